@@ -1,0 +1,206 @@
+-- Times are RFC 3339 in UTC with a trailing Z, so they sort as text and JavaScript reads them right.
+-- A column that ends in _json holds a type from the engine's model.
+
+CREATE TABLE settings (
+  key TEXT PRIMARY KEY NOT NULL,
+  value_json TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE projects (
+  id TEXT PRIMARY KEY NOT NULL,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  path TEXT NOT NULL UNIQUE,
+  cloned_from TEXT,
+  base_branch TEXT NOT NULL,
+  settings_json TEXT NOT NULL,
+  created_at TEXT NOT NULL
+) STRICT;
+
+-- One row per Tuleap site. An empty username means that the secret is an access key.
+CREATE TABLE tuleap_credentials (
+  id TEXT PRIMARY KEY NOT NULL,
+  tuleap_url TEXT NOT NULL UNIQUE,
+  username TEXT NOT NULL,
+  password_encrypted TEXT NOT NULL,
+  ca_file TEXT,
+  -- Set by a 401. Nothing is sent to the site until the credential changes: a directory may lock the account.
+  rejected_at TEXT,
+  updated_at TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE watched_trackers (
+  id TEXT PRIMARY KEY NOT NULL,
+  project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
+  site_url TEXT NOT NULL,
+  tracker_id INTEGER NOT NULL,
+  tracker_label TEXT NOT NULL,
+  polling_interval INTEGER NOT NULL CHECK (polling_interval > 0),
+  agent_config_json TEXT NOT NULL,
+  filters_json TEXT NOT NULL,
+  options_json TEXT NOT NULL,
+  poll_state_json TEXT NOT NULL DEFAULT '{}',
+  last_polled_at TEXT,
+  last_error_json TEXT,
+  created_at TEXT NOT NULL,
+  UNIQUE (project_id, site_url, tracker_id)
+) STRICT;
+
+-- What the last poll knew of each artifact, so that the next one reads only what changed.
+CREATE TABLE tracker_artifacts (
+  tracker_id TEXT NOT NULL REFERENCES watched_trackers(id) ON DELETE CASCADE,
+  artifact_id TEXT NOT NULL,
+  last_modified TEXT NOT NULL,
+  matched INTEGER NOT NULL CHECK (matched IN (0, 1)),
+  PRIMARY KEY (tracker_id, artifact_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE processed_tickets (
+  id TEXT PRIMARY KEY NOT NULL,
+  project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
+  tracker_id TEXT REFERENCES watched_trackers(id) ON DELETE SET NULL,
+  source_key TEXT NOT NULL,
+  source_json TEXT NOT NULL,
+  artifact_id TEXT NOT NULL,
+  artifact_title TEXT NOT NULL,
+  status TEXT NOT NULL CHECK (status IN ('Pending', 'Analyzing', 'Developing', 'Checking', 'Planning', 'Waiting',
+    'Reviewing', 'NeedsInput', 'Done', 'Error', 'Cancelled')),
+  outcome TEXT CHECK (outcome IN ('fix_ready', 'no_change', 'applied', 'merged', 'pull_request', 'discarded',
+    'taken_elsewhere')),
+  question TEXT,
+  summary TEXT,
+  error_json TEXT,
+  by_hand INTEGER NOT NULL CHECK (by_hand IN (0, 1)),
+  queue_rank INTEGER NOT NULL,
+  detected_at TEXT NOT NULL,
+  processed_at TEXT,
+  -- The long columns come last, so that a list never has to read past them.
+  analyst_report TEXT,
+  developer_report TEXT,
+  artifact_data TEXT NOT NULL,
+  UNIQUE (project_id, source_key)
+) STRICT;
+CREATE INDEX tickets_by_status ON processed_tickets(status, queue_rank);
+CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
+CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
+CREATE INDEX tickets_by_project ON processed_tickets(project_id, detected_at);
+
+-- The row outlives its ticket and project, so that the folder can still be found and cleaned up.
+CREATE TABLE worktrees (
+  id TEXT PRIMARY KEY NOT NULL,
+  project_id TEXT REFERENCES projects(id) ON DELETE SET NULL,
+  ticket_id TEXT REFERENCES processed_tickets(id) ON DELETE SET NULL,
+  path TEXT NOT NULL,
+  git_dir TEXT,
+  branch_name TEXT NOT NULL,
+  status TEXT NOT NULL CHECK (status IN ('Active', 'Merged', 'Deleted')),
+  fork_commit TEXT NOT NULL,
+  fix_commit TEXT,
+  -- What must stay out of the fix: copied files, and what the project's commands generated.
+  excluded_json TEXT NOT NULL DEFAULT '[]',
+  kept_ref TEXT,
+  created_at TEXT NOT NULL,
+  merged_at TEXT,
+  merged_into TEXT
+) STRICT;
+CREATE INDEX worktrees_by_ticket ON worktrees(ticket_id);
+CREATE INDEX worktrees_by_project ON worktrees(project_id, status);
+
+-- Saved before a branch moves, so that a crash halfway can be told from a finished application.
+CREATE TABLE applications (
+  id TEXT PRIMARY KEY NOT NULL,
+  worktree_id TEXT NOT NULL REFERENCES worktrees(id) ON DELETE CASCADE,
+  branch TEXT NOT NULL,
+  created_branch INTEGER NOT NULL CHECK (created_branch IN (0, 1)),
+  fix_commit TEXT NOT NULL,
+  old_commit TEXT NOT NULL,
+  new_commit TEXT NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('applying', 'applied', 'undoing', 'undone')),
+  undo_json TEXT,
+  checks_json TEXT,
+  applied_at TEXT NOT NULL,
+  undone_at TEXT
+) STRICT;
+CREATE INDEX applications_by_worktree ON applications(worktree_id);
+
+CREATE TABLE attempts (
+  id TEXT PRIMARY KEY NOT NULL,
+  ticket_id TEXT NOT NULL REFERENCES processed_tickets(id) ON DELETE CASCADE,
+  number INTEGER NOT NULL,
+  worktree_id TEXT REFERENCES worktrees(id) ON DELETE SET NULL,
+  progress_json TEXT NOT NULL,
+  evidence_json TEXT,
+  created_at TEXT NOT NULL,
+  UNIQUE (ticket_id, number)
+) STRICT;
+CREATE INDEX attempts_by_worktree ON attempts(worktree_id);
+
+CREATE TABLE steps (
+  id TEXT PRIMARY KEY NOT NULL,
+  ticket_id TEXT NOT NULL REFERENCES processed_tickets(id) ON DELETE CASCADE,
+  attempt_id TEXT NOT NULL REFERENCES attempts(id) ON DELETE CASCADE,
+  kind TEXT NOT NULL,
+  status TEXT NOT NULL,
+  agent TEXT,
+  input_tokens INTEGER,
+  output_tokens INTEGER,
+  cost_usd REAL,
+  error_json TEXT,
+  started_at TEXT NOT NULL,
+  ended_at TEXT,
+  -- Saved as soon as the agent ends, so that a crash before the step is concluded costs no second run.
+  answer_json TEXT,
+  prompt TEXT
+) STRICT;
+CREATE INDEX steps_by_ticket ON steps(ticket_id);
+CREATE INDEX steps_by_attempt ON steps(attempt_id);
+CREATE INDEX steps_by_start ON steps(started_at);
+CREATE INDEX steps_by_status ON steps(status);
+
+CREATE TABLE step_logs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  step_id TEXT NOT NULL REFERENCES steps(id) ON DELETE CASCADE,
+  activities_json TEXT NOT NULL
+) STRICT;
+CREATE INDEX step_logs_by_step ON step_logs(step_id);
+
+CREATE TABLE reviews (
+  id TEXT PRIMARY KEY NOT NULL,
+  attempt_id TEXT NOT NULL REFERENCES attempts(id) ON DELETE CASCADE,
+  author TEXT NOT NULL,
+  verdict TEXT NOT NULL,
+  reviewed_commit TEXT,
+  body TEXT NOT NULL,
+  comments_json TEXT NOT NULL,
+  handled INTEGER NOT NULL CHECK (handled IN (0, 1)),
+  created_at TEXT NOT NULL
+) STRICT;
+CREATE INDEX reviews_by_attempt ON reviews(attempt_id);
+
+-- How the project's checks did on a base commit, under one set of commands.
+CREATE TABLE baselines (
+  project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
+  base_commit TEXT NOT NULL,
+  commands_json TEXT NOT NULL,
+  baseline_json TEXT NOT NULL,
+  PRIMARY KEY (project_id, base_commit)
+) STRICT;
+
+CREATE TABLE notifications (
+  id TEXT PRIMARY KEY NOT NULL,
+  project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
+  ticket_id TEXT REFERENCES processed_tickets(id) ON DELETE CASCADE,
+  type TEXT NOT NULL,
+  title TEXT NOT NULL,
+  message TEXT NOT NULL,
+  read INTEGER NOT NULL DEFAULT 0 CHECK (read IN (0, 1)),
+  created_at TEXT NOT NULL
+) STRICT;
+CREATE INDEX notifications_by_project ON notifications(project_id, read);
+CREATE INDEX notifications_by_ticket ON notifications(ticket_id);
+
+-- Every process follows this table, which is how a change made in a terminal reaches the window.
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  event_json TEXT NOT NULL,
+  created_at TEXT NOT NULL
+) STRICT;

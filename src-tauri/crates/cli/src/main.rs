@@ -1,0 +1,63 @@
+//! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
+
+mod doctor;
+mod login;
+mod output;
+mod poll;
+mod project;
+mod session;
+mod tracker;
+
+use clap::{Parser, Subcommand};
+use orchai_core::{Error, Host, Result};
+use session::{Exit, GlobalOptions, Session};
+use std::process::ExitCode;
+
+/// Turns tickets into fixes that you can review and apply.
+#[derive(Parser)]
+#[command(name = "orchai", version)]
+struct Arguments {
+    #[command(flatten)]
+    options: GlobalOptions,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check git, the agents, the keyring, the sandbox, notifications and each tracker
+    Doctor,
+    /// Add, change, list or remove projects
+    Project(project::Arguments),
+    /// Store a credential for a tracker
+    Login(login::Arguments),
+    /// Watch trackers for tickets
+    Tracker(tracker::Arguments),
+    /// Poll every tracker now, and run nothing
+    Poll,
+}
+
+fn main() -> ExitCode {
+    orchai_core::run_helper_if_asked();
+    let Arguments { options, command } = Arguments::parse();
+    let json = options.json;
+    let exit = run(options, command).unwrap_or_else(|error| output::failure(&error, json));
+    ExitCode::from(exit as u8)
+}
+
+fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
+    let session = Session::open(Host::current()?, options)?;
+    let runtime = tokio::runtime::Runtime::new().map_err(Error::internal)?;
+    let exit = runtime.block_on(async {
+        match command {
+            Command::Doctor => doctor::run(&session).await,
+            Command::Project(arguments) => project::run(&session, arguments).await,
+            Command::Login(arguments) => login::run(&session, arguments).await,
+            Command::Tracker(arguments) => tracker::run(&session, arguments).await,
+            Command::Poll => poll::run(&session).await,
+        }
+    });
+    // A locked keyring can hold a thread on its prompt for ever.
+    runtime.shutdown_background();
+    exit
+}

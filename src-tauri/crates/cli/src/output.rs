@@ -1,0 +1,48 @@
+//! Writing to the terminal. Text from tickets and agents passes through here, and can't steer it.
+
+use crate::session::Exit;
+use chrono::Local;
+use orchai_core::model::Timestamp;
+use orchai_core::{Error, ErrorCode};
+use serde::Serialize;
+use std::io::{Write, stderr, stdout};
+
+// A closed pipe, as with `| head`, is no failure: write errors are dropped.
+
+pub fn json(value: &impl Serialize) {
+    let _ = serde_json::to_writer_pretty(stdout(), value);
+    let _ = writeln!(stdout());
+}
+
+pub fn text(text: &str) {
+    let _ = writeln!(stdout(), "{}", harmless(text.trim_end_matches('\n')));
+}
+
+/// Says on stderr what is going on.
+pub fn progress(text: &str) {
+    let _ = writeln!(stderr(), "{}", harmless(text));
+}
+
+pub fn failure(error: &Error, as_json: bool) -> Exit {
+    progress(&format!("error: {}\n{}", error.message, error.hint));
+    if as_json {
+        json(&serde_json::json!({ "error": error }));
+    }
+    if error.code == ErrorCode::InvalidInput { Exit::WrongUsage } else { Exit::Failed }
+}
+
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(comfy_table::presets::NOTHING).set_header(header);
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| cell.replace(['\n', '\r', '\t'], " "))));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    time.0.with_timezone(&Local).format("%Y-%m-%d %H:%M").to_string()
+}
+
+fn harmless(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
+}

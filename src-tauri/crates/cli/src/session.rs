@@ -1,0 +1,40 @@
+//! What every subcommand is given: the API, the global options and the project that they point to.
+
+use crate::output;
+use orchai_core::{Api, Host, Result};
+use serde::Serialize;
+
+#[derive(clap::Args)]
+pub struct GlobalOptions {
+    /// The project to work in [default: the one that holds the current folder, or the only one]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub project: Option<String>,
+    /// Print one JSON value on stdout
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    /// Unfinished, and waiting for a person or a quota.
+    Waiting = 3,
+}
+
+pub struct Session {
+    pub api: Api,
+    pub options: GlobalOptions,
+}
+
+impl Session {
+    pub fn open(host: Host, options: GlobalOptions) -> Result<Self> {
+        Ok(Self { api: Api::open(host)?, options })
+    }
+
+    /// Prints the command's result: `value` with `--json`, and otherwise `text`.
+    pub fn print<T: Serialize>(&self, value: &T, text: impl FnOnce(&T) -> String) {
+        if self.options.json { output::json(value) } else { output::text(&text(value)) }
+    }
+}

@@ -1,0 +1,1 @@
+//! `orchai ticket apply`, `undo`, `diff` and `discard`.

@@ -1,0 +1,1 @@
+//! Agents, the processes that they run in, and the sandbox.

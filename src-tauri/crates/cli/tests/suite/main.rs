@@ -1,0 +1,7 @@
+//! The engine and the command line, tested together: the engine needs the `orchai` program as its helper.
+#![cfg(unix)]
+
+mod agents;
+mod repositories;
+mod tracking;
+mod world;

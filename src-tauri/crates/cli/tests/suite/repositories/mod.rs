@@ -1,0 +1,1 @@
+//! Projects, worktrees and applying fixes.

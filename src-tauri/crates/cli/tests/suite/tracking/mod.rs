@@ -1,0 +1,1 @@
+//! Tuleap, credentials, filters and polling.

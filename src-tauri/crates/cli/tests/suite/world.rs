@@ -1,0 +1,110 @@
+//! A machine of the test's own: an empty home, a data folder and a cleared environment.
+
+use orchai_core::{Api, Host};
+use orchai_testkit::repository::Repository;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const ORCHAI: &str = env!("CARGO_BIN_EXE_orchai");
+
+pub struct World {
+    root: tempfile::TempDir,
+    pub env: BTreeMap<OsString, OsString>,
+}
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl World {
+    pub fn new() -> Self {
+        // Not under /tmp, which the sandbox replaces: what a test plants must be there for it to protect.
+        let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let mut world = Self { root, env: BTreeMap::new() };
+        std::fs::create_dir(world.path("home")).unwrap();
+        world.set("HOME", world.path("home"));
+        world.set("ORCHAI_HOME", world.path("data"));
+        world.set("PATH", "/usr/local/bin:/usr/bin:/bin");
+        world.set("GIT_CONFIG_NOSYSTEM", "1");
+        world.set("GIT_CEILING_DIRECTORIES", env!("CARGO_TARGET_TMPDIR"));
+        // With no address, a client would look for the real session's bus.
+        world.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", world.path("no-bus").display()));
+        world
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.env.insert(name.into(), value.into());
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.path().join(relative)
+    }
+
+    pub fn repository(&self, name: &str, files: &[(&str, &str)]) -> Repository {
+        Repository::new(self.path(name), files)
+    }
+
+    pub fn host(&self) -> Host {
+        Host { data_dir: self.path("data"), env: self.env.clone(), helper: ORCHAI.into() }
+    }
+
+    pub fn api(&self) -> Api {
+        Api::open(self.host()).unwrap()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(ORCHAI);
+        command.args(args).env_clear().envs(&self.env).current_dir(self.root.path()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        self.run_with_input(args, "")
+    }
+
+    pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
+        let mut child =
+            self.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // The command may end without reading it.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        Run {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Runs a command that must exit 0, and returns what it printed with `--json`.
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        self.json_exiting(0, args)
+    }
+
+    #[track_caller]
+    pub fn json_exiting(&self, code: i32, args: &[&str]) -> Value {
+        let run = self.run(&[&["--json"], args].concat());
+        assert_eq!(run.code, code, "orchai {args:?}\n{}\n{}", run.stdout, run.stderr);
+        serde_json::from_str(&run.stdout).unwrap()
+    }
+}
+
+/// Waits until `probe` finds something. The deadline only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}

@@ -1,0 +1,33 @@
+//! Every command, under one name for the window and the terminal. Front ends parse, call this and render.
+
+mod credentials;
+mod doctor;
+mod projects;
+mod trackers;
+mod worktrees;
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::store::Store;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Api {
+    cx: Context,
+}
+
+impl Api {
+    /// Opens the data folder, and creates it if need be.
+    pub fn open(mut host: Host) -> Result<Self> {
+        let created = std::fs::create_dir_all(&host.data_dir).and_then(|()| dunce::canonicalize(&host.data_dir));
+        host.data_dir =
+            created.map_err(|cause| Error::io(format_args!("create {}", host.data_dir.display()), &cause))?;
+        let store = Store::open(&host.data_dir.join("orchai.db"))?;
+        Ok(Self { cx: Context { store, host: Arc::new(host) } })
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+}

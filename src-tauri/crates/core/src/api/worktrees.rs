@@ -1,0 +1,1 @@
+//! Commands for worktrees and for applying fixes.

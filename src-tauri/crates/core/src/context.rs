@@ -1,0 +1,11 @@
+//! What every module works with: the database and the machine.
+
+use crate::host::Host;
+use crate::store::Store;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Context {
+    pub store: Store,
+    pub host: Arc<Host>,
+}

@@ -1,0 +1,30 @@
+//! Orchai's engine. The window and the command line both call [`Api`], and neither holds a rule of its own.
+
+pub mod agents;
+pub mod api;
+pub mod context;
+pub mod error;
+pub mod git;
+pub mod host;
+pub mod model;
+pub mod notifier;
+pub mod orchestrator;
+pub mod poller;
+pub mod process;
+pub mod projects;
+pub mod secrets;
+pub mod store;
+pub mod tuleap;
+pub mod workflow;
+pub mod worktrees;
+
+pub use api::Api;
+pub use error::{Error, ErrorCode, Result};
+pub use host::Host;
+
+/// Some work has to outlive the engine, so it runs in a second copy of the program. Call this first in `main`: in such
+/// a copy it does that work and never returns.
+pub fn run_helper_if_asked() {
+    process::run_helper_if_asked();
+    git::run_helper_if_asked();
+}

@@ -1,0 +1,148 @@
+//! How an agent is configured, and the one shape that every agent's output takes.
+
+use crate::error::{Error, Result};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other program.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct AgentSpec {
+    pub command: String,
+    pub args: Vec<String>,
+    pub model: Option<String>,
+    /// None takes the project's timeout.
+    pub timeout_secs: Option<u32>,
+}
+
+impl AgentSpec {
+    pub fn named(command: &str) -> Self {
+        Self { command: command.to_owned(), args: Vec::new(), model: None, timeout_secs: None }
+    }
+
+    /// Reads a command line, with a shell's quoting.
+    pub fn parse(line: &str) -> Result<Self> {
+        let hint = "Give claude, codex, gemini, opencode or a command line, with its quotes closed.";
+        let words = shell_words::split(line)
+            .map_err(|cause| Error::invalid(format!("The agent's command line can't be read: {cause}."), hint))?;
+        let (command, args) =
+            words.split_first().ok_or_else(|| Error::invalid("The agent's command is empty.", hint))?;
+        Ok(Self { args: args.to_vec(), ..Self::named(command) })
+    }
+
+    pub fn command_line(&self) -> String {
+        shell_words::join(std::iter::once(&self.command).chain(&self.args))
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        if self.command.trim().is_empty() {
+            return Err(Error::invalid(
+                "The agent's command is empty.",
+                "Give claude, codex, gemini, opencode or another program.",
+            ));
+        }
+        self.timeout_secs.map_or(Ok(()), |secs| validate_timeout("The agent's timeout", secs))
+    }
+}
+
+pub fn validate_timeout(what: &str, secs: u32) -> Result<()> {
+    const ONE_DAY: u32 = 24 * 60 * 60;
+    if (1..=ONE_DAY).contains(&secs) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{what} is {secs} seconds."), "Give a duration between 1 second and 24 hours."))
+}
+
+/// Agents chosen for a tracker or one attempt. None takes the next wider choice, ending at the project's agent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct AgentConfig {
+    pub analyst: Option<AgentSpec>,
+    pub developer: Option<AgentSpec>,
+}
+
+impl AgentConfig {
+    pub fn validate(&self) -> Result<()> {
+        self.analyst.iter().chain(&self.developer).try_for_each(AgentSpec::validate)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Analyst,
+    Developer,
+    Resolver,
+    Reviewer,
+}
+
+impl Role {
+    pub fn writes(self) -> bool {
+        match self {
+            Self::Developer | Self::Resolver => true,
+            Self::Analyst | Self::Reviewer => false,
+        }
+    }
+}
+
+/// One thing that happened during a step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Activity {
+    /// What the agent said, as Markdown.
+    Text {
+        text: String,
+    },
+    ToolCall {
+        tool: String,
+        input: String,
+    },
+    ToolResult {
+        text: String,
+        failed: bool,
+    },
+    Edit {
+        path: String,
+    },
+    Denial {
+        tool: String,
+        reason: String,
+    },
+    /// Plain output of a program, without its last line break.
+    Output {
+        text: String,
+    },
+    /// What Orchai itself did or noticed.
+    Note {
+        text: String,
+    },
+}
+
+/// The activity as plain text, for a terminal.
+impl std::fmt::Display for Activity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text { text } | Self::Output { text } | Self::ToolResult { text, .. } => f.write_str(text),
+            Self::ToolCall { tool, input } => write!(f, "> {tool} {input}"),
+            Self::Edit { path } => write!(f, "> edited {path}"),
+            Self::Denial { tool, reason } => write!(f, "! {tool} denied: {reason}"),
+            Self::Note { text } => write!(f, "* {text}"),
+        }
+    }
+}
+
+/// None means that the agent didn't say, which is not zero.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Usage {
+    pub input_tokens: Option<u32>,
+    pub output_tokens: Option<u32>,
+    pub cost_usd: Option<f64>,
+}
+
+/// A conversation that a later run can take up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Conversation {
+    pub command: String,
+    pub id: String,
+    /// What it has used so far, because some CLIs report running totals after a resume.
+    pub usage: Usage,
+}

@@ -1,0 +1,94 @@
+//! An attempt is one candidate branch for a ticket. A step is one action on it.
+
+use super::{
+    AgentConfig, AnalystVerdict, AttemptId, Conversation, Evidence, StepId, TicketId, Timestamp, Usage, WorktreeId,
+};
+use crate::error::Error;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use strum::{Display, EnumString};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Attempt {
+    pub id: AttemptId,
+    pub ticket_id: TicketId,
+    pub number: u32,
+    pub worktree_id: Option<WorktreeId>,
+    pub progress: Progress,
+    pub evidence: Option<Evidence>,
+    pub created_at: Timestamp,
+}
+
+/// What an attempt has established so far.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Progress {
+    /// Agents that the user chose for this attempt alone.
+    pub agents: AgentConfig,
+    pub analyzed: bool,
+    /// None after an analysis means that the analyst gave no valid verdict.
+    pub verdict: Option<AnalystVerdict>,
+    /// The user asked for a fix, whatever the verdict.
+    pub overruled: bool,
+    /// Why the worktree was cut from the local base rather than the remote's.
+    pub base_note: Option<String>,
+    pub set_up: bool,
+    /// A developer has ended a round.
+    pub developed: bool,
+    /// The test files that the developer says show the bug.
+    pub tests: Vec<String>,
+    pub conversation: Option<Conversation>,
+    pub resolution: Option<Resolution>,
+    /// What the ticket had cost when the user last let it go past its cap.
+    pub cost_allowed_usd: Option<f64>,
+}
+
+/// Marks an attempt that carries an earlier one's fix onto a branch that it conflicts with.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Resolution {
+    pub of_worktree: WorktreeId,
+    pub branch: String,
+    pub files: Vec<String>,
+    pub by_agent: bool,
+    pub resolved: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StepKind {
+    Analyze,
+    SetUp,
+    Develop,
+    Resolve,
+    Check,
+    Review,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StepStatus {
+    Running,
+    Succeeded,
+    Failed,
+    Cancelled,
+    /// Orchai crashed while it ran.
+    Interrupted,
+    /// Put off through no fault of the ticket's: Orchai quit, or the agent was unavailable.
+    Deferred,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Step {
+    pub id: StepId,
+    pub ticket_id: TicketId,
+    pub attempt_id: AttemptId,
+    pub kind: StepKind,
+    pub status: StepStatus,
+    /// The agent's command; none for a step that runs no agent.
+    pub agent: Option<String>,
+    pub usage: Usage,
+    pub error: Option<Error>,
+    pub started_at: Timestamp,
+    pub ended_at: Option<Timestamp>,
+}

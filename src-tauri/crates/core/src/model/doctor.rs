@@ -1,0 +1,1 @@
+//! What `doctor` found on the machine.

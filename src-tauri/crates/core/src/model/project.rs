@@ -1,0 +1,99 @@
+//! A project: a repository, and how Orchai works in it.
+
+use super::{AgentSpec, ProjectId, Timestamp};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::path::PathBuf;
+
+pub const DEFAULT_AGENT_TIMEOUT_SECS: u32 = 10 * 60;
+pub const DEFAULT_COMMAND_TIMEOUT_SECS: u32 = 20 * 60;
+pub const DEFAULT_COMMIT_TEMPLATE: &str = "{title}\n\n{summary}\n\nTicket: {ticket}";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Project {
+    pub id: ProjectId,
+    pub name: String,
+    pub path: PathBuf,
+    pub cloned_from: Option<String>,
+    pub base_branch: String,
+    pub settings: ProjectSettings,
+    pub created_at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct ProjectSettings {
+    /// The agent for every role that a tracker doesn't set.
+    pub agent: AgentSpec,
+    /// Reads each fix before the user does.
+    pub reviewer: Option<AgentSpec>,
+    pub timeout_secs: u32,
+    /// How long an agent may stay silent before it counts as stalled.
+    pub stall_secs: u32,
+    pub commands: ProjectCommands,
+    /// How many times failing checks go back to the developer.
+    pub repair_rounds: u32,
+    pub sandbox: bool,
+    /// Paths that stay writable inside the sandbox.
+    pub writable_paths: Vec<String>,
+    /// Puts worktrees in the data folder, for toolchains that a nested checkout confuses.
+    pub worktrees_outside: bool,
+    /// The remote that the base branch is fetched from.
+    pub remote: String,
+    /// `{title}`, `{summary}`, `{id}`, `{ticket}` and `{url}` stand for the ticket's.
+    pub commit_template: String,
+    pub prompts: PromptAdditions,
+    /// None asks for the language of the ticket.
+    pub report_language: Option<String>,
+}
+
+impl Default for ProjectSettings {
+    fn default() -> Self {
+        Self {
+            agent: AgentSpec::named("claude"),
+            reviewer: None,
+            timeout_secs: DEFAULT_AGENT_TIMEOUT_SECS,
+            stall_secs: 5 * 60,
+            commands: ProjectCommands::default(),
+            repair_rounds: 2,
+            sandbox: true,
+            writable_paths: Vec::new(),
+            worktrees_outside: false,
+            remote: "origin".to_owned(),
+            commit_template: DEFAULT_COMMIT_TEMPLATE.to_owned(),
+            prompts: PromptAdditions::default(),
+            report_language: None,
+        }
+    }
+}
+
+/// What makes a worktree build and test.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ProjectCommands {
+    pub setup: Option<ShellCommand>,
+    pub check: Option<ShellCommand>,
+    /// Runs only the test files put in place of `{files}`.
+    pub test: Option<ShellCommand>,
+    /// Ignored files of the user's checkout to copy in, such as `.env`. They never enter a commit.
+    pub copy_files: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ShellCommand {
+    pub line: String,
+    pub timeout_secs: u32,
+}
+
+impl ShellCommand {
+    pub fn new(line: impl Into<String>) -> Self {
+        Self { line: line.into(), timeout_secs: DEFAULT_COMMAND_TIMEOUT_SECS }
+    }
+}
+
+/// The project's own instructions, added to each role's prompt.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PromptAdditions {
+    pub analyst: String,
+    pub developer: String,
+    pub resolver: String,
+    pub reviewer: String,
+}

@@ -1,0 +1,5 @@
+//! Plain data about git: worktrees, diffs and applications.
+
+mod worktree;
+
+pub use worktree::*;

@@ -1,0 +1,50 @@
+//! A review: what a person, an agent or the checks had to say about an attempt.
+
+use super::{AttemptId, ReviewId, Timestamp};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use strum::{Display, EnumString};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Review {
+    pub id: ReviewId,
+    pub attempt_id: AttemptId,
+    pub author: ReviewAuthor,
+    pub verdict: ReviewVerdict,
+    /// The fix that was read. None makes the review an answer to the analyst.
+    pub commit: Option<String>,
+    pub body: String,
+    pub comments: Vec<LineComment>,
+    /// Nothing is left to do about it.
+    pub handled: bool,
+    pub created_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ReviewAuthor {
+    User,
+    Agent,
+    Checks,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ReviewVerdict {
+    Approve,
+    RequestChanges,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct LineComment {
+    pub path: String,
+    /// Counted from 1. None is a comment on the whole file.
+    #[serde(default)]
+    pub line: Option<u32>,
+    /// The line is one of the file before the fix.
+    #[serde(default)]
+    pub old_side: bool,
+    pub body: String,
+}

@@ -1,0 +1,170 @@
+//! A ticket: what is wanted, and where it stands.
+
+use super::{EvidenceLevel, ProjectId, TicketId, Timestamp, TrackerId, WorktreeId};
+use crate::error::Error;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::path::PathBuf;
+use strum::{Display, EnumString, VariantArray};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString, VariantArray)]
+pub enum TicketStatus {
+    Pending,
+    Analyzing,
+    Developing,
+    Checking,
+    /// Begun, and back in the queue: behind another ticket, a pause or a quota.
+    Waiting,
+    Reviewing,
+    NeedsInput,
+    Done,
+    Error,
+    Cancelled,
+}
+
+impl TicketStatus {
+    /// Whether the engine still has work to do on it.
+    pub fn is_open(self) -> bool {
+        match self {
+            Self::Pending | Self::Waiting | Self::Analyzing | Self::Developing | Self::Checking | Self::Reviewing => {
+                true
+            }
+            Self::NeedsInput | Self::Done | Self::Error | Self::Cancelled => false,
+        }
+    }
+
+    pub fn is_queued(self) -> bool {
+        matches!(self, Self::Pending | Self::Waiting)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    FixReady,
+    NoChange,
+    Applied,
+    Discarded,
+}
+
+/// Why a ticket needs input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Question {
+    /// Its reporter is not a trusted one: the user starts it.
+    UntrustedReporter,
+    NeedInfo,
+    TooBig,
+    NoVerdict,
+    /// Conflict markers wait in the worktree for the user.
+    Conflict,
+    /// It has cost as much as one ticket may: the user lets it go on.
+    CostCap,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum TicketSource {
+    Typed,
+    Tuleap { site_url: String, tracker_id: u32 },
+}
+
+/// The ticket's own words, written by strangers. Long texts are Markdown.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TicketContent {
+    pub title: String,
+    pub description: String,
+    pub url: Option<String>,
+    pub status: Option<String>,
+    pub priority: Option<String>,
+    pub reporter: Option<String>,
+    pub assignees: Vec<String>,
+    pub fields: Vec<TicketField>,
+    pub comments: Vec<TicketComment>,
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TicketField {
+    pub label: String,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TicketComment {
+    pub author: String,
+    pub at: Option<Timestamp>,
+    pub body: String,
+    pub private: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Attachment {
+    pub id: String,
+    pub name: String,
+    /// The downloaded copy, in the data folder.
+    pub file: Option<PathBuf>,
+    /// Why there is no copy.
+    pub skipped: Option<String>,
+}
+
+pub struct NewTicket {
+    pub project_id: ProjectId,
+    pub tracker_id: Option<TrackerId>,
+    pub source: TicketSource,
+    pub artifact_id: String,
+    pub content: TicketContent,
+    /// Asked for by a person, rather than found by a poll.
+    pub by_hand: bool,
+    /// False holds it until the user starts it.
+    pub trusted: bool,
+}
+
+/// A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Ticket {
+    pub id: TicketId,
+    pub project_id: ProjectId,
+    pub tracker_id: Option<TrackerId>,
+    pub parent_id: Option<TicketId>,
+    pub source: TicketSource,
+    pub artifact_id: String,
+    pub title: String,
+    pub status: TicketStatus,
+    pub outcome: Option<Outcome>,
+    pub question: Option<Question>,
+    /// The last agent's conclusion or question, in a sentence or two.
+    pub summary: Option<String>,
+    pub evidence: Option<EvidenceLevel>,
+    pub worktree_id: Option<WorktreeId>,
+    pub branch_name: Option<String>,
+    pub worktree_path: Option<PathBuf>,
+    pub error: Option<Error>,
+    pub by_hand: bool,
+    pub detected_at: Timestamp,
+    pub processed_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(default)]
+pub struct TicketFilter {
+    /// Empty means any.
+    pub statuses: Vec<TicketStatus>,
+    pub outcome: Option<Outcome>,
+    pub order: TicketOrder,
+    pub limit: Option<u32>,
+    pub offset: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum TicketOrder {
+    #[default]
+    Newest,
+    LastProcessed,
+    /// Proven fixes first.
+    Evidence,
+    Queue,
+}

@@ -1,0 +1,1 @@
+//! Plain data about trackers: sites, structures and filters.

@@ -1,0 +1,54 @@
+//! What agents conclude, in the shapes that custom agents write.
+
+use super::{Conversation, LineComment, ReviewVerdict};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum AnalystVerdict {
+    Fix,
+    NoChange,
+    NeedInfo,
+    TooBig,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub verdict: AnalystVerdict,
+    pub summary: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Development {
+    pub summary: String,
+    /// The test files that show the bug.
+    pub tests: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub verdict: ReviewVerdict,
+    pub summary: String,
+    #[serde(default)]
+    pub comments: Vec<LineComment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Analyst(Analysis),
+    Developer(Development),
+    Reviewer(Assessment),
+}
+
+/// What a successful agent run gave back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// Markdown, without the verdict's block.
+    pub report: String,
+    /// None when the role has none, or the agent gave no valid one.
+    pub verdict: Option<Verdict>,
+    pub conversation: Option<Conversation>,
+}

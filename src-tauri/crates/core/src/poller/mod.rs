@@ -1,0 +1,1 @@
+//! Finds new tickets in watched trackers.

@@ -1,0 +1,1 @@
+//! Runs a trusted tool, such as git.

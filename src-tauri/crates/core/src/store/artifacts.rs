@@ -1,0 +1,1 @@
+//! The `tracker_artifacts` table.

@@ -1,0 +1,1 @@
+//! The `tuleap_credentials` table.

@@ -1,0 +1,99 @@
+//! SQLite, the queue and the only store. Several processes share the file.
+//!
+//! A row changes and its event is recorded in one [`Store::write`]. The closures are synchronous, so nothing can
+//! wait on a process or the network inside a transaction.
+
+pub mod applications;
+pub mod artifacts;
+pub mod column;
+pub mod credentials;
+pub mod events;
+mod migrations;
+pub mod notifications;
+pub mod projects;
+pub mod settings;
+pub mod tickets;
+pub mod trackers;
+pub mod worktrees;
+
+use crate::error::{Error, ErrorCode, Result};
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use tokio::sync::watch;
+
+pub type Db = Connection;
+
+#[derive(Clone)]
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    writes: watch::Sender<()>,
+}
+
+impl Store {
+    pub fn open(file: &Path) -> Result<Self> {
+        let mut connection = Connection::open(file)?;
+        connection.busy_timeout(Duration::from_secs(15))?;
+        connection.set_prepared_statement_cache_capacity(128);
+        migrations::run(&mut connection, file)?;
+        connection.pragma_update(None, "foreign_keys", true)?;
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), writes: watch::Sender::new(()) })
+    }
+
+    /// Reads from one consistent snapshot.
+    pub fn read<T>(&self, query: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        query(&*self.lock().transaction()?)
+    }
+
+    /// Commits if `change` succeeds, and otherwise changes nothing.
+    pub fn write<T>(&self, change: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        let mut connection = self.lock();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let value = change(&transaction)?;
+        transaction.commit()?;
+        self.writes.send_replace(());
+        Ok(value)
+    }
+
+    /// Wakes on this process's writes. Those of other processes are seen only by reading the events.
+    pub fn local_writes(&self) -> watch::Receiver<()> {
+        self.writes.subscribe()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Connection> {
+        // A panic rolls its transaction back, so the connection is still sound.
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn all<T>(db: &Db, sql: &str, params: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+}
+
+fn first<T>(
+    db: &Db,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Result<Option<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+}
+
+/// Returns how many rows changed.
+fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
+    Ok(db.prepare_cached(sql)?.execute(params)?)
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
+            return Self::disk_full("write to Orchai's database");
+        }
+        Self::new(
+            ErrorCode::Database,
+            format!("Orchai's database failed: {cause}."),
+            "Check that the data folder is writable and that its disk has free space, then try again.",
+        )
+    }
+}

@@ -1,0 +1,49 @@
+//! The `notifications` table.
+
+use super::{Db, all, events, execute};
+use crate::error::Result;
+use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId};
+
+pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
+    let Notification { id, project_id, ticket_id, kind, title, message, read, created_at } = &notification;
+    execute(
+        db,
+        "INSERT INTO notifications (id, project_id, ticket_id, type, title, message, read, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (id, project_id, ticket_id, kind, title, message, read, created_at),
+    )?;
+    events::record(db, &Event::NewNotification(NewNotification { notification, alert }))
+}
+
+/// Newest first: every unread one, and the read ones among the last 200.
+pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Result<Vec<Notification>> {
+    let sql = "SELECT * FROM notifications
+               WHERE (?1 IS NULL OR project_id = ?1)
+                 AND (NOT read OR (NOT ?2 AND rowid IN (
+                   SELECT rowid FROM notifications WHERE ?1 IS NULL OR project_id = ?1 ORDER BY rowid DESC LIMIT 200)))
+               ORDER BY rowid DESC";
+    all(db, sql, (project_id, unread_only), |row| {
+        Ok(Notification {
+            id: row.get("id")?,
+            project_id: row.get("project_id")?,
+            ticket_id: row.get("ticket_id")?,
+            kind: row.get("type")?,
+            title: row.get("title")?,
+            message: row.get("message")?,
+            read: row.get("read")?,
+            created_at: row.get("created_at")?,
+        })
+    })
+}
+
+/// Returns whether there is such a notification.
+pub fn mark_read(db: &Db, id: &NotificationId) -> Result<bool> {
+    let found = execute(db, "UPDATE notifications SET read = 1 WHERE id = ?", [id])? > 0;
+    events::changed(db, Changed::Notifications)?;
+    Ok(found)
+}
+
+pub fn mark_all_read(db: &Db, project_id: Option<&ProjectId>) -> Result<()> {
+    execute(db, "UPDATE notifications SET read = 1 WHERE NOT read AND (?1 IS NULL OR project_id = ?1)", [project_id])?;
+    events::changed(db, Changed::Notifications)
+}

@@ -1,0 +1,188 @@
+//! The `processed_tickets` table, which is also the queue. Every change to a ticket records its event.
+
+use super::column::{Json, json};
+use super::{Db, all, events, execute, first};
+use crate::error::{Error, Result};
+use crate::model::{
+    NewTicket, Outcome, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId, TicketOrder, TicketSource,
+    TicketStatus, Timestamp,
+};
+use rusqlite::{Params, Row, params};
+
+/// A ticket with its latest attempt. Evidence counts only while it is about the worktree's current commit.
+const SELECT: &str = "
+    SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
+           t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, a.worktree_id,
+           iif(a.evidence_json ->> 'commit' = w.fix_commit, a.evidence_json ->> 'level', NULL) AS evidence,
+           iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
+           iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
+    FROM processed_tickets t
+    LEFT JOIN attempts a ON a.ticket_id = t.id AND a.number = (SELECT max(number) FROM attempts WHERE ticket_id = t.id)
+    LEFT JOIN worktrees w ON w.id = a.worktree_id";
+
+const MATCHES: &str = "(?1 IS NULL OR t.project_id = ?1)
+    AND (?2 = '[]' OR t.status IN (SELECT value FROM json_each(?2))) AND (?3 IS NULL OR t.outcome = ?3)";
+
+fn read(row: &Row) -> rusqlite::Result<Ticket> {
+    Ok(Ticket {
+        id: row.get("id")?,
+        project_id: row.get("project_id")?,
+        tracker_id: row.get("tracker_id")?,
+        parent_id: None,
+        source: json(row, "source_json")?,
+        artifact_id: row.get("artifact_id")?,
+        title: row.get("artifact_title")?,
+        status: row.get("status")?,
+        outcome: row.get("outcome")?,
+        question: row.get("question")?,
+        summary: row.get("summary")?,
+        evidence: row.get("evidence")?,
+        worktree_id: row.get("worktree_id")?,
+        branch_name: row.get("branch_name")?,
+        worktree_path: row.get::<_, Option<String>>("worktree_path")?.map(Into::into),
+        error: json(row, "error_json")?,
+        by_hand: row.get("by_hand")?,
+        detected_at: row.get("detected_at")?,
+        processed_at: row.get("processed_at")?,
+    })
+}
+
+/// Artifact ids are unique across a Tuleap site, and an artifact can move to another tracker.
+fn source_key(source: &TicketSource, artifact_id: &str) -> String {
+    match source {
+        TicketSource::Typed => format!("typed#{artifact_id}"),
+        TicketSource::Tuleap { site_url, .. } => format!("{site_url}#{artifact_id}"),
+    }
+}
+
+/// Puts a ticket at the back of the queue. None if the project already has it.
+pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
+    let id = TicketId::random();
+    let (status, question) = if new.trusted {
+        (TicketStatus::Pending, None)
+    } else {
+        (TicketStatus::NeedsInput, Some(Question::UntrustedReporter))
+    };
+    let inserted = execute(
+        db,
+        "INSERT INTO processed_tickets (id, project_id, tracker_id, source_key, source_json, artifact_id, artifact_title,
+           artifact_data, status, question, by_hand, detected_at, queue_rank)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
+         ON CONFLICT (project_id, source_key) DO NOTHING",
+        params![
+            id, new.project_id, new.tracker_id, source_key(&new.source, &new.artifact_id), Json(&new.source), new.artifact_id,
+            new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now()
+        ],
+    )?;
+    Ok((inserted > 0).then_some(id))
+}
+
+/// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
+pub fn next_typed_id(db: &Db, project_id: &ProjectId) -> Result<String> {
+    let sql = "SELECT count(*) FROM processed_tickets WHERE project_id = ? AND source_key GLOB 'typed#*'";
+    let count: u32 = first(db, sql, [project_id], |row| row.get(0))?.unwrap_or(0);
+    Ok(format!("T{}", count + 1))
+}
+
+pub fn get(db: &Db, id: &TicketId) -> Result<Ticket> {
+    first(db, &format!("{SELECT} WHERE t.id = ?"), [id], read)?
+        .ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+}
+
+pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifact_id: &str) -> Result<Option<Ticket>> {
+    first(
+        db,
+        &format!("{SELECT} WHERE t.project_id = ? AND t.source_key = ?"),
+        (project_id, source_key(source, artifact_id)),
+        read,
+    )
+}
+
+/// Every ticket that has `name` as its own id or its artifact id.
+pub fn named(db: &Db, name: &str) -> Result<Vec<Ticket>> {
+    all(db, &format!("{SELECT} WHERE t.id = lower(?1) OR t.artifact_id = upper(?1)"), [name], read)
+}
+
+pub fn list(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
+    let order = match filter.order {
+        TicketOrder::Newest => "t.rowid DESC",
+        TicketOrder::LastProcessed => "t.processed_at DESC",
+        TicketOrder::Queue => "t.queue_rank",
+        TicketOrder::Evidence => {
+            "CASE evidence WHEN 'proven' THEN 0 WHEN 'checks_pass' THEN 1 WHEN 'unchecked' THEN 2 WHEN 'checks_fail' THEN 3 ELSE 4 END, t.rowid DESC"
+        }
+    };
+    let sql = format!("{SELECT} WHERE {MATCHES} ORDER BY {order} LIMIT coalesce(?4, -1) OFFSET ?5");
+    all(db, &sql, (project_id, Json(&filter.statuses), filter.outcome, filter.limit, filter.offset), read)
+}
+
+pub fn count(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<u32> {
+    let sql = format!("SELECT count(*) FROM processed_tickets t WHERE {MATCHES}");
+    Ok(first(db, &sql, (project_id, Json(&filter.statuses), filter.outcome), |row| row.get(0))?.unwrap_or(0))
+}
+
+pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
+    let content =
+        first(db, "SELECT artifact_data FROM processed_tickets WHERE id = ?", [id], |row| json(row, "artifact_data"))?;
+    content.ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+}
+
+/// The analyst's report, then the developer's.
+pub fn reports(db: &Db, id: &TicketId) -> Result<(Option<String>, Option<String>)> {
+    let sql = "SELECT analyst_report, developer_report FROM processed_tickets WHERE id = ?";
+    Ok(first(db, sql, [id], |row| row.try_into())?.unwrap_or_default())
+}
+
+/// `params` starts with the ticket's id, as `?1`.
+fn update(db: &Db, id: &TicketId, assignments: &str, params: impl Params) -> Result<()> {
+    execute(db, &format!("UPDATE processed_tickets SET {assignments} WHERE id = ?1"), params)?;
+    events::ticket_changed(db, id)
+}
+
+pub fn set_content(db: &Db, id: &TicketId, content: &TicketContent) -> Result<()> {
+    update(db, id, "artifact_title = ?2, artifact_data = ?3", (id, &content.title, Json(content)))
+}
+
+pub fn set_reports(db: &Db, id: &TicketId, analyst: Option<&str>, developer: Option<&str>) -> Result<()> {
+    update(db, id, "analyst_report = ?2, developer_report = ?3", (id, analyst, developer))
+}
+
+pub fn set_summary(db: &Db, id: &TicketId, summary: Option<&str>) -> Result<()> {
+    update(db, id, "summary = ?2", (id, summary))
+}
+
+/// Where a ticket stands. Each variant fixes its status, outcome, question and error together.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Standing {
+    /// Queued or being worked on.
+    Open(TicketStatus),
+    NeedsInput(Question),
+    Done(Outcome),
+    Failed(Error),
+    Cancelled,
+}
+
+pub fn set_standing(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
+    let (status, outcome, question, error) = match standing {
+        Standing::Open(status) => (*status, None, None, None),
+        Standing::NeedsInput(question) => (TicketStatus::NeedsInput, None, Some(question), None),
+        Standing::Done(outcome) => (TicketStatus::Done, Some(outcome), None, None),
+        Standing::Failed(error) => (TicketStatus::Error, None, None, Some(Json(error))),
+        Standing::Cancelled => (TicketStatus::Cancelled, None, None, None),
+    };
+    let processed_at = (!status.is_open()).then(Timestamp::now);
+    update(
+        db,
+        id,
+        "status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6",
+        (id, status, outcome, question, error, processed_at),
+    )
+}
+
+pub fn mark_by_hand(db: &Db, id: &TicketId) -> Result<()> {
+    update(db, id, "by_hand = 1", [id])
+}
+
+pub fn move_to_front(db: &Db, id: &TicketId) -> Result<()> {
+    update(db, id, "queue_rank = (SELECT min(queue_rank) - 1 FROM processed_tickets)", [id])
+}

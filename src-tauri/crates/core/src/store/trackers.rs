@@ -1,0 +1,1 @@
+//! The `watched_trackers` table.

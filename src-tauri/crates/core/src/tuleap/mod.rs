@@ -1,0 +1,1 @@
+//! Tuleap's REST API.

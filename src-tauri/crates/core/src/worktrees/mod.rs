@@ -1,0 +1,1 @@
+//! Worktrees: where fixes are made, and how they reach the user's branches.

@@ -1,0 +1,1 @@
+//! A fake Tuleap with the habits of the real one.
