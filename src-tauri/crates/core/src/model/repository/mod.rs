@@ -1,5 +1,11 @@
-//! Plain data about git: worktrees, diffs and applications.
+//! Plain data about git: repositories, worktrees, diffs and applications.
 
+mod application;
+mod diff;
+mod source;
 mod worktree;
 
+pub use application::*;
+pub use diff::*;
+pub use source::*;
 pub use worktree::*;

@@ -32,3 +32,38 @@ pub enum WorktreeStatus {
     Merged,
     Deleted,
 }
+
+/// What is on the disk now.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct WorktreeState {
+    pub missing: bool,
+    /// The folder differs from the fix that is up for review.
+    pub has_edits: bool,
+    pub disk_bytes: f64,
+}
+
+/// The commit that new work starts from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Base {
+    pub commit: String,
+    /// What the user should know about it, such as that the remote could not be reached.
+    pub note: Option<String>,
+}
+
+/// Something in a worktree that is no part of the fix.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Generated {
+    /// A new file or folder, which stays out whatever it comes to hold.
+    New { path: String },
+    /// A tracked file, which stays out only while it has this content. None is a deleted file.
+    Changed { path: String, blob: Option<String> },
+}
+
+impl Generated {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::New { path } | Self::Changed { path, .. } => path,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Putting a fix on one of the user's branches.
+
+use crate::error::Error;
+use crate::model::{ApplicationId, CommandRun, Timestamp, WorktreeId};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::path::PathBuf;
+use strum::{Display, EnumString};
+
+/// One of the user's local branches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Branch {
+    pub name: String,
+    /// Checked out in the project's own folder.
+    pub current: bool,
+    pub checked_out_at: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ApplyRequest {
+    pub branch: String,
+    /// Makes the branch, at the commit that the fix started from.
+    pub create: bool,
+    /// None takes the project's template.
+    pub message: Option<String>,
+    /// The commit that the user reviewed. The request is refused if the fix is now another.
+    pub commit: Option<String>,
+    /// Goes ahead although the worktree has edits that are not part of the fix.
+    pub without_edits: bool,
+}
+
+/// What applying a fix to a branch would come to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum ApplyPreview {
+    Clean,
+    Conflict { files: Vec<String> },
+    AlreadyApplied,
+    Blocked { error: Error },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conflict {
+    /// The commit that the branch is at.
+    pub tip: String,
+    pub files: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Application {
+    pub id: ApplicationId,
+    pub worktree_id: WorktreeId,
+    pub branch: String,
+    pub created_branch: bool,
+    pub fix_commit: String,
+    /// Where the branch was before, and the commit that was put on it.
+    pub old_commit: String,
+    pub new_commit: String,
+    pub state: ApplicationState,
+    /// The project's commands, if they were run on the branch first.
+    pub checks: Vec<CommandRun>,
+    /// Something for the user to look at, noticed while the branch moved. It is given once, and not stored.
+    pub warning: Option<String>,
+    pub applied_at: Timestamp,
+    pub undone_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ApplicationState {
+    Applying,
+    Applied,
+    Undoing,
+    Undone,
+}

@@ -1,0 +1,45 @@
+//! What differs between two commits.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Diff {
+    pub from: String,
+    pub to: String,
+    pub files: Vec<ChangedFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ChangedFile {
+    pub path: String,
+    /// Set on a rename only.
+    pub old_path: Option<String>,
+    pub kind: ChangeKind,
+    pub additions: u32,
+    pub deletions: u32,
+    pub binary: bool,
+    /// Git's octal mode, such as `100755` for a program, `120000` for a link or `160000` for a submodule. None on the
+    /// side that has no such file.
+    pub old_mode: Option<String>,
+    pub new_mode: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Added,
+    Modified,
+    Deleted,
+    Renamed,
+}
+
+/// One changed file on both sides of a diff, decoded for display. A side that has no such file is None, and both are
+/// when the file is binary or too large.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct FileVersions {
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub binary: bool,
+    pub too_large: bool,
+}

@@ -1,0 +1,37 @@
+//! Where a project's repository comes from.
+
+use crate::model::ProjectSettings;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::path::PathBuf;
+
+/// Has no `Debug`, since the URL may hold a token.
+#[derive(Clone, Default, Deserialize, Type)]
+pub struct NewProject {
+    /// None takes the folder's name.
+    pub name: Option<String>,
+    pub path_or_url: String,
+    /// None takes the remote's default branch, or failing that a likely local one.
+    pub base_branch: Option<String>,
+    /// The folder that a clone is made inside. None is `repositories` in the data folder.
+    pub clone_into: Option<PathBuf>,
+    pub settings: Option<ProjectSettings>,
+}
+
+/// None leaves a field as it is.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, Type)]
+pub struct ProjectChanges {
+    pub name: Option<String>,
+    /// Where the repository has moved to.
+    pub path: Option<String>,
+    pub base_branch: Option<String>,
+    pub settings: Option<ProjectSettings>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct CloneProgress {
+    /// Git's name for it, such as "Receiving objects".
+    pub phase: String,
+    /// Of that phase.
+    pub percent: u32,
+}
