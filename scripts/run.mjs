@@ -1,0 +1,26 @@
+// Running programs from the repository's root, with their output on the terminal.
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+export function fail(message) {
+  console.error(`\n${message}`);
+  process.exit(1);
+}
+
+/** Runs a program, and ends this process if it fails. */
+export function run(program, args, { cwd = root, env = {} } = {}) {
+  // On Windows, npm and npx are batch files, which only a shell can start.
+  const shell = process.platform === "win32" && ["npm", "npx"].includes(program);
+  const { status, error } = spawnSync(program, args, { cwd, shell, stdio: "inherit", env: { ...process.env, ...env } });
+  if (status !== 0) {
+    fail(`Failed: ${[program, ...args].join(" ")}${error ? ` (${error.message})` : ""}`);
+  }
+}
+
+/** What a program prints, or null if it is missing or fails. */
+export function outputOf(program, args) {
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  return status === 0 ? stdout : null;
+}

@@ -1,0 +1,53 @@
+// From a fresh clone to built programs. Each part does nothing when it is already done.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fail, outputOf, root, run } from "./run.mjs";
+import { ensureSystemPackages, forApp, forTests } from "./system-packages.mjs";
+
+/** Every cargo command takes these, so all of them share one build of the dependencies. */
+export const cargoScope = ["--workspace", "--locked", "--features", "orchai-desktop/embedded-ui"];
+
+/** The path of a program that `buildApp` makes. */
+export function built(name) {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", file);
+}
+
+export function setUpApp() {
+  setUp(forApp);
+}
+
+export function setUpTests() {
+  setUp(forTests);
+  ensureNpmPackages("agent-clis");
+}
+
+export function buildUi() {
+  run("npx", ["vite", "build", "--logLevel", "warn"]);
+}
+
+/** Builds the window, the command line and the test programs. */
+export function buildApp() {
+  buildUi();
+  run("cargo", ["build", ...cargoScope]);
+}
+
+function setUp(systemPackages) {
+  if (outputOf("cargo", ["--version"]) === null) {
+    fail("Rust is missing. Install it from https://rustup.rs, open a new terminal, then run the command again.");
+  }
+  ensureSystemPackages(systemPackages);
+  ensureNpmPackages(".");
+}
+
+function ensureNpmPackages(folder) {
+  const cwd = join(root, folder);
+  const lockFile = readFileSync(join(cwd, "package-lock.json"));
+  const wanted = createHash("sha256").update(lockFile).digest("hex");
+  const stamp = join(cwd, "node_modules", ".installed-lock");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+  console.log(`Installing the npm packages of ${join(folder, "package-lock.json")}`);
+  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { cwd });
+  writeFileSync(stamp, wanted);
+}

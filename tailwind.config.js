@@ -1,0 +1,24 @@
+import typography from "@tailwindcss/typography";
+
+// Each colour is a variable of src/styles.css, which holds its light and dark value.
+const names = [
+  ...["canvas", "surface", "raised", "sunken", "hover", "line", "line-strong", "ink", "muted", "faint"],
+  ...["accent", "accent-ink", "good", "warn", "bad"],
+];
+
+/** @type {import("tailwindcss").Config} */
+export default {
+  content: ["./index.html", "./src/**/*.{ts,tsx}"],
+  theme: {
+    extend: {
+      colors: Object.fromEntries(names.map((name) => [name, `var(--${name})`])),
+      fontFamily: {
+        sans: ["Inter Variable", "system-ui", "sans-serif"],
+        mono: ["JetBrains Mono Variable", "ui-monospace", "monospace"],
+      },
+      fontSize: { xs: ["12px", "18px"], sm: ["13px", "20px"], base: ["15px", "22px"], lg: ["18px", "26px"] },
+      boxShadow: { float: "0 8px 30px rgb(0 0 0 / 0.16), 0 1px 3px rgb(0 0 0 / 0.08)" },
+    },
+  },
+  plugins: [typography],
+};

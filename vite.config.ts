@@ -1,0 +1,23 @@
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  plugins: [react(), tailwindcss()],
+  resolve: { alias: { "@": "/src" } },
+  clearScreen: false,
+  server: { host: "127.0.0.1", port: 1420, strictPort: true, watch: { ignored: ["**/target/**", "**/src-tauri/**"] } },
+  build: {
+    // The content security policy takes fonts from files only.
+    assetsInlineLimit: 0,
+    // Chunks are read from the program itself, not downloaded.
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+  },
+  test: {
+    include: ["src/**/*.test.{ts,tsx}"],
+    environment: "jsdom",
+    setupFiles: ["src/testing/setup.ts"],
+    testTimeout: 120_000,
+  },
+});
