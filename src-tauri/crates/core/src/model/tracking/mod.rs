@@ -1,1 +1,11 @@
-//! Plain data about trackers: sites, structures and filters.
+//! Trackers: the sites that hold them, their fields, and which of their tickets are wanted.
+
+mod filter;
+mod site;
+mod structure;
+mod tracker;
+
+pub use filter::*;
+pub use site::*;
+pub use structure::*;
+pub use tracker::*;

@@ -1,0 +1,80 @@
+//! A tracker's fields, as far as filters and settings need them.
+
+use crate::model::fold;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// A list value, a user or a group. The id is what matches; the label is for people.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Choice {
+    pub id: String,
+    pub label: String,
+}
+
+impl Choice {
+    /// Stands for an empty field. Its id is the empty string.
+    pub fn none() -> Self {
+        Self { id: String::new(), label: "None".to_owned() }
+    }
+
+    /// A text or a number is its own id.
+    pub fn text(text: &str) -> Self {
+        Self { id: text.to_owned(), label: text.to_owned() }
+    }
+
+    /// Users are labelled "Real Name (login)", and answer to either part.
+    pub fn is_named(&self, name: &str) -> bool {
+        let (label, name) = (fold(&self.label), fold(name));
+        let parts = label.strip_suffix(')').and_then(|label| label.rsplit_once(" ("));
+        label == name || parts.is_some_and(|(real_name, login)| real_name == name || login == name)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldKind {
+    List,
+    /// Its choices may be incomplete or empty: others are found by searching the site's users.
+    Users,
+    Groups,
+    Text,
+    Number,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerField {
+    pub id: String,
+    pub name: String,
+    pub label: String,
+    pub kind: FieldKind,
+    pub choices: Vec<Choice>,
+}
+
+/// Which field plays each standard part, by id.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Semantics {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub status: Option<String>,
+    /// The ids of the status values that count as open.
+    pub open_statuses: Vec<String>,
+    pub assignee: Option<String>,
+    pub last_update: Option<String>,
+    /// A guess from the fields' names, since trackers don't say.
+    pub priority: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerStructure {
+    pub label: String,
+    pub project_label: String,
+    /// The fields that a filter can name, by label.
+    pub fields: Vec<TrackerField>,
+    pub semantics: Semantics,
+}
+
+impl TrackerStructure {
+    pub fn field(&self, id: &str) -> Option<&TrackerField> {
+        self.fields.iter().find(|field| field.id == id)
+    }
+}

@@ -1,0 +1,143 @@
+//! A watched tracker, and what its polls find.
+
+use super::{Choice, FilterGroup};
+use crate::error::{Error, Result};
+use crate::model::{AgentConfig, ProjectId, Timestamp, TrackerId};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+pub const DEFAULT_POLLING_MINUTES: u32 = 10;
+
+/// A tracker on its site.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerRef {
+    pub site_url: String,
+    pub tracker_id: u32,
+}
+
+impl TrackerRef {
+    pub fn url(&self) -> String {
+        format!("{}/plugins/tracker/?tracker={}", self.site_url, self.tracker_id)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerConfig {
+    /// In minutes.
+    pub polling_interval: u32,
+    pub filters: Vec<FilterGroup>,
+    pub agent_config: AgentConfig,
+    pub options: TrackerOptions,
+}
+
+impl Default for TrackerConfig {
+    fn default() -> Self {
+        Self {
+            polling_interval: DEFAULT_POLLING_MINUTES,
+            filters: Vec::new(),
+            agent_config: AgentConfig::default(),
+            options: TrackerOptions::default(),
+        }
+    }
+}
+
+impl TrackerConfig {
+    pub fn validate(&self) -> Result<()> {
+        const ONE_WEEK: u32 = 7 * 24 * 60;
+        if !(1..=ONE_WEEK).contains(&self.polling_interval) {
+            return Err(Error::invalid(
+                format!("The polling interval is {} minutes.", self.polling_interval),
+                format!("Give between 1 and {ONE_WEEK} minutes, which is a week."),
+            ));
+        }
+        self.agent_config.validate()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerOptions {
+    /// A field's id. None takes the structure's guess.
+    pub priority_field: Option<String>,
+    /// Tickets of other reporters wait for the user to start them. Empty trusts everyone.
+    pub trusted_reporters: Vec<Choice>,
+}
+
+impl TrackerOptions {
+    pub fn trusts(&self, reporter: Option<&Choice>) -> bool {
+        self.trusted_reporters.is_empty()
+            || reporter.is_some_and(|reporter| self.trusted_reporters.iter().any(|trusted| trusted.id == reporter.id))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct WatchedTracker {
+    pub id: TrackerId,
+    pub project_id: ProjectId,
+    pub site_url: String,
+    pub tracker_id: u32,
+    pub tracker_label: String,
+    pub url: String,
+    /// In minutes.
+    pub polling_interval: u32,
+    pub filters: Vec<FilterGroup>,
+    pub agent_config: AgentConfig,
+    pub options: TrackerOptions,
+    /// When the last poll ended, well or not.
+    pub last_polled_at: Option<Timestamp>,
+    pub last_error: Option<Error>,
+    /// Its site has no credential, or refused it. Polling goes on once there is a new one.
+    pub needs_login: bool,
+    pub ticket_count: u32,
+    pub created_at: Timestamp,
+}
+
+impl WatchedTracker {
+    pub fn reference(&self) -> TrackerRef {
+        TrackerRef { site_url: self.site_url.clone(), tracker_id: self.tracker_id }
+    }
+
+    pub fn config(&self) -> TrackerConfig {
+        TrackerConfig {
+            polling_interval: self.polling_interval,
+            filters: self.filters.clone(),
+            agent_config: self.agent_config.clone(),
+            options: self.options.clone(),
+        }
+    }
+}
+
+/// Which of the tickets that match already are queued.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "queue", content = "artifact_ids", rename_all = "snake_case")]
+pub enum Backlog {
+    None,
+    All,
+    Some(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TrackerPreview {
+    /// How many tickets the account can see in the tracker.
+    pub total: u32,
+    /// How many more would match if they were open.
+    pub closed: u32,
+    /// Oldest first.
+    pub matches: Vec<PreviewTicket>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PreviewTicket {
+    pub artifact_id: String,
+    pub title: String,
+    pub status: Option<String>,
+    pub reporter: Option<String>,
+    pub url: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PollReport {
+    pub tracker_id: TrackerId,
+    pub label: String,
+    pub queued: u32,
+    pub error: Option<Error>,
+}
