@@ -32,6 +32,7 @@ impl World {
         world.set("HOME", world.path("home"));
         world.set("ORCHAI_HOME", world.path("data"));
         world.set("PATH", "/usr/local/bin:/usr/bin:/bin");
+        world.set("ORCHAI_KEY_STORE", "file");
         world.set("GIT_CONFIG_NOSYSTEM", "1");
         world.set("GIT_CEILING_DIRECTORIES", env!("CARGO_TARGET_TMPDIR"));
         // With no address, a client would look for the real session's bus.
