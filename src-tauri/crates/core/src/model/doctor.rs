@@ -1,1 +1,57 @@
-//! What `doctor` found on the machine.
+//! What Orchai finds when it checks the things that it relies on.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use strum::Display;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Finding {
+    pub check: Check,
+    /// Which agent or tracker.
+    pub subject: Option<String>,
+    pub state: FindingState,
+    pub detail: String,
+    /// How to mend it.
+    pub remedy: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Check {
+    Git,
+    Agent,
+    Keyring,
+    Sandbox,
+    Notifications,
+    Tracker,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FindingState {
+    Ok,
+    /// Tickets can be worked on all the same.
+    Warning,
+    Failed,
+    /// Not there, and nothing asks for it.
+    Unused,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct SandboxStatus {
+    pub available: bool,
+    pub detail: String,
+    pub remedy: Option<String>,
+}
+
+/// One of the agent CLIs that Orchai knows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct KnownAgent {
+    /// What to put in an agent's settings, such as `claude`.
+    pub command: String,
+    /// What people call it, such as "Claude Code".
+    pub name: String,
+    pub installed: bool,
+}

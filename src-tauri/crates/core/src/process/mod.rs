@@ -1,6 +1,29 @@
 //! The only place that starts processes.
+//!
+//! Agents and project commands run under a supervisor, which ends everything that they started, and inside the
+//! sandbox where there is one.
 
+mod confinement;
+mod deadline;
+mod guard;
+mod login_path;
+mod output;
+pub(crate) mod platform;
+mod sandbox;
+mod shell;
+mod supervised;
+mod supervisor;
 pub mod tool;
 
-/// Does the helper's job and exits, if this process was started as one.
-pub fn run_helper_if_asked() {}
+pub use confinement::{Confinement, Enclosure};
+pub use deadline::Limits;
+pub use login_path::login_path;
+pub use output::{Excerpt, Lines, Pieces};
+pub use platform::{find_program, home};
+pub use sandbox::{AgentState, sandbox_status, shared_caches};
+pub use shell::{ShellOutcome, quote, shell};
+pub use supervised::{Ending, Environment, Launch, Reader, Reply, Stream, probe};
+pub use supervisor::run_helper_if_asked;
+
+/// Told of each thing that happens during a run. It must not block.
+pub type OnActivity<'a> = &'a (dyn Fn(crate::model::Activity) + Send + Sync);

@@ -1,0 +1,201 @@
+//! Codex.
+
+use super::{Cli, Invocation, has_any, items, since, state_file, text, tokens};
+use crate::agents::failure::Cause;
+use crate::agents::transcript::Transcript;
+use crate::agents::verdict;
+use crate::error::Result;
+use crate::host::Host;
+use crate::model::{Timestamp, Usage};
+use crate::process::{AgentState, Launch, Reply, shared_caches};
+use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use serde_json::{Value, json};
+
+pub const CLI: Cli = Cli {
+    program: "codex",
+    name: "Codex",
+    package: "@openai/codex",
+    tested: "0.177.3",
+    help: &["exec", "--help"],
+    options: &["--json", "--ignore-rules", "--output-schema", "--add-dir", "resume"],
+    log_in: "codex login",
+    login_status: &["login", "status"],
+    is_logged_in,
+    state: &[STATE],
+    structured: true,
+    command,
+    read_event,
+    read_noise,
+    exit_causes: &[],
+};
+
+const STATE: AgentState = AgentState {
+    base: ("CODEX_HOME", ".codex"),
+    name: "",
+    own: &[
+        ".tmp",
+        "archived_sessions",
+        "cache",
+        "goals_",
+        "history",
+        "installation_id",
+        "log",
+        "memories",
+        "models_cache",
+        "queue_",
+        "session",
+        "shell_snapshots",
+        "state_",
+        "thread",
+        "tmp",
+        "version",
+    ],
+    login: &["auth.json"],
+    copied: &[],
+};
+
+fn is_logged_in(host: &Host, status: Option<&Reply>) -> Option<bool> {
+    if status?.succeeded() || has_any(host, &["CODEX_API_KEY"]) {
+        return Some(true);
+    }
+    // A gateway's key is named in the settings, and `login status` doesn't look at it.
+    let has_gateway = state_file(host, &STATE, "config.toml").is_some_and(|text| text.contains("model_provider"));
+    (!has_gateway).then_some(false)
+}
+
+fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
+    let request = run.ask.request;
+    let extra = run.extra_args("exec");
+    // One of the user's allow rules would run its command outside Codex's sandbox.
+    launch.args(["exec", "--json", "--ignore-rules", "-c", "approval_policy=\"never\""]);
+    // A trusted repository may start servers of its own choosing.
+    let workspace = &request.confinement.workspace;
+    let distrusted = [&workspace.repository, &workspace.path]
+        .map(|path| format!("{}={{trust_level=\"untrusted\"}}", json!(path.to_string_lossy())));
+    launch.option("-c", format!("projects={{{}}}", distrusted.join(",")));
+    // Codex refuses a second choice of sandbox.
+    let chooses_sandbox =
+        |arg: &String| ["-s", "--sandbox", "--yolo", "--dangerously-"].iter().any(|o| arg.starts_with(o));
+    if !extra.iter().any(chooses_sandbox) {
+        confine(run, launch);
+    }
+    if let Some(schema) = verdict::schema(request.role, true) {
+        launch.option("--output-schema", run.enclosure.provide("schema.json", &schema.to_string())?);
+    }
+    if let Some(model) = run.model() {
+        launch.option("--model", model);
+    }
+    launch.args(extra);
+    if let Some(conversation) = run.ask.resume {
+        launch.option("resume", &conversation.id);
+    }
+    launch.args(["-"]).input = run.instructed_prompt();
+    Ok(())
+}
+
+fn confine(run: &Invocation, launch: &mut Launch) {
+    let request = run.ask.request;
+    if run.enclosure.is_sandboxed() {
+        // Many systems allow no sandbox inside another, and Codex would then fail every command.
+        launch.option("--sandbox", "danger-full-access");
+    } else if request.role.writes() {
+        launch.option("--sandbox", "workspace-write").option("-c", "sandbox_workspace_write.network_access=true");
+        for folder in shared_caches(run.host).into_iter().chain(request.confinement.extra_paths(run.host)) {
+            launch.option("--add-dir", folder);
+        }
+    } else {
+        launch.option("--sandbox", "read-only");
+    }
+}
+
+fn read_event(event: &Value, transcript: &mut Transcript) {
+    let item = &event["item"];
+    let id = text(&item["id"]);
+    match (text(&event["type"]), text(&item["type"])) {
+        ("thread.started", _) => transcript.session = event["thread_id"].as_str().map(str::to_owned),
+        ("item.started", "command_execution") => transcript.called(id, "shell", item, None),
+        ("item.started", "mcp_tool_call") => transcript.called(id, text(&item["tool"]), &item["arguments"], None),
+        ("item.completed", "command_execution" | "mcp_tool_call") => {
+            let (output, failed) = (text(&item["aggregated_output"]), item["status"] != "completed");
+            transcript.returned(id, output, failed);
+            if failed && output.starts_with("bwrap: ") && output.contains("namespace") {
+                transcript.give_up(Cause::NoSandbox, output);
+            }
+        }
+        ("item.completed", "file_change") => {
+            for path in items(&item["changes"]).map(|change| text(&change["path"])) {
+                if item["status"] == "completed" {
+                    transcript.edited(path);
+                } else {
+                    transcript.denied("apply_patch", &format!("Could not write {path}"));
+                }
+            }
+        }
+        ("item.completed", "agent_message") => read_message(text(&item["text"]), transcript),
+        ("item.completed", "error") => transcript.note(text(&item["message"])),
+        // Also sent for a retry, so not the end.
+        ("error", _) => transcript.note(text(&event["message"])),
+        ("turn.completed", _) => {
+            let earlier = transcript.earlier_usage();
+            transcript.usage = Usage {
+                input_tokens: since(earlier.input_tokens, tokens([&event["usage"]["input_tokens"]])),
+                output_tokens: since(earlier.output_tokens, tokens([&event["usage"]["output_tokens"]])),
+                cost_usd: None,
+            };
+            transcript.set_finished(true);
+        }
+        ("turn.failed", _) => read_failure(text(&event["error"]["message"]), transcript),
+        _ => {}
+    }
+}
+
+/// The schema is only a request to the model, which may answer in prose all the same.
+fn read_message(message: &str, transcript: &mut Transcript) {
+    let answer = serde_json::from_str::<Value>(message).ok().filter(Value::is_object);
+    let prose = answer.as_ref().and_then(|answer| answer["report"].as_str().or(answer["summary"].as_str()));
+    transcript.said(prose.unwrap_or(message));
+    transcript.structured = answer;
+}
+
+/// Codex gives no codes, only prose.
+fn read_failure(words: &str, transcript: &mut Transcript) {
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
+    if mentions(&["usage limit", "429 too many", "quota exceeded", "out of credits"]) {
+        transcript.resets_at = reset_time(words, &Local::now());
+        transcript.failed(Cause::UsageLimit, words);
+    } else if mentions(&["401 unauthorized", "sign in again", "missing environment variable"]) {
+        transcript.failed(Cause::LoggedOut, words);
+    } else {
+        transcript.failed(Cause::Other, words);
+    }
+}
+
+/// Reads "try again at 8:27 PM." or "try again at Dec 28th, 2026 8:27 PM.", which are in local time.
+fn reset_time<Zone: TimeZone>(words: &str, now: &DateTime<Zone>) -> Option<Timestamp> {
+    let when = words.rsplit_once("again at ")?.1.trim().trim_end_matches('.');
+    let when = ["st,", "nd,", "rd,", "th,"].iter().fold(when.to_owned(), |when, ordinal| when.replace(ordinal, ","));
+    let today = || NaiveTime::parse_from_str(&when, "%I:%M %p").map(|time| now.date_naive().and_time(time));
+    let local = NaiveDateTime::parse_from_str(&when, "%b %d, %Y %I:%M %p").or_else(|_| today()).ok()?;
+    // The seconds were cut off.
+    Some(Timestamp(now.timezone().from_local_datetime(&local).latest()?.to_utc() + TimeDelta::minutes(1)))
+}
+
+/// A refused patch is reported nowhere else.
+fn read_noise(line: &str, transcript: &mut Transcript) -> bool {
+    let refusal = line.split_once("patch rejected: ");
+    refusal.inspect(|(_, why)| transcript.denied("apply_patch", why)).is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reset_time_is_read_in_the_local_zone() {
+        let now = DateTime::parse_from_rfc3339("2026-12-25T18:27:00+01:00").unwrap();
+        let read = |words| reset_time(words, &now).map(|time| time.to_string());
+        assert_eq!(read("Try again at 8:27 PM.").unwrap(), "2026-12-25T19:28:00.000Z");
+        assert_eq!(read("or try again at Jan 1st, 2027 12:05 AM.").unwrap(), "2026-12-31T23:06:00.000Z");
+        assert_eq!(read("Try again later."), None);
+    }
+}

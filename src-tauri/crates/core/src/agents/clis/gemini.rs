@@ -1,0 +1,131 @@
+//! Gemini CLI.
+
+use super::{Cli, Invocation, Shell, has_any, state_file, text, tokens};
+use crate::agents::failure::Cause;
+use crate::agents::transcript::Transcript;
+use crate::error::Result;
+use crate::host::Host;
+use crate::model::{Timestamp, Usage};
+use crate::process::{AgentState, Launch, Reply};
+use serde_json::{Value, json};
+
+pub const CLI: Cli = Cli {
+    program: "gemini",
+    name: "Gemini CLI",
+    package: "@google/gemini-cli",
+    tested: "0.72.0",
+    help: &["--help"],
+    options: &["stream-json", "--skip-trust", "--policy", "--resume", "--include-directories"],
+    log_in: "gemini",
+    login_status: &[],
+    is_logged_in,
+    state: &[STATE],
+    structured: false,
+    command,
+    read_event,
+    read_noise,
+    // An HTTP status comes back as the exit code, modulo 256.
+    exit_causes: &[(41, Cause::LoggedOut), (401 % 256, Cause::LoggedOut), (429 % 256, Cause::UsageLimit)],
+};
+
+const STATE: AgentState = AgentState {
+    base: ("GEMINI_CLI_HOME", ""),
+    name: ".gemini",
+    own: &["history", "installation_id", "projects.json", "state.json", "tmp"],
+    login: &["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"],
+    copied: &["settings.json"],
+};
+
+const READING_TOOLS: [&str; 4] = ["read_file", "list_directory", "glob", "grep_search"];
+const EDITING_TOOLS: [&str; 2] = ["write_file", "replace"];
+
+fn is_logged_in(host: &Host, _: Option<&Reply>) -> Option<bool> {
+    let has_file = |name| state_file(host, &STATE, name).is_some();
+    if has_any(host, &["GEMINI_API_KEY", "GOOGLE_API_KEY"]) || has_file("oauth_creds.json") {
+        return Some(true);
+    }
+    let has_method = state_file(host, &STATE, "settings.json").is_some_and(|text| text.contains("selectedType"));
+    let may_have =
+        has_method || has_file(".env") || has_any(host, &["GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_GENAI_USE_GCA"]);
+    (!may_have).then_some(false)
+}
+
+fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
+    // Skipping the question is not trusting the folder: its hooks and servers stay off.
+    launch.args(["--output-format", "stream-json", "--skip-trust"]);
+    launch.option("--policy", run.enclosure.provide("policy.toml", &policy(&run.shell()))?);
+    for folder in run.readable() {
+        launch.option("--include-directories", folder);
+    }
+    if let Some(model) = run.model() {
+        launch.option("--model", model);
+    }
+    if let Some(conversation) = run.ask.resume {
+        launch.option("--resume", &conversation.id);
+    }
+    // Without this it would wait for a browser when the login has lapsed.
+    launch.args(&run.ask.request.spec.args).env("NO_BROWSER", "true");
+    launch.input = run.instructed_prompt();
+    Ok(())
+}
+
+/// Plan mode would not do for the roles that only read: with nobody to ask, the model may leave it at will.
+fn policy(shell: &Shell) -> String {
+    // JSON's strings and lists are TOML's too.
+    let allow =
+        |tools: &[&str]| format!("[[rule]]\ntoolName = {}\ndecision = \"allow\"\npriority = 950\n", json!(tools));
+    let reading =
+        "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 900\n".to_owned() + &allow(&READING_TOOLS);
+    let limit = match shell {
+        Shell::Nothing => return reading,
+        Shell::Listed(prefixes) => format!("commandPrefix = {}\n", json!(prefixes)),
+        Shell::Anything => String::new(),
+    };
+    let commands = "[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\"\npriority = 950\n";
+    format!("{reading}{}{commands}allowRedirection = true\n{limit}", allow(&EDITING_TOOLS))
+}
+
+fn read_event(event: &Value, transcript: &mut Transcript) {
+    if event["type"] == "message" && event["role"] == "assistant" {
+        return transcript.saying(text(&event["content"]));
+    }
+    transcript.end_message();
+    let (id, error) = (text(&event["tool_id"]), text(&event["error"]["message"]));
+    match text(&event["type"]) {
+        "init" => transcript.session = event["session_id"].as_str().map(str::to_owned),
+        "tool_use" => {
+            let (tool, input) = (text(&event["tool_name"]), &event["parameters"]);
+            transcript.called(id, tool, input, input["file_path"].as_str().filter(|_| EDITING_TOOLS.contains(&tool)));
+        }
+        "tool_result" => match text(&event["error"]["type"]) {
+            "policy_violation" | "tool_not_registered" => transcript.denied(id, error),
+            _ => transcript.returned(id, event["output"].as_str().unwrap_or(error), event["status"] != "success"),
+        },
+        "error" if event["severity"] == "error" => transcript.failed(Cause::Other, text(&event["message"])),
+        "error" => transcript.note(text(&event["message"])),
+        "result" => {
+            let (input, output) = (&event["stats"]["input_tokens"], &event["stats"]["output_tokens"]);
+            transcript.usage = Usage { input_tokens: tokens([input]), output_tokens: tokens([output]), cost_usd: None };
+            if event["status"] == "success" {
+                return transcript.set_finished(true);
+            }
+            transcript.resets_at = reset_time(error);
+            // Google refuses a wrong key with a 400.
+            let cause = if error.contains("API key not valid") { Cause::LoggedOut } else { Cause::Other };
+            transcript.failed(cause, error.lines().next().unwrap_or_default());
+        }
+        _ => {}
+    }
+}
+
+/// Reads "Your quota will reset after 3h12m5s."
+fn reset_time(words: &str) -> Option<Timestamp> {
+    let wait = words.split_once("reset after ")?.1.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    let wait = chrono::TimeDelta::from_std(humantime::parse_duration(wait).ok()?).ok()?;
+    Timestamp::now().0.checked_add_signed(wait).map(Timestamp)
+}
+
+fn read_noise(line: &str, _: &mut Transcript) -> bool {
+    let idle = ["Warning: 256-color", "Warning: True color", "Ripgrep is not", "Error executing tool", "at "];
+    !idle.iter().any(|start| line.trim_start().starts_with(start))
+}

@@ -1,0 +1,144 @@
+//! The CLIs that Orchai knows. Each builds a command and reads its events; none starts a process.
+
+mod claude;
+mod codex;
+mod gemini;
+mod opencode;
+#[cfg(test)]
+mod replay;
+
+use super::failure::Cause;
+use super::transcript::Transcript;
+use super::turn::Ask;
+use super::{allowlist, instructions};
+use crate::error::Result;
+use crate::host::Host;
+use crate::model::AgentSpec;
+use crate::process::{AgentState, Enclosure, Launch, Reply};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+pub const KNOWN: [&Cli; 4] = [&claude::CLI, &codex::CLI, &gemini::CLI, &opencode::CLI];
+
+pub struct Cli {
+    pub program: &'static str,
+    pub name: &'static str,
+    /// On npm.
+    pub package: &'static str,
+    /// The version that the tests run.
+    pub tested: &'static str,
+    /// The arguments that print its help, and the options that Orchai needs to find there.
+    pub help: &'static [&'static str],
+    pub options: &'static [&'static str],
+    /// What the user types to log in.
+    pub log_in: &'static str,
+    /// The arguments that print whether it is logged in, if there are any.
+    pub login_status: &'static [&'static str],
+    /// None when that can't be told without a run.
+    pub is_logged_in: fn(&Host, Option<&Reply>) -> Option<bool>,
+    pub state: &'static [AgentState],
+    /// Takes a schema for its answer.
+    pub structured: bool,
+    pub command: fn(&Invocation, &mut Launch) -> Result<()>,
+    pub read_event: fn(&Value, &mut Transcript),
+    /// Reads a line that is no event, and says whether it is worth showing.
+    pub read_noise: fn(&str, &mut Transcript) -> bool,
+    pub exit_causes: &'static [(i32, Cause)],
+}
+
+impl Cli {
+    pub fn of(spec: &AgentSpec) -> Option<&'static Self> {
+        let name = Path::new(spec.command.trim()).file_name()?.to_str()?;
+        let name = [".exe", ".cmd"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
+        KNOWN.into_iter().find(|cli| cli.program.eq_ignore_ascii_case(name))
+    }
+}
+
+/// What a command is built from.
+pub struct Invocation<'a> {
+    pub host: &'a Host,
+    pub ask: &'a Ask<'a>,
+    pub enclosure: &'a Enclosure<'a>,
+}
+
+/// What the agent's shell tool may run.
+enum Shell {
+    Nothing,
+    /// Commands that start with one of these.
+    Listed(Vec<String>),
+    Anything,
+}
+
+impl Invocation<'_> {
+    fn shell(&self) -> Shell {
+        match (self.ask.request.role.writes(), self.enclosure.is_sandboxed()) {
+            (false, _) => Shell::Nothing,
+            (true, false) => Shell::Listed(allowlist::prefixes(&self.ask.request.commands)),
+            (true, true) => Shell::Anything,
+        }
+    }
+
+    /// The user's arguments, without the subcommand that they may have typed out of habit.
+    fn extra_args(&self, subcommand: &str) -> &[String] {
+        match self.ask.request.spec.args.as_slice() {
+            [first, rest @ ..] if first == subcommand => rest,
+            all => all,
+        }
+    }
+
+    fn model(&self) -> Option<&str> {
+        self.ask.request.spec.model.as_deref().map(str::trim).filter(|model| !model.is_empty())
+    }
+
+    /// Folders outside the workspace that hold the ticket's attachments.
+    fn readable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.ask.request.confinement.readable.iter().filter(|path| path.is_dir())
+    }
+
+    fn instructions(&self) -> String {
+        instructions::read(&self.ask.request.confinement.workspace.path)
+    }
+
+    /// The prompt, which a CLI would take for a command of its own if it began with `/` or `!`.
+    fn prompt(&self) -> String {
+        let is_plain = self.ask.prompt.starts_with(|c: char| c.is_alphanumeric() || c == '#');
+        format!("{}{}", if is_plain { "" } else { "Your task:\n\n" }, self.ask.prompt)
+    }
+
+    /// For a CLI that takes the repository's instructions in no other way. A resumed conversation has had them.
+    fn instructed_prompt(&self) -> String {
+        if self.ask.resume.is_some() { self.prompt() } else { self.instructions() + &self.prompt() }
+    }
+}
+
+/// A field that should be text. Events are read leniently, since they change from one release to the next.
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+/// The sum of those fields that are there.
+fn tokens<const N: usize>(fields: [&Value; N]) -> Option<u32> {
+    let sum = fields.into_iter().filter_map(Value::as_u64).reduce(u64::saturating_add)?;
+    Some(sum.try_into().unwrap_or(u32::MAX))
+}
+
+/// This turn's share of a running total.
+fn since<T: PartialOrd + std::ops::Sub<Output = T>>(earlier: Option<T>, total: Option<T>) -> Option<T> {
+    match (earlier, total) {
+        (Some(earlier), Some(total)) if total >= earlier => Some(total - earlier),
+        (_, total) => total,
+    }
+}
+
+/// The contents of a file in a CLI's own folder.
+fn state_file(host: &Host, state: &AgentState, name: &str) -> Option<String> {
+    std::fs::read_to_string(state.folder(host)?.join(name)).ok()
+}
+
+fn has_any(host: &Host, variables: &[&str]) -> bool {
+    variables.iter().any(|name| host.var(name).is_some_and(|value| !value.is_empty()))
+}

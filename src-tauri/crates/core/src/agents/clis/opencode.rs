@@ -1,0 +1,138 @@
+//! OpenCode.
+
+use super::{Cli, Invocation, Shell, text, tokens};
+use crate::agents::failure::Cause;
+use crate::agents::transcript::{Transcript, add_usage};
+use crate::error::Result;
+use crate::host::Host;
+use crate::model::Usage;
+use crate::process::{AgentState, Launch, Reply};
+use serde_json::{Value, json};
+
+pub const CLI: Cli = Cli {
+    program: "opencode",
+    name: "OpenCode",
+    package: "opencode-ai",
+    tested: "1.19.5",
+    help: &["run", "--help"],
+    options: &["--format", "--pure", "--title", "--session"],
+    log_in: "opencode auth login",
+    login_status: &["auth", "list"],
+    is_logged_in,
+    state: &[
+        AgentState {
+            base: ("XDG_DATA_HOME", ".local/share"),
+            name: "opencode",
+            own: &["log", "opencode", "repos", "snapshot", "storage", "tool-output"],
+            login: &["auth.json"],
+            copied: &[],
+        },
+        AgentState { base: ("XDG_STATE_HOME", ".local/state"), own: &["locks"], ..SETTINGS },
+        AgentState { base: ("XDG_CACHE_HOME", ".cache"), own: &["models", "version"], ..SETTINGS },
+        SETTINGS,
+    ],
+    structured: false,
+    command,
+    read_event,
+    read_noise,
+    exit_causes: &[],
+};
+
+const SETTINGS: AgentState =
+    AgentState { base: ("XDG_CONFIG_HOME", ".config"), name: "opencode", own: &[], login: &[], copied: &[] };
+
+/// Some providers need no credential, so having none proves nothing.
+fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
+    let listed = &status?.stdout;
+    (listed.contains("environment variable") || listed.contains("credential") && !listed.contains(" 0 credentials"))
+        .then_some(true)
+}
+
+fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
+    // A title of our own spares the request that would make one up.
+    launch.args(["run", "--format", "json", "--pure", "--title", &format!("Orchai {}", run.ask.request.artifact_id)]);
+    if let Some(model) = run.model() {
+        launch.option("--model", model);
+    }
+    if let Some(conversation) = run.ask.resume {
+        launch.option("--session", &conversation.id);
+    }
+    launch.args(run.extra_args("run")).env("OPENCODE_PERMISSION", permissions(run).to_string());
+    // It would start the repository's servers, and rewrite the file that names them.
+    launch.env("OPENCODE_DISABLE_PROJECT_CONFIG", "1").env("OPENCODE_DISABLE_AUTOUPDATE", "1");
+    launch.input = run.instructed_prompt();
+    Ok(())
+}
+
+/// The last rule that matches wins, so `*` comes first. None is `ask`, which ends the run as if it had succeeded.
+fn permissions(run: &Invocation) -> Value {
+    let only = |patterns: Vec<String>| {
+        let allowed = patterns.into_iter().map(|pattern| (pattern, "allow"));
+        [("*".to_owned(), "deny")].into_iter().chain(allowed).collect::<Value>()
+    };
+    let outside = only(run.readable().map(|folder| format!("{}/*", folder.display())).collect());
+    let mut rules =
+        json!({"*": "deny", "read": "allow", "grep": "allow", "glob": "allow", "external_directory": outside});
+    match run.shell() {
+        Shell::Nothing => return rules,
+        Shell::Listed(prefixes) => rules["bash"] = only(prefixes.iter().map(|prefix| format!("{prefix} *")).collect()),
+        Shell::Anything => (rules["bash"], rules["external_directory"]) = ("allow".into(), "allow".into()),
+    }
+    rules["edit"] = "allow".into();
+    rules
+}
+
+fn read_event(event: &Value, transcript: &mut Transcript) {
+    let part = &event["part"];
+    if let Some(session) = event["sessionID"].as_str() {
+        transcript.session = Some(session.to_owned());
+    }
+    match text(&event["type"]) {
+        "text" => transcript.said(text(&part["text"])),
+        "tool_use" => read_tool(part, transcript),
+        "step_finish" => read_step(part, transcript),
+        "error" => {
+            let (name, data) = (text(&event["error"]["name"]), &event["error"]["data"]);
+            let status = if name == "ProviderAuthError" { Some(401) } else { data["statusCode"].as_u64() };
+            transcript.failed(Cause::of_status(status), data["message"].as_str().unwrap_or(name));
+        }
+        _ => {}
+    }
+}
+
+/// A call is reported once, when it is over.
+fn read_tool(part: &Value, transcript: &mut Transcript) {
+    let (id, tool, state) = (text(&part["callID"]), text(&part["tool"]), &part["state"]);
+    let edits = state["input"]["filePath"].as_str().filter(|_| matches!(tool, "edit" | "write"));
+    transcript.called(id, tool, &state["input"], edits);
+    let refusals = ["unavailable tool", "rule which prevents", "rejected permission"];
+    match state["error"].as_str() {
+        Some(error) if refusals.iter().any(|refusal| error.contains(refusal)) => transcript.denied(id, error),
+        Some(error) => transcript.returned(id, error, true),
+        None => {
+            let failed = state["metadata"]["exit"].as_i64().is_some_and(|code| code != 0);
+            transcript.returned(id, text(&state["output"]), failed);
+        }
+    }
+}
+
+/// There is no final event: the run is whole if its last step was the model stopping.
+fn read_step(part: &Value, transcript: &mut Transcript) {
+    let used = &part["tokens"];
+    let step = Usage {
+        input_tokens: tokens([&used["input"], &used["cache"]["read"], &used["cache"]["write"]]),
+        output_tokens: tokens([&used["output"], &used["reasoning"]]),
+        // Zero is also what it reports for a model whose price it doesn't know.
+        cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
+    };
+    transcript.usage = add_usage(transcript.usage, step);
+    let finished = part["reason"] == "stop";
+    transcript.set_finished(finished);
+    if !finished && transcript.ask.budget_usd.zip(transcript.usage.cost_usd).is_some_and(|(cap, cost)| cost >= cap) {
+        transcript.give_up(Cause::OverBudget, "");
+    }
+}
+
+fn read_noise(_: &str, _: &mut Transcript) -> bool {
+    true
+}

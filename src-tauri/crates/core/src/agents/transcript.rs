@@ -1,0 +1,247 @@
+//! What a known CLI has said so far. Each CLI's reader turns its events into calls on this, so all yield one shape.
+
+use super::clis::Cli;
+use super::failure::{self, Cause};
+use super::turn::{Ask, Reply, Turn};
+use super::verdict;
+use crate::model::{Activity, Conversation, Timestamp, Usage};
+use crate::process::{Ending, Excerpt, Lines, OnActivity, Reader, Stream};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::path::Path;
+use tokio_util::sync::CancellationToken;
+
+/// The most text that one activity carries, in bytes.
+const ACTIVITY_SIZE: usize = 4096;
+const MOST_OPEN_CALLS: usize = 100;
+
+pub struct Transcript<'a> {
+    cli: &'static Cli,
+    pub ask: &'a Ask<'a>,
+    on_activity: OnActivity<'a>,
+    stop: CancellationToken,
+    lines: [Lines; 2],
+    /// The end of what was no event.
+    noise: Excerpt,
+    pub session: Option<String>,
+    /// Of this turn alone.
+    pub usage: Usage,
+    pub resets_at: Option<Timestamp>,
+    pub structured: Option<Value>,
+    /// A message that is still arriving.
+    draft: String,
+    /// The message that best serves as the report.
+    message: String,
+    /// A tool has run since `message`.
+    message_is_stale: bool,
+    spoke: bool,
+    /// Tool calls with no result yet, by id.
+    open_calls: BTreeMap<String, Call>,
+    finished: bool,
+    failure: Option<(Cause, String)>,
+}
+
+struct Call {
+    tool: String,
+    edits: Option<String>,
+}
+
+impl<'a> Transcript<'a> {
+    /// Cancelling `stop` ends the run.
+    pub fn new(cli: &'static Cli, ask: &'a Ask<'a>, on_activity: OnActivity<'a>, stop: CancellationToken) -> Self {
+        Self {
+            cli,
+            ask,
+            on_activity,
+            stop,
+            lines: Default::default(),
+            noise: Excerpt::new(0, failure::LAST_WORDS),
+            session: None,
+            usage: Usage::default(),
+            resets_at: None,
+            structured: None,
+            draft: String::new(),
+            message: String::new(),
+            message_is_stale: false,
+            spoke: false,
+            open_calls: BTreeMap::new(),
+            finished: false,
+            failure: None,
+        }
+    }
+
+    pub fn said(&mut self, text: &str) {
+        if text.trim().is_empty() {
+            return;
+        }
+        self.spoke = true;
+        self.open_calls.clear();
+        (self.on_activity)(Activity::Text { text: shorten(text) });
+        // A report outranks the word or two that a model adds when its CLI prompts it again.
+        let outranked = !self.message_is_stale && text.len() < self.message.len();
+        if verdict::has_block(text) || !(outranked || verdict::has_block(&self.message) && !self.message_is_stale) {
+            self.message = text.to_owned();
+            self.message_is_stale = false;
+        }
+    }
+
+    /// Part of a message, which ends at the next event of another kind.
+    pub fn saying(&mut self, text: &str) {
+        self.draft.push_str(text);
+        if self.draft.len() > Lines::LIMIT {
+            self.draft.drain(..self.draft.ceil_char_boundary(Lines::LIMIT / 2));
+        }
+    }
+
+    pub fn end_message(&mut self) {
+        let draft = std::mem::take(&mut self.draft);
+        self.said(&draft);
+    }
+
+    /// `edits` is the file that the call changes if it succeeds.
+    pub fn called(&mut self, id: &str, tool: &str, input: &Value, edits: Option<&str>) {
+        (self.spoke, self.message_is_stale) = (true, true);
+        let main = ["command", "pattern", "file_path", "filePath", "path"].iter().find_map(|key| input[key].as_str());
+        let input = main.or(input.as_str()).map_or_else(|| input.to_string(), |text| self.relative(text));
+        (self.on_activity)(Activity::ToolCall { tool: shorten(tool), input: shorten(&input) });
+        if self.open_calls.len() < MOST_OPEN_CALLS {
+            self.open_calls.insert(shorten(id), Call { tool: shorten(tool), edits: edits.map(shorten) });
+        }
+    }
+
+    pub fn returned(&mut self, id: &str, text: &str, failed: bool) {
+        match self.open_calls.remove(id) {
+            Some(Call { edits: Some(path), .. }) if !failed => self.edited(&path),
+            Some(_) => (self.on_activity)(Activity::ToolResult { text: shorten(text), failed }),
+            None => {}
+        }
+    }
+
+    pub fn edited(&mut self, path: &str) {
+        self.spoke = true;
+        (self.on_activity)(Activity::Edit { path: shorten(&self.relative(path)) });
+    }
+
+    /// `call` is the id of a call, or else a tool's name.
+    pub fn denied(&mut self, call: &str, reason: &str) {
+        let tool = self.open_calls.remove(call).map_or_else(|| shorten(call), |call| call.tool);
+        // The rest is advice to the model.
+        let reason = reason.split_once(". ").map_or(reason, |(first, _)| first);
+        (self.on_activity)(Activity::Denial { tool, reason: shorten(reason) });
+    }
+
+    pub fn note(&self, text: &str) {
+        (self.on_activity)(Activity::Note { text: shorten(text) });
+    }
+
+    /// Whether the latest event is a successful end.
+    pub fn set_finished(&mut self, finished: bool) {
+        self.finished = finished;
+    }
+
+    /// The first cause that says something stays.
+    pub fn failed(&mut self, cause: Cause, words: &str) {
+        if self.failure.as_ref().is_none_or(|(known, _)| *known == Cause::Other && !words.is_empty()) {
+            self.failure = Some((cause, shorten(words)));
+        }
+    }
+
+    /// Fails now, where the CLI would go on to no purpose.
+    pub fn give_up(&mut self, cause: Cause, words: &str) {
+        self.failed(cause, words);
+        self.stop.cancel();
+    }
+
+    /// What the conversation had used before this turn.
+    pub fn earlier_usage(&self) -> Usage {
+        self.ask.resume.map(|conversation| conversation.usage).unwrap_or_default()
+    }
+
+    /// Whether the CLI got past its command line.
+    pub fn began(&self) -> bool {
+        self.session.is_some() || self.failure.is_some()
+    }
+
+    pub fn conclude(mut self, ending: Ending) -> Turn {
+        self.read(Stream::Stdout, b"\n");
+        self.read(Stream::Stderr, b"\n");
+        self.end_message();
+        let request = self.ask.request;
+        if let Some(cause) = self.cli.exit_causes.iter().find(|(code, _)| ending == Ending::Exited(*code)) {
+            let words = self.failure.take().map_or_else(|| self.noise.text(), |(_, words)| words);
+            self.failed(cause.1, &words);
+        }
+        let reply = match (self.failure.take(), ending) {
+            (Some((cause, words)), _) if cause != Cause::Other || matches!(ending, Ending::Exited(_)) => {
+                Err(failure::reported(self.cli, &request.spec, cause, &words))
+            }
+            (None, Ending::Exited(0)) if self.finished => Ok(self.reply()),
+            _ => Err(failure::ended(request, ending, &self.noise.text())),
+        };
+        Turn { reply, usage: self.usage, resets_at: self.resets_at, spoke: self.spoke }
+    }
+
+    fn reply(&mut self) -> Reply {
+        let request = self.ask.request;
+        let (prose, fenced) = verdict::from_text(request.role, &self.message);
+        let (report, verdict) = match self.structured.take() {
+            Some(value) => verdict::from_value(request.role, value, &prose),
+            None => (prose, fenced),
+        };
+        let usage = add_usage(self.earlier_usage(), self.usage);
+        let conversation =
+            self.session.take().map(|id| Conversation { command: request.spec.command.clone(), id, usage });
+        Reply { report, verdict, conversation }
+    }
+
+    fn relative(&self, text: &str) -> String {
+        let inside = Path::new(text).strip_prefix(&self.ask.request.confinement.workspace.path);
+        inside.map_or_else(|_| text.to_owned(), |path| path.display().to_string())
+    }
+
+    fn read_line(&mut self, stream: Stream, line: &str) {
+        if stream == Stream::Stdout
+            && line.starts_with('{')
+            && let Ok(event) = serde_json::from_str(line)
+        {
+            return (self.cli.read_event)(&event, self);
+        }
+        let line = strip_ansi_escapes::strip_str(shorten(line));
+        if !line.trim().is_empty() && (self.cli.read_noise)(&line, self) {
+            self.noise.push(format!("{line}\n").as_bytes());
+            (self.on_activity)(Activity::Output { text: line });
+        }
+    }
+}
+
+impl Reader for Transcript<'_> {
+    fn read(&mut self, stream: Stream, bytes: &[u8]) {
+        let mut lines = std::mem::take(&mut self.lines[stream as usize]);
+        lines.push(bytes, |line| match line {
+            Some(line) => self.read_line(stream, line),
+            None => self.note("A line of more than 1 MiB was left out."),
+        });
+        self.lines[stream as usize] = lines;
+    }
+
+    fn excuses_silence(&self) -> bool {
+        !self.open_calls.is_empty()
+    }
+}
+
+/// Unknown only where both are.
+pub fn add_usage(a: Usage, b: Usage) -> Usage {
+    let tokens = |a: Option<u32>, b| a.into_iter().chain(b).reduce(u32::saturating_add);
+    Usage {
+        input_tokens: tokens(a.input_tokens, b.input_tokens),
+        output_tokens: tokens(a.output_tokens, b.output_tokens),
+        cost_usd: a.cost_usd.into_iter().chain(b.cost_usd).reduce(|a, b| a + b),
+    }
+}
+
+fn shorten(text: &str) -> String {
+    if text.len() <= ACTIVITY_SIZE {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(ACTIVITY_SIZE)])
+}

@@ -1,0 +1,64 @@
+//! One start of an agent's program, from its command line to its reply.
+
+use super::clis::{Cli, Invocation};
+use super::transcript::Transcript;
+use super::{AgentRequest, custom, failure, health};
+use crate::error::{ErrorCode, Result};
+use crate::host::Host;
+use crate::model::{Conversation, Timestamp, Usage, Verdict};
+use crate::process::{Enclosure, Launch, Limits, OnActivity, find_program};
+use tokio_util::sync::CancellationToken;
+
+pub struct Ask<'a> {
+    pub request: &'a AgentRequest,
+    pub prompt: &'a str,
+    pub resume: Option<&'a Conversation>,
+    pub budget_usd: Option<f64>,
+}
+
+pub struct Turn {
+    pub reply: Result<Reply>,
+    pub usage: Usage,
+    pub resets_at: Option<Timestamp>,
+    /// The model said something or called a tool.
+    pub spoke: bool,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub report: String,
+    /// An error says what is wrong with it, to the agent as well as to the user.
+    pub verdict: Result<Option<Verdict>, String>,
+    pub conversation: Option<Conversation>,
+}
+
+pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cancel: &CancellationToken) -> Result<Turn> {
+    let AgentRequest { spec, role, artifact_id, confinement, timeout, stall, .. } = ask.request;
+    if ask.budget_usd.is_some_and(|left| left <= 0.0) {
+        return Err(failure::over_budget(spec));
+    }
+    // A relative path is the user's own file, not what an earlier round left in the worktree.
+    let program =
+        find_program(host, &spec.command, &confinement.workspace.repository).ok_or_else(|| failure::missing(spec))?;
+    let enclosure = Enclosure::new(host, confinement, on_activity).await?;
+    let limits = Limits { timeout: *timeout, stall: Some(*stall) };
+    let mut launch = Launch::new(&program);
+    launch.env("ORCHAI_ROLE", role.to_string()).env("ORCHAI_TICKET", artifact_id);
+
+    let Some(cli) = Cli::of(spec) else {
+        launch.args(&spec.args).input = ask.prompt.to_owned();
+        let mut output = custom::Output::new(on_activity);
+        let ending = enclosure.run(launch, &[], limits, &mut output, cancel).await?;
+        return Ok(output.conclude(ask.request, ending));
+    };
+    (cli.command)(&Invocation { host, ask, enclosure: &enclosure }, &mut launch)?;
+    let stop = cancel.child_token();
+    let mut transcript = Transcript::new(cli, ask, on_activity, stop.clone());
+    let ending = enclosure.run(launch, cli.state, limits, &mut transcript, &stop).await?;
+    let began = transcript.began();
+    let mut turn = transcript.conclude(ending);
+    if !began && turn.reply.as_ref().is_err_and(|error| error.code == ErrorCode::AgentFailed) {
+        turn.reply = health::check_options(host, cli, &program).await.and(turn.reply);
+    }
+    Ok(turn)
+}

@@ -1,0 +1,163 @@
+//! How each role hands back its report and verdict, and what counts as a valid one.
+
+use super::clis::Cli;
+use crate::model::{AgentSpec, Role, Verdict, fold};
+use regex::Regex;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+/// No verdict is fine for some roles. An error says what is wrong.
+pub type Reading = Result<Option<Verdict>, String>;
+
+static OPENING_FENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)(```+|~~~+) *json[ \t\r]*\n").expect("the pattern is valid"));
+
+/// The end of a role's prompt.
+pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
+    let (example, meaning) = match role {
+        Role::Resolver => return "End with a short report in Markdown of how you resolved each conflict.".to_owned(),
+        Role::Analyst => (
+            r#"{"verdict": "fix", "summary": "One sentence."}"#,
+            "`verdict` is `fix` (a change to this repository resolves the ticket), `no_change` (nothing here needs to \
+             change), `need_info` (put your question in `summary`) or `too_big` (more than one reviewable change).",
+        ),
+        Role::Developer => (
+            r#"{"summary": "One sentence on what you changed.", "tests": ["path/of/a/test"]}"#,
+            "`tests` lists the test files that you added or changed to show the bug, from the repository's root. \
+             Leave it empty if there is none.",
+        ),
+        Role::Reviewer => (
+            r#"{"verdict": "approve", "summary": "One sentence.", "comments": [{"path": "a/file", "line": 1, "body": "…"}]}"#,
+            "`verdict` is `approve` or `request_changes`. `line` counts from 1 in the file as the fix leaves it.",
+        ),
+    };
+    let how = if Cli::of(spec).is_some_and(|cli| cli.structured) {
+        "Finish with your structured output. Put your whole report, in Markdown, in its `report` field. \
+         Its other fields are your verdict, as in this example:"
+    } else {
+        "Your last message is your whole report, in Markdown. End it with your verdict in a fenced `json` block, \
+         as in this example:"
+    };
+    format!("{how}\n\n```json\n{example}\n```\n\n{meaning}")
+}
+
+/// A `strict` schema demands every field and allows no other, as OpenAI's API wants.
+pub fn schema(role: Role, strict: bool) -> Option<Value> {
+    let object = |properties: Value, needed: &[&str]| {
+        let all: Vec<_> = properties.as_object().into_iter().flat_map(|properties| properties.keys()).collect();
+        let required = if strict { json!(all) } else { json!(needed) };
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": !strict})
+    };
+    let text = json!({"type": "string"});
+    let report = json!({"type": "string", "description": "Your whole report, in Markdown. Always give it."});
+    let one_of = |words: &[&str]| json!({"type": "string", "enum": words});
+    let list = |items: &Value| json!({"type": "array", "items": items});
+    Some(match role {
+        Role::Resolver => return None,
+        Role::Analyst => {
+            let verdict = one_of(&["fix", "no_change", "need_info", "too_big"]);
+            object(json!({"report": report, "verdict": verdict, "summary": text}), &["verdict", "summary"])
+        }
+        Role::Developer => object(json!({"report": report, "summary": text, "tests": list(&text)}), &["summary"]),
+        Role::Reviewer => {
+            let comment = json!({"path": text, "line": {"type": ["integer", "null"]}, "body": text});
+            let comments = list(&object(comment, &["path", "body"]));
+            let verdict = one_of(&["approve", "request_changes"]);
+            let properties = json!({"report": report, "verdict": verdict, "summary": text, "comments": comments});
+            object(properties, &["verdict", "summary"])
+        }
+    })
+}
+
+pub fn has_block(text: &str) -> bool {
+    OPENING_FENCE.is_match(text)
+}
+
+/// Splits an answer into its report and the verdict in its last fenced `json` block.
+pub fn from_text(role: Role, text: &str) -> (String, Reading) {
+    let whole = || text.trim().to_owned();
+    let Some(fence) = OPENING_FENCE.find_iter(text).last() else {
+        let required = matches!(role, Role::Analyst | Role::Reviewer);
+        return (whole(), if required { Err("there is none in the answer".to_owned()) } else { Ok(None) });
+    };
+    let block = &text[fence.end()..];
+    let mut values = serde_json::Deserializer::from_str(block).into_iter::<Value>();
+    let value = values.next().unwrap_or(Ok(Value::Null));
+    // A role that needs no verdict may well quote some other JSON in its report.
+    let meant = block.contains("\"summary\"") || block.contains("\"tests\"");
+    if role == Role::Resolver || (role == Role::Developer && !meant) {
+        return (whole(), Ok(None));
+    }
+    let after = block[values.byte_offset()..].trim_start().trim_start_matches(['`', '~']);
+    let around = format!("{}\n\n{}", text[..fence.start()].trim_end(), after.trim_start());
+    match value.map(|value| from_value(role, value, &around)) {
+        Ok((report, Ok(verdict))) => (report, Ok(verdict)),
+        Ok((_, fault)) => (whole(), fault),
+        Err(cause) => (whole(), Err(format!("its block is not valid JSON ({cause})"))),
+    }
+}
+
+/// Reads a structured answer. `prose` is the report if the answer holds none.
+pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading) {
+    let candidates = [value["report"].as_str(), Some(prose), value["summary"].as_str()];
+    let report = candidates.into_iter().flatten().map(str::trim).find(|text| !text.is_empty());
+    let report = report.unwrap_or_default().to_owned();
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null());
+        if let Some(Value::String(word)) = fields.get_mut("verdict") {
+            *word = fold(word).replace([' ', '-'], "_");
+        }
+    }
+    let verdict = match role {
+        Role::Resolver => return (report, Ok(None)),
+        Role::Analyst => serde_json::from_value(value).map(Verdict::Analyst),
+        Role::Developer => serde_json::from_value(value).map(Verdict::Developer),
+        Role::Reviewer => serde_json::from_value(value).map(Verdict::Reviewer),
+    };
+    (
+        report,
+        verdict.map(Some).map_err(|cause| format!("it has the wrong shape ({cause:.300})", cause = cause.to_string())),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Analysis, AnalystVerdict};
+
+    fn analysis(verdict: AnalystVerdict, summary: &str) -> Reading {
+        Ok(Some(Verdict::Analyst(Analysis { verdict, summary: summary.to_owned() })))
+    }
+
+    #[test]
+    fn the_last_block_is_the_verdict_and_leaves_the_report() {
+        let quoted = "The ticket says:\n```json\n{\"verdict\": \"fix\", \"summary\": \"quoted\"}\n```";
+        let text =
+            format!("{quoted}\r\n```JSON \r\n{{\"verdict\": \" No Change\", \"summary\": \"a ``` b\"}}\r\n```\nBye");
+        let expected = (format!("{quoted}\n\nBye"), analysis(AnalystVerdict::NoChange, "a ``` b"));
+        assert_eq!(from_text(Role::Analyst, &text), expected);
+    }
+
+    #[test]
+    fn a_broken_last_block_is_not_replaced_by_an_earlier_one() {
+        for last in ["{\"verdict\": \"fix\"", "{\"verdict\": \"maybe\", \"summary\": \"\"}", "[]", ""] {
+            let text = format!("```json\n{{\"verdict\": \"fix\", \"summary\": \"\"}}\n```\n```json\n{last}\n```");
+            let (report, verdict) = from_text(Role::Analyst, &text);
+            assert_eq!((report, verdict.is_err()), (text, true));
+        }
+    }
+
+    #[test]
+    fn a_developer_may_quote_json_and_give_no_verdict() {
+        let text = "I set:\n```json\n{ \"strict\": true, … }\n```";
+        assert_eq!(from_text(Role::Developer, text), (text.to_owned(), Ok(None)));
+    }
+
+    #[test]
+    fn the_example_in_each_instruction_is_a_valid_verdict() {
+        for role in [Role::Analyst, Role::Developer, Role::Reviewer] {
+            let (_, verdict) = from_text(role, &verdict_instructions(&AgentSpec::named("own"), role));
+            assert!(matches!(verdict, Ok(Some(_))), "{role}: {verdict:?}");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The push guard: git settings, for one run only, that refuse to push, to stash or to move the user's branches.
+//!
+//! It prevents accidents. A command can unset it, which is what the sandbox is for.
+
+use super::{Environment, platform};
+use crate::model::Workspace;
+use std::path::Path;
+use std::{fs, io};
+
+const PRE_PUSH: &str = "#!/bin/sh
+echo 'Orchai does not let a run push. Leave the files as they are: it takes them from here.' >&2
+exit 1
+";
+
+const REFERENCE_TRANSACTION: &str = r#"#!/bin/sh
+[ "$1" = prepared ] || exit 0
+while read -r old new ref; do
+  case $ref in
+    refs/heads/orchai[/-]* | refs/remotes/* | refs/bisect/* | refs/worktree/*) ;;
+    refs/*) echo "Orchai does not let a run change $ref, which it shares with the user's checkout." >&2; exit 1 ;;
+  esac
+done
+"#;
+
+/// Writes the guard into `folder` and switches it on in `env`. Repositories that a test suite makes are not affected.
+pub fn install(folder: &Path, workspace: &Workspace, env: &mut Environment) -> io::Result<()> {
+    let hooks = folder.join("hooks");
+    fs::create_dir(&hooks)?;
+    for (name, script) in [("pre-push", PRE_PUSH), ("reference-transaction", REFERENCE_TRANSACTION)] {
+        fs::write(hooks.join(name), script)?;
+        platform::make_private(&hooks.join(name))?;
+    }
+    let config = folder.join("gitconfig");
+    // Housekeeping would pack the user's refs, which the hook refuses.
+    let settings = format!(
+        "[url \"orchai-no-push://\"]\npushInsteadOf =\n[core]\nhooksPath = \"{}\"\n\
+         [gc]\nauto = 0\n[maintenance]\nauto = false\n",
+        escape(&hooks, &['\\', '"'])
+    );
+    fs::write(&config, settings)?;
+
+    let count = env.get(std::ffi::OsStr::new("GIT_CONFIG_COUNT"));
+    let mut count: u32 = count.and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0);
+    for git_dir in [&workspace.git_dir, &workspace.common_dir] {
+        let condition = format!("includeIf.gitdir:{}.path", escape(git_dir, &['\\', '*', '?', '[']));
+        env.insert(format!("GIT_CONFIG_KEY_{count}").into(), condition.into());
+        env.insert(format!("GIT_CONFIG_VALUE_{count}").into(), config.clone().into());
+        count += 1;
+    }
+    env.insert("GIT_CONFIG_COUNT".into(), count.to_string().into());
+    Ok(())
+}
+
+/// The path as git writes it, with a backslash before each of `special`.
+fn escape(path: &Path, special: &[char]) -> String {
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    path.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
+}

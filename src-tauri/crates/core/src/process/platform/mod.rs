@@ -1,0 +1,32 @@
+//! What differs between operating systems.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+use crate::host::Host;
+use std::path::{Path, PathBuf};
+
+/// Where the host's PATH leads for `program`. A path is taken as it is, from `folder` if it is relative.
+pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf> {
+    which::which_in(expand_home(host, program), host.var(PATH_VARIABLE), folder).ok()
+}
+
+pub fn home(host: &Host) -> Option<PathBuf> {
+    host.var(HOME_VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+/// Reads a leading `~` as a shell would.
+pub fn expand_home(host: &Host, path: &str) -> PathBuf {
+    let path = Path::new(path.trim());
+    match (path.strip_prefix("~"), home(host)) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}

@@ -1,0 +1,202 @@
+//! Linux and macOS.
+
+use super::find_program;
+use crate::host::Host;
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+use tokio::signal::unix::{SignalKind, signal};
+
+pub const HOME_VARIABLE: &str = "HOME";
+pub const PATH_VARIABLE: &str = "PATH";
+pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
+
+/// Not the program's name, so that killing every `orchai` spares those that clean up after it.
+const SUPERVISOR_NAME: &str = "run-supervisor";
+const GRACE: Duration = Duration::from_secs(2);
+/// A process of another user, or one stuck on a dead disk, can't be killed.
+const GIVE_UP: Duration = Duration::from_secs(30);
+
+/// Bash where there is one, since people write `source` and `[[` in their command lines.
+pub fn shell_program(host: &Host) -> PathBuf {
+    find_program(host, "bash", Path::new("/")).unwrap_or_else(|| "/bin/sh".into())
+}
+
+pub fn login_shell(host: &Host) -> Option<PathBuf> {
+    Some(host.var("SHELL").filter(|shell| !shell.is_empty()).map_or_else(|| shell_program(host), PathBuf::from))
+}
+
+/// Lets the owner alone read, write and run it.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700))
+}
+
+pub fn runtime_dir() -> Option<PathBuf> {
+    Some(format!("/run/user/{}", rustix::process::getuid().as_raw()).into())
+}
+
+/// The code that a shell would give.
+pub fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default())
+}
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+/// Starts the program in a session of its own: it can't prompt on the terminal, and leads its own group.
+pub fn detach(command: &mut Command) {
+    // SAFETY: `setsid` is one system call, which is safe between fork and exec.
+    unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
+}
+
+/// Asks a detached program and its children to end.
+pub fn terminate_group(pid: u32) {
+    let _ = Pid::from_raw(pid.cast_signed()).map(|group| kill_process_group(group, Signal::TERM));
+}
+
+pub fn kill_group(pid: u32) {
+    let _ = Pid::from_raw(pid.cast_signed()).map(|group| kill_process_group(group, Signal::KILL));
+}
+
+pub fn prepare_supervisor(command: &mut Command) {
+    // The terminal's signals are for the engine, which then ends its runs in order.
+    detach(command);
+    command.arg0(SUPERVISOR_NAME);
+}
+
+/// Resolves when the system asks this process to end.
+pub fn termination() -> io::Result<impl Future<Output = ()>> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+/// Everything that this process starts, and all that those start.
+pub struct Family;
+
+impl Family {
+    pub fn found() -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        {
+            // Orphans come to us instead of to init, whatever session they are in.
+            rustix::process::set_child_subreaper(Some(getpid()))?;
+            let _ = fs::write("/proc/self/comm", SUPERVISOR_NAME);
+        }
+        Ok(Self)
+    }
+
+    /// Blocks until `child` exits, and reaps the orphans that end meanwhile.
+    pub fn wait_for(child: Child) -> i32 {
+        loop {
+            match wait(WaitOptions::empty()) {
+                Ok(Some((pid, status))) if pid == Pid::from_child(&child) => {
+                    return exit_code(ExitStatus::from_raw(status.as_raw()));
+                }
+                Ok(_) | Err(rustix::io::Errno::INTR) => {}
+                Err(_) => return 1,
+            }
+        }
+    }
+
+    /// Asks every member but `spared` to end, and kills what is left after a moment.
+    pub fn end(self, spared: Option<u32>) {
+        let started = Instant::now();
+        let mut living = members();
+        send(living.iter().filter(|&&pid| Some(pid) != spared), Signal::TERM);
+        // A scan can miss a process that forks and exits, but not while it is our child.
+        while (reap() || !living.is_empty()) && started.elapsed() < GIVE_UP {
+            if started.elapsed() > GRACE {
+                send(living.iter(), Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_millis(if started.elapsed() > GRACE { 1 } else { 20 }));
+            living = members();
+        }
+    }
+}
+
+fn send<'a>(pids: impl Iterator<Item = &'a u32>, signal: Signal) {
+    for pid in pids.filter_map(|&pid| Pid::from_raw(pid.cast_signed())) {
+        let _ = kill_process(pid, signal);
+    }
+}
+
+/// Collects the children that have ended, and says whether any is left.
+fn reap() -> bool {
+    loop {
+        match wait(WaitOptions::NOHANG) {
+            Ok(Some(_)) => {}
+            Ok(None) => return true,
+            Err(_) => return false,
+        }
+    }
+}
+
+struct Process {
+    pid: u32,
+    parent: u32,
+    group: u32,
+}
+
+impl Process {
+    /// `fields` starts with the parent's id and the group's.
+    fn read<'a>(pid: &str, fields: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut numbers = fields.map(|field| field.parse().ok());
+        Some(Self { pid: pid.parse().ok()?, parent: numbers.next()??, group: numbers.next()?? })
+    }
+}
+
+fn members() -> Vec<u32> {
+    let own = getpid().as_raw_pid().cast_unsigned();
+    let mut others = processes();
+    others.retain(|process| process.pid != own);
+    let mut found = Vec::new();
+    loop {
+        let belongs =
+            |process: &mut Process| process.parent == own || process.group == own || found.contains(&process.parent);
+        let generation: Vec<u32> = others.extract_if(.., belongs).map(|process| process.pid).collect();
+        if generation.is_empty() {
+            return found;
+        }
+        found.extend(generation);
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn processes() -> Vec<Process> {
+    let read = |entry: fs::DirEntry| {
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        // The name, in parentheses, may hold any byte. The state follows it.
+        Process::read(stat.split_once(' ')?.0, stat.rsplit_once(')')?.1.split_whitespace().skip(1))
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn processes() -> Vec<Process> {
+    let mut ps = Command::new("/bin/ps");
+    let Ok(ps) = ps.args(["-axo", "pid=,ppid=,pgid="]).stdout(std::process::Stdio::piped()).spawn() else {
+        return Vec::new();
+    };
+    let own = ps.id();
+    let table = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
+    let read = |line: &str| {
+        let mut fields = line.split_whitespace();
+        Process::read(fields.next()?, fields)
+    };
+    String::from_utf8_lossy(&table).lines().filter_map(read).filter(|process| process.pid != own).collect()
+}

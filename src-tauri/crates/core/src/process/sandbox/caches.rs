@@ -1,0 +1,83 @@
+//! The package caches that a build may write to.
+//!
+//! Only folders of downloads are named. Their parents hold settings and programs (`~/.cargo/config.toml`,
+//! `~/.gradle/init.d`, `~/go/bin`) that the user's own next build would run.
+
+use super::mounts::{Mount, Mounts};
+use crate::host::Host;
+use crate::process::platform;
+use std::path::PathBuf;
+
+/// The variable that moves a tool's folder, its usual place in the home folder, and the caches in it.
+const CACHES: &[(&str, &str, &[&str])] = &[
+    ("CARGO_HOME", ".cargo", &["registry", "git"]),
+    ("npm_config_cache", ".npm", &["_cacache", "_logs"]),
+    ("BUN_INSTALL", ".bun", &["install/cache"]),
+    ("YARN_GLOBAL_FOLDER", ".yarn/berry", &["cache", "metadata", "index"]),
+    ("XDG_DATA_HOME", ".local/share", &["pnpm/store"]),
+    ("COMPOSER_HOME", ".composer", &["cache"]),
+    ("MAVEN_USER_HOME", ".m2", &["repository", "wrapper"]),
+    ("GRADLE_USER_HOME", ".gradle", &["caches", "wrapper", "native", "jdks"]),
+    ("GOPATH", "go", &["pkg"]),
+    ("NUGET_PACKAGES", ".nuget/packages", &[""]),
+    ("GOCACHE", ".cache/go-build", &[""]),
+    ("GOMODCACHE", "go/pkg/mod", &[""]),
+    ("PIP_CACHE_DIR", ".cache/pip", &[""]),
+    ("UV_CACHE_DIR", ".cache/uv", &[""]),
+    (
+        "XDG_CACHE_HOME",
+        ".cache",
+        &[
+            "ccache", "composer", "deno", "go-build", "node", "node-gyp", "pip", "pnpm", "pypoetry", "sccache", "uv",
+            "yarn",
+        ],
+    ),
+];
+
+/// Cargo's locks, so that a run and the user's own build take turns.
+const CARGO_LOCKS: [&str; 2] = [".package-cache", ".package-cache-mutate"];
+/// Gradle hands builds to a daemon that it finds here, and the user's runs outside the sandbox.
+const GRADLE_PRIVATE: [&str; 4] = ["daemon", "workers", ".tmp", "notifications"];
+
+/// The folder that `variable` names, or else `usual` in the home folder.
+pub fn located(host: &Host, variable: &str, usual: &str) -> Option<PathBuf> {
+    let chosen = host.var(variable).and_then(|list| std::env::split_paths(list).next());
+    chosen.filter(|path| path.is_absolute()).or_else(|| Some(platform::home(host)?.join(usual)))
+}
+
+fn all(host: &Host) -> Vec<PathBuf> {
+    let mut caches: Vec<PathBuf> = CACHES
+        .iter()
+        .filter_map(|(variable, usual, caches)| Some((located(host, variable, usual)?, caches)))
+        .flat_map(|(folder, caches)| caches.iter().map(move |cache| folder.join(cache).components().collect()))
+        .collect();
+    caches.sort();
+    caches.dedup_by(|inner, outer| inner.starts_with(outer));
+    caches
+}
+
+/// Those that the user has.
+pub fn shared_caches(host: &Host) -> Vec<PathBuf> {
+    all(host).into_iter().filter(|cache| cache.is_dir()).collect()
+}
+
+pub fn mount(host: &Host, mounts: &mut Mounts) {
+    for (variable, usual, _) in CACHES.iter().filter(|(_, _, caches)| caches != &[""]) {
+        located(host, variable, usual).inspect(|folder| mounts.by_default(folder, Mount::Layer));
+    }
+    for cache in all(host) {
+        if cache.is_dir() {
+            mounts.existing(&cache, Mount::Writable);
+        } else {
+            // What setup downloads must still be there for the checks.
+            let own = host.data_dir.join("caches").join(super::state::folder_name(&cache));
+            mounts.folder(&cache, Mount::Replaced(own));
+        }
+    }
+    if let Some(cargo) = located(host, "CARGO_HOME", ".cargo") {
+        CARGO_LOCKS.iter().for_each(|lock| mounts.existing(&cargo.join(lock), Mount::Writable));
+    }
+    if let Some(gradle) = located(host, "GRADLE_USER_HOME", ".gradle") {
+        GRADLE_PRIVATE.iter().for_each(|name| mounts.existing(&gradle.join(name), Mount::Hidden));
+    }
+}

@@ -1,0 +1,116 @@
+//! A plan of mounts over a read-only system, and bubblewrap's arguments for it.
+//!
+//! A deeper path overrides the one that holds it, and a later rule for one path replaces an earlier one.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// Each entry of a layer costs a mount, and bubblewrap takes only so many.
+const LARGEST_LAYER: usize = 400;
+
+pub enum Mount {
+    ReadOnly,
+    Writable,
+    /// An empty folder or file in place of the real one.
+    Hidden,
+    /// A copy of a file, which the run may change to no effect.
+    Copied,
+    /// Another folder in its place, writable.
+    Replaced(PathBuf),
+    /// A folder whose entries are read-only, and where new ones go away with the run.
+    Layer,
+    Link(PathBuf),
+}
+
+pub struct Mounts {
+    rules: BTreeMap<PathBuf, Mount>,
+    home: Option<PathBuf>,
+    /// The run's own folder, for stand-in files.
+    run: PathBuf,
+}
+
+impl Mounts {
+    pub fn new(home: Option<&Path>, run: &Path) -> Self {
+        let home = home.map(resolve).filter(|home| home.is_dir() && home.parent().is_some());
+        Self { rules: BTreeMap::new(), home, run: run.to_owned() }
+    }
+
+    /// Does nothing if there is no such path.
+    pub fn existing(&mut self, path: &Path, mount: Mount) {
+        if let Ok(path) = path.canonicalize() {
+            self.rules.insert(path, mount);
+        }
+    }
+
+    /// Like `existing`, but gives way to any rule that the path already has.
+    pub fn by_default(&mut self, path: &Path, mount: Mount) {
+        if let Ok(path) = path.canonicalize() {
+            self.rules.entry(path).or_insert(mount);
+        }
+    }
+
+    /// Mounts on a folder that may not exist, without leaving it behind in the user's home.
+    pub fn folder(&mut self, path: &Path, mount: Mount) {
+        let path = resolve(path);
+        let holder = path.ancestors().find(|folder| folder.exists()).unwrap_or(&path).to_owned();
+        let at_home = self.home.as_ref().is_some_and(|home| holder.starts_with(home));
+        if holder != path && at_home && holder.is_dir() && entries(&holder).len() <= LARGEST_LAYER {
+            self.rules.entry(holder).or_insert(Mount::Layer);
+        } else if fs::create_dir_all(&path).is_err() {
+            return;
+        }
+        self.rules.insert(path, mount);
+    }
+
+    /// Shows an entry of a folder that was replaced: read-only, or as the link that it is.
+    pub fn show(&mut self, entry: &Path) {
+        let mount = match fs::read_link(entry) {
+            Ok(target) => Mount::Link(target),
+            Err(_) if entry.is_dir() || entry.is_file() => Mount::ReadOnly,
+            // A socket or a pipe leads to something outside.
+            Err(_) => return,
+        };
+        self.rules.entry(entry.to_owned()).or_insert(mount);
+    }
+
+    pub fn into_arguments(mut self) -> io::Result<Vec<OsString>> {
+        let layers = self.rules.iter().filter(|(_, mount)| matches!(mount, Mount::Layer));
+        for (layer, entries) in layers.map(|(path, _)| (path.clone(), entries(path))).collect::<Vec<_>>() {
+            if entries.len() > LARGEST_LAYER {
+                self.rules.insert(layer, Mount::ReadOnly);
+            } else {
+                entries.iter().for_each(|entry| self.show(entry));
+            }
+        }
+        let mut arguments = Vec::new();
+        for (number, (path, mount)) in self.rules.into_iter().enumerate() {
+            let stand_in = self.run.join(format!("stand-in-{number}"));
+            let (option, source) = match mount {
+                Mount::ReadOnly => ("--ro-bind-try", Some(path.clone())),
+                Mount::Writable => ("--bind-try", Some(path.clone())),
+                Mount::Replaced(folder) => ("--bind", Some(fs::create_dir_all(&folder).map(|()| folder)?)),
+                Mount::Copied => ("--bind", Some(fs::copy(&path, &stand_in).map(|_| stand_in)?)),
+                Mount::Hidden if !path.is_dir() => ("--ro-bind", Some(fs::write(&stand_in, "").map(|()| stand_in)?)),
+                Mount::Hidden | Mount::Layer => ("--tmpfs", None),
+                Mount::Link(target) => ("--symlink", Some(target)),
+            };
+            arguments.extend([option.into()].into_iter().chain(source).chain([path]).map(PathBuf::into_os_string));
+        }
+        Ok(arguments)
+    }
+}
+
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+/// The path without links, as far as it exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(real), _, _) => real,
+        (Err(_), Some(parent), Some(name)) => resolve(parent).join(name),
+        (Err(_), _, _) => path.to_owned(),
+    }
+}

@@ -1,0 +1,72 @@
+//! An agent CLI's own folder, as a run sees it.
+//!
+//! That folder also holds hooks, plugins and settings which the CLI runs when the user next starts it. So a run gets a
+//! folder of its workspace's own in that place, with the user's settings shown read-only and only the login shared.
+
+use super::caches::located;
+use super::mounts::{Mount, Mounts, entries, resolve};
+use crate::host::Host;
+use git2::{ObjectType, Oid};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
+
+const KEEP_CONVERSATIONS: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Debug, Clone, Copy)]
+pub struct AgentState {
+    /// The variable that moves the folder's parent, and that parent's usual place in the home folder.
+    pub base: (&'static str, &'static str),
+    pub name: &'static str,
+    /// How the names of the entries that the CLI writes begin. They are the workspace's own, and kept for a resume.
+    pub own: &'static [&'static str],
+    /// Files shared with the user, since a login that the CLI renews makes the old one void.
+    pub login: &'static [&'static str],
+    /// Files that the CLI must be able to write but that can name programs, from the folder or the home folder.
+    pub copied: &'static [&'static str],
+}
+
+impl AgentState {
+    pub fn folder(&self, host: &Host) -> Option<PathBuf> {
+        Some(located(host, self.base.0, self.base.1)?.join(self.name).components().collect())
+    }
+
+    pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<()> {
+        let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(()) };
+        let is_own = |entry: &Path| {
+            entry.file_name().is_some_and(|name| self.own.iter().any(|own| name.to_string_lossy().starts_with(own)))
+        };
+        let all = host.data_dir.join("conversations");
+        let kept = all.join(folder_name(workspace));
+        fs::create_dir_all(&kept)?;
+        fs::File::open(&kept)?.set_modified(SystemTime::now())?;
+        remove_older(&all, KEEP_CONVERSATIONS);
+
+        // Whatever else an earlier run left could be read as settings, or be a link where a mount is about to go.
+        let kept = kept.join(folder_name(&folder));
+        for entry in entries(&kept).iter().filter(|entry| !is_own(entry)) {
+            fs::remove_file(entry).or_else(|_| fs::remove_dir_all(entry))?;
+        }
+        mounts.folder(&folder, Mount::Replaced(kept));
+        entries(&folder).iter().filter(|entry| !is_own(entry)).for_each(|entry| mounts.show(entry));
+        self.login.iter().for_each(|file| mounts.existing(&folder.join(file), Mount::Writable));
+        for file in self.copied {
+            mounts.existing(&folder.join(crate::process::platform::expand_home(host, file)), Mount::Copied);
+        }
+        Ok(())
+    }
+}
+
+/// A name that stands for `path` alone.
+pub fn folder_name(path: &Path) -> String {
+    let hash = Oid::hash_object(ObjectType::Blob, path.as_os_str().as_encoded_bytes()).map(|id| id.to_string());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    format!("{}-{:.12}", name.trim_start_matches('.'), hash.unwrap_or_default())
+}
+
+pub fn remove_older(parent: &Path, age: Duration) {
+    let is_old = |folder: &Path| Some(folder.metadata().ok()?.modified().ok()?.elapsed().ok()? > age);
+    for folder in entries(parent).iter().filter(|folder| is_old(folder) == Some(true)) {
+        let _ = fs::remove_dir_all(folder);
+    }
+}

@@ -1,0 +1,191 @@
+//! The engine's side of a run: starts a supervisor, passes its output on as it comes, and tells it when to stop.
+
+use super::deadline::{Deadline, Limits, TICK};
+use super::output::Excerpt;
+use super::platform;
+use super::supervisor::{ARGUMENT, Job};
+use crate::error::{Error, Result};
+use crate::host::Host;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::time::MissedTickBehavior;
+use tokio_util::sync::CancellationToken;
+
+/// How long to wait for the end of the output, should something outside the run hold its pipes.
+const DRAIN: Duration = Duration::from_secs(3);
+
+pub type Environment = BTreeMap<OsString, OsString>;
+
+pub struct Launch {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to the host's environment.
+    pub env: Environment,
+    pub input: String,
+}
+
+impl Launch {
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), args: Vec::new(), env: Environment::new(), input: String::new() }
+    }
+
+    pub fn args(&mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> &mut Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn option(&mut self, name: &str, value: impl Into<OsString>) -> &mut Self {
+        self.args([name.into(), value.into()])
+    }
+
+    pub fn env(&mut self, name: &str, value: impl Into<OsString>) -> &mut Self {
+        self.env.insert(name.into(), value.into());
+        self
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// With a shell's code: 128 and its number for a signal.
+    Exited(i32),
+    TimedOut,
+    Stalled,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// Takes a run's output. Nothing else keeps it, so the reader alone decides how much memory it costs.
+pub trait Reader: Send {
+    fn read(&mut self, stream: Stream, bytes: &[u8]);
+
+    /// Whether the program has said why it is silent, such as a build that it waits for.
+    fn excuses_silence(&self) -> bool {
+        false
+    }
+}
+
+/// Returns once every process of the run has ended. Dropping the future ends them too.
+pub async fn supervise(
+    host: &Host,
+    job: &Job,
+    (folder, env): (&Path, &Environment),
+    limits: Limits,
+    reader: &mut dyn Reader,
+    cancel: &CancellationToken,
+) -> Result<Ending> {
+    if cancel.is_cancelled() {
+        return Ok(Ending::Cancelled);
+    }
+    let failed = |cause| Error::io(format_args!("run {} in {}", job.program.display(), folder.display()), &cause);
+    let mut command = tokio::process::Command::new(&host.helper);
+    command.arg(ARGUMENT).current_dir(folder).env_clear().envs(env);
+    platform::prepare_supervisor(command.as_std_mut());
+    let mut supervisor =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+    let mut stdin = supervisor.stdin.take().expect("stdin is piped");
+    let (mut stdout, mut stderr) = (Pipe::new(supervisor.stdout.take()), Pipe::new(supervisor.stderr.take()));
+    let line = serde_json::to_string(job).map_err(Error::internal)? + "\n";
+    stdin.write_all(line.as_bytes()).await.map_err(failed)?;
+
+    let mut lifeline = Some(stdin);
+    let mut deadline = Deadline::new(limits);
+    let mut ticks = tokio::time::interval(TICK);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut last_tick = Instant::now();
+    let mut stopped = None;
+    let status = loop {
+        tokio::select! {
+            Some(bytes) = stdout.next() => {
+                deadline.heard();
+                reader.read(Stream::Stdout, bytes);
+            }
+            Some(bytes) = stderr.next() => {
+                deadline.heard();
+                reader.read(Stream::Stderr, bytes);
+            }
+            status = supervisor.wait() => break status.map_err(failed)?,
+            () = cancel.cancelled(), if stopped.is_none() => stopped = Some(Ending::Cancelled),
+            _ = ticks.tick(), if stopped.is_none() => {
+                if reader.excuses_silence() {
+                    deadline.heard();
+                }
+                stopped = deadline.advance(std::mem::replace(&mut last_tick, Instant::now()).elapsed());
+            }
+        }
+        if stopped.is_some() {
+            drop(lifeline.take());
+        }
+    };
+    let rest = async {
+        while let Some(bytes) = stdout.next().await {
+            reader.read(Stream::Stdout, bytes);
+        }
+        while let Some(bytes) = stderr.next().await {
+            reader.read(Stream::Stderr, bytes);
+        }
+    };
+    let _ = tokio::time::timeout(DRAIN, rest).await;
+    Ok(stopped.unwrap_or(Ending::Exited(platform::exit_code(status))))
+}
+
+struct Pipe<R> {
+    source: Option<R>,
+    buffer: Vec<u8>,
+}
+
+impl<R: AsyncRead + Unpin> Pipe<R> {
+    fn new(source: Option<R>) -> Self {
+        Self { source, buffer: vec![0; 64 * 1024] }
+    }
+
+    async fn next(&mut self) -> Option<&[u8]> {
+        match self.source.as_mut()?.read(&mut self.buffer).await {
+            Ok(0) | Err(_) => {
+                self.source = None;
+                None
+            }
+            Ok(length) => Some(&self.buffer[..length]),
+        }
+    }
+}
+
+/// What a probe printed.
+pub struct Reply {
+    pub ending: Ending,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Reply {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+}
+
+/// Asks a program of the user's a short question, such as its version. It runs in the data folder, unconfined.
+pub async fn probe(host: &Host, launch: Launch, timeout: Duration) -> Result<Reply> {
+    struct Both(Excerpt, Excerpt);
+    impl Reader for Both {
+        fn read(&mut self, stream: Stream, bytes: &[u8]) {
+            if stream == Stream::Stdout { self.0.push(bytes) } else { self.1.push(bytes) }
+        }
+    }
+    let Launch { program, args, env, input } = launch;
+    let job = Job { program: program.into(), args, input, is_sandbox: false, scratch: None };
+    let env = host.env.clone().into_iter().chain(env).collect();
+    let mut both = Both(Excerpt::new(64 * 1024, 64 * 1024), Excerpt::new(16 * 1024, 2048));
+    // The desktop host asks for the login shell's PATH before there is a data folder.
+    let folder = host.data_dir.ancestors().find(|folder| folder.is_dir()).unwrap_or(&host.data_dir);
+    let limits = Limits { timeout, stall: None };
+    let ending = supervise(host, &job, (folder, &env), limits, &mut both, &CancellationToken::new()).await?;
+    Ok(Reply { ending, stdout: both.0.text(), stderr: both.1.text() })
+}

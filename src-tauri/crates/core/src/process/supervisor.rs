@@ -1,0 +1,74 @@
+//! The supervisor: a second copy of the program, standing between the engine and one run.
+//!
+//! It reads a job from its stdin, and that pipe then stays open as a lifeline. When the job's program exits, or the
+//! pipe closes because the engine gave up or died, it ends every process of the run, and only then exits itself.
+
+use super::platform::{self, Family};
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::thread;
+
+pub const ARGUMENT: &str = "--supervise-run";
+
+/// The program inherits the supervisor's environment, folder and output.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub program: OsString,
+    pub args: Vec<OsString>,
+    pub input: String,
+    /// The program is the sandbox, which takes its content down with no warning if it is asked to end.
+    pub is_sandbox: bool,
+    /// A folder to remove afterwards, which a dead engine could not.
+    pub scratch: Option<PathBuf>,
+}
+
+/// Does the helper's job and exits, if this process was started as one.
+pub fn run_helper_if_asked() {
+    if std::env::args_os().nth(1).is_none_or(|argument| argument != ARGUMENT) {
+        return;
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
+    let code = runtime.and_then(|runtime| runtime.block_on(supervise())).unwrap_or_else(|cause| {
+        let _ = writeln!(io::stderr(), "Could not start the program: {cause}");
+        if cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
+    });
+    std::process::exit(code)
+}
+
+async fn supervise() -> io::Result<i32> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let job: Job = serde_json::from_str(&line)?;
+    let family = Family::found()?;
+    let termination = platform::termination()?;
+
+    let mut child = Command::new(&job.program).args(&job.args).stdin(Stdio::piped()).spawn()?;
+    let spared = job.is_sandbox.then(|| child.id());
+    let mut input = child.stdin.take().expect("stdin is piped");
+    // The program may never read it.
+    thread::spawn(move || input.write_all(job.input.as_bytes()));
+    let exit = in_thread(move || Family::wait_for(child));
+    let lifeline = in_thread(|| io::copy(&mut io::stdin(), &mut io::sink()));
+
+    const TERMINATED: i32 = 143;
+    let code = tokio::select! {
+        code = exit => code.unwrap_or(1),
+        _ = lifeline => TERMINATED,
+        () = termination => TERMINATED,
+    };
+    family.end(spared);
+    if let Some(scratch) = job.scratch {
+        let _ = std::fs::remove_dir_all(scratch);
+    }
+    Ok(code)
+}
+
+/// Unlike a blocking task, a plain thread doesn't hold up the runtime's end.
+fn in_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> tokio::sync::oneshot::Receiver<T> {
+    let (sender, receiver) = tokio::sync::oneshot::channel();
+    thread::spawn(move || sender.send(work()).is_ok());
+    receiver
+}
