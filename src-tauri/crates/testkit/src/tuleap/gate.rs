@@ -1,0 +1,72 @@
+//! What stands before the API: authentication, and the ways in which a site or its proxy can go wrong.
+
+use super::site::{self, Shared};
+use super::{ACCESS_KEY, LOGIN, PASSWORD, sample};
+use axum::Json;
+use axum::body::HttpBody;
+use axum::extract::{OriginalUri, Request, State};
+use axum::http::StatusCode;
+use axum::middleware::Next;
+use axum::response::{Html, IntoResponse, Response};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::json;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Normal,
+    /// Artifacts don't say whether they are open, and their ids are quoted.
+    Version13,
+    /// A cap on matches makes every `query` on a tracker fail.
+    CappedReports,
+    /// Every credential is refused.
+    Revoked,
+    /// The key is good, but its account is suspended.
+    Suspended,
+    /// A proxy drops the credential, so the site serves its public view.
+    Anonymous,
+    /// A single sign-on answers with its form.
+    LoginPage,
+    /// A single sign-on redirects to its form.
+    LoginRedirect,
+    /// A proxy answers for a site that is down.
+    Down,
+}
+
+pub fn error(status: StatusCode, detail: &str) -> Response {
+    let message = format!("{}: {detail}", status.canonical_reason().unwrap_or_default());
+    (status, Json(json!({"error": {"code": status.as_u16(), "message": message}}))).into_response()
+}
+
+pub async fn pass(State(site): State<Shared>, OriginalUri(uri): OriginalUri, request: Request, next: Next) -> Response {
+    let mode = site.lock().mode;
+    let response = match (mode, is_authentic(&request)) {
+        (Mode::Down, _) => (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>")).into_response(),
+        (Mode::LoginPage, _) => Html("<form><input name=password></form>").into_response(),
+        (Mode::LoginRedirect, _) => (StatusCode::FOUND, [("Location", "/api/sign-on")]).into_response(),
+        (Mode::Anonymous, _) | (_, None) => public_view(uri.path()),
+        (Mode::Revoked, _) | (_, Some(false)) => error(StatusCode::UNAUTHORIZED, "Invalid credentials"),
+        (Mode::Suspended, _) => error(StatusCode::FORBIDDEN, "The account is not active"),
+        (Mode::Normal | Mode::Version13 | Mode::CappedReports, Some(true)) => next.run(request).await,
+    };
+    let answer_bytes = response.body().size_hint().lower();
+    site.lock().requests.push(site::Request { path: uri.to_string(), answer_bytes });
+    response
+}
+
+/// None if the request carries no credential.
+fn is_authentic(request: &Request) -> Option<bool> {
+    let basic = format!("Basic {}", BASE64_STANDARD.encode(format!("{LOGIN}:{PASSWORD}")));
+    let holds = |header: &str, expected: &str| request.headers().get(header).map(|value| value == expected);
+    holds("X-Auth-AccessKey", ACCESS_KEY).or_else(|| holds("Authorization", &basic))
+}
+
+/// Public trackers look empty, which is what makes an anonymous answer easy to miss.
+fn public_view(path: &str) -> Response {
+    match path.rsplit('/').next() {
+        Some("self") => Json(sample::anonymous()).into_response(),
+        Some("projects" | "artifacts") => ([("X-PAGINATION-SIZE", "0")], Json(json!([]))).into_response(),
+        _ => error(StatusCode::NOT_FOUND, "Nothing public here"),
+    }
+}
