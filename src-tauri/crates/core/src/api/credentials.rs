@@ -1,1 +1,58 @@
-//! Commands for logging in to trackers.
+//! Logins to Tuleap sites, and what can be listed there. `site` is any address on the site.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::model::{Choice, TuleapAccount, TuleapItem, TuleapLogin, TuleapSite};
+use crate::poller::site;
+use crate::store::credentials;
+
+impl Api {
+    /// Stores the login only if the site accepts it.
+    pub async fn set_tuleap_credentials(&self, login: TuleapLogin) -> Result<TuleapAccount> {
+        site::log_in(&self.cx, login).await
+    }
+
+    /// Tries `login` without storing it, or else the stored login of `site`, or else that of the only site.
+    pub async fn test_tuleap_connection(
+        &self,
+        login: Option<TuleapLogin>,
+        site: Option<&str>,
+    ) -> Result<TuleapAccount> {
+        match (login, site, &self.list_tuleap_sites()?[..]) {
+            (Some(login), _, _) => site::test_typed(login).await,
+            (None, Some(site), _) => site::test_stored(&self.cx, site).await,
+            (None, None, [only]) => site::test_stored(&self.cx, &only.url).await,
+            (None, None, _) => Err(Error::invalid("No Tuleap site was named.", "Give the address of the one to test.")),
+        }
+    }
+
+    pub fn list_tuleap_sites(&self) -> Result<Vec<TuleapSite>> {
+        self.cx.store.read(credentials::list)
+    }
+
+    /// Its trackers stay, and wait for a new login.
+    pub async fn remove_tuleap_credentials(&self, site: &str) -> Result<()> {
+        site::log_out(&self.cx, site).await
+    }
+
+    pub async fn list_tuleap_projects(&self, site: &str) -> Result<Vec<TuleapItem>> {
+        site::connect(&self.cx, site).await?.0.projects().await
+    }
+
+    pub async fn list_tuleap_trackers(&self, site: &str, project: u32) -> Result<Vec<TuleapItem>> {
+        site::connect(&self.cx, site).await?.0.trackers(project).await
+    }
+
+    /// By part of a name or login. Under three characters, only a whole login is found.
+    pub async fn search_tuleap_users(&self, site: &str, query: &str) -> Result<Vec<Choice>> {
+        match query.trim() {
+            "" => Ok(Vec::new()),
+            query => site::connect(&self.cx, site).await?.0.users(query).await,
+        }
+    }
+
+    /// The users with these logins. An unknown one is an error.
+    pub async fn find_tuleap_users(&self, site: &str, logins: &[String]) -> Result<Vec<Choice>> {
+        crate::poller::names::users(&self.cx, site, logins).await
+    }
+}

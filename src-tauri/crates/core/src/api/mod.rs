@@ -9,12 +9,14 @@ mod worktrees;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::poller::SurveyCache;
 use crate::store::Store;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Api {
     cx: Context,
+    surveys: SurveyCache,
 }
 
 impl Api {
@@ -24,7 +26,7 @@ impl Api {
         host.data_dir =
             created.map_err(|cause| Error::io(format_args!("create {}", host.data_dir.display()), &cause))?;
         let store = Store::open(&host.data_dir.join("orchai.db"))?;
-        Ok(Self { cx: Context { store, host: Arc::new(host) } })
+        Ok(Self { cx: Context { store, host: Arc::new(host) }, surveys: SurveyCache::default() })
     }
 
     pub fn context(&self) -> &Context {

@@ -1,1 +1,99 @@
-//! Commands for trackers.
+//! Watched trackers and their filters.
+
+use super::Api;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{
+    Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
+    TrackerStructure, WatchedTracker, fold,
+};
+use crate::poller::{self, names, site, watching};
+use crate::store::trackers;
+use crate::tuleap::address::{self, Page};
+
+impl Api {
+    /// Takes the address of a tracker, or of one of its tickets.
+    pub async fn resolve_tracker_url(&self, url: &str) -> Result<TrackerRef> {
+        site::tracker_at(&self.cx, url).await
+    }
+
+    pub async fn get_tracker_fields(&self, tracker: &TrackerRef) -> Result<TrackerStructure> {
+        site::connect(&self.cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await
+    }
+
+    /// Reads conditions such as `status=New,Open`. Each text is one OR group.
+    pub async fn parse_filters(&self, tracker: &TrackerRef, texts: &[String]) -> Result<Vec<FilterGroup>> {
+        names::filters(&self.cx, &self.surveys, tracker, texts).await
+    }
+
+    /// The tickets that match. The tracker is read once, and then kept for five minutes.
+    pub async fn preview_tracker(&self, tracker: &TrackerRef, filters: &[FilterGroup]) -> Result<TrackerPreview> {
+        self.surveys.preview(&self.cx, tracker, filters).await
+    }
+
+    pub async fn add_tracker(
+        &self,
+        project_id: &ProjectId,
+        tracker: &TrackerRef,
+        config: TrackerConfig,
+        backlog: Backlog,
+    ) -> Result<WatchedTracker> {
+        watching::add(&self.cx, &self.surveys, project_id, tracker, config, &backlog).await
+    }
+
+    /// `backlog` is about the tickets that match the new filters.
+    pub async fn update_tracker(
+        &self,
+        id: &TrackerId,
+        config: TrackerConfig,
+        backlog: Backlog,
+    ) -> Result<WatchedTracker> {
+        watching::update(&self.cx, &self.surveys, id, config, &backlog).await
+    }
+
+    /// Its tickets stay.
+    pub fn remove_tracker(&self, id: &TrackerId) -> Result<()> {
+        self.cx.store.write(|db| trackers::remove(db, id))
+    }
+
+    pub fn get_tracker(&self, id: &TrackerId) -> Result<WatchedTracker> {
+        self.cx.store.read(|db| trackers::get(db, id))
+    }
+
+    pub fn list_trackers(&self, project_id: &ProjectId) -> Result<Vec<WatchedTracker>> {
+        self.cx.store.read(|db| trackers::list(db, Some(project_id)))
+    }
+
+    /// The project's tracker with this number, label, address or id. With no name, its only one.
+    pub fn find_tracker(&self, project_id: &ProjectId, name: Option<&str>) -> Result<WatchedTracker> {
+        let all = self.list_trackers(project_id)?;
+        let is_named = |tracker: &&WatchedTracker| {
+            name.is_none_or(|name| {
+                [&tracker.id.0, &tracker.tracker_id.to_string(), &tracker.tracker_label]
+                    .iter()
+                    .any(|own| fold(own) == fold(name))
+                    || address::parse(name) == Ok((tracker.site_url.clone(), Page::Tracker(tracker.tracker_id)))
+            })
+        };
+        let listed: Vec<_> = all.iter().map(|tracker| format!("{} ({})", tracker.tracker_label, tracker.url)).collect();
+        let hint = format!("Name one of these: {}.", listed.join(", "));
+        match all.iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.clone()),
+            [] if all.is_empty() => Err(Error::new(
+                ErrorCode::NotFound,
+                "The project watches no tracker.",
+                "Add one with `orchai tracker add URL`.",
+            )),
+            [] => Err(Error::new(ErrorCode::NotFound, "The project watches no tracker of that name.", hint)),
+            _ => Err(Error::invalid("The project watches several trackers.", hint)),
+        }
+    }
+
+    pub async fn manual_poll(&self, id: &TrackerId) -> Result<PollReport> {
+        poller::poll(&self.cx, id).await
+    }
+
+    /// Polls the trackers of one project, or of all.
+    pub async fn poll_trackers(&self, project_id: Option<&ProjectId>) -> Result<Vec<PollReport>> {
+        poller::poll_all(&self.cx, project_id).await
+    }
+}

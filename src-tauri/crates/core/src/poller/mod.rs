@@ -1,5 +1,20 @@
 //! Finds the tickets that trackers hold for Orchai.
+//!
+//! A ticket is queued when it starts to match: a new one, or an old one that changed. Those that match when a filter is
+//! set are its backlog, and only the user queues them.
 
-/// The tracker that was last read whole, kept for a while so that a filter can be tried as it is edited.
-#[derive(Clone, Default)]
-pub struct SurveyCache {}
+mod attachments;
+mod intake;
+pub mod names;
+mod poll;
+mod schedule;
+pub mod site;
+mod survey;
+mod ticket;
+pub mod watching;
+
+pub use attachments::attachments_dir;
+pub use poll::{check_tracker, poll, poll_all};
+pub use schedule::watch;
+pub use survey::SurveyCache;
+pub use ticket::{queue_url, read_ticket};

@@ -1,1 +1,74 @@
-//! The `tuleap_credentials` table.
+//! The `tuleap_credentials` table: one login per site.
+
+use super::{Db, all, events, execute, first};
+use crate::error::Result;
+use crate::model::{Changed, Timestamp, TuleapSite};
+use rusqlite::Row;
+
+fn read(row: &Row) -> rusqlite::Result<TuleapSite> {
+    Ok(TuleapSite {
+        url: row.get("tuleap_url")?,
+        username: Some(row.get::<_, String>("username")?).filter(|name| !name.is_empty()),
+        ca_file: row.get::<_, Option<String>>("ca_file")?.map(Into::into),
+        rejected_at: row.get("rejected_at")?,
+        updated_at: row.get("updated_at")?,
+    })
+}
+
+pub fn list(db: &Db) -> Result<Vec<TuleapSite>> {
+    all(db, "SELECT * FROM tuleap_credentials ORDER BY tuleap_url", (), read)
+}
+
+/// The site, and its encrypted secret.
+pub fn find(db: &Db, url: &str) -> Result<Option<(TuleapSite, String)>> {
+    first(db, "SELECT * FROM tuleap_credentials WHERE tuleap_url = ?", [url], |row| {
+        Ok((read(row)?, row.get("password_encrypted")?))
+    })
+}
+
+pub fn save(db: &Db, site: &TuleapSite, sealed: &str) -> Result<()> {
+    let ca_file = site.ca_file.as_ref().map(|path| path.to_string_lossy().into_owned());
+    execute(
+        db,
+        "INSERT OR REPLACE INTO tuleap_credentials
+           (id, tuleap_url, username, password_encrypted, ca_file, rejected_at, updated_at)
+         VALUES (?, ?, coalesce(?, ''), ?, ?, ?, ?)",
+        (
+            uuid::Uuid::new_v4().to_string(),
+            &site.url,
+            &site.username,
+            sealed,
+            ca_file,
+            site.rejected_at,
+            site.updated_at,
+        ),
+    )?;
+    changed(db)
+}
+
+/// False if it was marked already, or if `sealed` has been replaced meanwhile.
+pub fn mark_rejected(db: &Db, sealed: &str) -> Result<bool> {
+    let sql = "UPDATE tuleap_credentials SET rejected_at = ? WHERE password_encrypted = ? AND rejected_at IS NULL";
+    let marked = execute(db, sql, (Timestamp::now(), sealed))? > 0;
+    changed(db)?;
+    Ok(marked)
+}
+
+pub fn mark_accepted(db: &Db, url: &str) -> Result<()> {
+    let sql = "UPDATE tuleap_credentials SET rejected_at = NULL, updated_at = ?
+               WHERE tuleap_url = ? AND rejected_at IS NOT NULL";
+    execute(db, sql, (Timestamp::now(), url))?;
+    changed(db)
+}
+
+pub fn remove(db: &Db, url: &str) -> Result<bool> {
+    let removed = execute(db, "DELETE FROM tuleap_credentials WHERE tuleap_url = ?", [url])? > 0;
+    changed(db)?;
+    Ok(removed)
+}
+
+/// Trackers show whether their site needs a login.
+fn changed(db: &Db) -> Result<()> {
+    events::changed(db, Changed::Credentials)?;
+    events::changed(db, Changed::Trackers)
+}

@@ -1,1 +1,15 @@
-//! Tuleap's REST API.
+//! Tuleap's REST API. Answers are read loosely, since their shapes vary with the version and the plugins.
+
+pub mod address;
+mod artifact;
+mod client;
+mod json;
+mod routes;
+mod structure;
+mod text;
+mod tls;
+mod value;
+
+pub use artifact::{Artifact, Stamp};
+pub use client::{Access, Client, Identity};
+pub use value::RemoteFile;

@@ -28,6 +28,11 @@ impl Choice {
         let parts = label.strip_suffix(')').and_then(|label| label.rsplit_once(" ("));
         label == name || parts.is_some_and(|(real_name, login)| real_name == name || login == name)
     }
+
+    pub fn has_login(&self, login: &str) -> bool {
+        let own = self.label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")).map(|(_, own)| own);
+        own.unwrap_or(&self.label).eq_ignore_ascii_case(login)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]

@@ -1,0 +1,85 @@
+//! Where a tracker's last poll stopped, and so what the next one must ask for.
+
+use crate::model::Timestamp;
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+
+/// A change is dated when it begins and shows when it ends, so an older date can still turn up for this long.
+const OVERLAP: TimeDelta = TimeDelta::minutes(5);
+/// Gaining the right to see a ticket changes no date, so now and then the whole list is read.
+const FULL_PASS_EVERY: TimeDelta = TimeDelta::hours(6);
+
+/// Every time in it is by the site's clock.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PollCursor {
+    /// The id of the field by which changes can be asked for.
+    pub last_update_field: Option<String>,
+    /// The newest date of change seen, and when it was first seen.
+    newest: Option<(Timestamp, Timestamp)>,
+    /// A poll has looked again since the overlap ran out, so nothing up to the newest date is missing.
+    settled: bool,
+    full_pass_at: Option<Timestamp>,
+}
+
+impl PollCursor {
+    /// The field and the date from which to ask for changes. None calls for a full pass.
+    pub fn window(&self, now: Timestamp) -> Option<(&str, Timestamp)> {
+        let (newest, _) = self.newest?;
+        let since = if self.settled { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
+        let is_recent = (TimeDelta::zero()..FULL_PASS_EVERY).contains(&(now.0 - self.full_pass_at?.0));
+        is_recent.then_some((self.last_update_field.as_deref()?, Timestamp(since)))
+    }
+
+    /// Takes in a poll that began at `now` and saw these dates of change.
+    pub fn advance(&mut self, now: Timestamp, dates: impl Iterator<Item = Timestamp>, full_pass: bool) {
+        // One ticket dated in the future must not hide every change until then.
+        let seen = dates.max().map(|date| date.min(now));
+        match (self.newest, seen) {
+            (Some((newest, first_seen)), seen) if newest <= now && seen <= Some(newest) => {
+                self.settled = now.0 - first_seen.0 > OVERLAP;
+            }
+            (_, seen) => (self.newest, self.settled) = (seen.map(|seen| (seen, now)), false),
+        }
+        if full_pass {
+            self.full_pass_at = Some(now);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(time: &str) -> Timestamp {
+        format!("2026-04-13T{time}Z").parse().unwrap()
+    }
+
+    fn after_full_pass(newest: &str) -> PollCursor {
+        let mut cursor = PollCursor { last_update_field: Some("506".to_owned()), ..PollCursor::default() };
+        cursor.advance(at("10:00:00"), [at(newest)].into_iter(), true);
+        cursor
+    }
+
+    #[test]
+    fn the_overlap_ends_once_late_changes_have_had_time_to_show() {
+        let mut cursor = after_full_pass("09:59:00");
+        cursor.advance(at("10:01:00"), [at("09:59:00")].into_iter(), false);
+        assert_eq!(cursor.window(at("10:10:00")), Some(("506", at("09:54:00"))));
+        cursor.advance(at("10:10:00"), [at("09:59:00")].into_iter(), false);
+        assert_eq!(cursor.window(at("10:20:00")), Some(("506", at("09:59:01"))));
+        cursor.advance(at("10:20:00"), [at("10:15:00")].into_iter(), false);
+        assert_eq!(cursor.window(at("10:30:00")), Some(("506", at("10:10:00"))));
+    }
+
+    #[test]
+    fn a_date_in_the_future_hides_nothing() {
+        assert_eq!(after_full_pass("23:00:00").window(at("10:10:00")), Some(("506", at("09:55:00"))));
+    }
+
+    #[test]
+    fn a_full_pass_is_due_after_six_hours_or_when_the_clock_went_back() {
+        let cursor = after_full_pass("09:00:00");
+        assert_eq!([cursor.window(at("16:00:00")), cursor.window(at("09:30:00"))], [None, None]);
+    }
+}

@@ -1,0 +1,94 @@
+//! Ties the names that people type to a tracker's ids.
+
+use super::{SurveyCache, site};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::model::{
+    Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
+};
+use crate::tuleap::Client;
+
+/// Each text is one OR group.
+pub async fn filters(
+    cx: &Context,
+    surveys: &SurveyCache,
+    tracker: &TrackerRef,
+    texts: &[String],
+) -> Result<Vec<FilterGroup>> {
+    let typed = texts.iter().map(|text| TypedCondition::parse_group(text)).collect::<Result<Vec<_>>>()?;
+    let (client, _) = site::connect(cx, &tracker.site_url).await?;
+    let structure = client.structure(tracker.tracker_id).await?;
+    let lookup = Lookup { cx, surveys, tracker, client: &client };
+    let mut groups = Vec::new();
+    for group in typed {
+        let mut conditions = Vec::new();
+        for condition in group {
+            conditions.push(lookup.filter(&condition, structure.fields_named(&condition.field)?).await?);
+        }
+        groups.push(FilterGroup { conditions });
+    }
+    Ok(groups)
+}
+
+pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Choice>> {
+    let (client, _) = site::connect(cx, site).await?;
+    let mut users = Vec::new();
+    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        let found = client.users(name).await?;
+        // Anyone can take any real name, so trust goes by the login alone.
+        let user = found.into_iter().find(|user| user.has_login(name)).ok_or_else(|| {
+            Error::invalid(
+                format!("{site} has no user whose login is \"{name}\"."),
+                "Give the login, which Tuleap shows in brackets after the name.",
+            )
+        })?;
+        users.push(user);
+    }
+    Ok(users)
+}
+
+struct Lookup<'a> {
+    cx: &'a Context,
+    surveys: &'a SurveyCache,
+    tracker: &'a TrackerRef,
+    client: &'a Client,
+}
+
+impl Lookup<'_> {
+    /// The condition on the first of the fields that has its values. If none has, the error is about the likeliest.
+    async fn filter(&self, condition: &TypedCondition, fields: Vec<&TrackerField>) -> Result<Filter> {
+        let mut first_error = None;
+        for field in fields {
+            let filter = match condition.on(field) {
+                Err(_) if field.kind == FieldKind::Users => {
+                    condition.on(&self.with_more_users(field, condition).await?)
+                }
+                filter => filter,
+            };
+            match filter {
+                Ok(filter) => return Ok(filter),
+                Err(error) => first_error.get_or_insert(error),
+            };
+        }
+        Err(first_error.unwrap_or_else(|| Error::internal("a name stood for no field")))
+    }
+
+    /// A list that is open to all users offers none. They are found on its tickets, or else by a search.
+    async fn with_more_users(&self, field: &TrackerField, condition: &TypedCondition) -> Result<TrackerField> {
+        let mut choices = field.choices.clone();
+        for artifact in &self.surveys.get(self.cx, self.tracker).await?.artifacts {
+            if let Some(Held::Choices(held)) = artifact.held(&field.id) {
+                choices.extend_from_slice(held);
+            }
+        }
+        for name in &condition.values {
+            if !choices.iter().any(|choice| choice.is_named(name)) {
+                // Where the search is closed to the account, the error that lists the known users is the useful one.
+                choices.extend(self.client.users(name).await.unwrap_or_default());
+            }
+        }
+        choices.sort_by(|a, b| a.id.cmp(&b.id));
+        choices.dedup_by(|a, b| a.id == b.id);
+        Ok(TrackerField { choices, ..field.clone() })
+    }
+}

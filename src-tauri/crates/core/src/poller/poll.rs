@@ -1,0 +1,92 @@
+//! One poll: list what may have changed, without values, then read in full only what has.
+
+use super::survey::Survey;
+use super::{intake, site};
+use crate::context::Context;
+use crate::error::{ErrorCode, Result};
+use crate::model::{PollCursor, PollReport, ProjectId, Timestamp, TrackerId, WatchedTracker, checked_filters};
+use crate::store::{artifacts, trackers};
+use crate::tuleap::{Client, Stamp};
+
+/// Polls one tracker after another, so that a refused credential is sent only once.
+pub async fn poll_all(cx: &Context, project: Option<&ProjectId>) -> Result<Vec<PollReport>> {
+    let mut reports = Vec::new();
+    for tracker in cx.store.read(|db| trackers::list(db, project))? {
+        reports.push(poll(cx, &tracker.id).await?);
+    }
+    Ok(reports)
+}
+
+/// A poll that fails is no error here: it is reported, and stored with the tracker.
+pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
+    let tracker = cx.store.read(|db| trackers::get(db, id))?;
+    let (queued, error) = match queue_new_matches(cx, &tracker).await {
+        Ok(queued) => {
+            tracing::info!(tracker = tracker.url, queued, "polled");
+            (queued, None)
+        }
+        Err(error) => {
+            tracing::warn!(tracker = tracker.url, %error, "the poll failed");
+            cx.store.write(|db| trackers::record_failure(db, id, &error))?;
+            (0, Some(error))
+        }
+    };
+    Ok(PollReport { tracker_id: tracker.id, label: tracker.tracker_label, queued, error })
+}
+
+/// Whether a poll could work. Queues nothing.
+pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()> {
+    let (client, _) = site::connect(cx, &tracker.site_url).await?;
+    checked_filters(&tracker.filters, &client.structure(tracker.tracker_id).await?).map(drop)
+}
+
+async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32> {
+    let id = &tracker.id;
+    let (mut cursor, known) = cx.store.read(|db| Ok((trackers::cursor(db, id)?, artifacts::of_tracker(db, id)?)))?;
+    let (client, identity) = site::connect(cx, &tracker.site_url).await?;
+    let site_time = identity.site_time;
+    let (stamps, full_pass) = match recent_stamps(&client, tracker, &cursor, site_time).await? {
+        Some(stamps) => (stamps, false),
+        None => (client.stamps(tracker.tracker_id).await?, true),
+    };
+    cursor.advance(site_time, stamps.iter().filter_map(|stamp| stamp.modified), full_pass);
+    let has_changed = |stamp: &&Stamp| {
+        stamp.modified.is_none() || stamp.modified != known.get(&stamp.id.to_string()).and_then(|seen| seen.modified)
+    };
+    let changed: Vec<_> = stamps.iter().filter(has_changed).map(|stamp| stamp.id).collect();
+
+    let mut news = None;
+    if full_pass || !changed.is_empty() {
+        let structure = client.structure(tracker.tracker_id).await?;
+        let filters = checked_filters(&tracker.filters, &structure)?;
+        let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
+        cursor.last_update_field = structure.semantics.last_update.clone();
+        news = Some((Survey { structure, artifacts, site_time }, filters));
+    }
+    cx.store.write(|db| {
+        let current = trackers::get(db, id)?;
+        // The filter was changed meanwhile, and that change read the tracker for itself.
+        if current.filters != tracker.filters {
+            return Ok(0);
+        }
+        trackers::record_poll(db, id, &cursor)?;
+        let Some((survey, filters)) = &news else { return Ok(0) };
+        trackers::set_labels(db, id, &survey.structure.label, filters)?;
+        intake::record(db, &current, survey, |_, matched_before| !matched_before)
+    })
+}
+
+/// None if the whole list has to be read.
+async fn recent_stamps(
+    client: &Client,
+    tracker: &WatchedTracker,
+    cursor: &PollCursor,
+    site_time: Timestamp,
+) -> Result<Option<Vec<Stamp>>> {
+    let Some((field, since)) = cursor.window(site_time) else { return Ok(None) };
+    match client.stamps_since(tracker.tracker_id, field, since).await {
+        // The field was removed, or the site caps how many tickets a query may match.
+        Err(error) if error.code == ErrorCode::TrackerFailed => Ok(None),
+        stamps => stamps,
+    }
+}

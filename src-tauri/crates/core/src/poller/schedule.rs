@@ -1,0 +1,45 @@
+//! Polls each tracker when its time has come. The times are in the database and by the wall clock, so they hold across
+//! a restart, a sleeping machine and a change made by another process.
+
+use super::poll;
+use crate::context::Context;
+use crate::model::Timestamp;
+use crate::store::trackers;
+use std::collections::HashMap;
+use std::time::Duration;
+use tokio::task::{AbortHandle, JoinSet};
+use tokio_util::sync::CancellationToken;
+
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// A poll that can't be recorded stays due, and must not be repeated at every look.
+const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(60);
+
+pub async fn watch(cx: Context, stop: CancellationToken) {
+    let mut polls = JoinSet::new();
+    // One poll at a time on a site: a refused credential is sent once, and a slow site holds up no other.
+    let mut by_site: HashMap<String, AbortHandle> = HashMap::new();
+    loop {
+        by_site.retain(|_, poll| !poll.is_finished());
+        match cx.store.read(|db| trackers::due(db, Timestamp::now())) {
+            Ok(due) => {
+                for (id, site) in due {
+                    let cx = cx.clone();
+                    by_site.entry(site).or_insert_with(|| {
+                        polls.spawn(async move {
+                            if let Err(error) = poll(&cx, &id).await {
+                                tracing::error!(%error, "a poll could not be recorded");
+                                tokio::time::sleep(PAUSE_AFTER_FAULT).await;
+                            }
+                        })
+                    });
+                }
+            }
+            Err(error) => tracing::error!(%error, "the trackers could not be read"),
+        }
+        tokio::select! {
+            () = stop.cancelled() => return,
+            () = tokio::time::sleep(LOOK_EVERY) => {}
+            Some(Ok(())) = polls.join_next() => {}
+        }
+    }
+}

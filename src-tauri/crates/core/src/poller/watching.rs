@@ -1,0 +1,114 @@
+//! Starting to watch a tracker and changing how, with the user's choice about the backlog.
+
+use super::intake;
+use super::survey::{Survey, SurveyCache};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{
+    Backlog, FilterGroup, Fit, PollCursor, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
+    checked_filters,
+};
+use crate::store::{Db, artifacts, trackers};
+use crate::tuleap::{Artifact, address};
+use std::collections::BTreeSet;
+
+pub async fn add(
+    cx: &Context,
+    surveys: &SurveyCache,
+    project_id: &ProjectId,
+    tracker: &TrackerRef,
+    config: TrackerConfig,
+    backlog: &Backlog,
+) -> Result<WatchedTracker> {
+    config.validate()?;
+    let tracker = &TrackerRef { site_url: address::site(&tracker.site_url)?, ..*tracker };
+    cx.store.read(|db| ensure_unwatched(db, project_id, tracker))?;
+    let survey = surveys.get(cx, tracker).await?;
+    let config = checked(config, &survey)?;
+    let added = cx.store.write(|db| {
+        ensure_unwatched(db, project_id, tracker)?;
+        let id = trackers::insert(db, project_id, tracker, &survey.structure.label, &config)?;
+        start_from(db, &id, &survey, backlog, None)
+    })?;
+    surveys.clear().await;
+    Ok(added)
+}
+
+pub async fn update(
+    cx: &Context,
+    surveys: &SurveyCache,
+    id: &TrackerId,
+    config: TrackerConfig,
+    backlog: &Backlog,
+) -> Result<WatchedTracker> {
+    config.validate()?;
+    let before = cx.store.read(|db| trackers::get(db, id))?;
+    if config.filters == before.filters && *backlog == Backlog::None {
+        return cx.store.write(|db| trackers::set_config(db, id, &config).and_then(|()| trackers::get(db, id)));
+    }
+    let survey = surveys.get(cx, &before.reference()).await?;
+    let config = checked(config, &survey)?;
+    // A former filter that no longer applies vouches for no ticket.
+    let former = checked_filters(&before.filters, &survey.structure).ok();
+    let updated = cx.store.write(|db| {
+        trackers::set_config(db, id, &config)?;
+        // What a poll saw after the survey was judged by the former filter.
+        artifacts::forget_dates(db, id)?;
+        start_from(db, id, &survey, backlog, former.as_deref())
+    })?;
+    surveys.clear().await;
+    Ok(updated)
+}
+
+fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Result<()> {
+    trackers::find(db, project_id, tracker)?.map_or(Ok(()), |watched| {
+        Err(Error::new(
+            ErrorCode::AlreadyExists,
+            format!("The project already watches {}.", watched.tracker_label),
+            "Edit that tracker instead, in the window or with `orchai tracker set`.",
+        ))
+    })
+}
+
+fn checked(config: TrackerConfig, survey: &Survey) -> Result<TrackerConfig> {
+    Ok(TrackerConfig { filters: checked_filters(&config.filters, &survey.structure)?, ..config })
+}
+
+fn start_from(
+    db: &Db,
+    id: &TrackerId,
+    survey: &Survey,
+    backlog: &Backlog,
+    former: Option<&[FilterGroup]>,
+) -> Result<WatchedTracker> {
+    let tracker = trackers::get(db, id)?;
+    let chosen = chosen(backlog, survey, &tracker.filters)?;
+    // A ticket that the next poll would have queued anyway is no part of the backlog.
+    let was_due = |artifact: &Artifact| former.is_some_and(|former| survey.fit(former, artifact) == Fit::Matches);
+    intake::record(db, &tracker, survey, |artifact, matched_before| {
+        chosen.contains(&artifact.stamp.id) || (!matched_before && was_due(artifact))
+    })?;
+    let mut cursor = PollCursor::default();
+    cursor.last_update_field = survey.structure.semantics.last_update.clone();
+    cursor.advance(survey.site_time, survey.artifacts.iter().filter_map(|artifact| artifact.stamp.modified), true);
+    trackers::record_poll(db, id, &cursor)?;
+    trackers::get(db, id)
+}
+
+fn chosen(backlog: &Backlog, survey: &Survey, filters: &[FilterGroup]) -> Result<BTreeSet<u32>> {
+    let matching = survey.artifacts.iter().filter(|artifact| survey.fit(filters, artifact) == Fit::Matches);
+    let matching: BTreeSet<_> = matching.map(|artifact| artifact.stamp.id).collect();
+    let named = |name: &String| {
+        name.trim().trim_start_matches('#').parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
+            Error::invalid(
+                format!("Ticket {} is not among those that match.", name.trim()),
+                "Choose among the tickets of the preview. Nothing was changed.",
+            )
+        })
+    };
+    match backlog {
+        Backlog::None => Ok(BTreeSet::new()),
+        Backlog::All => Ok(matching.clone()),
+        Backlog::Some(names) => names.iter().map(named).collect(),
+    }
+}

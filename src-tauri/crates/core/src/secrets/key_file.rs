@@ -1,0 +1,41 @@
+//! The key's home on a machine with no keyring.
+
+use crate::error::{Error, Result};
+use crate::host::Host;
+use secrecy::{ExposeSecret, SecretString};
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+
+fn path(host: &Host) -> PathBuf {
+    host.data_dir.join("secret.key")
+}
+
+pub fn read(host: &Host) -> Result<Option<SecretString>> {
+    match std::fs::read_to_string(path(host)) {
+        Ok(text) => Ok(Some(text.into())),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io(format_args!("read {}", path(host).display()), &cause)),
+    }
+}
+
+pub fn write(host: &Host, key: &SecretString) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // A temporary file is born with mode 0600, so no one else can ever read it.
+        let mut file = tempfile::NamedTempFile::new_in(&host.data_dir)?;
+        file.write_all(key.expose_secret().as_bytes())?;
+        file.persist(path(host))?.sync_all()
+    };
+    write().map_err(|cause| Error::io(format_args!("write {}", path(host).display()), &cause))
+}
+
+pub fn delete(host: &Host) -> Result<()> {
+    std::fs::remove_file(path(host)).map_err(|cause| Error::io(format_args!("delete {}", path(host).display()), &cause))
+}
+
+/// Keeps two processes from each making a key. Dropping the file lets go.
+pub async fn lock(host: &Host) -> Result<File> {
+    let path = host.data_dir.join("secret.lock");
+    let locked = tokio::task::spawn_blocking(move || File::create(path).and_then(|file| file.lock().map(|()| file)));
+    locked.await?.map_err(|cause| Error::io("lock the key that encrypts credentials", &cause))
+}

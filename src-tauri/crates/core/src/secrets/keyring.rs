@@ -1,0 +1,88 @@
+//! The operating system's keyring. It belongs to the process as a whole, and so does the state here.
+
+use crate::error::{Error, ErrorCode, Result};
+use keyring::{Entry, Error as KeyringError};
+use secrecy::{ExposeSecret, SecretString};
+use std::collections::BTreeMap;
+use std::time::Duration;
+use tokio::sync::Mutex;
+
+const SERVICE: &str = "orchai";
+/// A locked keyring blocks on its prompt. This leaves a person the time to type their password.
+const PROMPT_WAIT: Duration = Duration::from_secs(45);
+
+type Keys = BTreeMap<String, SecretString>;
+
+/// Keys read so far, so that polling goes on if the keyring locks with the screen. Holding the lock for the length of a
+/// call also keeps prompts from piling up.
+static KNOWN: Mutex<Keys> = Mutex::const_new(BTreeMap::new());
+
+pub async fn exists() -> bool {
+    call(|_| Ok(Entry::store_status().is_ok())).await.unwrap_or(true)
+}
+
+pub async fn read(id: &str) -> Result<Option<SecretString>> {
+    let id = id.to_owned();
+    call(move |known| {
+        if let Some(key) = known.get(&id) {
+            return Ok(Some(key.clone()));
+        }
+        match Entry::new(SERVICE, &id)?.get_password() {
+            Ok(key) => Ok(Some(known.entry(id).or_insert(key.into()).clone())),
+            Err(KeyringError::NoEntry) => Ok(None),
+            Err(cause) => Err(cause),
+        }
+    })
+    .await
+}
+
+/// False if the machine has no keyring.
+pub async fn write(id: &str, key: &SecretString) -> Result<bool> {
+    let (id, key) = (id.to_owned(), key.clone());
+    call(move |_| match Entry::new(SERVICE, &id).and_then(|entry| entry.set_password(key.expose_secret())) {
+        Ok(()) => Ok(true),
+        Err(cause) if is_absent(&cause) => Ok(false),
+        Err(cause) => Err(cause),
+    })
+    .await
+}
+
+pub async fn delete(id: &str) -> Result<()> {
+    let id = id.to_owned();
+    call(move |known| {
+        known.remove(&id);
+        Entry::new(SERVICE, &id)?.delete_credential()
+    })
+    .await
+}
+
+async fn call<T: Send + 'static>(work: impl FnOnce(&mut Keys) -> keyring::Result<T> + Send + 'static) -> Result<T> {
+    let answer = async {
+        let mut known = KNOWN.lock().await;
+        tokio::task::spawn_blocking(move || work(&mut known)).await
+    };
+    tokio::time::timeout(PROMPT_WAIT, answer).await.map_err(|_| locked())??.map_err(|cause| match cause {
+        KeyringError::NoStorageAccess(_) if !is_absent(&cause) => locked(),
+        _ => Error::new(
+            ErrorCode::KeyUnavailable,
+            format!("The system's keyring, which keeps Orchai's key, can't be used: {cause}."),
+            "Run Orchai in your desktop session. To do without the keyring, remove each Tuleap login and log in again \
+             with ORCHAI_KEY_STORE=file.",
+        ),
+    })
+}
+
+/// A Secret Service with no keyring in it fails as a locked one does. Only a type that the crate keeps to itself tells
+/// them apart, so its name is read.
+fn is_absent(cause: &KeyringError) -> bool {
+    matches!(cause, KeyringError::NoDefaultStore)
+        || matches!(cause, KeyringError::NoStorageAccess(inner) if format!("{inner:?}") == "NoResult")
+}
+
+fn locked() -> Error {
+    Error::new(
+        ErrorCode::KeyringLocked,
+        "The system's keyring is locked, and it keeps the key to Orchai's credentials.",
+        "Unlock it and try again. Nothing was changed.",
+    )
+}

@@ -1,0 +1,242 @@
+//! Requests to one site: authentication, paging, and what each kind of failure means.
+
+use super::json::{list, text, time};
+use super::{address, tls};
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::Timestamp;
+use chrono::DateTime;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use reqwest::header::{ACCEPT, DATE, HeaderValue};
+use reqwest::{StatusCode, redirect};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Enough to hide the network's delay without weighing on a shared server.
+pub(super) const PARALLEL_REQUESTS: usize = 4;
+
+#[derive(Clone)]
+pub struct Access {
+    pub site: String,
+    /// With a username the secret is a password; without, an access key.
+    pub username: Option<String>,
+    pub secret: SecretString,
+    pub ca_file: Option<PathBuf>,
+}
+
+pub struct Identity {
+    pub display_name: String,
+    /// The site's clock when it answered.
+    pub site_time: Timestamp,
+}
+
+type OnRejection = Box<dyn Fn(&Error) + Send + Sync>;
+
+pub struct Client {
+    http: reqwest::Client,
+    access: Access,
+    on_rejection: OnRejection,
+}
+
+pub(super) struct Answer {
+    pub body: Value,
+    /// How many items the whole list has, those that the account can't see included.
+    pub total: Option<usize>,
+    date: Option<Timestamp>,
+}
+
+impl Client {
+    /// `on_rejection` hears of every 401.
+    pub fn new(access: Access, on_rejection: impl Fn(&Error) + Send + Sync + 'static) -> Result<Self> {
+        // A redirect would carry the key's header to wherever it points.
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("Orchai/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none())
+            .connect_timeout(Duration::from_secs(15))
+            .timeout(Duration::from_secs(120));
+        if let Some(ca_file) = &access.ca_file {
+            builder = builder.tls_backend_preconfigured(tls::trusting(ca_file)?);
+        }
+        if access.site.parse().is_ok_and(|url| address::is_loopback(&url)) {
+            builder = builder.no_proxy();
+        }
+        let http = builder.build().map_err(|cause| {
+            Error::new(
+                ErrorCode::UntrustedCertificate,
+                format!("The system's certificates could not be loaded: {}.", root_cause(&cause)),
+                "Install them (the ca-certificates package), or give the site's certificate as a PEM file.",
+            )
+        })?;
+        Ok(Self { http, access, on_rejection: Box::new(on_rejection) })
+    }
+
+    pub fn site(&self) -> &str {
+        &self.access.site
+    }
+
+    /// Comes before anything else: a site that doesn't get the credential answers 200, with its public view.
+    pub async fn identify(&self) -> Result<Identity> {
+        let site = self.site();
+        let answer = self
+            .get("your account", "users/self", &[])
+            .await
+            .map_err(|error| if error.code == ErrorCode::NotFound { self.not_tuleap() } else { error })?;
+        match answer.body["is_anonymous"].as_bool() {
+            Some(false) => Ok(Identity {
+                display_name: text(&answer.body["display_name"]).unwrap_or_default(),
+                site_time: answer.date.unwrap_or_else(Timestamp::now),
+            }),
+            Some(true) => Err(Error::new(
+                ErrorCode::AnonymousAnswer,
+                format!("{site} answered as it would to an anonymous visitor."),
+                "A proxy probably drops the credential. Ask its administrator to pass the X-Auth-AccessKey and \
+                 Authorization headers.",
+            )),
+            None => Err(self.not_tuleap()),
+        }
+    }
+
+    /// None for a password, a key that never expires, or a site too old to say.
+    pub async fn key_expiry(&self) -> Option<Timestamp> {
+        if self.access.username.is_some() {
+            return None;
+        }
+        time(&self.get("your access key", "access_keys/self", &[]).await.ok()?.body["expiration_date"])
+    }
+
+    /// `what` names the thing for an error message, as in "tracker 42".
+    pub(super) async fn get(&self, what: &str, path: &str, query: &[(&str, String)]) -> Result<Answer> {
+        let request = self.http.get(format!("{}/api/{path}", self.site())).query(query);
+        let request = request.header(ACCEPT, "application/json");
+        let request = match &self.access.username {
+            Some(username) => request.basic_auth(username, Some(self.access.secret.expose_secret())),
+            None => request.header("X-Auth-AccessKey", self.key_header()?),
+        };
+        let response = request.send().await.map_err(|cause| self.unreachable(&cause))?;
+        let status = response.status();
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        let total = header("X-PAGINATION-SIZE").and_then(|size| size.parse().ok());
+        let date = header(DATE.as_str()).and_then(|date| DateTime::parse_from_rfc2822(date).ok());
+        let bytes = response.bytes().await.map_err(|cause| self.unreachable(&cause))?;
+        tracing::debug!(site = self.site(), path, %status, bytes = bytes.len(), "Tuleap answered");
+        match serde_json::from_slice(&bytes) {
+            Ok(body) if status.is_success() => {
+                Ok(Answer { body, total, date: date.map(|date| Timestamp(date.to_utc())) })
+            }
+            body => Err(self.failure(what, status, &body.unwrap_or_default())),
+        }
+    }
+
+    /// Reads a whole list. Permissions apply after slicing, so a short or empty page doesn't mean the end.
+    pub(super) async fn get_all<T: Send>(
+        &self,
+        what: &str,
+        path: &str,
+        query: &[(&str, String)],
+        limit: usize,
+        read: impl Fn(&Value) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let read = &read;
+        let page = |offset: usize| async move {
+            let query = [query, &[("limit", limit.to_string()), ("offset", offset.to_string())]].concat();
+            let answer = self.get(what, path, &query).await?;
+            let items = answer.body.as_array().ok_or_else(|| self.not_tuleap())?;
+            let total = answer.total.unwrap_or(if items.is_empty() { offset } else { offset + limit + 1 });
+            Ok::<_, Error>((items.iter().filter_map(read).collect::<Vec<_>>(), total))
+        };
+        let (mut all, mut total) = page(0).await?;
+        let mut next = limit;
+        while next < total {
+            let mut pages = stream::iter((next..total).step_by(limit)).map(&page).buffered(PARALLEL_REQUESTS);
+            while let Some((items, latest_total)) = pages.try_next().await? {
+                all.extend(items);
+                (next, total) = (next + limit, latest_total);
+            }
+        }
+        Ok(all)
+    }
+
+    pub(super) fn not_tuleap(&self) -> Error {
+        Error::new(
+            ErrorCode::TrackerFailed,
+            format!("{} doesn't answer as Tuleap's API does.", self.site()),
+            "Check the address: it is the one that you open in your browser.",
+        )
+    }
+
+    fn key_header(&self) -> Result<HeaderValue> {
+        let mut header = HeaderValue::from_str(self.access.secret.expose_secret()).map_err(|_| {
+            Error::invalid("The access key holds a line break or a control character.", "Copy it from Tuleap again.")
+        })?;
+        header.set_sensitive(true);
+        Ok(header)
+    }
+
+    fn unreachable(&self, cause: &reqwest::Error) -> Error {
+        let (site, reason) = (self.site(), root_cause(cause));
+        if tls::is_about_a_certificate(cause) {
+            return Error::new(
+                ErrorCode::UntrustedCertificate,
+                format!("The certificate of {site} is not trusted: {reason}."),
+                "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
+            );
+        }
+        Error::new(
+            ErrorCode::Unreachable,
+            format!("{site} can't be reached: {reason}."),
+            "Check the address, your network or VPN, and your proxy settings.",
+        )
+    }
+
+    fn failure(&self, what: &str, status: StatusCode, body: &Value) -> Error {
+        let site = self.site();
+        let said = explanation(&body["error"]).unwrap_or_else(|| status.to_string());
+        match status.as_u16() {
+            200..=399 => Error::new(
+                ErrorCode::LoginPage,
+                format!("{site} answered with a web page or a redirect ({status}), not with its API."),
+                "A single sign-on or a proxy may stand in front of it. Check the address, and ask that /api be let through.",
+            ),
+            401 => {
+                let (secret, hint) = match self.access.username {
+                    Some(_) => ("login and password", "Log in again. A single sign-on account needs an access key."),
+                    None => ("access key", "Log in with a key that has not expired and has the REST scope."),
+                };
+                let error = Error::new(ErrorCode::BadCredential, format!("{site} refused the {secret}."), hint);
+                (self.on_rejection)(&error);
+                error
+            }
+            403 => Error::new(
+                ErrorCode::Forbidden,
+                format!("{site} denied access to {what} ({said})."),
+                "Check in your browser that you can open it, and that your account and its password have not expired.",
+            ),
+            404 => Error::new(
+                ErrorCode::NotFound,
+                format!("{site} doesn't show {what} to your account."),
+                "It may have been deleted, or be closed to you. Check that you can open it in your browser.",
+            ),
+            407 => Error::new(
+                ErrorCode::Unreachable,
+                format!("The proxy on the way to {site} asks for a login."),
+                "Put that login in your proxy settings.",
+            ),
+            _ => Error::new(
+                ErrorCode::TrackerFailed,
+                format!("{site} failed to give {what} ({said})."),
+                "Try again later. If it goes on, tell the site's administrator.",
+            ),
+        }
+    }
+}
+
+fn explanation(error: &Value) -> Option<String> {
+    let several: Vec<_> = list(&error["i18n_error_messages"]).iter().filter_map(text).collect();
+    let several = (!several.is_empty()).then(|| several.join(" "));
+    several.or_else(|| [&error["i18n_error_message"], &error["message"], error].into_iter().find_map(text))
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

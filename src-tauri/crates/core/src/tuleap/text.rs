@@ -1,0 +1,89 @@
+//! Tuleap's three text formats, turned into Markdown.
+
+use super::json::text;
+use htmd::{HtmlToMarkdown, Node};
+use serde_json::Value;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Text {
+    Plain(String),
+    Markdown(String),
+}
+
+impl Text {
+    /// Text written in Markdown comes as HTML too, and `format` then says `html`.
+    pub fn read(body: &Value, format: &Value, commonmark: &Value) -> Option<Self> {
+        if let Some(markdown) = text(commonmark) {
+            return Some(Self::Markdown(markdown));
+        }
+        let body = text(body)?;
+        if format != "html" {
+            return Some(Self::Plain(body));
+        }
+        match from_html(&body) {
+            Some(markdown) => (!markdown.trim().is_empty()).then_some(Self::Markdown(markdown)),
+            None => Some(Self::Plain(body)),
+        }
+    }
+
+    pub fn into_markdown(self) -> String {
+        match self {
+            Self::Plain(text) => verbatim(&text),
+            Self::Markdown(markdown) => markdown,
+        }
+    }
+}
+
+/// Plain text as Markdown. What a renderer would alter, such as a stack trace, goes in a code block unchanged.
+pub fn verbatim(text: &str) -> String {
+    let has_markup = text.contains(['<', '*', '_', '`', '[', '\\', '|', '&', '~'])
+        || text.lines().any(|line| line.starts_with([' ', '\t', '#', '>', '=']) || line.starts_with("--"));
+    if !has_markup {
+        return text.to_owned();
+    }
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}", text.trim_end())
+}
+
+/// None if it nests so deeply that converting it would overflow the stack.
+fn from_html(html: &str) -> Option<String> {
+    const DEEPEST: usize = 100;
+    static CONVERTER: LazyLock<HtmlToMarkdown> =
+        LazyLock::new(|| HtmlToMarkdown::builder().skip_tags(vec!["script", "style"]).build());
+    fn fits(node: &Rc<Node>, levels: usize) -> bool {
+        levels > 0 && node.children.borrow().iter().all(|child| fits(child, levels - 1))
+    }
+    let tree = CONVERTER.html_to_tree(html).ok()?;
+    fits(&tree, DEEPEST).then(|| CONVERTER.tree_to_markdown(&tree))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn markdown(body: &str, format: &str) -> String {
+        Text::read(&json!(body), &json!(format), &Value::Null).unwrap().into_markdown()
+    }
+
+    #[test]
+    fn html_becomes_markdown_without_its_scripts() {
+        assert_eq!(markdown("<p>Un <b>&eacute;cart</b></p><script>alert(1)</script>", "html"), "Un **écart**");
+    }
+
+    #[test]
+    fn plain_text_keeps_every_character() {
+        assert_eq!(markdown("The total is wrong.", "text"), "The total is wrong.");
+        assert_eq!(markdown("Vec<T> in __init__\n```", "text"), "````text\nVec<T> in __init__\n```\n````");
+    }
+
+    #[test]
+    fn html_of_any_depth_is_read() {
+        for depth in [90, 3000] {
+            assert!(markdown(&format!("{}deep", "<span>".repeat(depth)), "html").contains("deep"));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Which certificates are trusted: the system's, and those of an optional PEM file.
+
+use crate::error::{Error, Result};
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::{ClientConfig, DigitallySignedStruct, SignatureScheme};
+use rustls_platform_verifier::Verifier;
+use std::path::Path;
+use std::sync::Arc;
+
+pub fn trusting(ca_file: &Path) -> Result<ClientConfig> {
+    let pem = std::fs::read(ca_file).map_err(|cause| Error::io(format_args!("read {}", ca_file.display()), &cause))?;
+    let unusable = || {
+        Error::invalid(
+            format!("{} holds no usable certificate.", ca_file.display()),
+            "Give a PEM file, with one or more \"BEGIN CERTIFICATE\" blocks.",
+        )
+    };
+    let listed = CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>().map_err(|_| unusable())?;
+    if listed.is_empty() {
+        return Err(unusable());
+    }
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let chains = Verifier::new_with_extra_roots(listed.clone(), provider.clone()).map_err(|_| unusable())?;
+    let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let verifier = Arc::new(ListedOrChained { listed, chains });
+    Ok(builder.map_err(Error::internal)?.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())
+}
+
+pub fn is_about_a_certificate(cause: &(dyn std::error::Error + 'static)) -> bool {
+    // An I/O error's `source` skips the error that it wraps.
+    let inner = match cause.downcast_ref::<std::io::Error>() {
+        Some(io) => io.get_ref().map(|inner| inner as _),
+        None => cause.source(),
+    };
+    matches!(cause.downcast_ref(), Some(rustls::Error::InvalidCertificate(_)))
+        || inner.is_some_and(is_about_a_certificate)
+}
+
+/// A self-signed certificate is usually marked as an authority, which no chain may end in. So a server's own
+/// certificate is also accepted when the file lists that very one.
+#[derive(Debug)]
+struct ListedOrChained {
+    listed: Vec<CertificateDer<'static>>,
+    chains: Verifier,
+}
+
+impl ServerCertVerifier for ListedOrChained {
+    fn verify_server_cert(
+        &self,
+        own: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        if self.listed.iter().any(|listed| listed == own) {
+            return Ok(ServerCertVerified::assertion());
+        }
+        self.chains.verify_server_cert(own, intermediates, name, ocsp, now)
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.chains.verify_tls12_signature(message, certificate, signature)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.chains.verify_tls13_signature(message, certificate, signature)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.chains.supported_verify_schemes()
+    }
+}

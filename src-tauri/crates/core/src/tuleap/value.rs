@@ -1,0 +1,101 @@
+//! What an artifact holds in one field. A type that isn't known here is read as far as it can be, and never fails.
+
+use super::json::{choice, choices, list, number, text};
+use super::text::{Text, verbatim};
+use crate::model::Held;
+use serde_json::Value;
+
+#[derive(Debug, Clone)]
+pub struct FieldValue {
+    pub field: String,
+    pub label: String,
+    pub held: Held,
+    role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Role {
+    Ordinary,
+    /// Text of several lines that is not Markdown.
+    PlainText,
+    /// Ids, ranks and dates of change, which tell a reader nothing of the problem.
+    Bookkeeping,
+}
+
+#[derive(Debug, Clone)]
+pub struct RemoteFile {
+    pub id: u32,
+    pub name: String,
+    pub size: u64,
+}
+
+impl FieldValue {
+    /// None for an empty field.
+    pub fn read(entry: &Value) -> Option<Self> {
+        let value = &entry["value"];
+        let several = |choices: Vec<_>| (!choices.is_empty()).then_some(Held::Choices(choices));
+        let (held, role) = match entry["type"].as_str().unwrap_or_default() {
+            "text" => match Text::read(value, &entry["format"], &entry["commonmark"])? {
+                Text::Plain(text) => (Held::Text(text), Role::PlainText),
+                Text::Markdown(text) => (Held::Text(text), Role::Ordinary),
+            },
+            "sb" | "rb" | "msb" | "cb" => (several(choices(&entry["values"]))?, Role::Ordinary),
+            "tbl" => (several(choices(&entry["bind_value_objects"]))?, Role::Ordinary),
+            "int" | "float" => (Held::Number(number(value)?), Role::Ordinary),
+            "computed" if entry["is_autocomputed"] == false => {
+                (Held::Number(number(&entry["manual_value"])?), Role::Ordinary)
+            }
+            "computed" => (Held::Number(number(value)?), Role::Ordinary),
+            "aid" | "atid" | "priority" => (Held::Number(number(value)?), Role::Bookkeeping),
+            "subby" | "luby" => (Held::Choices(vec![choice(value)?]), Role::Bookkeeping),
+            "art_link" => (joined(links(entry), ", ")?, Role::Ordinary),
+            "cross" => (joined(list(value).iter().filter_map(|other| text(&other["ref"])), ", ")?, Role::Ordinary),
+            "ttmstepdef" => (joined(list(value).iter().zip(1..).map(test_step), "\n\n")?, Role::Ordinary),
+            "lud" | "Encrypted" => return None,
+            _ => (Held::Text(text(value)?), Role::Ordinary),
+        };
+        Some(Self { field: text(&entry["field_id"])?, label: text(&entry["label"]).unwrap_or_default(), held, role })
+    }
+
+    pub fn is_bookkeeping(&self) -> bool {
+        self.role == Role::Bookkeeping
+    }
+
+    pub fn shown(&self) -> String {
+        match &self.held {
+            Held::Choices(choices) => choices.iter().map(|choice| &*choice.label).collect::<Vec<_>>().join(", "),
+            Held::Text(text) if self.role == Role::PlainText => verbatim(text),
+            Held::Text(text) => text.clone(),
+            Held::Number(number) => number.to_string(),
+        }
+    }
+}
+
+pub fn files(entry: &Value) -> impl Iterator<Item = RemoteFile> {
+    list(&entry["file_descriptions"]).iter().filter_map(|file| {
+        let name = text(&file["name"]).unwrap_or_default();
+        Some(RemoteFile { id: number(&file["id"])?, name, size: number(&file["size"]).unwrap_or(0) })
+    })
+}
+
+fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Option<Held> {
+    let text = parts.collect::<Vec<_>>().join(separator);
+    (!text.is_empty()).then_some(Held::Text(text))
+}
+
+fn links(entry: &Value) -> impl Iterator<Item = String> {
+    [("links", "child"), ("reverse_links", "parent")].into_iter().flat_map(|(key, kin)| {
+        list(&entry[key]).iter().filter_map(move |link| {
+            let id = text(&link["id"])?;
+            Some(if link["type"] == "_is_child" { format!("#{id} ({kin})") } else { format!("#{id}") })
+        })
+    })
+}
+
+fn test_step((step, rank): (&Value, u32)) -> String {
+    let part = |name: &str| {
+        let text = Text::read(&step[name], &step[format!("{name}_format")], &step[format!("commonmark_{name}")]);
+        text.map(Text::into_markdown).unwrap_or_default()
+    };
+    format!("Step {rank}:\n{}\n\nExpected:\n{}", part("description"), part("expected_results"))
+}
