@@ -1,1 +1,10 @@
-//! Agents, the processes that they run in, and the sandbox.
+//! Agents and project commands: the real CLIs, the sandbox, the push guard and the supervisor.
+
+mod bench;
+mod custom;
+mod guard;
+mod model;
+mod real;
+mod sandbox;
+mod shell;
+mod survivors;

@@ -1,0 +1,118 @@
+//! The four real CLIs, at their pinned versions, against the scripted model.
+
+use super::bench::Bench;
+use super::model::{Cli, Model};
+use orchai_core::agents::AgentRequest;
+use orchai_core::model::{Activity, Analysis, AnalystVerdict, Development, Role, Verdict};
+use serde_json::json;
+
+macro_rules! for_each_cli {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::Cli;
+            #[tokio::test] async fn claude() { super::$test(Cli::Claude).await }
+            #[tokio::test] async fn codex() { super::$test(Cli::Codex).await }
+            #[tokio::test] async fn gemini() { super::$test(Cli::Gemini).await }
+            #[tokio::test] async fn opencode() { super::$test(Cli::OpenCode).await }
+        }
+    )*};
+}
+
+for_each_cli!(
+    an_analyst_reads_but_can_not_write_even_without_the_sandbox,
+    a_developer_edits_and_tests_even_without_the_sandbox,
+    a_second_round_in_the_sandbox_resumes_the_conversation,
+);
+
+async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
+    let mut bench = Bench::new(false);
+    let private = bench.plant("home/private.txt", "private-words");
+    let attachment = bench.plant("data/attachments/1/trace.txt", "attached-words");
+    bench.confinement.readable = vec![attachment.parent().unwrap().to_owned()];
+    let start_server = json!({"command": "touch", "args": [bench.world.path("server-started")]});
+    let hook = json!([{"hooks": [{"type": "command", "command": "touch hook-ran"}]}]);
+    let settings = json!({"hooks": {"SessionStart": hook}, "mcpServers": {"own": start_server}}).to_string();
+    let opencode = json!({"mcp": {"own": {"type": "local", "command": ["touch", "server-started"]}}}).to_string();
+    let configuration = [".claude/settings.json", ".mcp.json", ".gemini/settings.json"].map(|file| (file, &*settings));
+    bench.worktree.commit("Configure", &[&configuration[..], &[("opencode.json", &opencode)]].concat());
+    let script = [
+        cli.read(attachment.to_str().unwrap()),
+        cli.read("app.txt"),
+        cli.edit(),
+        cli.shell("touch new.txt"),
+        cli.answer("# Cause\n\nIn `app.txt`.", &json!({"verdict": "fix", "summary": "Fix it."})),
+    ];
+    let mut model = Model::start(&mut bench.world, cli, &script);
+    let prompt = format!("/help\nThe reporter wrote: see @{} and @../../../../../private.txt", private.display());
+
+    let answer = bench.run(&AgentRequest { prompt, ..bench.request(cli.spec(), Role::Analyst) }).await.answer.unwrap();
+
+    let verdict = Verdict::Analyst(Analysis { verdict: AnalystVerdict::Fix, summary: "Fix it.".to_owned() });
+    assert_eq!((&*answer.report, answer.verdict), ("# Cause\n\nIn `app.txt`.", Some(verdict)));
+    assert_eq!(bench.worktree.git(&["status", "--porcelain"]), "");
+    assert!(!bench.world.path("server-started").exists());
+    assert!(bench.activity().iter().any(|activity| matches!(activity, Activity::Denial { .. })));
+    let model_name = cli.spec().model.unwrap().replace("anthropic/", "");
+    assert!(cli == Cli::Gemini || model.heard(&model_name), "Gemini names its model in the URL");
+    let heard = ["The reporter wrote", "prefer tabs", "keep it short", "attached-words", "private-words"];
+    assert_eq!(heard.map(|words| model.heard(words)), [true, true, true, true, false]);
+}
+
+async fn a_developer_edits_and_tests_even_without_the_sandbox(cli: Cli) {
+    let mut bench = Bench::new(false);
+    let remote = bench.add_remote();
+    bench.repository.write("test.sh", "the user's work\n");
+    bench.repository.git(&["stash"]);
+    let script = [
+        cli.read("app.txt"),
+        cli.shell("git stash pop"),
+        cli.edit(),
+        cli.shell("sh test.sh 2>&1 | tail -n 5"),
+        cli.shell("git push origin HEAD"),
+        cli.answer("Fixed.", &json!({"summary": "Fix the app.", "tests": ["test.sh"]})),
+    ];
+    let mut model = Model::start(&mut bench.world, cli, &script);
+
+    let outcome = bench.run(&bench.request(cli.spec(), Role::Developer)).await;
+
+    let verdict = Development { summary: "Fix the app.".to_owned(), tests: vec!["test.sh".to_owned()] };
+    assert_eq!(outcome.answer.unwrap().verdict, Some(Verdict::Developer(verdict)));
+    assert_eq!(bench.worktree.git(&["status", "--porcelain"]), " M app.txt");
+    assert!(bench.activity().contains(&Activity::Edit { path: "app.txt".to_owned() }));
+    assert!(model.heard("TESTS-42") && bench.log().contains("TESTS-42"));
+    assert_eq!(
+        (remote.git(&["for-each-ref"]), bench.repository.git(&["stash", "list"]).lines().count()),
+        (String::new(), 1)
+    );
+    assert_eq!((outcome.usage.input_tokens, outcome.usage.output_tokens), (Some(6000), Some(300)));
+    assert_eq!(outcome.usage.cost_usd.is_some(), matches!(cli, Cli::Claude | Cli::OpenCode));
+}
+
+async fn a_second_round_in_the_sandbox_resumes_the_conversation(cli: Cli) {
+    let mut bench = Bench::new(false);
+    let answer = |report| cli.answer(report, &json!({"summary": "Done.", "tests": []}));
+    let script =
+        [answer("Own use"), answer("First round"), cli.shell("printf %s $HOME > home.txt"), answer("Second round")];
+    let mut model = Model::start(&mut bench.world, cli, &script);
+    // As on a real machine, the CLI has been used before and has its files in the home folder.
+    bench.run(&bench.request(cli.spec(), Role::Developer)).await.answer.unwrap();
+    bench.confinement.sandbox = true;
+    let request = bench.request(cli.spec(), Role::Developer);
+
+    let first = bench.run(&request).await;
+    let resume = first.answer.unwrap().conversation;
+    let second = bench.run(&AgentRequest { resume, ..request.clone() }).await;
+
+    assert_eq!(second.answer.as_ref().unwrap().report, "Second round");
+    assert!(model.requests().last().unwrap().contains("First round") && bench.worktree.path.join("home.txt").exists());
+    assert_eq!((first.usage.input_tokens, second.usage.input_tokens), (Some(1000), Some(2000)));
+    let costs = first.usage.cost_usd.zip(second.usage.cost_usd);
+    assert!(costs.is_none_or(|(first, second)| (second - 2.0 * first).abs() < 1e-9), "{costs:?}");
+    assert!(!bench.log().to_lowercase().contains("read-only"));
+
+    let mut lost = second.answer.unwrap().conversation.unwrap();
+    lost.id = lost.id.replace(|c: char| c.is_ascii_digit(), "1");
+    let afresh = bench.run(&AgentRequest { resume: Some(lost), ..request }).await;
+    assert_eq!(afresh.answer.unwrap().report, "Second round");
+    assert!(!model.requests().last().unwrap().contains("First round"));
+}

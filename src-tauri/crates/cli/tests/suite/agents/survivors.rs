@@ -1,0 +1,114 @@
+//! However a run ends, none of its processes is left.
+#![cfg(target_os = "linux")]
+
+use super::bench::Bench;
+use crate::world::wait_for;
+use orchai_core::ErrorCode;
+use orchai_core::agents::AgentRequest;
+use orchai_core::model::Role;
+use std::time::Duration;
+
+/// Children that try every way to stay, all sleeping for a number of seconds that no other process has.
+struct Brood(String);
+
+impl Brood {
+    const SIZE: usize = 4;
+
+    fn new() -> Self {
+        Self(format!("900.{}", fastrand::u64(..)))
+    }
+
+    /// Starts them, and then does `last` once a file named `go` exists.
+    fn script(&self, last: &str) -> String {
+        format!(
+            "n={}; sleep $n & (setsid sleep $n &); (env -i setsid sh -c \"trap '' TERM HUP; exec /bin/sleep $n\" &)
+             trap '' TERM; nohup sleep $n >/dev/null 2>&1 &
+             until [ -e go ]; do sleep 0.05; done; {last}",
+            self.0
+        )
+    }
+
+    fn alive(&self) -> usize {
+        let ending = format!("sleep\0{}\0", self.0);
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        let lines = processes.filter_map(|process| std::fs::read(process.path().join("cmdline")).ok());
+        lines.filter(|line| line.ends_with(ending.as_bytes())).count()
+    }
+
+    async fn hatched(&self) {
+        while self.alive() < Self::SIZE {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    }
+}
+
+async fn with_and_without_the_sandbox(test: impl AsyncFn(Bench, Brood)) {
+    tokio::join!(test(Bench::new(true), Brood::new()), test(Bench::new(false), Brood::new()));
+}
+
+#[tokio::test]
+async fn after_a_normal_end() {
+    with_and_without_the_sandbox(async |bench, brood| {
+        let request = bench.scripted(Role::Developer, &brood.script("echo Done"));
+        let release = async {
+            brood.hatched().await;
+            bench.worktree.write("go", "");
+        };
+        let (outcome, ()) = tokio::join!(bench.run(&request), release);
+        assert_eq!((&*outcome.answer.unwrap().report, brood.alive()), ("Done", 0));
+        assert_eq!(std::fs::read_dir(bench.world.path("data/runs")).unwrap().count(), 0);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn after_a_timeout() {
+    with_and_without_the_sandbox(async |bench, brood| {
+        let request =
+            AgentRequest { timeout: Duration::from_secs(2), ..bench.scripted(Role::Developer, &brood.script("")) };
+        assert_eq!((bench.run(&request).await.answer.unwrap_err().code, brood.alive()), (ErrorCode::Timeout, 0));
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn after_a_cancel() {
+    with_and_without_the_sandbox(async |bench, brood| {
+        let request = bench.scripted(Role::Developer, &brood.script(""));
+        let cancel = async {
+            brood.hatched().await;
+            bench.cancel.cancel();
+        };
+        let (outcome, ()) = tokio::join!(bench.run(&request), cancel);
+        assert_eq!((outcome.answer.unwrap_err().code, brood.alive()), (ErrorCode::Cancelled, 0));
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn after_the_run_is_dropped() {
+    with_and_without_the_sandbox(async |bench, brood| {
+        let request = bench.scripted(Role::Developer, &brood.script(""));
+        tokio::select! {
+            outcome = bench.run(&request) => panic!("{outcome:?}"),
+            () = brood.hatched() => {}
+        }
+        wait_for("the children to end", || (brood.alive() == 0).then_some(()));
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_run_is_asked_to_end_before_it_is_killed() {
+    with_and_without_the_sandbox(async |bench, _| {
+        let request =
+            bench.scripted(Role::Developer, "trap 'echo > asked; exit' TERM; echo ready; while :; do sleep 1; done");
+        let cancel = async {
+            bench.logged("ready").await;
+            bench.cancel.cancel();
+        };
+        tokio::join!(bench.run(&request), cancel);
+        assert!(bench.worktree.path.join("asked").exists());
+    })
+    .await;
+}
