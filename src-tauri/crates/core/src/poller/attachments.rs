@@ -12,8 +12,12 @@ const LARGEST_FILE: u64 = 20 * MIB;
 const LARGEST_TOTAL: u64 = 100 * MIB;
 const MOST_FILES: usize = 50;
 
+pub fn attachments_root(host: &Host) -> PathBuf {
+    host.data_dir.join("attachments")
+}
+
 pub fn attachments_dir(host: &Host, ticket: &TicketId) -> PathBuf {
-    host.data_dir.join("attachments").join(&ticket.0)
+    attachments_root(host).join(&ticket.0)
 }
 
 /// A file that can't be had is skipped with a note. Only a failure of this machine's disk is an error.

@@ -13,7 +13,7 @@ mod survey;
 mod ticket;
 pub mod watching;
 
-pub use attachments::attachments_dir;
+pub use attachments::{attachments_dir, attachments_root};
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
 pub use survey::SurveyCache;
