@@ -1,6 +1,6 @@
 //! A ticket: what is wanted, and where it stands.
 
-use super::{EvidenceLevel, ProjectId, TicketId, Timestamp, TrackerId, WorktreeId};
+use super::{EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, WorktreeId};
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -62,13 +62,6 @@ pub enum Question {
     Conflict,
     /// It has cost as much as one ticket may: the user lets it go on.
     CostCap,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum TicketSource {
-    Typed,
-    Tuleap { site_url: String, tracker_id: u32 },
 }
 
 /// The ticket's own words, written by strangers. Long texts are Markdown.

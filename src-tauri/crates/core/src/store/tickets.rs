@@ -47,14 +47,6 @@ fn read(row: &Row) -> rusqlite::Result<Ticket> {
     })
 }
 
-/// Artifact ids are unique across a Tuleap site, and an artifact can move to another tracker.
-fn source_key(source: &TicketSource, artifact_id: &str) -> String {
-    match source {
-        TicketSource::Typed => format!("typed#{artifact_id}"),
-        TicketSource::Tuleap { site_url, .. } => format!("{site_url}#{artifact_id}"),
-    }
-}
-
 /// Puts a ticket at the back of the queue. None if the project already has it.
 pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
     let id = TicketId::random();
@@ -70,7 +62,7 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
          ON CONFLICT (project_id, source_key) DO NOTHING",
         params![
-            id, new.project_id, new.tracker_id, source_key(&new.source, &new.artifact_id), Json(&new.source), new.artifact_id,
+            id, new.project_id, new.tracker_id, new.source.key(&new.artifact_id), Json(&new.source), new.artifact_id,
             new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now()
         ],
     )?;
@@ -93,7 +85,7 @@ pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifac
     first(
         db,
         &format!("{SELECT} WHERE t.project_id = ? AND t.source_key = ?"),
-        (project_id, source_key(source, artifact_id)),
+        (project_id, source.key(artifact_id)),
         read,
     )
 }

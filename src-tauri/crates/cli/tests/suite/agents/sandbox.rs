@@ -78,8 +78,10 @@ async fn the_data_folder_credentials_and_sockets_are_hidden_but_for_the_attachme
     bench.world.set("SSH_AUTH_SOCK", sockets.path().join("agent"));
     bench.world.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/bus,guid=1", sockets.path().display()));
 
-    let line =
-        format!("grep -rhx -e hidden -e shown ~/..; for f in {}/*; do test -S $f && echo $f; done; echo $SSH_AUTH_SOCK", sockets.path().display());
+    let line = format!(
+        "grep -rhx -e hidden -e shown ~/..; for f in {}/*; do test -S $f && echo $f; done; echo $SSH_AUTH_SOCK",
+        sockets.path().display()
+    );
     assert_eq!(bench.shell(&line).await.output, "shown\n\n");
 }
 
