@@ -1,0 +1,22 @@
+//! Where a ticket comes from.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum TicketSource {
+    Typed,
+    Tuleap { site_url: String, tracker_id: u32 },
+}
+
+impl TicketSource {
+    /// What makes a ticket unique in its project. Artifact ids are unique across a Tuleap site, and an artifact can move
+    /// to another tracker.
+    pub fn key(&self, artifact_id: &str) -> String {
+        match self {
+            Self::Typed => format!("typed#{artifact_id}"),
+            Self::Tuleap { site_url, .. } => format!("{site_url}#{artifact_id}"),
+        }
+    }
+}
