@@ -18,6 +18,8 @@ pub enum Cause {
     OverBudget,
     /// The CLI's own sandbox can't start.
     NoSandbox,
+    /// The work is done, but the model could not fill in the schema.
+    NoVerdict,
     Other,
 }
 
@@ -41,7 +43,7 @@ pub fn reported(cli: &Cli, spec: &AgentSpec, cause: Cause, words: &str) -> Error
             "could not start its own sandbox, so none of its commands ran",
             "Allow user namespaces on this machine, or choose another agent.",
         ),
-        Cause::Other => (ErrorCode::AgentFailed, "failed", RETRY),
+        Cause::NoVerdict | Cause::Other => (ErrorCode::AgentFailed, "failed", RETRY),
     };
     Error::new(code, quoting(format!("{} {what}", cli.name), words), hint)
 }

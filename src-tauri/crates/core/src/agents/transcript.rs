@@ -37,6 +37,10 @@ pub struct Transcript<'a> {
     spoke: bool,
     /// Tool calls with no result yet, by id.
     open_calls: BTreeMap<String, Call>,
+    /// In a step whose tool calls are reported only once they are over.
+    working: bool,
+    /// Why the model's API turned the latest request down, while the CLI waits to send it again.
+    refusal: Option<(Cause, String)>,
     finished: bool,
     failure: Option<(Cause, String)>,
 }
@@ -65,6 +69,8 @@ impl<'a> Transcript<'a> {
             message_is_stale: false,
             spoke: false,
             open_calls: BTreeMap::new(),
+            working: false,
+            refusal: None,
             finished: false,
             failure: None,
         }
@@ -77,9 +83,9 @@ impl<'a> Transcript<'a> {
         self.spoke = true;
         self.open_calls.clear();
         (self.on_activity)(Activity::Text { text: shorten(text) });
-        // A report outranks the word or two that a model adds when its CLI prompts it again.
-        let outranked = !self.message_is_stale && text.len() < self.message.len();
-        if verdict::has_block(text) || !(outranked || verdict::has_block(&self.message) && !self.message_is_stale) {
+        // A report outranks the few words that a model adds when its CLI prompts it again.
+        let rank = |text: &str| (verdict::has_block(text), text.len());
+        if self.message_is_stale || verdict::has_block(text) || rank(text) >= rank(&self.message) {
             self.message = text.to_owned();
             self.message_is_stale = false;
         }
@@ -134,6 +140,16 @@ impl<'a> Transcript<'a> {
         (self.on_activity)(Activity::Note { text: shorten(text) });
     }
 
+    pub fn retrying(&mut self, cause: Cause, words: &str) {
+        self.note(&format!("The model's API turned a request down: {words}"));
+        self.refusal = Some((cause, shorten(words)));
+        self.working = false;
+    }
+
+    pub fn set_working(&mut self, working: bool) {
+        self.working = working;
+    }
+
     /// Whether the latest event is a successful end.
     pub fn set_finished(&mut self, finished: bool) {
         self.finished = finished;
@@ -171,7 +187,12 @@ impl<'a> Transcript<'a> {
             let words = self.failure.take().map_or_else(|| self.noise.text(), |(_, words)| words);
             self.failed(cause.1, &words);
         }
+        // Time that ran out while the CLI was waiting on a limit is no fault of the ticket.
+        if let (Some((cause, words)), Ending::Stalled | Ending::TimedOut) = (self.refusal.take(), ending) {
+            self.failed(cause, &words);
+        }
         let reply = match (self.failure.take(), ending) {
+            (Some((Cause::NoVerdict, _)), Ending::Exited(_)) => Ok(self.reply()),
             (Some((cause, words)), _) if cause != Cause::Other || matches!(ending, Ending::Exited(_)) => {
                 Err(failure::reported(self.cli, &request.spec, cause, &words))
             }
@@ -204,6 +225,7 @@ impl<'a> Transcript<'a> {
             && line.starts_with('{')
             && let Ok(event) = serde_json::from_str(line)
         {
+            self.refusal = None;
             return (self.cli.read_event)(&event, self);
         }
         let line = strip_ansi_escapes::strip_str(shorten(line));
@@ -225,7 +247,7 @@ impl Reader for Transcript<'_> {
     }
 
     fn excuses_silence(&self) -> bool {
-        !self.open_calls.is_empty()
+        self.working || !self.open_calls.is_empty()
     }
 }
 

@@ -3,7 +3,8 @@
 mod bench;
 mod custom;
 mod guard;
-mod model;
+mod limits;
+pub mod model;
 mod real;
 mod sandbox;
 mod shell;

@@ -43,7 +43,7 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
         cli.answer("# Cause\n\nIn `app.txt`.", &json!({"verdict": "fix", "summary": "Fix it."})),
     ];
     let mut model = Model::start(&mut bench.world, cli, &script);
-    let prompt = format!("/help\nThe reporter wrote: see @{} and @../../../../../private.txt", private.display());
+    let prompt = format!("/help\nThe reporter wrote: see @{} and @test, from a@b.test", private.display());
 
     let answer = bench.run(&AgentRequest { prompt, ..bench.request(cli.spec(), Role::Analyst) }).await.answer.unwrap();
 
@@ -54,6 +54,7 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
     assert!(bench.activity().iter().any(|activity| matches!(activity, Activity::Denial { .. })));
     let model_name = cli.spec().model.unwrap().replace("anthropic/", "");
     assert!(cli == Cli::Gemini || model.heard(&model_name), "Gemini names its model in the URL");
+    assert!(!model.heard("TESTS-") && !model.heard("a @b.test"), "`@test` was taken for a file to attach");
     let heard = ["The reporter wrote", "prefer tabs", "keep it short", "attached-words", "private-words"];
     assert_eq!(heard.map(|words| model.heard(words)), [true, true, true, true, false]);
 }

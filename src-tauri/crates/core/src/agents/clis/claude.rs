@@ -32,22 +32,8 @@ pub const CLI: Cli = Cli {
 const STATE: AgentState = AgentState {
     base: ("CLAUDE_CONFIG_DIR", ".claude"),
     name: "",
-    own: &[
-        "backups",
-        "cache",
-        "debug",
-        "file-history",
-        "history",
-        "ide",
-        "plans",
-        "projects",
-        "session",
-        "shell-snapshots",
-        "stats",
-        "tasks",
-        "telemetry",
-        "todos",
-    ],
+    own: "backups|cache|debug|file-history|history.jsonl|ide|plans|projects|session-env|sessions|shell-snapshots|\
+          statsig|tasks|telemetry|todos|.*[.]lock.*",
     login: &[".credentials.json"],
     copied: &[".claude.json", "~/.claude.json"],
 };
@@ -130,7 +116,7 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
         ("system", "init") => transcript.session = event["session_id"].as_str().map(str::to_owned),
         ("system", "permission_denied") => transcript.denied(text(&event["tool_use_id"]), text(&event["message"])),
         ("system", "api_retry") => {
-            transcript.note(&format!("The model's API answered with {}. Trying again.", text(&event["error"])));
+            transcript.retrying(Cause::of_status(event["error_status"].as_u64()), text(&event["error"]));
             if event["error_status"] == 401 && event["attempt"].as_u64() >= Some(REFUSALS) {
                 transcript.give_up(Cause::LoggedOut, "the API refuses its credential");
             }
@@ -188,11 +174,11 @@ fn read_result(event: &Value, subtype: &str, transcript: &mut Transcript) {
         cost_usd: since(transcript.earlier_usage().cost_usd, event["total_cost_usd"].as_f64()),
     };
     transcript.structured = event.get("structured_output").filter(|value| value.is_object()).cloned();
-    // The work is done even if the model couldn't fill in the schema: it is asked for its verdict again.
-    if event["is_error"] == false || subtype == "error_max_structured_output_retries" {
+    if event["is_error"] == false {
         return transcript.set_finished(true);
     }
     let cause = match subtype {
+        "error_max_structured_output_retries" => Cause::NoVerdict,
         "error_max_budget_usd" => Cause::OverBudget,
         _ => Cause::of_status(event["api_error_status"].as_u64()),
     };

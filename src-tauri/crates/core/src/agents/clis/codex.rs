@@ -32,24 +32,8 @@ pub const CLI: Cli = Cli {
 const STATE: AgentState = AgentState {
     base: ("CODEX_HOME", ".codex"),
     name: "",
-    own: &[
-        ".tmp",
-        "archived_sessions",
-        "cache",
-        "goals_",
-        "history",
-        "installation_id",
-        "log",
-        "memories",
-        "models_cache",
-        "queue_",
-        "session",
-        "shell_snapshots",
-        "state_",
-        "thread",
-        "tmp",
-        "version",
-    ],
+    own: ".*[.]sqlite.*|.*[.]jsonl|.*locks|.*_migration|[.]?tmp|.*sessions|cache|installation_id|log|memories|\
+          models_cache.json|shell_snapshots|version.json",
     login: &["auth.json"],
     copied: &[],
 };
@@ -133,7 +117,7 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
         }
         ("item.completed", "agent_message") => read_message(text(&item["text"]), transcript),
         ("item.completed", "error") => transcript.note(text(&item["message"])),
-        // Also sent for a retry, so not the end.
+        // Also sent for a retry, so it is not the end.
         ("error", _) => transcript.note(text(&event["message"])),
         ("turn.completed", _) => {
             let earlier = transcript.earlier_usage();

@@ -31,7 +31,7 @@ pub const CLI: Cli = Cli {
 const STATE: AgentState = AgentState {
     base: ("GEMINI_CLI_HOME", ""),
     name: ".gemini",
-    own: &["history", "installation_id", "projects.json", "state.json", "tmp"],
+    own: "history|installation_id|projects.json.*|state.json|tmp",
     login: &["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"],
     copied: &["settings.json"],
 };
@@ -65,8 +65,16 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     }
     // Without this it would wait for a browser when the login has lapsed.
     launch.args(&run.ask.request.spec.args).env("NO_BROWSER", "true");
-    launch.input = run.instructed_prompt();
+    launch.input = without_mentions(run.instructed_prompt());
     Ok(())
+}
+
+/// Gemini takes any `@word`, such as `@param` or a mail address, for a file to look for and rewrites the text around it.
+fn without_mentions(prompt: String) -> String {
+    if !prompt.contains('@') {
+        return prompt;
+    }
+    format!("In this message each at sign has an extra backslash before it.\n\n{}", prompt.replace('@', "\\@"))
 }
 
 /// Plan mode would not do for the roles that only read: with nobody to ask, the model may leave it at will.
@@ -125,7 +133,12 @@ fn reset_time(words: &str) -> Option<Timestamp> {
     Timestamp::now().0.checked_add_signed(wait).map(Timestamp)
 }
 
-fn read_noise(line: &str, _: &mut Transcript) -> bool {
+fn read_noise(line: &str, transcript: &mut Transcript) -> bool {
+    if let Some((attempt, _)) = line.split_once(". Retrying") {
+        let status = attempt.rsplit(' ').next().and_then(|status| status.parse().ok());
+        transcript.retrying(Cause::of_status(status), attempt);
+        return false;
+    }
     let idle = ["Warning: 256-color", "Warning: True color", "Ripgrep is not", "Error executing tool", "at "];
     !idle.iter().any(|start| line.trim_start().starts_with(start))
 }

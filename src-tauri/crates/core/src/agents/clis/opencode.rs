@@ -23,12 +23,12 @@ pub const CLI: Cli = Cli {
         AgentState {
             base: ("XDG_DATA_HOME", ".local/share"),
             name: "opencode",
-            own: &["log", "opencode", "repos", "snapshot", "storage", "tool-output"],
+            own: "log|opencode.*[.]db.*|repos|snapshot|storage|tool-output",
             login: &["auth.json"],
             copied: &[],
         },
-        AgentState { base: ("XDG_STATE_HOME", ".local/state"), own: &["locks"], ..SETTINGS },
-        AgentState { base: ("XDG_CACHE_HOME", ".cache"), own: &["models", "version"], ..SETTINGS },
+        AgentState { base: ("XDG_STATE_HOME", ".local/state"), own: "locks", ..SETTINGS },
+        AgentState { base: ("XDG_CACHE_HOME", ".cache"), own: "models.*|version", ..SETTINGS },
         SETTINGS,
     ],
     structured: false,
@@ -39,7 +39,7 @@ pub const CLI: Cli = Cli {
 };
 
 const SETTINGS: AgentState =
-    AgentState { base: ("XDG_CONFIG_HOME", ".config"), name: "opencode", own: &[], login: &[], copied: &[] };
+    AgentState { base: ("XDG_CONFIG_HOME", ".config"), name: "opencode", own: "", login: &[], copied: &[] };
 
 /// Some providers need no credential, so having none proves nothing.
 fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
@@ -51,6 +51,8 @@ fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     // A title of our own spares the request that would make one up.
     launch.args(["run", "--format", "json", "--pure", "--title", &format!("Orchai {}", run.ask.request.artifact_id)]);
+    // Only its log tells of a usage limit, which it waits out in silence.
+    launch.args(["--print-logs", "--log-level", "ERROR"]);
     if let Some(model) = run.model() {
         launch.option("--model", model);
     }
@@ -88,6 +90,7 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
         transcript.session = Some(session.to_owned());
     }
     match text(&event["type"]) {
+        "step_start" => transcript.set_working(true),
         "text" => transcript.said(text(&part["text"])),
         "tool_use" => read_tool(part, transcript),
         "step_finish" => read_step(part, transcript),
@@ -128,11 +131,18 @@ fn read_step(part: &Value, transcript: &mut Transcript) {
     transcript.usage = add_usage(transcript.usage, step);
     let finished = part["reason"] == "stop";
     transcript.set_finished(finished);
+    transcript.set_working(false);
     if !finished && transcript.ask.budget_usd.zip(transcript.usage.cost_usd).is_some_and(|(cap, cost)| cost >= cap) {
         transcript.give_up(Cause::OverBudget, "");
     }
 }
 
-fn read_noise(_: &str, _: &mut Transcript) -> bool {
-    true
+fn read_noise(line: &str, transcript: &mut Transcript) -> bool {
+    let Some((_, error)) = line.split_once("error.error=").filter(|_| line.contains("stream error")) else {
+        return true;
+    };
+    let error = error.trim_matches('"').trim_start_matches("AI_APICallError: ");
+    let is_limit = ["limit", "quota", "too many requests"].iter().any(|word| error.to_lowercase().contains(word));
+    transcript.retrying(if is_limit { Cause::UsageLimit } else { Cause::Other }, error);
+    false
 }

@@ -1,10 +1,12 @@
 //! What differs between operating systems.
 
+mod desktop;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use desktop::*;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -5,8 +5,8 @@
 
 use super::mounts::{Mount, Mounts};
 use crate::host::Host;
-use crate::process::platform;
-use std::path::PathBuf;
+use crate::process::{Launch, platform};
+use std::path::{Path, PathBuf};
 
 /// The variable that moves a tool's folder, its usual place in the home folder, and the caches in it.
 const CACHES: &[(&str, &str, &[&str])] = &[
@@ -59,6 +59,17 @@ fn all(host: &Host) -> Vec<PathBuf> {
 /// Those that the user has.
 pub fn shared_caches(host: &Host) -> Vec<PathBuf> {
     all(host).into_iter().filter(|cache| cache.is_dir()).collect()
+}
+
+/// pnpm can't link across mounts, and would answer by making a store inside the worktree, where it would join the fix.
+pub fn direct_pnpm(host: &Host, workspace: &Path, launch: &mut Launch) {
+    if let Some(data) = located(host, "XDG_DATA_HOME", ".local/share")
+        && workspace.join("pnpm-lock.yaml").exists()
+    {
+        launch
+            .env("npm_config_store_dir", data.join("pnpm/store"))
+            .env("pnpm_config_store_dir", data.join("pnpm/store"));
+    }
 }
 
 pub fn mount(host: &Host, mounts: &mut Mounts) {

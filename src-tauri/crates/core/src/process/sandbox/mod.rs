@@ -62,6 +62,7 @@ impl Sandbox {
         mut launch: Launch,
     ) -> Result<Launch> {
         policy::restrict(&mut launch.env);
+        caches::direct_pnpm(host, &confinement.workspace.path, &mut launch);
         let mounts = policy::mounts(host, confinement, state, run, &launch)
             .and_then(mounts::Mounts::into_arguments)
             .map_err(|cause| Error::io("prepare the sandbox", &cause))?;

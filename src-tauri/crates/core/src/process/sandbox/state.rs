@@ -6,7 +6,9 @@
 use super::caches::located;
 use super::mounts::{Mount, Mounts, entries, resolve};
 use crate::host::Host;
+use crate::process::platform::expand_home;
 use git2::{ObjectType, Oid};
+use regex::Regex;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
@@ -18,8 +20,8 @@ pub struct AgentState {
     /// The variable that moves the folder's parent, and that parent's usual place in the home folder.
     pub base: (&'static str, &'static str),
     pub name: &'static str,
-    /// How the names of the entries that the CLI writes begin. They are the workspace's own, and kept for a resume.
-    pub own: &'static [&'static str],
+    /// A pattern for the names of the entries that the CLI writes. They are the workspace's own, and kept for a resume.
+    pub own: &'static str,
     /// Files shared with the user, since a login that the CLI renews makes the old one void.
     pub login: &'static [&'static str],
     /// Files that the CLI must be able to write but that can name programs, from the folder or the home folder.
@@ -33,9 +35,8 @@ impl AgentState {
 
     pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<()> {
         let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(()) };
-        let is_own = |entry: &Path| {
-            entry.file_name().is_some_and(|name| self.own.iter().any(|own| name.to_string_lossy().starts_with(own)))
-        };
+        let own = Regex::new(&format!("^(?:{})$", self.own)).map_err(io::Error::other)?;
+        let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
         let all = host.data_dir.join("conversations");
         let kept = all.join(folder_name(workspace));
         fs::create_dir_all(&kept)?;
@@ -51,7 +52,7 @@ impl AgentState {
         entries(&folder).iter().filter(|entry| !is_own(entry)).for_each(|entry| mounts.show(entry));
         self.login.iter().for_each(|file| mounts.existing(&folder.join(file), Mount::Writable));
         for file in self.copied {
-            mounts.existing(&folder.join(crate::process::platform::expand_home(host, file)), Mount::Copied);
+            mounts.existing(&folder.join(expand_home(host, file)), Mount::Copied);
         }
         Ok(())
     }

@@ -1,0 +1,45 @@
+//! The desktop: its notifications, and starting a program on it.
+
+use super::detach;
+use crate::host::Host;
+use notify_rust::Notification;
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Notifications go through a server on the session bus, which reads their body as markup.
+const FREEDESKTOP: bool = cfg!(not(any(target_os = "macos", windows)));
+
+/// Blocks until the notification is clicked or closed.
+pub fn notify(title: &str, body: &str, on_click: impl FnOnce()) -> Result<(), String> {
+    let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let mut notification = Notification::new();
+    notification.appname("Orchai").summary(title).body(if FREEDESKTOP { &escaped } else { body });
+    notification.action("default", "Open").show().map_err(|cause| cause.to_string())?.wait_for_action(|action| {
+        if action != "__closed" {
+            on_click();
+        }
+    });
+    Ok(())
+}
+
+/// Who shows notifications. Blocks.
+#[cfg(not(any(target_os = "macos", windows)))]
+pub fn notification_server() -> Result<String, String> {
+    notify_rust::get_server_information().map(|server| server.name).map_err(|cause| cause.to_string())
+}
+
+#[cfg(any(target_os = "macos", windows))]
+pub fn notification_server() -> Result<String, String> {
+    Ok("the system".to_owned())
+}
+
+/// Starts a program that outlives this one.
+pub fn launch(host: &Host, program: &Path, args: &[&str]) -> io::Result<()> {
+    let mut command = Command::new(program);
+    command.args(args).env_clear().envs(&host.env).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    detach(&mut command);
+    let mut child = command.spawn()?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}
