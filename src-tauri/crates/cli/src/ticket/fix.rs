@@ -1,1 +1,78 @@
-//! `orchai ticket apply`, `undo`, `diff` and `discard`.
+//! `orchai ticket diff`, `undo` and `discard`.
+
+use crate::output;
+use crate::session::{Exit, Session};
+use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeStatus, fold};
+use orchai_core::{Error, Result};
+use std::io::{IsTerminal, Write, stdout};
+
+#[derive(serde::Serialize)]
+struct DiffWithPatch {
+    #[serde(flatten)]
+    diff: Diff,
+    patch: String,
+}
+
+pub async fn diff(session: &Session, ticket: &Ticket, since: Option<String>) -> Result<Exit> {
+    let id = ticket.worktree_id.as_ref().ok_or_else(|| {
+        let message = format!("Ticket {} has no fix.", ticket.artifact_id);
+        Error::wrong_state(message, format!("See where it stands with `orchai ticket show {}`.", ticket.artifact_id))
+    })?;
+    let patch = session.api.get_worktree_patch(id, since.clone()).await?;
+    if session.options.json {
+        output::json(&DiffWithPatch { diff: session.api.get_worktree_diff(id, since).await?, patch });
+    } else if patch.is_empty() {
+        output::progress("Nothing differs.");
+    } else if stdout().is_terminal() {
+        output::text(&patch);
+    } else {
+        // `git apply` needs the carriage returns that a terminal is spared.
+        let _ = stdout().write_all(patch.as_bytes());
+    }
+    Ok(Exit::Done)
+}
+
+/// Undoes the latest application, or the latest to `branch`.
+pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) -> Result<Exit> {
+    let mut standing = session.api.list_applications(&ticket.id)?;
+    standing.retain(|application| application.state != ApplicationState::Undone);
+    let chosen = match branch.as_deref().map(str::trim) {
+        None => standing.last(),
+        Some(branch) => (standing.iter().rfind(|it| it.branch == branch))
+            .or_else(|| standing.iter().rfind(|it| fold(&it.branch) == fold(branch))),
+    };
+    let chosen = chosen.ok_or_else(|| {
+        let place = branch.as_deref().unwrap_or("any branch");
+        let hint = match branches(&standing) {
+            none if none.is_empty() => "There is nothing to undo.".to_owned(),
+            some => format!("It is on: {some}."),
+        };
+        Error::wrong_state(format!("The fix of ticket {} is not on {place}.", ticket.artifact_id), hint)
+    })?;
+    let undone = session.api.undo_application(&chosen.id).await?;
+    undone.warning.iter().for_each(|warning| output::progress(warning));
+    standing.retain(|application| application.id != undone.id);
+    session.print(&undone, |undone| match branches(&standing) {
+        none if none.is_empty() => format!("Took the fix off {}.", undone.branch),
+        others => format!("Took the fix off {}. It is still on: {others}.", undone.branch),
+    });
+    Ok(Exit::Done)
+}
+
+pub async fn discard(session: &Session, ticket: &Ticket) -> Result<Exit> {
+    let before = session.api.list_worktrees(&ticket.project_id)?;
+    let discarded = session.api.discard_ticket(&ticket.id).await?;
+    let mut lines = vec![format!("Closed ticket {}.", discarded.artifact_id)];
+    for (was, now) in before.iter().zip(session.api.list_worktrees(&ticket.project_id)?) {
+        if now.ticket_id.as_ref() == Some(&ticket.id) && was.status != WorktreeStatus::Deleted {
+            lines.push(format!("Removed {} and its worktree.", now.branch_name));
+            lines.extend(now.kept_ref.map(|name| format!("What was unsaved there is kept under {name}.")));
+        }
+    }
+    session.print(&discarded, |_| lines.join("\n"));
+    Ok(Exit::Done)
+}
+
+fn branches(applications: &[Application]) -> String {
+    applications.iter().map(|application| application.branch.as_str()).collect::<Vec<_>>().join(", ")
+}

@@ -1,1 +1,76 @@
-//! Commands for projects.
+//! Commands on projects.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::git::remove_tree;
+use crate::model::{
+    Branch, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
+};
+use crate::store::{self, Db, tickets};
+use crate::{projects, worktrees};
+use std::path::Path;
+
+impl Api {
+    /// Adds a folder, or clones a URL and tells `progress` how that goes.
+    pub async fn create_project(
+        &self,
+        new: NewProject,
+        progress: impl Fn(CloneProgress) + Send + Sync,
+    ) -> Result<Project> {
+        projects::add(&self.cx, new, &progress).await
+    }
+
+    /// A new path mends a repository that has moved, with its worktrees.
+    pub async fn update_project(&self, id: &ProjectId, changes: ProjectChanges) -> Result<Project> {
+        let before = self.get_project(id)?;
+        let after = projects::changed(&self.cx, &before, changes).await?;
+        let save = |db: &Db| store::projects::get(db, id).and_then(|_| projects::save(db, &after));
+        if after.path == before.path {
+            self.cx.store.write(save)?;
+        } else {
+            worktrees::relocate(&self.cx, &before, &after, save).await?;
+        }
+        Ok(after)
+    }
+
+    /// Removes the project, its tickets and its worktrees, and never its repository. Without `force`, fixes that are
+    /// not applied yet stop it.
+    pub async fn delete_project(&self, id: &ProjectId, force: bool) -> Result<()> {
+        let project = self.get_project(id)?;
+        let tickets = self.cx.store.read(|db| tickets::list(db, Some(id), &TicketFilter::default()))?;
+        if let Some(busy) = tickets.iter().find(|ticket| ticket.status.is_open() && !ticket.status.is_queued()) {
+            return Err(Error::wrong_state(
+                format!("Ticket {} of {} is being worked on.", busy.artifact_id, project.name),
+                "Wait for it to finish, or cancel it first.",
+            ));
+        }
+        worktrees::clear_project(&self.cx, &project, force).await?;
+        self.cx.store.write(|db| store::projects::delete(db, id))?;
+        for ticket in tickets {
+            remove_tree(&self.cx.host.data_dir.join("attachments").join(&ticket.id.0)).await?;
+        }
+        Ok(())
+    }
+
+    pub fn list_projects(&self) -> Result<Vec<Project>> {
+        self.cx.store.read(store::projects::list)
+    }
+
+    pub fn get_project(&self, id: &ProjectId) -> Result<Project> {
+        self.cx.store.read(|db| store::projects::get(db, id))
+    }
+
+    /// The project called `name`; with none, the one that holds `folder`, or the only one.
+    pub fn find_project(&self, name: Option<&str>, folder: &Path) -> Result<Project> {
+        self.cx.store.read(|db| projects::find(db, name, folder))
+    }
+
+    /// Guesses from the repository's files, for the user to confirm. Nothing is saved.
+    pub async fn suggest_project_commands(&self, id: &ProjectId) -> Result<ProjectCommands> {
+        projects::suggest(&self.cx, &self.get_project(id)?).await
+    }
+
+    pub async fn list_local_branches(&self, project_id: &ProjectId) -> Result<Vec<Branch>> {
+        worktrees::local_branches(&self.cx, &self.get_project(project_id)?).await
+    }
+}

@@ -1,1 +1,73 @@
-//! Commands for worktrees and for applying fixes.
+//! Commands on worktrees: reading a fix, applying it, undoing that, and cleaning up.
+
+use super::Api;
+use crate::error::Result;
+use crate::model::{
+    Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, ProjectId, Ticket, TicketId, Worktree,
+    WorktreeId, WorktreeState,
+};
+use crate::{store, worktrees};
+
+impl Api {
+    /// Oldest first, deleted ones included.
+    pub fn list_worktrees(&self, project_id: &ProjectId) -> Result<Vec<Worktree>> {
+        self.cx.store.read(|db| store::worktrees::of_project(db, project_id))
+    }
+
+    pub async fn get_worktree_state(&self, id: &WorktreeId) -> Result<WorktreeState> {
+        worktrees::state(&self.cx, id).await
+    }
+
+    /// The whole fix, or only what has changed in it since the commit `since`.
+    pub async fn get_worktree_diff(&self, id: &WorktreeId, since: Option<String>) -> Result<Diff> {
+        worktrees::diff(&self.cx, id, since.as_deref()).await
+    }
+
+    pub async fn get_worktree_patch(&self, id: &WorktreeId, since: Option<String>) -> Result<String> {
+        worktrees::diff_patch(&self.cx, id, since.as_deref()).await
+    }
+
+    /// One file of a [`Diff`], on both sides. `old_path` is for a renamed file.
+    pub async fn get_worktree_file(
+        &self,
+        id: &WorktreeId,
+        from: &str,
+        to: &str,
+        path: &str,
+        old_path: Option<&str>,
+    ) -> Result<FileVersions> {
+        worktrees::file_versions(&self.cx, id, (from, old_path.unwrap_or(path)), (to, path)).await
+    }
+
+    /// The message that the fix lands with, unless the user gives another.
+    pub fn get_commit_message(&self, id: &WorktreeId) -> Result<String> {
+        worktrees::commit_message(&self.cx, id)
+    }
+
+    pub async fn preview_apply(&self, id: &WorktreeId, branch: &str) -> Result<ApplyPreview> {
+        worktrees::preview(&self.cx, id, branch).await
+    }
+
+    pub async fn apply_fix_to_branch(&self, id: &WorktreeId, request: ApplyRequest) -> Result<Application> {
+        worktrees::apply(&self.cx, id, &request, None).await
+    }
+
+    /// Oldest first, undone ones included.
+    pub fn list_applications(&self, ticket_id: &TicketId) -> Result<Vec<Application>> {
+        self.cx.store.read(|db| store::applications::of_ticket(db, ticket_id))
+    }
+
+    pub async fn undo_application(&self, id: &ApplicationId) -> Result<Application> {
+        worktrees::undo(&self.cx, id).await
+    }
+
+    /// Removes the folder and its branch. The row's `kept_ref` says where anything unsaved went.
+    pub async fn delete_worktree(&self, id: &WorktreeId) -> Result<Worktree> {
+        worktrees::remove(&self.cx, id).await
+    }
+
+    /// Closes the ticket and removes its worktrees. One whose fix is on a branch stays applied.
+    pub async fn discard_ticket(&self, ticket_id: &TicketId) -> Result<Ticket> {
+        worktrees::discard(&self.cx, ticket_id).await
+    }
+}

@@ -1,4 +1,33 @@
-//! Git: the CLI resolves refs, writes and fetches; git2 reads objects.
+//! Git: the CLI resolves refs, writes and fetches; git2 reads objects. Nothing here knows of the database.
+//!
+//! A [`Repository`] is the user's, and is trusted. A [`Folder`] is a checkout that an agent may have written to, and
+//! nothing in it may decide what git does.
 
-/// Does the helper's job and exits, if this process was started as one.
-pub fn run_helper_if_asked() {}
+mod checkouts;
+mod clone;
+mod command;
+mod diff;
+mod folder;
+mod landing;
+mod lock;
+mod merge;
+mod objects;
+mod remote;
+mod repository;
+mod staging;
+mod status;
+mod submodules;
+
+pub(crate) use clone::CloneUrl;
+pub use command::version;
+pub(crate) use folder::{Folder, Start, remove_tree};
+pub use landing::run_helper_if_asked;
+pub(crate) use landing::{Move, Settled};
+pub(crate) use lock::Lock;
+pub(crate) use merge::Merge;
+pub(crate) use repository::{Repository, head_ref, is_branch_name};
+pub(crate) use staging::Staged;
+pub(crate) use status::name_some;
+
+/// Where worktrees go inside the user's checkout.
+pub(crate) const WORKTREES: &str = ".orchai/worktrees";

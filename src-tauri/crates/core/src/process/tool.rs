@@ -1,1 +1,182 @@
-//! Runs a trusted tool, such as git.
+//! Runs a trusted program, such as git, for its output.
+//!
+//! Each run has a deadline, a cap on its output and a session of its own, so it can't prompt on Orchai's terminal. One
+//! that is given up on gets SIGTERM first, which lets git remove its lock files.
+
+use super::platform;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStdin, ChildStdout};
+
+const STDOUT_CAP: usize = 128 << 20;
+const STDERR_CAP: usize = 16 << 10;
+const GRACE: Duration = Duration::from_secs(2);
+
+pub struct Tool {
+    pub command: Command,
+    pub input: Input,
+    pub deadline: Duration,
+}
+
+pub enum Input {
+    Bytes(Vec<u8>),
+    /// An empty file whose lock then lasts as long as the program does, even if Orchai is killed.
+    Lock(File),
+}
+
+pub struct Output {
+    /// None when a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: Vec<u8>,
+    /// The end of it only.
+    pub stderr: String,
+}
+
+impl Tool {
+    /// `on_stderr` hears that stream as it comes. A missed deadline is `TimedOut`, and too much output `FileTooLarge`.
+    pub async fn run(self, on_stderr: &(dyn Fn(&str) + Send + Sync)) -> io::Result<Output> {
+        let (stdin, bytes) = self.input.into_parts();
+        let mut running = Running::start(self.command, stdin)?;
+        running.finish(&bytes, self.deadline, on_stderr).await
+    }
+
+    /// Like [`Self::run`], but the program is left to finish whatever becomes of this process or this future.
+    pub async fn run_to_the_end(self) -> io::Result<Output> {
+        let (stdin, bytes) = self.input.into_parts();
+        let mut running = Running::start(self.command, stdin)?;
+        running.stop_on_drop = false;
+        running.finish(&bytes, self.deadline, &|_| ()).await
+    }
+}
+
+impl Input {
+    fn into_parts(self) -> (Stdio, Vec<u8>) {
+        match self {
+            Self::Bytes(bytes) => (Stdio::piped(), bytes),
+            Self::Lock(file) => (file.into(), Vec::new()),
+        }
+    }
+}
+
+/// A program that is given its input in parts, and answers in lines.
+pub struct Dialogue {
+    running: Running,
+    stdin: ChildStdin,
+    stdout: BufReader<ChildStdout>,
+    deadline: Duration,
+}
+
+impl Dialogue {
+    pub fn start(command: Command, deadline: Duration) -> io::Result<Self> {
+        let mut running = Running::start(command, Stdio::piped())?;
+        let pipes = running.child.stdin.take().zip(running.child.stdout.take());
+        let (stdin, stdout) = pipes.expect("both streams were piped");
+        Ok(Self { running, stdin, stdout: BufReader::new(stdout), deadline })
+    }
+
+    /// Sends `text` and waits for the line `answer`. False if the program ends first.
+    pub async fn ask(&mut self, text: &str, answer: &str) -> io::Result<bool> {
+        // A program that has ended shows as the end of its output.
+        let _ = self.stdin.write_all(text.as_bytes()).await;
+        let mut lines = (&mut self.stdout).lines();
+        while let Some(line) = tokio::time::timeout(self.deadline, lines.next_line()).await?? {
+            if line == answer {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Closes the program's input and waits for it.
+    pub async fn end(self) -> io::Result<Output> {
+        let Self { mut running, stdin, stdout: _still_open, deadline } = self;
+        drop(stdin);
+        running.finish(&[], deadline, &|_| ()).await
+    }
+}
+
+struct Running {
+    child: Child,
+    stop_on_drop: bool,
+}
+
+impl Running {
+    fn start(mut command: Command, stdin: Stdio) -> io::Result<Self> {
+        platform::detach(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()));
+        Ok(Self { child: tokio::process::Command::from(command).spawn()?, stop_on_drop: true })
+    }
+
+    async fn finish(
+        &mut self,
+        input: &[u8],
+        deadline: Duration,
+        on_stderr: &(dyn Fn(&str) + Send + Sync),
+    ) -> io::Result<Output> {
+        let finished = tokio::time::timeout(deadline, self.pump(input, on_stderr)).await;
+        let output = finished.map_err(io::Error::from).flatten();
+        if let Some(pid) = self.child.id().filter(|_| self.stop_on_drop) {
+            platform::terminate_group(pid);
+            if tokio::time::timeout(GRACE, self.child.wait()).await.is_err() {
+                platform::kill_group(pid);
+            }
+        }
+        output
+    }
+
+    async fn pump(&mut self, input: &[u8], on_stderr: &(dyn Fn(&str) + Send + Sync)) -> io::Result<Output> {
+        let pipes = (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take());
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let write = async {
+            if let Some(mut stdin) = pipes.0 {
+                // The exit code tells if the program minded missing the rest.
+                let _ = stdin.write_all(input).await;
+            }
+            Ok(())
+        };
+        let read_stdout = read(pipes.1, |chunk| {
+            stdout.extend_from_slice(chunk);
+            if stdout.len() > STDOUT_CAP { Err(ErrorKind::FileTooLarge.into()) } else { Ok(()) }
+        });
+        let read_stderr = read(pipes.2, |chunk| {
+            on_stderr(&String::from_utf8_lossy(chunk));
+            stderr.extend_from_slice(chunk);
+            stderr.drain(..stderr.len().saturating_sub(STDERR_CAP));
+            Ok(())
+        });
+        // A daemon that the program started, such as an SSH master, may hold a pipe open for ever.
+        let outlived = async {
+            self.child.wait().await?;
+            tokio::time::sleep(GRACE).await;
+            io::Result::Ok(())
+        };
+        tokio::select! {
+            biased;
+            pumped = async { tokio::try_join!(write, read_stdout, read_stderr) } => pumped.map(drop)?,
+            ended = outlived => ended?,
+        }
+        let code = self.child.wait().await?.code();
+        Ok(Output { code, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(pid) = self.child.id().filter(|_| self.stop_on_drop) {
+            platform::terminate_group(pid);
+        }
+    }
+}
+
+async fn read(pipe: Option<impl AsyncRead + Unpin>, mut keep: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let Some(mut pipe) = pipe else { return Ok(()) };
+    let mut buffer = vec![0; 64 << 10];
+    loop {
+        match pipe.read(&mut buffer).await? {
+            0 => return Ok(()),
+            length => keep(&buffer[..length])?,
+        }
+    }
+}

@@ -1,1 +1,114 @@
-//! Adds, changes and removes projects.
+//! Projects: adding a repository, checking its settings, and finding the one that is meant.
+
+mod add;
+mod location;
+mod settings;
+mod suggest;
+
+pub use add::add;
+pub use suggest::suggest;
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::Repository;
+use crate::model::{Project, ProjectChanges, fold};
+use crate::store::{Db, projects, worktrees};
+use std::path::Path;
+
+const LONGEST_NAME: usize = 100;
+
+/// The project as `changes` leave it, checked but not saved. Git is asked only about what has changed, so a project
+/// whose repository is away can still be edited.
+pub async fn changed(cx: &Context, project: &Project, changes: ProjectChanges) -> Result<Project> {
+    let mut changed = project.clone();
+    if let Some(name) = changes.name {
+        changed.name = tidy_name(&name)?;
+    }
+    if let Some(settings) = changes.settings {
+        changed.settings = settings::tidy(settings)?;
+    }
+    if let Some(path) = changes.path.filter(|path| Path::new(path) != project.path) {
+        changed.path = location::repository(cx, &path).await?.path;
+    }
+    let base_branch = changes.base_branch.unwrap_or_else(|| project.base_branch.clone());
+    let remote = &changed.settings.remote;
+    if base_branch != project.base_branch || changed.path != project.path || *remote != project.settings.remote {
+        let repository = Repository::of(&cx.host, &changed).await?;
+        location::check_remote(&repository, remote).await?;
+        changed.base_branch = location::base_branch(&repository, remote, Some(&base_branch)).await?;
+    }
+    cx.store.read(|db| check_unique(db, &changed))?;
+    Ok(changed)
+}
+
+pub fn save(db: &Db, project: &Project) -> Result<()> {
+    check_unique(db, project)?;
+    projects::save(db, project)
+}
+
+/// The project called `name`; with none, the one that holds `folder`, or the only one.
+pub fn find(db: &Db, name: Option<&str>, folder: &Path) -> Result<Project> {
+    let mut all = projects::list(db)?;
+    let names = all.iter().map(|project| project.name.as_str()).collect::<Vec<_>>().join(", ");
+    if all.is_empty() {
+        return Err(Error::new(
+            ErrorCode::NotFound,
+            "There is no project yet.",
+            "Add one with `orchai project add PATH`.",
+        ));
+    }
+    if let Some(name) = name {
+        let is_meant = |project: &Project| fold(&project.name) == fold(name) || project.id.0 == name.trim();
+        return all.into_iter().find(is_meant).ok_or_else(|| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no project named {name:?}."),
+                format!("Pick one of: {names}."),
+            )
+        });
+    }
+    let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    for ancestor in folder.ancestors() {
+        let owner = worktrees::at(db, ancestor)?.and_then(|worktree| worktree.project_id);
+        if let Some(found) = all.iter().position(|it| it.path == ancestor || Some(&it.id) == owner.as_ref()) {
+            return Ok(all.swap_remove(found));
+        }
+    }
+    match <[Project; 1]>::try_from(all) {
+        Ok([only]) => Ok(only),
+        Err(_) => Err(Error::invalid(
+            "There are several projects, and this folder is in none of them.",
+            format!("Add --project with one of: {names}."),
+        )),
+    }
+}
+
+fn tidy_name(name: &str) -> Result<String> {
+    let name = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let name = name.collect::<Vec<_>>().join(" ");
+    if name.is_empty() || name.chars().count() > LONGEST_NAME {
+        let hint = format!("Give a name of 1 to {LONGEST_NAME} characters.");
+        return Err(Error::invalid("The project's name is empty or too long.", hint));
+    }
+    Ok(name)
+}
+
+fn check_name(others: &[Project], name: &str) -> Result<()> {
+    match others.iter().find(|other| fold(&other.name) == fold(name)) {
+        Some(other) => {
+            let message = format!("There is already a project named {}.", other.name);
+            Err(Error::new(ErrorCode::AlreadyExists, message, "Pick another name."))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_unique(db: &Db, project: &Project) -> Result<()> {
+    let mut others = projects::list(db)?;
+    others.retain(|other| other.id != project.id);
+    if let Some(other) = others.iter().find(|other| other.path == project.path) {
+        let message = format!("{} is already the project {}.", project.path.display(), other.name);
+        return Err(Error::new(ErrorCode::AlreadyExists, message, "Use that project, or change its settings."));
+    }
+    check_name(&others, &project.name)
+}

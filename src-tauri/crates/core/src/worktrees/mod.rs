@@ -1,1 +1,84 @@
-//! Worktrees: where fixes are made, and how they reach the user's branches.
+//! Worktrees, from the base that they are cut from to the branch that their fix is applied to.
+//!
+//! A fix is one commit on top of its fork, and stays reachable under `refs/orchai/` whatever becomes of the folder.
+//! The database is written before git is, so that every step can be repeated after a crash.
+
+mod apply;
+mod base;
+mod branches;
+mod conflicts;
+mod create;
+mod exclusions;
+mod ledger;
+mod message;
+mod open;
+mod removal;
+mod review;
+mod scratch;
+mod snapshot;
+mod undo;
+mod upkeep;
+
+pub use apply::{Checked, apply, preview};
+pub use base::fresh_base;
+pub use branches::{find_branch, local_branches};
+pub use conflicts::{conflict_markers, conflict_with, merged_commit, stage_conflict};
+pub use create::create;
+pub use exclusions::{copy_files, exclude, generated};
+pub use message::commit_message;
+pub use open::{is_checked_out, open, relocate};
+pub use removal::{clear_project, discard, remove};
+pub use review::{changes, diff, diff_patch, file_versions, patch, state};
+pub use scratch::{Scratch, borrow, throwaway};
+pub use snapshot::{keep, rewind, snapshot};
+pub use undo::undo;
+pub use upkeep::{prune, reconcile};
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::git::Lock;
+use crate::model::{Project, Ticket, Worktree, WorktreeId};
+use crate::store::{Db, projects, tickets, worktrees};
+
+impl Worktree {
+    /// The commit that the folder should be at.
+    fn tip(&self) -> &str {
+        self.fix_commit.as_ref().unwrap_or(&self.fork_commit)
+    }
+
+    fn fix(&self) -> Result<&str> {
+        self.fix_commit.as_deref().ok_or_else(|| {
+            Error::wrong_state(
+                format!("{} holds no change.", self.branch_name),
+                "Send feedback or retry the ticket to get a fix, or include your own edits.",
+            )
+        })
+    }
+}
+
+/// One process at a time works on a folder. Returns its row as it is once the lock is held.
+async fn lock(cx: &Context, id: &WorktreeId) -> Result<(Lock, Worktree)> {
+    // Read first, so that only an id of Orchai's own names a file.
+    let known = cx.store.read(|db| worktrees::get(db, id))?;
+    let lock = Lock::exclusive(&cx.host, &format!("worktree-{}", known.id)).await?;
+    Ok((lock, cx.store.read(|db| worktrees::get(db, id))?))
+}
+
+fn with_owners(db: &Db, id: &WorktreeId) -> Result<(Worktree, Project, Ticket)> {
+    let worktree = worktrees::get(db, id)?;
+    let Some((project_id, ticket_id)) = worktree.project_id.as_ref().zip(worktree.ticket_id.as_ref()) else {
+        return Err(Error::not_found(format_args!("project for {}", worktree.branch_name)));
+    };
+    let (project, ticket) = (projects::get(db, project_id)?, tickets::get(db, ticket_id)?);
+    Ok((worktree, project, ticket))
+}
+
+fn require_at_rest(ticket: &Ticket) -> Result<()> {
+    if !ticket.status.is_open() {
+        return Ok(());
+    }
+    Err(Error::wrong_state(
+        format!("Ticket {} is queued or being worked on.", ticket.artifact_id),
+        "Wait for it to finish, or cancel it first.",
+    ))
+}

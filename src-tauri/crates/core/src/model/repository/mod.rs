@@ -3,9 +3,11 @@
 mod application;
 mod diff;
 mod source;
+mod template;
 mod worktree;
 
 pub use application::*;
 pub use diff::*;
 pub use source::*;
+pub use template::*;
 pub use worktree::*;

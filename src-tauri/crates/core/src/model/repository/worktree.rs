@@ -51,13 +51,14 @@ pub struct Base {
 }
 
 /// Something in a worktree that is no part of the fix.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Generated {
     /// A new file or folder, which stays out whatever it comes to hold.
     New { path: String },
-    /// A tracked file, which stays out only while it has this content. None is a deleted file.
-    Changed { path: String, blob: Option<String> },
+    /// A tracked file, which counts as its `original` only while it is this `blob`. Each is a mode and an object id,
+    /// and None is a deleted file.
+    Changed { path: String, blob: Option<String>, original: String },
 }
 
 impl Generated {

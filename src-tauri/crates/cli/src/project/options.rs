@@ -1,0 +1,157 @@
+//! The options that `project add` and `project set` share. An empty value clears a setting.
+
+use orchai_core::model::{AgentSpec, ProjectSettings, ShellCommand};
+use orchai_core::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The project's name [default: the folder's]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The branch that fixes start from [default: the remote's default branch]
+    #[arg(long, value_name = "BRANCH")]
+    pub base_branch: Option<String>,
+    /// The remote that the base branch is fetched from
+    #[arg(long, value_name = "NAME")]
+    remote: Option<String>,
+    /// The agent for every role: claude, codex, gemini, opencode, or a command line
+    #[arg(long)]
+    agent: Option<String>,
+    /// The model that the agent uses
+    #[arg(long)]
+    model: Option<String>,
+    /// An agent that reads each fix before you do
+    #[arg(long, value_name = "AGENT")]
+    reviewer: Option<String>,
+    /// The model that the reviewer uses
+    #[arg(long, value_name = "MODEL")]
+    reviewer_model: Option<String>,
+    /// How long an agent may run, such as 90s or 10m
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    timeout: Option<u32>,
+    /// How long an agent may stay silent
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    stall: Option<u32>,
+    /// The shell line that gets a new worktree ready to build
+    #[arg(long, value_name = "CMD")]
+    setup: Option<String>,
+    /// The shell line that runs the project's tests
+    #[arg(long, value_name = "CMD")]
+    check: Option<String>,
+    /// The shell line that runs only the test files put in place of {files}
+    #[arg(long, value_name = "CMD")]
+    test: Option<String>,
+    /// How long the setup command may run
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    setup_timeout: Option<u32>,
+    /// How long the check command may run
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    check_timeout: Option<u32>,
+    /// How long the test command may run
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    test_timeout: Option<u32>,
+    /// An ignored file, folder or glob to copy into worktrees, such as .env; repeat it to give the whole list
+    #[arg(long, value_name = "PATH")]
+    copy: Option<Vec<String>>,
+    /// How many times failing checks go back to the developer
+    #[arg(long, value_name = "N")]
+    repair_rounds: Option<u32>,
+    /// Whether agents and commands run in the sandbox
+    #[arg(long, ignore_case = true)]
+    sandbox: Option<Switch>,
+    /// A path that stays writable in the sandbox; repeat it to give the whole list
+    #[arg(long, value_name = "PATH")]
+    writable: Option<Vec<String>>,
+    /// Whether new worktrees go inside the repository's folder, or in Orchai's data folder
+    #[arg(long, ignore_case = true)]
+    worktrees: Option<Place>,
+    /// The commit message, with any of {title}, {summary}, {id}, {ticket} and {url}
+    #[arg(long, value_name = "TEXT")]
+    commit_template: Option<String>,
+    /// The language of reports [default: the ticket's]
+    #[arg(long, value_name = "LANGUAGE")]
+    report_language: Option<String>,
+    /// Instructions to add to the analyst's prompt
+    #[arg(long, value_name = "TEXT")]
+    analyst_prompt: Option<String>,
+    /// Instructions to add to the developer's prompt
+    #[arg(long, value_name = "TEXT")]
+    developer_prompt: Option<String>,
+    /// Instructions to add to the prompt for resolving conflicts
+    #[arg(long, value_name = "TEXT")]
+    resolver_prompt: Option<String>,
+    /// Instructions to add to the reviewer's prompt
+    #[arg(long, value_name = "TEXT")]
+    reviewer_prompt: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Place {
+    Inside,
+    Outside,
+}
+
+impl Options {
+    /// `settings`, changed wherever an option was given.
+    pub fn over(self, mut settings: ProjectSettings) -> Result<ProjectSettings> {
+        let filled = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        set(&mut settings.agent, self.agent.as_deref().map(AgentSpec::parse).transpose()?);
+        set(&mut settings.agent.model, self.model.map(filled));
+        if let Some(line) = self.reviewer {
+            settings.reviewer = filled(line).as_deref().map(AgentSpec::parse).transpose()?;
+        }
+        if let Some(model) = self.reviewer_model {
+            settings.reviewer.as_mut().ok_or_else(|| lacks("reviewer", "reviewer"))?.model = filled(model);
+        }
+        set(&mut settings.timeout_secs, self.timeout);
+        set(&mut settings.stall_secs, self.stall);
+        set_command("setup", &mut settings.commands.setup, self.setup, self.setup_timeout)?;
+        set_command("check", &mut settings.commands.check, self.check, self.check_timeout)?;
+        set_command("test", &mut settings.commands.test, self.test, self.test_timeout)?;
+        set(&mut settings.commands.copy_files, self.copy);
+        set(&mut settings.repair_rounds, self.repair_rounds);
+        set(&mut settings.sandbox, self.sandbox.map(|switch| switch == Switch::On));
+        set(&mut settings.writable_paths, self.writable);
+        set(&mut settings.worktrees_outside, self.worktrees.map(|place| place == Place::Outside));
+        set(&mut settings.remote, self.remote);
+        set(&mut settings.commit_template, self.commit_template);
+        set(&mut settings.report_language, self.report_language.map(Some));
+        set(&mut settings.prompts.analyst, self.analyst_prompt);
+        set(&mut settings.prompts.developer, self.developer_prompt);
+        set(&mut settings.prompts.resolver, self.resolver_prompt);
+        set(&mut settings.prompts.reviewer, self.reviewer_prompt);
+        Ok(settings)
+    }
+}
+
+fn set<T>(setting: &mut T, given: Option<T>) {
+    if let Some(value) = given {
+        *setting = value;
+    }
+}
+
+fn set_command(name: &str, command: &mut Option<ShellCommand>, line: Option<String>, secs: Option<u32>) -> Result<()> {
+    if let Some(line) = line {
+        command.get_or_insert_with(|| ShellCommand::new("")).line = line;
+    }
+    if let Some(secs) = secs {
+        command.as_mut().ok_or_else(|| lacks(&format!("{name} command"), name))?.timeout_secs = secs;
+    }
+    Ok(())
+}
+
+fn lacks(what: &str, option: &str) -> Error {
+    Error::invalid(format!("The project has no {what}."), format!("Give --{option} too."))
+}
+
+fn seconds(text: &str) -> Result<u32, String> {
+    let duration = humantime::parse_duration(&text.trim().to_lowercase());
+    let duration = duration.map_err(|cause| format!("{cause}; give a duration such as 90s or 10m"))?;
+    Ok(u32::try_from(duration.as_secs()).unwrap_or(u32::MAX))
+}

@@ -1,0 +1,99 @@
+//! Projects and their worktrees as text.
+
+use crate::output;
+use orchai_core::model::{AgentSpec, Project, ProjectCommands, ShellCommand, Worktree, WorktreeState, WorktreeStatus};
+use std::time::Duration;
+
+#[derive(serde::Serialize)]
+pub struct WorktreeRow {
+    #[serde(flatten)]
+    pub worktree: Worktree,
+    #[serde(flatten)]
+    pub state: WorktreeState,
+}
+
+pub fn is_listed(worktree: &Worktree) -> bool {
+    worktree.status != WorktreeStatus::Deleted
+}
+
+pub fn projects(projects: &[Project]) -> String {
+    if projects.is_empty() {
+        return "There is no project yet. Add one with `orchai project add PATH`.".to_owned();
+    }
+    let row = |it: &Project| [it.name.clone(), it.base_branch.clone(), it.path.display().to_string()];
+    output::table(["NAME", "BASE", "PATH"], projects.iter().map(row))
+}
+
+pub fn project(project: &Project) -> String {
+    let settings = &project.settings;
+    let general = [
+        ("Path", project.path.display().to_string()),
+        ("Cloned from", project.cloned_from.clone().unwrap_or_default()),
+        ("Base branch", format!("{} (from {})", project.base_branch, settings.remote)),
+        ("Agent", agent(&settings.agent)),
+        ("Reviewer", settings.reviewer.as_ref().map(agent).unwrap_or_default()),
+        ("Timeout", format!("{}, or {} of silence", duration(settings.timeout_secs), duration(settings.stall_secs))),
+    ];
+    let further = [
+        ("Repair rounds", settings.repair_rounds.to_string()),
+        ("Sandbox", if settings.sandbox { "on" } else { "off" }.to_owned()),
+        ("Writable", settings.writable_paths.join(", ")),
+        ("Worktrees", if settings.worktrees_outside { "outside" } else { "inside" }.to_owned()),
+        ("Commit template", format!("{:?}", settings.commit_template)),
+        ("Report language", settings.report_language.clone().unwrap_or_default()),
+        ("Analyst prompt", settings.prompts.analyst.clone()),
+        ("Developer prompt", settings.prompts.developer.clone()),
+        ("Resolver prompt", settings.prompts.resolver.clone()),
+        ("Reviewer prompt", settings.prompts.reviewer.clone()),
+    ];
+    fields(["Project", &project.name], general.into_iter().chain(commands(&settings.commands)).chain(further))
+}
+
+pub fn suggestions(guessed: &ProjectCommands) -> String {
+    if *guessed == ProjectCommands::default() {
+        return "No known build tool was found. Give the commands with `orchai project set --check CMD`.".to_owned();
+    }
+    format!("{}\n\nKeep them with `orchai project suggest --save`.", fields(["SETTING", "GUESS"], commands(guessed)))
+}
+
+pub fn worktrees(rows: &[WorktreeRow]) -> String {
+    if rows.is_empty() {
+        return "The project has no worktree.".to_owned();
+    }
+    let row = |WorktreeRow { worktree, state }: &WorktreeRow| {
+        let standing = match (&worktree.merged_into, state) {
+            (_, WorktreeState { missing: true, .. }) => "folder missing".to_owned(),
+            (_, WorktreeState { has_edits: true, .. }) => "edited".to_owned(),
+            (Some(branch), _) => format!("applied to {branch}"),
+            (None, _) => "not applied".to_owned(),
+        };
+        let size = format!("{:.1} MB", state.disk_bytes / 1e6);
+        [worktree.branch_name.clone(), standing, size, worktree.path.display().to_string()]
+    };
+    output::table(["BRANCH", "STATE", "SIZE", "PATH"], rows.iter().map(row))
+}
+
+fn commands(commands: &ProjectCommands) -> [(&'static str, String); 4] {
+    let line = |command: &Option<ShellCommand>| {
+        command.as_ref().map(|it| format!("{}  (up to {})", it.line, duration(it.timeout_secs))).unwrap_or_default()
+    };
+    [
+        ("Setup", line(&commands.setup)),
+        ("Check", line(&commands.check)),
+        ("Test", line(&commands.test)),
+        ("Copied files", commands.copy_files.join(", ")),
+    ]
+}
+
+fn fields(header: [&str; 2], fields: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    let filled = fields.into_iter().filter(|(_, value)| !value.is_empty());
+    output::table(header, filled.map(|(label, value)| [label.to_owned(), value]))
+}
+
+fn agent(spec: &AgentSpec) -> String {
+    spec.model.as_ref().map_or_else(|| spec.command_line(), |model| format!("{} ({model})", spec.command_line()))
+}
+
+fn duration(secs: u32) -> String {
+    humantime::format_duration(Duration::from_secs(secs.into())).to_string()
+}

@@ -1,0 +1,120 @@
+//! The repository's register of worktrees: who has which branch checked out, and what they are in the middle of.
+
+use super::command::{lossy, records};
+use super::{Lock, Repository, head_ref};
+use crate::error::{Error, ErrorCode, Result};
+use crate::process::platform::path_from_bytes;
+use std::path::{Path, PathBuf};
+
+pub struct Checkout {
+    pub path: PathBuf,
+    /// None when HEAD is detached.
+    pub branch: Option<String>,
+}
+
+impl Repository {
+    /// Git can't read its register while it adds to it, so readers and the writer take turns.
+    pub(super) async fn read_registry(&self) -> Result<Lock> {
+        Lock::shared(&self.host, &self.lock_name("registry")?).await
+    }
+
+    pub(super) async fn write_registry(&self) -> Result<Lock> {
+        Lock::exclusive(&self.host, &self.lock_name("registry")?).await
+    }
+
+    /// The main checkout first.
+    pub async fn checkouts(&self) -> Result<Vec<Checkout>> {
+        let _registry = self.read_registry().await?;
+        let listed = self.git.call(["worktree", "list", "--porcelain", "-z"]).bytes().await?;
+        let mut checkouts: Vec<Checkout> = Vec::new();
+        for record in records(&listed) {
+            if let Some(path) = record.strip_prefix(b"worktree ") {
+                checkouts.push(Checkout { path: path_from_bytes(path), branch: None });
+            } else if let Some((branch, last)) = record.strip_prefix(b"branch refs/heads/").zip(checkouts.last_mut()) {
+                last.branch = Some(lossy(branch));
+            }
+        }
+        // Git guesses the main checkout's path, and is wrong when its git directory lies elsewhere.
+        if let Some(main) = checkouts.first_mut().filter(|_| self.git_dir == self.common_dir) {
+            main.path.clone_from(&self.path);
+        }
+        Ok(checkouts)
+    }
+
+    /// The git directory of the linked worktree at `path`, by the register's word rather than the folder's.
+    pub fn registered(&self, path: &Path) -> Option<PathBuf> {
+        self.linked_git_dirs().into_iter().find(|git_dir| {
+            let recorded = std::fs::read(git_dir.join("gitdir")).unwrap_or_default();
+            let recorded = git_dir.join(path_from_bytes(recorded.trim_ascii_end()));
+            recorded
+                .parent()
+                .is_some_and(|folder| folder == path || dunce::canonicalize(folder).is_ok_and(|real| real == path))
+        })
+    }
+
+    fn linked_git_dirs(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.common_dir.join("worktrees")).into_iter().flatten();
+        entries.flatten().map(|entry| entry.path()).collect()
+    }
+
+    /// The folder and git directory where `branch` is checked out, if it is. Fails if the branch may not be moved now.
+    pub(super) async fn home_of(&self, branch: &str) -> Result<Option<(PathBuf, PathBuf)>> {
+        let busy = |why: String, hint: &str| Error::new(ErrorCode::BranchBusy, format!("{branch} {why}."), hint);
+        if let Some(operation) = self.rewriting(branch, None) {
+            return Err(busy(format!("is in the middle of {operation}"), "Finish or abort it, then try again."));
+        }
+        let checkouts = self.checkouts().await?;
+        let mut holders = checkouts.iter().enumerate().filter(|(_, it)| it.branch.as_deref() == Some(branch));
+        let Some((position, Checkout { path, .. })) = holders.next() else { return Ok(None) };
+        if holders.next().is_some() {
+            return Err(busy("is checked out in several folders".into(), "Switch all but one to another branch."));
+        }
+        let git_dir = if position == 0 { Some(self.common_dir.clone()) } else { self.registered(path) };
+        let Some(git_dir) = git_dir.filter(|_| path.join(".git").exists()) else {
+            return Err(busy(
+                format!("is checked out in {}, which can't be found", path.display()),
+                "Bring that folder back, or run `git worktree remove` on it.",
+            ));
+        };
+        let operations = [
+            ("MERGE_HEAD", "a merge"),
+            ("CHERRY_PICK_HEAD", "a cherry-pick"),
+            ("REVERT_HEAD", "a revert"),
+            ("sequencer", "a series of cherry-picks or reverts"),
+            ("rebase-apply", "`git am`"),
+        ];
+        // Under reftable, some of these are refs with no file.
+        let git = super::command::Git::pinned(&self.host, path, &git_dir);
+        let [picking, reverting] = super::repository::resolve(&git, ["CHERRY_PICK_HEAD", "REVERT_HEAD"]).await?;
+        let operation = (operations.iter().find(|(file, _)| git_dir.join(file).exists()).map(|(_, name)| *name))
+            .or(picking.map(|_| "a cherry-pick"))
+            .or(reverting.map(|_| "a revert"));
+        match operation {
+            Some(operation) => Err(busy(
+                format!("is in the middle of {operation} in {}", path.display()),
+                "Finish or abort it, then try again.",
+            )),
+            None => Ok(Some((path.clone(), git_dir))),
+        }
+    }
+
+    /// A rebase or bisection leaves HEAD detached, yet will overwrite the branch or return to it when it ends.
+    /// One in the worktree at `except` doesn't count.
+    pub fn rewriting(&self, branch: &str, except: Option<&Path>) -> Option<&'static str> {
+        let signs = [
+            ("rebase-merge/head-name", "a rebase"),
+            ("rebase-merge/update-refs", "a rebase"),
+            ("rebase-apply/head-name", "a rebase"),
+            ("BISECT_START", "a bisection"),
+        ];
+        let full_name = head_ref(branch);
+        let mut git_dirs = [vec![self.common_dir.clone()], self.linked_git_dirs()].concat();
+        let spared = except.and_then(|path| self.registered(path));
+        git_dirs.retain(|git_dir| Some(git_dir) != spared.as_ref());
+        let names_branch = |file: PathBuf| {
+            lossy(&std::fs::read(file).unwrap_or_default()).lines().any(|line| line == full_name || line == branch)
+        };
+        let found = signs.iter().find(|(file, _)| git_dirs.iter().any(|git_dir| names_branch(git_dir.join(file))));
+        found.map(|(_, operation)| *operation)
+    }
+}

@@ -1,0 +1,124 @@
+//! Cloning. A credential in the URL reaches git through its environment only: it is in no argument, file or message.
+
+use super::command::Git;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::model::CloneProgress;
+use regex::Regex;
+use secrecy::{ExposeSecret, SecretString};
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+use url::Url;
+
+const DEADLINE: Duration = Duration::from_secs(6 * 60 * 60);
+
+pub struct CloneUrl {
+    /// Safe to store and show.
+    pub address: String,
+    credential: Option<Credential>,
+}
+
+struct Credential {
+    origin: String,
+    /// Some forges take a token in the user's place.
+    user: SecretString,
+    password: Option<SecretString>,
+}
+
+impl CloneUrl {
+    /// None if `text` is a path rather than a URL.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        static SCP_LIKE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^(?:\w[\w.-]*@)?\w[\w.-]+:[^\\\s]+$").expect("a valid pattern"));
+        let text = text.strip_prefix("git clone ").unwrap_or(text).trim();
+        if !text.contains("://") {
+            let is_remote = SCP_LIKE.is_match(text) && !text.contains("::") && !Path::new(text).exists();
+            return Ok(is_remote.then(|| Self { address: text.trim_end_matches('/').to_owned(), credential: None }));
+        }
+        // The URL is never quoted back: where it can't be read, its secret can't be told from the rest.
+        let invalid = |why: &str| {
+            Error::invalid(
+                format!("That URL can't be cloned: {why}."),
+                "Paste the repository's https or ssh address. Percent-encode any / # or ? in a password.",
+            )
+        };
+        let mut url = Url::parse(text).map_err(|cause| invalid(&cause.to_string()))?;
+        let is_web = matches!(url.scheme(), "http" | "https");
+        if !is_web && !matches!(url.scheme(), "ssh" | "git" | "file") {
+            return Err(invalid("its scheme is none of https, http, ssh, git and file"));
+        }
+        if is_web && url[url::Position::BeforePath..].contains('@') {
+            return Err(invalid("it has an @ after the host"));
+        }
+        let decode = |part: &str| SecretString::from(percent_decode(part));
+        let credential = (is_web && (!url.username().is_empty() || url.password().is_some())).then(|| Credential {
+            origin: url.origin().ascii_serialization(),
+            user: decode(url.username()),
+            password: url.password().map(decode),
+        });
+        // Both fail only on a URL that can have no credential.
+        let _ = url.set_password(None);
+        if is_web {
+            let _ = url.set_username("");
+        }
+        let address = url[..url::Position::AfterPath].trim_end_matches('/').to_owned();
+        Ok(Some(Self { address, credential }))
+    }
+
+    /// What git would call the folder.
+    pub fn name(&self) -> String {
+        let last = self.address.trim_end_matches("/.git").rsplit(['/', ':']).next().unwrap_or_default();
+        percent_decode(last.trim_end_matches(".git"))
+    }
+
+    /// `into` must be an empty folder.
+    pub async fn clone_to(
+        &self,
+        host: &Host,
+        into: &Path,
+        progress: &(dyn Fn(CloneProgress) + Send + Sync),
+    ) -> Result<()> {
+        // Git LFS installs the hook that uploads its files while it clones.
+        let git = Git::with_hooks(host, into);
+        let Some(credential) = &self.credential else { return self.attempt(&git, progress).await };
+        let helper = r#"!f() { printf 'username=%s\npassword=%s\n' "$ORCHAI_GIT_USER" "$ORCHAI_GIT_PASSWORD"; }; f"#;
+        // The empty helper turns the user's own off, so that none of them stores the credential.
+        let with_credential = (git.clone().setting("credential.helper="))
+            .setting(format!("credential.{}.helper={helper}", credential.origin))
+            .var("ORCHAI_GIT_USER", credential.user.expose_secret())
+            .var("ORCHAI_GIT_PASSWORD", credential.password.as_ref().map_or("", ExposeSecret::expose_secret));
+        match self.attempt(&with_credential, progress).await {
+            // It was a login rather than a token, and the user's own helper may have its password.
+            Err(_) if credential.password.is_none() && !into.join(".git").exists() => {
+                self.attempt(&git, progress).await
+            }
+            result => result,
+        }
+    }
+
+    async fn attempt(&self, git: &Git, progress: &(dyn Fn(CloneProgress) + Send + Sync)) -> Result<()> {
+        static REPORT: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"([A-Z][a-z]+ [a-z]+): +(\d{1,3})%").expect("a valid pattern"));
+        let report = |said: &str| {
+            if let Some((_, [phase, percent])) = REPORT.captures_iter(said).last().map(|found| found.extract()) {
+                progress(CloneProgress { phase: phase.to_owned(), percent: percent.parse().unwrap_or(0) });
+            }
+        };
+        let call =
+            git.call(["clone", "--progress", "--origin=origin", "--recurse-submodules", "--", &self.address, "."]);
+        call.deadline(DEADLINE).watch(&report).await?.bytes().map(drop).map_err(|error| match error.code {
+            ErrorCode::Git => Error {
+                hint: "Check the address, and that git can reach it with no prompt: through an SSH agent or a \
+                       credential helper. Or clone it yourself, and add the folder."
+                    .to_owned(),
+                ..error
+            },
+            _ => error,
+        })
+    }
+}
+
+fn percent_decode(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}

@@ -1,0 +1,202 @@
+//! Moving one of the user's branches, with its files if it is checked out: all of it or none.
+//!
+//! The branch is locked first, the files change second, and the branch moves last. That runs in a second process, in a
+//! session of its own, so that it finishes even if Orchai is killed.
+
+mod obstacles;
+mod rollback;
+
+use super::command::{Ended, Git, lossy};
+use super::diff::{RawChange, raw_changes};
+use super::{Folder, Lock, Repository, head_ref, name_some};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::process::tool::{Input, Tool};
+use serde::{Deserialize, Serialize};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use rollback::Settled;
+
+const HELPER_FLAG: &str = "--orchai-move-branch";
+const DEADLINE: Duration = Duration::from_secs(2 * 60 * 60);
+
+/// A side that is None has no such branch.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Move {
+    pub branch: String,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Job {
+    data_dir: PathBuf,
+    repository: PathBuf,
+    movement: Move,
+}
+
+/// The checkout of a branch that is to move, and the paths that would change in it.
+struct Site {
+    path: PathBuf,
+    git_dir: PathBuf,
+    git: Git,
+    changes: Vec<RawChange>,
+}
+
+impl Repository {
+    /// Only one branch of a repository moves at a time. The helper inherits the lock, so whoever gets it next knows
+    /// that no move is under way.
+    pub async fn lock_branches(&self) -> Result<Lock> {
+        Lock::exclusive(&self.host, &self.lock_name("branches")?).await
+    }
+
+    /// Fails as moving `branch` from the commit `from` to the tree of `to` would, and changes nothing.
+    pub async fn check_move(&self, branch: &str, from: &str, to: &str) -> Result<()> {
+        match self.site(branch, from, to).await? {
+            Some(site) => site.check().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if `branch` is in the middle of a rebase, a merge or the like.
+    pub async fn check_idle(&self, branch: &str) -> Result<()> {
+        self.home_of(branch).await.map(drop)
+    }
+
+    /// Returns a warning if there is one. After an error, nothing has changed, unless its code is `Interrupted`: then
+    /// [`Self::settle`] finds out.
+    pub async fn move_branch(&self, movement: &Move, lock: &Lock) -> Result<Option<String>> {
+        let job =
+            Job { data_dir: self.host.data_dir.clone(), repository: self.path.clone(), movement: movement.clone() };
+        let mut command = std::process::Command::new(&self.host.helper);
+        command.arg(HELPER_FLAG).arg(serde_json::to_string(&job).map_err(Error::internal)?);
+        command.current_dir(&self.path).env_clear().envs(&self.host.env);
+        let input = Input::Lock(lock.share().map_err(|cause| Error::io("share a lock", &cause))?);
+        let output = Tool { command, input, deadline: DEADLINE }.run_to_the_end().await;
+        let answer = output.map_err(|cause| cause.to_string()).and_then(|output| {
+            serde_json::from_slice(&output.stdout).map_err(|_| "the process that moves it ended early".to_owned())
+        });
+        answer.unwrap_or_else(|why| Err(interrupted(&movement.branch, &why)))
+    }
+
+    async fn site(&self, branch: &str, from: &str, to: &str) -> Result<Option<Site>> {
+        let Some((path, git_dir)) = self.home_of(branch).await? else { return Ok(None) };
+        if Folder::is_own(&self.host, &path) {
+            return Err(Error::new(
+                ErrorCode::BranchBusy,
+                format!("{branch} is checked out in one of Orchai's worktrees, {}.", path.display()),
+                "Pick another branch, or run `git switch --detach` there.",
+            ));
+        }
+        let git = Git::pinned(&self.host, &path, &git_dir);
+        Ok(Some(Site { changes: raw_changes(&git, from, to).await?, path, git_dir, git }))
+    }
+
+    async fn move_here(&self, Move { branch, from, to }: &Move) -> Result<Option<String>> {
+        let name = head_ref(branch);
+        let instruction = match (from, to) {
+            (Some(from), Some(to)) => match self.site(branch, from, to).await? {
+                Some(site) => return site.move_checked_out(&name, from, to).await,
+                None => format!("update {name} {to} {from}"),
+            },
+            _ if self.home_of(branch).await?.is_some() => {
+                let message = format!("{branch} is checked out.");
+                return Err(Error::new(ErrorCode::BranchBusy, message, "Switch to another branch, then try again."));
+            }
+            (None, Some(to)) => format!("create {name} {to}"),
+            (Some(from), None) => format!("delete {name} {from}"),
+            (None, None) => return Ok(None),
+        };
+        self.update_refs(&[instruction]).await.map(|()| None)
+    }
+}
+
+impl Site {
+    async fn move_checked_out(&self, name: &str, from: &str, to: &str) -> Result<Option<String>> {
+        let failed = |cause| Error::io("run git update-ref", &cause);
+        // Through HEAD, so that both HEAD and the branch are locked. Closing its input unlocks them unchanged.
+        let mut transaction = self.git.call(["update-ref", "-m", "orchai", "--stdin"]).converse().map_err(failed)?;
+        let prepare = format!("start\nupdate HEAD {to} {from}\nprepare\n");
+        let locked = transaction.ask(&prepare, "prepare: ok").await.map_err(failed)?;
+        let moved = if locked { self.move_files(name, from, to).await } else { Ok(()) };
+        let committed = locked && moved.is_ok() && transaction.ask("commit\n", "commit: ok").await.unwrap_or(false);
+        let ended = transaction.end().await.map(|output| Ended { verb: "update-ref".to_owned(), output });
+        moved?;
+        if committed {
+            return Ok(self.warning(name).await.unwrap_or_else(|error| Some(error.message)));
+        }
+        let error = ended.map_err(failed)?.error();
+        if locked {
+            let restored = self.git.call(["read-tree", "-m", "-u", to, from]).run().await;
+            restored.map_err(|_| interrupted(name, &error.message))?;
+        }
+        Err(error)
+    }
+
+    async fn move_files(&self, name: &str, from: &str, to: &str) -> Result<()> {
+        if !self.is_on(name).await? {
+            let message = format!("{} switched to another branch just now.", self.path.display());
+            return Err(Error::new(ErrorCode::BranchBusy, message, "Nothing was changed. Try again."));
+        }
+        self.check().await?;
+        self.git.call(["update-index", "-q", "--ignore-submodules", "--refresh"]).optional().await?;
+        let rehearsal = self.git.call(["read-tree", "--dry-run", "-m", "-u", from, to]).end().await?;
+        if !rehearsal.succeeded() {
+            let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
+            return Err(Error::new(ErrorCode::LocalChanges, message, obstacles::HINT));
+        }
+        let moved = self.git.call(["read-tree", "-m", "-u", from, to]).run().await;
+        if let Err(error) = &moved {
+            self.roll_back(from, true).await.map_err(|_| interrupted(name, &error.message))?;
+        }
+        moved
+    }
+
+    async fn is_on(&self, name: &str) -> Result<bool> {
+        Ok(self.git.call(["symbolic-ref", "--quiet", "HEAD"]).optional().await?.as_deref() == Some(name))
+    }
+
+    /// A `git switch` that runs during the move can carry the new files to the other branch.
+    async fn warning(&self, name: &str) -> Result<Option<String>> {
+        if self.is_on(name).await? {
+            return Ok(None);
+        }
+        let files: Vec<_> = self.changes.iter().map(|change| lossy(&change.path)).collect();
+        Ok(Some(format!(
+            "{} switched branch at the same moment. Check `git status` there: these may show as staged: {}.",
+            self.path.display(),
+            name_some(&files)
+        )))
+    }
+}
+
+fn interrupted(branch: &str, why: &str) -> Error {
+    Error::new(
+        ErrorCode::Interrupted,
+        format!("Moving {} was cut short: {}.", branch.trim_start_matches("refs/heads/"), why.trim_end_matches('.')),
+        "Try again: Orchai first finishes or takes back what was begun.",
+    )
+}
+
+/// Does the helper's job and exits, if this process was started as one.
+pub fn run_helper_if_asked() {
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_none_or(|flag| flag != HELPER_FLAG) {
+        return;
+    }
+    let answer = help(&args.next().unwrap_or_default().to_string_lossy());
+    // Nobody may be left to read it.
+    let _ = serde_json::to_writer(std::io::stdout(), &answer);
+    let _ = std::io::stdout().flush();
+    std::process::exit(0);
+}
+
+fn help(job: &str) -> Result<Option<String>> {
+    let Job { data_dir, repository, movement } = serde_json::from_str(job).map_err(Error::internal)?;
+    let host = Arc::new(Host { data_dir, env: std::env::vars_os().collect(), helper: PathBuf::new() });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+    runtime.block_on(async { Repository::around(&host, &repository).await?.move_here(&movement).await })
+}

@@ -1,0 +1,55 @@
+//! Locks between Orchai's processes. They are the operating system's, so one can't go stale.
+
+use crate::error::{Error, Result};
+use crate::host::Host;
+use std::fs::{File, TryLockError};
+use std::io;
+use std::time::Duration;
+
+/// Held until this value is dropped, and every program that it was shared with has ended.
+pub struct Lock(File);
+
+type Attempt = fn(&File) -> Result<(), TryLockError>;
+
+impl Lock {
+    pub async fn exclusive(host: &Host, name: &str) -> Result<Self> {
+        Self::wait(host, name, File::try_lock).await
+    }
+
+    pub async fn shared(host: &Host, name: &str) -> Result<Self> {
+        Self::wait(host, name, File::try_lock_shared).await
+    }
+
+    pub fn if_free(host: &Host, name: &str) -> Result<Option<Self>> {
+        Self::attempt(host, name, File::try_lock)
+    }
+
+    pub(super) fn share(&self) -> io::Result<File> {
+        self.0.try_clone()
+    }
+
+    /// Polls, because a blocking wait could not be cancelled.
+    async fn wait(host: &Host, name: &str, attempt: Attempt) -> Result<Self> {
+        let mut pause = Duration::from_millis(2);
+        loop {
+            if let Some(lock) = Self::attempt(host, name, attempt)? {
+                return Ok(lock);
+            }
+            tokio::time::sleep(pause).await;
+            pause = (pause * 2).min(Duration::from_millis(50));
+        }
+    }
+
+    fn attempt(host: &Host, name: &str, attempt: Attempt) -> Result<Option<Self>> {
+        let folder = host.data_dir.join("locks");
+        let path = folder.join(name);
+        let failed = |cause| Error::io(format_args!("lock {}", path.display()), &cause);
+        std::fs::create_dir_all(&folder).map_err(failed)?;
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
+        match attempt(&file) {
+            Ok(()) => Ok(Some(Self(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(failed(cause)),
+        }
+    }
+}

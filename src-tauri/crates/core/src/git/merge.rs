@@ -1,0 +1,103 @@
+//! Building trees and commits off to the side. Nothing here touches a ref, an index or a file.
+
+use super::Repository;
+use super::command::{Git, lossy, records};
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::Timestamp;
+
+pub enum Merge {
+    Clean {
+        tree: String,
+    },
+    /// The target already holds the change.
+    Nothing,
+    /// `tree` has conflict markers in it.
+    Conflict {
+        tree: String,
+        files: Vec<String>,
+    },
+}
+
+/// A commit for Orchai's own use. It needs no identity, is never signed, and the same arguments give the same id.
+pub(super) async fn own_commit(
+    git: &Git,
+    tree: &str,
+    parents: &[&str],
+    message: &str,
+    at: Timestamp,
+) -> Result<String> {
+    let mut git = git.clone();
+    for role in ["AUTHOR", "COMMITTER"] {
+        git = git
+            .var(&format!("GIT_{role}_NAME"), "Orchai")
+            .var(&format!("GIT_{role}_EMAIL"), "orchai@localhost")
+            .var(&format!("GIT_{role}_DATE"), format!("@{} +0000", at.0.timestamp()));
+    }
+    let call = git.call(["commit-tree", "--no-gpg-sign", "-m", message, tree]);
+    call.args(parents.iter().flat_map(|parent| ["-p", parent])).text().await
+}
+
+impl Repository {
+    pub async fn own_commit(&self, tree: &str, parent: &str, message: &str, at: Timestamp) -> Result<String> {
+        own_commit(&self.git, tree, &[parent], message, at).await
+    }
+
+    /// Carries the change from commit `from` to commit `to` onto commit `target`, whatever their histories.
+    pub async fn carry(&self, from: &str, to: &str, target: &str) -> Result<Merge> {
+        // Git 2.39 can't be told the merge base, so both sides are given `from` as their parent.
+        let mut sides = Vec::new();
+        for (commit, label) in [(target, "target branch"), (to, "fix")] {
+            let side =
+                self.own_commit(&format!("{commit}^{{tree}}"), from, label, Timestamp(Default::default())).await?;
+            // Conflict markers show each side as it was named, and this name says which side it is.
+            sides.push(format!("{side}^{{/{label}}}"));
+        }
+        let call = self.git.call(["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages"]);
+        let ended = call.args(&sides).end().await?;
+        let mut fields = records(&ended.output.stdout).map(lossy);
+        match (ended.output.code, fields.next()) {
+            (Some(1), Some(tree)) => Ok(Merge::Conflict { tree, files: fields.collect() }),
+            (Some(0), Some(tree)) => {
+                let [current] = self.resolve([&format!("{target}^{{tree}}")]).await?;
+                Ok(if current.as_ref() == Some(&tree) { Merge::Nothing } else { Merge::Clean { tree } })
+            }
+            _ => Err(ended.error()),
+        }
+    }
+
+    pub async fn require_identity(&self) -> Result<()> {
+        // Without the setting, git would make one up from the machine's name.
+        let git = self.git.clone().setting("user.useConfigOnly=true");
+        if git.call(["var", "GIT_COMMITTER_IDENT"]).end().await?.succeeded() {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorCode::Git,
+            "Git doesn't know who you are, so it can't make the commit.",
+            "Set user.name and user.email with `git config`, then try again.",
+        ))
+    }
+
+    /// A commit as the user would make it: in their name, and signed if their commits are.
+    pub async fn user_commit(&self, tree: &str, parent: &str, message: &str) -> Result<String> {
+        self.require_identity().await?;
+        let sign = self.git.call(["config", "--type=bool", "commit.gpgSign"]).optional().await?;
+        let sign = sign.is_some_and(|value| value == "true");
+        let call = self.git.call(["commit-tree", tree, "-p", parent]).args(sign.then_some("-S"));
+        call.input(format!("{message}\n")).text().await.map_err(|error| match error.code {
+            ErrorCode::Git if sign => Error {
+                hint: "Your commits are signed. Check that `git commit` can sign with no prompt, then try again."
+                    .into(),
+                ..error
+            },
+            _ => error,
+        })
+    }
+
+    pub async fn subject(&self, commit: &str) -> Result<String> {
+        self.git
+            .call(["rev-list", "--max-count=1", "--no-commit-header", "--encoding=UTF-8", "--format=%s", commit])
+            .text()
+            .await
+    }
+}

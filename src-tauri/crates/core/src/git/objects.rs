@@ -1,0 +1,74 @@
+//! The content of files in commits. libgit2 is opened on the object database alone, which it can read even where it
+//! can't open the repository, as with reftable.
+
+use super::Repository;
+use super::command::text;
+use crate::error::Result;
+use crate::model::FileVersions;
+use git2::{ErrorCode, ObjectType, Odb, Oid};
+use std::path::Path;
+
+/// A larger file is of no use side by side.
+const LARGEST: usize = 2 << 20;
+
+enum Content {
+    Absent,
+    TooLarge,
+    Bytes(Vec<u8>),
+}
+
+impl Repository {
+    /// Each side is a commit id and a path in it.
+    pub async fn file_versions(&self, old: (&str, &str), new: (&str, &str)) -> Result<FileVersions> {
+        let sides = [self.content(old.0, old.1).await?, self.content(new.0, new.1).await?];
+        let too_large = sides.iter().any(|side| matches!(side, Content::TooLarge));
+        let binary = sides.iter().any(|side| matches!(side, Content::Bytes(bytes) if bytes.contains(&0)));
+        let [old, new] = sides.map(|side| match side {
+            Content::Bytes(bytes) if !too_large && !binary => Some(String::from_utf8_lossy(&bytes).into_owned()),
+            Content::Bytes(_) | Content::Absent | Content::TooLarge => None,
+        });
+        Ok(FileVersions { old, new, binary, too_large })
+    }
+
+    async fn content(&self, commit: &str, path: &str) -> Result<Content> {
+        let wanted = (self.common_dir.join("objects"), commit.to_owned(), path.to_owned());
+        match tokio::task::spawn_blocking(move || read(&wanted.0, &wanted.1, &wanted.2)).await? {
+            Ok(content) => Ok(content),
+            Err(_) => self.content_through_git(commit, path).await,
+        }
+    }
+
+    /// Only git can fetch what a partial clone lacks, or read SHA-256 objects.
+    async fn content_through_git(&self, commit: &str, path: &str) -> Result<Content> {
+        let call = self.git.call(["--literal-pathspecs", "ls-tree", "--long", commit, "--", path]);
+        let entry = text(&call.bytes().await?);
+        Ok(match entry.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+            [_, "commit", id, _] => submodule(id),
+            [_, "blob", _, size] if size.parse().is_ok_and(|size: usize| size > LARGEST) => Content::TooLarge,
+            [_, "blob", id, _] => Content::Bytes(self.git.call(["cat-file", "blob", id]).bytes().await?),
+            _ => Content::Absent,
+        })
+    }
+}
+
+fn read(objects: &Path, commit: &str, path: &str) -> Result<Content, git2::Error> {
+    let database = Odb::new()?;
+    database.add_disk_alternate(&objects.to_string_lossy())?;
+    let repository = git2::Repository::from_odb(database)?;
+    let entry = match repository.find_commit(Oid::from_str(commit)?)?.tree()?.get_path(Path::new(path)) {
+        Err(error) if error.code() == ErrorCode::NotFound && error.class() == git2::ErrorClass::Tree => {
+            return Ok(Content::Absent);
+        }
+        entry => entry?,
+    };
+    Ok(match entry.kind() {
+        Some(ObjectType::Commit) => submodule(entry.id()),
+        Some(ObjectType::Blob) if repository.odb()?.read_header(entry.id())?.0 > LARGEST => Content::TooLarge,
+        Some(ObjectType::Blob) => Content::Bytes(repository.find_blob(entry.id())?.content().to_vec()),
+        _ => Content::Absent,
+    })
+}
+
+fn submodule(commit: impl std::fmt::Display) -> Content {
+    Content::Bytes(format!("Subproject commit {commit}\n").into_bytes())
+}

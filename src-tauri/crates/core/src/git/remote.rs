@@ -1,0 +1,38 @@
+//! Reading from a remote. Nothing here pushes, and nothing moves a ref of the user's.
+
+use super::{Lock, Repository, head_ref};
+use crate::error::{Error, ErrorCode, Result};
+use std::time::Duration;
+
+const DEADLINE: Duration = Duration::from_secs(5 * 60);
+
+impl Repository {
+    pub async fn has_remote(&self, remote: &str) -> Result<bool> {
+        Ok(self.git.call(["remote"]).text().await?.lines().any(|name| name == remote))
+    }
+
+    /// Fetches the remote's `branch` into the private ref `into`, and returns its commit.
+    pub async fn fetch_branch(&self, remote: &str, branch: &str, into: &str) -> Result<String> {
+        let _one_at_a_time = Lock::exclusive(&self.host, &self.lock_name("fetch")?).await?;
+        self.fetch(remote, &format!("+{}:{into}", head_ref(branch))).await?;
+        self.git.call(["rev-parse", "--verify", into]).text().await
+    }
+
+    pub(super) async fn fetch(&self, source: &str, refspec: &str) -> Result<()> {
+        let _registry = self.read_registry().await?;
+        let ended = (self.git.clone().setting("http.lowSpeedLimit=1").setting("http.lowSpeedTime=60"))
+            .call(["fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"])
+            .args(["--refmap=", "--", source, refspec])
+            .deadline(DEADLINE)
+            .end()
+            .await?;
+        if ended.succeeded() {
+            return Ok(());
+        }
+        let hint = "Check the network, and that `git fetch` works with no prompt.";
+        Err(match ended.error() {
+            full @ Error { code: ErrorCode::DiskFull, .. } => full,
+            other => Error::new(ErrorCode::Unreachable, other.message, hint),
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! The user's repository: finding it, and reading and writing its refs.
+
+use super::command::{Git, lossy, records, text};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::model::Project;
+use crate::process::platform::path_from_bytes;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Repository {
+    /// The top of the user's checkout, which may itself be a linked worktree.
+    pub path: PathBuf,
+    pub(super) git_dir: PathBuf,
+    pub(super) common_dir: PathBuf,
+    pub(super) host: Arc<Host>,
+    pub(super) git: Git,
+}
+
+pub fn head_ref(branch: &str) -> String {
+    format!("refs/heads/{branch}")
+}
+
+pub fn is_branch_name(name: &str) -> bool {
+    let reserved = name.starts_with('-') || name.contains('\0') || ["HEAD", "@"].contains(&name);
+    !reserved && git2::Reference::is_valid_name(&head_ref(name))
+}
+
+impl Repository {
+    pub async fn of(host: &Arc<Host>, project: &Project) -> Result<Self> {
+        match Self::around(host, &project.path).await {
+            Ok(repository) if repository.path == project.path => Ok(repository),
+            Err(error) if error.code != ErrorCode::UnusableRepository => Err(error),
+            // A repository further up is somebody else's.
+            Ok(_) | Err(_) => Err(Error::new(
+                ErrorCode::RepositoryMissing,
+                format!("The repository of {} is no longer at {}.", project.name, project.path.display()),
+                "If it has moved, give the project its new path, in its settings or with `orchai project set --path`.",
+            )),
+        }
+    }
+
+    /// The repository whose checkout holds `folder`.
+    pub async fn around(host: &Arc<Host>, folder: &Path) -> Result<Self> {
+        let unusable = |why: &str, hint: &str| {
+            Error::new(ErrorCode::UnusableRepository, format!("{} {why}.", folder.display()), hint)
+        };
+        if !folder.is_dir() {
+            let why = if folder.exists() { "is not a folder" } else { "does not exist" };
+            return Err(unusable(why, "Give the folder of a git repository, or a URL to clone."));
+        }
+        let ended = Git::new(host, folder)
+            .call(["rev-parse", "--is-bare-repository", "--path-format=absolute"])
+            .args(["--git-dir", "--git-common-dir", "--show-toplevel"])
+            .end()
+            .await?;
+        let lines: Vec<_> = ended.output.stdout.split(|byte| *byte == b'\n').collect();
+        let real =
+            |line: &[u8]| dunce::canonicalize(path_from_bytes(line)).map_err(|e| Error::io("locate git's folders", &e));
+        match lines[..] {
+            [b"false", git_dir, common_dir, top, b""] if ended.succeeded() => {
+                let path = real(top)?;
+                let git = Git::new(host, &path);
+                Ok(Self { path, git_dir: real(git_dir)?, common_dir: real(common_dir)?, host: host.clone(), git })
+            }
+            [b"true", ..] => {
+                Err(unusable("is a bare repository, with no files to work on", "Clone it, and add the clone."))
+            }
+            [b"false", ..] => Err(unusable("is git's own folder, not a checkout", "Give the folder that holds it.")),
+            _ => Err(unusable(
+                &format!("is not a git repository that can be used: {}", ended.reason()),
+                "Give the folder of a git repository, or a URL to clone.",
+            )),
+        }
+    }
+
+    /// Names a lock that all checkouts of this repository have in common.
+    pub(super) fn lock_name(&self, purpose: &str) -> Result<String> {
+        let id = git2::Oid::hash_object(git2::ObjectType::Blob, self.common_dir.as_os_str().as_encoded_bytes());
+        Ok(format!("{purpose}-{}", id.map_err(Error::internal)?))
+    }
+
+    /// The object that each revision names, in one run of git.
+    pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<String>; N]> {
+        resolve(&self.git, revisions).await
+    }
+
+    pub async fn tip(&self, branch: &str) -> Result<Option<String>> {
+        if !is_branch_name(branch) {
+            return Ok(None);
+        }
+        let [tip] = self.resolve([&head_ref(branch)]).await?;
+        Ok(tip)
+    }
+
+    /// Local branches, the latest to change first. An alias of another branch is none.
+    pub async fn branches(&self) -> Result<Vec<String>> {
+        self.names_under("refs/heads/").await
+    }
+
+    /// The remote's branches, as of the user's last fetch.
+    pub async fn remote_branches(&self, remote: &str) -> Result<Vec<String>> {
+        self.names_under(&format!("refs/remotes/{remote}/")).await
+    }
+
+    async fn names_under(&self, prefix: &str) -> Result<Vec<String>> {
+        let format = "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)";
+        let listed = self.git.call(["for-each-ref", "--sort=-committerdate", format, prefix]).text().await?;
+        Ok(listed.lines().filter_map(|name| name.strip_prefix(prefix)).map(String::from).collect())
+    }
+
+    /// What a symbolic ref such as `HEAD` points to.
+    pub async fn symbolic(&self, name: &str) -> Result<Option<String>> {
+        self.git.call(["symbolic-ref", "--quiet", name]).optional().await
+    }
+
+    pub async fn is_ancestor(&self, ancestor: &str, of: &str) -> Result<bool> {
+        Ok(self.git.call(["merge-base", "--is-ancestor", ancestor, of]).optional().await?.is_some())
+    }
+
+    /// The latest commit that `commit` shares with any of `others`.
+    pub async fn merge_base(&self, commit: &str, others: &[String]) -> Result<Option<String>> {
+        self.git.call(["merge-base", commit]).args(others).optional().await
+    }
+
+    /// Whether a remote is known to have `commit`.
+    pub async fn is_published(&self, commit: &str) -> Result<bool> {
+        let holders = self.git.call(["for-each-ref", "--count=1", "--contains", commit, "refs/remotes"]).bytes();
+        Ok(!holders.await?.is_empty())
+    }
+
+    /// Runs instructions of `git update-ref --stdin`, all or none.
+    pub async fn update_refs(&self, instructions: &[String]) -> Result<()> {
+        let input: String = instructions.iter().map(|line| format!("{line}\n")).collect();
+        self.git.call(["update-ref", "--no-deref", "-m", "orchai", "--stdin"]).input(input).run().await
+    }
+
+    pub async fn tracks_something_in(&self, folder: &Path) -> Result<bool> {
+        Ok(!Git::new(&self.host, folder).call(["ls-files", "-z"]).bytes().await?.is_empty())
+    }
+
+    /// The files of the checkout that git doesn't track and that match one of `globs`, or lie in a folder that does.
+    pub async fn untracked(&self, globs: &[String], only_ignored: bool) -> Result<Vec<String>> {
+        let listed = self
+            .git
+            .call(["ls-files", "-z", "--others"])
+            .args(only_ignored.then_some(["--ignored", "--exclude-standard"]).into_iter().flatten())
+            .args(["--", ":(exclude).orchai"])
+            .args(globs.iter().map(|glob| format!(":(glob){glob}")))
+            .bytes()
+            .await?;
+        // A name that ends in a slash is a repository of its own.
+        Ok(records(&listed).filter(|path| !path.ends_with(b"/")).map(lossy).collect())
+    }
+
+    /// Keeps `.orchai` out of `git status`, without touching a tracked file.
+    pub fn hide_own_folder(&self) -> Result<()> {
+        const RULE: &str = "/.orchai/";
+        let info = self.common_dir.join("info");
+        let file = info.join("exclude");
+        let rules = std::fs::read(&file).unwrap_or_default();
+        if text(&rules).lines().any(|line| line == RULE) {
+            return Ok(());
+        }
+        let gap = if rules.is_empty() || rules.ends_with(b"\n") { "" } else { "\n" };
+        std::fs::create_dir_all(&info)
+            .and_then(|()| std::fs::File::options().append(true).create(true).open(&file))
+            .and_then(|mut file| file.write_all(format!("{gap}{RULE}\n").as_bytes()))
+            .map_err(|cause| Error::io(format_args!("write {}", file.display()), &cause))
+    }
+}
+
+pub(super) async fn resolve<const N: usize>(git: &Git, revisions: [&str; N]) -> Result<[Option<String>; N]> {
+    let input: String = revisions.iter().map(|revision| format!("{}\n", revision.replace('\n', " "))).collect();
+    let answers = git.call(["cat-file", "--batch-check=%(objectname)"]).input(input).text().await?;
+    let mut lines = answers.lines();
+    // A revision that names nothing is answered with a sentence.
+    Ok(revisions.map(|_| lines.next().filter(|line| !line.contains(' ')).map(String::from)))
+}

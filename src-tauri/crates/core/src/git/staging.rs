@@ -1,0 +1,237 @@
+//! Turning a folder's files into a tree, on a copy of its index.
+//!
+//! `git add` is never used: it runs git inside nested repositories, whose configuration an agent may have written.
+
+use super::command::{Git, lossy, records};
+use super::merge::own_commit;
+use super::status::{Entry, Untracked, index_entries, set_entries, status};
+use super::{Folder, Lock, WORKTREES};
+use crate::error::{Error, Result};
+use crate::model::{Generated, Timestamp};
+use crate::process::platform::path_from_bytes;
+use std::collections::{HashMap, HashSet};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+/// The largest ignored file that is taken for somebody's work rather than a build's.
+const LARGEST_IGNORED: u64 = 1 << 20;
+
+pub struct Staged {
+    git: Git,
+    copy: TempDir,
+    original: PathBuf,
+}
+
+/// The new paths that stay out, each with all that is under it.
+struct LeftOut<'a>(HashSet<&'a [u8]>);
+
+impl<'a> LeftOut<'a> {
+    fn new(excluded: &'a [Generated]) -> Self {
+        let new = excluded.iter().filter(|item| matches!(item, Generated::New { .. })).map(Generated::path);
+        Self(new.map(|path| path.trim_end_matches('/').as_bytes()).collect())
+    }
+
+    fn covers(&self, path: &[u8]) -> bool {
+        self.0.contains(path) || (0..path.len()).any(|end| path[end] == b'/' && self.0.contains(&path[..end]))
+    }
+}
+
+impl Folder {
+    /// Takes in every file but the ignored and the `excluded` ones. The folder and its own index don't change.
+    pub async fn stage(&self, excluded: &[Generated]) -> Result<Staged> {
+        let staged = self.copy_index().await?;
+        let left_out = LeftOut::new(excluded);
+        staged.add_all(&left_out).await?;
+        if !excluded.is_empty() {
+            staged.take_out(excluded, &left_out).await?;
+        }
+        Ok(staged)
+    }
+
+    /// How the files differ from the index.
+    pub async fn generated(&self) -> Result<Vec<Generated>> {
+        let staged = self.copy_index().await?;
+        let found = status(&staged.git, Untracked::Files).await?;
+        let mut generated = Vec::new();
+        if !found.untracked.is_empty() {
+            for new in status(&staged.git, Untracked::Folders).await?.untracked {
+                let inside = found.untracked.iter().filter(|path| new.ends_with(b"/") && path.starts_with(&new));
+                let narrowest = inside.map(Vec::as_slice).reduce(common_folder).unwrap_or(&new);
+                generated.push(Generated::New { path: lossy(narrowest) });
+            }
+        }
+        let changed: HashSet<_> = found.tracked.iter().filter(|it| it.unstaged).map(|it| &it.path).collect();
+        if !changed.is_empty() {
+            let before = index_entries(&staged.git).await?;
+            let new = generated.clone();
+            staged.add_all(&LeftOut::new(&new)).await?;
+            let mut after: HashMap<_, _> =
+                index_entries(&staged.git).await?.into_iter().map(|entry| (entry.path, entry.content)).collect();
+            generated.extend(before.into_iter().filter(|entry| changed.contains(&entry.path)).map(|entry| {
+                Generated::Changed {
+                    path: lossy(&entry.path),
+                    blob: after.remove(&entry.path),
+                    original: entry.content,
+                }
+            }));
+        }
+        Ok(generated)
+    }
+
+    async fn copy_index(&self) -> Result<Staged> {
+        let original = self.workspace.git_dir.join("index");
+        let failed = |cause| Error::io(format_args!("copy {}", original.display()), &cause);
+        let copy = TempDir::with_prefix_in("orchai-", &self.workspace.git_dir).map_err(failed)?;
+        let file = copy.path().join("index");
+        let git = self.git.clone().var("GIT_INDEX_FILE", &file).var("GIT_OPTIONAL_LOCKS", "1");
+        // Git reads again the files that are as recent as the index, so the copy must be no newer than the original.
+        let copied = original.metadata().and_then(|found| {
+            std::fs::copy(&original, &file)?;
+            std::fs::File::options().write(true).open(&file)?.set_modified(found.modified()?)
+        });
+        match copied {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => git.call(["read-tree", "HEAD"]).run().await?,
+            copied => copied.map_err(failed)?,
+        }
+        Ok(Staged { git, copy, original })
+    }
+}
+
+impl Staged {
+    pub async fn tree(&self) -> Result<String> {
+        self.git.call(["write-tree"]).text().await
+    }
+
+    /// Makes this the folder's own index.
+    pub fn install(self) -> Result<()> {
+        // Left by a git that was killed with its agent.
+        let _ = std::fs::remove_file(self.original.with_extension("lock"));
+        std::fs::rename(self.copy.path().join("index"), &self.original)
+            .map_err(|cause| Error::io(format_args!("write {}", self.original.display()), &cause))
+    }
+
+    /// Changes the folder's files to those of `tree`. What was not staged stays, unless `tree` needs its place.
+    pub async fn change_files_to(self, tree: &str, lock: &Lock) -> Result<()> {
+        let current = self.tree().await?;
+        self.git.call(["read-tree", "--reset", "-u", &current, tree]).holding(lock).run().await?;
+        self.install()
+    }
+
+    async fn add_all(&self, left_out: &LeftOut<'_>) -> Result<()> {
+        let mut entered = HashSet::new();
+        loop {
+            let found = status(&self.git, Untracked::Files).await?;
+            let (mut present, mut deleted, mut nested) = (Vec::new(), Vec::new(), Vec::new());
+            for file in found.tracked.into_iter().filter(|file| file.unstaged) {
+                match (file.deleted, file.became_repository) {
+                    (true, _) => deleted.push(file.path),
+                    (false, true) => nested.push([&file.path, &b"/"[..]].concat()),
+                    (false, false) => present.push(file.path),
+                }
+            }
+            for path in found
+                .untracked
+                .into_iter()
+                .filter(|path| !left_out.covers(path) && !path.starts_with(WORKTREES.as_bytes()))
+            {
+                if path.ends_with(b"/") { nested.push(path) } else { present.push(path) }
+            }
+            self.remove(&deleted).await?;
+            self.add(&present).await?;
+            nested.retain(|path| entered.insert(path.clone()));
+            if nested.is_empty() {
+                return Ok(());
+            }
+            // Git lists the files of a nested repository as ordinary ones once the index has an entry under it. The
+            // next round finds that this entry has no file, and drops it.
+            let empty = self.git.call(["hash-object", "--stdin"]).text().await?;
+            let placeholder = |folder: &Vec<u8>| Entry {
+                path: [folder, &b".orchai-placeholder"[..]].concat(),
+                content: format!("100644 {empty}"),
+            };
+            set_entries(&self.git, &nested.iter().map(placeholder).collect::<Vec<_>>()).await?;
+        }
+    }
+
+    /// Undoes what is excluded, even where the agent staged or committed it.
+    async fn take_out(&self, excluded: &[Generated], left_out: &LeftOut<'_>) -> Result<()> {
+        let entries = index_entries(&self.git).await?;
+        let contents: HashMap<_, _> = entries.iter().map(|entry| (entry.path.as_slice(), &entry.content)).collect();
+        let restored = excluded.iter().filter_map(|item| match item {
+            Generated::Changed { path, blob, original } if contents.get(path.as_bytes()).copied() == blob.as_ref() => {
+                Some(Entry { path: path.clone().into_bytes(), content: original.clone() })
+            }
+            Generated::Changed { .. } | Generated::New { .. } => None,
+        });
+        set_entries(&self.git, &restored.collect::<Vec<_>>()).await?;
+        let unwanted: Vec<_> = entries.into_iter().map(|entry| entry.path).filter(|it| left_out.covers(it)).collect();
+        self.remove(&unwanted).await
+    }
+
+    /// Also takes in ignored files that may be somebody's work: small ones, outside ignored folders.
+    pub(super) async fn add_loose_ignored(&self, folder: &Folder, excluded: &[Generated]) -> Result<()> {
+        let left_out = LeftOut::new(excluded);
+        let call = self.git.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+        let listed = call.bytes().await?;
+        let is_small = |path: &[u8]| {
+            let found = folder.workspace.path.join(path_from_bytes(path)).symlink_metadata();
+            found.is_ok_and(|found| found.is_file() && found.len() <= LARGEST_IGNORED)
+        };
+        let loose = records(&listed).filter(|path| !left_out.covers(path) && is_small(path));
+        self.add(&loose.map(Vec::from).collect::<Vec<_>>()).await
+    }
+
+    async fn add(&self, paths: &[Vec<u8>]) -> Result<()> {
+        self.update(&["--add", "--replace", "--remove"], paths).await
+    }
+
+    async fn remove(&self, paths: &[Vec<u8>]) -> Result<()> {
+        self.update(&["--force-remove"], paths).await
+    }
+
+    async fn update(&self, flags: &[&str], paths: &[Vec<u8>]) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        self.git.call(["update-index"]).args(flags).args(["-z", "--stdin"]).records(paths).run().await
+    }
+}
+
+/// The deepest folder that holds both paths, with its slash.
+fn common_folder<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
+    let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    &one[..one[..shared].iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1)]
+}
+
+impl Folder {
+    /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
+    /// is no more than the commit `saved` holds.
+    pub async fn rescue(
+        &self,
+        saved: &str,
+        tips: &[String],
+        excluded: &[Generated],
+        message: &str,
+    ) -> Result<Option<String>> {
+        let [head, head_tree, saved_tree] = self.resolve(["HEAD", "HEAD^{tree}", &format!("{saved}^{{tree}}")]).await?;
+        let tree = if Self::exists(&self.workspace.path) {
+            let staged = self.stage(excluded).await?;
+            staged.add_loose_ignored(self, excluded).await?;
+            Some(staged.tree().await?)
+        } else {
+            head_tree
+        };
+        let mut parents: Vec<&str> = Vec::new();
+        for commit in head.iter().chain(tips) {
+            if !parents.contains(&commit.as_str()) {
+                parents.push(commit);
+            }
+        }
+        let is_saved = tree == saved_tree && parents.iter().all(|parent| *parent == saved);
+        match tree.or(saved_tree).filter(|_| !is_saved) {
+            Some(tree) => Ok(Some(own_commit(&self.refs(), &tree, &parents, message, Timestamp::now()).await?)),
+            None => Ok(None),
+        }
+    }
+}

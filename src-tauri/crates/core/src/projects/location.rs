@@ -1,0 +1,95 @@
+//! From what the user typed to a repository and its base branch.
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Folder, Repository, name_some};
+use crate::host::Host;
+use crate::model::{ProjectSettings, fold};
+use crate::process::platform::expand_home;
+use std::path::{Path, PathBuf};
+
+/// File managers and shells copy paths with quotes around them.
+pub fn unquote(typed: &str) -> &str {
+    let typed = typed.trim();
+    ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(typed)
+}
+
+pub fn path(host: &Host, typed: &str) -> PathBuf {
+    if Path::new(typed).exists() { typed.into() } else { expand_home(host, unquote(typed)) }
+}
+
+/// The repository at the folder, or the one that tracks it.
+pub async fn repository(cx: &Context, typed: &str) -> Result<Repository> {
+    if typed.trim().is_empty() || typed.contains("://") {
+        return Err(Error::invalid("No folder was given.", "Give the folder of a git repository."));
+    }
+    let folder = path(&cx.host, typed);
+    let mut folder = dunce::canonicalize(&folder).unwrap_or(folder);
+    if folder.ends_with(".git") {
+        folder.pop();
+    }
+    let unusable = |why: String, hint: &str| {
+        Err(Error::new(ErrorCode::UnusableRepository, format!("{} {why}.", folder.display()), hint))
+    };
+    if Folder::is_own(&cx.host, &folder) {
+        return unusable("is one of Orchai's own worktrees".into(), "Give the repository that it was cut from.");
+    }
+    let repository = Repository::around(&cx.host, &folder).await?;
+    if repository.path.to_str().is_none() {
+        return unusable("has a name that is not valid Unicode".into(), "Rename the folder, then try again.");
+    }
+    // Any folder lies in a repository if the home folder is one.
+    if repository.path != folder && !repository.tracks_something_in(&folder).await? {
+        return unusable(
+            format!("is not a git repository, and the one at {} tracks nothing in it", repository.path.display()),
+            "Run `git init` and commit there, or give the other folder.",
+        );
+    }
+    Ok(repository)
+}
+
+/// The usual name needs no remote behind it: a repository may have none.
+pub async fn check_remote(repository: &Repository, remote: &str) -> Result<()> {
+    if remote == ProjectSettings::default().remote || repository.has_remote(remote).await? {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("The repository has no remote named {remote:?}."), "Pick one that `git remote` lists."))
+}
+
+/// The branch that the user typed, local or the remote's. With none, the likeliest.
+pub async fn base_branch(repository: &Repository, remote: &str, typed: Option<&str>) -> Result<String> {
+    let mut branches = repository.branches().await?;
+    for name in repository.remote_branches(remote).await? {
+        if !branches.contains(&name) {
+            branches.push(name);
+        }
+    }
+    if branches.is_empty() {
+        return Err(Error::new(
+            ErrorCode::UnusableRepository,
+            "The repository has no branch with a commit on it.",
+            "Make a first commit on a branch, then try again.",
+        ));
+    }
+    let exactly = |name: &str| branches.iter().find(|branch| *branch == name).cloned();
+    let Some(typed) = typed.map(|typed| typed.trim().trim_end_matches('/')) else {
+        let remote_refs = format!("refs/remotes/{remote}/");
+        let default = repository.symbolic(&format!("{remote_refs}HEAD")).await?.unwrap_or_default();
+        let current = repository.symbolic("HEAD").await?.unwrap_or_default();
+        let likely =
+            [default.trim_start_matches(&remote_refs), "main", "master", current.trim_start_matches("refs/heads/")];
+        return Ok(likely.into_iter().find_map(exactly).unwrap_or_else(|| branches[0].clone()));
+    };
+    let short = typed.strip_prefix("refs/heads/").or(typed.strip_prefix(&format!("{remote}/"))).unwrap_or(typed);
+    let loosely = || match branches.iter().filter(|branch| fold(branch) == fold(short)).collect::<Vec<_>>()[..] {
+        [only] => Some(only.clone()),
+        _ => None,
+    };
+    exactly(typed).or_else(|| exactly(short)).or_else(loosely).ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("The repository has no branch named {typed:?}."),
+            format!("Fetch it first, or pick one of these: {}.", name_some(&branches)),
+        )
+    })
+}

@@ -1,0 +1,61 @@
+//! Checking a project's settings, and putting them in their usual form.
+
+use crate::error::{Error, Result};
+use crate::model::{AgentSpec, ProjectSettings, ShellCommand, fill_commit_template, validate_timeout};
+use std::path::{Component, Path};
+
+const MOST_REPAIR_ROUNDS: u32 = 10;
+
+pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
+    std::iter::once(&settings.agent).chain(&settings.reviewer).try_for_each(AgentSpec::validate)?;
+    validate_timeout("The agents' timeout", settings.timeout_secs)?;
+    validate_timeout("The time that an agent may stay silent", settings.stall_secs)?;
+    if settings.repair_rounds > MOST_REPAIR_ROUNDS {
+        let message = format!("{} repair rounds are too many.", settings.repair_rounds);
+        return Err(Error::invalid(message, format!("Give a number from 0 to {MOST_REPAIR_ROUNDS}.")));
+    }
+
+    let commands = &mut settings.commands;
+    commands.setup = tidy_command("setup", commands.setup.take())?;
+    commands.check = tidy_command("check", commands.check.take())?;
+    commands.test = tidy_command("test", commands.test.take())?;
+    if commands.test.as_ref().is_some_and(|test| !test.line.contains("{files}")) {
+        return Err(Error::invalid(
+            "The test command has no {files} in it.",
+            "Put {files} where the test files go, as in `pytest {files}`. A command that runs every test is the check.",
+        ));
+    }
+    commands.copy_files = filled(&commands.copy_files).map(tidy_copied).collect::<Result<_>>()?;
+
+    settings.writable_paths = filled(&settings.writable_paths).map(String::from).collect();
+    settings.report_language = filled(&Vec::from_iter(settings.report_language)).next().map(String::from);
+    let usual = ProjectSettings::default();
+    settings.remote = filled(&[settings.remote]).next().map_or(usual.remote, String::from);
+    settings.commit_template = filled(&[settings.commit_template]).next().map_or(usual.commit_template, String::from);
+    fill_commit_template(&settings.commit_template, [""; 5])?;
+    Ok(settings)
+}
+
+/// Trimmed, without the empty ones.
+fn filled(texts: &[String]) -> impl Iterator<Item = &str> {
+    texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty())
+}
+
+fn tidy_command(name: &str, command: Option<ShellCommand>) -> Result<Option<ShellCommand>> {
+    let Some(command) = command.filter(|command| !command.line.trim().is_empty()) else { return Ok(None) };
+    validate_timeout(&format!("The {name} command's timeout"), command.timeout_secs)?;
+    Ok(Some(ShellCommand { line: command.line.trim().to_owned(), ..command }))
+}
+
+fn tidy_copied(typed: &str) -> Result<String> {
+    let parts = Path::new(typed).components().filter(|part| *part != Component::CurDir).map(|part| match part {
+        Component::Normal(name) if name != ".git" && name != "~" => name.to_str(),
+        _ => None,
+    });
+    parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty()).map(|parts| parts.join("/")).ok_or_else(|| {
+        Error::invalid(
+            format!("{typed} can't be copied: it is not a file inside the repository."),
+            "Give a path from the repository's top, such as .env or config/*.local.yml.",
+        )
+    })
+}

@@ -1,0 +1,140 @@
+//! Putting a fix on one of the user's branches, as one commit.
+
+use super::conflicts::merged_tree;
+use super::snapshot::has_edits;
+use super::{branches, ledger, message, require_at_rest, with_owners};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Merge, Repository, name_some};
+use crate::model::{
+    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Timestamp, Worktree,
+    WorktreeId,
+};
+use crate::store::applications;
+
+/// The project's commands, as they ran on a commit from [`super::merged_commit`].
+pub struct Checked {
+    pub commit: String,
+    pub runs: Vec<CommandRun>,
+}
+
+/// With `checked`, only the very files that were checked may land.
+pub async fn apply(
+    cx: &Context,
+    id: &WorktreeId,
+    request: &ApplyRequest,
+    checked: Option<Checked>,
+) -> Result<Application> {
+    let (_, project, _) = cx.store.read(|db| with_owners(db, id))?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    let lock = repository.lock_branches().await?;
+    ledger::settle_all(cx, &project, &repository).await?;
+    let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    require_at_rest(&ticket)?;
+    let fix = reviewed_fix(cx, &repository, &worktree, request).await?;
+    let message = match request.message.as_deref().map(message::tidy) {
+        Some(message) => message,
+        None => message::commit_message(cx, id)?,
+    };
+    if message.is_empty() {
+        return Err(Error::invalid(
+            "The commit message is empty.",
+            "Write one, or leave it to the project's template.",
+        ));
+    }
+    let (branch, old_commit) = if request.create {
+        (branches::vacant(&repository, &request.branch).await?, worktree.fork_commit.clone())
+    } else {
+        branches::existing(cx, &project, &repository, &request.branch).await?
+    };
+    repository.check_idle(&branch).await?;
+    let tree = merged_tree(repository.carry(&worktree.fork_commit, fix, &old_commit).await?, &branch)?;
+    if let Some(Checked { commit, .. }) = &checked
+        && repository.resolve([&format!("{commit}^{{tree}}")]).await? != [Some(tree.clone())]
+    {
+        let message = format!("{branch} or the fix changed while the checks ran.");
+        return Err(Error::new(ErrorCode::FixChanged, message, "Nothing was applied. Try again."));
+    }
+    let application = Application {
+        id: ApplicationId::random(),
+        worktree_id: id.clone(),
+        branch,
+        created_branch: request.create,
+        fix_commit: fix.to_owned(),
+        new_commit: repository.user_commit(&tree, &old_commit, &message).await?,
+        old_commit,
+        state: ApplicationState::Applying,
+        checks: checked.map(|checked| checked.runs).unwrap_or_default(),
+        warning: None,
+        applied_at: Timestamp::now(),
+        undone_at: None,
+    };
+    cx.store.write(|db| {
+        require_at_rest(&with_owners(db, id)?.2)?;
+        applications::save(db, &application)
+    })?;
+    ledger::carry_out(cx, &repository, &lock, application).await
+}
+
+/// What [`apply`] would come to on a branch that exists. Edits in the worktree are not looked at.
+pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<ApplyPreview> {
+    let (worktree, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    let previewed = async {
+        require_at_rest(&ticket)?;
+        let repository = Repository::of(&cx.host, &project).await?;
+        refuse_markers(&repository, &worktree).await?;
+        let (branch, tip) = branches::existing(cx, &project, &repository, branch).await?;
+        repository.check_idle(&branch).await?;
+        Ok(match repository.carry(&worktree.fork_commit, worktree.fix()?, &tip).await? {
+            Merge::Nothing => ApplyPreview::AlreadyApplied,
+            Merge::Conflict { files, .. } => ApplyPreview::Conflict { files },
+            Merge::Clean { tree } => {
+                repository.check_move(&branch, &tip, &tree).await?;
+                repository.require_identity().await?;
+                ApplyPreview::Clean
+            }
+        })
+    };
+    Ok(previewed.await.unwrap_or_else(|error| ApplyPreview::Blocked { error }))
+}
+
+/// The fix, provided that it is what the user saw and all that they would expect.
+async fn reviewed_fix<'a>(
+    cx: &Context,
+    repository: &Repository,
+    worktree: &'a Worktree,
+    request: &ApplyRequest,
+) -> Result<&'a str> {
+    if !request.without_edits && has_edits(cx, repository, &worktree.id).await? {
+        return Err(Error::new(
+            ErrorCode::FixChanged,
+            format!("{} has edits that are not part of the fix.", worktree.path.display()),
+            "Include them, so that they are checked too, or apply the fix without them.",
+        ));
+    }
+    let fix = worktree.fix()?;
+    if request.commit.as_ref().is_some_and(|reviewed| !names(reviewed, fix)) {
+        let message = "The fix has changed since you looked at it.";
+        return Err(Error::new(ErrorCode::FixChanged, message, "Review the new diff, then apply it."));
+    }
+    refuse_markers(repository, worktree).await?;
+    Ok(fix)
+}
+
+/// Whether `typed` is `commit`, or an abbreviation of it.
+fn names(typed: &str, commit: &str) -> bool {
+    let typed = typed.trim().to_lowercase();
+    typed.len() >= 7 && commit.starts_with(&typed)
+}
+
+async fn refuse_markers(repository: &Repository, worktree: &Worktree) -> Result<()> {
+    let marked = repository.new_conflict_markers(&worktree.fork_commit, worktree.fix()?).await?;
+    if marked.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::ConflictMarkers,
+        format!("Conflict markers are left in {}.", name_some(&marked)),
+        "Remove them in the worktree and include your edits, or send the fix back with feedback.",
+    ))
+}

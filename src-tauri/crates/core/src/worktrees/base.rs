@@ -1,0 +1,55 @@
+//! The commit that new work starts from.
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Repository, head_ref};
+use crate::model::{Base, Project};
+
+/// The user's own branch, their record of the remote's, and Orchai's record of the remote's.
+pub(super) fn base_refs(project: &Project) -> [String; 3] {
+    let (remote, branch) = (&project.settings.remote, &project.base_branch);
+    [head_ref(branch), format!("refs/remotes/{remote}/{branch}"), format!("refs/orchai/base/{}", project.id)]
+}
+
+/// The base branch as the remote has it now. The local one serves when it has all that and more, or when the remote
+/// can't be reached.
+pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (remote, branch) = (&project.settings.remote, &project.base_branch);
+    let [local_ref, tracking_ref, own_ref] = base_refs(project);
+    let [local, tracking] = repository.resolve([&local_ref, &tracking_ref]).await?;
+    let missing = |why: &str| {
+        let message = format!("The base branch {branch} is not in the repository of {}.{why}", project.name);
+        Error::new(ErrorCode::UnusableRepository, message, "Pick another base branch in the project's settings.")
+    };
+    if !repository.has_remote(remote).await? {
+        return Ok(Base { commit: local.or(tracking).ok_or_else(|| missing(""))?, note: None });
+    }
+    let fetched = match repository.fetch_branch(remote, branch, &own_ref).await {
+        Ok(fetched) => fetched,
+        Err(error) if matches!(error.code, ErrorCode::Unreachable | ErrorCode::Timeout) => {
+            let why = error.message;
+            let commit = local.or(tracking).ok_or_else(|| missing(&format!(" {why}")))?;
+            let note = format!("{remote}/{branch} could not be fetched, so this starts from the local {branch}. {why}");
+            return Ok(Base { commit, note: Some(note) });
+        }
+        Err(error) => return Err(error),
+    };
+    let Some(local) = local.filter(|local| *local != fetched) else { return Ok(Base { commit: fetched, note: None }) };
+    let shared = repository.merge_base(&local, std::slice::from_ref(&fetched)).await?;
+    if shared.as_ref() == Some(&local) {
+        return Ok(Base { commit: fetched, note: None });
+    }
+    // After a forced push the local branch also looks ahead, by the very commits that were dropped.
+    let was_rewritten = match &tracking {
+        Some(tracking) => !repository.is_ancestor(tracking, &fetched).await?,
+        None => false,
+    };
+    Ok(if shared.as_ref() == Some(&fetched) && !was_rewritten {
+        let note = format!("This starts from the local {branch}, which has all of {remote}/{branch} and more.");
+        Base { commit: local, note: Some(note) }
+    } else {
+        let note = format!("This starts from {remote}/{branch}, which lacks some commits of the local {branch}.");
+        Base { commit: fetched, note: Some(note) }
+    })
+}

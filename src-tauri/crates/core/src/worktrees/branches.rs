@@ -1,0 +1,90 @@
+//! The user's local branches, which a fix can be applied to.
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Repository, head_ref, is_branch_name, name_some};
+use crate::model::{Branch, Project, WorktreeStatus, fold};
+use crate::store::worktrees;
+
+/// The current branch first, then the latest to change. Orchai's own are left out.
+pub async fn local_branches(cx: &Context, project: &Project) -> Result<Vec<Branch>> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let checkouts = repository.checkouts().await?;
+    let describe = |name: String| {
+        let checkout = checkouts.iter().find(|checkout| checkout.branch.as_ref() == Some(&name));
+        let checked_out_at = checkout.map(|checkout| checkout.path.clone());
+        Branch { name, current: checked_out_at.as_ref() == Some(&project.path), checked_out_at }
+    };
+    let mut branches: Vec<_> = users_branches(cx, project, &repository).await?.into_iter().map(describe).collect();
+    branches.sort_by_key(|branch| !branch.current);
+    Ok(branches)
+}
+
+/// The real name of the branch that the user typed.
+pub async fn find_branch(cx: &Context, project: &Project, typed: &str) -> Result<String> {
+    Ok(existing(cx, project, &Repository::of(&cx.host, project).await?, typed).await?.0)
+}
+
+async fn users_branches(cx: &Context, project: &Project, repository: &Repository) -> Result<Vec<String>> {
+    let mut own = cx.store.read(|db| worktrees::of_project(db, &project.id))?;
+    own.retain(|worktree| worktree.status != WorktreeStatus::Deleted);
+    let mut branches = repository.branches().await?;
+    branches.retain(|name| own.iter().all(|worktree| worktree.branch_name != *name));
+    Ok(branches)
+}
+
+fn tidy(typed: &str) -> &str {
+    let typed = typed.trim().trim_end_matches('/');
+    typed.strip_prefix("refs/heads/").unwrap_or(typed)
+}
+
+/// The branch's real name and its tip.
+pub(super) async fn existing(
+    cx: &Context,
+    project: &Project,
+    repository: &Repository,
+    typed: &str,
+) -> Result<(String, String)> {
+    let typed = tidy(typed);
+    let branches = users_branches(cx, project, repository).await?;
+    let alike: Vec<_> = branches.iter().filter(|name| fold(name) == fold(typed)).collect();
+    let name = match alike[..] {
+        [only] => Some(only),
+        _ => branches.iter().find(|name| *name == typed),
+    };
+    let tip = match name {
+        Some(name) => repository.tip(name).await?,
+        None => None,
+    };
+    name.cloned().zip(tip).ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("You have no local branch named {typed:?}."),
+            format!("Ask for a new branch, or pick one of these: {}.", name_some(&branches)),
+        )
+    })
+}
+
+/// The name of a branch that can be made.
+pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<String> {
+    let name = tidy(typed);
+    if !is_branch_name(name) {
+        return Err(Error::invalid(
+            format!("{name:?} can't be the name of a branch."),
+            "Leave out spaces, a leading dash, and any of ~ ^ : ? * [ \\ and `..`.",
+        ));
+    }
+    // Neither of two branches can lie under the other, and some disks ignore case.
+    let as_folder = |name: &str| format!("{}/", head_ref(name).to_lowercase());
+    let clashes = |other: &&String| {
+        as_folder(other).starts_with(&as_folder(name)) || as_folder(name).starts_with(&as_folder(other))
+    };
+    match repository.branches().await?.iter().find(clashes) {
+        Some(other) => Err(Error::new(
+            ErrorCode::AlreadyExists,
+            format!("A branch {name} can't be made, because there is a branch {other}."),
+            "Pick another name, or apply the fix to the branch that exists.",
+        )),
+        None => Ok(name.to_owned()),
+    }
+}

@@ -1,0 +1,61 @@
+//! A fix against a branch that has moved on: whether they merge, and a worktree to resolve them in if not.
+
+use super::branches::existing;
+use super::open::folder;
+use super::snapshot::stage;
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Merge, Repository, name_some};
+use crate::model::{Conflict, Project, Worktree, WorktreeId};
+use crate::store::worktrees;
+
+pub async fn conflict_with(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<Option<Conflict>> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (_, tip) = existing(cx, project, &repository, branch).await?;
+    Ok(match repository.carry(&of.fork_commit, of.fix()?, &tip).await? {
+        Merge::Conflict { files, .. } => Some(Conflict { tip, files }),
+        Merge::Clean { .. } | Merge::Nothing => None,
+    })
+}
+
+/// Fills `into` with the merge of its fork and the fix of `of`, conflict markers included. Safe to repeat.
+pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, of: &Worktree) -> Result<()> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (lock, worktree) = super::lock(cx, into).await?;
+    let tree = match repository.carry(&of.fork_commit, of.fix()?, &worktree.fork_commit).await? {
+        Merge::Conflict { tree, .. } | Merge::Clean { tree } => tree,
+        Merge::Nothing => worktree.fork_commit.clone(),
+    };
+    let folder = folder(cx, &repository, &worktree).await?;
+    stage(cx, &folder, &worktree).await?.change_files_to(&tree, &lock).await
+}
+
+/// The files to which the fix adds conflict markers.
+pub async fn conflict_markers(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Vec<String>> {
+    let worktree = cx.store.read(|db| worktrees::get(db, id))?;
+    Repository::of(&cx.host, project).await?.new_conflict_markers(&worktree.fork_commit, worktree.tip()).await
+}
+
+/// A commit with the files that applying the fix to `branch` would give. No ref moves.
+pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<String> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (branch, tip) = existing(cx, project, &repository, branch).await?;
+    let tree = merged_tree(repository.carry(&of.fork_commit, of.fix()?, &tip).await?, &branch)?;
+    repository.own_commit(&tree, &tip, &format!("{} on {branch}", of.branch_name), of.created_at).await
+}
+
+pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<String> {
+    match merge {
+        Merge::Clean { tree } => Ok(tree),
+        Merge::Nothing => Err(Error::new(
+            ErrorCode::AlreadyApplied,
+            format!("{branch} already has this fix."),
+            "There is nothing to apply to it.",
+        )),
+        Merge::Conflict { files, .. } => Err(Error::new(
+            ErrorCode::Conflict,
+            format!("The fix conflicts with {branch} in {}.", name_some(&files)),
+            "Nothing was changed. Resolve the conflict by hand or with an agent, or pick another branch.",
+        )),
+    }
+}

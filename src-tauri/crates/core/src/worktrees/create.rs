@@ -1,0 +1,74 @@
+//! Naming a new worktree. Only its row is made here: [`super::open`] makes the folder and the branch.
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::git::{Repository, WORKTREES};
+use crate::model::{Project, Ticket, Timestamp, Worktree, WorktreeId, WorktreeStatus};
+use crate::store::{Db, worktrees};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+/// Where the project's worktrees go when they are not to be in its checkout.
+pub(super) fn outside_home(cx: &Context, project: &Project) -> PathBuf {
+    cx.host.data_dir.join("worktrees").join(&project.id.0)
+}
+
+/// `link` runs in the transaction that inserts the row.
+pub async fn create(
+    cx: &Context,
+    project: &Project,
+    ticket: &Ticket,
+    fork: &str,
+    link: impl FnOnce(&Db, &Worktree) -> Result<()> + Send,
+) -> Result<Worktree> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let home = if project.settings.worktrees_outside {
+        outside_home(cx, project)
+    } else {
+        // The user may have made `.orchai` a link to another disk, and git records real paths.
+        let own = project.path.join(WORKTREES);
+        repository.hide_own_folder()?;
+        let real = std::fs::create_dir_all(&own).and_then(|()| dunce::canonicalize(&own));
+        real.map_err(|cause| Error::io(format_args!("create {}", own.display()), &cause))?
+    };
+    let branches = repository.branches().await?;
+    let stem = ticket.artifact_id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    cx.store.write(|db| {
+        // A deleted worktree keeps its names, since it can be made again.
+        let rows = worktrees::of_project(db, &project.id)?;
+        let names = branches.iter().chain(rows.iter().map(|row| &row.branch_name));
+        let taken: HashSet<_> = names.map(|name| name.to_lowercase()).collect();
+        // A branch can't lie under another, as a file can't.
+        let prefix = if taken.contains("orchai") { "orchai-" } else { "orchai/" };
+        let mut number = 0;
+        let (branch_name, path) = loop {
+            number += 1;
+            let name = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+            let (branch, path) = (format!("{prefix}{name}"), home.join(format!("orchai-{name}")));
+            let under = format!("{}/", branch.to_lowercase());
+            let branch_is_free = !taken.iter().any(|other| format!("{other}/").starts_with(&under));
+            let path_is_free = path.symlink_metadata().is_err() && rows.iter().all(|row| row.path != path);
+            if branch_is_free && path_is_free && repository.registered(&path).is_none() {
+                break (branch, path);
+            }
+        };
+        let worktree = Worktree {
+            id: WorktreeId::random(),
+            project_id: Some(project.id.clone()),
+            ticket_id: Some(ticket.id.clone()),
+            path,
+            git_dir: None,
+            branch_name,
+            status: WorktreeStatus::Active,
+            fork_commit: fork.to_owned(),
+            fix_commit: None,
+            kept_ref: None,
+            created_at: Timestamp::now(),
+            merged_at: None,
+            merged_into: None,
+        };
+        worktrees::insert(db, &worktree)?;
+        link(db, &worktree)?;
+        Ok(worktree)
+    })
+}

@@ -1,0 +1,67 @@
+//! What lies in a worktree without being part of the fix: copied files, and what the project's commands generated.
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::git::{Folder, Repository};
+use crate::model::{Generated, Project, Workspace, WorktreeId};
+use crate::store::worktrees;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+const MOST_COPIED: usize = 1000;
+
+/// Copies in the untracked files that the project asks for, and returns them. Nothing is overwritten.
+pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) -> Result<Vec<String>> {
+    let wanted = &project.settings.commands.copy_files;
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut files = Repository::of(&cx.host, project).await?.untracked(wanted, false).await?;
+    if files.len() > MOST_COPIED {
+        return Err(Error::wrong_state(
+            format!("The files to copy are {}, and the limit is {MOST_COPIED}.", files.len()),
+            "Name fewer in the project's settings, and let the setup command install dependencies.",
+        ));
+    }
+    files.retain(|file| project.path.join(file).is_file() && is_vacant(&workspace.path, Path::new(file)));
+    // Recorded first, so that a crash can't leave a secret that a snapshot would take for work.
+    let copied: Vec<_> = files.iter().map(|path| Generated::New { path: path.clone() }).collect();
+    cx.store.write(|db| match worktrees::at(db, &workspace.path)? {
+        Some(worktree) => worktrees::exclude(db, &worktree.id, &copied),
+        None => Ok(()),
+    })?;
+    let (from, to) = (project.path.clone(), workspace.path.clone());
+    let copy_all = move || {
+        for file in &files {
+            copy(&from.join(file), &to.join(file)).map_err(|cause| Error::io(format_args!("copy {file}"), &cause))?;
+        }
+        Ok(files)
+    };
+    tokio::task::spawn_blocking(copy_all).await?
+}
+
+/// Whether nothing is at `relative`, and no link on the way would lead out of `root`.
+fn is_vacant(root: &Path, relative: &Path) -> bool {
+    let kind = |path: &Path| root.join(path).symlink_metadata().ok().map(|found| found.file_type());
+    kind(relative).is_none() && relative.ancestors().skip(1).filter_map(kind).all(|kind| kind.is_dir())
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    std::fs::create_dir_all(folder)?;
+    let mut source = File::open(from)?;
+    let mut target = File::create_new(to)?;
+    target.set_permissions(source.metadata()?.permissions())?;
+    io::copy(&mut source, &mut target).map(drop).inspect_err(|_| _ = std::fs::remove_file(to))
+}
+
+/// What has appeared or changed in the folder since it was checked out, ignored files aside.
+pub async fn generated(cx: &Context, workspace: &Workspace) -> Result<Vec<Generated>> {
+    Folder::at(&cx.host, workspace.clone()).await?.generated().await
+}
+
+/// Adds to what snapshots leave out.
+pub fn exclude(cx: &Context, id: &WorktreeId, generated: &[Generated]) -> Result<()> {
+    cx.store.write(|db| worktrees::exclude(db, id, generated))
+}

@@ -1,0 +1,88 @@
+//! Keeps the record of applications true to the branches. All of it runs under the repository's branch lock.
+
+use super::with_owners;
+use crate::context::Context;
+use crate::error::{ErrorCode, Result};
+use crate::git::{Lock, Move, Repository, Settled};
+use crate::model::{Application, ApplicationState, Outcome, Project, Timestamp, WorktreeStatus};
+use crate::notifier;
+use crate::store::tickets::{self, Standing};
+use crate::store::{Db, applications, worktrees};
+
+/// Moves the branch of an application that was just recorded as being applied or undone.
+pub async fn carry_out(
+    cx: &Context,
+    repository: &Repository,
+    lock: &Lock,
+    application: Application,
+) -> Result<Application> {
+    let movement = cx.store.read(|db| movement(db, &application))?;
+    let moved = if movement.from == movement.to { Ok(None) } else { repository.move_branch(&movement, lock).await };
+    match moved {
+        Ok(warning) => Ok(Application { warning, ..cx.store.write(|db| conclude(db, application))? }),
+        // Git commands that the helper started may still be running, so the next holder of the lock finds out.
+        Err(error) if error.code == ErrorCode::Interrupted => Err(error),
+        Err(error) => cx.store.write(|db| abandon(db, application)).and(Err(error)),
+    }
+}
+
+/// Finishes or takes back the moves that a crash cut short.
+pub async fn settle_all(cx: &Context, project: &Project, repository: &Repository) -> Result<()> {
+    for application in cx.store.read(|db| applications::unsettled(db, &project.id))? {
+        let settled = repository.settle(&cx.store.read(|db| movement(db, &application))?).await?;
+        cx.store.write(|db| match settled {
+            Settled::Moved => conclude(db, application).map(drop),
+            Settled::NotMoved { note } => {
+                let title = format!("A change to {} was cut short", application.branch);
+                let message = format!("{} The branch is where it was.", note.unwrap_or_default());
+                notifier::problem(db, &project.id, &title, &message)?;
+                abandon(db, application)
+            }
+        })?;
+    }
+    Ok(())
+}
+
+fn movement(db: &Db, application: &Application) -> Result<Move> {
+    if application.state == ApplicationState::Undoing {
+        return applications::undo(db, &application.id);
+    }
+    Ok(Move {
+        branch: application.branch.clone(),
+        from: (!application.created_branch).then(|| application.old_commit.clone()),
+        to: Some(application.new_commit.clone()),
+    })
+}
+
+fn abandon(db: &Db, application: Application) -> Result<()> {
+    if application.state == ApplicationState::Undoing {
+        applications::save(db, &Application { state: ApplicationState::Applied, ..application })
+    } else {
+        applications::delete(db, &application)
+    }
+}
+
+/// Records that the branch has moved, and what follows for the worktree and the ticket.
+fn conclude(db: &Db, mut application: Application) -> Result<Application> {
+    let is_undo = application.state == ApplicationState::Undoing;
+    application.state = if is_undo { ApplicationState::Undone } else { ApplicationState::Applied };
+    application.undone_at = is_undo.then(Timestamp::now);
+    applications::save(db, &application)?;
+
+    let (worktree, _, ticket) = with_owners(db, &application.worktree_id)?;
+    let mut standing = applications::of_ticket(db, &ticket.id)?;
+    standing.retain(|other| other.state == ApplicationState::Applied);
+    let latest = standing.iter().rfind(|it| it.worktree_id == worktree.id && it.fix_commit == worktree.tip());
+    worktrees::update(db, &worktree.id, |row| {
+        (row.merged_at, row.merged_into) = latest.map(|it| (it.applied_at, it.branch.clone())).unzip();
+        if row.status != WorktreeStatus::Deleted {
+            row.status = if latest.is_some() { WorktreeStatus::Merged } else { WorktreeStatus::Active };
+        }
+    })?;
+    if !is_undo && !ticket.status.is_open() {
+        tickets::set_standing(db, &ticket.id, &Standing::Done(Outcome::Applied))?;
+    } else if standing.is_empty() && ticket.outcome == Some(Outcome::Applied) {
+        tickets::set_standing(db, &ticket.id, &Standing::Done(Outcome::FixReady))?;
+    }
+    Ok(application)
+}

@@ -1,0 +1,159 @@
+//! Removing worktrees and their branches. What they hold is first kept under a ref.
+
+use super::base::base_refs;
+use super::create::outside_home;
+use super::open::holders;
+use super::snapshot::{has_edits, rescue};
+use super::{ledger, require_at_rest, scratch, with_owners};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Folder, Repository, WORKTREES, head_ref, name_some};
+use crate::model::{
+    ApplicationState, Outcome, Project, Question, Ticket, TicketId, Worktree, WorktreeId, WorktreeStatus,
+};
+use crate::store::tickets::{self, Standing};
+use crate::store::{Db, applications, worktrees};
+
+/// Removing the worktree that a ticket waits on closes the ticket.
+pub async fn remove(cx: &Context, id: &WorktreeId) -> Result<Worktree> {
+    let (_, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    require_at_rest(&ticket)?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    let decide = |db: &Db| {
+        let ticket = tickets::get(db, &ticket.id)?;
+        require_at_rest(&ticket)?;
+        let waits = ticket.outcome == Some(Outcome::FixReady) || ticket.question == Some(Question::Conflict);
+        if waits && ticket.worktree_id.as_ref() == Some(id) { close(db, &ticket.id) } else { Ok(()) }
+    };
+    take_down(cx, &repository, id, decide).await
+}
+
+/// Closes the ticket and removes all its worktrees.
+pub async fn discard(cx: &Context, ticket_id: &TicketId) -> Result<Ticket> {
+    let (ticket, rows) =
+        cx.store.read(|db| Ok((tickets::get(db, ticket_id)?, worktrees::of_ticket(db, ticket_id)?)))?;
+    require_at_rest(&ticket)?;
+    for row in rows.iter().filter(|row| is_standing(row)) {
+        remove(cx, &row.id).await?;
+    }
+    cx.store.write(|db| {
+        require_at_rest(&tickets::get(db, ticket_id)?)?;
+        close(db, ticket_id)?;
+        tickets::get(db, ticket_id)
+    })
+}
+
+/// A ticket whose fix is on some branch stays applied.
+fn close(db: &Db, ticket_id: &TicketId) -> Result<()> {
+    let is_applied = applications::of_ticket(db, ticket_id)?.iter().any(|it| it.state == ApplicationState::Applied);
+    tickets::set_standing(
+        db,
+        ticket_id,
+        &Standing::Done(if is_applied { Outcome::Applied } else { Outcome::Discarded }),
+    )
+}
+
+/// Whether there may be a folder or a branch. A deleted row keeps its git directory until both are gone.
+pub(super) fn is_standing(worktree: &Worktree) -> bool {
+    worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
+}
+
+/// `decide` runs in the transaction that marks the row as deleted, and may refuse.
+pub(super) async fn take_down(
+    cx: &Context,
+    repository: &Repository,
+    id: &WorktreeId,
+    decide: impl FnOnce(&Db) -> Result<()>,
+) -> Result<Worktree> {
+    let (_lock, worktree) = super::lock(cx, id).await?;
+    if !is_standing(&worktree) {
+        return Ok(worktree);
+    }
+    let branch_tip = repository.tip(&worktree.branch_name).await?;
+    let kept = rescue(cx, repository, &worktree, "removed").await?;
+    let git_dir = repository.registered(&worktree.path);
+    let mut instructions = vec![format!("update refs/orchai/fixes/{id}/{0} {0}", worktree.tip())];
+    if !holders(repository, &worktree).await?.elsewhere {
+        instructions.extend(branch_tip.map(|tip| format!("delete {} {tip}", head_ref(&worktree.branch_name))));
+    }
+    cx.store.write(|db| {
+        decide(db)?;
+        worktrees::update(db, id, |row| {
+            // A second go sees a half-deleted folder, so the first one's ref is the one to show.
+            let first = row.kept_ref.take();
+            row.kept_ref = if row.status == WorktreeStatus::Deleted { first.or(kept) } else { kept.or(first) };
+            row.status = WorktreeStatus::Deleted;
+        })
+    })?;
+    // With no entry in the register, whatever is at that path was never Orchai's.
+    if git_dir.is_some() || !Folder::exists(&worktree.path) {
+        repository.destroy(&worktree.path).await?;
+    }
+    repository.update_refs(&instructions).await?;
+    cx.store.write(|db| worktrees::update(db, id, |row| row.git_dir = None))
+}
+
+/// Removes all of a project's worktrees, ahead of the project itself. Without `force`, work that is on none of the
+/// user's branches stops it.
+pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Result<()> {
+    let repository = match Repository::of(&cx.host, project).await {
+        Err(error) if error.code == ErrorCode::RepositoryMissing => None,
+        found => Some(found?),
+    };
+    if let Some(repository) = &repository {
+        let _lock = repository.lock_branches().await?;
+        ledger::settle_all(cx, project, repository).await?;
+    }
+    let mut rows = cx.store.read(|db| worktrees::of_project(db, &project.id))?;
+    rows.retain(is_standing);
+    if !force {
+        refuse_unapplied(cx, project, repository.as_ref(), &rows).await?;
+    }
+    // With the repository gone, nothing could keep what a folder holds, so the folders stay.
+    if let Some(repository) = &repository {
+        for row in &rows {
+            take_down(cx, repository, &row.id, |_| Ok(())).await?;
+        }
+        let [.., fetched] = base_refs(project);
+        repository.update_refs(&[format!("delete {fetched}")]).await?;
+        let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(cx, project)];
+        for folder in own {
+            // Only an empty one goes.
+            let _ = std::fs::remove_dir(folder);
+        }
+    }
+    scratch::sweep(cx, project, repository.as_ref(), true).await
+}
+
+async fn refuse_unapplied(
+    cx: &Context,
+    project: &Project,
+    repository: Option<&Repository>,
+    rows: &[Worktree],
+) -> Result<()> {
+    let mut unapplied = Vec::new();
+    for row in rows {
+        let (_, _, ticket) = cx.store.read(|db| with_owners(db, &row.id))?;
+        let is_edited = match repository {
+            Some(repository) => has_edits(cx, repository, &row.id).await?,
+            None => false,
+        };
+        if is_edited || (row.fix_commit.is_some() && !is_spent(row, &ticket)) {
+            unapplied.push(row.branch_name.clone());
+        }
+    }
+    if unapplied.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::UnappliedFixes,
+        format!("{} has fixes that are not applied yet: {}.", project.name, name_some(&unapplied)),
+        "Apply or discard them first, or force the removal: they then stay in the repository under refs/orchai/.",
+    ))
+}
+
+/// Whether the user is done with the worktree's fix: they applied or discarded it, or applied a later one.
+pub(super) fn is_spent(worktree: &Worktree, ticket: &Ticket) -> bool {
+    let is_superseded = ticket.outcome == Some(Outcome::Applied) && ticket.worktree_id.as_ref() != Some(&worktree.id);
+    worktree.status != WorktreeStatus::Active || ticket.outcome == Some(Outcome::Discarded) || is_superseded
+}

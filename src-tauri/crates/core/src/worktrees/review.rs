@@ -1,0 +1,78 @@
+//! What the user is shown of a worktree. Diffs come from commits, so they outlive the folder.
+
+use super::open::is_checked_out;
+use super::snapshot::has_edits;
+use super::with_owners;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::model::{ChangedFile, Diff, FileVersions, Project, WorktreeId, WorktreeState};
+use std::path::Path;
+
+pub async fn changes(cx: &Context, project: &Project, from: &str, to: &str) -> Result<Vec<ChangedFile>> {
+    Repository::of(&cx.host, project).await?.changes(from, to).await
+}
+
+pub async fn patch(cx: &Context, project: &Project, from: &str, to: &str) -> Result<String> {
+    Repository::of(&cx.host, project).await?.patch(from, to).await
+}
+
+/// From the fork to the fix, or from the earlier commit `since`.
+pub async fn diff(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<Diff> {
+    let (repository, from, to) = span(cx, id, since).await?;
+    Ok(Diff { files: repository.changes(&from, &to).await?, from, to })
+}
+
+pub async fn diff_patch(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<String> {
+    let (repository, from, to) = span(cx, id, since).await?;
+    repository.patch(&from, &to).await
+}
+
+/// Each side is a commit and a path in it.
+pub async fn file_versions(
+    cx: &Context,
+    id: &WorktreeId,
+    old: (&str, &str),
+    new: (&str, &str),
+) -> Result<FileVersions> {
+    let (_, project, _) = cx.store.read(|db| with_owners(db, id))?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    repository.file_versions((commit_id(old.0)?, old.1), (commit_id(new.0)?, new.1)).await
+}
+
+pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
+    let (worktree, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    if !is_checked_out(&worktree) {
+        return Ok(WorktreeState { missing: true, has_edits: false, disk_bytes: 0.0 });
+    }
+    // While an agent works, what differs is its own unfinished work.
+    let has_edits = !ticket.status.is_open() && has_edits(cx, &Repository::of(&cx.host, &project).await?, id).await?;
+    let disk_bytes = tokio::task::spawn_blocking(move || size(&worktree.path)).await? as f64;
+    Ok(WorktreeState { missing: false, has_edits, disk_bytes })
+}
+
+fn size(folder: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).filter(|found| found.is_file()).map(|file| file.len()).sum()
+}
+
+async fn span(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<(Repository, String, String)> {
+    let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    let from = match since {
+        None => worktree.fork_commit.clone(),
+        Some(since) => {
+            let [commit] = repository.resolve([&format!("{}^{{commit}}", commit_id(since)?)]).await?;
+            commit.ok_or_else(|| Error::not_found(format_args!("commit {since}")))?
+        }
+    };
+    Ok((repository, from, worktree.tip().to_owned()))
+}
+
+fn commit_id(text: &str) -> Result<&str> {
+    let id = text.trim();
+    if (4..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(id);
+    }
+    Err(Error::invalid(format!("{text:?} is not the id of a commit."), "Give its hexadecimal id, or the start of it."))
+}

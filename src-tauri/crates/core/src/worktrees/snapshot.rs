@@ -1,0 +1,149 @@
+//! Committing a worktree's files. Orchai does it, whatever the agent did or didn't commit.
+
+use super::base::base_refs;
+use super::open::{folder, holders, is_checked_out};
+use crate::context::Context;
+use crate::error::Result;
+use crate::git::{Folder, Repository, Staged, head_ref};
+use crate::model::{Project, Worktree, WorktreeId, WorktreeStatus};
+use crate::store::worktrees;
+
+/// Makes the folder's files the fix: one commit on the fork, which the branch, HEAD and index then match. None if
+/// nothing differs from the fork. The same files always give the same commit.
+pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Option<String>> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (_lock, mut worktree) = super::lock(cx, id).await?;
+    let folder = folder(cx, &repository, &worktree).await?;
+    let staged = stage(cx, &folder, &worktree).await?;
+    let tree = staged.tree().await?;
+    let fork_tree = format!("{}^{{tree}}", worktree.fork_commit);
+    let [head, mut fork_tree] = folder.resolve(["HEAD", &fork_tree]).await?;
+    let before = worktree.clone();
+    if let Some(fork) = later_fork(&repository, project, &worktree, head.as_deref()).await? {
+        [fork_tree] = repository.resolve([&format!("{fork}^{{tree}}")]).await?;
+        worktree.fork_commit = fork;
+    }
+    worktree.fix_commit = if fork_tree.as_ref() == Some(&tree) {
+        None
+    } else {
+        let message = format!("Fix on {}", worktree.branch_name);
+        Some(repository.own_commit(&tree, &worktree.fork_commit, &message, worktree.created_at).await?)
+    };
+    // The row follows the ref that keeps the commit. It precedes HEAD, which says whether the base was merged in.
+    repository.update_refs(&[format!("update refs/orchai/fixes/{id}/{0} {0}", worktree.tip())]).await?;
+    cx.store.write(|db| {
+        worktrees::update(db, id, |row| {
+            if row.fix_commit != worktree.fix_commit {
+                (row.status, row.merged_at, row.merged_into) = (WorktreeStatus::Active, None, None);
+            }
+            (row.fork_commit, row.fix_commit) = (worktree.fork_commit.clone(), worktree.fix_commit.clone());
+        })
+    })?;
+    move_head(&repository, &folder, &before, worktree.tip()).await?;
+    staged.install()?;
+    Ok(worktree.fix_commit)
+}
+
+/// Saves the folder as it is under a new ref, and changes nothing else. None if it holds nothing but the fix.
+pub async fn keep(cx: &Context, project: &Project, id: &WorktreeId, reason: &str) -> Result<Option<String>> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (_lock, worktree) = super::lock(cx, id).await?;
+    rescue(cx, &repository, &worktree, reason).await
+}
+
+/// Puts the folder back at its fix, or its fork. Ignored, copied and generated files stay.
+pub async fn rewind(cx: &Context, project: &Project, id: &WorktreeId) -> Result<()> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (lock, worktree) = super::lock(cx, id).await?;
+    if !is_checked_out(&worktree) {
+        return Ok(());
+    }
+    let folder = folder(cx, &repository, &worktree).await?;
+    stage(cx, &folder, &worktree).await?.change_files_to(worktree.tip(), &lock).await?;
+    move_head(&repository, &folder, &worktree, worktree.tip()).await
+}
+
+pub(super) async fn stage(cx: &Context, folder: &Folder, worktree: &Worktree) -> Result<Staged> {
+    folder.stage(&cx.store.read(|db| worktrees::excluded(db, &worktree.id))?).await
+}
+
+/// Whether a snapshot would give another fix.
+pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &WorktreeId) -> Result<bool> {
+    let (_lock, worktree) = super::lock(cx, id).await?;
+    if !is_checked_out(&worktree) {
+        return Ok(false);
+    }
+    let tree = stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await?;
+    Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)])
+}
+
+/// Saves under a new ref all that the worktree and its branch hold beyond the fix. Call it under the lock.
+pub(super) async fn rescue(
+    cx: &Context,
+    repository: &Repository,
+    worktree: &Worktree,
+    reason: &str,
+) -> Result<Option<String>> {
+    let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
+    let name = kept_ref(worktree, reason);
+    let folder = match repository.registered(&worktree.path) {
+        _ if worktree.git_dir.is_none() => None,
+        _ if Folder::exists(&worktree.path) => Some(folder(cx, repository, worktree).await?),
+        Some(git_dir) => Some(Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?),
+        None => None,
+    };
+    let (commit, in_submodules) = match folder {
+        Some(folder) => {
+            let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
+            let message = format!("Work left on {} ({reason})", worktree.branch_name);
+            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &message).await?;
+            (commit, folder.rescue_submodules(repository, &name).await?)
+        }
+        None => (tips.into_iter().find(|tip| tip != worktree.tip()), false),
+    };
+    let Some(commit) = commit.or(in_submodules.then(|| worktree.tip().to_owned())) else { return Ok(None) };
+    repository.update_refs(&[format!("create {name} {commit}")]).await?;
+    Ok(Some(name))
+}
+
+fn kept_ref(worktree: &Worktree, reason: &str) -> String {
+    let label = format!("{}-{reason}", worktree.branch_name).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    format!("refs/orchai/kept/{label}-{:.8}", uuid::Uuid::new_v4().to_string())
+}
+
+/// If a newer base was merged in, or rebased onto, its changes are no part of the fix.
+async fn later_fork(
+    repository: &Repository,
+    project: &Project,
+    worktree: &Worktree,
+    head: Option<&str>,
+) -> Result<Option<String>> {
+    let Some(head) = head.filter(|head| *head != worktree.tip()) else { return Ok(None) };
+    let [local, tracking, fetched] = base_refs(project);
+    let [local, tracking, fetched] = repository.resolve([&local, &tracking, &fetched]).await?;
+    // A local base that is HEAD itself may be so because the agent committed its work there.
+    let bases: Vec<_> = [local.filter(|local| local != head), tracking, fetched].into_iter().flatten().collect();
+    if bases.is_empty() {
+        return Ok(None);
+    }
+    match repository.merge_base(head, &bases).await?.filter(|shared| *shared != worktree.fork_commit) {
+        Some(shared) if repository.is_ancestor(&worktree.fork_commit, &shared).await? => Ok(Some(shared)),
+        Some(_) | None => Ok(None),
+    }
+}
+
+/// Puts HEAD on the worktree's branch, and both at `commit`. Whatever other branch HEAD was on stays where it is.
+async fn move_head(repository: &Repository, folder: &Folder, worktree: &Worktree, commit: &str) -> Result<()> {
+    let holders = holders(repository, worktree).await?;
+    if holders.elsewhere {
+        return folder.set_head(None, commit).await;
+    }
+    let mut instructions = vec![format!("update {} {commit}", head_ref(&worktree.branch_name))];
+    if !holders.here {
+        // The folder doesn't show what was committed on the branch meanwhile.
+        let unseen = repository.tip(&worktree.branch_name).await?.filter(|tip| tip != worktree.tip() && tip != commit);
+        instructions.extend(unseen.map(|tip| format!("create {} {tip}", kept_ref(worktree, "branch"))));
+    }
+    repository.update_refs(&instructions).await?;
+    if holders.here { Ok(()) } else { folder.set_head(Some(&worktree.branch_name), commit).await }
+}

@@ -1,0 +1,62 @@
+//! Taking a fix off a branch again.
+
+use super::{ledger, require_at_rest, with_owners};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Merge, Move, Repository, name_some};
+use crate::model::{Application, ApplicationId, ApplicationState};
+use crate::store::applications;
+
+pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
+    let (_, project, _) = cx.store.read(|db| with_owners(db, &applications::get(db, id)?.worktree_id))?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    let lock = repository.lock_branches().await?;
+    ledger::settle_all(cx, &project, &repository).await?;
+    let mut application = cx.store.read(|db| applications::get(db, id))?;
+    if application.state != ApplicationState::Applied {
+        let message = format!("The fix has already been taken off {}.", application.branch);
+        return Err(Error::wrong_state(message, "Apply it again if you want it back."));
+    }
+    repository.check_idle(&application.branch).await?;
+    let movement = plan(&repository, &application).await?;
+    application.state = ApplicationState::Undoing;
+    cx.store.write(|db| {
+        require_at_rest(&with_owners(db, &application.worktree_id)?.2)?;
+        applications::save(db, &application)?;
+        applications::set_undo(db, id, &movement)
+    })?;
+    ledger::carry_out(cx, &repository, &lock, application).await
+}
+
+/// Drops the commit if nothing can depend on it yet, and otherwise reverts it.
+async fn plan(repository: &Repository, application: &Application) -> Result<Move> {
+    let Application { branch, old_commit, new_commit, .. } = application;
+    let from = repository.tip(branch).await?;
+    let to = match &from {
+        None => None,
+        Some(tip) if tip == new_commit && !repository.is_published(tip).await? => {
+            let checkouts = repository.checkouts().await?;
+            let is_checked_out = checkouts.iter().any(|checkout| checkout.branch.as_ref() == Some(branch));
+            (is_checked_out || !application.created_branch).then(|| old_commit.clone())
+        }
+        Some(tip) => Some(revert(repository, application, tip).await?),
+    };
+    Ok(Move { branch: branch.clone(), from, to })
+}
+
+async fn revert(repository: &Repository, application: &Application, tip: &str) -> Result<String> {
+    let Application { branch, old_commit, new_commit, .. } = application;
+    match repository.carry(new_commit, old_commit, tip).await? {
+        Merge::Nothing => Ok(tip.to_owned()),
+        Merge::Clean { tree } => {
+            let subject = repository.subject(new_commit).await?;
+            let message = format!("Revert \"{subject}\"\n\nThis reverts commit {new_commit}.");
+            repository.user_commit(&tree, tip, &message).await
+        }
+        Merge::Conflict { files, .. } => Err(Error::new(
+            ErrorCode::Conflict,
+            format!("Later commits on {branch} changed the same lines as the fix, in {}.", name_some(&files)),
+            format!("Nothing was changed. Run `git revert {new_commit:.12}` there, and resolve the conflict."),
+        )),
+    }
+}

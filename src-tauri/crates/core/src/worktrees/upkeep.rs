@@ -1,0 +1,74 @@
+//! Tidying that nobody asks for. A project whose repository is in trouble is skipped, and holds up no other.
+
+use super::removal::{is_spent, is_standing, take_down};
+use super::snapshot::has_edits;
+use super::{ledger, require_at_rest, scratch, with_owners};
+use crate::context::Context;
+use crate::error::Result;
+use crate::git::Repository;
+use crate::model::{Outcome, Project, Timestamp, WorktreeId, WorktreeStatus};
+use crate::notifier;
+use crate::store::{Db, applications, projects, worktrees};
+
+/// Finishes what a crash cut short: applications, removals and scratch worktrees.
+pub async fn reconcile(cx: &Context) -> Result<()> {
+    for project in cx.store.read(projects::list)? {
+        if let Err(error) = settle(cx, &project).await {
+            let title = "A change to a branch was cut short";
+            cx.store.write(|db| notifier::problem(db, &project.id, title, &error.to_string()))?;
+        }
+        log(&project, tidy(cx, &project).await);
+    }
+    Ok(())
+}
+
+/// Removes the worktrees of tickets that were applied or discarded earlier than `before`. Work that the user has not
+/// decided about is never removed, and neither is a folder with edits in it.
+pub async fn prune(cx: &Context, before: Timestamp) -> Result<()> {
+    for project in cx.store.read(projects::list)? {
+        for row in cx.store.read(|db| worktrees::of_project(db, &project.id))?.iter().filter(|row| is_standing(row)) {
+            log(&project, prune_one(cx, &project, &row.id, before).await);
+        }
+        log(&project, tidy(cx, &project).await);
+    }
+    Ok(())
+}
+
+async fn settle(cx: &Context, project: &Project) -> Result<()> {
+    if cx.store.read(|db| applications::unsettled(db, &project.id))?.is_empty() {
+        return Ok(());
+    }
+    let repository = Repository::of(&cx.host, project).await?;
+    let _lock = repository.lock_branches().await?;
+    ledger::settle_all(cx, project, &repository).await
+}
+
+async fn tidy(cx: &Context, project: &Project) -> Result<()> {
+    let repository = Repository::of(&cx.host, project).await?;
+    for row in cx.store.read(|db| worktrees::of_project(db, &project.id))? {
+        if row.status == WorktreeStatus::Deleted && is_standing(&row) {
+            let still_deleted = |db: &Db| require_at_rest(&with_owners(db, &row.id)?.2);
+            take_down(cx, &repository, &row.id, still_deleted).await?;
+        }
+    }
+    scratch::sweep(cx, project, Some(&repository), false).await
+}
+
+async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Timestamp) -> Result<()> {
+    let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    let is_closed = matches!(ticket.outcome, Some(Outcome::Applied | Outcome::Discarded));
+    if !is_closed || !is_spent(&worktree, &ticket) || ticket.processed_at.is_none_or(|at| at >= before) {
+        return Ok(());
+    }
+    let repository = Repository::of(&cx.host, project).await?;
+    if !has_edits(cx, &repository, id).await? {
+        take_down(cx, &repository, id, |db| require_at_rest(&with_owners(db, id)?.2)).await?;
+    }
+    Ok(())
+}
+
+fn log(project: &Project, result: Result<()>) {
+    if let Err(error) = result {
+        tracing::warn!(project = %project.name, %error, "could not tidy the worktrees");
+    }
+}
