@@ -33,6 +33,8 @@ CREATE TABLE watched_trackers (
   project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
   site_url TEXT NOT NULL,
   tracker_id INTEGER NOT NULL,
+  -- owner/name on GitHub, where tracker_id is the repository's id.
+  repository TEXT,
   tracker_label TEXT NOT NULL,
   polling_interval INTEGER NOT NULL CHECK (polling_interval > 0),
   agent_config_json TEXT NOT NULL,
@@ -202,5 +204,46 @@ CREATE INDEX notifications_by_ticket ON notifications(ticket_id);
 CREATE TABLE events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   event_json TEXT NOT NULL,
+  created_at TEXT NOT NULL
+) STRICT;
+
+-- One row per GitHub site and account. With no stored token, `gh auth token` is asked for it.
+CREATE TABLE github_credentials (
+  site_url TEXT NOT NULL,
+  role TEXT NOT NULL CHECK (role IN ('main', 'reviewer')),
+  api_url TEXT NOT NULL,
+  login TEXT NOT NULL,
+  user_id INTEGER NOT NULL,
+  token_encrypted TEXT,
+  rejected_at TEXT,
+  updated_at TEXT NOT NULL,
+  PRIMARY KEY (site_url, role)
+) STRICT;
+
+-- GitHub's last answers. Asking again with the ETag costs no quota.
+CREATE TABLE github_answers (
+  user_id INTEGER NOT NULL,
+  url TEXT NOT NULL,
+  etag TEXT NOT NULL,
+  next_url TEXT,
+  saved_at TEXT NOT NULL,
+  body TEXT NOT NULL,
+  PRIMARY KEY (user_id, url)
+) STRICT;
+CREATE INDEX github_answers_by_age ON github_answers(saved_at);
+
+-- Saved before a write is sent. A row with no result may or may not have reached GitHub.
+CREATE TABLE github_writes (
+  key TEXT PRIMARY KEY NOT NULL,
+  marker TEXT NOT NULL UNIQUE,
+  created_at TEXT NOT NULL,
+  result_json TEXT
+) STRICT;
+
+CREATE TABLE telegram_outbox (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  text TEXT NOT NULL,
+  tries INTEGER NOT NULL DEFAULT 0,
+  due_at TEXT NOT NULL,
   created_at TEXT NOT NULL
 ) STRICT;

@@ -34,6 +34,9 @@ pub enum ErrorCode {
     Unreachable,
     Forbidden,
     TrackerFailed,
+    RateLimited,
+    RemoteMismatch,
+    TelegramFailed,
 
     Git,
     GitUnavailable,

@@ -3,8 +3,10 @@
 pub mod agents;
 pub mod api;
 pub mod context;
+pub mod delivery;
 pub mod error;
 pub mod git;
+pub mod github;
 pub mod host;
 pub mod model;
 pub mod notifier;
@@ -14,6 +16,7 @@ pub mod process;
 pub mod projects;
 pub mod secrets;
 pub mod store;
+pub mod telegram;
 pub mod tuleap;
 pub mod workflow;
 pub mod worktrees;

@@ -1,5 +1,7 @@
 //! Fake servers, scripted agents and sample repositories. Never imports the engine, so it can not share its mistakes.
 
 pub mod agent;
+pub mod github;
 pub mod repository;
+pub mod telegram;
 pub mod tuleap;

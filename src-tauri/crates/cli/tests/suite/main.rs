@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod agents;
+mod github;
 mod repositories;
 mod tracking;
 mod world;

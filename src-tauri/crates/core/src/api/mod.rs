@@ -2,7 +2,9 @@
 
 mod credentials;
 mod doctor;
+mod github;
 mod projects;
+mod telegram;
 mod trackers;
 mod worktrees;
 

@@ -1,0 +1,5 @@
+//! Where results go: local branches, or GitHub.
+
+mod github;
+
+pub use github::*;
