@@ -4,10 +4,14 @@ pub mod agents;
 pub mod api;
 pub mod context;
 pub mod delivery;
+pub mod engine;
 pub mod error;
+pub mod follower;
 pub mod git;
 pub mod github;
 pub mod host;
+pub mod lock;
+pub mod logging;
 pub mod model;
 pub mod notifier;
 pub mod orchestrator;
@@ -22,6 +26,7 @@ pub mod workflow;
 pub mod worktrees;
 
 pub use api::Api;
+pub use engine::{Engine, Scope};
 pub use error::{Error, ErrorCode, Result};
 pub use host::Host;
 

@@ -1,10 +1,16 @@
 //! Every command, under one name for the window and the terminal. Front ends parse, call this and render.
 
+mod checks;
 mod credentials;
 mod doctor;
+mod feedback;
 mod github;
+mod notifications;
 mod projects;
+mod queue;
+mod steering;
 mod telegram;
+mod tickets;
 mod trackers;
 mod worktrees;
 

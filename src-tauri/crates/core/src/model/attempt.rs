@@ -1,7 +1,8 @@
 //! An attempt is one candidate branch for a ticket. A step is one action on it.
 
 use super::{
-    AgentConfig, AnalystVerdict, AttemptId, Conversation, Evidence, StepId, TicketId, Timestamp, Usage, WorktreeId,
+    AgentConfig, AnalystVerdict, AttemptId, Conversation, Evidence, Role, StepId, TicketId, TicketStatus, Timestamp,
+    Usage, WorktreeId,
 };
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
@@ -34,12 +35,29 @@ pub struct Progress {
     pub set_up: bool,
     /// A developer has ended a round.
     pub developed: bool,
+    /// The user made the last edits, so no agent changes them unasked.
+    pub edited_by_hand: bool,
     /// The test files that the developer says show the bug.
     pub tests: Vec<String>,
     pub conversation: Option<Conversation>,
     pub resolution: Option<Resolution>,
     /// What the ticket had cost when the user last let it go past its cap.
     pub cost_allowed_usd: Option<f64>,
+}
+
+impl Progress {
+    pub fn calls_for_fix(&self) -> bool {
+        self.overruled || self.verdict == Some(AnalystVerdict::Fix)
+    }
+
+    /// The conflict that still has to be resolved, if there is one.
+    pub fn conflict(&self) -> Option<&Resolution> {
+        self.resolution.as_ref().filter(|resolution| !resolution.resolved)
+    }
+
+    pub fn conflict_mut(&mut self) -> Option<&mut Resolution> {
+        self.resolution.as_mut().filter(|resolution| !resolution.resolved)
+    }
 }
 
 /// Marks an attempt that carries an earlier one's fix onto a branch that it conflicts with.
@@ -49,6 +67,8 @@ pub struct Resolution {
     pub branch: String,
     pub files: Vec<String>,
     pub by_agent: bool,
+    /// The merged files, markers included, are in the worktree.
+    pub staged: bool,
     pub resolved: bool,
 }
 
@@ -62,6 +82,41 @@ pub enum StepKind {
     Resolve,
     Check,
     Review,
+}
+
+impl StepKind {
+    /// The role of the agent that does the step, if one does.
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::Analyze => Some(Role::Analyst),
+            Self::Develop => Some(Role::Developer),
+            Self::Resolve => Some(Role::Resolver),
+            Self::Review => Some(Role::Reviewer),
+            Self::SetUp | Self::Check => None,
+        }
+    }
+
+    /// What the ticket shows while the step runs.
+    pub fn status(self) -> TicketStatus {
+        match self {
+            Self::Analyze => TicketStatus::Analyzing,
+            Self::SetUp | Self::Develop | Self::Resolve => TicketStatus::Developing,
+            Self::Check => TicketStatus::Checking,
+            Self::Review => TicketStatus::Reviewing,
+        }
+    }
+
+    /// Who or what is at work, as events name it.
+    pub fn actor(self) -> &'static str {
+        match self {
+            Self::Analyze => "analyst",
+            Self::SetUp => "setup",
+            Self::Develop => "developer",
+            Self::Resolve => "resolver",
+            Self::Check => "checks",
+            Self::Review => "reviewer",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]

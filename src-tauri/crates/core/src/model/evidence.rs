@@ -46,6 +46,8 @@ pub enum Doubt {
     NoTests,
     #[strum(to_string = "The named tests are the whole change, so there is no fix to take away.")]
     TestsAreWholeChange,
+    #[strum(to_string = "The named tests fail with the fix when they are run alone.")]
+    TestsFailWithFix,
     #[strum(to_string = "The tests pass without the fix too.")]
     TestsPassOnBase,
     #[strum(to_string = "Without the fix the tests fail only because they can't compile or import.")]

@@ -1,7 +1,7 @@
 //! The queue: its limits, and why it may be standing still.
 
 use super::{Ticket, Timestamp};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -33,12 +33,44 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    pub fn validate(&self) -> Result<()> {
+        let counts = [
+            ("tickets at once", Some(self.max_tickets), 64),
+            ("agents at once", Some(self.max_agents), 64),
+            ("fixes awaiting review", self.max_awaiting_review, 10_000),
+            ("days to keep worktrees", Some(self.keep_worktrees_days), 3650),
+            ("days to keep logs", Some(self.keep_logs_days), 3650),
+        ];
+        for (name, count, most) in counts {
+            if let Some(count) = count.filter(|count| !(1..=most).contains(count)) {
+                return Err(Error::invalid(
+                    format!("The number of {name} is {count}."),
+                    format!("Give one from 1 to {most}."),
+                ));
+            }
+        }
+        match [self.ticket_cap_usd, self.daily_cap_usd]
+            .into_iter()
+            .flatten()
+            .find(|cap| !cap.is_finite() || *cap <= 0.0)
+        {
+            Some(cap) => Err(Error::invalid(
+                format!("A cost cap of {cap} lets nothing run."),
+                "Give an amount above zero, or none.",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Something that keeps tickets from starting.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum Pause {
     User,
-    /// Something to mend first, such as a missing or logged-out agent. Lasts until the user resumes.
+    /// Something to mend first, such as a missing or logged-out agent. Lasts until the user resumes or starts
+    /// Orchai again.
     Blocked {
         error: Error,
     },
@@ -59,6 +91,35 @@ pub enum Pause {
     AwaitingReview {
         cap: u32,
     },
+}
+
+/// Why, and what ends it.
+impl std::fmt::Display for Pause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::User => write!(f, "The queue is paused until you resume it."),
+            Self::Blocked { error } => write!(f, "{error} Then resume the queue."),
+            Self::RepeatedFailure { error } => {
+                write!(f, "Three tickets in a row failed the same way. {error} Then resume the queue.")
+            }
+            Self::UsageLimit { agent, until } => {
+                let until = until.0.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
+                write!(f, "{agent} has reached its usage limit. Its tickets go on by themselves at {until}.")
+            }
+            Self::DailyCap { cap_usd } => {
+                write!(
+                    f,
+                    "Today's spend has reached the cap of ${cap_usd:.2}. Work goes on at midnight, or when you raise it."
+                )
+            }
+            Self::AwaitingReview { cap } => {
+                write!(
+                    f,
+                    "The cap on fixes awaiting review, {cap}, is reached. New tickets start when you apply or discard one."
+                )
+            }
+        }
+    }
 }
 
 /// What agents reported spending. Runs with no reported cost are counted apart, never as zero.

@@ -1,6 +1,7 @@
-//! Everything there is to know about one ticket.
+//! What commands give back about a ticket.
 
-use super::{Attempt, Review, Spend, Step, Ticket, TicketContent, Worktree};
+use super::{Application, Attempt, CommandRun, Review, Spend, Step, Ticket, TicketContent, Worktree};
+use crate::error::Error;
 use serde::Serialize;
 use specta::Type;
 
@@ -17,4 +18,14 @@ pub struct TicketResult {
     pub steps: Vec<Step>,
     pub reviews: Vec<Review>,
     pub spend: Spend,
+}
+
+/// What came of applying a fix to one of several branches.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct BranchResult {
+    pub branch: String,
+    pub application: Option<Application>,
+    /// The project's commands on the branch with the fix, if the user asked for them.
+    pub checks: Vec<CommandRun>,
+    pub error: Option<Error>,
 }

@@ -11,13 +11,34 @@ pub struct Review {
     pub attempt_id: AttemptId,
     pub author: ReviewAuthor,
     pub verdict: ReviewVerdict,
-    /// The fix that was read. None makes the review an answer to the analyst.
+    /// The fix that was read, if there was one.
     pub commit: Option<String>,
     pub body: String,
     pub comments: Vec<LineComment>,
     /// Nothing is left to do about it.
     pub handled: bool,
     pub created_at: Timestamp,
+}
+
+impl Review {
+    pub fn requesting_changes(
+        attempt_id: &AttemptId,
+        author: ReviewAuthor,
+        commit: Option<String>,
+        body: String,
+    ) -> Self {
+        Self {
+            id: ReviewId::random(),
+            attempt_id: attempt_id.clone(),
+            author,
+            verdict: ReviewVerdict::RequestChanges,
+            commit,
+            body,
+            comments: Vec::new(),
+            handled: false,
+            created_at: Timestamp::now(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]

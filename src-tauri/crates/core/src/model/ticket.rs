@@ -23,18 +23,31 @@ pub enum TicketStatus {
 }
 
 impl TicketStatus {
+    pub const QUEUED: [Self; 2] = [Self::Pending, Self::Waiting];
+    pub const RUNNING: [Self; 4] = [Self::Analyzing, Self::Developing, Self::Checking, Self::Reviewing];
+
+    /// Reads a status as people type it: `done`, `needs input`, `needs_input`.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let wanted = super::fold(text).replace([' ', '_', '-'], "");
+        Self::VARIANTS.iter().copied().find(|status| status.to_string().eq_ignore_ascii_case(&wanted)).ok_or_else(
+            || {
+                let known = Self::VARIANTS.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
+                Error::invalid(format!("There is no status {text}."), format!("Use one of {known}."))
+            },
+        )
+    }
+
     /// Whether the engine still has work to do on it.
     pub fn is_open(self) -> bool {
-        match self {
-            Self::Pending | Self::Waiting | Self::Analyzing | Self::Developing | Self::Checking | Self::Reviewing => {
-                true
-            }
-            Self::NeedsInput | Self::Done | Self::Error | Self::Cancelled => false,
-        }
+        self.is_queued() || self.is_running()
     }
 
     pub fn is_queued(self) -> bool {
-        matches!(self, Self::Pending | Self::Waiting)
+        Self::QUEUED.contains(&self)
+    }
+
+    pub fn is_running(self) -> bool {
+        Self::RUNNING.contains(&self)
     }
 }
 
@@ -149,6 +162,13 @@ pub struct TicketFilter {
     pub order: TicketOrder,
     pub limit: Option<u32>,
     pub offset: u32,
+}
+
+impl TicketFilter {
+    /// The tickets that have one of `statuses`, in the queue's order.
+    pub fn in_queue(statuses: &[TicketStatus]) -> Self {
+        Self { statuses: statuses.to_vec(), order: TicketOrder::Queue, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]

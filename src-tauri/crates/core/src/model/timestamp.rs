@@ -1,6 +1,6 @@
 //! A moment in UTC. Its text always ends in `Z` and has one length, so it sorts as text.
 
-use chrono::{DateTime, SecondsFormat, SubsecRound, Utc};
+use chrono::{DateTime, SecondsFormat, SubsecRound, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -11,6 +11,10 @@ pub struct Timestamp(pub DateTime<Utc>);
 impl Timestamp {
     pub fn now() -> Self {
         Self(Utc::now().trunc_subsecs(3))
+    }
+
+    pub fn days_ago(days: u32) -> Self {
+        Self(Utc::now() - TimeDelta::days(days.into()))
     }
 }
 

@@ -1,10 +1,14 @@
 //! Tells the user what happened: a row for the notification centre, and for some an alert on the desktop.
 
+pub mod desktop;
+
 use crate::error::Result;
 use crate::model::{
     Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
     TrackerId,
 };
+use crate::model::{EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
+use crate::store::tickets::Standing;
 use crate::store::{Db, events, notifications, tickets};
 
 /// Announces the tickets that one poll queued, with one notification however many they are.
@@ -31,6 +35,57 @@ pub fn new_tickets(db: &Db, project_id: &ProjectId, tracker_id: Option<&TrackerI
 /// Alerts the user to a problem that belongs to no ticket, such as a refused credential.
 pub fn problem(db: &Db, project_id: &ProjectId, title: &str, message: &str) -> Result<()> {
     notifications::insert(db, notification(project_id, NotificationKind::Error, title.to_owned(), message), true)
+}
+
+/// Notes that the analyst asks for a fix. The work goes on, so there is no alert.
+pub fn analysis_done(db: &Db, id: &TicketId) -> Result<()> {
+    let ticket = tickets::get(db, id)?;
+    notifications::insert(
+        db,
+        about(&ticket, NotificationKind::AnalysisDone, &with_summary("Analysed, and being fixed.", &ticket)),
+        false,
+    )
+}
+
+/// Announces where the engine left a ticket.
+pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
+    use NotificationKind::{AnalysisDone, Error, FixReady};
+    let ticket = tickets::get(db, id)?;
+    let summed_up = |lead| with_summary(lead, &ticket);
+    let (kind, message) = match standing {
+        Standing::Failed(error) => (Error, error.to_string()),
+        Standing::Done(Outcome::FixReady) => match ticket.evidence {
+            Some(EvidenceLevel::Proven) => (FixReady, summed_up("A proven fix is ready.")),
+            Some(EvidenceLevel::ChecksPass) => (FixReady, summed_up("A fix is ready, and the checks pass.")),
+            Some(EvidenceLevel::ChecksFail) => (FixReady, summed_up("A fix is ready, but the checks fail.")),
+            Some(EvidenceLevel::Unchecked) | None => (FixReady, summed_up("A fix is ready, unchecked.")),
+        },
+        Standing::Done(Outcome::NoChange) => (AnalysisDone, summed_up("Nothing was changed.")),
+        Standing::NeedsInput(Question::NeedInfo) => (AnalysisDone, summed_up("The analyst has a question.")),
+        Standing::NeedsInput(Question::TooBig) => (AnalysisDone, summed_up("It is too big for one fix.")),
+        Standing::NeedsInput(Question::NoVerdict) => {
+            (AnalysisDone, "The analyst gave no verdict. Read its report and decide.".to_owned())
+        }
+        Standing::NeedsInput(Question::CostCap) => {
+            (Error, "It has reached the cost cap. Let it go on, or cancel it.".to_owned())
+        }
+        // The user brought these about, and knows.
+        Standing::NeedsInput(Question::Conflict | Question::UntrustedReporter)
+        | Standing::Done(Outcome::Applied | Outcome::Discarded)
+        | Standing::Open(_)
+        | Standing::Cancelled => return Ok(()),
+    };
+    let ticket_id = id.clone();
+    if let Standing::Failed(error) = standing {
+        events::record(db, &Event::TicketProcessingError(TicketProcessingError { ticket_id, error: error.clone() }))?;
+    } else if let Standing::Done(_) = standing {
+        events::record(db, &Event::TicketProcessingDone(TicketProcessingDone { ticket_id }))?;
+    }
+    notifications::insert(db, about(&ticket, kind, &message), true)
+}
+
+fn with_summary(lead: &str, ticket: &Ticket) -> String {
+    format!("{lead} {}", ticket.summary.as_deref().unwrap_or_default())
 }
 
 fn about(ticket: &Ticket, kind: NotificationKind, message: &str) -> Notification {

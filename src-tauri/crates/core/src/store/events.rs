@@ -23,7 +23,7 @@ pub fn last_id(db: &Db) -> Result<i64> {
 }
 
 pub fn after(db: &Db, id: i64) -> Result<Vec<(i64, Event)>> {
-    all(db, "SELECT * FROM events WHERE id > ? ORDER BY id LIMIT 1000", [id], |row| {
+    all(db, "SELECT * FROM events WHERE id > ? ORDER BY id LIMIT 200", [id], |row| {
         Ok((row.get("id")?, json(row, "event_json")?))
     })
 }

@@ -5,6 +5,8 @@
 
 pub mod applications;
 pub mod artifacts;
+pub mod attempts;
+pub mod baselines;
 pub mod column;
 pub mod credentials;
 pub mod events;
@@ -12,7 +14,11 @@ pub mod github;
 mod migrations;
 pub mod notifications;
 pub mod projects;
+pub mod queue;
+pub mod reviews;
 pub mod settings;
+pub mod step_logs;
+pub mod steps;
 pub mod telegram;
 pub mod tickets;
 pub mod trackers;
@@ -30,7 +36,8 @@ pub type Db = Connection;
 #[derive(Clone)]
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
-    writes: watch::Sender<()>,
+    /// Why the last write could not be saved, if it couldn't.
+    writes: watch::Sender<Option<Error>>,
 }
 
 impl Store {
@@ -40,7 +47,7 @@ impl Store {
         connection.set_prepared_statement_cache_capacity(128);
         migrations::run(&mut connection, file)?;
         connection.pragma_update(None, "foreign_keys", true)?;
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), writes: watch::Sender::new(()) })
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), writes: watch::Sender::new(None) })
     }
 
     /// Reads from one consistent snapshot.
@@ -50,16 +57,22 @@ impl Store {
 
     /// Commits if `change` succeeds, and otherwise changes nothing.
     pub fn write<T>(&self, change: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        let mut connection = self.lock();
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let value = change(&transaction)?;
-        transaction.commit()?;
-        self.writes.send_replace(());
-        Ok(value)
+        let outcome: Result<T> = (|| {
+            let mut connection = self.lock();
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = change(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })();
+        let failure =
+            outcome.as_ref().err().filter(|error| matches!(error.code, ErrorCode::DiskFull | ErrorCode::Database));
+        self.writes.send_replace(failure.cloned());
+        outcome
     }
 
-    /// Wakes on this process's writes. Those of other processes are seen only by reading the events.
-    pub fn local_writes(&self) -> watch::Receiver<()> {
+    /// Wakes on this process's writes; those of other processes are seen only by reading the events. Holds the reason
+    /// while the database can't be written, since that can't be recorded in it.
+    pub fn local_writes(&self) -> watch::Receiver<Option<Error>> {
         self.writes.subscribe()
     }
 

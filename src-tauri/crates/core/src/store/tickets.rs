@@ -1,11 +1,12 @@
-//! The `processed_tickets` table, which is also the queue. Every change to a ticket records its event.
+//! The `processed_tickets` table, which is also the queue. Every change to a ticket records its event; new
+//! ones are announced together, by the notifier.
 
 use super::column::{Json, json};
-use super::{Db, all, events, execute, first};
+use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
 use crate::model::{
-    NewTicket, Outcome, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId, TicketOrder, TicketSource,
-    TicketStatus, Timestamp,
+    NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId, TicketOrder,
+    TicketSource, TicketStatus, Timestamp,
 };
 use rusqlite::{Params, Row, params};
 
@@ -66,7 +67,11 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
             new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now()
         ],
     )?;
-    Ok((inserted > 0).then_some(id))
+    if inserted == 0 {
+        return Ok(None);
+    }
+    attempts::insert(db, &id, &Progress::default())?;
+    Ok(Some(id))
 }
 
 /// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
@@ -76,9 +81,12 @@ pub fn next_typed_id(db: &Db, project_id: &ProjectId) -> Result<String> {
     Ok(format!("T{}", count + 1))
 }
 
+pub fn find(db: &Db, id: &TicketId) -> Result<Option<Ticket>> {
+    first(db, &format!("{SELECT} WHERE t.id = ?"), [id], read)
+}
+
 pub fn get(db: &Db, id: &TicketId) -> Result<Ticket> {
-    first(db, &format!("{SELECT} WHERE t.id = ?"), [id], read)?
-        .ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+    find(db, id)?.ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
 }
 
 pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifact_id: &str) -> Result<Option<Ticket>> {

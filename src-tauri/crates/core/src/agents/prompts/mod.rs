@@ -1,1 +1,77 @@
-//! What each role is told.
+//! What each role is told. A prompt stands on its own, so it serves a fresh run as well as a resumed one.
+//!
+//! Every prompt opens with fixed text, because a CLI may run a leading `/word` as a command. Tickets, reports and
+//! reviews are values of the templates and never part of them.
+
+use crate::error::{Error, Result};
+use crate::model::{CommandRun, Evidence, Project, Resolution, Review, Role, TicketContent};
+use minijinja::{Environment, context};
+use serde::Serialize;
+use std::sync::LazyLock;
+
+#[derive(Serialize)]
+pub struct Briefing<'a> {
+    pub project: &'a Project,
+    pub artifact_id: &'a str,
+    pub ticket: &'a TicketContent,
+    pub analyst_report: Option<&'a str>,
+    pub developer_report: Option<&'a str>,
+    /// The user wants a fix although the analyst advised against one.
+    pub overruled: bool,
+    /// What the user said earlier, which still holds.
+    pub earlier: Vec<&'a Review>,
+    /// What this run has to act on.
+    pub requests: Vec<&'a Review>,
+    /// The folder holds what a run that was cut short had done.
+    pub unfinished: bool,
+    pub base_fails: bool,
+    pub resolution: Option<&'a Resolution>,
+    pub evidence: Option<&'a Evidence>,
+    pub patch: Option<&'a str>,
+}
+
+static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    templates.set_trim_blocks(true);
+    templates.set_keep_trailing_newline(true);
+    templates.add_filter("fenced", |text: &str| fenced(text));
+    // A ticket must not be able to close its own quotation.
+    templates.add_filter("quoted", |text: &str| text.replace("</ticket", "<\\/ticket"));
+    let sources = [
+        ("frame", include_str!("frame.md.jinja")),
+        ("ticket", include_str!("ticket.md.jinja")),
+        ("reviews", include_str!("reviews.md.jinja")),
+        ("analyst", include_str!("analyst.md.jinja")),
+        ("developer", include_str!("developer.md.jinja")),
+        ("resolver", include_str!("resolver.md.jinja")),
+        ("reviewer", include_str!("reviewer.md.jinja")),
+    ];
+    for (name, source) in sources {
+        templates.add_template(name, source).expect("the templates are constants, and the tests render each");
+    }
+    templates
+});
+
+/// `closing` says how to hand back the report and the verdict.
+pub fn render(role: Role, briefing: &Briefing, closing: &str) -> Result<String> {
+    let doubt = briefing.evidence.and_then(|evidence| evidence.doubt).map(|doubt| doubt.to_string());
+    let values = context! { role, closing, doubt, ..minijinja::Value::from_serialize(briefing) };
+    TEMPLATES.get_template(&role.to_string()).and_then(|template| template.render(values)).map_err(Error::internal)
+}
+
+/// The body of the review that sends a failing run back to the developer.
+pub fn repair_request(failure: &CommandRun) -> String {
+    format!(
+        "This command {} with the fix, and passes without it:\n\n{}\n\nIts output:\n\n{}",
+        failure.result,
+        fenced(&failure.command),
+        fenced(&failure.output)
+    )
+}
+
+/// A code block that its text can't close.
+fn fenced(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}\n{}\n{fence}", text.trim_end())
+}

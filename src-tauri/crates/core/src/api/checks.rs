@@ -1,0 +1,107 @@
+//! Commands that run a project's checks while the user waits: on the base, or on a branch before a fix goes to it.
+
+use super::Api;
+use super::steering::at_rest;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{
+    ApplyRequest, BranchResult, CommandRun, Project, ProjectCommands, ProjectId, Resolution, RunPurpose, RunResult,
+    TicketId, Worktree, WorktreeId,
+};
+use crate::orchestrator::Runner;
+use crate::store::{self, attempts, baselines, projects};
+use crate::worktrees::{self, Checked};
+use tokio_util::sync::CancellationToken;
+
+impl Api {
+    /// Runs the setup and check commands on a new checkout of the base. Nothing is saved.
+    pub async fn try_project_commands(&self, id: &ProjectId, commands: ProjectCommands) -> Result<Vec<CommandRun>> {
+        if commands.setup.is_none() && commands.check.is_none() {
+            return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
+        }
+        let mut project = self.get_project(id)?;
+        project.settings.commands = commands;
+        let base = worktrees::fresh_base(&self.cx, &project).await?;
+        // The user is likely mending something, so what was known of this base may no longer hold.
+        self.cx.store.write(|db| baselines::forget(db, &project, &base.commit))?;
+        self.try_commit(&project, &base.commit, RunPurpose::CheckBase).await
+    }
+
+    /// Applies one fix to several branches. Each stands alone: a refusal on one leaves the others be.
+    pub async fn apply_fix_to_branches(
+        &self,
+        id: &WorktreeId,
+        requests: Vec<ApplyRequest>,
+        check_first: bool,
+    ) -> Result<Vec<BranchResult>> {
+        let mut results = Vec::new();
+        for request in requests {
+            let mut checks = Vec::new();
+            let applied = async {
+                let checked =
+                    if check_first { Some(self.check_on_branch(id, &request, &mut checks).await?) } else { None };
+                worktrees::apply(&self.cx, id, &request, checked).await
+            };
+            let (application, error) =
+                applied.await.map_or_else(|error| (None, Some(error)), |application| (Some(application), None));
+            results.push(BranchResult { branch: request.branch, application, checks, error });
+        }
+        Ok(results)
+    }
+
+    /// The worktree whose fix suits `branch`: the one resolved for it, or else the ticket's latest own fix.
+    pub fn get_fix_for_branch(&self, id: &TicketId, branch: &str) -> Result<Worktree> {
+        self.cx.store.read(|db| {
+            let situation = at_rest(db, id)?;
+            let suits = |resolution: &Resolution| resolution.resolved && resolution.branch == branch.trim();
+            let attempt = attempts::of_ticket(db, id)?
+                .into_iter()
+                .rfind(|attempt| attempt.progress.resolution.as_ref().is_none_or(suits));
+            match attempt.filter(|attempt| attempt.id != situation.attempt.id).and_then(|attempt| attempt.worktree_id) {
+                Some(earlier) => store::worktrees::get(db, &earlier),
+                None => Ok(situation.with_fix()?.0.clone()),
+            }
+        })
+    }
+
+    async fn check_on_branch(
+        &self,
+        id: &WorktreeId,
+        request: &ApplyRequest,
+        runs: &mut Vec<CommandRun>,
+    ) -> Result<Checked> {
+        let (worktree, project) = self.cx.store.read(|db| {
+            let worktree = store::worktrees::get(db, id)?;
+            let project_id =
+                worktree.project_id.clone().ok_or_else(|| Error::not_found("project for this worktree"))?;
+            Ok((worktree, projects::get(db, &project_id)?))
+        })?;
+        if project.settings.commands.check.is_none() {
+            return Err(Error::invalid(
+                "The project has no check command.",
+                "Set one in its settings, or apply without checks.",
+            ));
+        }
+        let commit = match &worktree.fix_commit {
+            Some(fix) if request.create => fix.clone(),
+            _ => worktrees::merged_commit(&self.cx, &project, &worktree, &request.branch).await?,
+        };
+        *runs = self.try_commit(&project, &commit, RunPurpose::CheckFix).await?;
+        match runs.iter().find(|run| run.result != RunResult::Passed) {
+            None => Ok(Checked { commit, runs: runs.clone() }),
+            Some(run) => Err(Error::new(
+                ErrorCode::ChecksFailed,
+                format!(
+                    "On {} with the fix, `{}` {}. The branch is unchanged.",
+                    request.branch, run.command, run.result
+                ),
+                "Read its output, then send feedback, or apply without checks.",
+            )),
+        }
+    }
+
+    async fn try_commit(&self, project: &Project, commit: &str, purpose: RunPurpose) -> Result<Vec<CommandRun>> {
+        Runner { cx: &self.cx, project, on_activity: &drop, cancel: &CancellationToken::new() }
+            .try_commit(commit, purpose)
+            .await
+    }
+}

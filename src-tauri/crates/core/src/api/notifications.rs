@@ -1,0 +1,36 @@
+//! Commands for hearing what happens: events and notifications.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::follower::Follower;
+use crate::lock::{Held, Lock};
+use crate::model::{Notification, NotificationId, ProjectId};
+use crate::store::notifications;
+
+impl Api {
+    pub fn follow(&self) -> Result<Follower> {
+        Follower::new(&self.cx.store)
+    }
+
+    /// Until the result is dropped, terminals leave the desktop's notifications to this process.
+    pub fn announce_window(&self) -> Result<Option<Held>> {
+        Lock::Window.share(&self.cx.host)
+    }
+
+    pub fn is_window_open(&self) -> Result<bool> {
+        Lock::Window.is_held(&self.cx.host)
+    }
+
+    pub fn list_notifications(&self, project_id: Option<&ProjectId>, unread_only: bool) -> Result<Vec<Notification>> {
+        self.cx.store.read(|db| notifications::list(db, project_id, unread_only))
+    }
+
+    pub fn mark_notification_read(&self, id: &NotificationId) -> Result<()> {
+        let found = self.cx.store.write(|db| notifications::mark_read(db, id))?;
+        if found { Ok(()) } else { Err(Error::not_found(format_args!("notification {id}"))) }
+    }
+
+    pub fn mark_all_read(&self, project_id: Option<&ProjectId>) -> Result<()> {
+        self.cx.store.write(|db| notifications::mark_all_read(db, project_id))
+    }
+}

@@ -1,0 +1,78 @@
+//! Commands for the queue as a whole, and its settings.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::lock::Lock;
+use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
+use crate::orchestrator::{self, Situation};
+use crate::store::{events, queue, settings, tickets};
+
+const PENDING_SHOWN: u32 = 100;
+
+impl Api {
+    pub fn get_queue_status(&self) -> Result<QueueStatus> {
+        let engine_running = Lock::Engine.is_held(&self.cx.host)?;
+        let unwritable = self.get_storage_failure().map(|error| Pause::Blocked { error });
+        self.cx.store.read(|db| {
+            let now = Timestamp::now();
+            let queued = TicketFilter { limit: Some(PENDING_SHOWN), ..TicketFilter::in_queue(&TicketStatus::QUEUED) };
+            Ok(QueueStatus {
+                running: tickets::list(db, None, &TicketFilter::in_queue(&TicketStatus::RUNNING))?,
+                pending: tickets::list(db, None, &queued)?,
+                pending_count: tickets::count(db, None, &queued)?,
+                pauses: unwritable.into_iter().chain(queue::pauses(db, now)?).collect(),
+                spend_today: queue::spend_today(db, now)?,
+                engine_running,
+            })
+        })
+    }
+
+    /// Steps under way run to their end, and no other starts.
+    pub fn pause_queue(&self) -> Result<()> {
+        self.cx.store.write(|db| {
+            queue::update(db, |state| {
+                if !state.pauses.contains(&Pause::User) {
+                    state.pauses.push(Pause::User);
+                }
+            })
+        })
+    }
+
+    /// Ends every pause but those of the caps. A cause that is still there pauses the queue again, and costs no ticket.
+    pub fn resume_queue(&self) -> Result<()> {
+        self.cx.store.write(|db| queue::update(db, |state| *state = queue::QueueState::default()))
+    }
+
+    /// Whether a ticket is running, or could start now.
+    pub fn has_work(&self) -> Result<bool> {
+        self.cx.store.read(|db| orchestrator::has_work(db, false))
+    }
+
+    /// The pause that keeps this ticket in the queue, if one does.
+    pub fn get_ticket_hold(&self, id: &TicketId) -> Result<Option<Pause>> {
+        self.cx.store.read(|db| {
+            let situation = Situation::read(db, id)?;
+            let pauses = queue::pauses(db, Timestamp::now())?;
+            Ok(situation.held_by(&pauses).filter(|_| situation.ticket.status.is_queued()).cloned())
+        })
+    }
+
+    /// Why this process can't write to the database, if it can't.
+    pub fn get_storage_failure(&self) -> Option<Error> {
+        self.cx.store.local_writes().borrow().clone()
+    }
+
+    pub fn get_settings(&self) -> Result<Settings> {
+        self.cx.store.read(settings::general)
+    }
+
+    pub fn update_settings(&self, new: Settings) -> Result<Settings> {
+        new.validate()?;
+        self.cx.store.write(|db| {
+            settings::set(db, settings::GENERAL, &new)?;
+            events::changed(db, Changed::Settings)?;
+            events::changed(db, Changed::Queue)
+        })?;
+        Ok(new)
+    }
+}

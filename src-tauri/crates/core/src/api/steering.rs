@@ -1,0 +1,136 @@
+//! Commands that stop a ticket or send it on. Each changes rows, and the engine follows, in whichever process it runs.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::lock::Lock;
+use crate::model::{
+    AgentConfig, AgentSpec, Progress, Question, Review, ReviewAuthor, ReviewId, Ticket, TicketId, TicketStatus,
+};
+use crate::orchestrator::Situation;
+use crate::store::tickets::Standing;
+use crate::store::{Db, attempts, reviews, steps, tickets};
+use std::time::Duration;
+
+impl Api {
+    /// Goes on from the step that failed or was cancelled. A ticket that reached its end starts over.
+    pub fn retry_ticket(&self, id: &TicketId) -> Result<Ticket> {
+        let ticket = self.get_ticket(id)?;
+        match (ticket.status, ticket.question) {
+            (TicketStatus::Error | TicketStatus::Cancelled, _) => self.requeue(id, |_, _| Ok(())),
+            (_, Some(Question::UntrustedReporter | Question::CostCap)) => self.start_ticket(id),
+            _ => self.restart_ticket(id, None),
+        }
+    }
+
+    /// Lets a held ticket go: one from an untrusted reporter, or one at its cost cap, which may spend as much again.
+    pub fn start_ticket(&self, id: &TicketId) -> Result<Ticket> {
+        self.requeue(id, |db, situation| match situation.ticket.question {
+            Some(Question::UntrustedReporter) => Ok(()),
+            Some(Question::CostCap) => {
+                let spent = steps::ticket_spend(db, id)?.cost_usd;
+                attempts::update(db, &situation.attempt.id, |attempt| attempt.progress.cost_allowed_usd = spent)
+            }
+            _ => Err(refusal(&situation.ticket, "is not waiting for leave to start", "Retry it to run it again.")),
+        })
+    }
+
+    /// Begins a new attempt, from the analysis on. The earlier worktrees stay, and so do the user's answers.
+    pub fn restart_ticket(&self, id: &TicketId, agent: Option<AgentSpec>) -> Result<Ticket> {
+        let agents = AgentConfig { analyst: agent.clone(), developer: agent };
+        agents.validate()?;
+        self.requeue(id, |db, situation| {
+            let cost_allowed_usd = situation.attempt.progress.cost_allowed_usd;
+            let attempt = attempts::insert(db, id, &Progress { agents, cost_allowed_usd, ..Progress::default() })?;
+            for answer in
+                situation.reviews.iter().filter(|review| review.author == ReviewAuthor::User && review.commit.is_none())
+            {
+                reviews::insert(
+                    db,
+                    &Review { id: ReviewId::random(), attempt_id: attempt.id.clone(), ..answer.clone() },
+                )?;
+            }
+            tickets::set_reports(db, id, None, None)?;
+            tickets::set_summary(db, id, None)
+        })
+    }
+
+    /// Has the developer fix a ticket that the analyst didn't send on.
+    pub fn overrule_verdict(&self, id: &TicketId) -> Result<Ticket> {
+        self.requeue(id, |db, situation| {
+            let progress = &situation.attempt.progress;
+            if !progress.analyzed || progress.calls_for_fix() {
+                return Err(refusal(
+                    &situation.ticket,
+                    "has no verdict to overrule",
+                    "Retry it, or send feedback on its fix.",
+                ));
+            }
+            attempts::update(db, &situation.attempt.id, |attempt| attempt.progress.overruled = true)
+        })
+    }
+
+    /// Returns once its processes have ended. What the agent wrote stays in the worktree.
+    pub async fn cancel_ticket(&self, id: &TicketId) -> Result<Ticket> {
+        let mut follower = self.follow()?;
+        self.cx.store.write(|db| {
+            let ticket = tickets::get(db, id)?;
+            if matches!(ticket.status, TicketStatus::Done | TicketStatus::Error) {
+                return Err(refusal(&ticket, "has already ended", "Discard it if you don't want its work."));
+            }
+            tickets::set_standing(db, id, &Standing::Cancelled)
+        })?;
+        let stopped = async {
+            while Lock::Engine.is_held(&self.cx.host)?
+                && self.cx.store.read(steps::running)?.iter().any(|step| step.ticket_id == *id)
+            {
+                follower.changed().await?;
+            }
+            Ok::<_, Error>(())
+        };
+        // The cancel is on record either way.
+        tokio::time::timeout(Duration::from_secs(15), stopped).await.unwrap_or(Ok(()))?;
+        self.get_ticket(id)
+    }
+
+    pub fn move_ticket_to_front(&self, id: &TicketId) -> Result<Ticket> {
+        self.cx.store.write(|db| {
+            let ticket = tickets::get(db, id)?;
+            if !ticket.status.is_queued() {
+                return Err(refusal(&ticket, "is not in the queue", "Only a pending or waiting ticket can move."));
+            }
+            tickets::move_to_front(db, id)?;
+            Ok(ticket)
+        })
+    }
+
+    /// Makes `change` to a ticket at rest, and queues it, in its old place, in the same transaction.
+    pub(super) fn requeue(&self, id: &TicketId, change: impl FnOnce(&Db, &Situation) -> Result<()>) -> Result<Ticket> {
+        self.cx.store.write(|db| {
+            change(db, &at_rest(db, id)?)?;
+            send_on(db, id)?;
+            tickets::get(db, id)
+        })
+    }
+}
+
+pub(super) fn send_on(db: &Db, id: &TicketId) -> Result<()> {
+    tickets::mark_by_hand(db, id)?;
+    tickets::set_standing(db, id, &Standing::Open(TicketStatus::Pending))
+}
+
+/// The rows of a ticket that the engine is not working on.
+pub(super) fn at_rest(db: &Db, id: &TicketId) -> Result<Situation> {
+    let situation = Situation::read(db, id)?;
+    if situation.ticket.status.is_open() {
+        return Err(refusal(
+            &situation.ticket,
+            "is still queued or being worked on",
+            "Wait for it to end, or cancel it first.",
+        ));
+    }
+    Ok(situation)
+}
+
+pub(super) fn refusal(ticket: &Ticket, problem: &str, hint: &str) -> Error {
+    Error::wrong_state(format!("Ticket {} {problem}.", ticket.artifact_id), hint)
+}

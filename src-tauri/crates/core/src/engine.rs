@@ -1,0 +1,100 @@
+//! Wires the poller and the orchestrator together. Whichever process holds `engine.lock` runs them; the others wait
+//! their turn, and take over when it exits.
+
+use crate::api::Api;
+use crate::context::Context;
+use crate::error::Result;
+use crate::lock::Lock;
+use crate::model::Pause;
+use crate::orchestrator::{self, Orders};
+use crate::poller;
+use crate::store::queue;
+use std::time::Duration;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Polls on schedule and runs every ticket.
+    Everything,
+    /// Runs every ticket, and polls nothing.
+    Queue,
+    /// Runs only tickets started by hand, and lets the lock go while none of them can run.
+    ByHand,
+}
+
+pub struct Engine {
+    orders: Orders,
+    task: JoinHandle<()>,
+}
+
+impl Engine {
+    /// Needs a tokio runtime.
+    pub fn start(api: &Api, scope: Scope) -> Self {
+        Self::with_jobs(api, scope, None)
+    }
+
+    /// `jobs` replaces the settings' limits on tickets and agents at once.
+    pub fn with_jobs(api: &Api, scope: Scope, jobs: Option<u32>) -> Self {
+        let cx = api.context().clone();
+        // The user may have mended it since, and finding out costs no ticket.
+        let unblocked = cx.store.write(|db| {
+            queue::update(db, |state| state.pauses.retain(|pause| !matches!(pause, Pause::Blocked { .. })))
+        });
+        unblocked.unwrap_or_else(|error| tracing::error!(%error, "could not unblock the queue"));
+        let finish = CancellationToken::new();
+        let orders = Orders { by_hand_only: scope == Scope::ByHand, jobs, finish, stop: CancellationToken::new() };
+        Self { task: tokio::spawn(serve(cx, scope, orders.clone())), orders }
+    }
+
+    /// Starts no further step, and returns when those under way have ended.
+    pub async fn finish(&mut self) {
+        self.orders.finish.cancel();
+        if !self.task.is_finished()
+            && let Err(cause) = (&mut self.task).await
+        {
+            tracing::error!(%cause, "the engine ended badly");
+        }
+    }
+
+    /// Stops the steps under way. Their tickets go back to the queue, with their work.
+    pub async fn shutdown(mut self) {
+        self.orders.stop.cancel();
+        self.finish().await;
+    }
+}
+
+async fn serve(cx: Context, scope: Scope, orders: Orders) {
+    while !orders.finish.is_cancelled() {
+        let pause = match take_turn(&cx, scope, &orders).await {
+            Ok(()) => Duration::from_millis(500),
+            Err(error) => {
+                tracing::error!(%error, "the engine will try again");
+                orchestrator::RETRY_DELAY
+            }
+        };
+        orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
+    }
+}
+
+async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
+    if scope == Scope::ByHand && !cx.store.read(|db| orchestrator::has_work(db, true))? {
+        return Ok(());
+    }
+    let Some(_held) = Lock::Engine.try_take(&cx.host)? else { return Ok(()) };
+    tracing::info!(?scope, "this process runs the engine");
+    let stop_polling = orders.finish.child_token();
+    let polling = async {
+        if scope == Scope::Everything {
+            // A task of its own, so that reading a large tracker doesn't hold up the queue.
+            tokio::spawn(poller::watch(cx.clone(), stop_polling.clone())).await?;
+        }
+        Ok(())
+    };
+    let working = async {
+        let _stops_polling = stop_polling.drop_guard_ref();
+        orchestrator::run(cx, orders).await
+    };
+    let (polled, worked) = tokio::join!(polling, working);
+    worked.and(polled)
+}

@@ -1,0 +1,33 @@
+//! Orchai's own log: a file a day in the data folder, kept for a week.
+
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use tracing::Level;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_appender::rolling::{Builder, Rotation};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Call once. Dropping the guard writes out what is left.
+pub fn init(host: &Host) -> Result<WorkerGuard> {
+    let folder = host.data_dir.join("logs");
+    std::fs::create_dir_all(&folder).map_err(|cause| Error::io(format_args!("create {}", folder.display()), &cause))?;
+    let files =
+        Builder::new().rotation(Rotation::DAILY).filename_prefix("orchai").filename_suffix("log").max_log_files(7);
+    let files = files.build(&folder).map_err(|cause| {
+        Error::new(
+            ErrorCode::Io,
+            format!("Could not open the log in {}: {cause}.", folder.display()),
+            "Check that the folder is writable.",
+        )
+    })?;
+    let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(1024).finish(files);
+    // Libraries stay out of it: at their finer levels they print what they send, secrets included.
+    let ours = Targets::new().with_target("orchai", Level::INFO);
+    tracing_subscriber::registry()
+        .with(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(writer))
+        .with(ours)
+        .try_init()
+        .map_err(Error::internal)?;
+    Ok(guard)
+}

@@ -1,0 +1,94 @@
+//! Takes one ticket from step to step, until it ends, needs the user or has to wait.
+
+use super::situation::Situation;
+use super::{RETRY_DELAY, ending, recovery, steps as work};
+use crate::agents::prompts;
+use crate::context::Context;
+use crate::error::{ErrorCode, Result};
+use crate::model::{
+    Event, Review, ReviewAuthor, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted, Timestamp,
+};
+use crate::store::tickets::Standing;
+use crate::store::{Db, attempts, events, queue, reviews, steps, tickets};
+use crate::workflow::Decision;
+use tokio_util::sync::CancellationToken;
+
+/// Gives the id back when it is done with the ticket.
+pub async fn drive(cx: Context, id: TicketId, finish: CancellationToken, cancel: CancellationToken) -> TicketId {
+    // A step's own failure is recorded on its ticket. What comes here could not be recorded, as with a full disk.
+    while let Err(error) = take_steps(&cx, &id, &finish, &cancel).await {
+        tracing::error!(ticket = %id, %error, "could not record the ticket's progress");
+        if error.code == ErrorCode::NotFound
+            || finish.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.is_none()
+        {
+            break;
+        }
+    }
+    id
+}
+
+async fn take_steps(cx: &Context, id: &TicketId, finish: &CancellationToken, cancel: &CancellationToken) -> Result<()> {
+    for step in cx.store.read(steps::running)?.iter().filter(|step| step.ticket_id == *id) {
+        recovery::close(cx, step).await?;
+    }
+    while let Some((situation, step)) =
+        cx.store.write(|db| begin_next(db, id, finish.is_cancelled() || cancel.is_cancelled()))?
+    {
+        tracing::info!(ticket = %id, step = %step.kind, "step started");
+        if let Err(failure) = work::run(cx, &situation, &step, cancel).await {
+            tracing::warn!(ticket = %id, step = %step.kind, code = ?failure.error.code, "step did not succeed");
+            return cx.store.write(|db| ending::step_failed(db, &situation, &step, failure, cancel.is_cancelled()));
+        }
+    }
+    Ok(())
+}
+
+/// Begins the next step, or leaves the ticket where it has to stop.
+fn begin_next(db: &Db, id: &TicketId, leaving: bool) -> Result<Option<(Situation, Step)>> {
+    let situation = Situation::read(db, id)?;
+    if !situation.ticket.status.is_open() {
+        return Ok(None);
+    }
+    match situation.decide() {
+        Decision::Run(_) if leaving || situation.held_by(&queue::pauses(db, Timestamp::now())?).is_some() => {
+            ending::put_back(db, &situation)?
+        }
+        Decision::Run(kind) => {
+            let step = begin(db, &situation, kind)?;
+            return Ok(Some((situation, step)));
+        }
+        Decision::Repair(failure) => {
+            let (commit, body) = (situation.fix().map(str::to_owned), prompts::repair_request(&failure));
+            reviews::insert(
+                db,
+                &Review::requesting_changes(&situation.attempt.id, ReviewAuthor::Checks, commit, body),
+            )?;
+            return begin_next(db, id, leaving);
+        }
+        Decision::Ask(question) => ending::settle(db, &situation, &Standing::NeedsInput(question))?,
+        Decision::Finish(outcome) => ending::settle(db, &situation, &Standing::Done(outcome))?,
+        Decision::GiveUp => ending::give_up(db, &situation)?,
+    }
+    Ok(None)
+}
+
+fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
+    let step = match situation.steps.last() {
+        // Its agent has answered already, and is not paid twice.
+        Some(last) if last.kind == kind && steps::answer(db, &last.id)?.is_some() => {
+            steps::set_status(db, last, StepStatus::Running, None)?;
+            last.clone()
+        }
+        _ => steps::insert(db, &situation.attempt, kind, situation.agent_of(kind).map(|agent| agent.command.as_str()))?,
+    };
+    // The folder may have gone since it was set up; a crash before it is set up again must not hide that.
+    attempts::update(db, &step.attempt_id, |attempt| attempt.progress.set_up = situation.attempt.progress.set_up)?;
+    tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
+    let started = TicketProcessingStarted {
+        ticket_id: step.ticket_id.clone(),
+        step_id: step.id.clone(),
+        step: kind.actor().to_owned(),
+    };
+    events::record(db, &Event::TicketProcessingStarted(started))?;
+    Ok(step)
+}

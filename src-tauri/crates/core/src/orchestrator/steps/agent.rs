@@ -1,0 +1,106 @@
+//! Puts a step's question to its agent, at most once.
+
+use super::{Failure, StepRun};
+use crate::agents::prompts::{self, Briefing};
+use crate::agents::{self, AgentOutcome, AgentRequest};
+use crate::error::{Error, Result};
+use crate::model::{Answer, Pause, Review, ReviewAuthor, Role, RunResult, StepStatus, Workspace};
+use crate::orchestrator::RETRY_DELAY;
+use crate::orchestrator::commands::confine;
+use crate::process::Confinement;
+use crate::store::{Db, baselines, queue, reviews, steps, tickets};
+use crate::{poller, workflow, worktrees};
+use std::time::Duration;
+
+impl StepRun<'_> {
+    /// What the agent said before a crash or a failure kept this step from concluding.
+    pub(super) fn recorded_answer(&self) -> Result<Option<Answer>> {
+        self.cx.store.read(|db| steps::answer(db, &self.step.id))
+    }
+
+    /// Asks a read-only agent, in a borrowed checkout of `commit`.
+    pub(super) async fn ask_about(&self, role: Role, commit: &str, patch: Option<&str>) -> Result<Answer, Failure> {
+        let scratch = worktrees::borrow(self.cx, &self.situation.project, commit).await?;
+        let answer = self.ask(role, &scratch.workspace, patch).await;
+        scratch.release(self.cx).await;
+        answer
+    }
+
+    pub(super) async fn ask(&self, role: Role, workspace: &Workspace, patch: Option<&str>) -> Result<Answer, Failure> {
+        if let Some(answer) = self.recorded_answer()? {
+            return Ok(answer);
+        }
+        let (situation, settings) = (self.situation, &self.situation.project.settings);
+        let spec = situation.agent(role);
+        let prompt = self.cx.store.read(|db| self.prompt(db, role, patch))?;
+        self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
+        let attachments = poller::attachments_dir(&self.cx.host, &situation.ticket.id);
+        let conversation = situation.attempt.progress.conversation.clone();
+        let request = AgentRequest {
+            spec: spec.clone(),
+            role,
+            artifact_id: situation.ticket.artifact_id.clone(),
+            prompt,
+            confinement: Confinement {
+                readable: Vec::from_iter(attachments.exists().then_some(attachments)),
+                ..confine(&situation.project, workspace, role.writes())
+            },
+            timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
+            stall: Duration::from_secs(settings.stall_secs.into()),
+            resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
+            budget_usd: situation.budget_usd,
+            commands: settings.commands.clone(),
+        };
+        let outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
+        // The run is paid for: with a full disk, hold on to it until there is room.
+        while let Err(error) = self.cx.store.write(|db| self.record(db, &outcome)) {
+            tracing::error!(%error, "could not record an agent's answer");
+            self.cancel.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.ok_or_else(Error::cancelled)?;
+        }
+        outcome.answer.map_err(|error| Failure { error, resets_at: outcome.resets_at })
+    }
+
+    /// Marks the requests that this step's agent was given as acted on.
+    pub(super) fn mark_requests_handled(&self, db: &Db) -> Result<()> {
+        let given = workflow::pending_reviews(&self.situation.reviews)
+            .filter(|review| review.created_at <= self.step.started_at);
+        given.into_iter().try_for_each(|review| reviews::mark_handled(db, &review.id))
+    }
+
+    fn record(&self, db: &Db, outcome: &AgentOutcome) -> Result<()> {
+        steps::set_usage(db, &self.step.id, outcome.usage)?;
+        let Ok(answer) = &outcome.answer else { return Ok(()) };
+        steps::set_answer(db, &self.step.id, Some(answer))?;
+        let over = |pause: &Pause| matches!(pause, Pause::UsageLimit { agent, until } if Some(agent) == self.step.agent.as_ref() && *until <= self.step.started_at);
+        queue::update(db, |state| state.pauses.retain(|pause| !over(pause)))
+    }
+
+    fn prompt(&self, db: &Db, role: Role, patch: Option<&str>) -> Result<String> {
+        let situation = self.situation;
+        let (analyst_report, developer_report) = tickets::reports(db, &situation.ticket.id)?;
+        let baseline = match &situation.worktree {
+            Some(worktree) => baselines::get(db, &situation.project, &worktree.fork_commit)?,
+            None => None,
+        };
+        let last_try = situation.steps.iter().rfind(|step| step.kind == self.step.kind);
+        let said_earlier = |review: &&Review| review.author == ReviewAuthor::User && review.handled;
+        let briefing = Briefing {
+            project: &situation.project,
+            artifact_id: &situation.ticket.artifact_id,
+            ticket: &tickets::content(db, &situation.ticket.id)?,
+            analyst_report: analyst_report.as_deref(),
+            developer_report: developer_report.as_deref(),
+            overruled: situation.attempt.progress.overruled,
+            earlier: situation.reviews.iter().filter(said_earlier).collect(),
+            requests: workflow::pending_reviews(&situation.reviews).filter(|_| role != Role::Reviewer).collect(),
+            unfinished: last_try.is_some_and(|step| {
+                matches!(step.status, StepStatus::Failed | StepStatus::Cancelled | StepStatus::Deferred)
+            }),
+            base_fails: baseline.is_some_and(|baseline| baseline.run.result == RunResult::Failed),
+            resolution: situation.attempt.progress.resolution.as_ref(),
+            evidence: situation.attempt.evidence.as_ref(),
+            patch,
+        };
+        prompts::render(role, &briefing, &agents::verdict_instructions(situation.agent(role), role))
+    }
+}

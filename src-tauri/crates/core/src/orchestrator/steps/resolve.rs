@@ -1,0 +1,39 @@
+//! Resolves a fix's conflicts with a branch. The result is a fix of its own, to be checked and reviewed again.
+
+use super::{Failure, StepRun, open_worktree};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{Project, Role, WorktreeId};
+use crate::store::steps;
+use crate::worktrees;
+
+pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
+    let (worktree, workspace) = open_worktree(run.cx, run.situation).await?;
+    run.ask(Role::Resolver, &workspace, None).await?;
+    if let Err(error) = finish_resolution(run.cx, &run.situation.project, &worktree.id).await {
+        if error.code == ErrorCode::ConflictMarkers {
+            // A retry has to ask the agent again.
+            run.cx.store.write(|db| steps::set_answer(db, &run.step.id, None))?;
+        }
+        return Err(error.into());
+    }
+    run.conclude(|db| {
+        run.update_attempt(db, |attempt| {
+            attempt.progress.conflict_mut().into_iter().for_each(|resolution| resolution.resolved = true)
+        })
+    })
+}
+
+/// Commits the folder as it is, and refuses if conflict markers are left in it.
+pub async fn finish_resolution(cx: &Context, project: &Project, worktree_id: &WorktreeId) -> Result<()> {
+    worktrees::snapshot(cx, project, worktree_id).await?;
+    let marked = worktrees::conflict_markers(cx, project, worktree_id).await?;
+    if marked.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::ConflictMarkers,
+        format!("Conflict markers are left in {}.", marked.join(", ")),
+        "Remove them in the worktree and include your edits, or have an agent resolve the conflict.",
+    ))
+}

@@ -1,0 +1,31 @@
+//! The reviewer agent reads a fix before the user does.
+
+use super::{Failure, StepRun};
+use crate::error::Error;
+use crate::model::{Review, ReviewAuthor, ReviewVerdict, Role, Verdict};
+use crate::store::reviews;
+use crate::worktrees;
+
+/// The reviewer can read the rest of a larger change in its folder.
+const PATCH_BYTES: usize = 200_000;
+
+pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
+    let (worktree, fix) = run.situation.with_fix()?;
+    let mut patch = worktrees::patch(run.cx, &run.situation.project, &worktree.fork_commit, fix).await?;
+    if patch.len() > PATCH_BYTES {
+        patch.truncate(patch.floor_char_boundary(PATCH_BYTES));
+        patch.push_str("\n[The change goes on. Read the rest in the folder.]");
+    }
+    let answer = run.ask_about(Role::Reviewer, fix, Some(&patch)).await?;
+    let Some(Verdict::Reviewer(assessment)) = answer.verdict else {
+        return Err(Error::internal("a reviewer's answer came with no verdict").into());
+    };
+    let body = if answer.report.trim().is_empty() { assessment.summary } else { answer.report };
+    let review = Review {
+        verdict: assessment.verdict,
+        comments: assessment.comments,
+        handled: assessment.verdict == ReviewVerdict::Approve,
+        ..Review::requesting_changes(&run.step.attempt_id, ReviewAuthor::Agent, Some(fix.to_owned()), body)
+    };
+    run.conclude(|db| reviews::insert(db, &review))
+}

@@ -1,0 +1,79 @@
+//! Makes the attempt's worktree and gets it ready to build. Safe to repeat from any point.
+
+use super::{Failure, StepRun};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{RunResult, Workspace, Worktree};
+use crate::orchestrator::Situation;
+use crate::store::{self, attempts};
+use crate::worktrees;
+
+pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
+    let (cx, project, progress) = (run.cx, &run.situation.project, &run.situation.attempt.progress);
+    let (worktree, workspace) = open_worktree(cx, run.situation).await?;
+    if let Some(note) = cx.store.read(|db| attempts::get(db, &run.step.attempt_id))?.progress.base_note {
+        run.log.note(note);
+    }
+    if !progress.set_up {
+        if progress.developed && progress.resolution.is_none() {
+            run.log.note("The worktree's folder was gone. It is made again from the fix's last commit.");
+        }
+        prepare(run, &worktree, &workspace).await?;
+        // From here on, whatever appears in the folder is work rather than the set-up's output.
+        cx.store.write(|db| run.update_attempt(db, |attempt| attempt.progress.set_up = true))?;
+    }
+    let conflict = progress.conflict();
+    if let Some(resolution) = conflict {
+        let of = cx.store.read(|db| store::worktrees::get(db, &resolution.of_worktree))?;
+        worktrees::stage_conflict(cx, project, &worktree.id, &of).await?;
+        run.log.note(format!("In conflict with {}: {}", resolution.branch, resolution.files.join(", ")));
+    }
+    run.conclude(|db| {
+        run.update_attempt(db, |attempt| {
+            attempt.progress.conflict_mut().into_iter().for_each(|resolution| resolution.staged = true)
+        })
+    })
+}
+
+/// The current attempt's worktree, cut from the freshly fetched base if it has none yet.
+pub async fn open_worktree(cx: &Context, situation: &Situation) -> Result<(Worktree, Workspace)> {
+    let project = &situation.project;
+    let worktree = match &situation.worktree {
+        Some(worktree) => worktree.clone(),
+        None => {
+            let base = worktrees::fresh_base(cx, project).await?;
+            worktrees::create(cx, project, &situation.ticket, &base.commit, |db, worktree| {
+                attempts::update(db, &situation.attempt.id, |attempt| {
+                    attempt.worktree_id = Some(worktree.id.clone());
+                    attempt.progress.base_note = base.note.clone();
+                })
+            })
+            .await?
+        }
+    };
+    let workspace = worktrees::open(cx, project, &worktree.id).await?;
+    Ok((worktree, workspace))
+}
+
+async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) -> Result<()> {
+    if let Some(setup) = run.commands.set_up(workspace).await? {
+        if setup.result != RunResult::Passed {
+            let last_words = setup
+                .output
+                .lines()
+                .rfind(|line| !line.trim().is_empty())
+                .map(|line| format!(": {:.300}", line.trim()));
+            return Err(Error::new(
+                ErrorCode::SetupFailed,
+                format!("The setup command {}{}", setup.result, last_words.as_deref().unwrap_or(".")),
+                "Read the step's log, mend the command in the project's settings, then retry the ticket.",
+            ));
+        }
+        worktrees::exclude(run.cx, &worktree.id, &worktrees::generated(run.cx, workspace).await?)?;
+    }
+    // The developer will run the checks too, and what they leave behind is no part of the fix.
+    match run.commands.baseline(&worktree.fork_commit).await? {
+        Some(baseline) => worktrees::exclude(run.cx, &worktree.id, &baseline.generated),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,54 @@
+//! What holds the queue back.
+
+use super::{Db, events, settings, steps, tickets};
+use crate::error::{ErrorCode, Result};
+use crate::model::{Changed, Outcome, Pause, Spend, TicketFilter, TicketStatus, Timestamp};
+use chrono::{Local, NaiveTime, TimeDelta};
+use serde::{Deserialize, Serialize};
+
+const KEY: &str = "queue";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct QueueState {
+    /// A usage limit stays here past its reset until the agent works again, so that the user is told only once.
+    pub pauses: Vec<Pause>,
+    /// The cause of the latest failures, and how many in a row had it.
+    pub failures: Option<(ErrorCode, u32)>,
+}
+
+pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T> {
+    let before: QueueState = settings::get(db, KEY)?.unwrap_or_default();
+    let mut state = before.clone();
+    let value = change(&mut state);
+    if state != before {
+        settings::set(db, KEY, &state)?;
+        events::changed(db, Changed::Queue)?;
+    }
+    Ok(value)
+}
+
+/// The pauses in force: those on record, and those that follow from the caps.
+pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
+    let mut pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
+    pauses.retain(|pause| !matches!(pause, Pause::UsageLimit { until, .. } if *until <= now));
+    let settings = settings::general(db)?;
+    if let Some(cap_usd) = settings.daily_cap_usd
+        && spend_today(db, now)?.cost_usd.is_some_and(|spent| spent >= cap_usd)
+    {
+        pauses.push(Pause::DailyCap { cap_usd });
+    }
+    let awaiting = TicketFilter { outcome: Some(Outcome::FixReady), ..TicketFilter::in_queue(&[TicketStatus::Done]) };
+    if let Some(cap) = settings.max_awaiting_review
+        && tickets::count(db, None, &awaiting)? >= cap
+    {
+        pauses.push(Pause::AwaitingReview { cap });
+    }
+    Ok(pauses)
+}
+
+pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
+    let local = now.0.with_timezone(&Local);
+    // Where the clocks skip midnight, the day begins at one.
+    let start = [0, 1].into_iter().find_map(|hour| local.with_time(NaiveTime::MIN + TimeDelta::hours(hour)).earliest());
+    steps::spend_since(db, Timestamp(start.unwrap_or(local).to_utc()))
+}

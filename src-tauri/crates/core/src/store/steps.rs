@@ -1,0 +1,106 @@
+//! The `steps` table.
+
+use super::column::{Json, json};
+use super::{Db, all, events, execute, first};
+use crate::error::{Error, Result};
+use crate::model::{Answer, Attempt, AttemptId, Spend, Step, StepId, StepKind, StepStatus, TicketId, Timestamp, Usage};
+use rusqlite::Row;
+
+const SELECT: &str = "SELECT id, ticket_id, attempt_id, kind, status, agent, input_tokens, output_tokens, cost_usd,
+    error_json, started_at, ended_at FROM steps";
+
+/// A step counts as an agent run from the moment that it has a prompt.
+const SPEND: &str = "SELECT sum(cost_usd), count(*) FILTER (cost_usd IS NULL AND status != 'running' AND prompt IS NOT NULL) FROM steps";
+
+fn read(row: &Row) -> rusqlite::Result<Step> {
+    Ok(Step {
+        id: row.get("id")?,
+        ticket_id: row.get("ticket_id")?,
+        attempt_id: row.get("attempt_id")?,
+        kind: row.get("kind")?,
+        status: row.get("status")?,
+        agent: row.get("agent")?,
+        usage: Usage {
+            input_tokens: row.get("input_tokens")?,
+            output_tokens: row.get("output_tokens")?,
+            cost_usd: row.get("cost_usd")?,
+        },
+        error: json(row, "error_json")?,
+        started_at: row.get("started_at")?,
+        ended_at: row.get("ended_at")?,
+    })
+}
+
+fn read_spend(row: &Row) -> rusqlite::Result<Spend> {
+    Ok(Spend { cost_usd: row.get(0)?, unknown_runs: row.get(1)? })
+}
+
+pub fn insert(db: &Db, attempt: &Attempt, kind: StepKind, agent: Option<&str>) -> Result<Step> {
+    let id = StepId::random();
+    execute(
+        db,
+        "INSERT INTO steps (id, ticket_id, attempt_id, kind, status, agent, started_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (&id, &attempt.ticket_id, &attempt.id, kind, StepStatus::Running, agent, Timestamp::now()),
+    )?;
+    get(db, &id)
+}
+
+pub fn get(db: &Db, id: &StepId) -> Result<Step> {
+    first(db, &format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or_else(|| Error::not_found(format_args!("step {id}")))
+}
+
+pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Step>> {
+    all(db, &format!("{SELECT} WHERE ticket_id = ? ORDER BY rowid"), [ticket_id], read)
+}
+
+pub fn of_attempt(db: &Db, attempt_id: &AttemptId) -> Result<Vec<Step>> {
+    all(db, &format!("{SELECT} WHERE attempt_id = ? ORDER BY rowid"), [attempt_id], read)
+}
+
+pub fn running(db: &Db) -> Result<Vec<Step>> {
+    all(db, &format!("{SELECT} WHERE status = 'running' ORDER BY rowid"), (), read)
+}
+
+pub fn set_status(db: &Db, step: &Step, status: StepStatus, error: Option<&Error>) -> Result<()> {
+    let ended_at = (status != StepStatus::Running).then(Timestamp::now);
+    execute(
+        db,
+        "UPDATE steps SET status = ?, error_json = ?, ended_at = ? WHERE id = ?",
+        (status, error.map(Json), ended_at, &step.id),
+    )?;
+    events::ticket_changed(db, &step.ticket_id)
+}
+
+pub fn set_prompt(db: &Db, step: &Step, prompt: &str) -> Result<()> {
+    execute(db, "UPDATE steps SET prompt = ? WHERE id = ?", (prompt, &step.id))?;
+    events::ticket_changed(db, &step.ticket_id)
+}
+
+pub fn prompt(db: &Db, id: &StepId) -> Result<Option<String>> {
+    first(db, "SELECT prompt FROM steps WHERE id = ?", [id], |row| row.get(0))?
+        .ok_or_else(|| Error::not_found(format_args!("step {id}")))
+}
+
+pub fn set_usage(db: &Db, id: &StepId, usage: Usage) -> Result<()> {
+    let sql = "UPDATE steps SET input_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
+    execute(db, sql, (usage.input_tokens, usage.output_tokens, usage.cost_usd, id))?;
+    Ok(())
+}
+
+/// An answer is kept from the agent's end until it has been acted on.
+pub fn set_answer(db: &Db, id: &StepId, answer: Option<&Answer>) -> Result<()> {
+    execute(db, "UPDATE steps SET answer_json = ? WHERE id = ?", (answer.map(Json), id))?;
+    Ok(())
+}
+
+pub fn answer(db: &Db, id: &StepId) -> Result<Option<Answer>> {
+    Ok(first(db, "SELECT answer_json FROM steps WHERE id = ?", [id], |row| json(row, "answer_json"))?.flatten())
+}
+
+pub fn ticket_spend(db: &Db, ticket_id: &TicketId) -> Result<Spend> {
+    Ok(first(db, &format!("{SPEND} WHERE ticket_id = ?"), [ticket_id], read_spend)?.unwrap_or_default())
+}
+
+pub fn spend_since(db: &Db, since: Timestamp) -> Result<Spend> {
+    Ok(first(db, &format!("{SPEND} WHERE started_at >= ?"), [since], read_spend)?.unwrap_or_default())
+}
