@@ -1,12 +1,20 @@
 //! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
 
 mod doctor;
+mod live;
 mod login;
+mod notification;
 mod output;
 mod poll;
 mod project;
+mod queue;
+mod run;
 mod session;
+mod settings;
+mod solve;
+mod ticket;
 mod tracker;
+mod worktree;
 
 use clap::{Parser, Subcommand};
 use orchai_core::{Error, Host, Result};
@@ -35,6 +43,23 @@ enum Command {
     Tracker(tracker::Arguments),
     /// Poll every tracker now, and run nothing
     Poll,
+    /// Poll, then work until the queue is empty
+    Run(run::Arguments),
+    /// Work on one ticket now
+    Solve(solve::Arguments),
+    /// Show the queue, or pause, resume or reorder it
+    Queue(queue::Arguments),
+    /// Read, steer, review and apply tickets
+    #[command(subcommand)]
+    Ticket(ticket::Command),
+    /// List or remove worktrees
+    #[command(subcommand)]
+    Worktree(worktree::Command),
+    /// List notifications, or mark them as read
+    #[command(subcommand)]
+    Notification(notification::Command),
+    /// Show or change the limits that hold across projects
+    Settings(settings::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +72,7 @@ fn main() -> ExitCode {
 
 fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
     let session = Session::open(Host::current()?, options)?;
+    let _log = orchai_core::logging::init(&session.api.context().host).inspect_err(output::error);
     let runtime = tokio::runtime::Runtime::new().map_err(Error::internal)?;
     let exit = runtime.block_on(async {
         match command {
@@ -55,6 +81,13 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Login(arguments) => login::run(&session, arguments).await,
             Command::Tracker(arguments) => tracker::run(&session, arguments).await,
             Command::Poll => poll::run(&session).await,
+            Command::Run(arguments) => run::run(&session, arguments).await,
+            Command::Solve(arguments) => solve::run(&session, arguments).await,
+            Command::Queue(arguments) => queue::run(&session, arguments),
+            Command::Ticket(command) => ticket::run(&session, command).await,
+            Command::Worktree(command) => worktree::run(&session, command).await,
+            Command::Notification(command) => notification::run(&session, command),
+            Command::Settings(arguments) => settings::run(&session, arguments),
         }
     });
     // A locked keyring can hold a thread on its prompt for ever.

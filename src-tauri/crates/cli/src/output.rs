@@ -15,7 +15,9 @@ pub fn json(value: &impl Serialize) {
 }
 
 pub fn text(text: &str) {
-    let _ = writeln!(stdout(), "{}", harmless(text.trim_end_matches('\n')));
+    if !text.is_empty() {
+        let _ = writeln!(stdout(), "{}", harmless(text.trim_end_matches('\n')));
+    }
 }
 
 /// Says on stderr what is going on.
@@ -23,8 +25,12 @@ pub fn progress(text: &str) {
     let _ = writeln!(stderr(), "{}", harmless(text));
 }
 
-pub fn failure(error: &Error, as_json: bool) -> Exit {
+pub fn error(error: &Error) {
     progress(&format!("error: {}\n{}", error.message, error.hint));
+}
+
+pub fn failure(error: &Error, as_json: bool) -> Exit {
+    self::error(error);
     if as_json {
         json(&serde_json::json!({ "error": error }));
     }

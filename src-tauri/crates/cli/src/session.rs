@@ -1,8 +1,10 @@
 //! What every subcommand is given: the API, the global options and the project that they point to.
 
 use crate::output;
+use orchai_core::model::{Project, ProjectId, Ticket};
 use orchai_core::{Api, Host, Result};
 use serde::Serialize;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct GlobalOptions {
@@ -33,8 +35,29 @@ impl Session {
         Ok(Self { api: Api::open(host)?, options })
     }
 
+    pub fn project(&self) -> Result<Project> {
+        self.api.find_project(self.options.project.as_deref(), &current_folder())
+    }
+
+    /// For lists, which cover every project when nothing points to one.
+    pub fn project_if_clear(&self) -> Result<Option<ProjectId>> {
+        match self.project() {
+            Err(_) if self.options.project.is_none() => Ok(None),
+            project => Ok(Some(project?.id)),
+        }
+    }
+
+    pub fn ticket(&self, name: &str) -> Result<Ticket> {
+        self.api.find_ticket(name, self.options.project.as_deref(), &current_folder())
+    }
+
     /// Prints the command's result: `value` with `--json`, and otherwise `text`.
     pub fn print<T: Serialize>(&self, value: &T, text: impl FnOnce(&T) -> String) {
         if self.options.json { output::json(value) } else { output::text(&text(value)) }
     }
+}
+
+/// A folder that was deleted, such as a removed worktree, lies in no project.
+fn current_folder() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
 }

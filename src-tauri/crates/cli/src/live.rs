@@ -1,0 +1,105 @@
+//! Shows on stderr what the engine does, in whichever process it runs, while a command waits for something.
+
+use crate::output;
+use crate::session::Session;
+use orchai_core::follower::Follower;
+use orchai_core::model::{Activity, Event, Notification, TicketId};
+use orchai_core::{Engine, Error, Result, notifier, process};
+use tokio_util::sync::CancellationToken;
+
+pub struct Live<'a> {
+    session: &'a Session,
+    follower: Follower,
+    interrupted: CancellationToken,
+    /// Shows this ticket alone.
+    only: Option<TicketId>,
+    /// Keeps waiting through a full disk, and alerts the desktop when no window does.
+    unattended: bool,
+}
+
+impl<'a> Live<'a> {
+    /// From here on, Ctrl-C and SIGTERM end the wait rather than the process.
+    pub fn start(session: &'a Session, only: Option<TicketId>, unattended: bool) -> Result<Self> {
+        let interrupted = CancellationToken::new();
+        let signalled = process::platform::termination().map_err(Error::internal)?;
+        tokio::spawn({
+            let interrupted = interrupted.clone();
+            async move {
+                signalled.await;
+                interrupted.cancel();
+            }
+        });
+        Ok(Self { session, follower: session.api.follow()?, interrupted, only, unattended })
+    }
+
+    /// Waits until `done`, then lets the engine end what it has begun for others. False if the user cut it short.
+    pub async fn work_until(mut self, mut engine: Engine, done: impl Fn() -> Result<bool>) -> Result<bool> {
+        let reached = self.until(done).await;
+        if reached == Ok(true) {
+            self.interrupted.run_until_cancelled(engine.finish()).await;
+        }
+        engine.shutdown().await;
+        reached
+    }
+
+    /// False if the user cut it short.
+    pub async fn until(&mut self, done: impl Fn() -> Result<bool>) -> Result<bool> {
+        while !done()? {
+            let Some(events) = self.interrupted.run_until_cancelled(self.follower.next()).await else {
+                return Ok(false);
+            };
+            events?.iter().try_for_each(|event| self.show(event))?;
+            match self.session.api.get_storage_failure() {
+                Some(error) if self.unattended => output::progress(&error.to_string()),
+                Some(error) => return Err(error),
+                None => {}
+            }
+        }
+        // The last events may have come between the last read and the check.
+        while let Ok(events) = tokio::time::timeout(std::time::Duration::ZERO, self.follower.next()).await {
+            events?.iter().try_for_each(|event| self.show(event))?;
+        }
+        Ok(true)
+    }
+
+    fn show(&self, event: &Event) -> Result<()> {
+        match event {
+            Event::TicketProcessingStarted(started) => self.say(&started.ticket_id, &format!("== {}", started.step)),
+            Event::TicketProcessingProgress(progress) => {
+                // What a tool returns is for the agent; `ticket logs` has it.
+                let told = progress
+                    .batch
+                    .activities
+                    .iter()
+                    .filter(|activity| !matches!(activity, Activity::ToolResult { .. }));
+                self.say(&progress.ticket_id, &told.map(|activity| format!("{activity}\n")).collect::<String>());
+            }
+            Event::NewNotification(new) => {
+                let Notification { title, message, ticket_id, .. } = &new.notification;
+                if self.only.is_none() || ticket_id.is_none() {
+                    output::progress(&format!("{title}: {message}"));
+                }
+                if new.alert && self.unattended && !self.session.api.is_window_open()? {
+                    notifier::desktop::show_without_window(self.session.api.context().host.clone(), &new.notification);
+                }
+            }
+            Event::NewTicketsDetected(_)
+            | Event::TicketProcessingDone(_)
+            | Event::TicketProcessingError(_)
+            | Event::Changed(_) => {}
+        }
+        Ok(())
+    }
+
+    fn say(&self, id: &TicketId, text: &str) {
+        let prefix = match &self.only {
+            _ if text.is_empty() => return,
+            Some(only) if only != id => return,
+            Some(_) => String::new(),
+            None => {
+                self.session.api.get_ticket(id).map(|ticket| format!("#{} ", ticket.artifact_id)).unwrap_or_default()
+            }
+        };
+        output::progress(&text.lines().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("\n"));
+    }
+}

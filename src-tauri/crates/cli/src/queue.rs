@@ -1,0 +1,57 @@
+//! `orchai queue`
+
+use crate::session::{Exit, Session};
+use crate::ticket;
+use orchai_core::Result;
+use orchai_core::model::{QueueStatus, Spend};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Let running steps end, and start no other
+    Pause,
+    /// Start steps again
+    Resume,
+    /// Move a ticket to the front
+    Front { ticket: String },
+}
+
+pub fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
+    match arguments.action {
+        Some(Action::Pause) => session.api.pause_queue()?,
+        Some(Action::Resume) => session.api.resume_queue()?,
+        Some(Action::Front { ticket }) => _ = session.api.move_ticket_to_front(&session.ticket(&ticket)?.id)?,
+        None => {}
+    }
+    session.print(&session.api.get_queue_status()?, describe);
+    Ok(Exit::Done)
+}
+
+pub fn describe(status: &QueueStatus) -> String {
+    let mut lines: Vec<_> = status.pauses.iter().map(|pause| format!("Paused. {pause}")).collect();
+    let tickets = [status.running.as_slice(), &status.pending].concat();
+    lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { ticket::table(&tickets) });
+    if let more @ 1.. = status.pending_count as usize - status.pending.len() {
+        lines.push(format!("and {more} more"));
+    }
+    if !tickets.is_empty() && !status.engine_running {
+        lines.push("Nothing is working on it. Run `orchai run`, or open the window.".to_owned());
+    }
+    lines.push(format!("Spent today: {}", spend(status.spend_today)));
+    lines.join("\n")
+}
+
+pub fn spend(spend: Spend) -> String {
+    match (spend.cost_usd, spend.unknown_runs) {
+        (None, 0) => "nothing".to_owned(),
+        (None, _) => "unknown".to_owned(),
+        (Some(cost), 0) => format!("${cost:.2}"),
+        (Some(cost), 1) => format!("${cost:.2}, and one run of unknown cost"),
+        (Some(cost), runs) => format!("${cost:.2}, and {runs} runs of unknown cost"),
+    }
+}

@@ -1,0 +1,51 @@
+//! `orchai run`
+
+use crate::live::Live;
+use crate::session::{Exit, Session};
+use crate::{output, queue};
+use orchai_core::model::Pause;
+use orchai_core::{Engine, Result, Scope};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Go on polling and working until stopped
+    #[arg(long)]
+    watch: bool,
+    /// How many tickets and agents run at once [default: from the settings]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    jobs: Option<u32>,
+}
+
+pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Result<Exit> {
+    let api = &session.api;
+    let project = session.options.project.as_ref().map(|_| session.project()).transpose()?;
+    let polls = api.poll_trackers(project.as_ref().map(|project| &project.id)).await?;
+    for poll in &polls {
+        output::progress(&match &poll.error {
+            Some(error) => format!("{}: {error}", poll.label),
+            None => format!("{}: {} queued", poll.label, poll.queued),
+        });
+    }
+    if api.get_queue_status()?.engine_running {
+        output::progress(
+            "Another Orchai is working through the queue, with its own limits. This one takes over when it exits.",
+        );
+    }
+    let live = Live::start(session, None, watch)?;
+    let engine = Engine::with_jobs(api, if watch { Scope::Everything } else { Scope::Queue }, jobs);
+    live.work_until(engine, || Ok(!watch && !api.has_work()?)).await?;
+
+    let status = api.get_queue_status()?;
+    session.print(&status, queue::describe);
+    let until_resumed =
+        |pause: &Pause| matches!(pause, Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. });
+    Ok(if watch {
+        Exit::Done
+    } else if polls.iter().any(|poll| poll.error.is_some()) {
+        Exit::Failed
+    } else if status.pauses.iter().any(until_resumed) || status.pending_count > 0 {
+        Exit::Waiting
+    } else {
+        Exit::Done
+    })
+}

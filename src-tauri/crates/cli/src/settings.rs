@@ -1,0 +1,80 @@
+//! `orchai settings`
+
+use crate::output;
+use crate::session::{Exit, Session};
+use orchai_core::Result;
+use orchai_core::model::Settings;
+use std::str::FromStr;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many tickets run at once
+    #[arg(long, value_name = "N")]
+    max_tickets: Option<u32>,
+    /// How many agents run at once
+    #[arg(long, value_name = "N")]
+    max_agents: Option<u32>,
+    /// What one ticket may cost before it asks, or `none`
+    #[arg(long, value_name = "USD")]
+    ticket_cap: Option<Cap<f64>>,
+    /// What a day may cost before the queue pauses, or `none`
+    #[arg(long, value_name = "USD")]
+    daily_cap: Option<Cap<f64>>,
+    /// How many fixes may await review before new tickets wait, or `none`
+    #[arg(long, value_name = "N")]
+    review_cap: Option<Cap<u32>>,
+    /// Days until an applied or discarded worktree is removed
+    #[arg(long, value_name = "DAYS")]
+    keep_worktrees: Option<u32>,
+    /// Days until a step's log is removed
+    #[arg(long, value_name = "DAYS")]
+    keep_logs: Option<u32>,
+}
+
+#[derive(Clone)]
+struct Cap<T>(Option<T>);
+
+impl<T: FromStr> FromStr for Cap<T> {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_lowercase().trim_matches(['$', ' ']) {
+            "none" | "off" => Ok(Self(None)),
+            number => number
+                .parse()
+                .map(|number| Self(Some(number)))
+                .map_err(|_| "give `none`, or a number with a point for decimals"),
+        }
+    }
+}
+
+pub fn run(session: &Session, new: Arguments) -> Result<Exit> {
+    let old = session.api.get_settings()?;
+    let settings = Settings {
+        max_tickets: new.max_tickets.unwrap_or(old.max_tickets),
+        max_agents: new.max_agents.unwrap_or(old.max_agents),
+        ticket_cap_usd: new.ticket_cap.map_or(old.ticket_cap_usd, |cap| cap.0),
+        daily_cap_usd: new.daily_cap.map_or(old.daily_cap_usd, |cap| cap.0),
+        max_awaiting_review: new.review_cap.map_or(old.max_awaiting_review, |cap| cap.0),
+        keep_worktrees_days: new.keep_worktrees.unwrap_or(old.keep_worktrees_days),
+        keep_logs_days: new.keep_logs.unwrap_or(old.keep_logs_days),
+    };
+    let settings = if settings == old { old } else { session.api.update_settings(settings)? };
+    session.print(&settings, |settings| {
+        let dollars = |cap: Option<f64>| cap.map(|cap| format!("${cap:.2}"));
+        let rows = [
+            ("--max-tickets", Some(settings.max_tickets.to_string())),
+            ("--max-agents", Some(settings.max_agents.to_string())),
+            ("--ticket-cap", dollars(settings.ticket_cap_usd)),
+            ("--daily-cap", dollars(settings.daily_cap_usd)),
+            ("--review-cap", settings.max_awaiting_review.map(|cap| cap.to_string())),
+            ("--keep-worktrees", Some(format!("{} days", settings.keep_worktrees_days))),
+            ("--keep-logs", Some(format!("{} days", settings.keep_logs_days))),
+        ];
+        output::table(
+            ["SETTING", "VALUE"],
+            rows.map(|(name, value)| [name.to_owned(), value.unwrap_or_else(|| "none".to_owned())]),
+        )
+    });
+    Ok(Exit::Done)
+}

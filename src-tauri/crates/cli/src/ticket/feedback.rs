@@ -1,0 +1,36 @@
+//! `orchai ticket feedback`
+
+use super::Queued;
+use crate::session::{Exit, Session};
+use crate::solve::text_or_stdin;
+use orchai_core::Result;
+use orchai_core::model::LineComment;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    queued: Queued,
+    /// What to change, or your answer; `-` reads it from stdin
+    #[arg(required_unless_present = "comments")]
+    text: Option<String>,
+    /// A comment on one line of the fix; repeatable
+    #[arg(long = "on", value_name = "FILE:LINE:TEXT", value_parser = line_comment)]
+    comments: Vec<LineComment>,
+}
+
+pub async fn run(session: &Session, Arguments { queued, text, comments }: Arguments) -> Result<Exit> {
+    let text = text_or_stdin(text.unwrap_or_default())?;
+    queued.after(session, async |ticket| session.api.send_feedback(&ticket.id, &text, comments).await).await
+}
+
+fn line_comment(text: &str) -> Result<LineComment, &'static str> {
+    const FORM: &str = "write it as in `src/total.js:12: round once, at the end`";
+    let [path, line, body] = text.splitn(3, ':').map(str::trim).collect::<Vec<_>>()[..] else { return Err(FORM) };
+    let line = line.parse().map_err(|_| FORM)?;
+    Ok(LineComment {
+        path: path.trim_start_matches("./").to_owned(),
+        line: Some(line),
+        old_side: false,
+        body: body.to_owned(),
+    })
+}

@@ -1,0 +1,45 @@
+//! `orchai ticket list`
+
+use crate::output;
+use crate::session::{Exit, Session};
+use orchai_core::Result;
+use orchai_core::model::{Ticket, TicketFilter, TicketOrder, TicketStatus};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Only tickets with this status; several are separated by commas
+    #[arg(long = "status", value_name = "STATUS", value_delimiter = ',', value_parser = TicketStatus::parse)]
+    statuses: Vec<TicketStatus>,
+    /// Put proven fixes first
+    #[arg(long)]
+    by_evidence: bool,
+}
+
+pub fn run(session: &Session, Arguments { statuses, by_evidence }: Arguments) -> Result<Exit> {
+    let order = if by_evidence { TicketOrder::Evidence } else { TicketOrder::Newest };
+    let filter = TicketFilter { statuses, order, ..TicketFilter::default() };
+    session.print(&session.api.list_processed_tickets(session.project_if_clear()?.as_ref(), &filter)?, |tickets| match tickets.as_slice() {
+        [] if filter.statuses.is_empty() => "There are no tickets. Watch a tracker with `orchai tracker add`, or type one with `orchai solve --title`.".to_owned(),
+        [] => "No ticket has that status.".to_owned(),
+        tickets => table(tickets),
+    });
+    Ok(Exit::Done)
+}
+
+pub fn table(tickets: &[Ticket]) -> String {
+    let rows = tickets.iter().map(|ticket| {
+        let evidence = ticket.evidence.map(|level| level.to_string().replace('_', " ")).unwrap_or_default();
+        let date = output::local_time(ticket.processed_at.unwrap_or(ticket.detected_at));
+        [ticket.artifact_id.clone(), standing(ticket), evidence, date, ticket.title.clone()]
+    });
+    output::table(["TICKET", "STATUS", "EVIDENCE", "DATE", "TITLE"], rows)
+}
+
+pub fn standing(ticket: &Ticket) -> String {
+    let detail =
+        ticket.outcome.map(|outcome| outcome.to_string()).or(ticket.question.map(|question| question.to_string()));
+    match detail {
+        Some(detail) => format!("{}, {}", ticket.status, detail.replace('_', " ")),
+        None => ticket.status.to_string(),
+    }
+}

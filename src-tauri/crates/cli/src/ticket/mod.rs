@@ -1,0 +1,180 @@
+//! `orchai ticket`
+
+mod apply;
+mod feedback;
+mod fix;
+mod list;
+mod logs;
+mod show;
+
+pub use list::table;
+pub use show::{describe_run, show};
+
+use crate::session::{Exit, Session};
+use crate::solve::{self, TicketArguments};
+use orchai_core::Result;
+use orchai_core::model::{AgentSpec, Ticket};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List tickets, newest first
+    List(list::Arguments),
+    /// Show a ticket with its reports, evidence and steps
+    Show {
+        ticket: String,
+        /// Also print what each of the project's commands printed
+        #[arg(long)]
+        output: bool,
+    },
+    /// Print the fix as a patch
+    Diff {
+        ticket: String,
+        /// Only what changed since your last review
+        #[arg(long)]
+        since_review: bool,
+    },
+    /// Print what each step printed
+    Logs(logs::Arguments),
+    /// Print the exact prompt of a step
+    Prompt {
+        ticket: String,
+        /// The step's number in `ticket show` [default: the last that ran an agent]
+        #[arg(long, value_name = "N")]
+        step: Option<usize>,
+    },
+    /// Put the fix on one or more of your branches
+    Apply(apply::Arguments),
+    /// Take an applied fix off its branch
+    Undo {
+        ticket: String,
+        /// Which application to undo [default: the last]
+        #[arg(long, value_name = "BRANCH")]
+        from: Option<String>,
+    },
+    /// Give up the fix and remove its worktree. The work is kept under a ref
+    Discard { ticket: String },
+    /// Stop a ticket. What the agent wrote stays in the worktree
+    Cancel { ticket: String },
+    /// Queue a ticket, from its address or typed in
+    Add {
+        #[command(flatten)]
+        ticket: TicketArguments,
+        #[command(flatten)]
+        then: Then,
+    },
+    /// Go on from the step that failed. A finished ticket starts over
+    Retry(Queued),
+    /// Let a held ticket go: one from an untrusted reporter, or one at its cost cap
+    Start(Queued),
+    /// Start over in a new attempt. The earlier worktree stays
+    Restart {
+        #[command(flatten)]
+        queued: Queued,
+        /// The agent for this attempt
+        #[arg(long)]
+        agent: Option<String>,
+    },
+    /// Have it fixed, whatever the analyst concluded
+    Overrule(Queued),
+    /// Ask for changes to the fix, or answer the analyst's question
+    Feedback(feedback::Arguments),
+    /// Make your own edits in the worktree part of the fix, or end a conflict that you resolved there
+    Include(Queued),
+    /// Run the checks on the fix again
+    Recheck(Queued),
+    /// Resolve the fix's conflict with a branch, in a new worktree
+    Resolve {
+        #[command(flatten)]
+        queued: Queued,
+        /// The branch that the fix conflicts with
+        #[arg(long, value_name = "BRANCH")]
+        to: String,
+        /// Leave the conflict markers for you, instead of asking an agent
+        #[arg(long)]
+        by_hand: bool,
+    },
+}
+
+/// A ticket that the command puts back in the queue.
+#[derive(clap::Args)]
+pub struct Queued {
+    ticket: String,
+    #[command(flatten)]
+    then: Then,
+}
+
+#[derive(clap::Args)]
+pub struct Then {
+    /// Work on the ticket now, as `solve` does, instead of only queueing it
+    #[arg(long)]
+    wait: bool,
+}
+
+impl Queued {
+    async fn after(self, session: &Session, action: impl AsyncFnOnce(&Ticket) -> Result<Ticket>) -> Result<Exit> {
+        let ticket = action(&session.ticket(&self.ticket)?).await?;
+        self.then.follow_up(session, &ticket).await
+    }
+}
+
+impl Then {
+    async fn follow_up(self, session: &Session, ticket: &Ticket) -> Result<Exit> {
+        if self.wait {
+            return solve::see_through(session, &ticket.id, false).await;
+        }
+        let unattended = !session.api.get_queue_status()?.engine_running;
+        session.print(ticket, |Ticket { artifact_id, status, .. }| match status.is_open() {
+            true if unattended => {
+                format!("Ticket {artifact_id} is queued. Run `orchai run`, or open the window, to work on it.")
+            }
+            true => format!("Ticket {artifact_id} is queued."),
+            false => format!("Ticket {artifact_id} is already known: {}.", list::standing(ticket)),
+        });
+        Ok(Exit::Done)
+    }
+}
+
+pub async fn run(session: &Session, command: Command) -> Result<Exit> {
+    let api = &session.api;
+    match command {
+        Command::List(arguments) => list::run(session, arguments),
+        Command::Show { ticket, output } => {
+            show::run(session, &session.ticket(&ticket)?.id, output).map(|_| Exit::Done)
+        }
+        Command::Diff { ticket, since_review } => {
+            let ticket = session.ticket(&ticket)?;
+            let since = since_review.then(|| api.get_last_reviewed_commit(&ticket.id)).transpose()?;
+            fix::diff(session, &ticket, since).await
+        }
+        Command::Logs(arguments) => logs::run(session, arguments).await,
+        Command::Prompt { ticket, step } => logs::prompt(session, &session.ticket(&ticket)?, step),
+        Command::Apply(arguments) => apply::run(session, arguments).await,
+        Command::Undo { ticket, from } => fix::undo(session, &session.ticket(&ticket)?, from).await,
+        Command::Discard { ticket } => fix::discard(session, &session.ticket(&ticket)?).await,
+        Command::Cancel { ticket } => {
+            let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
+            session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));
+            Ok(Exit::Done)
+        }
+        Command::Add { ticket, then } => then.follow_up(session, &ticket.queue(session).await?).await,
+        Command::Retry(queued) => queued.after(session, async |ticket| api.retry_ticket(&ticket.id)).await,
+        Command::Start(queued) => queued.after(session, async |ticket| api.start_ticket(&ticket.id)).await,
+        Command::Restart { queued, agent } => {
+            let agent = agent.as_deref().map(AgentSpec::parse).transpose()?;
+            queued.after(session, async |ticket| api.restart_ticket(&ticket.id, agent)).await
+        }
+        Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
+        Command::Feedback(arguments) => feedback::run(session, arguments).await,
+        Command::Include(queued) => {
+            queued.after(session, async |ticket| api.include_worktree_edits(&ticket.id).await).await
+        }
+        Command::Recheck(queued) => queued.after(session, async |ticket| api.recheck_ticket(&ticket.id)).await,
+        Command::Resolve { queued, to, by_hand } => {
+            queued
+                .after(session, async |ticket| {
+                    api.resolve_conflict(&api.get_fix_for_branch(&ticket.id, &to)?.id, &to, !by_hand).await
+                })
+                .await
+        }
+    }
+}

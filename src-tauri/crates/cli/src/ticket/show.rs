@@ -1,0 +1,148 @@
+//! `orchai ticket show`
+
+use super::list::standing;
+use crate::session::Session;
+use crate::{output, queue};
+use orchai_core::Result;
+use orchai_core::model::{
+    Application, ApplicationState, CommandRun, Evidence, Outcome, Question, Review, ReviewAuthor, ReviewVerdict, Step,
+    Ticket, TicketId, TicketResult, TicketStatus,
+};
+use serde::Serialize;
+use std::time::Duration;
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    result: TicketResult,
+    applications: Vec<Application>,
+}
+
+pub fn show(session: &Session, id: &TicketId) -> Result<Ticket> {
+    run(session, id, false)
+}
+
+pub fn run(session: &Session, id: &TicketId, with_output: bool) -> Result<Ticket> {
+    let shown = Shown { result: session.api.get_ticket_result(id)?, applications: session.api.list_applications(id)? };
+    session.print(&shown, |shown| describe(shown, with_output));
+    Ok(shown.result.ticket)
+}
+
+fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String {
+    let (ticket, attempt) = (&result.ticket, result.attempts.last());
+    let applied: Vec<_> =
+        applications.iter().filter(|application| application.state == ApplicationState::Applied).collect();
+    let facts = [
+        ("Status", Some(standing(ticket))),
+        ("Summary", ticket.summary.clone()),
+        ("Error", ticket.error.as_ref().map(ToString::to_string)),
+        ("Address", result.content.url.clone()),
+        ("Base", attempt.and_then(|attempt| attempt.progress.base_note.clone())),
+        (
+            "Conflict",
+            attempt
+                .and_then(|attempt| attempt.progress.conflict())
+                .map(|conflict| format!("with {}, in {}", conflict.branch, conflict.files.join(", "))),
+        ),
+        ("Branch", ticket.branch_name.clone()),
+        ("Worktree", ticket.worktree_path.as_ref().map(|path| path.display().to_string())),
+        (
+            "Applied",
+            (!applied.is_empty())
+                .then(|| applied.iter().map(|application| application.branch.as_str()).collect::<Vec<_>>().join(", ")),
+        ),
+        ("Cost", (!result.steps.is_empty()).then(|| queue::spend(result.spend))),
+    ];
+    let facts: String = facts.into_iter().filter_map(|(name, value)| Some(format!("\n{name:<10}{}", value?))).collect();
+    let evidence = ticket.evidence.and(attempt).and_then(|attempt| attempt.evidence.as_ref());
+    let reviews: Vec<_> =
+        result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
+    let sections = [
+        ("Ticket", Some(result.content.description.clone())),
+        ("Analyst's report", result.analyst_report.clone()),
+        ("Developer's report", result.developer_report.clone()),
+        ("Reviews", Some(reviews.join("\n\n"))),
+        ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
+        ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
+        ("Next", next_move(ticket)),
+    ];
+    let sections = sections.into_iter().filter_map(|(title, text)| {
+        Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
+    });
+    format!("#{} {}{facts}{}", ticket.artifact_id, ticket.title, sections.collect::<String>())
+}
+
+fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
+    let reason = evidence.doubt.map_or_else(
+        || format!("{}: fails without the fix, passes with it.", evidence.tests.join(", ")),
+        |doubt| doubt.to_string(),
+    );
+    let runs = evidence.runs.iter().map(|run| describe_run(run, with_output));
+    let flags = evidence.flags.iter().map(|flag| format!("! {}: {}", flag.kind, flag.path));
+    let verdict = format!("{}. {reason}", evidence.level.to_string().replace('_', " "));
+    [verdict].into_iter().chain(runs).chain(flags).collect::<Vec<_>>().join("\n")
+}
+
+pub fn describe_run(run: &CommandRun, with_output: bool) -> String {
+    let printed: String = run.output.lines().filter(|_| with_output).map(|line| format!("\n    {line}")).collect();
+    format!("- {}: {} ({}){printed}", run.purpose, run.result, run.command)
+}
+
+fn describe_review(review: &Review) -> String {
+    let lead = match (review.author, review.verdict) {
+        (ReviewAuthor::Agent, ReviewVerdict::Approve) => "The reviewer approves",
+        (ReviewAuthor::Agent, ReviewVerdict::RequestChanges) => "The reviewer asks for changes",
+        (ReviewAuthor::User | ReviewAuthor::Checks, _) => "You",
+    };
+    let comments = review.comments.iter().map(|comment| {
+        format!(
+            "\n  {}{}: {}",
+            comment.path,
+            comment.line.map(|line| format!(":{line}")).unwrap_or_default(),
+            comment.body
+        )
+    });
+    format!("{lead}: {}{}", review.body, comments.collect::<String>())
+}
+
+fn steps_table(steps: &[Step]) -> String {
+    let rows = (1..).zip(steps).map(|(number, step): (u32, _)| {
+        let seconds = step.ended_at.map(|end| (end.0 - step.started_at.0).num_seconds().unsigned_abs());
+        let of_agent = |known: Option<String>| {
+            step.agent.as_ref().map(|_| known.unwrap_or_else(|| "unknown".to_owned())).unwrap_or_default()
+        };
+        [
+            number.to_string(),
+            step.kind.actor().to_owned(),
+            step.status.to_string(),
+            seconds
+                .map(|seconds| humantime::format_duration(Duration::from_secs(seconds)).to_string())
+                .unwrap_or_default(),
+            of_agent(
+                step.usage
+                    .input_tokens
+                    .zip(step.usage.output_tokens)
+                    .map(|(input, output)| format!("{input} in, {output} out")),
+            ),
+            of_agent(step.usage.cost_usd.map(|cost| format!("${cost:.2}"))),
+        ]
+    });
+    output::table(["N", "STEP", "STATUS", "TIME", "TOKENS", "COST"], rows)
+}
+
+fn next_move(ticket: &Ticket) -> Option<String> {
+    let moves: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
+        (_, Some(Outcome::FixReady), _) => &["diff {}", "apply {} --to BRANCH", "feedback {} TEXT"],
+        (_, Some(Outcome::NoChange), _) if ticket.worktree_id.is_some() => &["logs {}", "feedback {} TEXT"],
+        (_, Some(Outcome::NoChange), _) | (_, _, Some(Question::NeedInfo | Question::TooBig | Question::NoVerdict)) => {
+            &["feedback {} TEXT", "overrule {}"]
+        }
+        (_, _, Some(Question::UntrustedReporter | Question::CostCap)) => &["start {}", "cancel {}"],
+        (_, _, Some(Question::Conflict)) => &["include {}    once you have resolved the conflict in the worktree"],
+        (TicketStatus::Error | TicketStatus::Cancelled, ..) => &["logs {}", "retry {}"],
+        _ => return None,
+    };
+    Some(
+        moves.iter().map(|command| format!("orchai ticket {}\n", command.replace("{}", &ticket.artifact_id))).collect(),
+    )
+}

@@ -1,0 +1,84 @@
+//! `orchai worktree`
+
+use crate::output;
+use crate::session::{Exit, Session};
+use orchai_core::Result;
+use orchai_core::model::{TicketId, Worktree, WorktreeState, WorktreeStatus};
+use serde::Serialize;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the project's worktrees, with the disk space that each takes
+    List,
+    /// Remove a ticket's worktrees and their branches. Unsaved edits are kept under a ref
+    Remove { ticket: String },
+}
+
+#[derive(Serialize)]
+struct Listed {
+    #[serde(flatten)]
+    worktree: Worktree,
+    #[serde(flatten)]
+    state: WorktreeState,
+}
+
+pub async fn run(session: &Session, command: Command) -> Result<Exit> {
+    match command {
+        Command::List => {
+            let mut listed = Vec::new();
+            for worktree in session.api.list_worktrees(&session.project()?.id)?.into_iter().filter(exists) {
+                listed.push(Listed { state: session.api.get_worktree_state(&worktree.id).await?, worktree });
+            }
+            session.print(&listed, |listed| {
+                if listed.is_empty() {
+                    return "There are no worktrees.".to_owned();
+                }
+                output::table(["BRANCH", "STATUS", "SIZE", "PATH"], listed.iter().map(row))
+            });
+        }
+        Command::Remove { ticket } => {
+            let removed = remove(session, &session.ticket(&ticket)?.id).await?;
+            session.print(&removed, |removed| {
+                if removed.is_empty() { "The ticket has no worktree.".to_owned() } else { describe_removal(removed) }
+            });
+        }
+    }
+    Ok(Exit::Done)
+}
+
+pub async fn remove(session: &Session, ticket_id: &TicketId) -> Result<Vec<Worktree>> {
+    let mut removed = Vec::new();
+    for worktree in session.api.get_ticket_result(ticket_id)?.worktrees.into_iter().filter(exists) {
+        removed.push(session.api.delete_worktree(&worktree.id).await?);
+    }
+    Ok(removed)
+}
+
+pub fn describe_removal(removed: &[Worktree]) -> String {
+    let line = |worktree: &Worktree| {
+        let kept =
+            worktree.kept_ref.as_ref().map(|kept| format!(" Its work is kept under {kept}.")).unwrap_or_default();
+        format!("Removed {} and its worktree.{kept}", worktree.branch_name)
+    };
+    removed.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn exists(worktree: &Worktree) -> bool {
+    worktree.status != WorktreeStatus::Deleted
+}
+
+fn row(Listed { worktree, state }: &Listed) -> [String; 4] {
+    let remark = if state.missing {
+        ", folder missing"
+    } else if state.has_edits {
+        ", edited"
+    } else {
+        ""
+    };
+    [
+        worktree.branch_name.clone(),
+        format!("{}{remark}", worktree.status),
+        bytesize::ByteSize(state.disk_bytes as u64).to_string(),
+        worktree.path.display().to_string(),
+    ]
+}
