@@ -1,1 +1,128 @@
-//! The `doctor` command.
+//! Checks what Orchai relies on, and says how to mend each thing.
+
+use super::Api;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent, ProjectSettings, SandboxStatus};
+use crate::model::{Project, WatchedTracker};
+use crate::store::{projects, trackers};
+use crate::{agents, git, poller, process, secrets};
+use futures_util::future::join_all;
+use std::time::Duration;
+
+/// A session bus can take a connection and never answer.
+const BUS_PATIENCE: Duration = Duration::from_secs(10);
+
+impl Api {
+    /// Calls no model and changes nothing.
+    pub async fn doctor(&self) -> Result<Vec<Finding>> {
+        let (projects, trackers) = self.cx.store.read(|db| Ok((projects::list(db)?, trackers::list(db, None)?)))?;
+        let (git, agents, keyring, sandbox, notifications, trackers) = tokio::join!(
+            git::version(&self.cx.host),
+            self.examine_agents(&projects, &trackers),
+            self.examine_keyring(),
+            self.examine_sandbox(&projects),
+            examine_notifications(),
+            join_all(trackers.iter().map(|tracker| self.examine_tracker(tracker))),
+        );
+        let git = finding(Check::Git, git.map(|version| format!("git {version}.")));
+        Ok([vec![git], agents, vec![keyring, sandbox, notifications], trackers].concat())
+    }
+
+    pub async fn get_sandbox_status(&self) -> Result<SandboxStatus> {
+        Ok(process::sandbox_status(&self.cx.host).await)
+    }
+
+    pub fn list_agents(&self) -> Result<Vec<KnownAgent>> {
+        Ok(agents::known_agents(&self.cx.host))
+    }
+
+    /// Every agent that a project or a tracker names, and the known ones that none does.
+    async fn examine_agents(&self, projects: &[Project], trackers: &[WatchedTracker]) -> Vec<Finding> {
+        let host = &self.cx.host;
+        let mut wanted = Vec::new();
+        for project in projects {
+            let configs = trackers.iter().filter(|tracker| tracker.project_id == project.id).map(|t| &t.agent_config);
+            let of_trackers = configs.flat_map(|config| config.analyst.iter().chain(&config.developer));
+            let specs = [&project.settings.agent].into_iter().chain(&project.settings.reviewer).chain(of_trackers);
+            wanted.extend(specs.map(|spec| (spec.clone(), &project.path, true)));
+        }
+        let known = agents::known_agents(host);
+        // Someone with no project yet needs one agent at least.
+        if wanted.is_empty() && !known.iter().any(|agent| agent.installed) {
+            wanted.push((ProjectSettings::default().agent, &host.data_dir, true));
+        }
+        wanted.extend(known.iter().map(|agent| (AgentSpec::named(&agent.command), &host.data_dir, false)));
+        wanted.sort_by(|a, b| a.0.command.cmp(&b.0.command));
+        wanted.dedup_by(|a, b| a.0.command == b.0.command);
+
+        let examine = |(spec, folder, used): (AgentSpec, _, bool)| async move {
+            let health = agents::examine(host, &spec, std::path::PathBuf::as_path(folder)).await;
+            let state = match &health {
+                Ok(_) => FindingState::Ok,
+                Err(_) if used => FindingState::Failed,
+                Err(error) if error.code == ErrorCode::AgentMissing => FindingState::Unused,
+                Err(_) => FindingState::Warning,
+            };
+            Finding { subject: Some(spec.command), state, ..finding(Check::Agent, health) }
+        };
+        join_all(wanted.into_iter().map(examine)).await
+    }
+
+    async fn examine_keyring(&self) -> Finding {
+        match secrets::status(&self.cx).await {
+            Ok(KeyStore::File) => warning(
+                Check::Keyring,
+                "The key that encrypts credentials is in a file of the data folder, which only you can read.",
+                "To keep it in a keyring instead, run one such as GNOME Keyring, then log out of Tuleap and in again.",
+            ),
+            Ok(KeyStore::Keyring) => {
+                finding(Check::Keyring, Ok("The key that encrypts credentials is in the system's keyring.".to_owned()))
+            }
+            Err(error) => finding(Check::Keyring, Err(error)),
+        }
+    }
+
+    async fn examine_sandbox(&self, projects: &[Project]) -> Finding {
+        let SandboxStatus { detail, remedy, .. } = process::sandbox_status(&self.cx.host).await;
+        let off = projects.iter().filter(|project| !project.settings.sandbox).map(|project| &*project.name);
+        match (remedy, off.collect::<Vec<_>>().join(", ")) {
+            (Some(remedy), _) => warning(Check::Sandbox, &format!("Agents run without a sandbox. {detail}"), &remedy),
+            (None, off) if off.is_empty() => finding(Check::Sandbox, Ok(detail)),
+            (None, off) => warning(
+                Check::Sandbox,
+                &format!("The sandbox works, but is turned off for {off}."),
+                "Turn it on with `orchai project set --sandbox on`.",
+            ),
+        }
+    }
+
+    async fn examine_tracker(&self, tracker: &WatchedTracker) -> Finding {
+        let health = poller::check_tracker(&self.cx, tracker).await.map(|()| format!("{} answers.", tracker.url));
+        Finding { subject: Some(tracker.tracker_label.clone()), ..finding(Check::Tracker, health) }
+    }
+}
+
+async fn examine_notifications() -> Finding {
+    match tokio::time::timeout(BUS_PATIENCE, tokio::task::spawn_blocking(process::platform::notification_server)).await
+    {
+        Ok(Ok(Ok(server))) => finding(Check::Notifications, Ok(format!("Shown by {server}."))),
+        _ => warning(
+            Check::Notifications,
+            "No notification service answers, so notifications show in Orchai's window only.",
+            "Run Orchai in a desktop session, or start a notification service such as dunst.",
+        ),
+    }
+}
+
+fn finding(check: Check, health: Result<String>) -> Finding {
+    let (state, detail, remedy) = match health {
+        Ok(detail) => (FindingState::Ok, detail, None),
+        Err(Error { message, hint, .. }) => (FindingState::Failed, message, Some(hint)),
+    };
+    Finding { check, subject: None, state, detail, remedy }
+}
+
+fn warning(check: Check, detail: &str, remedy: &str) -> Finding {
+    let (detail, remedy) = (detail.to_owned(), Some(remedy.to_owned()));
+    Finding { check, subject: None, state: FindingState::Warning, detail, remedy }
+}

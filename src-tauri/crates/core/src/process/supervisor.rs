@@ -45,6 +45,9 @@ async fn supervise() -> io::Result<i32> {
     let family = Family::found()?;
     let termination = platform::termination()?;
 
+    if job.is_sandbox {
+        platform::close_abstract_sockets();
+    }
     let mut child = Command::new(&job.program).args(&job.args).stdin(Stdio::piped()).spawn()?;
     let spared = job.is_sandbox.then(|| child.id());
     let mut input = child.stdin.take().expect("stdin is piped");

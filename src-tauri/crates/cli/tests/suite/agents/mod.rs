@@ -2,6 +2,7 @@
 
 mod bench;
 mod custom;
+mod doctor;
 mod guard;
 mod limits;
 pub mod model;

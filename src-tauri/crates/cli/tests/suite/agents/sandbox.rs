@@ -6,8 +6,9 @@ use crate::world::World;
 use orchai_core::model::{AgentSpec, Role};
 use orchai_core::process::quote;
 use std::fs;
+use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{SocketAddr, UnixListener};
 
 #[tokio::test]
 async fn an_agent_can_not_write_to_the_checkout_pop_the_stash_read_a_key_or_push() {
@@ -147,6 +148,17 @@ async fn the_repository_the_home_folder_and_programs_may_lie_under_tmp() {
     assert!(!fs::exists(output.lines().nth(3).unwrap()).unwrap());
     assert_eq!(bench.worktree.read("app.txt"), "fixed\n");
     assert!(!bench.passes("touch ../../../new").await);
+}
+
+#[tokio::test]
+async fn an_abstract_socket_from_outside_can_not_be_reached() {
+    if !std::thread::spawn(orchai_core::process::platform::close_abstract_sockets).join().unwrap() {
+        return eprintln!("skipped: this kernel can't close abstract sockets");
+    }
+    let name = format!("orchai-test-{}", fastrand::u64(..));
+    let _listening = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
+    let line = format!("perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(Peer => \"\\0{name}\") or die'");
+    assert_eq!((Bench::new(false).passes(&line).await, Bench::new(true).passes(&line).await), (true, false));
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use super::detach;
 use crate::host::Host;
-use notify_rust::Notification;
+use notify_rust::{Notification, NotificationResponse};
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -15,12 +15,13 @@ pub fn notify(title: &str, body: &str, on_click: impl FnOnce()) -> Result<(), St
     let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut notification = Notification::new();
     notification.appname("Orchai").summary(title).body(if FREEDESKTOP { &escaped } else { body });
-    notification.action("default", "Open").show().map_err(|cause| cause.to_string())?.wait_for_action(|action| {
-        if action != "__closed" {
+    let shown = notification.action("default", "Open").show();
+    let respond = |response: &NotificationResponse| {
+        if !matches!(response, NotificationResponse::Closed(_)) {
             on_click();
         }
-    });
-    Ok(())
+    };
+    shown.and_then(|shown| shown.wait_for_response(respond)).map_err(|cause| cause.to_string())
 }
 
 /// Who shows notifications. Blocks.

@@ -24,6 +24,20 @@ pub fn home(host: &Host) -> Option<PathBuf> {
     host.var(HOME_VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
+/// Keeps this thread's future children from the abstract sockets of other programs, such as an X server or a session
+/// bus. Those have no path for a sandbox to hide. Says whether it could, which takes Linux 6.12.
+#[cfg(target_os = "linux")]
+pub fn close_abstract_sockets() -> bool {
+    use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
+    let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).scope(Scope::AbstractUnixSocket);
+    rules.and_then(Ruleset::create).and_then(|rules| rules.restrict_self()).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn close_abstract_sockets() -> bool {
+    false
+}
+
 /// Reads a leading `~` as a shell would.
 pub fn expand_home(host: &Host, path: &str) -> PathBuf {
     let path = Path::new(path.trim());
