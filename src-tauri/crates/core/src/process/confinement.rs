@@ -37,7 +37,7 @@ pub struct Confinement {
     pub workspace: Workspace,
     /// Use the sandbox, if this machine has one.
     pub sandbox: bool,
-    /// Whether the run may change the workspace, the package caches and `extra_writable`.
+    /// Whether the run may change the workspace.
     pub writable: bool,
     /// Absolute, or from `~`, or from the user's checkout.
     pub extra_writable: Vec<String>,

@@ -7,10 +7,16 @@ use crate::model::Workspace;
 use std::path::Path;
 use std::{fs, io};
 
-const PRE_PUSH: &str = "#!/bin/sh
-echo 'Orchai does not let a run push. Leave the files as they are: it takes them from here.' >&2
-exit 1
-";
+/// No hook can stop `push --no-verify` or `stash pop`. But each of those commands alone reads one of these settings,
+/// before it does anything, and ends by quoting a value that is not a boolean.
+const REFUSALS: &str = r#"
+[push]
+followTags = "Orchai does not let a run push: it takes the files from here"
+[stash]
+showStat = "Orchai does not let a run use the stash, which it shares with the user"
+[url "orchai-no-push://"]
+pushInsteadOf =
+"#;
 
 const REFERENCE_TRANSACTION: &str = r#"#!/bin/sh
 [ "$1" = prepared ] || exit 0
@@ -26,18 +32,16 @@ done
 pub fn install(folder: &Path, workspace: &Workspace, env: &mut Environment) -> io::Result<()> {
     let hooks = folder.join("hooks");
     fs::create_dir(&hooks)?;
-    for (name, script) in [("pre-push", PRE_PUSH), ("reference-transaction", REFERENCE_TRANSACTION)] {
-        fs::write(hooks.join(name), script)?;
-        platform::make_private(&hooks.join(name))?;
-    }
+    let hook = hooks.join("reference-transaction");
+    fs::write(&hook, REFERENCE_TRANSACTION)?;
+    platform::make_private(&hook)?;
     let config = folder.join("gitconfig");
     // Housekeeping would pack the user's refs, which the hook refuses.
-    let settings = format!(
-        "[url \"orchai-no-push://\"]\npushInsteadOf =\n[core]\nhooksPath = \"{}\"\n\
-         [gc]\nauto = 0\n[maintenance]\nauto = false\n",
-        escape(&hooks, &['\\', '"'])
-    );
-    fs::write(&config, settings)?;
+    let no_housekeeping = "[gc]\nauto = 0\n[maintenance]\nauto = false\n";
+    fs::write(
+        &config,
+        format!("{REFUSALS}{no_housekeeping}[core]\nhooksPath = \"{}\"\n", escape(&hooks, &['\\', '"'])),
+    )?;
 
     let count = env.get(std::ffi::OsStr::new("GIT_CONFIG_COUNT"));
     let mut count: u32 = count.and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0);

@@ -10,6 +10,8 @@ async fn a_run_can_not_push_stash_or_move_the_users_refs() {
     bench.repository.git(&["remote", "add", "mirror", "unused"]);
     bench.repository.git(&["remote", "set-url", "--push", "mirror", remote.path.to_str().unwrap()]);
     bench.repository.git(&["branch", "topic"]);
+    bench.repository.write("test.sh", "the user's work\n");
+    bench.repository.git(&["stash"]);
     let refs =
         || bench.repository.git(&["for-each-ref", "refs/heads/main", "refs/heads/topic", "refs/tags", "refs/stash"]);
     let before = refs();
@@ -18,15 +20,17 @@ async fn a_run_can_not_push_stash_or_move_the_users_refs() {
     for line in [
         "git push origin HEAD",
         "git push --no-verify origin HEAD",
-        "git push mirror HEAD",
+        "git push --no-verify mirror HEAD",
         &format!("git -C . push {} HEAD", quote(remote.path.to_str().unwrap())),
         "git -C ../../.. push origin main",
         "git stash",
+        "git stash pop",
+        "git stash clear",
         "git tag release",
         "git branch -D topic",
         "git branch -f topic HEAD",
     ] {
-        assert!(!bench.passes(line).await, "{line}");
+        assert!(bench.shell(line).await.output.contains("Orchai does not let a run"), "{line}");
     }
     assert_eq!((refs(), &*remote.git(&["for-each-ref"])), (before, ""));
     assert_eq!(bench.worktree.read("app.txt"), "fixed\nmore\n");

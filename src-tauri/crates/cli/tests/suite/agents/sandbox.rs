@@ -51,16 +51,14 @@ async fn git_can_read_the_worktree_but_nothing_of_git_can_be_changed() {
 }
 
 #[tokio::test]
-async fn a_role_that_only_reads_can_change_nothing() {
+async fn a_role_that_only_reads_can_not_change_its_worktree_even_if_the_project_opens_what_holds_it() {
     let mut bench = Bench::new(true);
-    bench.plant("home/.cargo/registry/index", "");
-    bench.plant("shared/file", "");
-    bench.confinement.extra_writable = vec![bench.world.path("shared").display().to_string()];
+    bench.confinement.extra_writable = vec!["~/code".to_owned()];
     bench.confinement.writable = false;
-    for file in ["app.txt", "new.txt", "~/.cargo/registry/index", "~/../shared/file"] {
+    for file in ["app.txt", "new.txt", "../../../app.txt"] {
         assert!(!bench.passes(&format!("echo x >> {file}")).await, "{file}");
     }
-    assert!(bench.passes("echo x > $(mktemp)").await);
+    assert!(bench.passes("echo x > $(mktemp) && touch ~/code/new").await);
 }
 
 #[tokio::test]

@@ -4,12 +4,12 @@
 //! `~/.gradle/init.d`, `~/go/bin`) that the user's own next build would run.
 
 use super::mounts::{Mount, Mounts};
+use super::places::{Places, located, paths};
 use crate::host::Host;
-use crate::process::{Launch, platform};
+use crate::process::Launch;
 use std::path::{Path, PathBuf};
 
-/// The variable that moves a tool's folder, its usual place in the home folder, and the caches in it.
-const CACHES: &[(&str, &str, &[&str])] = &[
+const CACHES: &[Places] = &[
     ("CARGO_HOME", ".cargo", &["registry", "git"]),
     ("npm_config_cache", ".npm", &["_cacache", "_logs"]),
     ("BUN_INSTALL", ".bun", &["install/cache"]),
@@ -35,22 +35,16 @@ const CACHES: &[(&str, &str, &[&str])] = &[
 ];
 
 /// Cargo's locks, so that a run and the user's own build take turns.
-const CARGO_LOCKS: [&str; 2] = [".package-cache", ".package-cache-mutate"];
-/// Gradle hands builds to a daemon that it finds here, and the user's runs outside the sandbox.
-const GRADLE_PRIVATE: [&str; 4] = ["daemon", "workers", ".tmp", "notifications"];
-
-/// The folder that `variable` names, or else `usual` in the home folder.
-pub fn located(host: &Host, variable: &str, usual: &str) -> Option<PathBuf> {
-    let chosen = host.var(variable).and_then(|list| std::env::split_paths(list).next());
-    chosen.filter(|path| path.is_absolute()).or_else(|| Some(platform::home(host)?.join(usual)))
-}
+const LOCKS: &[Places] = &[("CARGO_HOME", ".cargo", &[".package-cache", ".package-cache-mutate"])];
+/// What a tool must be able to write, but not share: the programs that npx installs, and the Gradle daemons, since
+/// the user's own would run a build outside the sandbox.
+const PRIVATE: &[Places] = &[
+    ("npm_config_cache", ".npm", &["_npx"]),
+    ("GRADLE_USER_HOME", ".gradle", &["daemon", "workers", ".tmp", "notifications"]),
+];
 
 fn all(host: &Host) -> Vec<PathBuf> {
-    let mut caches: Vec<PathBuf> = CACHES
-        .iter()
-        .filter_map(|(variable, usual, caches)| Some((located(host, variable, usual)?, caches)))
-        .flat_map(|(folder, caches)| caches.iter().map(move |cache| folder.join(cache).components().collect()))
-        .collect();
+    let mut caches: Vec<PathBuf> = paths(host, CACHES).collect();
     caches.sort();
     caches.dedup_by(|inner, outer| inner.starts_with(outer));
     caches
@@ -85,10 +79,6 @@ pub fn mount(host: &Host, mounts: &mut Mounts) {
             mounts.folder(&cache, Mount::Replaced(own));
         }
     }
-    if let Some(cargo) = located(host, "CARGO_HOME", ".cargo") {
-        CARGO_LOCKS.iter().for_each(|lock| mounts.existing(&cargo.join(lock), Mount::Writable));
-    }
-    if let Some(gradle) = located(host, "GRADLE_USER_HOME", ".gradle") {
-        GRADLE_PRIVATE.iter().for_each(|name| mounts.existing(&gradle.join(name), Mount::Hidden));
-    }
+    paths(host, LOCKS).for_each(|lock| mounts.existing(&lock, Mount::Writable));
+    paths(host, PRIVATE).for_each(|folder| mounts.existing(&folder, Mount::Hidden));
 }

@@ -2,6 +2,7 @@
 
 mod caches;
 mod mounts;
+mod places;
 mod policy;
 mod state;
 

@@ -1,7 +1,8 @@
 //! What a sandboxed run may see and change. `docs/security.md` says the same in words.
 
-use super::caches::{self, located};
+use super::caches;
 use super::mounts::{Mount, Mounts, entries, resolve};
+use super::places::{Places, paths};
 use super::state::AgentState;
 use crate::host::Host;
 use crate::process::{Confinement, Environment, Launch, platform};
@@ -9,8 +10,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The variable that moves a folder, its usual place in the home folder, and the credentials in it.
-const CREDENTIALS: &[(&str, &str, &[&str])] = &[
+const CREDENTIALS: &[Places] = &[
     (
         "HOME",
         "",
@@ -62,9 +62,7 @@ pub fn mounts(
     if let Some(home) = home.filter(|home| home.parent().is_some()) {
         mounts.existing(&home, Mount::Layer);
     }
-    if confinement.writable {
-        caches::mount(host, &mut mounts);
-    }
+    caches::mount(host, &mut mounts);
     for folder in state {
         folder.mount(host, &workspace.path, &mut mounts)?;
     }
@@ -89,12 +87,10 @@ pub fn mounts(
         mounts.by_default(path, Mount::ReadOnly);
     }
     confinement.readable.iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
-    if confinement.writable {
-        for path in confinement.extra_paths(host) {
-            // A folder that can't be made stays read-only, and the command that wants it will say so.
-            if path.exists() || std::fs::create_dir_all(&path).is_ok() {
-                mounts.existing(&path, Mount::Writable);
-            }
+    for path in confinement.extra_paths(host) {
+        // A folder that can't be made stays read-only, and the command that wants it will say so.
+        if path.exists() || std::fs::create_dir_all(&path).is_ok() {
+            mounts.existing(&path, Mount::Writable);
         }
     }
     mounts.existing(&workspace.path, if confinement.writable { Mount::Writable } else { Mount::ReadOnly });
@@ -104,15 +100,11 @@ pub fn mounts(
 }
 
 fn hidden(host: &Host) -> Vec<PathBuf> {
-    let credentials = CREDENTIALS
-        .iter()
-        .filter_map(|(variable, usual, names)| Some((located(host, variable, usual)?, names)))
-        .flat_map(|(folder, names)| names.iter().map(move |name| folder.join(name)));
     let named = HIDDEN_BY_VARIABLE.iter().filter_map(|name| host.var(name)).map(PathBuf::from);
     let bus = host.var("DBUS_SESSION_BUS_ADDRESS").and_then(OsStr::to_str).unwrap_or_default();
     let bus = bus.split([':', ',', ';']).filter_map(|part| part.strip_prefix("path=")).map(PathBuf::from);
     let system = SOCKETS.iter().map(PathBuf::from).chain(platform::runtime_dir());
-    let all = credentials.chain(named).chain(bus).chain(system).chain([host.data_dir.clone()]);
+    let all = paths(host, CREDENTIALS).chain(named).chain(bus).chain(system).chain([host.data_dir.clone()]);
     all.filter(|path| path.is_absolute() && path.parent().is_some()).collect()
 }
 

@@ -3,8 +3,8 @@
 //! That folder also holds hooks, plugins and settings which the CLI runs when the user next starts it. So a run gets a
 //! folder of its workspace's own in that place, with the user's settings shown read-only and only the login shared.
 
-use super::caches::located;
 use super::mounts::{Mount, Mounts, entries, resolve};
+use super::places::located;
 use crate::host::Host;
 use crate::process::platform::expand_home;
 use git2::{ObjectType, Oid};
