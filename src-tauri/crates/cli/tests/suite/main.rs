@@ -3,6 +3,7 @@
 
 mod agents;
 mod github;
+mod pipeline;
 mod repositories;
 mod tracking;
 mod world;

@@ -1,0 +1,200 @@
+//! `kill -9` anywhere. Set ORCHAI_TEST_KILLS and ORCHAI_TEST_SEED for a longer or another run.
+
+use super::evidence::assert_evidence;
+use super::shop::*;
+use crate::world::wait_for;
+use orchai_core::model::ShellCommand;
+use orchai_testkit::agent::{ScriptedAgent, answer};
+use serde_json::{Value, json};
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, Instant};
+
+/// Every effect is a git command, an agent or a project command, and each calls this before and after. The call whose
+/// number is in `fuse` waits to be killed, and then goes no further.
+const TICK: &str = r#"tick() {
+  echo >> "$NOTES/ticks"
+  [ "$(wc -l < "$NOTES/ticks")" = "$(cat "$NOTES/fuse" 2>/dev/null)" ] || return 0
+  touch "$NOTES/held"; while [ -e "$NOTES/held" ]; do sleep 0.01; done; exit 1
+}"#;
+
+fn ticking(script: &str) -> String {
+    format!("{TICK}\ntick\n{script}\ncode=$?\ntick\nexit $code")
+}
+
+/// The developer appends, so work that is done twice shows.
+fn shop_with_a_fuse() -> Shop {
+    let paid = "echo $ORCHAI_ROLE >> \"$NOTES/paid\"";
+    let analyst = format!("{paid}; {}", answer("Read.", &json!({"verdict": "fix", "summary": "Yes."})));
+    let developer = claiming(&format!("{paid}; echo fixed >> app.txt; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
+    let reviewer = format!("{paid}; {}", answer("Good.", &json!({"verdict": "approve", "summary": "Good."})));
+    let agent = ScriptedAgent::developing(ticking(&developer))
+        .role("analyst", ticking(&analyst))
+        .role("reviewer", ticking(&reviewer));
+    let mut shop = Shop::new(agent);
+    shop.configure(|settings| {
+        settings.reviewer = Some(settings.agent.clone());
+        settings.commands.setup = Some(ShellCommand::new(ticking("echo set up > generated.txt")));
+        settings.commands.check = Some(ShellCommand::new(ticking("sh check.sh")));
+    });
+    let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
+    let git = shop.world.path("bin/git");
+    std::fs::create_dir(shop.world.path("bin")).unwrap();
+    let notes = shell_quote(shop.world.path("notes").to_str().unwrap());
+    std::fs::write(&git, format!("#!/bin/sh\nNOTES={notes}; PATH={path}\n{}", ticking("git \"$@\""))).unwrap();
+    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    shop.world.set("PATH", format!("{}:{path}", shop.world.path("bin").display()));
+    shop.repository.write("draft.txt", "staged");
+    shop.repository.git(&["add", "draft.txt"]);
+    shop.repository.write("draft.txt", "unstaged");
+    shop.add("The total is wrong");
+    shop
+}
+
+/// Runs a command until the fuse burns or `delay` has passed, and kills it. False if it ended first.
+fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Duration) -> bool {
+    let notes = shop.world.path("notes");
+    std::fs::write(notes.join("ticks"), "").unwrap();
+    std::fs::write(notes.join("fuse"), fuse.map(|fuse| fuse.to_string()).unwrap_or_default()).unwrap();
+    let (mut process, started) = (shop.start(args), Instant::now());
+    let killed = loop {
+        if process.0.try_wait().unwrap().is_some() {
+            break false;
+        }
+        if notes.join("held").exists() || started.elapsed() > delay {
+            break true;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    };
+    drop(process);
+    std::fs::remove_file(notes.join("fuse")).unwrap();
+    let _ = std::fs::remove_file(notes.join("held"));
+    killed
+}
+
+fn count(ticket: &Value, kind: &str, status: &str) -> usize {
+    ticket["steps"].as_array().unwrap().iter().filter(|step| step["kind"] == kind && step["status"] == status).count()
+}
+
+#[track_caller]
+fn assert_whole(shop: &Shop, ticket: &Value) {
+    assert_evidence(ticket, "proven", None);
+    assert_eq!(shop.repository.git(&["branch", "--format=%(refname:short)"]), "main\norchai/T1");
+    assert_eq!(
+        (shop.changed_files(ticket), shop.fixed_file(ticket, "app.txt")),
+        ("app.txt\ntests/new.sh".into(), "bug\nfixed".into())
+    );
+    assert_eq!(shop.repository.git(&["status", "--porcelain"]), "AM draft.txt");
+    for (kind, role) in [("analyze", "analyst"), ("develop", "developer"), ("review", "reviewer")] {
+        assert_eq!(count(ticket, kind, "succeeded"), 1, "{kind}");
+        // A run is paid again only if it was cut short before its answer was recorded.
+        let cut_short = count(ticket, kind, "interrupted") + count(ticket, kind, "failed");
+        assert!(shop.notes("paid").matches(role).count() <= 1 + cut_short, "{kind}: {:#}", ticket["steps"]);
+    }
+    assert_eq!(column(&shop.notifications(), "type").iter().filter(|kind| *kind == "FixReady").count(), 1);
+}
+
+#[test]
+fn a_ticket_comes_through_any_series_of_kills_whole() {
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (wanted, seed) = (setting("ORCHAI_TEST_KILLS", 30), setting("ORCHAI_TEST_SEED", 1));
+    let mut random = fastrand::Rng::with_seed(seed);
+
+    // An undisturbed run tells how many effects there are, and how long they take.
+    let (calm, started) = (shop_with_a_fuse(), Instant::now());
+    assert!(!run_and_kill(&calm, &["run"], None, Duration::MAX));
+    let (ticks, duration) = (calm.notes("ticks").lines().count(), started.elapsed());
+    assert_whole(&calm, &calm.show("T1"));
+
+    let (mut kills, mut tickets) = (0, 0);
+    while kills < wanted {
+        let shop = shop_with_a_fuse();
+        // Later kills come sooner, as there is less left to do.
+        for share in [1, 2, 3, 3, 4] {
+            let fuse = random.bool().then(|| random.usize(1..=ticks / share));
+            let delay = if fuse.is_some() { Duration::MAX } else { duration.mul_f64(random.f64() / share as f64) };
+            kills += u64::from(run_and_kill(&shop, &["run"], fuse, delay));
+        }
+        shop.world.json(&["run"]);
+        if shop.show("T1")["error"]["code"] == "interrupted" {
+            shop.ticket(&["retry", "T1", "--wait"]);
+        }
+        assert_whole(&shop, &shop.show("T1"));
+
+        let apply = ["ticket", "apply", "T1", "--to", "main"];
+        kills += u64::from(run_and_kill(&shop, &apply, None, duration.mul_f64(random.f64() / 6.0)));
+        wait_for("the fix to be applied", || {
+            shop.world.run(&apply);
+            (shop.show("T1")["outcome"] == "applied").then_some(())
+        });
+        assert_eq!(shop.repository.git(&["rev-list", "--count", "main"]), "2");
+        assert_eq!(shop.repository.git(&["status", "--porcelain"]), "AM draft.txt");
+        assert_eq!(
+            [shop.repository.git(&["show", ":draft.txt"]), shop.repository.read("draft.txt")],
+            ["staged", "unstaged"]
+        );
+        tickets += 1;
+    }
+    println!("{kills} kills over {tickets} tickets, with {ticks} points to kill at, and seed {seed}");
+}
+
+#[test]
+fn an_answer_that_was_recorded_is_not_paid_for_again() {
+    let mut shop = shop_with_a_fuse();
+    // The first effect after the developer's last tick is the commit of its files.
+    let developer = format!(
+        "echo developer >> \"$NOTES/paid\"; {FIX}; echo $(($(wc -l < \"$NOTES/ticks\") + 1)) > \"$NOTES/fuse\""
+    );
+    shop.configure(|settings| {
+        *settings = orchai_core::model::ProjectSettings {
+            agent: spec(&ScriptedAgent::developing(developer)),
+            reviewer: None,
+            ..settings.clone()
+        }
+    });
+    assert!(run_and_kill(&shop, &["run"], None, Duration::MAX));
+    assert_eq!(shop.statuses(), ["Developing"]);
+    shop.world.json(&["run"]);
+    assert_eq!(
+        (shop.notes("paid"), shop.fixed_file(&shop.show("T1"), "app.txt")),
+        ("developer\n".into(), "fixed".into())
+    );
+}
+
+#[test]
+fn an_agent_run_is_tried_again_twice_and_what_each_left_is_kept() {
+    let shop = Shop::new(ScriptedAgent::developing(format!(
+        "echo >> \"$NOTES/tries\"; wc -l < \"$NOTES/tries\" >> app.txt; {HOLD}"
+    )));
+    shop.add("Heavy");
+    for _ in 0..3 {
+        let _killed = shop.start(&["run"]);
+        shop.wait_until_held();
+    }
+    shop.world.json(&["run"]);
+    assert_eq!(shop.show("T1")["error"]["code"], "interrupted");
+    let refs = shop.repository.git(&["for-each-ref", "--format=%(refname)", "refs/orchai"]);
+    let mut kept: Vec<_> = refs
+        .lines()
+        .filter(|name| name.contains("interrupted"))
+        .map(|name| shop.repository.git(&["show", &format!("{name}:app.txt")]))
+        .collect();
+    kept.sort();
+    assert_eq!(kept, ["bug\n1", "bug\n2", "bug\n3"]);
+
+    shop.release();
+    assert_eq!(shop.fixed_file(&shop.ticket(&["retry", "T1", "--wait"]), "app.txt"), "bug\n4");
+}
+
+#[test]
+fn a_moved_repository_is_named_as_the_cause_and_the_ticket_goes_on_from_its_new_place() {
+    let mut shop = Shop::new(ScriptedAgent::developing("echo more >> app.txt"));
+    shop.solve();
+    let moved = shop.world.path("moved");
+    std::fs::rename(&shop.repository.path, &moved).unwrap();
+    shop.repository.path = moved.clone();
+    let failed = shop.world.json_exiting(1, &["ticket", "feedback", "T1", "Again", "--wait"]);
+    assert_eq!(failed["error"]["code"], "repository_missing");
+
+    shop.world.json(&["project", "set", "--path", moved.to_str().unwrap()]);
+    assert_eq!(shop.fixed_file(&shop.ticket(&["retry", "T1", "--wait"]), "app.txt"), "bug\nmore\nmore");
+}

@@ -1,0 +1,12 @@
+//! A ticket's way from the queue to a reviewed fix, driven from the terminal.
+
+mod conflicts;
+mod crashes;
+mod evidence;
+mod feedback;
+mod fixing;
+mod limits;
+mod runners;
+mod sharing;
+mod shop;
+mod tracked;
