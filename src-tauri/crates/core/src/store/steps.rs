@@ -10,7 +10,7 @@ const SELECT: &str = "SELECT id, ticket_id, attempt_id, kind, status, agent, inp
     error_json, started_at, ended_at FROM steps";
 
 /// A step counts as an agent run from the moment that it has a prompt.
-const SPEND: &str = "SELECT sum(cost_usd), count(*) FILTER (cost_usd IS NULL AND status != 'running' AND prompt IS NOT NULL) FROM steps";
+const SPEND: &str = "SELECT sum(cost_usd), count(*) FILTER (WHERE cost_usd IS NULL AND status != 'running' AND prompt IS NOT NULL) FROM steps";
 
 fn read(row: &Row) -> rusqlite::Result<Step> {
     Ok(Step {
