@@ -1,7 +1,7 @@
 //! Real git repositories, cut off from the machine's own configuration.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 pub struct Repository {
     pub path: PathBuf,
@@ -10,11 +10,15 @@ pub struct Repository {
 impl Repository {
     /// A repository on `main` whose one commit holds `files`.
     pub fn new(path: impl Into<PathBuf>, files: &[(&str, &str)]) -> Self {
+        Self::with_options(path, &[], files)
+    }
+
+    /// `options` are those of `git init`.
+    pub fn with_options(path: impl Into<PathBuf>, options: &[&str], files: &[(&str, &str)]) -> Self {
         let repository = Self { path: path.into() };
         std::fs::create_dir_all(&repository.path).unwrap();
-        repository.git(&["init", "--initial-branch=main"]);
-        repository.git(&["config", "user.name", "Test"]);
-        repository.git(&["config", "user.email", "test@example.test"]);
+        repository.git(&[&["init", "--initial-branch=main"], options].concat());
+        repository.set_identity();
         repository.commit("Start", files);
         repository
     }
@@ -23,18 +27,74 @@ impl Repository {
         Self { path: path.as_ref().to_owned() }
     }
 
+    pub fn set_identity(&self) {
+        self.git(&["config", "user.name", "Test"]);
+        self.git(&["config", "user.email", "test@example.test"]);
+    }
+
+    pub fn url(&self) -> String {
+        format!("file://{}", self.path.display())
+    }
+
+    /// `options` are those of `git clone`.
+    pub fn clone_to(&self, path: PathBuf, options: &[&str]) -> Self {
+        self.git(&[&["clone"], options, &[&self.url(), path.to_str().unwrap()]].concat());
+        let clone = Self { path };
+        clone.set_identity();
+        clone
+    }
+
+    /// A linked worktree on a new branch.
+    pub fn add_worktree(&self, path: PathBuf, branch: &str) -> Self {
+        self.git(&["worktree", "add", "-b", branch, path.to_str().unwrap()]);
+        Self { path }
+    }
+
+    /// Commits `other` as a submodule, checked out with its own.
+    pub fn add_submodule(&self, other: &Self, at: &str) {
+        let local = ["-c", "protocol.file.allow=always", "submodule"];
+        self.git(&[&local[..], &["add", &other.url(), at]].concat());
+        self.git(&[&local[..], &["update", "--init", "--recursive"]].concat());
+        self.commit("Add a submodule", &[]);
+    }
+
     /// Runs git, which must succeed, and returns its output without the last line break.
+    #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
-        let output = Command::new("git")
+        let output = self.output(args);
+        assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned()
+    }
+
+    /// Runs git, and says whether it succeeded.
+    pub fn attempt(&self, args: &[&str]) -> bool {
+        self.output(args).status.success()
+    }
+
+    fn output(&self, args: &[&str]) -> Output {
+        Command::new("git")
             .args(args)
             .current_dir(&self.path)
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .output()
-            .unwrap();
-        assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned()
+            .unwrap()
+    }
+
+    pub fn branches(&self) -> Vec<String> {
+        self.git(&["for-each-ref", "--format=%(refname:short)", "refs/heads"]).lines().map(String::from).collect()
+    }
+
+    /// All that a user would miss if it changed: HEAD, branches, stashes, the index, and every file outside `.orchai`.
+    pub fn state(&self) -> Vec<String> {
+        let mut state = vec![
+            self.git(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]),
+            self.git(&["for-each-ref", "refs/heads", "refs/remotes", "refs/tags", "refs/stash"]),
+            self.git(&["ls-files", "--stage"]),
+        ];
+        describe_files(&self.path, &mut state);
+        state
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
@@ -55,5 +115,17 @@ impl Repository {
         }
         self.git(&["commit", "--allow-empty", "--message", message]);
         self.git(&["rev-parse", "HEAD"])
+    }
+}
+
+fn describe_files(folder: &Path, into: &mut Vec<String>) {
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    for path in paths.iter().filter(|path| !path.ends_with(".git") && !path.ends_with(".orchai")) {
+        match std::fs::read_link(path) {
+            Ok(target) => into.push(format!("{} -> {}", path.display(), target.display())),
+            Err(_) if path.is_dir() => describe_files(path, into),
+            Err(_) => into.push(format!("{}: {}", path.display(), std::fs::read(path).unwrap().escape_ascii())),
+        }
     }
 }

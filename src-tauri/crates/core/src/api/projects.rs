@@ -7,7 +7,7 @@ use crate::model::{
     Branch, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
 };
 use crate::store::{self, Db, tickets};
-use crate::{projects, worktrees};
+use crate::{poller, projects, worktrees};
 use std::path::Path;
 
 impl Api {
@@ -47,7 +47,7 @@ impl Api {
         worktrees::clear_project(&self.cx, &project, force).await?;
         self.cx.store.write(|db| store::projects::delete(db, id))?;
         for ticket in tickets {
-            remove_tree(&self.cx.host.data_dir.join("attachments").join(&ticket.id.0)).await?;
+            remove_tree(&poller::attachments_dir(&self.cx.host, &ticket.id)).await?;
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ pub(super) async fn own_commit(
             .var(&format!("GIT_{role}_EMAIL"), "orchai@localhost")
             .var(&format!("GIT_{role}_DATE"), format!("@{} +0000", at.0.timestamp()));
     }
-    let call = git.call(["commit-tree", "--no-gpg-sign", "-m", message, tree]);
+    let call = git.call(["commit-tree", "--no-gpg-sign", tree]).input(format!("{message}\n"));
     call.args(parents.iter().flat_map(|parent| ["-p", parent])).text().await
 }
 
@@ -65,10 +65,14 @@ impl Repository {
         }
     }
 
-    pub async fn require_identity(&self) -> Result<()> {
+    async fn has_identity(&self) -> Result<bool> {
         // Without the setting, git would make one up from the machine's name.
         let git = self.git.clone().setting("user.useConfigOnly=true");
-        if git.call(["var", "GIT_COMMITTER_IDENT"]).end().await?.succeeded() {
+        Ok(git.call(["var", "GIT_COMMITTER_IDENT"]).end().await?.succeeded())
+    }
+
+    pub async fn require_identity(&self) -> Result<()> {
+        if self.has_identity().await? {
             return Ok(());
         }
         Err(Error::new(
@@ -81,9 +85,24 @@ impl Repository {
     /// A commit as the user would make it: in their name, and signed if their commits are.
     pub async fn user_commit(&self, tree: &str, parent: &str, message: &str) -> Result<String> {
         self.require_identity().await?;
+        self.commit_as_user(tree, &[parent], message).await
+    }
+
+    /// A commit that others will see: the user's, or Orchai's if git doesn't know them. `tree` may be a commit.
+    pub async fn shared_commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
+        let tree = format!("{tree}^{{tree}}");
+        if self.has_identity().await? {
+            self.commit_as_user(&tree, parents, message).await
+        } else {
+            own_commit(&self.git, &tree, parents, message, Timestamp::now()).await
+        }
+    }
+
+    async fn commit_as_user(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
         let sign = self.git.call(["config", "--type=bool", "commit.gpgSign"]).optional().await?;
         let sign = sign.is_some_and(|value| value == "true");
-        let call = self.git.call(["commit-tree", tree, "-p", parent]).args(sign.then_some("-S"));
+        let call = self.git.call(["commit-tree", tree]).args(sign.then_some("-S"));
+        let call = call.args(parents.iter().flat_map(|parent| ["-p", parent]));
         call.input(format!("{message}\n")).text().await.map_err(|error| match error.code {
             ErrorCode::Git if sign => Error {
                 hint: "Your commits are signed. Check that `git commit` can sign with no prompt, then try again."

@@ -8,6 +8,7 @@ mod clone;
 mod command;
 mod diff;
 mod folder;
+mod hosted;
 mod landing;
 mod lock;
 mod merge;
@@ -21,13 +22,14 @@ mod submodules;
 pub(crate) use clone::CloneUrl;
 pub use command::version;
 pub(crate) use folder::{Folder, Start, remove_tree};
+pub use hosted::Hosted;
 pub use landing::run_helper_if_asked;
 pub(crate) use landing::{Move, Settled};
 pub(crate) use lock::Lock;
 pub(crate) use merge::Merge;
 pub(crate) use repository::{Repository, head_ref, is_branch_name};
 pub(crate) use staging::Staged;
-pub(crate) use status::name_some;
+pub(crate) use status::{GITLINK, name_some};
 
 /// Where worktrees go inside the user's checkout.
 pub(crate) const WORKTREES: &str = ".orchai/worktrees";

@@ -112,10 +112,11 @@ impl Staged {
     }
 
     /// Changes the folder's files to those of `tree`. What was not staged stays, unless `tree` needs its place.
-    pub async fn change_files_to(self, tree: &str, lock: &Lock) -> Result<()> {
+    pub async fn change_files_to(self, tree: &str, folder: &Folder, lock: &Lock) -> Result<()> {
         let current = self.tree().await?;
         self.git.call(["read-tree", "--reset", "-u", &current, tree]).holding(lock).run().await?;
-        self.install()
+        self.install()?;
+        folder.follow_submodules(lock).await
     }
 
     async fn add_all(&self, left_out: &LeftOut<'_>) -> Result<()> {

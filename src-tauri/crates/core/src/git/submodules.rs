@@ -45,7 +45,26 @@ impl Folder {
     }
 
     pub(super) async fn fill_submodules(&self, lock: &Lock) -> Result<()> {
-        for Submodule { relative, commit } in self.submodules().await? {
+        self.fill_these(self.submodules().await?, lock).await
+    }
+
+    /// Fills again the submodules that are not at the commit that the index names.
+    pub(super) async fn follow_submodules(&self, lock: &Lock) -> Result<()> {
+        let mut stale = self.submodules().await?;
+        for (Submodule { relative, commit }, folder) in self.filled_submodules().await? {
+            if folder.resolve(["HEAD"]).await? == [Some(commit)] {
+                stale.retain(|other| other.relative != relative);
+            }
+        }
+        self.fill_these(stale, lock).await
+    }
+
+    pub fn has_submodules(&self) -> bool {
+        self.workspace.git_dir.join("modules").exists()
+    }
+
+    async fn fill_these(&self, submodules: Vec<Submodule>, lock: &Lock) -> Result<()> {
+        for Submodule { relative, commit } in submodules {
             let Some((source, path)) = self.users_copy(&relative).await?.zip(inside(&self.workspace.path, &relative))
             else {
                 continue;
@@ -78,7 +97,7 @@ impl Folder {
     /// The submodules that have a git directory of Orchai's, or one that `git submodule update` made.
     async fn filled_submodules(&self) -> Result<Vec<(Submodule, Self)>> {
         let modules = self.workspace.git_dir.join("modules");
-        if !modules.exists() {
+        if !self.has_submodules() {
             return Ok(Vec::new());
         }
         let mut filled = Vec::new();
@@ -113,9 +132,9 @@ impl Folder {
             let own_ref = format!("{name}-submodule-{number}");
             rescued |= Box::pin(folder.rescue_submodules(repository, &own_ref)).await?;
             let refs = folder.refs();
-            let unshared =
-                refs.call(["rev-list", "--no-walk=unsorted", "--branches", "--not", "--remotes"]).text().await?;
-            let tips: Vec<_> = unshared.lines().map(String::from).collect();
+            let unshared = refs.call(["rev-list", "--branches", "--not", "--remotes"]).text().await?;
+            let branches = refs.call(["rev-parse", "--branches"]).text().await?;
+            let tips: Vec<_> = branches.lines().filter(|tip| unshared.contains(tip)).map(String::from).collect();
             let users = self.users_copy(&submodule.relative).await?;
             let (target, target_ref) = users.as_ref().map_or((repository, own_ref.as_str()), |users| (users, name));
             // The index may name a commit that was made here, and that nobody else has.

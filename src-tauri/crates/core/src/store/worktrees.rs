@@ -65,7 +65,7 @@ pub fn update(db: &Db, id: &WorktreeId, change: impl FnOnce(&mut Worktree)) -> R
     execute(
         db,
         "UPDATE worktrees SET path = ?2, git_dir = ?3, status = ?4, fork_commit = ?5, fix_commit = ?6, kept_ref = ?7,
-           merged_at = ?8, merged_into = ?9
+           merged_at = ?8, merged_into = ?9, branch_name = ?10
          WHERE id = ?1",
         params![
             id,
@@ -76,7 +76,8 @@ pub fn update(db: &Db, id: &WorktreeId, change: impl FnOnce(&mut Worktree)) -> R
             row.fix_commit,
             row.kept_ref,
             row.merged_at,
-            row.merged_into
+            row.merged_into,
+            row.branch_name
         ],
     )?;
     changed(db, &row)?;
@@ -89,8 +90,10 @@ pub fn excluded(db: &Db, id: &WorktreeId) -> Result<Vec<Generated>> {
 }
 
 pub fn exclude(db: &Db, id: &WorktreeId, more: &[Generated]) -> Result<()> {
-    let mut excluded = excluded(db, id)?;
-    excluded.extend_from_slice(more);
+    set_excluded(db, id, [&excluded(db, id)?, more].concat())
+}
+
+pub fn set_excluded(db: &Db, id: &WorktreeId, mut excluded: Vec<Generated>) -> Result<()> {
     excluded.sort();
     excluded.dedup();
     execute(db, "UPDATE worktrees SET excluded_json = ? WHERE id = ?", (Json(excluded), id))?;

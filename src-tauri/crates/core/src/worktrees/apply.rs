@@ -7,10 +7,10 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository, name_some};
 use crate::model::{
-    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Timestamp, Worktree,
+    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Ticket, Timestamp, Worktree,
     WorktreeId,
 };
-use crate::store::applications;
+use crate::store::{Db, applications};
 
 /// The project's commands, as they ran on a commit from [`super::merged_commit`].
 pub struct Checked {
@@ -30,7 +30,7 @@ pub async fn apply(
     let lock = repository.lock_branches().await?;
     ledger::settle_all(cx, &project, &repository).await?;
     let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    require_at_rest(&ticket)?;
+    cx.store.read(|db| require_applicable(db, &worktree, &ticket))?;
     let fix = reviewed_fix(cx, &repository, &worktree, request).await?;
     let message = match request.message.as_deref().map(message::tidy) {
         Some(message) => message,
@@ -80,7 +80,7 @@ pub async fn apply(
 pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<ApplyPreview> {
     let (worktree, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
     let previewed = async {
-        require_at_rest(&ticket)?;
+        cx.store.read(|db| require_applicable(db, &worktree, &ticket))?;
         let repository = Repository::of(&cx.host, &project).await?;
         refuse_markers(&repository, &worktree).await?;
         let (branch, tip) = branches::existing(cx, &project, &repository, branch).await?;
@@ -96,6 +96,14 @@ pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<Appl
         })
     };
     Ok(previewed.await.unwrap_or_else(|error| ApplyPreview::Blocked { error }))
+}
+
+fn require_applicable(_db: &Db, _worktree: &Worktree, ticket: &Ticket) -> Result<()> {
+    if ticket.parent_id.is_some() {
+        let message = format!("{} is a subtask, which lands through its parent.", ticket.artifact_id);
+        return Err(Error::wrong_state(message, "Apply the parent ticket once it is ready."));
+    }
+    require_at_rest(ticket)
 }
 
 /// The fix, provided that it is what the user saw and all that they would expect.

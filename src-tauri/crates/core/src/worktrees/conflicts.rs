@@ -1,6 +1,7 @@
 //! A fix against a branch that has moved on: whether they merge, and a worktree to resolve them in if not.
 
 use super::branches::existing;
+use super::exclusions;
 use super::open::folder;
 use super::snapshot::stage;
 use crate::context::Context;
@@ -27,7 +28,9 @@ pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, 
         Merge::Nothing => worktree.fork_commit.clone(),
     };
     let folder = folder(cx, &repository, &worktree).await?;
-    stage(cx, &folder, &worktree).await?.change_files_to(&tree, &lock).await
+    let staged = stage(cx, &folder, &worktree).await?;
+    exclusions::lift(cx, &repository, into, &worktree.fork_commit, &tree).await?;
+    staged.change_files_to(&tree, &folder, &lock).await
 }
 
 /// The files to which the fix adds conflict markers.

@@ -65,3 +65,18 @@ pub async fn generated(cx: &Context, workspace: &Workspace) -> Result<Vec<Genera
 pub fn exclude(cx: &Context, id: &WorktreeId, generated: &[Generated]) -> Result<()> {
     cx.store.write(|db| worktrees::exclude(db, id, generated))
 }
+
+/// Stops leaving out whatever differs between the commits `from` and `to`, which the worktree is moving between: it is
+/// somebody's work now.
+pub(super) async fn lift(cx: &Context, repository: &Repository, id: &WorktreeId, from: &str, to: &str) -> Result<()> {
+    if cx.store.read(|db| worktrees::excluded(db, id))?.is_empty() {
+        return Ok(());
+    }
+    let changes = repository.changes(from, to).await?;
+    let paths: Vec<_> = changes.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
+    cx.store.write(|db| {
+        let mut excluded = worktrees::excluded(db, id)?;
+        excluded.retain(|item| !paths.iter().any(|path| Path::new(path).starts_with(item.path())));
+        worktrees::set_excluded(db, id, excluded)
+    })
+}

@@ -13,6 +13,7 @@ mod ledger;
 mod message;
 mod open;
 mod removal;
+mod reseat;
 mod review;
 mod scratch;
 mod snapshot;
@@ -28,6 +29,7 @@ pub use exclusions::{copy_files, exclude, generated};
 pub use message::commit_message;
 pub use open::{is_checked_out, open, relocate};
 pub use removal::{clear_project, discard, remove};
+pub use reseat::reseat;
 pub use review::{changes, diff, diff_patch, file_versions, patch, state};
 pub use scratch::{Scratch, borrow, throwaway};
 pub use snapshot::{keep, rewind, snapshot};
@@ -37,13 +39,21 @@ pub use upkeep::{prune, reconcile};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::Lock;
-use crate::model::{Project, Ticket, Worktree, WorktreeId};
+use crate::model::{Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, projects, tickets, worktrees};
 
 impl Worktree {
     /// The commit that the folder should be at.
     fn tip(&self) -> &str {
         self.fix_commit.as_ref().unwrap_or(&self.fork_commit)
+    }
+
+    /// Another fix has been applied nowhere yet.
+    fn set_commits(&mut self, fork: &str, fix: Option<&str>) {
+        if self.fix_commit.as_deref() != fix {
+            (self.status, self.merged_at, self.merged_into) = (WorktreeStatus::Active, None, None);
+        }
+        (self.fork_commit, self.fix_commit) = (fork.to_owned(), fix.map(String::from));
     }
 
     fn fix(&self) -> Result<&str> {
@@ -81,4 +91,9 @@ fn require_at_rest(ticket: &Ticket) -> Result<()> {
         format!("Ticket {} is queued or being worked on.", ticket.artifact_id),
         "Wait for it to finish, or cancel it first.",
     ))
+}
+
+/// Whether there may be a folder or a branch. A deleted row keeps its git directory until both are gone.
+fn is_standing(worktree: &Worktree) -> bool {
+    worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
 }

@@ -1,6 +1,7 @@
 //! Bringing a worktree's folder into being, or back into order. A row gets its `git_dir` once its folder is whole.
 
-use super::snapshot::rescue;
+use super::is_standing;
+use super::snapshot::{move_head, rescue};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Lock, Repository, Start};
@@ -45,7 +46,7 @@ pub(super) async fn folder(cx: &Context, repository: &Repository, worktree: &Wor
     Ok(folder)
 }
 
-async fn make(cx: &Context, repository: &Repository, worktree: &Worktree, lock: &Lock) -> Result<Workspace> {
+pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Worktree, lock: &Lock) -> Result<Workspace> {
     let path = &worktree.path;
     let is_registered = repository.registered(path).is_some();
     let is_ours = worktree.git_dir.is_some() || (worktree.status != WorktreeStatus::Deleted && is_registered);
@@ -55,9 +56,14 @@ async fn make(cx: &Context, repository: &Repository, worktree: &Worktree, lock: 
     }
     // Commits made in a folder that was deleted by hand may be known to its git directory alone.
     let kept = if worktree.git_dir.is_some() { rescue(cx, repository, worktree, "replaced").await? } else { None };
-    cx.store.write(|db| {
+    // Since its removal, a branch of that name can only be the user's.
+    let name_is_taken = !is_standing(worktree) && repository.tip(&worktree.branch_name).await?.is_some();
+    let worktree = &cx.store.write(|db| {
         worktrees::update(db, &worktree.id, |row| {
             row.git_dir = None;
+            if name_is_taken {
+                row.branch_name = format!("{}-{:.8}", row.branch_name, WorktreeId::random().0);
+            }
             row.kept_ref = kept.or(row.kept_ref.take());
             if row.status == WorktreeStatus::Deleted {
                 row.status = if row.merged_at.is_some() { WorktreeStatus::Merged } else { WorktreeStatus::Active };
@@ -68,8 +74,12 @@ async fn make(cx: &Context, repository: &Repository, worktree: &Worktree, lock: 
     if path.starts_with(&repository.path) {
         repository.hide_own_folder()?;
     }
-    let folder = Folder::at(&cx.host, repository.register(path, start(repository, worktree).await?).await?).await?;
+    let start = start(repository, worktree).await?;
+    let folder = Folder::at(&cx.host, repository.register(path, start).await?).await?;
     folder.fill(lock).await?;
+    if matches!(start, Start::Detached { .. }) {
+        move_head(repository, &folder, worktree, worktree.tip()).await?;
+    }
     record_git_dir(cx, worktree, &folder.workspace)?;
     Ok(folder.workspace)
 }
@@ -99,7 +109,7 @@ pub(super) async fn holders(repository: &Repository, worktree: &Worktree) -> Res
     Ok(Holders { here, elsewhere })
 }
 
-fn record_git_dir(cx: &Context, worktree: &Worktree, workspace: &Workspace) -> Result<()> {
+pub(super) fn record_git_dir(cx: &Context, worktree: &Worktree, workspace: &Workspace) -> Result<()> {
     cx.store.write(|db| worktrees::update(db, &worktree.id, |row| row.git_dir = Some(workspace.git_dir.clone())))?;
     Ok(())
 }

@@ -3,8 +3,8 @@
 use super::base::base_refs;
 use super::create::outside_home;
 use super::open::holders;
-use super::snapshot::{has_edits, rescue};
-use super::{ledger, require_at_rest, scratch, with_owners};
+use super::snapshot::{has_edits, rescue, retain};
+use super::{is_standing, ledger, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref, name_some};
@@ -53,11 +53,6 @@ fn close(db: &Db, ticket_id: &TicketId) -> Result<()> {
     )
 }
 
-/// Whether there may be a folder or a branch. A deleted row keeps its git directory until both are gone.
-pub(super) fn is_standing(worktree: &Worktree) -> bool {
-    worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
-}
-
 /// `decide` runs in the transaction that marks the row as deleted, and may refuse.
 pub(super) async fn take_down(
     cx: &Context,
@@ -72,7 +67,7 @@ pub(super) async fn take_down(
     let branch_tip = repository.tip(&worktree.branch_name).await?;
     let kept = rescue(cx, repository, &worktree, "removed").await?;
     let git_dir = repository.registered(&worktree.path);
-    let mut instructions = vec![format!("update refs/orchai/fixes/{id}/{0} {0}", worktree.tip())];
+    let mut instructions = vec![retain(id, worktree.tip())];
     if !holders(repository, &worktree).await?.elsewhere {
         instructions.extend(branch_tip.map(|tip| format!("delete {} {tip}", head_ref(&worktree.branch_name))));
     }

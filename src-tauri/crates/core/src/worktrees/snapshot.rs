@@ -1,47 +1,70 @@
 //! Committing a worktree's files. Orchai does it, whatever the agent did or didn't commit.
 
 use super::base::base_refs;
+use super::exclusions;
 use super::open::{folder, holders, is_checked_out};
 use crate::context::Context;
 use crate::error::Result;
-use crate::git::{Folder, Repository, Staged, head_ref};
-use crate::model::{Project, Worktree, WorktreeId, WorktreeStatus};
+use crate::git::{Folder, GITLINK, Repository, Staged, head_ref};
+use crate::model::{Project, Worktree, WorktreeId};
 use crate::store::worktrees;
+use std::collections::BTreeSet;
 
 /// Makes the folder's files the fix: one commit on the fork, which the branch, HEAD and index then match. None if
 /// nothing differs from the fork. The same files always give the same commit.
 pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Option<String>> {
     let repository = Repository::of(&cx.host, project).await?;
-    let (_lock, mut worktree) = super::lock(cx, id).await?;
+    let (_lock, worktree) = super::lock(cx, id).await?;
     let folder = folder(cx, &repository, &worktree).await?;
-    let staged = stage(cx, &folder, &worktree).await?;
-    let tree = staged.tree().await?;
-    let fork_tree = format!("{}^{{tree}}", worktree.fork_commit);
-    let [head, mut fork_tree] = folder.resolve(["HEAD", &fork_tree]).await?;
-    let before = worktree.clone();
-    if let Some(fork) = later_fork(&repository, project, &worktree, head.as_deref()).await? {
-        [fork_tree] = repository.resolve([&format!("{fork}^{{tree}}")]).await?;
-        worktree.fork_commit = fork;
+    let [head] = folder.resolve(["HEAD"]).await?;
+    let later = later_fork(&repository, project, &worktree, head.as_deref()).await?;
+    if let Some(later) = &later {
+        exclusions::lift(cx, &repository, id, &worktree.fork_commit, later).await?;
     }
-    worktree.fix_commit = if fork_tree.as_ref() == Some(&tree) {
+    let fork = later.as_ref().unwrap_or(&worktree.fork_commit);
+    let staged = stage(cx, &folder, &worktree).await?;
+    let fix = commit_fix(&repository, &worktree, fork, &staged.tree().await?).await?;
+    let tip = fix.as_ref().unwrap_or(fork);
+    if folder.has_submodules() && tip != worktree.tip() {
+        // No other checkout could be made of a fix that names a commit which only this folder has.
+        let changes = repository.changes(fork, tip).await?;
+        if changes.iter().any(|file| file.new_mode.as_deref() == Some(GITLINK)) {
+            folder.rescue_submodules(&repository, &fix_ref(id, tip)).await?;
+        }
+    }
+    // The row changes before HEAD does, since only HEAD tells that a newer base was merged in.
+    cx.store.write(|db| worktrees::update(db, id, |row| row.set_commits(fork, fix.as_deref())))?;
+    move_head(&repository, &folder, &worktree, tip).await?;
+    staged.install()?;
+    Ok(fix)
+}
+
+/// The fix that has the files of `tree`, kept under a ref. None if those are the files of `fork`.
+pub(super) async fn commit_fix(
+    repository: &Repository,
+    worktree: &Worktree,
+    fork: &str,
+    tree: &str,
+) -> Result<Option<String>> {
+    let tree = format!("{tree}^{{tree}}");
+    let [wanted, forked] = repository.resolve([&tree, &format!("{fork}^{{tree}}")]).await?;
+    let fix = if wanted.is_some() && wanted == forked {
         None
     } else {
-        let message = format!("Fix on {}", worktree.branch_name);
-        Some(repository.own_commit(&tree, &worktree.fork_commit, &message, worktree.created_at).await?)
+        Some(repository.own_commit(&tree, fork, "Fix proposed by Orchai", worktree.created_at).await?)
     };
-    // The row follows the ref that keeps the commit. It precedes HEAD, which says whether the base was merged in.
-    repository.update_refs(&[format!("update refs/orchai/fixes/{id}/{0} {0}", worktree.tip())]).await?;
-    cx.store.write(|db| {
-        worktrees::update(db, id, |row| {
-            if row.fix_commit != worktree.fix_commit {
-                (row.status, row.merged_at, row.merged_into) = (WorktreeStatus::Active, None, None);
-            }
-            (row.fork_commit, row.fix_commit) = (worktree.fork_commit.clone(), worktree.fix_commit.clone());
-        })
-    })?;
-    move_head(&repository, &folder, &before, worktree.tip()).await?;
-    staged.install()?;
-    Ok(worktree.fix_commit)
+    let tips = BTreeSet::from([worktree.tip(), fix.as_deref().unwrap_or(fork)]);
+    repository.update_refs(&tips.into_iter().map(|tip| retain(&worktree.id, tip)).collect::<Vec<_>>()).await?;
+    Ok(fix)
+}
+
+fn fix_ref(id: &WorktreeId, commit: &str) -> String {
+    format!("refs/orchai/fixes/{id}/{commit}")
+}
+
+/// The instruction that keeps one of a worktree's commits from git's garbage collection.
+pub(super) fn retain(id: &WorktreeId, commit: &str) -> String {
+    format!("update {} {commit}", fix_ref(id, commit))
 }
 
 /// Saves the folder as it is under a new ref, and changes nothing else. None if it holds nothing but the fix.
@@ -59,7 +82,7 @@ pub async fn rewind(cx: &Context, project: &Project, id: &WorktreeId) -> Result<
         return Ok(());
     }
     let folder = folder(cx, &repository, &worktree).await?;
-    stage(cx, &folder, &worktree).await?.change_files_to(worktree.tip(), &lock).await?;
+    stage(cx, &folder, &worktree).await?.change_files_to(worktree.tip(), &folder, &lock).await?;
     move_head(&repository, &folder, &worktree, worktree.tip()).await
 }
 
@@ -133,16 +156,24 @@ async fn later_fork(
 }
 
 /// Puts HEAD on the worktree's branch, and both at `commit`. Whatever other branch HEAD was on stays where it is.
-async fn move_head(repository: &Repository, folder: &Folder, worktree: &Worktree, commit: &str) -> Result<()> {
+pub(super) async fn move_head(
+    repository: &Repository,
+    folder: &Folder,
+    worktree: &Worktree,
+    commit: &str,
+) -> Result<()> {
     let holders = holders(repository, worktree).await?;
     if holders.elsewhere {
         return folder.set_head(None, commit).await;
     }
     let mut instructions = vec![format!("update {} {commit}", head_ref(&worktree.branch_name))];
-    if !holders.here {
+    if !holders.here
+        && let Some(tip) = repository.tip(&worktree.branch_name).await?
+        && tip != worktree.tip()
+        && repository.resolve([&fix_ref(&worktree.id, &tip)]).await? == [None]
+    {
         // The folder doesn't show what was committed on the branch meanwhile.
-        let unseen = repository.tip(&worktree.branch_name).await?.filter(|tip| tip != worktree.tip() && tip != commit);
-        instructions.extend(unseen.map(|tip| format!("create {} {tip}", kept_ref(worktree, "branch"))));
+        instructions.push(format!("create {} {tip}", kept_ref(worktree, "branch")));
     }
     repository.update_refs(&instructions).await?;
     if holders.here { Ok(()) } else { folder.set_head(Some(&worktree.branch_name), commit).await }

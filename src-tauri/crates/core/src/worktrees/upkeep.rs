@@ -1,8 +1,8 @@
 //! Tidying that nobody asks for. A project whose repository is in trouble is skipped, and holds up no other.
 
-use super::removal::{is_spent, is_standing, take_down};
+use super::removal::{is_spent, take_down};
 use super::snapshot::has_edits;
-use super::{ledger, require_at_rest, scratch, with_owners};
+use super::{is_standing, ledger, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;

@@ -1,1 +1,4 @@
-//! Projects, worktrees and applying fixes.
+//! Projects and worktrees, on real repositories.
+
+mod bench;
+mod kinds;

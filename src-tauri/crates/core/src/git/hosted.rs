@@ -1,0 +1,3 @@
+//! A repository on a forge.
+
+pub struct Hosted;

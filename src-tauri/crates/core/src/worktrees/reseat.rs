@@ -1,0 +1,46 @@
+//! Giving a worktree another fork and another fix.
+
+use super::exclusions;
+use super::open::{folder, is_checked_out, make, record_git_dir};
+use super::snapshot::{commit_fix, move_head, rescue, stage};
+use crate::context::Context;
+use crate::error::Result;
+use crate::git::Repository;
+use crate::model::{Project, WorktreeId};
+use crate::store::{Db, worktrees};
+
+/// Makes the fix one commit on `fork` with the files of `tree`, and brings the folder and the branch to it. Unsaved
+/// edits are first kept under a ref. `record` is given the new fix, in the transaction that changes the row.
+pub async fn reseat(
+    cx: &Context,
+    project: &Project,
+    id: &WorktreeId,
+    fork: &str,
+    tree: &str,
+    record: impl FnOnce(&Db, Option<&str>) -> Result<()> + Send,
+) -> Result<()> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (lock, mut before) = super::lock(cx, id).await?;
+    if !is_checked_out(&before) {
+        make(cx, &repository, &before, &lock).await?;
+        before = cx.store.read(|db| worktrees::get(db, id))?;
+    }
+    let kept = rescue(cx, &repository, &before, "replaced").await?;
+    let folder = folder(cx, &repository, &before).await?;
+    let staged = stage(cx, &folder, &before).await?;
+    let fix = commit_fix(&repository, &before, fork, tree).await?;
+    let tip = fix.as_deref().unwrap_or(fork);
+    exclusions::lift(cx, &repository, id, before.tip(), tip).await?;
+    cx.store.write(|db| {
+        worktrees::update(db, id, |row| {
+            row.set_commits(fork, fix.as_deref());
+            row.kept_ref = kept.or(row.kept_ref.take());
+            // Until the folder matches, it counts as half made: after a crash it is made anew.
+            row.git_dir = None;
+        })?;
+        record(db, fix.as_deref())
+    })?;
+    staged.change_files_to(tip, &folder, &lock).await?;
+    move_head(&repository, &folder, &before, tip).await?;
+    record_git_dir(cx, &before, &folder.workspace)
+}
