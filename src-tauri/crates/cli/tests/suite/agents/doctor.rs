@@ -2,6 +2,8 @@
 
 use super::bench::Bench;
 use super::model::{Cli, Model};
+use crate::world::World;
+use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, Mode};
 use serde_json::Value;
 
 /// Each finding as its check, its subject and its state.
@@ -39,4 +41,21 @@ fn on_a_bare_machine_it_says_how_to_mend_each_thing() {
     let rest = ["keyring - warning", "sandbox - warning", "notifications - warning"];
     assert_eq!(states(&findings), [&["git - failed"][..], &agents, &rest].concat());
     assert!(findings.as_array().unwrap().iter().all(|finding| finding["remedy"].is_string()));
+}
+
+#[test]
+fn it_checks_a_trackers_credential_and_its_own_agent() {
+    let (mut world, tuleap) = (World::new(), FakeTuleap::start());
+    let repository = world.repository("code", &[]);
+    world.json(&["project", "add", repository.path.to_str().unwrap(), "--agent", "/bin/sh"]);
+    assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    world.json(&["tracker", "add", &tuleap.tracker_url(), "--developer", "./no-such-agent"]);
+    world.set("PATH", world.path("nothing"));
+    let tracker = |findings: &Value| states(findings).pop().unwrap();
+
+    let findings = world.json_exiting(1, &["doctor"]);
+    assert_eq!(states(&findings)[1..3], ["agent ./no-such-agent failed", "agent /bin/sh ok"]);
+    assert!(tracker(&findings).ends_with(" ok"));
+    tuleap.set_mode(Mode::Revoked);
+    assert!(tracker(&world.json_exiting(1, &["doctor"])).ends_with(" failed"));
 }

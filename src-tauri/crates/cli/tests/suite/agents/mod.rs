@@ -9,4 +9,5 @@ pub mod model;
 mod real;
 mod sandbox;
 mod shell;
+mod solve;
 mod survivors;

@@ -124,3 +124,17 @@ impl Cli {
 pub fn fenced(report: &str, verdict: &Value) -> Value {
     json!({"text": format!("{report}\n\n```json\n{verdict}\n```")})
 }
+
+/// Makes four tests of each function, one for each CLI.
+macro_rules! for_each_cli {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::Cli;
+            #[tokio::test] async fn claude() { super::$test(Cli::Claude).await }
+            #[tokio::test] async fn codex() { super::$test(Cli::Codex).await }
+            #[tokio::test] async fn gemini() { super::$test(Cli::Gemini).await }
+            #[tokio::test] async fn opencode() { super::$test(Cli::OpenCode).await }
+        }
+    )*};
+}
+pub(super) use for_each_cli;

@@ -1,22 +1,10 @@
 //! The four real CLIs, at their pinned versions, against the scripted model.
 
 use super::bench::Bench;
-use super::model::{Cli, Model};
+use super::model::{Cli, Model, for_each_cli};
 use orchai_core::agents::AgentRequest;
 use orchai_core::model::{Activity, Analysis, AnalystVerdict, Development, Role, Verdict};
 use serde_json::json;
-
-macro_rules! for_each_cli {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            use super::Cli;
-            #[tokio::test] async fn claude() { super::$test(Cli::Claude).await }
-            #[tokio::test] async fn codex() { super::$test(Cli::Codex).await }
-            #[tokio::test] async fn gemini() { super::$test(Cli::Gemini).await }
-            #[tokio::test] async fn opencode() { super::$test(Cli::OpenCode).await }
-        }
-    )*};
-}
 
 for_each_cli!(
     an_analyst_reads_but_can_not_write_even_without_the_sandbox,

@@ -6,6 +6,9 @@ use crate::world::wait_for;
 use orchai_core::ErrorCode;
 use orchai_core::agents::AgentRequest;
 use orchai_core::model::Role;
+use orchai_testkit::agent::ScriptedAgent;
+use rustix::process::{Pid, Signal, kill_process};
+use std::process::Stdio;
 use std::time::Duration;
 
 /// Children that try every way to stay, all sleeping for a number of seconds that no other process has.
@@ -111,4 +114,33 @@ async fn a_run_is_asked_to_end_before_it_is_killed() {
         assert!(bench.worktree.path.join("asked").exists());
     })
     .await;
+}
+
+fn after_orchai_gets(signal: Signal) {
+    let runs = ["on", "off"].map(|sandbox| {
+        let (bench, brood) = (Bench::new(true), Brood::new());
+        let agent = ScriptedAgent::developing("").role("analyst", brood.script("")).command_line();
+        let repository = bench.repository.path.to_str().unwrap();
+        bench.world.json(&["project", "add", repository, "--agent", &agent, "--sandbox", sandbox]);
+        let mut solve = bench.world.command(&["solve", "--title", "Stay"]);
+        let mut solve = solve.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_for("the children to start", || (brood.alive() == Brood::SIZE).then_some(()));
+        kill_process(Pid::from_child(&solve), signal).unwrap();
+        solve.wait().unwrap();
+        (bench, brood)
+    });
+    for (bench, brood) in runs {
+        let folders = || std::fs::read_dir(bench.world.path("data/runs")).unwrap().count();
+        wait_for("the run to be cleared away", || (brood.alive() + folders() == 0).then_some(()));
+    }
+}
+
+#[test]
+fn after_orchai_is_asked_to_quit() {
+    after_orchai_gets(Signal::TERM);
+}
+
+#[test]
+fn after_orchai_is_killed() {
+    after_orchai_gets(Signal::KILL);
 }
