@@ -6,6 +6,18 @@ const names = [
   ...["accent", "accent-ink", "good", "warn", "bad"],
 ];
 
+const prose = {
+  ink: ["body", "headings", "bold", "code", "pre-code"],
+  muted: ["quotes", "counters", "captions"],
+  faint: ["bullets"],
+  line: ["hr", "quote-borders", "th-borders", "td-borders"],
+  sunken: ["pre-bg"],
+  "accent-ink": ["links"],
+};
+const proseColors = Object.entries(prose).flatMap(([name, parts]) =>
+  parts.map((part) => [`--tw-prose-${part}`, `var(--${name})`]),
+);
+
 /** @type {import("tailwindcss").Config} */
 export default {
   content: ["./index.html", "./src/**/*.{ts,tsx}"],
@@ -17,6 +29,7 @@ export default {
         mono: ["JetBrains Mono Variable", "ui-monospace", "monospace"],
       },
       fontSize: { xs: ["12px", "18px"], sm: ["13px", "20px"], base: ["15px", "22px"], lg: ["18px", "26px"] },
+      typography: { DEFAULT: { css: Object.fromEntries(proseColors) } },
       boxShadow: { float: "0 8px 30px rgb(0 0 0 / 0.16), 0 1px 3px rgb(0 0 0 / 0.08)" },
     },
   },

@@ -1,39 +1,39 @@
 // Points a pinned agent CLI at a scripted model server, and at nothing else.
-import fs from 'node:fs';
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { startServer } from './model-server.mjs';
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { startServer } from "./model-server.mjs";
 
-const programs = fileURLToPath(new URL('node_modules/.bin', import.meta.url));
+const programs = fileURLToPath(new URL("node_modules/.bin", import.meta.url));
 
 // The variables and the files in the home folder that make each CLI use the server.
 const CONNECTIONS = {
   claude: (url) => ({
-    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "dummy", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
     files: {},
   }),
   codex: (url) => ({
-    env: { SCRIPTED_API_KEY: 'dummy' },
+    env: { SCRIPTED_API_KEY: "dummy" },
     files: {
-      '.codex/config.toml': [
+      ".codex/config.toml": [
         'model_provider = "scripted"',
-        'check_for_update_on_startup = false',
-        'analytics = { enabled = false }',
-        'features = { plugins = false, apps = false }',
-        '[model_providers.scripted]',
+        "check_for_update_on_startup = false",
+        "analytics = { enabled = false }",
+        "features = { plugins = false, apps = false }",
+        "[model_providers.scripted]",
         'name = "scripted"',
         `base_url = "${url}/v1"`,
         'wire_api = "responses"',
         'env_key = "SCRIPTED_API_KEY"',
-        '',
-      ].join('\n'),
+        "",
+      ].join("\n"),
     },
   }),
   gemini: (url) => ({
-    env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy' },
+    env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "dummy" },
     files: {
-      '.gemini/settings.json': JSON.stringify({
-        security: { auth: { selectedType: 'gemini-api-key' } },
+      ".gemini/settings.json": JSON.stringify({
+        security: { auth: { selectedType: "gemini-api-key" } },
         privacy: { usageStatisticsEnabled: false },
         general: { enableAutoUpdate: false },
       }),
@@ -41,14 +41,14 @@ const CONNECTIONS = {
   }),
   opencode: (url) => ({
     env: {
-      ANTHROPIC_API_KEY: 'dummy',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      ANTHROPIC_API_KEY: "dummy",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
     },
     files: {
-      '.config/opencode/opencode.json': JSON.stringify({
-        share: 'disabled',
+      ".config/opencode/opencode.json": JSON.stringify({
+        share: "disabled",
         provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
       }),
     },
@@ -59,7 +59,7 @@ const CONNECTIONS = {
  * Starts a server that plays `script` (see model-server.mjs), and writes the CLI's settings into the empty `home`.
  * `env` is the whole environment that the CLI needs: start from it, not from the machine's.
  */
-export async function startScriptedModel({ cli = 'claude', script, home }) {
+export async function startScriptedModel({ cli = "claude", script, home }) {
   if (!fs.existsSync(path.join(programs, cli))) {
     throw new Error(`The pinned ${cli} is not installed. Run \`npm ci\` in agent-clis.`);
   }
@@ -69,11 +69,11 @@ export async function startScriptedModel({ cli = 'claude', script, home }) {
     fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
     fs.writeFileSync(path.join(home, name), content);
   }
-  const PATH = [programs, path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter);
+  const PATH = [programs, path.dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"].join(path.delimiter);
   // As a proxy the server forwards nothing, so a CLI that wants another host can't reach it.
-  const proxy = { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: '127.0.0.1,localhost' };
+  const proxy = { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: "127.0.0.1,localhost" };
   return { ...server, env: { HOME: home, PATH, ...proxy, ...env } };
 }
 
 /** The step with which Claude Code's model ends its turn. A plain text step would be asked for it, and use up another. */
-export const claudeAnswer = (report, verdict) => ({ tool: 'StructuredOutput', input: { report, ...verdict } });
+export const claudeAnswer = (report, verdict) => ({ tool: "StructuredOutput", input: { report, ...verdict } });

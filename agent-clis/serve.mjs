@@ -1,8 +1,8 @@
 // The scripted model for the Rust tests, over stdin and stdout, one JSON value a line.
 // The first line in is `{ cli, script, home }` and is answered with the environment. Any other is answered with the
 // bodies of the requests so far. The server ends with its stdin.
-import readline from 'node:readline';
-import { startScriptedModel } from './scripted-model.mjs';
+import readline from "node:readline";
+import { startScriptedModel } from "./scripted-model.mjs";
 
 let model;
 for await (const line of readline.createInterface({ input: process.stdin })) {

@@ -1,0 +1,56 @@
+//! The engine's life in this process. It starts with the first command, so a slow login shell doesn't delay the window,
+//! and a data folder that can't be opened becomes an error that the window shows.
+
+use crate::events;
+use orchai_core::process::{self, platform};
+use orchai_core::{Api, Engine, Host, Result, Scope, logging};
+use tauri::{AppHandle, Manager};
+use tokio::sync::{Mutex, OnceCell};
+
+#[derive(Default)]
+pub struct Backend {
+    api: OnceCell<Result<Api>>,
+    running: Mutex<Option<Running>>,
+}
+
+struct Running {
+    engine: Engine,
+    /// The log file and the window's lock, which last as long as the engine.
+    _guards: Box<dyn Send>,
+}
+
+pub async fn api(app: &AppHandle) -> Result<Api> {
+    let backend = app.state::<Backend>();
+    backend.api.get_or_init(|| backend.start(app)).await.clone()
+}
+
+/// Keeps the database's waits off the threads that serve the window and the engine.
+pub async fn blocking<T: Send + 'static>(
+    app: &AppHandle,
+    call: impl FnOnce(Api) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let api = api(app).await?;
+    tokio::task::spawn_blocking(move || call(api)).await?
+}
+
+impl Backend {
+    async fn start(&self, app: &AppHandle) -> Result<Api> {
+        let mut host = Host::current()?;
+        if let Some(path) = process::login_path(&host).await {
+            host.env.insert(platform::PATH_VARIABLE.into(), path);
+        }
+        let api = tokio::task::spawn_blocking(|| Api::open(host)).await??;
+        let guards = (logging::init(&api.context().host)?, api.announce_window()?);
+        tokio::spawn(events::forward(app.clone(), api.follow()?));
+        let mut running = self.running.lock().await;
+        *running = Some(Running { engine: Engine::start(&api, Scope::Everything), _guards: Box::new(guards) });
+        Ok(api)
+    }
+
+    /// Ends the steps under way, which the next start takes up.
+    pub async fn stop(&self) {
+        if let Some(Running { engine, _guards }) = self.running.lock().await.take() {
+            engine.shutdown().await;
+        }
+    }
+}

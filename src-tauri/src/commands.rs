@@ -1,0 +1,149 @@
+//! The engine's API as IPC commands, each under the name of the method that it calls.
+
+use crate::{backend, system, window};
+use orchai_core::Result;
+use orchai_core::model::*;
+use serde::Serialize;
+use specta::Type;
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Wry};
+use tauri_specta::{Commands, collect_commands};
+
+/// A line is `name(parameters) -> result = blocking | awaited (the method's arguments);`.
+macro_rules! commands {
+    ($($name:ident($($parameter:ident: $type:ty),*) -> $result:ty = $mode:ident $arguments:tt;)*) => {
+        $(
+            #[tauri::command]
+            #[specta::specta]
+            pub(crate) async fn $name(app: AppHandle, $($parameter: $type),*) -> Result<$result> {
+                call!($mode app $name $arguments)
+            }
+        )*
+
+        pub fn all() -> Commands<Wry> {
+            collect_commands![
+                $($name,)*
+                get_ticket_result,
+                window::get_launch,
+                system::pick_folder,
+                system::pick_file,
+                system::open_link,
+                system::open_worktree_folder,
+            ]
+        }
+    };
+}
+
+macro_rules! call {
+    (blocking $app:ident $name:ident $arguments:tt) => {
+        backend::blocking(&$app, move |api| api.$name $arguments).await
+    };
+    (awaited $app:ident $name:ident $arguments:tt) => {
+        backend::api(&$app).await?.$name $arguments.await
+    };
+}
+
+commands! {
+    // A progress report that nobody is left to receive doesn't fail the clone.
+    create_project(project: NewProject, progress: Channel<CloneProgress>) -> Project
+        = awaited(project, |report| drop(progress.send(report)));
+    update_project(id: ProjectId, changes: ProjectChanges) -> Project = awaited(&id, changes);
+    delete_project(id: ProjectId, force: bool) -> () = awaited(&id, force);
+    list_projects() -> Vec<Project> = blocking();
+    get_project(id: ProjectId) -> Project = blocking(&id);
+    suggest_project_commands(id: ProjectId) -> ProjectCommands = awaited(&id);
+    try_project_commands(id: ProjectId, commands: ProjectCommands) -> Vec<CommandRun> = awaited(&id, commands);
+    list_local_branches(project_id: ProjectId) -> Vec<Branch> = awaited(&project_id);
+
+    set_tuleap_credentials(login: TuleapLogin) -> TuleapAccount = awaited(login);
+    test_tuleap_connection(login: Option<TuleapLogin>, site: Option<String>) -> TuleapAccount
+        = awaited(login, site.as_deref());
+    remove_tuleap_credentials(site: String) -> () = awaited(&site);
+    list_tuleap_sites() -> Vec<TuleapSite> = blocking();
+    list_tuleap_projects(site: String) -> Vec<TuleapItem> = awaited(&site);
+    list_tuleap_trackers(site: String, project: u32) -> Vec<TuleapItem> = awaited(&site, project);
+    search_tuleap_users(site: String, query: String) -> Vec<Choice> = awaited(&site, &query);
+
+    resolve_tracker_url(url: String) -> TrackerRef = awaited(&url);
+    get_tracker_fields(tracker: TrackerRef) -> TrackerStructure = awaited(&tracker);
+    preview_tracker(tracker: TrackerRef, filters: Vec<FilterGroup>) -> TrackerPreview = awaited(&tracker, &filters);
+    add_tracker(project_id: ProjectId, tracker: TrackerRef, config: TrackerConfig, backlog: Backlog) -> WatchedTracker
+        = awaited(&project_id, &tracker, config, backlog);
+    update_tracker(id: TrackerId, config: TrackerConfig, backlog: Backlog) -> WatchedTracker
+        = awaited(&id, config, backlog);
+    remove_tracker(id: TrackerId) -> () = blocking(&id);
+    get_tracker(id: TrackerId) -> WatchedTracker = blocking(&id);
+    list_trackers(project_id: ProjectId) -> Vec<WatchedTracker> = blocking(&project_id);
+    manual_poll(tracker_id: TrackerId) -> PollReport = awaited(&tracker_id);
+
+    create_ticket(project_id: ProjectId, title: String, body: String) -> Ticket = blocking(&project_id, &title, &body);
+    queue_ticket_url(project_id: ProjectId, url: String) -> Ticket = awaited(&project_id, &url);
+    list_processed_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> Vec<Ticket>
+        = blocking(project_id.as_ref(), &filters);
+    count_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> u32
+        = blocking(project_id.as_ref(), &filters);
+    get_step_log(step_id: StepId) -> Vec<LogBatch> = blocking(&step_id);
+    get_step_prompt(step_id: StepId) -> Option<String> = blocking(&step_id);
+    retry_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    cancel_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+    start_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    move_ticket_to_front(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    restart_ticket(ticket_id: TicketId, agent: Option<AgentSpec>) -> Ticket = blocking(&ticket_id, agent);
+    overrule_verdict(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    recheck_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    discard_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+    send_feedback(ticket_id: TicketId, body: String, comments: Vec<LineComment>) -> Ticket
+        = awaited(&ticket_id, &body, comments);
+    include_worktree_edits(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+
+    create_worktree(ticket_id: TicketId) -> Worktree = awaited(&ticket_id);
+    list_worktrees(project_id: ProjectId) -> Vec<Worktree> = blocking(&project_id);
+    delete_worktree(worktree_id: WorktreeId) -> Worktree = awaited(&worktree_id);
+    get_worktree_state(worktree_id: WorktreeId) -> WorktreeState = awaited(&worktree_id);
+    get_worktree_diff(worktree_id: WorktreeId, since: Option<String>) -> Diff = awaited(&worktree_id, since);
+    get_worktree_patch(worktree_id: WorktreeId, since: Option<String>) -> String = awaited(&worktree_id, since);
+    get_worktree_file(worktree_id: WorktreeId, from: String, to: String, path: String, old_path: Option<String>)
+        -> FileVersions = awaited(&worktree_id, &from, &to, &path, old_path.as_deref());
+    get_commit_message(worktree_id: WorktreeId) -> String = blocking(&worktree_id);
+    preview_apply(worktree_id: WorktreeId, branch: String) -> ApplyPreview = awaited(&worktree_id, &branch);
+    apply_fix_to_branch(worktree_id: WorktreeId, request: ApplyRequest) -> Application = awaited(&worktree_id, request);
+    apply_fix_to_branches(worktree_id: WorktreeId, requests: Vec<ApplyRequest>, check_first: bool) -> Vec<BranchResult>
+        = awaited(&worktree_id, requests, check_first);
+    resolve_conflict(worktree_id: WorktreeId, branch: String, by_agent: bool) -> Ticket
+        = awaited(&worktree_id, &branch, by_agent);
+    list_applications(ticket_id: TicketId) -> Vec<Application> = blocking(&ticket_id);
+    undo_application(id: ApplicationId) -> Application = awaited(&id);
+
+    get_queue_status() -> QueueStatus = blocking();
+    pause_queue() -> () = blocking();
+    resume_queue() -> () = blocking();
+    get_settings() -> Settings = blocking();
+    update_settings(settings: Settings) -> Settings = blocking(settings);
+    list_notifications(project_id: Option<ProjectId>, unread_only: bool) -> Vec<Notification>
+        = blocking(project_id.as_ref(), unread_only);
+    mark_notification_read(id: NotificationId) -> () = blocking(&id);
+    mark_all_read(project_id: Option<ProjectId>) -> () = blocking(project_id.as_ref());
+    doctor() -> Vec<Finding> = awaited();
+    get_sandbox_status() -> SandboxStatus = awaited();
+    list_agents() -> Vec<KnownAgent> = blocking();
+}
+
+#[derive(Serialize, Type)]
+struct TicketWithDiff {
+    #[serde(flatten)]
+    result: TicketResult,
+    /// The latest attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why.
+    diff: Option<Diff>,
+}
+
+#[tauri::command]
+#[specta::specta]
+async fn get_ticket_result(app: AppHandle, ticket_id: TicketId) -> Result<TicketWithDiff> {
+    let result = backend::blocking(&app, move |api| api.get_ticket_result(&ticket_id)).await?;
+    let latest = result.worktrees.iter().find(|worktree| Some(&worktree.id) == result.ticket.worktree_id.as_ref());
+    let diff = match latest.filter(|worktree| worktree.fix_commit.is_some()) {
+        Some(worktree) => get_worktree_diff(app, worktree.id.clone(), None).await.ok(),
+        None => None,
+    };
+    Ok(TicketWithDiff { result, diff })
+}

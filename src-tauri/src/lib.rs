@@ -1,0 +1,65 @@
+//! Orchai's window. It hosts the engine and carries commands and events between it and the interface. No rule lives
+//! here.
+
+mod backend;
+mod commands;
+mod events;
+mod system;
+mod window;
+
+use backend::Backend;
+use orchai_core::process::platform;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use tauri::{AppHandle, Context, Manager, RunEvent, Wry};
+use tauri_specta::{Builder, ErrorHandlingMode};
+
+/// Every command and event, from which the TypeScript bindings are generated.
+pub fn ipc() -> Builder<Wry> {
+    Builder::new()
+        .commands(commands::all())
+        .events(events::all())
+        .error_handling(ErrorHandlingMode::Throw)
+        .disable_serde_phases()
+}
+
+pub fn run(mut context: Context) -> tauri::Result<()> {
+    name_instance_after_data_folder(&mut context);
+    let ipc = ipc();
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| window::launched_again(app, arguments)))
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(window::stay_on_interface())
+        .manage(Backend::default())
+        .invoke_handler(ipc.invoke_handler())
+        .setup(move |app| {
+            ipc.mount_events(app);
+            tauri::async_runtime::spawn(exit_on_signal(app.handle().clone()));
+            Ok(())
+        })
+        .build(context)?;
+    app.run(|app, event| {
+        if matches!(event, RunEvent::Exit) {
+            tauri::async_runtime::block_on(app.state::<Backend>().stop());
+        }
+    });
+    Ok(())
+}
+
+/// There is one window per data folder, so that a demo can run beside the user's own.
+fn name_instance_after_data_folder(context: &mut Context) {
+    if let Some(folder) = std::env::var_os("ORCHAI_HOME").and_then(|folder| std::path::absolute(folder).ok()) {
+        let mut hasher = DefaultHasher::new();
+        folder.hash(&mut hasher);
+        context.config_mut().identifier.push_str(&format!(".h{:x}", hasher.finish()));
+    }
+}
+
+async fn exit_on_signal(app: AppHandle) {
+    match platform::termination() {
+        Ok(signalled) => {
+            signalled.await;
+            app.exit(0);
+        }
+        Err(cause) => tracing::warn!(%cause, "could not listen for signals"),
+    }
+}

@@ -1,0 +1,60 @@
+//! Commands that the desktop answers: file dialogs, the browser and the file manager.
+
+use crate::backend;
+use orchai_core::model::{TicketId, WorktreeId};
+use orchai_core::{Error, ErrorCode, Result};
+use std::path::PathBuf;
+use tauri::{AppHandle, Manager};
+use tauri::{Url, WebviewWindow, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
+
+/// None when the user cancels.
+#[tauri::command]
+#[specta::specta]
+pub async fn pick_folder(window: WebviewWindow, title: String) -> Result<Option<PathBuf>> {
+    pick(&window, title, FileDialogBuilder::blocking_pick_folder).await
+}
+
+/// None when the user cancels.
+#[tauri::command]
+#[specta::specta]
+pub async fn pick_file(window: WebviewWindow, title: String) -> Result<Option<PathBuf>> {
+    pick(&window, title, FileDialogBuilder::blocking_pick_file).await
+}
+
+async fn pick(
+    window: &WebviewWindow,
+    title: String,
+    show: fn(FileDialogBuilder<Wry>) -> Option<FilePath>,
+) -> Result<Option<PathBuf>> {
+    let home = window.path().home_dir().map_err(Error::internal)?;
+    let dialog = window.dialog().file().set_parent(window).set_title(title).set_directory(home);
+    let picked = tokio::task::spawn_blocking(move || show(dialog)).await?;
+    picked.map(|path| path.into_path().map_err(Error::internal)).transpose()
+}
+
+/// Links come from tickets, so only web and mail addresses are opened: others can start programs.
+#[tauri::command]
+#[specta::specta]
+pub async fn open_link(url: String) -> Result<()> {
+    let safe = Url::parse(&url).ok().filter(|url| ["http", "https", "mailto"].contains(&url.scheme()));
+    let safe = safe.ok_or_else(|| {
+        Error::invalid(format!("{url} is not a web or mail address."), "Copy it, if you want to open it yourself.")
+    })?;
+    tauri_plugin_opener::open_url(safe, None::<&str>).map_err(|cause| not_opened(&url, &cause))
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn open_worktree_folder(app: AppHandle, ticket_id: TicketId, worktree_id: WorktreeId) -> Result<()> {
+    backend::blocking(&app, move |api| {
+        let found = api.get_ticket_result(&ticket_id)?.worktrees.into_iter().find(|one| one.id == worktree_id);
+        let path = found.ok_or_else(|| Error::not_found(format_args!("worktree {worktree_id}")))?.path;
+        tauri_plugin_opener::open_path(&path, None::<&str>).map_err(|cause| not_opened(&path.to_string_lossy(), &cause))
+    })
+    .await
+}
+
+fn not_opened(what: &str, cause: &tauri_plugin_opener::Error) -> Error {
+    Error::new(ErrorCode::Io, format!("Could not open {what}: {cause}."), "Copy it from here and open it yourself.")
+}

@@ -1,0 +1,83 @@
+// Everything the window reads. A key starts with the topic whose events make it stale (see events.ts).
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import {
+  type ChangedFile,
+  commands,
+  type Diff,
+  type FilterGroup,
+  type TicketFilter,
+  type TrackerRef,
+  type Worktree,
+} from "./bindings";
+
+const read = <T>(queryKey: unknown[], queryFn: () => Promise<T>) => queryOptions({ queryKey, queryFn });
+
+/** For what changes with no event: the user's repository, the machine, a remote site. */
+const readAfresh = <T>(queryKey: unknown[], queryFn: () => Promise<T>) =>
+  queryOptions({ queryKey, queryFn, staleTime: 0, gcTime: 0 });
+
+const onFocus = { refetchOnWindowFocus: true };
+
+const anyTicket: TicketFilter = { statuses: [], outcome: null, order: "newest", limit: null, offset: 0 };
+
+export const queries = {
+  launch: () => read(["launch"], commands.getLaunch),
+  settings: () => read(["settings"], commands.getSettings),
+  doctor: () => readAfresh(["machine", "doctor"], commands.doctor),
+  sandbox: () => read(["machine", "sandbox"], commands.getSandboxStatus),
+  agents: () => readAfresh(["machine", "agents"], commands.listAgents),
+
+  projects: () => read(["projects"], commands.listProjects),
+  project: (id: string) => read(["projects", id], () => commands.getProject(id)),
+  branches: (projectId: string) => ({
+    ...readAfresh(["branches", projectId], () => commands.listLocalBranches(projectId)),
+    ...onFocus,
+  }),
+
+  sites: () => read(["credentials"], commands.listTuleapSites),
+  tuleapProjects: (site: string) => readAfresh(["credentials", site], () => commands.listTuleapProjects(site)),
+  tuleapTrackers: (site: string, project: number) =>
+    readAfresh(["credentials", site, project], () => commands.listTuleapTrackers(site, project)),
+  tuleapUsers: (site: string, text: string) =>
+    readAfresh(["credentials", site, "users", text], () => commands.searchTuleapUsers(site, text)),
+  trackerFields: (tracker: TrackerRef) =>
+    readAfresh(["credentials", tracker], () => commands.getTrackerFields(tracker)),
+  trackerPreview: (tracker: TrackerRef, filters: FilterGroup[]) => ({
+    ...readAfresh(["credentials", tracker, filters], () => commands.previewTracker(tracker, filters)),
+    placeholderData: keepPreviousData,
+  }),
+  trackers: (projectId: string) => read(["trackers", projectId], () => commands.listTrackers(projectId)),
+  tracker: (id: string) => read(["trackers", "one", id], () => commands.getTracker(id)),
+
+  // Nothing records that an engine took the lock, or that the day's spend began again.
+  queue: () => ({ ...read(["queue"], commands.getQueueStatus), refetchInterval: 15_000 }),
+  notifications: () => read(["notifications"], () => commands.listNotifications(null, false)),
+  unread: () => read(["notifications", "unread"], () => commands.listNotifications(null, true)),
+
+  tickets: (projectId: string | null, filter: Partial<TicketFilter>) =>
+    read(["tickets", projectId, filter], () => commands.listProcessedTickets(projectId, { ...anyTicket, ...filter })),
+  ticketCount: (projectId: string | null, filter: Partial<TicketFilter>) =>
+    read(["tickets", projectId, filter, "count"], () => commands.countTickets(projectId, { ...anyTicket, ...filter })),
+  worktrees: (projectId: string) => read(["tickets", projectId, "worktrees"], () => commands.listWorktrees(projectId)),
+
+  ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),
+  applications: (ticketId: string) =>
+    read(["ticket", ticketId, "applications"], () => commands.listApplications(ticketId)),
+  worktreeState: ({ id, ticket_id }: Worktree) => ({
+    ...readAfresh(["ticket", ticket_id, "worktree", id], () => commands.getWorktreeState(id)),
+    ...onFocus,
+  }),
+  applyPreview: ({ id, ticket_id }: Worktree, branch: string) => ({
+    ...readAfresh(["ticket", ticket_id, "preview", id, branch], () => commands.previewApply(id, branch)),
+    ...onFocus,
+  }),
+  commitMessage: (worktreeId: string) =>
+    readAfresh(["message", worktreeId], () => commands.getCommitMessage(worktreeId)),
+
+  diff: ({ id, fix_commit }: Worktree, since: string | null) =>
+    read(["diff", id, fix_commit, since], () => commands.getWorktreeDiff(id, since)),
+  file: (worktreeId: string, { from, to }: Diff, { path, old_path }: ChangedFile) =>
+    read(["file", from, to, path], () => commands.getWorktreeFile(worktreeId, from, to, path, old_path)),
+  stepLog: (stepId: string) => readAfresh(["log", stepId], () => commands.getStepLog(stepId)),
+  stepPrompt: (stepId: string) => readAfresh(["prompt", stepId], () => commands.getStepPrompt(stepId)),
+};

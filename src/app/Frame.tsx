@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { useTranslation } from "react-i18next";
+import { Outlet, useLocation, useNavigate } from "react-router";
+import { Toaster } from "sonner";
+import { events } from "@/api/bindings";
+import { useEvent } from "@/api/events";
+import { queries } from "@/api/queries";
+import { SandboxBanner } from "@/features/doctor/SandboxBanner";
+import { NotificationCentre } from "@/features/notifications/NotificationCentre";
+import { PauseBanner, QueueMenu } from "@/features/queue/QueueMenu";
+import { Loading } from "@/ui/Loaded";
+import { ErrorNotice } from "@/ui/Notice";
+import { Page } from "@/ui/Page";
+import { paths } from "@/ui/paths";
+import { Breadcrumbs } from "./Breadcrumbs";
+import { Sidebar } from "./Sidebar";
+
+export function Frame() {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const launch = useQuery(queries.launch());
+  useEvent(events.openRequested, (subject) => navigate(paths.subject(subject)));
+  const asked = launch.data?.open;
+  useEffect(() => {
+    if (asked) navigate(paths.subject(asked));
+  }, [asked, navigate]);
+
+  if (launch.isPending) return <Loading text={t("frame.starting")} />;
+  if (launch.isError) {
+    return (
+      <Page narrow title={t("frame.cannotStart")} description={t("frame.cannotStartHint")}>
+        <ErrorNotice error={launch.error} />
+      </Page>
+    );
+  }
+  return (
+    <div className="flex h-full">
+      <Sidebar />
+      <div className="flex min-w-0 flex-1 flex-col border-l bg-surface">
+        <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-3 pl-6">
+          <Breadcrumbs />
+          <QueueMenu />
+          <NotificationCentre />
+        </header>
+        <PauseBanner />
+        <SandboxBanner />
+        {/* The key gives each address its own scroll position and form state. */}
+        <main key={pathname} className="relative min-h-0 flex-1 overflow-y-auto">
+          <Outlet />
+        </main>
+      </div>
+      <Toaster
+        theme="system"
+        closeButton
+        containerAriaLabel={t("frame.messages")}
+        toastOptions={{ className: "font-sans wrap-anywhere", closeButtonAriaLabel: t("common.close") }}
+      />
+    </div>
+  );
+}

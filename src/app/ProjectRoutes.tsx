@@ -1,0 +1,59 @@
+import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { Outlet, useOutletContext, useParams } from "react-router";
+import type { Project } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { ProjectSettingsPage } from "@/features/projects/ProjectSettingsPage";
+import { ProjectProblems, ProjectSummary } from "@/features/projects/ProjectSummary";
+import { WorktreeList } from "@/features/projects/WorktreeList";
+import { LoginButton } from "@/features/settings/TuleapSites";
+import { NewTicketButton } from "@/features/tickets/NewTicket";
+import { TicketListPage } from "@/features/tickets/TicketListPage";
+import { Latest, Queued, Waiting } from "@/features/tickets/Waiting";
+import { TrackerList } from "@/features/trackers/TrackerList";
+import { EditTrackerPage, NewTrackerPage } from "@/features/trackers/TrackerPages";
+import { Loaded } from "@/ui/Loaded";
+import { Page } from "@/ui/Page";
+
+export const useProject = () => useOutletContext<Project>();
+
+export function ProjectRoute() {
+  const { projectId = "" } = useParams();
+  return <Loaded query={useQuery(queries.project(projectId))}>{(project) => <Outlet context={project} />}</Loaded>;
+}
+
+export function DashboardRoute() {
+  const project = useProject();
+  return (
+    <Page
+      title={project.name}
+      description={<ProjectSummary project={project} />}
+      actions={<NewTicketButton projectId={project.id} />}
+    >
+      <ProjectProblems project={project} />
+      <Waiting projectId={project.id} />
+      <Queued projectId={project.id} />
+      <TrackerList projectId={project.id} />
+      <Latest projectId={project.id} />
+      <WorktreeList projectId={project.id} />
+    </Page>
+  );
+}
+
+export function ProjectSettingsRoute() {
+  return <ProjectSettingsPage project={useProject()} />;
+}
+
+export function TicketListRoute() {
+  return <TicketListPage projectId={useProject().id} />;
+}
+
+export function NewTrackerRoute() {
+  const { t } = useTranslation();
+  return <NewTrackerPage project={useProject()} login={<LoginButton primary label={t("tuleap.logIn")} />} />;
+}
+
+export function EditTrackerRoute() {
+  const { trackerId = "" } = useParams();
+  return <EditTrackerPage project={useProject()} trackerId={trackerId} />;
+}

@@ -1,0 +1,89 @@
+// The review screen: what was asked, what was found, the evidence and the diff, under one header.
+import { useQuery } from "@tanstack/react-query";
+import { Tabs } from "radix-ui";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useParams } from "react-router";
+import type { TicketWithDiff } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { isOpen } from "@/api/ticket";
+import { Applications } from "@/features/review/Applications";
+import { Changes } from "@/features/review/Changes";
+import { EvidencePanel } from "@/features/review/EvidencePanel";
+import { fixOf } from "@/features/review/fix";
+import { HandEdits } from "@/features/review/HandEdits";
+import { ReviewActions } from "@/features/review/ReviewActions";
+import { Reviews } from "@/features/review/Reviews";
+import { AttemptSelect } from "@/features/tickets/AttemptSelect";
+import { Reports } from "@/features/tickets/Reports";
+import { Standing } from "@/features/tickets/Standing";
+import { LiveStep, Steps } from "@/features/tickets/Steps";
+import { TicketActions } from "@/features/tickets/TicketActions";
+import { TicketHeading } from "@/features/tickets/TicketHeading";
+import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
+import { useProject } from "./ProjectRoutes";
+
+export function TicketRoute() {
+  const { ticketId = "" } = useParams();
+  return (
+    <Loaded query={useQuery(queries.ticket(ticketId))}>
+      {/* A new attempt takes over the screen. */}
+      {(ticket) => <TicketScreen key={ticket.attempts.length} ticket={ticket} />}
+    </Loaded>
+  );
+}
+
+const tab =
+  "-mb-px h-8 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-selected:border-ink aria-selected:text-ink";
+const panel = "relative min-h-0 flex-1 overflow-y-auto -outline-offset-2";
+
+function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
+  const { t } = useTranslation();
+  const project = useProject();
+  const latest = ticket.attempts.at(-1);
+  const [attemptId, setAttemptId] = useState(latest?.id);
+  const attempt = ticket.attempts.find(({ id }) => id === attemptId);
+  const worktree = ticket.worktrees.find(({ id }) => id === attempt?.worktree_id);
+  const fix = attempt && fixOf(ticket, attempt);
+  const current = attempt === latest;
+  const baseNote = attempt?.progress.base_note;
+  return (
+    <Tabs.Root defaultValue="review" className="flex h-full flex-col">
+      <div className="border-b px-6 pt-4">
+        <div className="flex items-start gap-2">
+          <TicketHeading ticket={ticket} />
+          {fix && <ReviewActions fix={fix} project={project} />}
+          <TicketActions ticket={ticket} worktree={worktree} project={project} />
+        </div>
+        <div className="mt-1.5 flex items-center justify-between">
+          <Tabs.List aria-label={t("ticket.views")} className="flex gap-5">
+            <Tabs.Trigger value="review" className={tab}>
+              {t("ticket.reviewTab")}
+            </Tabs.Trigger>
+            <Tabs.Trigger value="activity" className={tab}>
+              {t("ticket.activityTab")}
+            </Tabs.Trigger>
+          </Tabs.List>
+          <AttemptSelect attempts={ticket.attempts} value={attemptId} onChange={setAttemptId} />
+        </div>
+      </div>
+      <Tabs.Content value="review" className={panel}>
+        <div className="flex flex-col gap-3 px-6 py-4">
+          {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
+          <Applications ticket={ticket} worktree={worktree} />
+          {current && worktree && !isOpen(ticket) && <HandEdits ticket={ticket} worktree={worktree} />}
+          {baseNote && <Notice tone="warn" title={baseNote} />}
+          {current && <LiveStep ticket={ticket} />}
+          {current && <Reports ticket={ticket} short={fix !== undefined} />}
+          {fix && <EvidencePanel fix={fix} />}
+          <Reviews reviews={ticket.reviews.filter((review) => review.attempt_id === attemptId)} />
+          {fix && <Changes fix={fix} known={current ? ticket.diff : null} />}
+        </div>
+      </Tabs.Content>
+      <Tabs.Content value="activity" className={panel}>
+        <Steps steps={ticket.steps.filter((step) => step.attempt_id === attemptId)} />
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import clsx from "clsx";
+import { CircleAlert, CircleCheck, CircleDashed, type LucideIcon, RefreshCw, TriangleAlert } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Finding, FindingState } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { Button } from "@/ui/Button";
+import { Loaded } from "@/ui/Loaded";
+import { Card, Page } from "@/ui/Page";
+import { type Tone, toneText } from "@/ui/tone";
+
+const looks: Record<FindingState, [LucideIcon, Tone]> = {
+  ok: [CircleCheck, "good"],
+  warning: [TriangleAlert, "warn"],
+  failed: [CircleAlert, "bad"],
+  unused: [CircleDashed, "neutral"],
+};
+
+export function DoctorPage() {
+  const { t } = useTranslation();
+  const client = useQueryClient();
+  const findings = useQuery(queries.doctor());
+  return (
+    <Page
+      narrow
+      title={t("nav.doctor")}
+      description={t("doctor.description")}
+      actions={
+        <Button
+          icon={RefreshCw}
+          busy={findings.isFetching}
+          onClick={() => client.invalidateQueries({ queryKey: ["machine"] })}
+        >
+          {t("doctor.again")}
+        </Button>
+      }
+    >
+      <Card>
+        <Loaded query={findings} loading={t("doctor.checking")}>
+          {(list) => (
+            <ul className="divide-y">
+              {list.map((finding, index) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: two trackers can share a name, and the list is replaced whole
+                <Row key={index} finding={finding} />
+              ))}
+            </ul>
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}
+
+function Row({ finding: { check, subject, state, detail, remedy } }: { finding: Finding }) {
+  const { t } = useTranslation();
+  const [Icon, tone] = looks[state];
+  return (
+    <li className="flex gap-2.5 px-3 py-2.5 wrap-anywhere">
+      <Icon role="img" aria-label={t(`doctor.state.${state}`)} className={clsx("mt-0.75", toneText[tone])} />
+      <div className="w-40 shrink-0">
+        <p className="font-medium">{subject ?? t(`doctor.check.${check}`)}</p>
+        {subject && <p className="text-faint text-xs">{t(`doctor.check.${check}`)}</p>}
+      </div>
+      <div className="min-w-0 flex-1">
+        <p className="text-muted">{detail}</p>
+        {remedy && <p className={state === "unused" ? "text-faint" : "font-medium"}>{remedy}</p>}
+      </div>
+    </li>
+  );
+}

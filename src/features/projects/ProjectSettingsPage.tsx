@@ -1,0 +1,155 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useNavigate } from "react-router";
+import { commands, type Project } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { AgentFields, OptionalAgentFields } from "@/ui/AgentFields";
+import { Button } from "@/ui/Button";
+import { Disclosure } from "@/ui/Disclosure";
+import { useEdits } from "@/ui/edits";
+import { Checkbox, TextArea, TextField } from "@/ui/Field";
+import { Fields, Page, Section } from "@/ui/Page";
+import { PageForm } from "@/ui/PageForm";
+import { LinesField, MinutesField, NumberField } from "@/ui/ParsedField";
+import { PathField } from "@/ui/PathField";
+import { paths } from "@/ui/paths";
+import { CommandsSection } from "./CommandsSection";
+import { DeleteProjectDialog } from "./DeleteProjectDialog";
+
+const roles = ["analyst", "developer", "reviewer", "resolver"] as const;
+
+export function ProjectSettingsPage({ project }: { project: Project }) {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const client = useQueryClient();
+  const [deleting, setDeleting] = useState(false);
+  const stored = {
+    ...project.settings,
+    report_language: project.settings.report_language ?? "",
+    name: project.name,
+    path: project.path,
+    base_branch: project.base_branch,
+  };
+  const { value, field, form } = useEdits(stored, async ({ name, path, base_branch, report_language, ...settings }) => {
+    const saved = await commands.updateProject(project.id, {
+      name,
+      path: path === project.path ? null : path,
+      base_branch: base_branch === project.base_branch ? null : base_branch,
+      settings: { ...settings, report_language: report_language.trim() || null },
+    });
+    client.setQueryData(queries.project(project.id).queryKey, saved);
+  });
+  return (
+    <Page
+      narrow
+      title={t("nav.projectSettings")}
+      actions={
+        <Button variant="ghost" icon={Trash2} onClick={() => setDeleting(true)}>
+          {t("project.delete")}
+        </Button>
+      }
+    >
+      <PageForm submit={t("common.save")} {...form}>
+        <CommandsSection projectId={project.id} {...field("commands")}>
+          <NumberField
+            label={t("commands.repairRounds")}
+            hint={t("commands.repairRoundsHint")}
+            {...field("repair_rounds")}
+          />
+        </CommandsSection>
+
+        <Section title={t("agent.title")} description={t("agent.description")}>
+          <Fields>
+            <AgentFields label={t("agent.title")} {...field("agent")} />
+            <div className="grid grid-cols-2 gap-3">
+              <MinutesField
+                label={t("agent.projectTimeout")}
+                hint={t("agent.projectTimeoutHint")}
+                {...field("timeout_secs")}
+              />
+              <MinutesField label={t("agent.stall")} hint={t("agent.stallHint")} {...field("stall_secs")} />
+            </div>
+            <OptionalAgentFields
+              label={t("role.reviewer")}
+              toggle={t("agent.reviewer")}
+              hint={t("agent.reviewerHint")}
+              initial={value.agent}
+              {...field("reviewer")}
+            />
+          </Fields>
+        </Section>
+
+        <Section title={t("project.repository")}>
+          <Fields className="grid-cols-3">
+            <TextField required label={t("project.name")} {...field("name")} />
+            <TextField required mono label={t("project.base")} {...field("base_branch")} />
+            <TextField required mono label={t("project.remote")} {...field("remote")} />
+            <PathField
+              required
+              className="col-span-3"
+              label={t("project.folder")}
+              hint={t("project.folderHint")}
+              {...field("path")}
+            />
+            <TextArea
+              required
+              mono
+              rows={5}
+              className="col-span-3"
+              label={t("project.commitTemplate")}
+              hint={t("project.commitTemplateHint")}
+              {...field("commit_template")}
+            />
+            <Checkbox
+              className="col-span-3"
+              label={t("project.worktreesOutside")}
+              hint={t("project.worktreesOutsideHint")}
+              {...field("worktrees_outside")}
+            />
+          </Fields>
+        </Section>
+
+        <Section title={t("sandbox.title")}>
+          <Fields>
+            <Checkbox label={t("sandbox.use")} hint={t("sandbox.useHint")} {...field("sandbox")} />
+            <LinesField
+              label={t("sandbox.writable")}
+              hint={t("sandbox.writableHint")}
+              disabled={!value.sandbox}
+              {...field("writable_paths")}
+            />
+          </Fields>
+        </Section>
+
+        <Section title={t("prompts.title")} description={t("prompts.description")}>
+          <Fields>
+            <TextField
+              label={t("prompts.language")}
+              placeholder={t("prompts.languageDefault")}
+              {...field("report_language")}
+            />
+            {roles.map((role) => (
+              <Disclosure key={role} defaultOpen={value.prompts[role] !== ""} summary={t(`role.${role}`)}>
+                <TextArea
+                  className="mt-2 pl-5.5"
+                  label={t(`prompts.for.${role}`)}
+                  value={value.prompts[role]}
+                  onChange={(text) => field("prompts").onChange({ ...value.prompts, [role]: text })}
+                />
+              </Disclosure>
+            ))}
+          </Fields>
+        </Section>
+      </PageForm>
+      {deleting && (
+        <DeleteProjectDialog
+          project={project}
+          onClose={() => setDeleting(false)}
+          onDeleted={() => navigate(paths.inbox)}
+        />
+      )}
+    </Page>
+  );
+}

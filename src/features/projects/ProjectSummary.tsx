@@ -1,0 +1,51 @@
+import { useQuery } from "@tanstack/react-query";
+import { Bot, Folder, GitBranch, Radar, ShieldOff, ShieldQuestion } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Project } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { LinkButton } from "@/ui/Button";
+import { Fact, Facts } from "@/ui/Facts";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { paths } from "@/ui/paths";
+
+export function ProjectSummary({ project }: { project: Project }) {
+  const { t } = useTranslation();
+  const trackers = useQuery(queries.trackers(project.id)).data;
+  return (
+    <Facts>
+      <Fact icon={Folder} label={t("project.folder")} text={project.path} />
+      <Fact icon={GitBranch} label={t("project.base")} text={project.base_branch} />
+      <Fact icon={Bot} label={t("agent.title")} text={project.settings.agent.command} />
+      {trackers && (
+        <Fact icon={Radar} label={t("tracker.title")} text={t("tracker.count", { count: trackers.length })} />
+      )}
+      {!project.settings.sandbox && <Fact icon={ShieldOff} label={t("sandbox.title")} text={t("sandbox.off")} />}
+    </Facts>
+  );
+}
+
+/** What stands between this project and a proven fix. */
+export function ProjectProblems({ project }: { project: Project }) {
+  const { t } = useTranslation();
+  const repository = useQuery(queries.branches(project.id));
+  const settings = paths.projectSettings(project.id);
+  if (repository.error) {
+    return (
+      <ErrorNotice
+        error={repository.error}
+        actions={<LinkButton to={settings}>{t("nav.projectSettings")}</LinkButton>}
+      />
+    );
+  }
+  if (project.settings.commands.check) return null;
+  return (
+    <Notice
+      tone="neutral"
+      icon={ShieldQuestion}
+      title={t("commands.missing")}
+      actions={<LinkButton to={settings}>{t("commands.set")}</LinkButton>}
+    >
+      {t("commands.missingHint")}
+    </Notice>
+  );
+}

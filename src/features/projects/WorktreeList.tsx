@@ -1,0 +1,64 @@
+import { useQuery } from "@tanstack/react-query";
+import { GitBranch } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
+import type { Worktree } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { formatBytes } from "@/i18n/format";
+import { Button } from "@/ui/Button";
+import { Card, Section } from "@/ui/Page";
+import { paths } from "@/ui/paths";
+import { Time } from "@/ui/Time";
+
+/** Measuring a worktree reads its whole folder, so a long list is measured as the user asks for it. */
+const PAGE = 5;
+
+export function WorktreeList({ projectId }: { projectId: string }) {
+  const { t } = useTranslation();
+  const [shown, setShown] = useState(PAGE);
+  const worktrees = useQuery(queries.worktrees(projectId)).data?.filter(({ status }) => status !== "Deleted");
+  if (!worktrees?.length) return null;
+  return (
+    <Section
+      title={t("worktree.title")}
+      actions={
+        worktrees.length > shown && (
+          <Button variant="ghost" onClick={() => setShown(shown + PAGE)}>
+            {t("common.showMore")}
+          </Button>
+        )
+      }
+    >
+      <Card>
+        <ul className="divide-y">
+          {worktrees.slice(0, shown).map((worktree) => (
+            <Row key={worktree.id} projectId={projectId} worktree={worktree} />
+          ))}
+        </ul>
+      </Card>
+    </Section>
+  );
+}
+
+function Row({ projectId, worktree }: { projectId: string; worktree: Worktree }) {
+  const { t } = useTranslation();
+  const state = useQuery({ ...queries.worktreeState(worktree), refetchOnWindowFocus: false });
+  const size = state.data && (state.data.missing ? t("worktree.missing") : formatBytes(state.data.disk_bytes));
+  return (
+    <li>
+      <Link
+        to={paths.subject({ project_id: projectId, ticket_id: worktree.ticket_id })}
+        className="flex h-9 items-center gap-2.5 px-3 -outline-offset-2 hover:bg-hover"
+      >
+        <GitBranch className="text-faint" />
+        <span className="font-medium">{worktree.branch_name}</span>
+        <span className="flex-1 truncate text-faint text-xs">
+          {worktree.merged_into ? t("apply.applied", { branch: worktree.merged_into }) : worktree.path}
+        </span>
+        <span className="text-muted text-xs tabular-nums">{state.error ? t("usage.unknown") : size}</span>
+        <Time at={worktree.created_at} className="w-20 text-right text-faint text-xs" />
+      </Link>
+    </li>
+  );
+}

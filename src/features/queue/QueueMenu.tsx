@@ -1,0 +1,133 @@
+// The state of the queue, which every view shows: whether it runs, why not, and what today has cost.
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import type { TFunction } from "i18next";
+import { Pause as PauseIcon, Play } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
+import { commands, type Pause, type QueueStatus } from "@/api/bindings";
+import { toError } from "@/api/error";
+import { queries } from "@/api/queries";
+import { reference } from "@/api/ticket";
+import { formatDollars, formatMoment, formatSpend } from "@/i18n/format";
+import { ActionButton } from "@/ui/ActionButton";
+import { Banner } from "@/ui/Banner";
+import { Button, LinkButton } from "@/ui/Button";
+import { ClosesPopover, Popover } from "@/ui/Popover";
+import { paths } from "@/ui/paths";
+import { TicketState } from "@/ui/TicketState";
+import { type Tone, toneText } from "@/ui/tone";
+
+const MOST_SHOWN = 8;
+
+const endsOnResume = ({ reason }: Pause) => reason === "user" || reason === "blocked" || reason === "repeated_failure";
+
+function state(t: TFunction, { pauses, running, pending_count, engine_running }: QueueStatus): [string, Tone] {
+  if (pauses.some(endsOnResume)) return [t("queue.paused"), "warn"];
+  if (running.length > 0) return [t("queue.running", { count: running.length }), "accent"];
+  if (pauses.length > 0) return [t("queue.held"), "warn"];
+  if (pending_count > 0) return [t(engine_running ? "queue.starting" : "queue.noEngine"), "neutral"];
+  return [t("queue.idle"), "neutral"];
+}
+
+function reason(t: TFunction, pause: Pause): string {
+  switch (pause.reason) {
+    case "user":
+      return t("queue.pause.user");
+    case "blocked":
+    case "repeated_failure":
+      return t(`queue.pause.${pause.reason}`, { message: pause.error.message, hint: pause.error.hint });
+    case "usage_limit":
+      return t("queue.pause.usage_limit", { agent: pause.agent, until: formatMoment(pause.until) });
+    case "daily_cap":
+      return t("queue.pause.daily_cap", { cap: formatDollars(pause.cap_usd) });
+    case "awaiting_review":
+      return t("queue.pause.awaiting_review", { count: pause.cap });
+  }
+}
+
+export function QueueMenu() {
+  const { t } = useTranslation();
+  const queue = useQuery(queries.queue()).data;
+  if (!queue) return null;
+  const [label, tone] = state(t, queue);
+  const tickets = [...queue.running, ...queue.pending].slice(0, MOST_SHOWN);
+  const more = queue.running.length + queue.pending_count - tickets.length;
+  return (
+    <Popover
+      title={t("queue.title")}
+      trigger={
+        <Button variant="ghost" aria-label={t("queue.button", { state: label })} className="text-xs">
+          <span
+            className={clsx("size-2 rounded-full bg-current", tone === "neutral" ? "opacity-50" : toneText[tone])}
+          />
+          {label}
+          {queue.pending_count > 0 && <span>· {t("queue.queued", { count: queue.pending_count })}</span>}
+          <span className="font-normal text-faint">
+            · {t("queue.today", { spend: formatSpend(queue.spend_today) })}
+          </span>
+        </Button>
+      }
+      action={
+        queue.pauses.some(endsOnResume) ? (
+          <ResumeButton />
+        ) : (
+          <ActionButton icon={PauseIcon} run={commands.pauseQueue}>
+            {t("queue.pauseAction")}
+          </ActionButton>
+        )
+      }
+    >
+      {tickets.length === 0 && <p className="px-3 py-4 text-muted">{t("queue.emptyHint")}</p>}
+      <ul className="p-1 empty:hidden">
+        {tickets.map((ticket) => (
+          <li key={ticket.id}>
+            <ClosesPopover>
+              <Link
+                to={paths.ticket(ticket.project_id, ticket.id)}
+                className="flex h-8 items-center gap-2 rounded px-2 hover:bg-hover"
+              >
+                <span className="text-faint tabular-nums">{reference(ticket)}</span>
+                <span className="flex-1 truncate">{ticket.title}</span>
+                <span className="flex text-muted text-xs">
+                  <TicketState ticket={ticket} />
+                </span>
+              </Link>
+            </ClosesPopover>
+          </li>
+        ))}
+      </ul>
+      {more > 0 && <p className="border-t px-3 py-1.5 text-faint text-xs">{t("common.andMore", { count: more })}</p>}
+    </Popover>
+  );
+}
+
+function ResumeButton() {
+  const { t } = useTranslation();
+  return (
+    <ActionButton icon={Play} run={commands.resumeQueue}>
+      {t("queue.resume")}
+    </ActionButton>
+  );
+}
+
+export function PauseBanner() {
+  const { t } = useTranslation();
+  const queue = useQuery(queries.queue());
+  if (queue.error) {
+    const { message, hint } = toError(queue.error);
+    return <Banner icon={PauseIcon} text={`${message} ${hint}`} />;
+  }
+  return queue.data?.pauses.map((pause) => {
+    const text = reason(t, pause);
+    return (
+      <Banner key={text} icon={PauseIcon} text={text}>
+        {pause.reason === "blocked" && <LinkButton to={paths.doctor}>{t("doctor.open")}</LinkButton>}
+        {(pause.reason === "daily_cap" || pause.reason === "awaiting_review") && (
+          <LinkButton to={paths.settings}>{t("limits.change")}</LinkButton>
+        )}
+        {endsOnResume(pause) && <ResumeButton />}
+      </Banner>
+    );
+  });
+}

@@ -1,0 +1,169 @@
+import { useMutation, useQueries, useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type BranchResult, commands, type Project } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { showError } from "@/ui/action";
+import { Button } from "@/ui/Button";
+import { CommandRuns } from "@/ui/CommandRuns";
+import { FormDialog } from "@/ui/Dialog";
+import { Checkbox, TextArea, TextField } from "@/ui/Field";
+import { Loaded } from "@/ui/Loaded";
+import { useMounted } from "@/ui/mounted";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { Card } from "@/ui/Page";
+import { Segmented } from "@/ui/Segmented";
+import { useStored } from "@/ui/stored";
+import { showWarning } from "./Applications";
+import type { Fix } from "./fix";
+import { Target } from "./Target";
+
+export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Project; onClose: () => void }) {
+  const { t } = useTranslation();
+  const { worktree, attempt, evidence } = fix;
+  // A fix that changes while the dialog is open is not the one that was reviewed, and is refused.
+  const [commit] = useState(fix.commit);
+  const branches = useQuery(queries.branches(project.id));
+  const template = useQuery(queries.commitMessage(worktree.id));
+  const hasEdits = useQuery(queries.worktreeState(worktree)).data?.has_edits;
+  const [lastUsed, remember] = useStored<string>(`branch:${project.id}`);
+  const [create, setCreate] = useState(false);
+  const [newName, setNewName] = useState(`fix/${fix.ticket.artifact_id}`);
+  const [picked, setPicked] = useState<string[]>();
+  const [message, setMessage] = useState<string>();
+  const [checkFirst, setCheckFirst] = useState(false);
+  const [withoutEdits, setWithoutEdits] = useState(false);
+  const [refused, setRefused] = useState<BranchResult[]>([]);
+  const mounted = useMounted();
+
+  const current = branches.data?.find((branch) => branch.current)?.name;
+  const likely = [attempt.progress.resolution?.branch, lastUsed, current, project.base_branch].find((wanted) =>
+    branches.data?.some(({ name }) => name === wanted),
+  );
+  // An empty name is a row that has no branch yet.
+  const rows = picked ?? [likely ?? ""];
+  const targets = (create ? [newName.trim()] : rows).filter((name) => name !== "");
+  const previews = useQueries({ queries: create ? [] : targets.map((name) => queries.applyPreview(worktree, name)) });
+  const hindered = previews.some(({ data }) => data?.state === "conflict" || data?.state === "already_applied");
+
+  const apply = useMutation({
+    mutationFn: () => {
+      const request = { create, commit, message: message ?? null, without_edits: withoutEdits };
+      return commands.applyFixToBranches(
+        worktree.id,
+        targets.map((branch) => ({ ...request, branch })),
+        checkFirst,
+      );
+    },
+    onMutate: () => setRefused([]),
+    onSuccess: (results) => {
+      for (const { application } of results) if (application) showWarning(application);
+      const failed = results.filter(({ application }) => !application);
+      if (!create) remember(results.find(({ application }) => application)?.branch ?? lastUsed);
+      if (!mounted.current) for (const { error } of failed) showError(error);
+      else if (failed.length === 0) onClose();
+      if (!create) setPicked(failed.map(({ branch }) => branch));
+      setRefused(failed);
+      for (const preview of previews) preview.refetch();
+    },
+  });
+  const done = apply.data?.filter(({ application }) => application).map(({ branch }) => branch) ?? [];
+
+  return (
+    <FormDialog
+      title={t("apply.title")}
+      description={t("apply.description")}
+      submit={targets.length > 1 ? t("apply.submitSeveral", { count: targets.length }) : t("apply.submit")}
+      disabled={targets.length === 0 || hindered || (hasEdits && !withoutEdits)}
+      state={apply}
+      onSubmit={apply.mutate}
+      onClose={onClose}
+    >
+      {evidence?.level === "checks_fail" && <Notice tone="warn" title={t("apply.failing")} />}
+      {done.length > 0 && <Notice tone="good" title={t("apply.applied", { branch: done.join(", ") })} />}
+      <Segmented
+        label={t("apply.where")}
+        choices={[
+          { value: "existing", label: t("apply.existing") },
+          { value: "new", label: t("apply.new") },
+        ]}
+        value={create ? "new" : "existing"}
+        onChange={(choice) => setCreate(choice === "new")}
+      />
+      {create ? (
+        <TextField
+          required
+          mono
+          label={t("apply.newName")}
+          hint={t("apply.newHint")}
+          value={newName}
+          onChange={setNewName}
+        />
+      ) : (
+        <Loaded query={branches}>
+          {(list) => (
+            <div className="flex flex-col gap-2.5">
+              {rows.map((name, index) => (
+                <Target
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its place, and its focus, when its branch changes
+                  key={index}
+                  worktree={worktree}
+                  name={name}
+                  branches={list.filter((branch) => branch.name === name || !rows.includes(branch.name))}
+                  onPick={(branch) => setPicked(rows.with(index, branch))}
+                  onRemove={rows.length > 1 ? () => setPicked(rows.toSpliced(index, 1)) : undefined}
+                  onResolving={onClose}
+                />
+              ))}
+              {rows.length < list.length && (
+                <Button
+                  variant="ghost"
+                  icon={Plus}
+                  className="-my-1 -ml-2.5 self-start text-xs"
+                  onClick={() => setPicked([...rows, ""])}
+                >
+                  {t("apply.addBranch")}
+                </Button>
+              )}
+            </div>
+          )}
+        </Loaded>
+      )}
+      {refused.map(({ branch, error, checks }) => (
+        <div key={branch} className="flex flex-col gap-2">
+          <ErrorNotice error={error} />
+          {checks.length > 0 && (
+            <Card>
+              <CommandRuns runs={checks} />
+            </Card>
+          )}
+        </div>
+      ))}
+      <TextArea
+        required
+        mono
+        rows={6}
+        label={t("apply.message")}
+        value={message ?? template.data ?? ""}
+        onChange={setMessage}
+      />
+      {project.settings.commands.check && (
+        <Checkbox
+          label={t("apply.checkFirst")}
+          hint={t("apply.checkFirstHint")}
+          value={checkFirst}
+          onChange={setCheckFirst}
+        />
+      )}
+      {hasEdits && (
+        <Checkbox
+          label={t("edits.leaveOut")}
+          hint={t("edits.leaveOutHint")}
+          value={withoutEdits}
+          onChange={setWithoutEdits}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,73 @@
+import clsx from "clsx";
+import { Bot, ListChecks, type LucideIcon, UserRound } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { LineComment, Review, ReviewAuthor } from "@/api/bindings";
+import { Disclosure } from "@/ui/Disclosure";
+import { Markdown } from "@/ui/Markdown";
+import { Card } from "@/ui/Page";
+import { Time } from "@/ui/Time";
+
+const icons: Record<ReviewAuthor, LucideIcon> = { user: UserRound, agent: Bot, checks: ListChecks };
+
+/** What the user, the reviewer agent and the checks have said so far. */
+export function Reviews({ reviews }: { reviews: Review[] }) {
+  const { t } = useTranslation();
+  if (reviews.length === 0) return null;
+  return (
+    <Card>
+      <ol aria-label={t("reviews.title")} className="divide-y">
+        {reviews.map((review) => (
+          <li key={review.id}>
+            <Disclosure
+              defaultOpen={
+                review === reviews.at(-1) && review.author === "agent" && review.verdict === "request_changes"
+              }
+              headerClassName="h-9 px-3"
+              summary={<Summary review={review} />}
+            >
+              <div className="flex max-h-80 flex-col gap-2 overflow-y-auto pr-3 pb-3 pl-8.5">
+                <Markdown text={review.body} />
+                {review.comments.map((comment, index) => (
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a sent review never changes
+                  <QuotedComment key={index} comment={comment} />
+                ))}
+              </div>
+            </Disclosure>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function Summary({ review: { author, verdict, commit, body, comments, created_at } }: { review: Review }) {
+  const { t } = useTranslation();
+  const Icon = icons[author];
+  const approves = verdict === "approve";
+  const said = approves ? "approved" : author === "user" && commit === null ? "answered" : author;
+  return (
+    <>
+      <Icon className={approves ? "text-good" : "text-faint"} />
+      <span className={clsx("whitespace-nowrap font-medium", approves && "text-good")}>{t(`reviews.${said}`)}</span>
+      <span className="flex-1 truncate text-faint group-aria-expanded:invisible">
+        {(body || comments[0]?.body)?.slice(0, 300)}
+      </span>
+      {comments.length > 0 && (
+        <span className="whitespace-nowrap text-muted text-xs">{t("comment.count", { count: comments.length })}</span>
+      )}
+      <Time at={created_at} className="whitespace-nowrap text-faint text-xs" />
+    </>
+  );
+}
+
+export function QuotedComment({ comment: { path, line, old_side, body } }: { comment: LineComment }) {
+  const { t } = useTranslation();
+  return (
+    <div className="min-w-0 flex-1 border-l-2 pl-2.5">
+      <p className="truncate font-mono text-faint text-xs">
+        {line ? t(old_side ? "comment.atOldLine" : "comment.atLine", { path, line }) : path}
+      </p>
+      <Markdown text={body} />
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { useQuery } from "@tanstack/react-query";
+import { Bot, Check, Hand, X } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type Branch, commands, type Worktree } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { ActionButton } from "@/ui/ActionButton";
+import { IconButton, Spinner } from "@/ui/Button";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { Picker } from "@/ui/Picker";
+
+type Subject = { worktree: Worktree; name: string; onResolving: () => void };
+type Props = Subject & { branches: Branch[]; onPick: (name: string) => void; onRemove?: () => void };
+
+/** One branch to apply to, with what applying there would come to. */
+export function Target({ branches, onPick, onRemove, ...subject }: Props) {
+  const { t } = useTranslation();
+  const { name } = subject;
+  return (
+    <div className="flex flex-col gap-1.5">
+      <div className="flex items-center gap-1">
+        <Picker
+          aria-label={t("apply.branch")}
+          placeholder={t("apply.pickBranch")}
+          choices={branches.map((branch) => ({
+            value: branch.name,
+            label: branch.name,
+            detail: branch.checked_out_at ? t("apply.checkedOut") : undefined,
+          }))}
+          selected={name ? [{ value: name, label: name }] : []}
+          onPick={({ value }) => onPick(value)}
+        />
+        {onRemove && <IconButton label={t("apply.removeBranch")} icon={X} onClick={onRemove} />}
+      </div>
+      {name && <Preview {...subject} />}
+    </div>
+  );
+}
+
+function Preview({ worktree, name, onResolving }: Subject) {
+  const { t } = useTranslation();
+  const { data: preview, error } = useQuery(queries.applyPreview(worktree, name));
+  const resolve = (byAgent: boolean) => commands.resolveConflict(worktree.id, name, byAgent).then(onResolving);
+  if (error) return <ErrorNotice error={error} />;
+  switch (preview?.state) {
+    case undefined:
+      return (
+        <p role="status" className="flex items-center gap-1.5 text-faint text-xs">
+          <Spinner />
+          {t("apply.previewing")}
+        </p>
+      );
+    case "clean":
+      return (
+        <p role="status" className="flex items-center gap-1.5 text-good text-xs">
+          <Check />
+          {t("apply.clean")}
+        </p>
+      );
+    case "already_applied":
+      return <Notice tone="neutral" title={t("apply.already", { branch: name })} />;
+    case "blocked":
+      return <ErrorNotice error={preview.error} />;
+    case "conflict":
+      return (
+        <Notice tone="warn" title={t("conflict.title", { branch: name, count: preview.files.length })}>
+          <ul aria-label={t("conflict.files")} className="mt-1 max-h-28 overflow-y-auto font-mono text-xs">
+            {preview.files.map((file) => (
+              <li key={file}>{file}</li>
+            ))}
+          </ul>
+          <p className="text-xs">{t("conflict.hint")}</p>
+          <div className="flex gap-2 text-ink">
+            <ActionButton icon={Bot} run={() => resolve(true)}>
+              {t("conflict.byAgent")}
+            </ActionButton>
+            <ActionButton icon={Hand} run={() => resolve(false)}>
+              {t("conflict.byHand")}
+            </ActionButton>
+          </div>
+        </Notice>
+      );
+  }
+}

@@ -1,0 +1,106 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: a ticket's fields and comments have no id, and never move
+import clsx from "clsx";
+import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useTranslation } from "react-i18next";
+import type { TicketContent, TicketWithDiff } from "@/api/bindings";
+import { IconButton } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Markdown } from "@/ui/Markdown";
+import { Time } from "@/ui/Time";
+
+/** The ticket and the agents' reports, side by side. `short` leaves room for a fix below. */
+export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: boolean }) {
+  const { t } = useTranslation();
+  const { content, analyst_report, developer_report } = ticket;
+  return (
+    <div className="grid auto-cols-fr grid-flow-col divide-x overflow-clip rounded-lg border">
+      <Report icon={Ticket} title={t("report.ticket")} short={short}>
+        <Content content={content} />
+      </Report>
+      {analyst_report && (
+        <Report icon={FileSearch} title={t("report.analyst")} short={short}>
+          <Markdown text={analyst_report} />
+        </Report>
+      )}
+      {developer_report && (
+        <Report icon={Wrench} title={t("report.developer")} short={short}>
+          <Markdown text={developer_report} />
+        </Report>
+      )}
+    </div>
+  );
+}
+
+type ReportProps = { icon: LucideIcon; title: string; short: boolean; children: ReactNode };
+
+function Report({ icon: Icon, title, short, children }: ReportProps) {
+  const { t } = useTranslation();
+  const [enlarged, setEnlarged] = useState(false);
+  return (
+    <section aria-label={title} className="min-w-0">
+      <div className="flex h-9 items-center gap-1.5 pr-1 pl-3 text-muted">
+        <Icon className="text-faint" />
+        <h2 className="flex-1 truncate font-medium text-xs">{title}</h2>
+        {short && (
+          <IconButton label={t("report.enlarge", { title })} icon={Maximize2} onClick={() => setEnlarged(true)} />
+        )}
+      </div>
+      <div className={clsx("px-3 pb-4", short && "mask-b-from-[calc(100%-1rem)] max-h-36 overflow-y-auto")}>
+        {children}
+      </div>
+      {enlarged && (
+        <Dialog wide title={title} onClose={() => setEnlarged(false)}>
+          <div className="mt-3 overflow-y-auto px-5 pb-5">{children}</div>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+function Content({ content }: { content: TicketContent }) {
+  const { t } = useTranslation();
+  const fields = [
+    { label: t("ticket.reporter"), value: content.reporter },
+    { label: t("tickets.status"), value: content.status },
+    ...content.fields,
+  ];
+  return (
+    <div className="flex flex-col gap-3">
+      {content.description ? (
+        <Markdown text={content.description} />
+      ) : (
+        <p className="text-faint">{t("report.noDescription")}</p>
+      )}
+      <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] items-baseline gap-x-3 empty:hidden">
+        {fields.map(
+          ({ label, value }, index) =>
+            value && (
+              <div key={index} className="contents">
+                <dt className="text-faint text-xs wrap-anywhere">{label}</dt>
+                <dd>
+                  <Markdown text={value} />
+                </dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {content.attachments.map(({ id, name, skipped }) => (
+        <p key={id} className="flex gap-1.5 text-muted text-xs wrap-anywhere">
+          <Paperclip className="mt-0.5 text-faint" />
+          {skipped ? t("report.skipped", { name, reason: skipped }) : name}
+        </p>
+      ))}
+      {content.comments.map(({ author, at, body, private: restricted }, index) => (
+        <article key={index} className="border-l-2 pl-2.5">
+          <p className="flex gap-2 text-faint text-xs">
+            <span className="font-medium text-muted">{author}</span>
+            {at && <Time at={at} />}
+            {restricted && t("report.private")}
+          </p>
+          <Markdown text={body} />
+        </article>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+// Why a ticket stands still, and the way on from there.
+import { useMutation } from "@tanstack/react-query";
+import { CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
+import { isQueued } from "@/api/ticket";
+import { ActionButton } from "@/ui/ActionButton";
+import { Button } from "@/ui/Button";
+import { TextArea } from "@/ui/Field";
+import { Markdown } from "@/ui/Markdown";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { useStored } from "@/ui/stored";
+
+type Props = { ticket: TicketWithDiff };
+
+export function Standing({ ticket }: Props) {
+  const { t } = useTranslation();
+  const retry = (
+    <ActionButton variant="primary" icon={RotateCw} run={() => commands.retryTicket(ticket.id)}>
+      {t("ticket.retry")}
+    </ActionButton>
+  );
+  if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
+  if (ticket.status === "Cancelled") {
+    return (
+      <Notice tone="neutral" title={t("standing.cancelled")} actions={retry}>
+        {t("standing.cancelledHint")}
+      </Notice>
+    );
+  }
+  if (ticket.question) return <Asking ticket={ticket} question={ticket.question} />;
+  if (isQueued(ticket)) return <Notice tone="neutral" title={t("standing.queued")} />;
+  if (ticket.outcome === "discarded") return <Notice tone="neutral" title={t("standing.discarded")} />;
+  if (ticket.outcome !== "no_change") return null;
+  return (
+    <Notice tone="neutral" title={t("standing.noChange")}>
+      <Answer ticket={ticket} />
+    </Notice>
+  );
+}
+
+function Asking({ ticket, question }: Props & { question: Question }) {
+  const { t } = useTranslation();
+  const look = { tone: "warn", icon: CircleHelp, title: t(`question.${question}.title`) } as const;
+  const hint = t(`question.${question}.hint`);
+  switch (question) {
+    case "untrusted_reporter":
+    case "cost_cap":
+      return (
+        <Notice
+          {...look}
+          actions={
+            <ActionButton variant="primary" icon={Play} run={() => commands.startTicket(ticket.id)}>
+              {t(question === "cost_cap" ? "ticket.goOn" : "ticket.start")}
+            </ActionButton>
+          }
+        >
+          {hint}
+        </Notice>
+      );
+    case "need_info":
+    case "too_big":
+    case "no_verdict":
+      return (
+        <Notice {...look}>
+          <Answer ticket={ticket} hint={hint} />
+        </Notice>
+      );
+    case "conflict":
+      return (
+        <Notice {...look}>
+          {hint}
+          <HandResolution ticket={ticket} />
+        </Notice>
+      );
+  }
+}
+
+/** Answers the analyst, or overrules it. */
+function Answer({ ticket, hint }: Props & { hint?: string }) {
+  const { t } = useTranslation();
+  const [typed, setTyped] = useStored<string>(`answer:${ticket.id}`);
+  const send = useMutation({
+    mutationFn: () => commands.sendFeedback(ticket.id, typed ?? "", []),
+    onSuccess: () => setTyped(null),
+  });
+  return (
+    <form
+      className="mt-1 flex max-w-180 flex-col gap-2 text-ink"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send.mutate();
+      }}
+    >
+      {ticket.summary && <Markdown text={ticket.summary} />}
+      <TextArea
+        required
+        rows={2}
+        label={t("answer.label")}
+        placeholder={hint ?? t("answer.noChangeHint")}
+        value={typed ?? ""}
+        onChange={(text) => setTyped(text || null)}
+      />
+      <ErrorNotice error={send.error} />
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" busy={send.isPending} disabled={!typed?.trim()}>
+          {t("answer.send")}
+        </Button>
+        <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
+      </div>
+    </form>
+  );
+}
+
+function HandResolution({ ticket }: Props) {
+  const { t } = useTranslation();
+  const { id, worktree_id, worktree_path, attempts } = ticket;
+  const done = useMutation({ mutationFn: () => commands.includeWorktreeEdits(id) });
+  return (
+    <>
+      <div className="font-mono text-xs">
+        <p className="text-faint">{worktree_path}</p>
+        <ul aria-label={t("conflict.files")} className="text-ink">
+          {attempts.at(-1)?.progress.resolution?.files.map((file) => (
+            <li key={file}>{file}</li>
+          ))}
+        </ul>
+      </div>
+      <ErrorNotice error={done.error} />
+      <div className="flex gap-2 text-ink">
+        <Button variant="primary" busy={done.isPending} onClick={() => done.mutate()}>
+          {t("conflict.resolved")}
+        </Button>
+        {worktree_id && (
+          <ActionButton icon={FolderOpen} run={() => commands.openWorktreeFolder(id, worktree_id)}>
+            {t("worktree.open")}
+          </ActionButton>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,103 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUpToLine, Ban, CircleX, FolderOpen, FolderPlus, RotateCcw, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type AgentSpec, commands, type Project, type Ticket, type Worktree } from "@/api/bindings";
+import { isOpen, isQueued } from "@/api/ticket";
+import { ActionButton } from "@/ui/ActionButton";
+import { OptionalAgentFields } from "@/ui/AgentFields";
+import { useAction } from "@/ui/action";
+import { FormDialog } from "@/ui/Dialog";
+import { Menu } from "@/ui/Menu";
+import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
+
+type Props = { ticket: Ticket; worktree?: Worktree; project: Project };
+
+export function TicketActions({ ticket, worktree, project }: Props) {
+  const { t } = useTranslation();
+  const [dialog, setDialog] = useState<"restart" | "discard" | "remove">();
+  const close = () => setDialog(undefined);
+  const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
+  const open = isOpen(ticket);
+  const onDisk = worktree !== undefined && worktree.status !== "Deleted";
+  const settled = ticket.outcome === "applied" || ticket.outcome === "discarded";
+  return (
+    <>
+      {isQueued(ticket) && (
+        <ActionButton icon={ArrowUpToLine} run={() => commands.moveTicketToFront(ticket.id)}>
+          {t("ticket.toFront")}
+        </ActionButton>
+      )}
+      {open && (
+        <ActionButton icon={CircleX} run={() => commands.cancelTicket(ticket.id)}>
+          {t("ticket.cancel")}
+        </ActionButton>
+      )}
+      <Menu
+        label={t("ticket.moreActions")}
+        items={[
+          onDisk && {
+            label: t("worktree.open"),
+            icon: FolderOpen,
+            onSelect: () => run(() => commands.openWorktreeFolder(ticket.id, worktree.id)),
+          },
+          !open &&
+            worktree?.status === "Deleted" &&
+            worktree.id === ticket.worktree_id && {
+              label: t("worktree.restore"),
+              icon: FolderPlus,
+              onSelect: () => run(() => commands.createWorktree(ticket.id)),
+            },
+          !open && { label: t("restart.open"), icon: RotateCcw, onSelect: () => setDialog("restart") },
+          !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
+          !open &&
+            !settled && { label: t("discard.open"), icon: Ban, danger: true, onSelect: () => setDialog("discard") },
+        ]}
+      />
+      {dialog === "restart" && <RestartDialog ticket={ticket} project={project} onClose={close} />}
+      {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}
+      {dialog === "remove" && worktree && <RemoveWorktreeDialog worktree={worktree} onClose={close} />}
+    </>
+  );
+}
+
+function RestartDialog({ ticket, project, onClose }: { ticket: Ticket; project: Project; onClose: () => void }) {
+  const { t } = useTranslation();
+  const [agent, setAgent] = useState<AgentSpec | null>(null);
+  const restart = useMutation({ mutationFn: () => commands.restartTicket(ticket.id, agent), onSuccess: onClose });
+  return (
+    <FormDialog
+      title={t("restart.title")}
+      description={t("restart.description")}
+      submit={t("restart.title")}
+      state={restart}
+      onSubmit={restart.mutate}
+      onClose={onClose}
+    >
+      <OptionalAgentFields
+        label={t("agent.title")}
+        toggle={t("restart.otherAgent")}
+        hint={t("restart.otherAgentHint")}
+        initial={project.settings.agent}
+        value={agent}
+        onChange={setAgent}
+      />
+    </FormDialog>
+  );
+}
+
+function DiscardDialog({ ticket, onClose }: { ticket: Ticket; onClose: () => void }) {
+  const { t } = useTranslation();
+  const discard = useMutation({ mutationFn: () => commands.discardTicket(ticket.id), onSuccess: onClose });
+  return (
+    <FormDialog
+      danger
+      title={t("discard.title")}
+      description={t("discard.description")}
+      submit={t("discard.submit")}
+      state={discard}
+      onSubmit={discard.mutate}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,38 @@
+import { ArrowUpRight, Coins, Flag, GitBranch, UserRound } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { TicketWithDiff } from "@/api/bindings";
+import { formatSpend } from "@/i18n/format";
+import { Fact, Facts } from "@/ui/Facts";
+import { ExternalLink } from "@/ui/Markdown";
+import { TicketState } from "@/ui/TicketState";
+
+export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
+  const { t } = useTranslation();
+  const { content, spend } = ticket;
+  return (
+    <div className="mr-2 flex min-w-0 flex-1 flex-col gap-1">
+      <h1 title={ticket.title} className="line-clamp-2 font-semibold text-lg wrap-anywhere">
+        {ticket.title}
+      </h1>
+      <Facts>
+        <span role="status" aria-label={t("tickets.status")} className="flex font-medium text-ink">
+          <TicketState ticket={ticket} />
+        </span>
+        {content.priority && <Fact icon={Flag} label={t("ticket.priority")} text={content.priority} />}
+        {content.assignees.length > 0 && (
+          <Fact icon={UserRound} label={t("ticket.assignees")} text={content.assignees.join(", ")} />
+        )}
+        {ticket.branch_name && <Fact icon={GitBranch} label={t("apply.branch")} text={ticket.branch_name} />}
+        {(spend.cost_usd !== null || spend.unknown_runs > 0) && (
+          <Fact icon={Coins} label={t("usage.cost")} text={formatSpend(spend)} />
+        )}
+        {content.url && (
+          <ExternalLink href={content.url} className="flex items-center gap-0.5 text-accent-ink hover:underline">
+            {t("ticket.openInTracker")}
+            <ArrowUpRight />
+          </ExternalLink>
+        )}
+      </Facts>
+    </div>
+  );
+}

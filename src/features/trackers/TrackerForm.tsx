@@ -1,0 +1,116 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useNavigate } from "react-router";
+import type { Backlog, Project, TrackerConfig, TrackerRef, TrackerStructure } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { OptionalAgentFields } from "@/ui/AgentFields";
+import { useSettled } from "@/ui/clock";
+import { useEdits } from "@/ui/edits";
+import { Field, SelectField } from "@/ui/Field";
+import { Fields, Section } from "@/ui/Page";
+import { PageForm } from "@/ui/PageForm";
+import { NumberField } from "@/ui/ParsedField";
+import { paths } from "@/ui/paths";
+import { ChoicePicker } from "./ChoicePicker";
+import { FilterBuilder } from "./FilterBuilder";
+import { completed } from "./filters";
+import { BacklogSection, MatchCount } from "./Matches";
+
+const defaults: TrackerConfig = {
+  polling_interval: 10,
+  filters: [],
+  agent_config: { analyst: null, developer: null },
+  options: { priority_field: null, trusted_reporters: [] },
+};
+
+type Props = {
+  project: Project;
+  tracker: TrackerRef;
+  structure: TrackerStructure;
+  /** Absent for a tracker that is being added. */
+  stored?: TrackerConfig;
+  save: (config: TrackerConfig, backlog: Backlog) => Promise<unknown>;
+};
+
+export function TrackerForm({ project, tracker, structure, stored, save }: Props) {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const [chosen, setBacklog] = useState<Backlog>({ queue: "none" });
+  const { value, field, form } = useEdits(stored ?? defaults, async (config): Promise<void> => {
+    await save(config, backlog);
+    navigate(paths.project(project.id));
+  });
+  const preview = useQuery(queries.trackerPreview(tracker, completed(useSettled(value.filters))));
+  const newFilter = JSON.stringify(value.filters) !== JSON.stringify(stored?.filters);
+  const matches = (newFilter && preview.data?.matches) || [];
+  // Only what the user can see on the screen is queued.
+  const matching = new Set(matches.map(({ artifact_id }) => artifact_id));
+  const backlog: Backlog =
+    chosen.queue === "some"
+      ? { queue: "some", artifact_ids: chosen.artifact_ids.filter((id) => matching.has(id)) }
+      : { queue: matches.length > 0 ? chosen.queue : "none" };
+  const count = backlog.queue === "some" ? backlog.artifact_ids.length : backlog.queue === "all" ? matches.length : 0;
+  const submit = count > 0 ? t(stored ? "backlog.saveAndQueue" : "backlog.addAndQueue", { count }) : undefined;
+  const { options, agent_config } = value;
+  const guess = structure.fields.find(({ id }) => id === structure.semantics.priority);
+  return (
+    <PageForm submit={submit ?? t(stored ? "common.save" : "tracker.add")} {...form} changed={form.changed || !stored}>
+      <Section title={t("filter.title")} description={t("filter.description")}>
+        <Fields>
+          <FilterBuilder structure={structure} site={tracker.site_url} {...field("filters")} />
+          <MatchCount preview={preview} />
+        </Fields>
+      </Section>
+
+      {matches.length > 0 && <BacklogSection matches={matches} value={backlog} onChange={setBacklog} />}
+
+      <Section title={t("tracker.options")}>
+        <Fields className="grid-cols-2">
+          <NumberField label={t("tracker.interval")} min={1} max={7 * 24 * 60} {...field("polling_interval")} />
+          <SelectField
+            label={t("tracker.priorityField")}
+            choices={[
+              {
+                value: "",
+                label: guess ? t("tracker.priorityGuess", { label: guess.label }) : t("tracker.noPriority"),
+              },
+              ...structure.fields.map(({ id, label }) => ({ value: id, label })),
+            ]}
+            value={options.priority_field ?? ""}
+            onChange={(id) => field("options").onChange({ ...options, priority_field: id || null })}
+          />
+          <Field className="col-span-2" label={t("tracker.trusted")} hint={t("tracker.trustedHint")}>
+            {(ids) => (
+              <ChoicePicker
+                {...ids}
+                multiple
+                choices={[]}
+                usersOf={tracker.site_url}
+                placeholder={t("tracker.everyone")}
+                value={options.trusted_reporters}
+                onChange={(trusted_reporters) => field("options").onChange({ ...options, trusted_reporters })}
+              />
+            )}
+          </Field>
+        </Fields>
+      </Section>
+
+      <Section title={t("tracker.agents")}>
+        <Fields>
+          {(["analyst", "developer"] as const).map((role) => (
+            <OptionalAgentFields
+              key={role}
+              label={t(`role.${role}`)}
+              toggle={t(`tracker.own.${role}`)}
+              hint={t("tracker.ownHint", { command: project.settings.agent.command })}
+              initial={project.settings.agent}
+              value={agent_config[role]}
+              onChange={(agent) => field("agent_config").onChange({ ...agent_config, [role]: agent })}
+            />
+          ))}
+        </Fields>
+      </Section>
+    </PageForm>
+  );
+}

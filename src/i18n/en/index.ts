@@ -1,0 +1,8 @@
+import { frame } from "./frame";
+import { projects } from "./projects";
+import { review } from "./review";
+import { settings } from "./settings";
+import { tickets } from "./tickets";
+import { trackers } from "./trackers";
+
+export const en = { ...frame, ...projects, ...review, ...settings, ...tickets, ...trackers };

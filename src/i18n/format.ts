@@ -1,0 +1,53 @@
+// Numbers and times, in the language of the window.
+import type { Spend } from "@/api/bindings";
+import { i18next } from ".";
+
+const number = (value: number, options: Intl.NumberFormatOptions) => value.toLocaleString(i18next.language, options);
+
+export function formatMoment(at: string): string {
+  return new Date(at).toLocaleString(i18next.language, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function formatAgo(at: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(at)) / 60_000);
+  const relative = new Intl.RelativeTimeFormat(i18next.language, { style: "narrow" });
+  if (minutes < 1) return i18next.t("common.justNow");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  if (minutes < 7 * 24 * 60) return relative.format(-Math.floor(minutes / (24 * 60)), "day");
+  return new Date(at).toLocaleDateString(i18next.language, { dateStyle: "medium" });
+}
+
+export function formatDuration(ms: number): string {
+  const unit = (value: number, unit: string) =>
+    number(value, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 });
+  if (ms < 1000) return unit(Math.max(ms, 0) / 1000, "second");
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return unit(seconds, "second");
+  return `${unit(Math.floor(seconds / 60), "minute")} ${unit(seconds % 60, "second")}`;
+}
+
+export function formatBytes(bytes: number | null): string {
+  if (bytes === null) return i18next.t("usage.unknown");
+  const units = ["kilobyte", "megabyte", "gigabyte", "terabyte"];
+  const index = Math.min(Math.max(Math.floor(Math.log10(bytes) / 3) - 1, 0), units.length - 1);
+  return number(bytes / 1000 ** (index + 1), { style: "unit", unit: units[index], maximumFractionDigits: 1 });
+}
+
+export function formatTokens(count: number | null): string {
+  return count === null ? i18next.t("usage.unknown") : number(count, { notation: "compact" });
+}
+
+export function formatDollars(usd: number | null): string {
+  if (usd === null) return i18next.t("usage.costUnknown");
+  // A cost below a cent must not read as nothing.
+  const precision = usd > 0 && usd < 0.01 ? { maximumSignificantDigits: 1 } : {};
+  return number(usd, { style: "currency", currency: "USD", ...precision });
+}
+
+/** Runs that reported no cost are never counted as free. */
+export function formatSpend({ cost_usd, unknown_runs }: Spend): string {
+  if (unknown_runs === 0) return formatDollars(cost_usd ?? 0);
+  if (cost_usd === null) return formatDollars(null);
+  return i18next.t("usage.partlyKnown", { cost: formatDollars(cost_usd), count: unknown_runs });
+}

@@ -1,0 +1,25 @@
+import "./styles.css";
+import "./i18n";
+import { focusManager, QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { RouterProvider } from "react-router/dom";
+import { createQueryClient, refreshOnEvents } from "@/api/events";
+import { router } from "@/app/router";
+
+const client = createQueryClient();
+await refreshOnEvents(client);
+
+// A desktop window stays visible while the user is in their editor, so it is focus that tells of their return.
+window.addEventListener("focus", () => focusManager.onFocus());
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={client}>
+        <RouterProvider router={router} />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}

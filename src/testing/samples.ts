@@ -1,0 +1,126 @@
+import type { Attempt, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
+
+const at = "2026-01-05T09:00:00.000Z";
+
+export const refusal: OrchaiError = { code: "disk_full", message: "The disk is full.", hint: "Free some space." };
+
+export const project: Project = {
+  id: "project",
+  name: "Shop",
+  path: "/code/shop",
+  cloned_from: null,
+  base_branch: "main",
+  created_at: at,
+  settings: {
+    agent: { command: "scripted", args: [], model: null, timeout_secs: null },
+    reviewer: null,
+    timeout_secs: 600,
+    stall_secs: 300,
+    commands: { setup: null, check: { line: "make test", timeout_secs: 60 }, test: null, copy_files: [] },
+    repair_rounds: 2,
+    sandbox: true,
+    writable_paths: [],
+    worktrees_outside: false,
+    remote: "origin",
+    commit_template: "{title}",
+    prompts: { analyst: "", developer: "", resolver: "", reviewer: "" },
+    report_language: null,
+  },
+};
+
+export const worktree: Worktree = {
+  id: "worktree",
+  project_id: project.id,
+  ticket_id: "ticket",
+  path: "/code/shop/.orchai/worktrees/orchai-12",
+  git_dir: null,
+  branch_name: "orchai/12",
+  status: "Active",
+  fork_commit: "fork",
+  fix_commit: "fix",
+  kept_ref: null,
+  created_at: at,
+  merged_at: null,
+  merged_into: null,
+};
+
+export const attempt: Attempt = {
+  id: "attempt",
+  ticket_id: "ticket",
+  number: 1,
+  worktree_id: worktree.id,
+  evidence: null,
+  created_at: at,
+  progress: {
+    agents: { analyst: null, developer: null },
+    analyzed: true,
+    verdict: "fix",
+    overruled: false,
+    base_note: null,
+    set_up: true,
+    developed: true,
+    edited_by_hand: false,
+    tests: [],
+    conversation: null,
+    resolution: null,
+    cost_allowed_usd: null,
+  },
+};
+
+/** A ticket whose fix awaits review. */
+export const ticket: TicketWithDiff = {
+  id: "ticket",
+  project_id: project.id,
+  tracker_id: null,
+  parent_id: null,
+  source: { kind: "typed" },
+  artifact_id: "12",
+  title: "The total is wrong",
+  status: "Done",
+  outcome: "fix_ready",
+  question: null,
+  summary: null,
+  evidence: null,
+  worktree_id: worktree.id,
+  branch_name: worktree.branch_name,
+  worktree_path: worktree.path,
+  error: null,
+  by_hand: true,
+  detected_at: at,
+  processed_at: at,
+  content: {
+    title: "The total is wrong",
+    description: "",
+    url: null,
+    status: null,
+    priority: null,
+    reporter: null,
+    assignees: [],
+    fields: [],
+    comments: [],
+    attachments: [],
+  },
+  analyst_report: null,
+  developer_report: null,
+  attempts: [attempt],
+  worktrees: [worktree],
+  steps: [],
+  reviews: [],
+  spend: { cost_usd: null, unknown_runs: 0 },
+  diff: {
+    from: "fork",
+    to: "fix",
+    files: [
+      {
+        path: "total.txt",
+        old_path: null,
+        kind: "modified",
+        additions: 1,
+        deletions: 1,
+        binary: false,
+        old_mode: "100644",
+        new_mode: "100644",
+      },
+    ],
+  },
+};

@@ -1,0 +1,23 @@
+import "@testing-library/jest-dom/vitest";
+import "@/i18n";
+import { cleanup, configure } from "@testing-library/react";
+import { afterEach, vi } from "vitest";
+
+// A loaded machine must not fail a wait.
+configure({ asyncUtilTimeout: 30_000 });
+
+// jsdom lays nothing out, and so lacks these.
+Element.prototype.scrollIntoView = () => {};
+vi.stubGlobal(
+  "ResizeObserver",
+  class {
+    observe() {}
+    unobserve() {}
+    disconnect() {}
+  },
+);
+
+afterEach(() => {
+  cleanup();
+  localStorage.clear();
+});

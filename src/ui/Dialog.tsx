@@ -1,0 +1,83 @@
+// A dialog is open for as long as it is rendered.
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Button, IconButton } from "./Button";
+import { ErrorNotice } from "./Notice";
+
+type DialogProps = { title: string; description?: string; wide?: boolean; onClose: () => void; children?: ReactNode };
+
+export function Dialog({ title, description, wide, onClose, children }: DialogProps) {
+  const { t } = useTranslation();
+  const [opener] = useState(document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-black/40" />
+        <Radix.Content
+          {...(description ? {} : { "aria-describedby": undefined })}
+          // A stray click would throw away what was typed.
+          onInteractOutside={(event) => event.preventDefault()}
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          className={clsx(
+            "floating fixed inset-x-0 top-[9vh] mx-auto flex max-h-[84vh] flex-col",
+            wide ? "w-200" : "w-136",
+          )}
+        >
+          <div className="px-5 pt-4 pr-12">
+            <Radix.Title className="font-semibold text-base wrap-anywhere">{title}</Radix.Title>
+            {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+          </div>
+          {children}
+          <div className="absolute top-3 right-3">
+            <IconButton label={t("common.close")} icon={X} onClick={onClose} />
+          </div>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+type FormDialogProps = DialogProps & {
+  submit: string;
+  onSubmit: () => void;
+  /** The mutation that submitting starts. */
+  state: { isPending: boolean; error: unknown };
+  disabled?: boolean;
+  danger?: boolean;
+  /** A second action, at the left of the buttons. */
+  aside?: ReactNode;
+};
+
+export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, children, ...dialog }: FormDialogProps) {
+  const { t } = useTranslation();
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="flex min-h-0 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          // React passes events up through portals, to the form of the page behind.
+          event.stopPropagation();
+          if (!disabled && !state.isPending) onSubmit();
+        }}
+      >
+        <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-4 pb-1 empty:hidden">{children}</div>
+        <div className="flex flex-col gap-3 px-5 py-4">
+          <ErrorNotice error={state.error} />
+          <div className="flex items-center gap-2">
+            {aside}
+            <Button className="ml-auto" onClick={dialog.onClose}>
+              {t("common.cancel")}
+            </Button>
+            <Button type="submit" variant={danger ? "danger" : "primary"} busy={state.isPending} disabled={disabled}>
+              {submit}
+            </Button>
+          </div>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,56 @@
+// Tickets and reports are written by strangers: HTML stays text, no image is fetched, and links leave the window.
+import { ImageOff } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { commands } from "@/api/bindings";
+import { showError } from "./action";
+
+/** Past this length, parsing would hold up the window. Such a text is a pasted log anyway. */
+const LONGEST_PARSED = 60_000;
+
+export function ExternalLink({
+  href,
+  className,
+  children,
+}: {
+  href?: string;
+  className?: string;
+  children: ReactNode;
+}) {
+  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return <span>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      className={className}
+      onClick={(event) => {
+        event.preventDefault();
+        commands.openLink(href).catch(showError);
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+const components: Components = {
+  a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
+  img: ({ alt, src }) => (
+    <span className="text-faint" title={src}>
+      <ImageOff className="mr-1 inline align-text-bottom" />
+      {alt || src}
+    </span>
+  ),
+};
+
+export const Markdown = memo(({ text }: { text: string }) => {
+  if (text.length > LONGEST_PARSED) return <pre className="whitespace-pre-wrap text-xs wrap-anywhere">{text}</pre>;
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

@@ -1,0 +1,77 @@
+// How a ticket's state and its evidence look, wherever they are shown.
+import clsx from "clsx";
+import {
+  Ban,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleHelp,
+  CircleMinus,
+  CirclePause,
+  CircleX,
+  GitMerge,
+  LoaderCircle,
+  type LucideIcon,
+  Shield,
+  ShieldCheck,
+  ShieldQuestion,
+  ShieldX,
+} from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { EvidenceLevel, Outcome, Ticket, TicketStatus } from "@/api/bindings";
+import { isRunning } from "@/api/ticket";
+import { type Tone, toneFill, toneText } from "./tone";
+
+const stateLooks: Record<TicketStatus | Outcome, [LucideIcon, Tone]> = {
+  Pending: [CircleDashed, "neutral"],
+  Waiting: [CirclePause, "neutral"],
+  Analyzing: [LoaderCircle, "accent"],
+  Developing: [LoaderCircle, "accent"],
+  Checking: [LoaderCircle, "accent"],
+  Reviewing: [LoaderCircle, "accent"],
+  NeedsInput: [CircleHelp, "warn"],
+  Done: [CircleCheck, "good"],
+  Error: [CircleAlert, "bad"],
+  Cancelled: [CircleX, "neutral"],
+  fix_ready: [CircleDot, "accent"],
+  no_change: [CircleMinus, "neutral"],
+  applied: [GitMerge, "good"],
+  discarded: [Ban, "neutral"],
+};
+
+export function TicketState({ ticket }: { ticket: Ticket }) {
+  const { t } = useTranslation();
+  const state = (ticket.status === "Done" && ticket.outcome) || ticket.status;
+  const [Icon, tone] = stateLooks[state];
+  return (
+    <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
+      <Icon className={clsx(toneText[tone], isRunning(ticket) && "motion-safe:animate-spin")} />
+      {t(`state.${state}`)}
+    </span>
+  );
+}
+
+export const evidenceLooks: Record<EvidenceLevel, [LucideIcon, Tone]> = {
+  proven: [ShieldCheck, "good"],
+  checks_pass: [Shield, "warn"],
+  checks_fail: [ShieldX, "bad"],
+  unchecked: [ShieldQuestion, "neutral"],
+};
+
+export function EvidenceBadge({ level }: { level: EvidenceLevel }) {
+  const { t } = useTranslation();
+  const [Icon, tone] = evidenceLooks[level];
+  return (
+    <span
+      className={clsx(
+        "inline-flex h-5 items-center gap-1 whitespace-nowrap rounded-full border px-1.5 font-medium text-xs",
+        toneFill[tone],
+        toneText[tone],
+      )}
+    >
+      <Icon className="size-3" />
+      {t(`evidence.level.${level}`)}
+    </span>
+  );
+}

@@ -1,0 +1,13 @@
+import { useMutation } from "@tanstack/react-query";
+import { toast } from "sonner";
+import { toError } from "@/api/error";
+
+export function showError(error: unknown) {
+  const { message, hint } = toError(error);
+  toast.error(message, { description: hint, duration: 20_000 });
+}
+
+/** A command behind a lone button, which has no form to show its error in. */
+export function useAction<Result, Input = void>(run: (input: Input) => Promise<Result>) {
+  return useMutation({ mutationFn: (input: Input) => run(input), onError: showError });
+}

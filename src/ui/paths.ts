@@ -1,0 +1,15 @@
+/** The address of every view. */
+export const paths = {
+  inbox: "/",
+  doctor: "/doctor",
+  settings: "/settings",
+  project: (id: string) => `/projects/${id}`,
+  projectSettings: (id: string) => `/projects/${id}/settings`,
+  newTracker: (projectId: string) => `/projects/${projectId}/trackers/new`,
+  tracker: (projectId: string, id: string) => `/projects/${projectId}/trackers/${id}`,
+  tickets: (projectId: string) => `/projects/${projectId}/tickets`,
+  ticket: (projectId: string, id: string) => `/projects/${projectId}/tickets/${id}`,
+  /** Where a notification leads: its ticket, or else its project. */
+  subject: ({ project_id, ticket_id }: { project_id: string; ticket_id: string | null }): string =>
+    ticket_id ? paths.ticket(project_id, ticket_id) : paths.project(project_id),
+};
