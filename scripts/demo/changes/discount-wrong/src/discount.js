@@ -1,0 +1,4 @@
+/** What is left to pay once a voucher is taken off. */
+export function afterVoucher(amount, voucher) {
+  return Math.max(amount - voucher, 0);
+}

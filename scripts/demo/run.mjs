@@ -1,0 +1,25 @@
+// The demo, once everything is built.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { built } from "../setup.mjs";
+import { stageDemo, throwawayFolder } from "./stage.mjs";
+import { startTuleap } from "./tuleap.mjs";
+
+export async function runDemo() {
+  let window;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => (window ? window.kill() : process.exit(1)));
+  }
+  const folder = throwawayFolder("demo");
+  const env = { ...process.env, ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file" };
+  const tuleap = await startTuleap();
+  const repository = await stageDemo({ folder, env, tuleap });
+  console.log(`
+This is a demo: the tracker is a fake and the agent is a script. The worktrees, checks and evidence are real.
+Three tickets are queued. One gets a proven fix, one a fix that fails its checks, and one a question.
+The sample repository is ${repository}. Quit Orchai or press Ctrl+C, and everything is removed.`);
+  window = spawn(built("orchai-desktop"), [], { env, stdio: "inherit" });
+  await once(window, "exit");
+  tuleap.stop();
+}

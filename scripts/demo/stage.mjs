@@ -1,0 +1,61 @@
+// Throwaway things to run Orchai on: a folder, the sample repository, and the demo's project in them.
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { quote } from "shlex";
+import { root } from "../run.mjs";
+import { built } from "../setup.mjs";
+import { bystanders, cases } from "./cases.mjs";
+
+export const EXAMPLE_FILTER = ["--where", "status=Nouveau,A traiter", "--where", "assigned_to=Team Maintenance"];
+
+export const samplePath = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** It is removed when this process exits. Not under /tmp, which the sandbox replaces. */
+export function throwawayFolder(name) {
+  const parent = join(root, "target", "tmp");
+  mkdirSync(parent, { recursive: true });
+  const folder = mkdtempSync(join(parent, `${name}-`));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Makes the sample repository, and returns a function that runs git in it, with none of the user's configuration. */
+export function sampleRepository(path) {
+  cpSync(samplePath("repository"), path, { recursive: true });
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull };
+  const git = (...args) => execFileSync("git", args, { cwd: path, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  git("init", "--initial-branch=main");
+  git("config", "user.name", "Sample Developer");
+  git("config", "user.email", "developer@example.test");
+  git("config", "commit.gpgsign", "false");
+  git("add", ".");
+  git("commit", "--message", "Bill orders");
+  return git;
+}
+
+/** Runs the `orchai` command, which must succeed, and returns what it prints with --json. */
+export async function orchai(env, args, input = "") {
+  const running = promisify(execFile)(built("orchai"), ["--json", ...args], { env, maxBuffer: 2 ** 28 });
+  running.child.stdin.end(input);
+  return JSON.parse((await running).stdout);
+}
+
+/** Gives the data folder of `env` the demo's project, with its tickets queued. */
+export async function stageDemo({ folder, env, tuleap }) {
+  const repository = join(folder, "billing");
+  sampleRepository(repository)("branch", "release");
+  await tuleap.add([...bystanders, ...cases.map(({ ticket }) => ticket)]);
+  const node = quote(process.execPath);
+  await orchai(env, [
+    ...["project", "add", repository, "--name", "Demo: Billing"],
+    ...["--agent", `${node} ${quote(samplePath("agent.mjs"))}`],
+    ...["--check", "node --test --test-reporter=spec", "--test", "node --test --test-reporter=spec {files}"],
+  ]);
+  await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
+  await orchai(env, ["tracker", "add", tuleap.trackerUrl, ...EXAMPLE_FILTER, "--backlog"]);
+  return repository;
+}
