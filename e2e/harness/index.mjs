@@ -1,0 +1,45 @@
+// A test that has a private desktop, a fake Tuleap and the real window.
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startTuleap } from "../../scripts/demo/tuleap.mjs";
+import { root } from "../../scripts/run.mjs";
+import { Desktop } from "./desktop.mjs";
+import { openWindow, Page } from "./window.mjs";
+
+export { waitFor } from "./wait.mjs";
+
+/** `open` starts the window with the desktop's environment as it is by then, and returns its page. */
+export function windowTest(name, body) {
+  test(name, async (t) => {
+    const desktop = new Desktop();
+    const tuleap = await startTuleap();
+    let driver;
+    const open = async () => {
+      driver = await openWindow(desktop);
+      return new Page(driver);
+    };
+    try {
+      await desktop.start();
+      await body({ t, desktop, tuleap, open });
+    } catch (error) {
+      if (driver) t.diagnostic(`The screen and the logs are in ${keepTraces(desktop, name)}`);
+      throw error;
+    } finally {
+      tuleap.stop();
+      // The window may have crashed, which is the test's failure to report.
+      await driver?.quit().catch(() => {});
+      await desktop.stop();
+    }
+  });
+}
+
+function keepTraces(desktop, name) {
+  const kept = join(root, "target", "window-failures", name.replaceAll(/\W+/g, "-"));
+  rmSync(kept, { recursive: true, force: true });
+  desktop.screenshot(join(kept, "screen.png"));
+  cpSync(desktop.log, join(kept, "desktop.log"));
+  const logs = join(desktop.env.ORCHAI_HOME, "logs");
+  if (existsSync(logs)) cpSync(logs, kept, { recursive: true });
+  return kept;
+}

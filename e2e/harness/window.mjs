@@ -1,0 +1,125 @@
+// The real window, through WebDriver. Elements are found as a person finds them: by role and name, or by their text.
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { createServer } from "node:net";
+import { Builder, Key } from "selenium-webdriver";
+import { built } from "../../scripts/setup.mjs";
+import { waitFor } from "./wait.mjs";
+
+const testingLibrary = readFileSync(
+  createRequire(import.meta.url).resolve("@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
+  "utf8",
+);
+
+// Runs in the page. A regular expression travels as its source and flags.
+function query(scopes, role, name) {
+  const { queryAllByRole, queryAllByLabelText } = window.TestingLibraryDom;
+  const all = (within, role, name) => {
+    const matcher = Array.isArray(name) ? new RegExp(...name) : (name ?? undefined);
+    if (role === "field") return queryAllByLabelText(within, matcher, { selector: "input, textarea, select" });
+    return queryAllByRole(within, role, { name: matcher });
+  };
+  const within = scopes.reduce((element, scope) => element && all(element, ...scope)[0], document.body);
+  if (!within) return null;
+  return role ? all(within, role, name).find((element) => !element.disabled) : within;
+}
+
+const portable = (name) => (name instanceof RegExp ? [name.source, name.flags] : name);
+
+export class Page {
+  #driver;
+  #scopes;
+
+  constructor(driver, scopes = []) {
+    this.#driver = driver;
+    this.#scopes = scopes;
+  }
+
+  /** The part of the page inside the first element with this role and name. */
+  within(role, name) {
+    return new Page(this.#driver, [...this.#scopes, [role, portable(name)]]);
+  }
+
+  /** Waits for an enabled element. The role "field" finds any control by its label. */
+  find(role, name) {
+    return this.#retrying(role, name, () => {});
+  }
+
+  click(role, name) {
+    return this.#retrying(role, name, async (element) => {
+      await this.#driver.executeScript("arguments[0].scrollIntoView({ block: 'center' })", element);
+      // Some buttons show only under the pointer.
+      await this.#driver.actions().move({ origin: element, duration: 0 }).perform();
+      await element.click();
+    });
+  }
+
+  /** Replaces a field's text. WebDriver's own `clear` never reaches React. */
+  fill(label, text) {
+    return this.#retrying("field", label, async (field) => {
+      await field.sendKeys(Key.chord(Key.CONTROL, "a"), Key.BACK_SPACE);
+      await field.sendKeys(text);
+      if ((await field.getProperty("value")) !== text) throw new Error("The field did not take the text");
+    });
+  }
+
+  /** Picks an option of a native list. */
+  async select(label, option) {
+    await this.within("field", label).click("option", option);
+  }
+
+  async press(...keys) {
+    await (await this.#driver.switchTo().activeElement()).sendKeys(...keys);
+  }
+
+  async text() {
+    const element = await this.#query();
+    return element ? this.#driver.executeScript("return arguments[0].innerText", element) : "";
+  }
+
+  async sees(wanted) {
+    const isIn = (text) => (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted));
+    await waitFor(`the text ${wanted}`, async () => isIn(await this.text()));
+  }
+
+  async gone() {
+    await waitFor(`${this.#scopes.flat().join(" ")} to go`, async () => !(await this.#query()));
+  }
+
+  #retrying(role, name, action) {
+    return waitFor(`${role} ${name ?? ""}`, async () => {
+      const element = await this.#query(role, name);
+      if (element) await action(element);
+      return element;
+    });
+  }
+
+  async #query(role, name) {
+    if (!(await this.#driver.executeScript("return 'TestingLibraryDom' in window"))) {
+      await this.#driver.executeScript(testingLibrary);
+    }
+    return this.#driver.executeScript(query, this.#scopes, role ?? null, portable(name) ?? null);
+  }
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Starts Orchai on the desktop, and returns its WebDriver session. */
+export async function openWindow(desktop) {
+  const port = await freePort();
+  await desktop.launch("WebKitWebDriver", [`--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: "true" });
+  const url = `http://127.0.0.1:${port}`;
+  await waitFor("WebKitWebDriver", async () => (await fetch(`${url}/status`)).ok);
+  const capabilities = {
+    browserName: "wry",
+    "webkitgtk:browserOptions": { binary: built("orchai-desktop"), args: [] },
+  };
+  return new Builder().disableEnvironmentOverrides().usingServer(url).withCapabilities(capabilities).build();
+}
