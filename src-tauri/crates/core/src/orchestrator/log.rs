@@ -1,5 +1,5 @@
 //! A step's log, batched and capped. However much a program prints, its start and its end are kept, and neither
-//! memory nor the database holds more than about 2 MB of it.
+//! memory nor the database holds more than about 512 KB of it.
 
 use crate::error::Result;
 use crate::model::{Activity, Step};
@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-const HEAD_BYTES: usize = 512 * 1024;
-const TAIL_BYTES: usize = 1536 * 1024;
+const HEAD_BYTES: usize = 256 * 1024;
+const TAIL_BYTES: usize = 256 * 1024;
 const PERIOD: Duration = Duration::from_millis(150);
 
 pub struct StepLog<'a> {
