@@ -1,5 +1,10 @@
 //! Real git repositories, cut off from the machine's own configuration.
 
+use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::IntoResponse;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -80,6 +85,23 @@ impl Repository {
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .output()
             .unwrap()
+    }
+
+    /// Serves the repository as `/app.git` on loopback, to those who give `user:password`, until the runtime ends.
+    pub async fn serve(&self, credential: &str) -> SocketAddr {
+        self.git(&["update-server-info"]);
+        let (git_dir, expected) = (self.path.join(".git"), format!("Basic {}", BASE64_STANDARD.encode(credential)));
+        let answer = async move |uri: Uri, headers: HeaderMap| {
+            if headers.get(AUTHORIZATION).is_none_or(|given| *given != expected) {
+                return (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Basic realm=\"git\"")]).into_response();
+            }
+            let file = git_dir.join(uri.path().trim_start_matches("/app.git/"));
+            std::fs::read(file).map_err(|_| StatusCode::NOT_FOUND).into_response()
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        address
     }
 
     pub fn branches(&self) -> Vec<String> {

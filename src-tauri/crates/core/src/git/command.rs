@@ -127,6 +127,11 @@ impl Call {
         Self { input: lock.share().map(Input::Lock), ..self }
     }
 
+    /// Like [`Self::holding`], in a helper that was itself given the lock.
+    pub fn holding_inherited(self) -> Self {
+        Self { input: Ok(Input::InheritedLock), ..self }
+    }
+
     pub fn deadline(self, deadline: Duration) -> Self {
         Self { deadline, ..self }
     }

@@ -25,6 +25,8 @@ pub enum Input {
     Bytes(Vec<u8>),
     /// An empty file whose lock then lasts as long as the program does, even if Orchai is killed.
     Lock(File),
+    /// The one that this process was given.
+    InheritedLock,
 }
 
 pub struct Output {
@@ -57,6 +59,7 @@ impl Input {
         match self {
             Self::Bytes(bytes) => (Stdio::piped(), bytes),
             Self::Lock(file) => (file.into(), Vec::new()),
+            Self::InheritedLock => (Stdio::inherit(), Vec::new()),
         }
     }
 }

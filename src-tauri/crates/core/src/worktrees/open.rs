@@ -55,7 +55,7 @@ pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Workt
         return Err(Error::new(ErrorCode::AlreadyExists, message, "Move that folder away, then try again."));
     }
     // Commits made in a folder that was deleted by hand may be known to its git directory alone.
-    let kept = if worktree.git_dir.is_some() { rescue(cx, repository, worktree, "replaced").await? } else { None };
+    let kept = if is_ours { rescue(cx, repository, worktree, "replaced").await? } else { None };
     // Since its removal, a branch of that name can only be the user's.
     let name_is_taken = !is_standing(worktree) && repository.tip(&worktree.branch_name).await?.is_some();
     let worktree = &cx.store.write(|db| {

@@ -110,10 +110,14 @@ pub(super) async fn rescue(
     let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
     let name = kept_ref(worktree, reason);
     let folder = match repository.registered(&worktree.path) {
-        _ if worktree.git_dir.is_none() => None,
-        _ if Folder::exists(&worktree.path) => Some(folder(cx, repository, worktree).await?),
-        Some(git_dir) => Some(Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?),
-        None => None,
+        _ if worktree.git_dir.is_some() && Folder::exists(&worktree.path) => {
+            Some(folder(cx, repository, worktree).await?)
+        }
+        // A folder that was never filled has no index, and nobody has worked in it.
+        Some(git_dir) if git_dir.join("index").exists() => {
+            Some(Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?)
+        }
+        Some(_) | None => None,
     };
     let (commit, in_submodules) = match folder {
         Some(folder) => {

@@ -130,7 +130,7 @@ impl Site {
         }
         let error = ended.map_err(failed)?.error();
         if locked {
-            let restored = self.git.call(["read-tree", "-m", "-u", to, from]).run().await;
+            let restored = self.git.call(["read-tree", "-m", "-u", to, from]).holding_inherited().run().await;
             restored.map_err(|_| interrupted(name, &error.message))?;
         }
         Err(error)
@@ -148,7 +148,7 @@ impl Site {
             let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
             return Err(Error::new(ErrorCode::LocalChanges, message, obstacles::HINT));
         }
-        let moved = self.git.call(["read-tree", "-m", "-u", from, to]).run().await;
+        let moved = self.git.call(["read-tree", "-m", "-u", from, to]).holding_inherited().run().await;
         if let Err(error) = &moved {
             self.roll_back(from, true).await.map_err(|_| interrupted(name, &error.message))?;
         }
