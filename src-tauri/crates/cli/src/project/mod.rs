@@ -5,10 +5,11 @@ mod render;
 
 use crate::output;
 use crate::session::{Exit, Session};
+use crate::ticket::describe_run;
 use options::Options;
-use orchai_core::model::{CloneProgress, NewProject, Project, ProjectChanges, ProjectSettings};
+use orchai_core::model::{CloneProgress, CommandRun, NewProject, Project, ProjectChanges, ProjectSettings, RunResult};
 use orchai_core::{Error, ErrorCode, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 #[derive(clap::Args)]
@@ -46,8 +47,8 @@ enum Command {
         #[arg(long)]
         save: bool,
     },
-    /// List a project's worktrees, with the disk space that each takes
-    Worktrees,
+    /// Run the setup and check commands on a new checkout of the base
+    Try,
     /// Forget a project and remove its worktrees; the repository stays
     Remove {
         /// The project [default: as for --project]
@@ -63,23 +64,18 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     match arguments.command {
         Command::Add { path_or_url, clone_into, options } => add(session, path_or_url, clone_into, options).await?,
         Command::Set { path, options } => {
-            let project = find(session, None)?;
+            let project = session.project()?;
             let (name, base_branch) = (options.name.clone(), options.base_branch.clone());
             let changes = ProjectChanges { name, path, base_branch, settings: Some(options.over(project.settings)?) };
             session.print(&api.update_project(&project.id, changes).await?, render::project);
         }
         Command::List => session.print(&api.list_projects()?, |projects| render::projects(projects)),
-        Command::Show => session.print(&find(session, None)?, render::project),
+        Command::Show => session.print(&session.project()?, render::project),
         Command::Suggest { save } => suggest(session, save).await?,
-        Command::Worktrees => {
-            let mut rows = Vec::new();
-            for worktree in api.list_worktrees(&find(session, None)?.id)?.into_iter().filter(render::is_listed) {
-                rows.push(render::WorktreeRow { state: api.get_worktree_state(&worktree.id).await?, worktree });
-            }
-            session.print(&rows, |rows| render::worktrees(rows));
-        }
+        Command::Try => return try_commands(session).await,
         Command::Remove { name, force } => {
-            let project = find(session, name.as_deref())?;
+            let project =
+                name.map_or_else(|| session.project(), |name| api.find_project(Some(&name), Path::new("")))?;
             api.delete_project(&project.id, force).await.map_err(|error| match error.code {
                 ErrorCode::UnappliedFixes => Error { hint: format!("{} Add --force for that.", error.hint), ..error },
                 _ => error,
@@ -89,11 +85,6 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         }
     }
     Ok(Exit::Done)
-}
-
-fn find(session: &Session, name: Option<&str>) -> Result<Project> {
-    let folder = std::env::current_dir().unwrap_or_default();
-    session.api.find_project(name.or(session.options.project.as_deref()), &folder)
 }
 
 async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>, options: Options) -> Result<()> {
@@ -121,7 +112,7 @@ async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>
 }
 
 async fn suggest(session: &Session, save: bool) -> Result<()> {
-    let Project { id, mut settings, .. } = find(session, None)?;
+    let Project { id, mut settings, .. } = session.project()?;
     let guessed = session.api.suggest_project_commands(&id).await?;
     if !save {
         session.print(&guessed, render::suggestions);
@@ -137,4 +128,13 @@ async fn suggest(session: &Session, save: bool) -> Result<()> {
     let changes = ProjectChanges { settings: Some(settings), ..ProjectChanges::default() };
     session.print(&session.api.update_project(&id, changes).await?, render::project);
     Ok(())
+}
+
+async fn try_commands(session: &Session) -> Result<Exit> {
+    let Project { id, settings, base_branch, .. } = session.project()?;
+    output::progress(&format!("Trying the commands on a new checkout of {base_branch}…"));
+    let runs = session.api.try_project_commands(&id, settings.commands).await?;
+    let failed = |run: &CommandRun| run.result != RunResult::Passed;
+    session.print(&runs, |runs| runs.iter().map(|run| describe_run(run, failed(run))).collect::<Vec<_>>().join("\n"));
+    Ok(if runs.iter().any(failed) { Exit::Failed } else { Exit::Done })
 }

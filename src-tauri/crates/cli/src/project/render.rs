@@ -1,20 +1,8 @@
-//! Projects and their worktrees as text.
+//! Projects as text.
 
 use crate::output;
-use orchai_core::model::{AgentSpec, Project, ProjectCommands, ShellCommand, Worktree, WorktreeState, WorktreeStatus};
+use orchai_core::model::{AgentSpec, Project, ProjectCommands, ShellCommand};
 use std::time::Duration;
-
-#[derive(serde::Serialize)]
-pub struct WorktreeRow {
-    #[serde(flatten)]
-    pub worktree: Worktree,
-    #[serde(flatten)]
-    pub state: WorktreeState,
-}
-
-pub fn is_listed(worktree: &Worktree) -> bool {
-    worktree.status != WorktreeStatus::Deleted
-}
 
 pub fn projects(projects: &[Project]) -> String {
     if projects.is_empty() {
@@ -54,23 +42,6 @@ pub fn suggestions(guessed: &ProjectCommands) -> String {
         return "No known build tool was found. Give the commands with `orchai project set --check CMD`.".to_owned();
     }
     format!("{}\n\nKeep them with `orchai project suggest --save`.", fields(["SETTING", "GUESS"], commands(guessed)))
-}
-
-pub fn worktrees(rows: &[WorktreeRow]) -> String {
-    if rows.is_empty() {
-        return "The project has no worktree.".to_owned();
-    }
-    let row = |WorktreeRow { worktree, state }: &WorktreeRow| {
-        let standing = match (&worktree.merged_into, state) {
-            (_, WorktreeState { missing: true, .. }) => "folder missing".to_owned(),
-            (_, WorktreeState { has_edits: true, .. }) => "edited".to_owned(),
-            (Some(branch), _) => format!("applied to {branch}"),
-            (None, _) => "not applied".to_owned(),
-        };
-        let size = format!("{:.1} MB", state.disk_bytes / 1e6);
-        [worktree.branch_name.clone(), standing, size, worktree.path.display().to_string()]
-    };
-    output::table(["BRANCH", "STATE", "SIZE", "PATH"], rows.iter().map(row))
 }
 
 fn commands(commands: &ProjectCommands) -> [(&'static str, String); 4] {

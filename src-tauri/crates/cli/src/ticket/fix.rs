@@ -1,8 +1,8 @@
 //! `orchai ticket diff`, `undo` and `discard`.
 
-use crate::output;
 use crate::session::{Exit, Session};
-use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeStatus, fold};
+use crate::{output, worktree};
+use orchai_core::model::{Application, ApplicationState, Diff, Ticket, fold};
 use orchai_core::{Error, Result};
 use std::io::{IsTerminal, Write, stdout};
 
@@ -60,16 +60,10 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
 }
 
 pub async fn discard(session: &Session, ticket: &Ticket) -> Result<Exit> {
-    let before = session.api.list_worktrees(&ticket.project_id)?;
+    let removed = worktree::remove(session, &ticket.id).await?;
     let discarded = session.api.discard_ticket(&ticket.id).await?;
-    let mut lines = vec![format!("Closed ticket {}.", discarded.artifact_id)];
-    for (was, now) in before.iter().zip(session.api.list_worktrees(&ticket.project_id)?) {
-        if now.ticket_id.as_ref() == Some(&ticket.id) && was.status != WorktreeStatus::Deleted {
-            lines.push(format!("Removed {} and its worktree.", now.branch_name));
-            lines.extend(now.kept_ref.map(|name| format!("What was unsaved there is kept under {name}.")));
-        }
-    }
-    session.print(&discarded, |_| lines.join("\n"));
+    session
+        .print(&discarded, |it| format!("Closed ticket {}.\n{}", it.artifact_id, worktree::describe_removal(&removed)));
     Ok(Exit::Done)
 }
 

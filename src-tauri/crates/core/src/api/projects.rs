@@ -1,7 +1,7 @@
 //! Commands on projects.
 
 use super::Api;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::remove_tree;
 use crate::model::{
     Branch, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
@@ -38,12 +38,6 @@ impl Api {
     pub async fn delete_project(&self, id: &ProjectId, force: bool) -> Result<()> {
         let project = self.get_project(id)?;
         let tickets = self.cx.store.read(|db| tickets::list(db, Some(id), &TicketFilter::default()))?;
-        if let Some(busy) = tickets.iter().find(|ticket| ticket.status.is_open() && !ticket.status.is_queued()) {
-            return Err(Error::wrong_state(
-                format!("Ticket {} of {} is being worked on.", busy.artifact_id, project.name),
-                "Wait for it to finish, or cancel it first.",
-            ));
-        }
         worktrees::clear_project(&self.cx, &project, force).await?;
         self.cx.store.write(|db| store::projects::delete(db, id))?;
         for ticket in tickets {

@@ -10,7 +10,7 @@ use crate::model::{
     Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Ticket, Timestamp, Worktree,
     WorktreeId,
 };
-use crate::store::{Db, applications};
+use crate::store::{Db, applications, attempts};
 
 /// The project's commands, as they ran on a commit from [`super::merged_commit`].
 pub struct Checked {
@@ -98,12 +98,20 @@ pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<Appl
     Ok(previewed.await.unwrap_or_else(|error| ApplyPreview::Blocked { error }))
 }
 
-fn require_applicable(_db: &Db, _worktree: &Worktree, ticket: &Ticket) -> Result<()> {
+fn require_applicable(db: &Db, worktree: &Worktree, ticket: &Ticket) -> Result<()> {
     if ticket.parent_id.is_some() {
         let message = format!("{} is a subtask, which lands through its parent.", ticket.artifact_id);
         return Err(Error::wrong_state(message, "Apply the parent ticket once it is ready."));
     }
-    require_at_rest(ticket)
+    require_at_rest(ticket)?;
+    let resolution = attempts::of_worktree(db, &worktree.id)?.filter(|attempt| attempt.progress.resolution.is_some());
+    if resolution.is_some_and(|attempt| attempt.evidence.map(|evidence| evidence.commit) != worktree.fix_commit) {
+        return Err(Error::wrong_state(
+            "The resolved conflict has not been checked yet.",
+            "Include your edits, or retry the ticket, so that it is.",
+        ));
+    }
+    Ok(())
 }
 
 /// The fix, provided that it is what the user saw and all that they would expect.

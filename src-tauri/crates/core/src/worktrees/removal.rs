@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref, name_some};
 use crate::model::{
-    ApplicationState, Outcome, Project, Question, Ticket, TicketId, Worktree, WorktreeId, WorktreeStatus,
+    ApplicationState, Outcome, Project, Question, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
 };
 use crate::store::tickets::{self, Standing};
 use crate::store::{Db, applications, worktrees};
@@ -104,6 +104,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
     if !force {
         refuse_unapplied(cx, project, repository.as_ref(), &rows).await?;
     }
+    cx.store.write(|db| empty_queue(db, project))?;
     // With the repository gone, nothing could keep what a folder holds, so the folders stay.
     if let Some(repository) = &repository {
         for row in &rows {
@@ -118,6 +119,18 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
         }
     }
     scratch::sweep(cx, project, repository.as_ref(), true).await
+}
+
+/// Keeps an engine from starting a ticket in a worktree that is about to go.
+fn empty_queue(db: &Db, project: &Project) -> Result<()> {
+    for ticket in tickets::list(db, Some(&project.id), &TicketFilter::default())? {
+        if ticket.status.is_queued() {
+            tickets::set_standing(db, &ticket.id, &Standing::Cancelled)?;
+        } else {
+            require_at_rest(&ticket)?;
+        }
+    }
+    Ok(())
 }
 
 async fn refuse_unapplied(

@@ -75,7 +75,7 @@ async fn a_git_that_holds_the_index_is_not_disturbed() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
     bench.user.write(".git/index.lock", "in use");
-    bench.refuses(&work, "main", ErrorCode::Git, "index.lock").await;
+    bench.refuses(&work, "main", ErrorCode::BranchBusy, "index.lock").await;
     assert_eq!(bench.user.read(".git/index.lock"), "in use");
 }
 

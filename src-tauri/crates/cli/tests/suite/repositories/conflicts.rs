@@ -1,7 +1,8 @@
 //! A fix against a branch that changed the same lines, and worktrees that move to other commits.
 
 use super::bench::{Bench, Work};
-use orchai_core::model::{ApplyPreview, Conflict, Generated};
+use orchai_core::model::{ApplyPreview, Conflict, Generated, Resolution};
+use orchai_core::store::{Db, attempts};
 use orchai_core::{ErrorCode, worktrees};
 
 async fn in_conflict() -> (Bench, Work, String) {
@@ -47,6 +48,28 @@ async fn a_staged_conflict_is_refused_until_its_markers_are_gone() {
     bench.snapshot(&resolution).await;
     bench.apply(&resolution, "main").await.unwrap();
     assert_eq!(bench.user.read("app.txt"), "mine, fixed\n");
+}
+
+#[tokio::test]
+async fn a_resolution_that_was_not_checked_is_refused() {
+    let (bench, work, tip) = in_conflict().await;
+    let resolution = bench.start_at(work.ticket.clone(), &tip).await;
+    resolution.folder.write("app.txt", "mine, fixed\n");
+    bench.snapshot(&resolution).await;
+    let of = Resolution {
+        of_worktree: work.id,
+        branch: "main".into(),
+        files: Vec::new(),
+        by_agent: false,
+        staged: true,
+        resolved: true,
+    };
+    let mark = |db: &Db| {
+        let attempt = attempts::of_worktree(db, &resolution.id)?.unwrap();
+        attempts::update(db, &attempt.id, |attempt| attempt.progress.resolution = Some(of))
+    };
+    bench.cx().store.write(mark).unwrap();
+    bench.refuses(&resolution, "main", ErrorCode::WrongState, "not been checked").await;
 }
 
 #[tokio::test]

@@ -161,7 +161,7 @@ async fn a_fix_is_read_applied_undone_and_discarded_from_the_command_line() {
     let bench = Bench::new().await;
     let (world, work) = (&bench.world, bench.fix_of(&[("app.txt", "fixed\r\n")]).await);
     assert!(world.run(&["ticket", "diff", "#1234"]).stdout.ends_with("-bug\n+fixed\r\n"));
-    assert_eq!(world.json(&["project", "worktrees"])[0]["branch_name"], "orchai/1234");
+    assert_eq!(world.json(&["worktree", "list"])[0]["branch_name"], "orchai/1234");
     assert!(world.run(&["project", "remove"]).stderr.contains("--force"));
 
     bench.apply(&work, "main").await.unwrap();

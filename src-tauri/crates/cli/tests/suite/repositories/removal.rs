@@ -97,7 +97,10 @@ async fn deleting_a_project_warns_of_unapplied_fixes_and_leaves_the_repository_a
     bench.cx().store.write(|db| notifier::new_tickets(db, id, None, std::slice::from_ref(&work.ticket.id))).unwrap();
 
     refused(bench.api.delete_project(id, false).await, ErrorCode::UnappliedFixes, "not applied yet: orchai/1234-2.");
+    bench.stand(&work, Standing::Open(TicketStatus::Developing));
+    refused(bench.api.delete_project(id, true).await, ErrorCode::WrongState, "cancel it first");
     assert!(work.folder.path.exists());
+    bench.stand(&work, Standing::Open(TicketStatus::Waiting));
     bench.api.delete_project(id, true).await.unwrap();
 
     assert_eq!(bench.api.list_projects().unwrap(), []);

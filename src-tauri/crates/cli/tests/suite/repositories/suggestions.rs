@@ -61,3 +61,18 @@ fn guesses_are_kept_only_when_asked_and_never_replace_a_command() {
     let saved = json!([commands["setup"]["line"], commands["check"]["line"], commands["copy_files"]]);
     assert_eq!(saved, json!(["cargo fetch", "just test", [".env"]]));
 }
+
+#[test]
+fn the_commands_can_be_tried_on_the_base_without_touching_the_checkout() {
+    let world = World::new();
+    let user = world.repository("app", &[("app.txt", "committed\n")]);
+    user.write("app.txt", "my edit\n");
+    let before = user.state();
+    world.json(&["project", "add", "app", "--setup", "cp app.txt built", "--check", "grep committed built"]);
+    assert_eq!(world.json(&["project", "try"])[1]["output"].as_str().unwrap().trim(), "committed");
+
+    world.json(&["project", "set", "--check", "echo broken >&2; false"]);
+    let run = world.run(&["project", "try"]);
+    assert!(run.code == 1 && run.stdout.contains("\n    broken"), "{}", run.stdout);
+    assert_eq!(user.state(), before);
+}

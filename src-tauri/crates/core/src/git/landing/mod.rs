@@ -141,8 +141,9 @@ impl Site {
             let message = format!("{} switched to another branch just now.", self.path.display());
             return Err(Error::new(ErrorCode::BranchBusy, message, "Nothing was changed. Try again."));
         }
+        self.wait_for_index().await?;
         self.check().await?;
-        self.git.call(["update-index", "-q", "--ignore-submodules", "--refresh"]).optional().await?;
+        self.git.call(["update-index", "--ignore-submodules", "--refresh"]).optional().await?;
         let rehearsal = self.git.call(["read-tree", "--dry-run", "-m", "-u", from, to]).end().await?;
         if !rehearsal.succeeded() {
             let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
@@ -153,6 +154,22 @@ impl Site {
             self.roll_back(from, true).await.map_err(|_| interrupted(name, &error.message))?;
         }
         moved
+    }
+
+    /// An editor locks the index for a moment whenever it refreshes its view.
+    async fn wait_for_index(&self) -> Result<()> {
+        let lock = self.git_dir.join("index.lock");
+        for _ in 0..40 {
+            if !lock.exists() {
+                return Ok(());
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        Err(Error::new(
+            ErrorCode::BranchBusy,
+            format!("Another git is at work in {}.", self.path.display()),
+            format!("Let it finish, then try again. If none is running, delete {}.", lock.display()),
+        ))
     }
 
     async fn is_on(&self, name: &str) -> Result<bool> {
