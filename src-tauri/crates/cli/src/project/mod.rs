@@ -27,7 +27,7 @@ enum Command {
         #[arg(long, value_name = "FOLDER")]
         clone_into: Option<PathBuf>,
         #[command(flatten)]
-        options: Options,
+        options: Box<Options>,
     },
     /// Change a project's settings
     Set {
@@ -35,7 +35,7 @@ enum Command {
         #[arg(long, value_name = "FOLDER")]
         path: Option<String>,
         #[command(flatten)]
-        options: Options,
+        options: Box<Options>,
     },
     /// List the projects
     List,
@@ -62,7 +62,7 @@ enum Command {
 pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let api = &session.api;
     match arguments.command {
-        Command::Add { path_or_url, clone_into, options } => add(session, path_or_url, clone_into, options).await?,
+        Command::Add { path_or_url, clone_into, options } => add(session, path_or_url, clone_into, *options).await?,
         Command::Set { path, options } => {
             let project = session.project()?;
             let (name, base_branch) = (options.name.clone(), options.base_branch.clone());

@@ -57,7 +57,7 @@ impl Folder {
         if !found.untracked.is_empty() {
             for new in status(&staged.git, Untracked::Folders).await?.untracked {
                 let inside = found.untracked.iter().filter(|path| new.ends_with(b"/") && path.starts_with(&new));
-                let narrowest = inside.map(Vec::as_slice).reduce(common_folder).unwrap_or(&new);
+                let narrowest = inside.map(|path| common_folder(path, path)).reduce(common_folder).unwrap_or(&new);
                 generated.push(Generated::New { path: lossy(narrowest) });
             }
         }
@@ -131,11 +131,7 @@ impl Staged {
                     (false, false) => present.push(file.path),
                 }
             }
-            for path in found
-                .untracked
-                .into_iter()
-                .filter(|path| !left_out.covers(path) && !path.starts_with(WORKTREES.as_bytes()))
-            {
+            for path in found.untracked.into_iter().filter(|path| !left_out.covers(path) && !is_never_work(path)) {
                 if path.ends_with(b"/") { nested.push(path) } else { present.push(path) }
             }
             self.remove(&deleted).await?;
@@ -197,6 +193,11 @@ impl Staged {
         }
         self.git.call(["update-index"]).args(flags).args(["-z", "--stdin"]).records(paths).run().await
     }
+}
+
+/// Python leaves a cache beside whichever modules an agent happens to run, so no run on the base can foresee them all.
+fn is_never_work(path: &[u8]) -> bool {
+    path.starts_with(WORKTREES.as_bytes()) || path.split(|byte| *byte == b'/').any(|name| name == b"__pycache__")
 }
 
 /// The deepest folder that holds both paths, with its slash.

@@ -55,16 +55,18 @@ async fn too_many_files_to_copy_are_refused() {
 async fn generated_folders_stay_out_without_hiding_the_work_beside_them() {
     let bench = Bench::new().await;
     let work = bench.start().await;
-    for file in ["deps/a/index.js", "deps/b/index.js", "tests/tmp/1", "tests/tmp/2", "config/made.json", "made.txt"] {
+    for file in ["deps/a/index.js", "deps/b/index.js", "tests/tmp/1", "tests/tmp/2", "cache/one", "made.txt"] {
         work.folder.write(file, "generated\n");
     }
-    assert_eq!(exclude_generated(&bench, &work).await, ["config/made.json", "deps/", "made.txt", "tests/tmp/"]);
+    assert_eq!(exclude_generated(&bench, &work).await, ["cache/", "deps/", "made.txt", "tests/tmp/"]);
 
-    for file in ["deps/c/index.js", "made.txt", "made.txt.rs", "tests/bug_test.py", "config/new.json"] {
+    for file in
+        ["deps/c/index.js", "made.txt", "made.txt.rs", "tests/bug_test.py", "cache/two", "app/__pycache__/app.pyc"]
+    {
         work.folder.write(file, "later\n");
     }
     work.folder.git(&["add", "deps"]);
-    assert_eq!(bench.taken(&work).await, ["config/new.json", "made.txt.rs", "tests/bug_test.py"]);
+    assert_eq!(bench.taken(&work).await, ["made.txt.rs", "tests/bug_test.py"]);
 }
 
 #[tokio::test]
