@@ -35,7 +35,7 @@ export function windowTest(name, body) {
 }
 
 function keepTraces(desktop, name) {
-  const kept = join(root, "target", "window-failures", name.replaceAll(/\W+/g, "-"));
+  const kept = join(root, "e2e", "output", name.replaceAll(/\W+/g, "-"));
   rmSync(kept, { recursive: true, force: true });
   desktop.screenshot(join(kept, "screen.png"));
   cpSync(desktop.log, join(kept, "desktop.log"));
