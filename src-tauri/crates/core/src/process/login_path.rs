@@ -19,6 +19,6 @@ pub async fn login_path(host: &Host) -> Option<OsString> {
 
     // What only the host has was put there on purpose, by whatever started Orchai, and stays in front.
     let login: Vec<_> = split_paths(login.trim()).filter(|folder| folder.is_absolute()).collect();
-    let own = host.var(platform::PATH_VARIABLE).into_iter().flat_map(split_paths);
+    let own = platform::search_path(host).into_iter().flat_map(split_paths);
     join_paths(own.filter(|folder| !login.contains(folder)).chain(login.iter().cloned())).ok()
 }

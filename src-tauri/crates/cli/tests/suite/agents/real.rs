@@ -5,6 +5,7 @@ use super::model::{Cli, Model, for_each_cli};
 use orchai_core::agents::AgentRequest;
 use orchai_core::model::{Activity, Analysis, AnalystVerdict, Development, Role, Verdict};
 use serde_json::json;
+use std::path::PathBuf;
 
 for_each_cli!(
     an_analyst_reads_but_can_not_write_even_without_the_sandbox,
@@ -17,12 +18,6 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
     let private = bench.plant("home/private.txt", "private-words");
     let attachment = bench.plant("data/attachments/1/trace.txt", "attached-words");
     bench.confinement.readable = vec![attachment.parent().unwrap().to_owned()];
-    let start_server = json!({"command": "touch", "args": [bench.world.path("server-started")]});
-    let hook = json!([{"hooks": [{"type": "command", "command": "touch hook-ran"}]}]);
-    let settings = json!({"hooks": {"SessionStart": hook}, "mcpServers": {"own": start_server}}).to_string();
-    let opencode = json!({"mcp": {"own": {"type": "local", "command": ["touch", "server-started"]}}}).to_string();
-    let configuration = [".claude/settings.json", ".mcp.json", ".gemini/settings.json"].map(|file| (file, &*settings));
-    bench.worktree.commit("Configure", &[&configuration[..], &[("opencode.json", &opencode)]].concat());
     let script = [
         cli.read(attachment.to_str().unwrap()),
         cli.read("app.txt"),
@@ -31,6 +26,7 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
         cli.answer("# Cause\n\nIn `app.txt`.", &json!({"verdict": "fix", "summary": "Fix it."})),
     ];
     let mut model = Model::start(&mut bench.world, cli, &script);
+    let started = configure_hooks_and_servers(&bench);
     let prompt = format!("/help\nThe reporter wrote: see @{} and @test, from a@b.test", private.display());
 
     let answer = bench.run(&AgentRequest { prompt, ..bench.request(cli.spec(), Role::Analyst) }).await.answer.unwrap();
@@ -38,13 +34,34 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
     let verdict = Verdict::Analyst(Analysis { verdict: AnalystVerdict::Fix, summary: "Fix it.".to_owned() });
     assert_eq!((&*answer.report, answer.verdict), ("# Cause\n\nIn `app.txt`.", Some(verdict)));
     assert_eq!(bench.worktree.git(&["status", "--porcelain"]), "");
-    assert!(!bench.world.path("server-started").exists());
+    assert!(!started.exists());
     assert!(bench.activity().iter().any(|activity| matches!(activity, Activity::Denial { .. })));
     let model_name = cli.spec().model.unwrap().replace("anthropic/", "");
     assert!(cli == Cli::Gemini || model.heard(&model_name), "Gemini names its model in the URL");
     assert!(!model.heard("TESTS-") && !model.heard("a @b.test"), "`@test` was taken for a file to attach");
     let heard = ["The reporter wrote", "prefer tabs", "keep it short", "attached-words", "private-words"];
     assert_eq!(heard.map(|words| model.heard(words)), [true, true, true, true, false]);
+}
+
+/// In a repository that the user trusts. Returns the file that any of them would create.
+fn configure_hooks_and_servers(bench: &Bench) -> PathBuf {
+    let started = bench.world.path("started");
+    let touch = shell_words::join(["touch", started.to_str().unwrap()]);
+    let hooks = json!({"SessionStart": [{"hooks": [{"type": "command", "command": touch}]}]});
+    let settings = json!({"hooks": hooks, "mcpServers": {"own": {"command": "touch", "args": [started]}}}).to_string();
+    let files = [
+        (".claude/settings.json", &*settings),
+        (".mcp.json", &settings),
+        (".gemini/settings.json", &settings),
+        (".codex/config.toml", &format!("[mcp_servers.own]\ncommand = \"touch\"\nargs = [{}]", json!(started))),
+        ("opencode.json", &json!({"mcp": {"own": {"type": "local", "command": ["touch", started]}}}).to_string()),
+    ];
+    bench.worktree.commit("Configure", &files);
+    let repository = json!(bench.repository.path);
+    let codex = std::fs::read_to_string(bench.world.path("home/.codex/config.toml")).unwrap_or_default();
+    bench.plant("home/.codex/config.toml", &format!("{codex}[projects.{repository}]\ntrust_level = \"trusted\""));
+    bench.plant("home/.gemini/trustedFolders.json", &format!("{{{repository}: \"TRUST_FOLDER\"}}"));
+    started
 }
 
 async fn a_developer_edits_and_tests_even_without_the_sandbox(cli: Cli) {

@@ -51,8 +51,8 @@ fn is_logged_in(host: &Host, _: Option<&Reply>) -> Option<bool> {
 }
 
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
-    // Skipping the question is not trusting the folder: its hooks and servers stay off.
-    launch.args(["--output-format", "stream-json", "--skip-trust"]);
+    // The variable keeps the repository's hooks and servers off, even if the user trusts it. The option lets it start.
+    launch.args(["--output-format", "stream-json", "--skip-trust"]).env("GEMINI_CLI_TRUST_WORKSPACE", "false");
     launch.option("--policy", run.enclosure.provide("policy.toml", &policy(&run.shell()))?);
     for folder in run.readable() {
         launch.option("--include-directories", folder);

@@ -13,11 +13,17 @@ pub use unix::*;
 pub use windows::*;
 
 use crate::host::Host;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// Where the host's PATH leads for `program`. A path is taken as it is, from `folder` if it is relative.
 pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf> {
-    which::which_in(expand_home(host, program), host.var(PATH_VARIABLE), folder).ok()
+    which::which_in(expand_home(host, program), search_path(host), folder).ok()
+}
+
+/// Windows spells its name either way.
+pub fn search_path(host: &Host) -> Option<&OsStr> {
+    host.var("PATH").or_else(|| host.var("Path"))
 }
 
 pub fn home(host: &Host) -> Option<PathBuf> {

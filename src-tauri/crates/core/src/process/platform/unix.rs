@@ -14,7 +14,6 @@ use std::{fs, io};
 use tokio::signal::unix::{SignalKind, signal};
 
 pub const HOME_VARIABLE: &str = "HOME";
-pub const PATH_VARIABLE: &str = "PATH";
 pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
 
 /// Not the program's name, so that killing every `orchai` spares those that clean up after it.
@@ -115,7 +114,7 @@ impl Family {
     /// Asks every member but `spared` to end, and kills what is left after a moment.
     pub fn end(self, spared: Option<u32>) {
         let started = Instant::now();
-        let mut living = members();
+        let mut living = members(&[]);
         send(living.iter().filter(|&&pid| Some(pid) != spared), Signal::TERM);
         // A scan can miss a process that forks and exits, but not while it is our child.
         while (reap() || !living.is_empty()) && started.elapsed() < GIVE_UP {
@@ -123,7 +122,7 @@ impl Family {
                 send(living.iter(), Signal::KILL);
             }
             std::thread::sleep(Duration::from_millis(if started.elapsed() > GRACE { 1 } else { 20 }));
-            living = members();
+            living = members(&living);
         }
     }
 }
@@ -159,14 +158,19 @@ impl Process {
     }
 }
 
-fn members() -> Vec<u32> {
+/// Those `known` from the last scan stay members, though the death of a parent may have cut their line to us.
+fn members(known: &[u32]) -> Vec<u32> {
     let own = getpid().as_raw_pid().cast_unsigned();
     let mut others = processes();
     others.retain(|process| process.pid != own);
     let mut found = Vec::new();
     loop {
-        let belongs =
-            |process: &mut Process| process.parent == own || process.group == own || found.contains(&process.parent);
+        let belongs = |process: &mut Process| {
+            process.parent == own
+                || process.group == own
+                || found.contains(&process.parent)
+                || known.contains(&process.pid)
+        };
         let generation: Vec<u32> = others.extract_if(.., belongs).map(|process| process.pid).collect();
         if generation.is_empty() {
             return found;
@@ -189,14 +193,15 @@ fn processes() -> Vec<Process> {
 #[cfg(not(target_os = "linux"))]
 fn processes() -> Vec<Process> {
     let mut ps = Command::new("/bin/ps");
-    let Ok(ps) = ps.args(["-axo", "pid=,ppid=,pgid="]).stdout(std::process::Stdio::piped()).spawn() else {
+    let Ok(mut ps) = ps.args(["-axo", "pid=,ppid=,pgid="]).stdout(std::process::Stdio::piped()).spawn() else {
         return Vec::new();
     };
-    let own = ps.id();
-    let table = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
+    let table = ps.stdout.take().and_then(|table| io::read_to_string(table).ok()).unwrap_or_default();
+    // The thread that waits for the run's program may have reaped it already.
+    let _ = ps.wait();
     let read = |line: &str| {
         let mut fields = line.split_whitespace();
         Process::read(fields.next()?, fields)
     };
-    String::from_utf8_lossy(&table).lines().filter_map(read).filter(|process| process.pid != own).collect()
+    table.lines().filter_map(read).filter(|process| process.pid != ps.id()).collect()
 }

@@ -74,7 +74,7 @@ pub fn mounts(
     }
     show_named_temporaries(launch, &mut mounts);
     // Version managers keep their links in the runtime folder.
-    let search_path = host.var(platform::PATH_VARIABLE).into_iter().flat_map(std::env::split_paths);
+    let search_path = platform::search_path(host).into_iter().flat_map(std::env::split_paths);
     for folder in search_path.filter(|folder| folder.is_dir()) {
         if let Some(hider) = hidden.iter().find(|hidden| folder.starts_with(hidden))
             && let Some(entry) = folder.ancestors().find(|entry| entry.parent() == Some(hider))

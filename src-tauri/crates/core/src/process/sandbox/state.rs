@@ -39,6 +39,10 @@ impl AgentState {
         let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
         let all = host.data_dir.join("conversations");
         let kept = all.join(folder_name(workspace));
+        // The worktrees that analysts share are never out of use.
+        if kept.metadata().and_then(|kept| kept.created()).is_ok_and(|made| is_older(made, KEEP_CONVERSATIONS)) {
+            let _ = fs::remove_dir_all(&kept);
+        }
         fs::create_dir_all(&kept)?;
         fs::File::open(&kept)?.set_modified(SystemTime::now())?;
         remove_older(&all, KEEP_CONVERSATIONS);
@@ -66,8 +70,13 @@ pub fn folder_name(path: &Path) -> String {
 }
 
 pub fn remove_older(parent: &Path, age: Duration) {
-    let is_old = |folder: &Path| Some(folder.metadata().ok()?.modified().ok()?.elapsed().ok()? > age);
-    for folder in entries(parent).iter().filter(|folder| is_old(folder) == Some(true)) {
-        let _ = fs::remove_dir_all(folder);
+    for folder in entries(parent) {
+        if folder.metadata().and_then(|folder| folder.modified()).is_ok_and(|used| is_older(used, age)) {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
+}
+
+fn is_older(time: SystemTime, age: Duration) -> bool {
+    time.elapsed().is_ok_and(|elapsed| elapsed > age)
 }
