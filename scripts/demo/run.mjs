@@ -1,7 +1,7 @@
 // The demo, once everything is built.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { built } from "../setup.mjs";
 import { stageDemo, throwawayFolder } from "./stage.mjs";
 import { startTuleap } from "./tuleap.mjs";
@@ -13,6 +13,11 @@ export async function runDemo() {
   }
   const folder = throwawayFolder("demo");
   const env = { ...process.env, ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file" };
+  if (process.platform === "linux") {
+    // The web view keeps its storage there. So do version managers, whose `node` then has to be named directly.
+    env.XDG_DATA_HOME = join(folder, "share");
+    env.PATH = `${dirname(process.execPath)}:${env.PATH}`;
+  }
   const tuleap = await startTuleap();
   const repository = await stageDemo({ folder, env, tuleap });
   console.log(`
@@ -20,6 +25,7 @@ This is a demo: the tracker is a fake and the agent is a script. The worktrees, 
 Three tickets are queued. One gets a proven fix, one a fix that fails its checks, and one a question.
 The sample repository is ${repository}. Quit Orchai or press Ctrl+C, and everything is removed.`);
   window = spawn(built("orchai-desktop"), [], { env, stdio: "inherit" });
-  await once(window, "exit");
+  const [code] = await once(window, "exit");
+  process.exitCode = code ?? 1;
   tuleap.stop();
 }
