@@ -1,12 +1,13 @@
 // The review screen: what was asked, what was found, the evidence and the diff, under one header.
 import { useQuery } from "@tanstack/react-query";
 import { Tabs } from "radix-ui";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useParams } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isOpen } from "@/api/ticket";
+import { useReadOnOpen } from "@/features/notifications/seen";
 import { Applications } from "@/features/review/Applications";
 import { Changes } from "@/features/review/Changes";
 import { EvidencePanel } from "@/features/review/EvidencePanel";
@@ -26,6 +27,7 @@ import { useProject } from "./ProjectRoutes";
 
 export function TicketRoute() {
   const { ticketId = "" } = useParams();
+  useReadOnOpen(ticketId);
   return (
     <Loaded query={useQuery(queries.ticket(ticketId))}>
       {/* A new attempt takes over the screen. */}
@@ -47,6 +49,12 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   const worktree = ticket.worktrees.find(({ id }) => id === attempt?.worktree_id);
   const fix = attempt && fixOf(ticket, attempt);
   const current = attempt === latest;
+  const reviewPanel = useRef<HTMLDivElement>(null);
+  const working = isOpen(ticket);
+  // When the user sends the ticket back to work, the news is at the top.
+  useEffect(() => {
+    if (working) reviewPanel.current?.scrollTo(0, 0);
+  }, [working]);
   const baseNote = attempt?.progress.base_note;
   return (
     <Tabs.Root defaultValue="review" className="flex h-full flex-col">
@@ -68,11 +76,11 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           <AttemptSelect attempts={ticket.attempts} value={attemptId} onChange={setAttemptId} />
         </div>
       </div>
-      <Tabs.Content value="review" className={panel}>
+      <Tabs.Content ref={reviewPanel} value="review" className={panel}>
         <div className="flex flex-col gap-3 px-6 py-4">
           {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
           <Applications ticket={ticket} worktree={worktree} />
-          {current && worktree && !isOpen(ticket) && <HandEdits ticket={ticket} worktree={worktree} />}
+          {current && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
           {baseNote && <Notice tone="warn" title={baseNote} />}
           {current && <LiveStep ticket={ticket} />}
           {current && <Reports ticket={ticket} short={fix !== undefined} />}

@@ -4,7 +4,7 @@ import { mockIPC } from "@tauri-apps/api/mocks";
 import { render } from "@testing-library/react";
 import userEvent from "@testing-library/user-event";
 import { type ReactNode, useState } from "react";
-import { MemoryRouter } from "react-router";
+import { createMemoryRouter, RouterProvider } from "react-router";
 import { createQueryClient, refreshOnEvents } from "@/api/events";
 
 /** Answers by command name. A function is called with the command's arguments. */
@@ -25,7 +25,7 @@ export async function show(element: ReactNode, answers: Answers = {}) {
   await refreshOnEvents(client);
   const view = render(
     <QueryClientProvider client={client}>
-      <MemoryRouter>{element}</MemoryRouter>
+      <RouterProvider router={createMemoryRouter([{ path: "*", element }])} />
     </QueryClientProvider>,
   );
   const sent = (name: string) => calls.filter(([command]) => command === name).map(([, payload]) => payload);

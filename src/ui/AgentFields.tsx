@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { AgentSpec } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Checkbox, TextField, type Value } from "./Field";
-import { minutes, OptionalNumberField, WordsField } from "./ParsedField";
+import { inMinutes, OptionalNumberField, WordsField } from "./ParsedField";
 
 /** An agent's command, arguments, model and timeout. */
 export function AgentFields({ label, value, onChange }: Value<AgentSpec> & { label: string }) {
@@ -35,9 +35,9 @@ export function AgentFields({ label, value, onChange }: Value<AgentSpec> & { lab
       <OptionalNumberField
         label={t("agent.timeout")}
         placeholder={t("agent.defaultTimeout")}
-        {...minutes.range}
-        value={value.timeout_secs === null ? null : minutes.of(value.timeout_secs)}
-        onChange={(count) => onChange({ ...value, timeout_secs: count === null ? null : minutes.toSeconds(count) })}
+        {...inMinutes}
+        value={value.timeout_secs}
+        onChange={(timeout_secs) => onChange({ ...value, timeout_secs })}
       />
       <WordsField
         className="col-span-3"

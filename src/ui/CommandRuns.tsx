@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { useLayoutEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import type { CommandRun, RunResult } from "@/api/bindings";
 import { formatDuration } from "@/i18n/format";
@@ -21,15 +22,33 @@ export function RunSummary({ run }: { run: CommandRun }) {
   );
 }
 
-/** Opens at its end, where test runners put their verdict. */
+/** How common test runners begin the line that tells of a failure. */
+const FAILURE = /^[^\S\n]*(not ok\b|FAIL|--- FAIL|✖|×|E {3}|AssertionError|error(\[|:)|thread .* panicked)/m;
+
+/** Opens at the first failure, or else at the end, where test runners put their verdict. */
 export function RunOutput({ run, className }: { run: CommandRun; className?: string }) {
   const { t } = useTranslation();
+  const output = run.output.trimEnd() || t("run.silent");
+  const found = run.result === "failed" ? output.search(FAILURE) : -1;
+  const start = found < 0 ? output.length : found;
+  const pane = useRef<HTMLPreElement>(null);
+  const failure = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    if (pane.current && failure.current) pane.current.scrollTop = start === 0 ? 0 : failure.current.offsetTop;
+  }, [start]);
   return (
-    <div className={clsx("flex flex-col-reverse overflow-y-auto border-t bg-sunken", className)}>
-      <pre className="grow whitespace-pre-wrap px-3 py-2 text-muted text-xs wrap-anywhere">
-        {run.output.trimEnd() || t("run.silent")}
-      </pre>
-    </div>
+    <pre
+      ref={pane}
+      className={clsx(
+        "relative overflow-y-auto whitespace-pre-wrap border-t bg-sunken px-3 py-2 text-muted text-xs wrap-anywhere",
+        className,
+      )}
+    >
+      {output.slice(0, start)}
+      <span ref={failure} className="block first-line:text-bad">
+        {output.slice(start)}
+      </span>
+    </pre>
   );
 }
 
@@ -45,7 +64,7 @@ export function CommandRuns({ runs }: { runs: CommandRun[] }) {
             headerClassName="h-8 px-3"
             summary={<RunSummary run={run} />}
           >
-            <RunOutput run={run} className="max-h-56" />
+            <RunOutput run={run} className="max-h-80" />
           </Disclosure>
         </li>
       ))}

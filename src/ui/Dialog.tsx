@@ -44,7 +44,7 @@ type FormDialogProps = DialogProps & {
   submit: string;
   onSubmit: () => void;
   /** The mutation that submitting starts. */
-  state: { isPending: boolean; error: unknown };
+  state?: { isPending: boolean; error: unknown };
   disabled?: boolean;
   danger?: boolean;
   /** A second action, at the left of the buttons. */
@@ -61,18 +61,18 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
           event.preventDefault();
           // React passes events up through portals, to the form of the page behind.
           event.stopPropagation();
-          if (!disabled && !state.isPending) onSubmit();
+          if (!disabled && !state?.isPending) onSubmit();
         }}
       >
         <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-4 pb-1 empty:hidden">{children}</div>
         <div className="flex flex-col gap-3 px-5 py-4">
-          <ErrorNotice error={state.error} />
+          <ErrorNotice error={state?.error} />
           <div className="flex items-center gap-2">
             {aside}
             <Button className="ml-auto" onClick={dialog.onClose}>
               {t("common.cancel")}
             </Button>
-            <Button type="submit" variant={danger ? "danger" : "primary"} busy={state.isPending} disabled={disabled}>
+            <Button type="submit" variant={danger ? "danger" : "primary"} busy={state?.isPending} disabled={disabled}>
               {submit}
             </Button>
           </div>

@@ -118,7 +118,7 @@ export function Checkbox({ label, hint, className, value, onChange }: Labelled &
         checked={value}
         onCheckedChange={(checked) => onChange(checked === true)}
         aria-describedby={hint ? `${id}-hint` : undefined}
-        className="mt-0.5 grid size-4 shrink-0 place-items-center rounded border border-line-strong bg-surface text-white aria-checked:border-accent aria-checked:bg-accent"
+        className="mt-0.5 grid size-4 shrink-0 place-items-center rounded border border-faint bg-surface text-white aria-checked:border-accent aria-checked:bg-accent"
       >
         <RadixCheckbox.Indicator>
           <Check className="size-3" strokeWidth={3} />

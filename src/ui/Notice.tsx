@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { toError } from "@/api/error";
+import { Sentence } from "./Sentence";
 import { type Tone, toneFill, toneText } from "./tone";
 
 const icons: Record<Tone, LucideIcon> = {
@@ -22,7 +23,9 @@ export function Notice({ tone, title, icon: Icon = icons[tone], actions, childre
     >
       <Icon className={clsx("mt-0.75", toneText[tone])} />
       <div className="min-w-0 flex-1 wrap-anywhere">
-        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap font-medium">{title}</p>
+        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap font-medium">
+          <Sentence text={title} />
+        </p>
         <div className="flex flex-col gap-2 text-muted empty:hidden">{children}</div>
       </div>
       {actions && <div className="-my-1 flex shrink-0 gap-2 self-center">{actions}</div>}
@@ -36,7 +39,9 @@ export function ErrorNotice({ error, actions }: { error: unknown; actions?: Reac
   const { message, hint } = toError(error);
   return (
     <Notice tone="bad" title={message} actions={actions}>
-      {hint}
+      <p>
+        <Sentence text={hint} />
+      </p>
     </Notice>
   );
 }

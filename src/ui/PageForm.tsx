@@ -1,7 +1,9 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { useBlocker } from "react-router";
 import { Button } from "./Button";
+import { FormDialog } from "./Dialog";
 import { ErrorNotice } from "./Notice";
 
 type Props = {
@@ -11,12 +13,18 @@ type Props = {
   state: { isPending: boolean; isSuccess: boolean; error: unknown };
   /** The form differs from what is stored. */
   changed: boolean;
+  /** It makes something new, so it can be submitted as it comes. */
+  creates?: boolean;
   children: ReactNode;
 };
 
-/** A long form, whose button and error stay in view. */
-export function PageForm({ submit, onSubmit, state, changed, children }: Props) {
+/** A long form, whose button and error stay in view. It asks before its changes are left behind. */
+export function PageForm({ submit, onSubmit, state, changed, creates, children }: Props) {
   const { t } = useTranslation();
+  const leaving = useBlocker(
+    ({ currentLocation, nextLocation }) =>
+      changed && !state.isPending && currentLocation.pathname !== nextLocation.pathname,
+  );
   return (
     <form
       className="flex flex-col gap-6"
@@ -30,6 +38,7 @@ export function PageForm({ submit, onSubmit, state, changed, children }: Props) 
         <ErrorNotice error={state.error} />
         <div className="flex items-center justify-end gap-3">
           <p role="status" className="flex items-center gap-1.5 text-faint">
+            {changed && t("form.unsaved")}
             {state.isSuccess && !changed && (
               <>
                 <Check className="text-good" />
@@ -37,11 +46,21 @@ export function PageForm({ submit, onSubmit, state, changed, children }: Props) 
               </>
             )}
           </p>
-          <Button type="submit" variant="primary" busy={state.isPending} disabled={!changed}>
+          <Button type="submit" variant="primary" busy={state.isPending} disabled={!changed && !creates}>
             {submit}
           </Button>
         </div>
       </div>
+      {leaving.state === "blocked" && (
+        <FormDialog
+          danger
+          title={t("form.leaveTitle")}
+          description={t("form.leaveHint")}
+          submit={t("form.leave")}
+          onSubmit={leaving.proceed}
+          onClose={leaving.reset}
+        />
+      )}
     </form>
   );
 }

@@ -41,50 +41,47 @@ function ParsedInput({ text, problem, onType, hint, ...rest }: ParsedInputProps)
   );
 }
 
-type Range = { min?: number; max?: number; decimals?: boolean };
+/** `unit` is how many of the stored unit make one of the typed. */
+type Range = { min?: number; max?: number; decimals?: boolean; unit?: number };
 type NumberProps<T> = Labelled & Value<T> & Range & { placeholder?: string };
 
-function useNumberParser({ min = 0, max = 1_000_000, decimals }: Range) {
+/** Timeouts are stored in seconds and typed in minutes. */
+export const inMinutes: Range = { min: 0.01, max: 24 * 60, decimals: true, unit: 60 };
+
+function NumberInput({
+  value,
+  onChange,
+  optional,
+  min = 0,
+  max = 1_000_000,
+  decimals,
+  unit,
+  ...rest
+}: NumberProps<number | null> & { optional: boolean }) {
   const { t } = useTranslation();
-  return (text: string): Parsed<number> => {
-    const value = Number(text.trim().replace(",", ".") || Number.NaN);
-    const fits = value >= min && value <= max && (decimals || Number.isInteger(value));
-    return fits ? { value } : { problem: t(decimals ? "form.numberBetween" : "form.wholeBetween", { min, max }) };
+  const print = (stored: number | null) =>
+    stored === null ? "" : String(unit ? Number((stored / unit).toFixed(2)) : stored);
+  const parse = (text: string): Parsed<number | null> => {
+    if (optional && text.trim() === "") return { value: null };
+    const typed = Number(text.trim().replace(",", ".") || Number.NaN);
+    const fits = typed >= min && typed <= max && (decimals || Number.isInteger(typed));
+    if (!fits) return { problem: t(decimals ? "form.numberBetween" : "form.wholeBetween", { min, max }) };
+    return { value: unit ? Math.round(typed * unit) : typed };
   };
+  return <ParsedInput inputMode="decimal" {...useParsedText({ value, onChange }, print, parse)} {...rest} />;
 }
 
-export function NumberField({ value, onChange, min, max, decimals, ...rest }: NumberProps<number>) {
-  const parse = useNumberParser({ min, max, decimals });
-  return <ParsedInput inputMode="decimal" {...useParsedText({ value, onChange }, String, parse)} {...rest} />;
+export function NumberField({ onChange, ...rest }: NumberProps<number>) {
+  return <NumberInput optional={false} onChange={(value) => value !== null && onChange(value)} {...rest} />;
 }
 
 /** Left empty, its value is null. */
-export function OptionalNumberField({ value, onChange, min, max, decimals, ...rest }: NumberProps<number | null>) {
-  const parse = useNumberParser({ min, max, decimals });
-  const state = useParsedText<number | null>(
-    { value, onChange },
-    (number) => String(number ?? ""),
-    (text) => (text.trim() ? parse(text) : { value: null }),
-  );
-  return <ParsedInput inputMode="decimal" {...state} {...rest} />;
+export function OptionalNumberField(props: NumberProps<number | null>) {
+  return <NumberInput optional {...props} />;
 }
 
-/** Timeouts are stored in seconds and typed in minutes. */
-export const minutes = {
-  range: { min: 0.01, max: 24 * 60, decimals: true },
-  of: (seconds: number) => Math.round(seconds / 0.6) / 100,
-  toSeconds: (count: number) => Math.round(count * 60),
-};
-
-export function MinutesField({ value, onChange, ...rest }: Labelled & Value<number>) {
-  return (
-    <NumberField
-      value={minutes.of(value)}
-      onChange={(count) => onChange(minutes.toSeconds(count))}
-      {...minutes.range}
-      {...rest}
-    />
-  );
+export function MinutesField(props: Labelled & Value<number>) {
+  return <NumberField {...inMinutes} {...props} />;
 }
 
 /** Arguments of a program, with a shell's quoting. */

@@ -23,7 +23,7 @@ import type { EvidenceLevel, Outcome, Ticket, TicketStatus } from "@/api/binding
 import { isRunning } from "@/api/ticket";
 import { type Tone, toneFill, toneText } from "./tone";
 
-const stateLooks: Record<TicketStatus | Outcome, [LucideIcon, Tone]> = {
+const stateLooks: Record<TicketStatus | Outcome | "needs_work", [LucideIcon, Tone]> = {
   Pending: [CircleDashed, "neutral"],
   Waiting: [CirclePause, "neutral"],
   Analyzing: [LoaderCircle, "accent"],
@@ -35,6 +35,7 @@ const stateLooks: Record<TicketStatus | Outcome, [LucideIcon, Tone]> = {
   Error: [CircleAlert, "bad"],
   Cancelled: [CircleX, "neutral"],
   fix_ready: [CircleDot, "accent"],
+  needs_work: [CircleDot, "warn"],
   no_change: [CircleMinus, "neutral"],
   applied: [GitMerge, "good"],
   discarded: [Ban, "neutral"],
@@ -42,7 +43,8 @@ const stateLooks: Record<TicketStatus | Outcome, [LucideIcon, Tone]> = {
 
 export function TicketState({ ticket }: { ticket: Ticket }) {
   const { t } = useTranslation();
-  const state = (ticket.status === "Done" && ticket.outcome) || ticket.status;
+  const standing = (ticket.status === "Done" && ticket.outcome) || ticket.status;
+  const state = standing === "fix_ready" && ticket.evidence === "checks_fail" ? "needs_work" : standing;
   const [Icon, tone] = stateLooks[state];
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">

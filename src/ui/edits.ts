@@ -14,7 +14,10 @@ export function useEdits<T extends object>(stored: T, store: (value: T) => Promi
   });
   const field = <K extends keyof T>(key: K) => ({
     value: value[key],
-    onChange: (edited: T[K]) => setEdits((before) => ({ ...before, [key]: edited })),
+    onChange: (edited: T[K]) => {
+      setEdits((before) => ({ ...before, [key]: edited }));
+      if (save.isError) save.reset();
+    },
   });
   const changed = JSON.stringify(value) !== JSON.stringify(stored);
   return { value, field, form: { changed, state: save, onSubmit: () => save.mutate(edits) } };

@@ -7,6 +7,7 @@ import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Card, Page } from "@/ui/Page";
+import { Sentence } from "@/ui/Sentence";
 import { type Tone, toneText } from "@/ui/tone";
 
 const looks: Record<FindingState, [LucideIcon, Tone]> = {
@@ -62,8 +63,14 @@ function Row({ finding: { check, subject, state, detail, remedy } }: { finding: 
         {subject && <p className="text-faint text-xs">{t(`doctor.check.${check}`)}</p>}
       </div>
       <div className="min-w-0 flex-1">
-        <p className="text-muted">{detail}</p>
-        {remedy && <p className={state === "unused" ? "text-faint" : "font-medium"}>{remedy}</p>}
+        <p className="text-muted">
+          <Sentence text={detail} />
+        </p>
+        {remedy && (
+          <p className={state === "unused" ? "text-faint" : "font-medium"}>
+            <Sentence text={remedy} />
+          </p>
+        )}
       </div>
     </li>
   );

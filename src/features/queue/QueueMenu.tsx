@@ -62,9 +62,11 @@ export function QueueMenu() {
             className={clsx("size-2 rounded-full bg-current", tone === "neutral" ? "opacity-50" : toneText[tone])}
           />
           {label}
-          {queue.pending_count > 0 && <span>· {t("queue.queued", { count: queue.pending_count })}</span>}
-          <span className="font-normal text-faint">
-            · {t("queue.today", { spend: formatSpend(queue.spend_today) })}
+          {queue.pending_count > 0 && (
+            <span className="font-normal">{t("queue.queued", { count: queue.pending_count })}</span>
+          )}
+          <span className="ml-1 border-l pl-2.5 font-normal text-faint">
+            {t("queue.today", { spend: formatSpend(queue.spend_today) })}
           </span>
         </Button>
       }

@@ -29,9 +29,9 @@ export function Applications({ ticket, worktree }: { ticket: Ticket; worktree?: 
     toast(t("apply.undone", { branch }));
   };
   return (
-    <section aria-label={t("apply.applications")} className={`rounded-lg border py-1 pr-1.5 pl-3 ${toneFill.good}`}>
+    <section aria-label={t("apply.applications")} className={`rounded-lg border py-0.5 pr-1.5 pl-3 ${toneFill.good}`}>
       {applied.map((application) => (
-        <div key={application.id} className="flex h-8 items-center gap-2.5">
+        <div key={application.id} className="flex h-9 items-center gap-2.5">
           <GitMerge className="text-good" />
           <p role="status" className="truncate font-medium">
             {t("apply.applied", { branch: application.branch })}
@@ -50,7 +50,7 @@ export function Applications({ ticket, worktree }: { ticket: Ticket; worktree?: 
         </div>
       ))}
       {worktree?.status === "Merged" && !isOpen(ticket) && (
-        <div className="flex min-h-8 items-center gap-2.5 pl-6">
+        <div className="flex min-h-9 items-center gap-2.5 pl-6">
           <p className="flex-1 text-muted">{t("worktree.offer", { branch: worktree.branch_name })}</p>
           <Button icon={Trash2} onClick={() => setRemoving(true)}>
             {t("worktree.removeOpen")}

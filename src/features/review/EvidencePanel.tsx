@@ -72,7 +72,7 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
             <figcaption className="flex h-8 shrink-0 px-3">
               <RunSummary run={run} />
             </figcaption>
-            <RunOutput run={run} className="max-h-32 grow" />
+            <RunOutput run={run} className="max-h-36 grow" />
           </figure>
         ))}
       </div>

@@ -1,7 +1,9 @@
 import clsx from "clsx";
 import { Bot, ListChecks, type LucideIcon, UserRound } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { LineComment, Review, ReviewAuthor } from "@/api/bindings";
+import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Markdown } from "@/ui/Markdown";
 import { Card } from "@/ui/Page";
@@ -9,14 +11,21 @@ import { Time } from "@/ui/Time";
 
 const icons: Record<ReviewAuthor, LucideIcon> = { user: UserRound, agent: Bot, checks: ListChecks };
 
-/** What the user, the reviewer agent and the checks have said so far. */
+/** What the user, the reviewer agent and the checks have said. The latest word is in view, the rest a click away. */
 export function Reviews({ reviews }: { reviews: Review[] }) {
   const { t } = useTranslation();
+  const [everyOne, setEveryOne] = useState(false);
   if (reviews.length === 0) return null;
+  const earlier = reviews.length - 1;
+  const toggle = earlier > 0 && (
+    <Button variant="ghost" className="-mr-1.5 text-xs" aria-expanded={everyOne} onClick={() => setEveryOne(!everyOne)}>
+      {everyOne ? t("reviews.hideEarlier") : t("reviews.earlier", { count: earlier })}
+    </Button>
+  );
   return (
     <Card>
       <ol aria-label={t("reviews.title")} className="divide-y">
-        {reviews.map((review) => (
+        {reviews.slice(everyOne ? 0 : earlier).map((review) => (
           <li key={review.id}>
             <Disclosure
               defaultOpen={
@@ -24,6 +33,7 @@ export function Reviews({ reviews }: { reviews: Review[] }) {
               }
               headerClassName="h-9 px-3"
               summary={<Summary review={review} />}
+              aside={review === reviews.at(-1) && toggle}
             >
               <div className="flex max-h-80 flex-col gap-2 overflow-y-auto pr-3 pb-3 pl-8.5">
                 <Markdown text={review.body} />
@@ -50,7 +60,7 @@ function Summary({ review: { author, verdict, commit, body, comments, created_at
       <Icon className={approves ? "text-good" : "text-faint"} />
       <span className={clsx("whitespace-nowrap font-medium", approves && "text-good")}>{t(`reviews.${said}`)}</span>
       <span className="flex-1 truncate text-faint group-aria-expanded:invisible">
-        {(body || comments[0]?.body)?.slice(0, 300)}
+        {author !== "checks" && (body || comments[0]?.body)?.split("\n", 1)[0]}
       </span>
       {comments.length > 0 && (
         <span className="whitespace-nowrap text-muted text-xs">{t("comment.count", { count: comments.length })}</span>

@@ -25,7 +25,7 @@ export const diffStyles: ReactDiffViewerProps["styles"] = {
       gutterColor: faint,
       addedGutterColor: "var(--muted)",
       removedGutterColor: "var(--muted)",
-      codeFoldBackground: tint("accent", 7),
+      codeFoldBackground: tint("ink", 3),
       codeFoldGutterBackground: "transparent",
       codeFoldContentColor: faint,
       emptyLineBackground: "transparent",
@@ -42,7 +42,8 @@ export const diffStyles: ReactDiffViewerProps["styles"] = {
     ".add-comment:focus-visible, td:is(:hover, :has(+ :hover), :has(+ * + :hover)) > .add-comment, td:hover + td > .add-comment":
       { opacity: 1 },
   },
-  contentText: { fontFamily: mono, lineHeight: "20px" },
+  contentText: { fontFamily: mono, lineHeight: "20px", lineBreak: "auto", overflowWrap: "anywhere", paddingRight: 8 },
+  codeFoldGutter: { width: 0, minWidth: 0 },
   gutter: { "&:hover": { cursor: "default" }, pre: { opacity: 1, textAlign: "right" } },
   codeFold: {
     fontWeight: 400,

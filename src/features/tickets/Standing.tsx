@@ -1,6 +1,6 @@
 // Why a ticket stands still, and the way on from there.
 import { useMutation } from "@tanstack/react-query";
-import { CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
+import { Bot, CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
 import { isQueued } from "@/api/ticket";
@@ -115,13 +115,14 @@ function Answer({ ticket, hint }: Props & { hint?: string }) {
 function HandResolution({ ticket }: Props) {
   const { t } = useTranslation();
   const { id, worktree_id, worktree_path, attempts } = ticket;
+  const resolution = attempts.at(-1)?.progress.resolution;
   const done = useMutation({ mutationFn: () => commands.includeWorktreeEdits(id) });
   return (
     <>
       <div className="font-mono text-xs">
         <p className="text-faint">{worktree_path}</p>
         <ul aria-label={t("conflict.files")} className="text-ink">
-          {attempts.at(-1)?.progress.resolution?.files.map((file) => (
+          {resolution?.files.map((file) => (
             <li key={file}>{file}</li>
           ))}
         </ul>
@@ -134,6 +135,14 @@ function HandResolution({ ticket }: Props) {
         {worktree_id && (
           <ActionButton icon={FolderOpen} run={() => commands.openWorktreeFolder(id, worktree_id)}>
             {t("worktree.open")}
+          </ActionButton>
+        )}
+        {resolution && (
+          <ActionButton
+            icon={Bot}
+            run={() => commands.resolveConflict(resolution.of_worktree, resolution.branch, true)}
+          >
+            {t("conflict.byAgent")}
           </ActionButton>
         )}
       </div>

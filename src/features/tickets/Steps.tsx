@@ -28,7 +28,8 @@ import { StepLog } from "./StepLog";
 
 const looks: Record<StepStatus, [LucideIcon, Tone]> = {
   running: [LoaderCircle, "accent"],
-  succeeded: [CircleCheck, "good"],
+  // Not green: a check step that ran to its end may have found that the checks fail.
+  succeeded: [CircleCheck, "neutral"],
   failed: [CircleAlert, "bad"],
   cancelled: [CircleX, "neutral"],
   interrupted: [Unplug, "warn"],
@@ -64,17 +65,18 @@ export function Steps({ steps }: { steps: Step[] }) {
   );
 }
 
-/** The step that is running now, if one is. */
+/** The step that is running now, or the one that the ticket failed at. */
 export function LiveStep({ ticket }: { ticket: TicketWithDiff }) {
-  const step = ticket.steps.findLast(({ status }) => status === "running");
-  if (!step) return null;
+  const step = ticket.steps.at(-1);
+  const running = step?.status === "running";
+  if (!step || !(running || (step.status === "failed" && ticket.status === "Error"))) return null;
   return (
     <Card>
       <div className="flex h-9 items-center gap-2 pr-1 pl-3">
         <Summary step={step} />
         <PromptButton step={step} />
       </div>
-      <StepLog key={step.id} step={step} className="h-64" />
+      <StepLog key={step.id} step={step} className={running ? "h-64" : "max-h-64"} />
     </Card>
   );
 }

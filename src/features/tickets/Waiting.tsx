@@ -54,7 +54,9 @@ export function Queued({ projectId }: Scope) {
 
 export function Latest({ projectId }: { projectId: string }) {
   const { t } = useTranslation();
-  const tickets = useQuery(queries.tickets(projectId, { ...views.done, limit: 5 })).data;
+  const done = useQuery(queries.tickets(projectId, { ...views.done, limit: 50 })).data;
+  // Fixes that await review are listed above.
+  const tickets = done?.filter(({ outcome }) => outcome !== "fix_ready").slice(0, 5);
   if (!tickets?.length) return null;
   return (
     <Section

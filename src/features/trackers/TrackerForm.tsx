@@ -55,7 +55,7 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
   const { options, agent_config } = value;
   const guess = structure.fields.find(({ id }) => id === structure.semantics.priority);
   return (
-    <PageForm submit={submit ?? t(stored ? "common.save" : "tracker.add")} {...form} changed={form.changed || !stored}>
+    <PageForm submit={submit ?? t(stored ? "common.save" : "tracker.add")} {...form} creates={!stored}>
       <Section title={t("filter.title")} description={t("filter.description")}>
         <Fields>
           <FilterBuilder structure={structure} site={tracker.site_url} {...field("filters")} />

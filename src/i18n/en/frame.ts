@@ -18,6 +18,10 @@ export const frame = {
   },
   form: {
     saved: "Saved",
+    unsaved: "Not saved yet",
+    leaveTitle: "Leave without saving?",
+    leaveHint: "Your changes on this page will be lost. Cancel to go back and save them.",
+    leave: "Leave",
     browse: "Browse…",
     pickFolder: "Choose a folder",
     numberBetween: "Give a number from {{min, number}} to {{max, number}}.",

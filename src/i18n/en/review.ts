@@ -76,13 +76,15 @@ export const review = {
   },
   feedback: {
     open: "Request changes",
-    description: "The developer gets all of this as one review, and goes on from its work so far.",
+    description: "The developer gets this as one review, and builds on its work so far.",
     overall: "Overall comment",
     noLineComments: "To comment on a line, point at it in the diff and press its + button.",
     send: "Send review",
   },
   reviews: {
     title: "Reviews",
+    earlier: "{{count, number}} earlier",
+    hideEarlier: "Hide earlier",
     user: "You requested changes",
     answered: "You answered",
     agent: "The reviewer requested changes",
@@ -99,7 +101,7 @@ export const review = {
   apply: {
     open: "Apply fix",
     title: "Apply fix",
-    description: "It becomes one commit. Your other changes stay as they are, and nothing is pushed.",
+    description: "It becomes one commit. Your other changes stay, and nothing is pushed.",
     failing: "The checks fail with this fix.",
     where: "Where to apply",
     existing: "Existing branch",
