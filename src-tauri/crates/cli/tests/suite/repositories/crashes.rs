@@ -126,6 +126,15 @@ async fn a_full_disk_halfway_leaves_the_checkout_as_it_was() {
 }
 
 #[tokio::test]
+async fn files_that_could_only_be_written_in_part_are_taken_back() {
+    let mut bench = Bench::new().await;
+    let long = "a long file\n".repeat(10_000);
+    let work = bench.fix_of(&[("app.txt", "fixed\n"), ("notes.txt", &long), ("src/new.txt", &long)]).await;
+    bench.before_git("case \"$*\" in *' read-tree -m -u '*) trap '' XFSZ; ulimit -f 16;; esac");
+    bench.refuses(&work, "main", ErrorCode::Git, "notes.txt").await;
+}
+
+#[tokio::test]
 async fn a_record_that_a_crash_left_behind_is_matched_to_the_branch() {
     let bench = Bench::new().await;
     let work = bench.fix().await;

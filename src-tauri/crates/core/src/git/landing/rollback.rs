@@ -1,11 +1,13 @@
-//! Mending a move that stopped halfway. Only a file that holds exactly what the move wrote is ever deleted, and only a
-//! missing one is written, so nothing that the user did since can be lost.
+//! Mending a move that stopped halfway. Only a file that holds nothing but what the move wrote is ever deleted, and
+//! only a missing one is written, so nothing that the user did since can be lost.
 
 use super::{Move, Site};
 use crate::error::{Error, Result};
 use crate::git::command::{lossy, records};
+use crate::git::diff::RawChange;
 use crate::git::status::{Entry, GITLINK, set_entries};
 use crate::git::{Repository, head_ref, name_some};
+use crate::process::platform::path_from_bytes;
 use std::collections::HashSet;
 
 pub enum Settled {
@@ -85,15 +87,33 @@ impl Site {
         if !begun && records(&unwritten).count() == new_files.len() {
             return Ok(());
         }
-        aside.call(["update-index", "--force-remove", "-z", "--stdin"]).input(unwritten).run().await?;
+        let mut spared: HashSet<_> = records(&unwritten).collect();
+        let edited = self.git.call(["diff-files", "--name-only", "-z", "--ignore-submodules"]).bytes().await?;
+        let edited: HashSet<_> = records(&edited).collect();
+        for change in unstaged.iter().filter(|it| it.old_mode.is_none() || edited.contains(&it.path[..])) {
+            if spared.contains(&change.path[..]) && self.is_cut_short(change).await? {
+                spared.remove(&change.path[..]);
+            }
+        }
+        aside.call(["update-index", "--force-remove", "-z", "--stdin"]).records(spared).run().await?;
         let nothing = aside.call(["mktree"]).text().await?;
         aside.call(["read-tree", "--reset", "-u", &nothing]).run().await?;
 
         let root = &self.path;
         let old_files = unstaged.iter().filter(|change| change.old_mode.is_some()).map(|change| &change.path);
-        let is_missing =
-            |path: &&Vec<u8>| root.join(crate::process::platform::path_from_bytes(path)).symlink_metadata().is_err();
+        let is_missing = |path: &&Vec<u8>| root.join(path_from_bytes(path)).symlink_metadata().is_err();
         let missing: Vec<_> = old_files.filter(is_missing).collect();
         self.git.call(["checkout-index", "-z", "--stdin"]).records(missing).run().await
+    }
+
+    /// Whether the file holds only the start of what the move meant to write, as a full disk leaves it.
+    async fn is_cut_short(&self, change: &RawChange) -> Result<bool> {
+        let file = self.path.join(path_from_bytes(&change.path));
+        let is_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
+        let id = change.new.as_ref().and_then(|new| new.split(' ').nth(1));
+        let Some(id) = id.filter(|_| is_file) else { return Ok(false) };
+        let whole =
+            self.git.call(["cat-file", "--filters", &format!("--path={}", lossy(&change.path)), id]).end().await?;
+        Ok(whole.succeeded() && std::fs::read(file).is_ok_and(|start| whole.output.stdout.starts_with(&start)))
     }
 }
