@@ -22,6 +22,7 @@ pub mod secrets;
 pub mod store;
 pub mod telegram;
 pub mod tuleap;
+mod web;
 pub mod workflow;
 pub mod worktrees;
 

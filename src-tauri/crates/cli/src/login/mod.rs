@@ -1,8 +1,13 @@
 //! `orchai login`
 
+mod stored;
+
 use crate::output;
 use crate::session::{Exit, Session};
-use orchai_core::model::{TuleapAccount, TuleapLogin, TuleapSite};
+use orchai_core::model::{
+    Choice, GithubAccount, GithubLogin, GithubRole, TelegramBot, TelegramChat, TelegramLogin, TuleapAccount,
+    TuleapLogin,
+};
 use orchai_core::{Error, Result};
 use std::io::{BufRead, IsTerminal, Read, stdin};
 use std::path::PathBuf;
@@ -26,18 +31,34 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         ca_file: Option<PathBuf>,
     },
-    /// List the sites that Orchai is logged in to
+    /// Log in to GitHub with a token, read from a prompt or from stdin
+    Github {
+        /// An Enterprise site or its API [default: github.com]
+        #[arg(long, value_name = "URL")]
+        api_url: Option<String>,
+        /// Store no token, and ask `gh auth token` for one when it is needed
+        #[arg(long)]
+        gh: bool,
+        /// Make this the second account, which posts the reviewer agent's verdicts as real reviews
+        #[arg(long)]
+        reviewer: bool,
+    },
+    /// Send news to a Telegram chat. The bot's token is read from a prompt or from stdin
+    Telegram {
+        /// A chat's id or @channel, with /TOPIC for a topic. Without it, the chats that wrote to the bot are listed
+        #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+        chat: Option<String>,
+        /// A Bot API server of your own
+        #[arg(long, value_name = "URL")]
+        api_url: Option<String>,
+    },
+    /// List the stored logins
     List,
     /// Try a stored login
-    Test {
-        /// Any address on the site [default: the only site]
-        url: Option<String>,
-    },
+    Test(stored::Which),
     /// Forget a stored login
-    Remove {
-        /// Any address on the site
-        url: String,
-    },
+    #[command(mut_arg("site", |site| site.required(true)))]
+    Remove(stored::Which),
 }
 
 pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
@@ -46,19 +67,30 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         Command::Tuleap { url, user, ca_file } => {
             let secret = read_secret(if user.is_some() { "Password: " } else { "Access key: " })?.into();
             let account = api.set_tuleap_credentials(TuleapLogin { url, username: user, secret, ca_file }).await?;
-            session.print(&account, logged_in);
+            session.print(&account, on_tuleap);
         }
-        Command::List => session.print(&api.list_tuleap_sites()?, |sites| match &sites[..] {
-            [] => "Orchai is logged in nowhere. Log in with `orchai login tuleap URL`.".to_owned(),
-            sites => output::table(["SITE", "LOGIN", "STATE"], sites.iter().map(row)),
-        }),
-        Command::Test { url } => session.print(&api.test_tuleap_connection(None, url.as_deref()).await?, logged_in),
-        Command::Remove { url } => {
-            api.remove_tuleap_credentials(&url).await?;
-            session.print(&api.list_tuleap_sites()?, |_| "The login is forgotten.".to_owned());
+        Command::Github { api_url, gh, reviewer } => {
+            let token = if gh { None } else { Some(read_secret("Token: ")?.into()) };
+            let account = api.set_github_credentials(GithubLogin { api_url, token, role: role(reviewer) }).await?;
+            session.print(&account, on_github);
         }
+        Command::Telegram { chat, api_url } => {
+            let token = read_secret("Bot token: ")?.into();
+            let Some(chat) = chat else {
+                session.print(&api.find_telegram_chats(TelegramBot { token, api_url }).await?, |found| chats(found));
+                return Ok(Exit::WrongUsage);
+            };
+            session.print(&api.set_telegram(TelegramLogin { token, chat, api_url }).await?, on_telegram);
+        }
+        Command::List => stored::list(session)?,
+        Command::Test(which) => stored::test(session, &which).await?,
+        Command::Remove(which) => stored::remove(session, &which).await?,
     }
     Ok(Exit::Done)
+}
+
+fn role(reviewer: bool) -> GithubRole {
+    if reviewer { GithubRole::Reviewer } else { GithubRole::Main }
 }
 
 fn read_secret(prompt: &str) -> Result<String> {
@@ -74,13 +106,24 @@ fn read_secret(prompt: &str) -> Result<String> {
     Ok(line.trim_end_matches(['\r', '\n']).to_owned())
 }
 
-fn logged_in(account: &TuleapAccount) -> String {
+fn on_tuleap(account: &TuleapAccount) -> String {
     let expiry = account.key_expires_at.map(|at| format!(" The key expires on {}.", output::local_time(at)));
     format!("Logged in to {} as {}.{}", account.site_url, account.display_name, expiry.unwrap_or_default())
 }
 
-fn row(site: &TuleapSite) -> [String; 3] {
-    let state =
-        site.rejected_at.map_or_else(|| "stored".to_owned(), |at| format!("refused on {}", output::local_time(at)));
-    [site.url.clone(), site.username.clone().unwrap_or_else(|| "access key".to_owned()), state]
+fn on_github(account: &GithubAccount) -> String {
+    let purpose = if account.role == GithubRole::Reviewer { ", for reviews" } else { "" };
+    format!("Logged in to {} as {}{purpose}.", account.site_url, account.login)
+}
+
+fn on_telegram(chat: &TelegramChat) -> String {
+    format!("@{} sent a test message to the chat {}.", chat.bot, chat.chat)
+}
+
+fn chats(found: &[Choice]) -> String {
+    if found.is_empty() {
+        return "No chat was named. Send /start to the bot from the one you want, then run this again.".to_owned();
+    }
+    let table = output::table(["CHAT", "NAME"], found.iter().map(|chat| [chat.id.clone(), chat.label.clone()]));
+    format!("{table}\nNothing was stored. Run this again with --chat and the id of yours.")
 }

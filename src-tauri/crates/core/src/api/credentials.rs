@@ -32,7 +32,16 @@ impl Api {
 
     /// Its trackers stay, and wait for a new login.
     pub async fn remove_tuleap_credentials(&self, site: &str) -> Result<()> {
-        site::log_out(&self.cx, site).await
+        site::log_out(&self.cx, site)?;
+        self.forget_unused_key().await
+    }
+
+    /// Drops the key that encrypts credentials, if the last of them has gone.
+    pub(super) async fn forget_unused_key(&self) -> Result<()> {
+        let in_use = !self.list_tuleap_sites()?.is_empty()
+            || self.list_github_accounts()?.iter().any(|account| !account.from_gh)
+            || self.get_telegram()?.is_some();
+        if in_use { Ok(()) } else { crate::secrets::forget_key(&self.cx).await }
     }
 
     pub async fn list_tuleap_projects(&self, site: &str) -> Result<Vec<TuleapItem>> {

@@ -1,1 +1,34 @@
-//! Telegram.
+//! The Telegram chat that is told when tickets end, fail or need someone.
+
+use super::Api;
+use crate::error::Result;
+use crate::model::{Choice, TelegramBot, TelegramChat, TelegramLogin};
+use crate::store::telegram;
+use crate::telegram::setup;
+
+impl Api {
+    /// Sends a test message, and stores the bot and the chat only if it arrives.
+    pub async fn set_telegram(&self, login: TelegramLogin) -> Result<TelegramChat> {
+        setup::log_in(&self.cx, login).await
+    }
+
+    pub fn get_telegram(&self) -> Result<Option<TelegramChat>> {
+        setup::current(&self.cx)
+    }
+
+    /// Sends a test message to the stored chat.
+    pub async fn test_telegram(&self) -> Result<TelegramChat> {
+        setup::test(&self.cx).await
+    }
+
+    /// Messages that wait are dropped.
+    pub async fn remove_telegram(&self) -> Result<()> {
+        self.cx.store.write(|db| telegram::set_setup(db, None))?;
+        self.forget_unused_key().await
+    }
+
+    /// The chats that wrote to the bot lately. Anyone can, so the user picks.
+    pub async fn find_telegram_chats(&self, bot: TelegramBot) -> Result<Vec<Choice>> {
+        setup::recent_chats(&bot).await
+    }
+}

@@ -49,7 +49,7 @@ impl Api {
 
     /// Queues one ticket of a tracker, watched or not. One that the project already has goes on from where it stopped.
     pub async fn queue_ticket_url(&self, project_id: &ProjectId, url: &str) -> Result<Ticket> {
-        let id = poller::queue_url(&self.cx, project_id, url).await?;
+        let id = poller::queue_url(&self.cx, project_id, url, |_, _| Ok(())).await?;
         let ticket = self.get_ticket(&id)?;
         if matches!(ticket.status, TicketStatus::Error | TicketStatus::Cancelled)
             || ticket.question == Some(Question::UntrustedReporter)

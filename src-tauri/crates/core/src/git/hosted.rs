@@ -1,3 +1,128 @@
-//! A repository on a forge.
+//! A remote on a forge: the only place that pushes. A push is never forced, and runs no hook, since a hook would inherit
+//! the token.
 
-pub struct Hosted;
+use super::{Lock, Repository, head_ref, is_branch_name};
+use crate::error::{Error, ErrorCode, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use secrecy::{ExposeSecret, SecretString};
+use std::time::Duration;
+
+const DEADLINE: Duration = Duration::from_secs(10 * 60);
+
+pub struct Hosted {
+    repository: Repository,
+    remote: String,
+}
+
+impl Hosted {
+    /// `token` goes to `origin` alone, through the environment of these git processes. A remote that is reached over SSH
+    /// uses the user's keys instead.
+    pub(crate) fn new(mut repository: Repository, remote: &str, origin: &str, token: &SecretString) -> Self {
+        let inherited = repository.host.var("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse().ok());
+        let first: usize = inherited.unwrap_or(0);
+        let credential = BASE64_STANDARD.encode(format!("x-access-token:{}", token.expose_secret()));
+        // The empty value drops the headers that the user's settings have for the site, which would be sent as well.
+        let headers = [String::new(), format!("Authorization: Basic {credential}")];
+        let mut git = repository.git.var("GIT_CONFIG_COUNT", (first + headers.len()).to_string());
+        for (at, header) in (first..).zip(headers) {
+            git = git.var(&format!("GIT_CONFIG_KEY_{at}"), format!("http.{origin}/.extraheader"));
+            git = git.var(&format!("GIT_CONFIG_VALUE_{at}"), header);
+        }
+        repository.git = git;
+        Self { repository, remote: remote.to_owned() }
+    }
+
+    /// Whether the remote exists, and `accepts` everywhere that it leads: as the addresses are written, or as `insteadOf`
+    /// rewrites them.
+    pub(crate) async fn leads_to(&self, accepts: impl Fn(&str) -> bool) -> Result<bool> {
+        let (git, remote) = (&self.repository.git, &*self.remote);
+        if !self.repository.has_remote(remote).await? {
+            return Ok(false);
+        }
+        let setting = |name: &str| git.call(["config", "--get-all"]).arg(format!("remote.{remote}.{name}")).optional();
+        let written = [setting("url").await?, setting("pushurl").await?].map(Option::unwrap_or_default);
+        let rewritten = [
+            git.call(["remote", "get-url", "--", remote]).text().await?,
+            git.call(["remote", "get-url", "--push", "--all", "--", remote]).text().await?,
+        ];
+        Ok([written, rewritten].iter().any(|lists| lists.iter().flat_map(|list| list.lines()).all(&accepts)))
+    }
+
+    /// The branch's tip, which is then in the object store. None if the remote has no such branch.
+    pub(crate) async fn fetch_branch(&self, branch: &str) -> Result<Option<String>> {
+        let name = checked_ref(branch)?;
+        match self.fetch(&name).await {
+            Err(error) => {
+                let listing = self.repository.git.call(["ls-remote", "--exit-code", "--", &self.remote, &name]);
+                const NO_MATCH: Option<i32> = Some(2);
+                if listing.deadline(DEADLINE).end().await?.output.code == NO_MATCH { Ok(None) } else { Err(error) }
+            }
+            tip => tip.map(Some),
+        }
+    }
+
+    /// Fetches the ref `name` into a private one, and returns its commit.
+    pub(crate) async fn fetch(&self, name: &str) -> Result<String> {
+        let repository = &self.repository;
+        // One flat name each: a branch `a` that is deleted must not stand in the way of a later `a/b`.
+        let into = format!("refs/orchai/hosted/{}", name.replace('%', "%25").replace('/', "%2F"));
+        let _one_at_a_time = Lock::exclusive(&repository.host, &repository.lock_name("fetch")?).await?;
+        repository.fetch(&self.remote, &format!("+{name}:{into}")).await?;
+        repository.git.call(["rev-parse", "--verify", &into]).text().await
+    }
+
+    /// Does nothing if the remote's branch already holds `commit`.
+    pub(crate) async fn push(&self, commit: &str, branch: &str) -> Result<()> {
+        // Nothing before the colon would delete the branch, and a plus sign would force it.
+        if commit.is_empty() || !commit.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(Error::internal("a push was asked for with no commit id"));
+        }
+        let ended = (self.repository.git.clone().setting(format!("remote.{}.mirror=false", self.remote)))
+            .call([
+                "push",
+                "--no-verify",
+                "--no-follow-tags",
+                "--no-signed",
+                "--recurse-submodules=no",
+                "--no-progress",
+            ])
+            .args(["--", &self.remote, &format!("{commit}:{}", checked_ref(branch)?)])
+            .deadline(DEADLINE)
+            .end()
+            .await?;
+        let said = |words: &[&str]| words.iter().any(|words| ended.output.stderr.contains(words));
+        if ended.succeeded() {
+            Ok(())
+        } else if said(&["! [rejected]", "cannot lock ref"]) {
+            self.ensure_holds(commit, branch).await
+        } else if said(&[
+            "[remote rejected]",
+            "error: 403",
+            "denied",
+            "Authentication failed",
+            "could not read Username",
+        ]) {
+            let hint =
+                "Check the branch's rules, and that the token may write contents (and workflows, to change them).";
+            Err(Error::new(ErrorCode::Forbidden, ended.error().message, hint))
+        } else {
+            Err(Error::new(ErrorCode::Unreachable, ended.error().message, "Check the network, then try again."))
+        }
+    }
+
+    async fn ensure_holds(&self, commit: &str, branch: &str) -> Result<()> {
+        let (message, hint) = match self.fetch_branch(branch).await? {
+            Some(tip) if self.repository.is_ancestor(commit, &tip).await? => return Ok(()),
+            Some(_) => ("has commits that Orchai's work lacks", "Orchai never forces a push. Look at who added them."),
+            None => ("can't be made beside a branch whose name clashes with it", "Rename or delete that other branch."),
+        };
+        Err(Error::new(ErrorCode::Conflict, format!("The branch {branch} on {} {message}.", self.remote), hint))
+    }
+}
+
+fn checked_ref(branch: &str) -> Result<String> {
+    if is_branch_name(branch) {
+        return Ok(head_ref(branch));
+    }
+    Err(Error::invalid(format!("\"{branch}\" can't be the name of a branch."), "Leave out spaces, colons and `..`."))
+}

@@ -1,1 +1,16 @@
-//! GitHub's REST API.
+//! GitHub's REST API. Unknown fields and values are accepted, since they vary with the server's version.
+
+pub mod address;
+mod client;
+mod failure;
+mod line;
+pub mod login;
+mod marker;
+mod repo;
+mod token;
+pub mod wire;
+
+pub use client::Client;
+pub use failure::{Attempt, Failure};
+pub use marker::Marker;
+pub use repo::Repo;

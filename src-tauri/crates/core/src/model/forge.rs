@@ -1,1 +1,105 @@
-//! GitHub.
+//! Issues and pull requests on a forge, as far as delivering a fix needs them.
+
+use super::{LineComment, ReviewVerdict, Timestamp};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Preflight {
+    pub default_branch: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct RemoteIssue {
+    pub number: u32,
+    pub url: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PullRef {
+    pub number: u32,
+    pub url: String,
+    pub head_branch: String,
+}
+
+/// A pull request, open or merged, that sets out to solve an issue.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct IssuePull {
+    pub pull: PullRef,
+    pub base_branch: String,
+    pub author: String,
+    /// Its author has write access.
+    pub trusted: bool,
+    /// Its branch is in another repository, so its name means nothing in this one.
+    pub from_fork: bool,
+    pub merged: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PullState {
+    pub state: PullStatus,
+    pub head: String,
+    pub conflicts: bool,
+    pub ci: Ci,
+    /// From the issue's author and people with write access, oldest first. Never what this database posted.
+    pub feedback: Vec<Feedback>,
+    /// People with write access whose last word is an approval.
+    pub approvers: Vec<Approval>,
+    /// People with write access whose last word is a request for changes.
+    pub blockers: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum PullStatus {
+    Open,
+    Merged,
+    Closed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Ci {
+    /// Nothing ran, and nothing is expected to.
+    None,
+    Pending,
+    Passed,
+    Failed {
+        summary: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Feedback {
+    pub id: String,
+    pub author: String,
+    /// None for a plain comment.
+    pub verdict: Option<ReviewVerdict>,
+    /// Written by the reviewer agent of another copy of Orchai.
+    pub from_orchai: bool,
+    pub commit: Option<String>,
+    pub body: String,
+    pub comments: Vec<LineComment>,
+    pub at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Approval {
+    pub login: String,
+    pub commit: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum MergeOutcome {
+    /// `commit` is on the base branch, and holds the pull request's work.
+    Merged {
+        commit: String,
+    },
+    HeadMoved,
+    Conflict,
+    /// A person has to act.
+    Blocked {
+        reason: String,
+    },
+}

@@ -7,16 +7,27 @@ use specta::Type;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum TicketSource {
     Typed,
-    Tuleap { site_url: String, tracker_id: u32 },
+    Tuleap {
+        site_url: String,
+        tracker_id: u32,
+    },
+    Github {
+        site_url: String,
+        #[specta(type = u32)]
+        repository_id: i64,
+        /// `owner/name`, when the ticket was found.
+        repository: String,
+    },
 }
 
 impl TicketSource {
     /// What makes a ticket unique in its project. Artifact ids are unique across a Tuleap site, and an artifact can move
-    /// to another tracker.
+    /// to another tracker. A GitHub repository keeps its id when it is renamed.
     pub fn key(&self, artifact_id: &str) -> String {
         match self {
             Self::Typed => format!("typed#{artifact_id}"),
             Self::Tuleap { site_url, .. } => format!("{site_url}#{artifact_id}"),
+            Self::Github { site_url, repository_id, .. } => format!("{site_url}/{repository_id}#{artifact_id}"),
         }
     }
 }

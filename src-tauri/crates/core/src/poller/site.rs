@@ -37,13 +37,10 @@ pub async fn log_in(cx: &Context, login: TuleapLogin) -> Result<TuleapAccount> {
     Ok(account)
 }
 
-pub async fn log_out(cx: &Context, site: &str) -> Result<()> {
+pub fn log_out(cx: &Context, site: &str) -> Result<()> {
     let site = address::site(site)?;
-    let (removed, left) = cx.store.write(|db| Ok((credentials::remove(db, &site)?, credentials::list(db)?)))?;
-    if !removed {
-        return Err(Error::not_found(format_args!("login for {site}")));
-    }
-    if left.is_empty() { secrets::forget_key(cx).await } else { Ok(()) }
+    let removed = cx.store.write(|db| credentials::remove(db, &site))?;
+    if removed { Ok(()) } else { Err(Error::not_found(format_args!("login for {site}"))) }
 }
 
 pub async fn test_typed(login: TuleapLogin) -> Result<TuleapAccount> {

@@ -4,13 +4,15 @@ use super::{attachments, site};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::model::{NewTicket, ProjectId, Ticket, TicketContent, TicketId, TicketSource, TrackerRef, WatchedTracker};
-use crate::store::{tickets, trackers};
+use crate::store::{Db, tickets, trackers};
 use crate::tuleap::address::{self, Page};
 
 /// The whole ticket as it is now, with its comments, and its attachments downloaded.
 pub async fn read_ticket(cx: &Context, ticket: &Ticket) -> Result<TicketContent> {
     let site_url = match &ticket.source {
-        TicketSource::Typed => return cx.store.read(|db| tickets::content(db, &ticket.id)),
+        TicketSource::Typed | TicketSource::Github { .. } => {
+            return cx.store.read(|db| tickets::content(db, &ticket.id));
+        }
         TicketSource::Tuleap { site_url, .. } => site_url,
     };
     let id = ticket.artifact_id.parse().map_err(Error::internal)?;
@@ -26,7 +28,12 @@ pub async fn read_ticket(cx: &Context, ticket: &Ticket) -> Result<TicketContent>
 }
 
 /// Queues the ticket at an address, whatever the filters say. If the project has it already, that one is returned.
-pub async fn queue_url(cx: &Context, project_id: &ProjectId, url: &str) -> Result<TicketId> {
+pub async fn queue_url(
+    cx: &Context,
+    project_id: &ProjectId,
+    url: &str,
+    then: impl FnOnce(&Db, &TicketId) -> Result<()> + Send,
+) -> Result<TicketId> {
     let (site_url, Page::Artifact(id)) = address::parse(url)? else {
         return Err(Error::invalid(
             "The address names no Tuleap ticket.",
@@ -50,6 +57,7 @@ pub async fn queue_url(cx: &Context, project_id: &ProjectId, url: &str) -> Resul
         let ticket = tickets::by_source(db, project_id, &new.source, &new.artifact_id)?;
         let id = ticket.ok_or_else(|| Error::internal("a ticket vanished as it was queued"))?.id;
         tickets::mark_by_hand(db, &id)?;
+        then(db, &id)?;
         Ok(id)
     })
 }

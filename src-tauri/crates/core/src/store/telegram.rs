@@ -1,1 +1,80 @@
-//! Telegram.
+//! The Telegram chat, and the `telegram_outbox` table of messages that are yet to reach it.
+
+use super::{Db, events, execute, first, settings};
+use crate::error::{Error, Result};
+use crate::model::{Changed, Timestamp};
+use serde::{Deserialize, Serialize};
+
+const KEY: &str = "telegram";
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub api_url: String,
+    pub token_encrypted: String,
+    pub bot: String,
+    pub chat: String,
+    pub last_error: Option<Error>,
+}
+
+pub struct Message {
+    pub id: i64,
+    pub text: String,
+    pub tries: u32,
+    pub due_at: Timestamp,
+    pub created_at: Timestamp,
+}
+
+pub fn setup(db: &Db) -> Result<Option<Setup>> {
+    Ok(settings::get::<Option<Setup>>(db, KEY)?.flatten())
+}
+
+/// Messages that wait are tried again at once, or dropped if there is no chat any more.
+pub fn set_setup(db: &Db, setup: Option<&Setup>) -> Result<()> {
+    settings::set(db, KEY, &setup)?;
+    match setup {
+        Some(_) => execute(db, "UPDATE telegram_outbox SET due_at = created_at", ())?,
+        None => execute(db, "DELETE FROM telegram_outbox", ())?,
+    };
+    events::changed(db, Changed::Credentials)
+}
+
+/// Records how a message fared under `used`, unless the user has replaced that meanwhile.
+pub fn record(db: &Db, used: &Setup, chat: &str, last_error: Option<Error>) -> Result<()> {
+    let now = Setup { chat: chat.to_owned(), last_error, ..used.clone() };
+    if setup(db)?.is_some_and(|stored| stored.token_encrypted == used.token_encrypted && stored != now) {
+        settings::set(db, KEY, &now)?;
+        events::changed(db, Changed::Credentials)?;
+    }
+    Ok(())
+}
+
+pub fn push(db: &Db, text: &str) -> Result<()> {
+    let sql = "INSERT INTO telegram_outbox (text, due_at, created_at) VALUES (?1, ?2, ?2)";
+    execute(db, sql, (text, Timestamp::now())).map(drop)
+}
+
+/// Messages keep their order, so only the oldest can be next.
+pub fn oldest(db: &Db) -> Result<Option<Message>> {
+    first(db, "SELECT id, text, tries, due_at, created_at FROM telegram_outbox ORDER BY id LIMIT 1", (), |row| {
+        let (id, text, tries, due_at, created_at) = row.try_into()?;
+        Ok(Message { id, text, tries, due_at, created_at })
+    })
+}
+
+/// Keeps other processes off the message until then. False if one of them took it first.
+pub fn claim(db: &Db, message: &Message, until: Timestamp) -> Result<bool> {
+    let sql = "UPDATE telegram_outbox SET due_at = ?, tries = tries + 1 WHERE id = ? AND tries = ?";
+    Ok(execute(db, sql, (until, message.id, message.tries))? > 0)
+}
+
+pub fn postpone(db: &Db, id: i64, until: Timestamp) -> Result<()> {
+    execute(db, "UPDATE telegram_outbox SET due_at = ? WHERE id = ?", (until, id)).map(drop)
+}
+
+pub fn remove(db: &Db, id: i64) -> Result<()> {
+    execute(db, "DELETE FROM telegram_outbox WHERE id = ?", [id]).map(drop)
+}
+
+pub fn waiting(db: &Db) -> Result<u32> {
+    Ok(first(db, "SELECT count(*) FROM telegram_outbox", (), |row| row.get(0))?.unwrap_or(0))
+}

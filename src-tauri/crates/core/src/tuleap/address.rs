@@ -1,7 +1,8 @@
 //! Addresses as people paste them from a browser.
 
-use crate::error::{Error, Result};
-use url::{Host, Url};
+use crate::error::Result;
+use crate::web;
+use url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
@@ -13,26 +14,8 @@ pub enum Page {
 /// The site, as `https://host[:port]`, and what the address shows there.
 pub fn parse(typed: &str) -> Result<(String, Page)> {
     let hint = "Paste it from your browser, as in https://tuleap.example.com/plugins/tracker/?tracker=42.";
-    let typed = typed.trim();
-    let complete = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
-    // No message repeats the text, which may be a secret pasted in the wrong place.
-    let url = Url::parse(&complete)
-        .map_err(|cause| Error::invalid(format!("The Tuleap address can't be read: {cause}."), hint))?;
-    if !url.username().is_empty() || url.password().is_some() {
-        return Err(Error::invalid("The address holds a login or a password.", "Leave out the part before the @."));
-    }
-    match url.scheme() {
-        "https" => {}
-        "http" if is_loopback(&url) => {}
-        "http" => {
-            return Err(Error::invalid(
-                "Plain http would show your credential to the network.",
-                "Use the site's https address.",
-            ));
-        }
-        _ => return Err(Error::invalid("The Tuleap address is not a web address.", hint)),
-    }
-    Ok((url.origin().ascii_serialization(), page(&url)))
+    let url = web::parse(typed, "Tuleap", hint)?;
+    Ok((web::origin(&url), page(&url)))
 }
 
 pub fn site(typed: &str) -> Result<String> {
@@ -41,14 +24,6 @@ pub fn site(typed: &str) -> Result<String> {
 
 pub fn artifact_url(site: &str, id: u32) -> String {
     format!("{site}/plugins/tracker/?aid={id}")
-}
-
-pub(super) fn is_loopback(url: &Url) -> bool {
-    url.host().is_some_and(|host| match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    })
 }
 
 fn page(url: &Url) -> Page {

@@ -1,17 +1,17 @@
 //! Requests to one site: authentication, paging, and what each kind of failure means.
 
 use super::json::{list, text, time};
-use super::{address, tls};
+use super::tls;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
+use crate::web;
 use chrono::DateTime;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use reqwest::StatusCode;
 use reqwest::header::{ACCEPT, DATE, HeaderValue};
-use reqwest::{StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use std::path::PathBuf;
-use std::time::Duration;
 
 /// Enough to hide the network's delay without weighing on a shared server.
 pub(super) const PARALLEL_REQUESTS: usize = 4;
@@ -49,24 +49,10 @@ pub(super) struct Answer {
 impl Client {
     /// `on_rejection` hears of every 401.
     pub fn new(access: Access, on_rejection: impl Fn(&Error) + Send + Sync + 'static) -> Result<Self> {
-        // A redirect would carry the key's header to wherever it points.
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("Orchai/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .connect_timeout(Duration::from_secs(15))
-            .timeout(Duration::from_secs(120));
-        if let Some(ca_file) = &access.ca_file {
-            builder = builder.tls_backend_preconfigured(tls::trusting(ca_file)?);
-        }
-        if access.site.parse().is_ok_and(|url| address::is_loopback(&url)) {
-            builder = builder.no_proxy();
-        }
-        let http = builder.build().map_err(|cause| {
-            Error::new(
-                ErrorCode::UntrustedCertificate,
-                format!("The system's certificates could not be loaded: {}.", root_cause(&cause)),
-                "Install them (the ca-certificates package), or give the site's certificate as a PEM file.",
-            )
+        let trust = access.ca_file.as_deref().map(tls::trusting).transpose()?;
+        let http = web::client(&access.site, |builder| match trust {
+            Some(trust) => builder.tls_backend_preconfigured(trust),
+            None => builder,
         })?;
         Ok(Self { http, access, on_rejection: Box::new(on_rejection) })
     }
@@ -113,12 +99,12 @@ impl Client {
             Some(username) => request.basic_auth(username, Some(self.access.secret.expose_secret())),
             None => request.header("X-Auth-AccessKey", self.key_header()?),
         };
-        let response = request.send().await.map_err(|cause| self.unreachable(&cause))?;
+        let response = request.send().await.map_err(|cause| self.unreachable(cause))?;
         let status = response.status();
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         let total = header("X-PAGINATION-SIZE").and_then(|size| size.parse().ok());
         let date = header(DATE.as_str()).and_then(|date| DateTime::parse_from_rfc2822(date).ok());
-        let bytes = response.bytes().await.map_err(|cause| self.unreachable(&cause))?;
+        let bytes = response.bytes().await.map_err(|cause| self.unreachable(cause))?;
         tracing::debug!(site = self.site(), path, %status, bytes = bytes.len(), "Tuleap answered");
         match serde_json::from_slice(&bytes) {
             Ok(body) if status.is_success() => {
@@ -173,19 +159,14 @@ impl Client {
         Ok(header)
     }
 
-    fn unreachable(&self, cause: &reqwest::Error) -> Error {
-        let (site, reason) = (self.site(), root_cause(cause));
-        if tls::is_about_a_certificate(cause) {
-            return Error::new(
-                ErrorCode::UntrustedCertificate,
-                format!("The certificate of {site} is not trusted: {reason}."),
-                "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
-            );
+    fn unreachable(&self, cause: reqwest::Error) -> Error {
+        if !tls::is_about_a_certificate(&cause) {
+            return web::unreachable(self.site(), cause);
         }
         Error::new(
-            ErrorCode::Unreachable,
-            format!("{site} can't be reached: {reason}."),
-            "Check the address, your network or VPN, and your proxy settings.",
+            ErrorCode::UntrustedCertificate,
+            format!("The certificate of {} is not trusted: {}.", self.site(), web::root_cause(&cause)),
+            "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
         )
     }
 
@@ -235,8 +216,4 @@ fn explanation(error: &Value) -> Option<String> {
     let several: Vec<_> = list(&error["i18n_error_messages"]).iter().filter_map(text).collect();
     let several = (!several.is_empty()).then(|| several.join(" "));
     several.or_else(|| [&error["i18n_error_message"], &error["message"], error].into_iter().find_map(text))
-}
-
-fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -13,6 +13,7 @@ pub fn commit_message(cx: &Context, id: &WorktreeId) -> Result<String> {
             TicketSource::Typed => ticket.artifact_id.clone(),
             // The form that Tuleap turns into a cross-reference.
             TicketSource::Tuleap { .. } => format!("art #{}", ticket.artifact_id),
+            TicketSource::Github { .. } => format!("#{}", ticket.artifact_id),
         };
         let title = ticket.title.split_whitespace().collect::<Vec<_>>().join(" ");
         let url = tickets::content(db, &ticket.id)?.url.unwrap_or_default();

@@ -90,7 +90,9 @@ fn a_ticket_is_queued_by_its_address_once_whatever_the_filter_says() {
     let id = desk.tuleap.add(Ticket::new("Closed too soon").with_status("Rejeté"));
     let api = desk.world.api();
     let project = &api.list_projects().unwrap()[0].id;
-    let queue = |url: String| block_on(poller::queue_url(api.context(), project, &url)).map_err(|error| error.code);
+    let queue = |url: String| {
+        block_on(poller::queue_url(api.context(), project, &url, |_, _| Ok(()))).map_err(|error| error.code)
+    };
 
     assert_eq!(queue(desk.tuleap.ticket_url(id)), queue(format!(" {}#followup_3 ", desk.tuleap.ticket_url(id))));
     let summary = |ticket| json!(ticket);

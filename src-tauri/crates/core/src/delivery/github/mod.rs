@@ -1,1 +1,81 @@
-//! Delivery through GitHub.
+//! Delivering to GitHub: branches, sub-issues, pull requests, reviews and merges.
+//!
+//! Every write can be repeated after a crash or a lost reply, and its future dropped at any point, without making a second
+//! of anything. Nothing here pushes to the trunk or merges into it.
+
+mod branches;
+mod ci;
+mod issues;
+mod look;
+mod merge;
+mod once;
+mod pulls;
+mod review;
+mod text;
+
+pub use text::defuse;
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::github::{Repo, login};
+use crate::model::{GithubRole, Preflight, Project, Ticket, TicketSource};
+use tokio::sync::OnceCell;
+
+/// The repository of one ticket. It reads the repository's settings once, so make one for each step.
+pub struct Forge {
+    cx: Context,
+    project: Project,
+    site: String,
+    repository: String,
+    repository_id: i64,
+    /// None for a subtask that has no issue yet.
+    issue: Option<u32>,
+    repo: OnceCell<Repo>,
+}
+
+impl Forge {
+    /// None unless the ticket comes from GitHub.
+    pub fn open(cx: &Context, project: &Project, ticket: &Ticket) -> Option<Self> {
+        let TicketSource::Github { site_url, repository_id, repository } = &ticket.source else { return None };
+        Some(Self {
+            cx: cx.clone(),
+            project: project.clone(),
+            site: site_url.clone(),
+            repository: repository.clone(),
+            repository_id: *repository_id,
+            issue: ticket.artifact_id.parse().ok(),
+            repo: OnceCell::new(),
+        })
+    }
+
+    /// Finds what would stop a delivery, before any work is paid for.
+    pub async fn preflight(&self) -> Result<Preflight> {
+        let repo = self.repo().await?;
+        let name = &repo.details.full_name;
+        if repo.details.archived {
+            let hint = "Unarchive it in its settings on GitHub.";
+            return Err(Error::new(ErrorCode::Forbidden, format!("{name} is archived, so it is read-only."), hint));
+        }
+        if !repo.can_push() {
+            return Err(Error::new(
+                ErrorCode::Forbidden,
+                format!("{} may not push to {name}.", repo.client.login()),
+                "Ask for write access, or log in with an account that has it.",
+            ));
+        }
+        self.hosted().await?;
+        Ok(Preflight { default_branch: repo.details.default_branch.clone() })
+    }
+
+    async fn repo(&self) -> Result<&Repo> {
+        let open = || async {
+            let client = login::connect(&self.cx, &self.site, GithubRole::Main).await?;
+            Repo::open(client, &self.repository, Some(self.repository_id)).await
+        };
+        self.repo.get_or_try_init(open).await
+    }
+
+    fn is_trunk(&self, repo: &Repo, branch: &str) -> bool {
+        branch == self.project.base_branch || branch == repo.details.default_branch
+    }
+}

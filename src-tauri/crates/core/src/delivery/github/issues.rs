@@ -1,0 +1,144 @@
+//! Sub-issues, labels and comments. The database holds the graph of subtasks; GitHub's links only mirror it.
+
+use super::once::Trace;
+use super::{Forge, text};
+use crate::error::{Error, ErrorCode, Result};
+use crate::github::wire::Issue;
+use crate::github::{Attempt, Marker, Repo};
+use crate::model::{RemoteIssue, Timestamp};
+use chrono::TimeDelta;
+use tokio::sync::Mutex;
+
+const LABEL_COLOR: &str = "008672";
+/// How far this machine's clock may be ahead of GitHub's.
+const CLOCK_SLACK: TimeDelta = TimeDelta::days(1);
+
+/// A checklist is read, added to and written back, which two subtasks must not do at once.
+static CHECKLIST: Mutex<()> = Mutex::const_new(());
+
+impl Forge {
+    /// It gets no label, so that nobody starts on it yet. Its marker names the branch that its pull request goes into.
+    pub async fn create_sub_issue(
+        &self,
+        key: &str,
+        parent: u32,
+        title: &str,
+        body: &str,
+        feature_branch: &str,
+        blocked_by: &[u32],
+    ) -> Result<RemoteIssue> {
+        let repo = self.repo().await?;
+        let blockers: String = blocked_by.iter().map(|number| format!(" Blocked by #{number}.")).collect();
+        let (title, body) = (&text::title(title), &format!("Part of #{parent}.{blockers}\n\n{}", text::defuse(body)));
+        let made = |issue: Issue| (issue.id, RemoteIssue { number: issue.number, url: issue.html_url });
+        let find = |trace: Trace| async move { Ok(copies(repo, &trace).await?.into_iter().next().map(made)) };
+        let send = |trace: Trace| async move {
+            let marker = Marker { branch: Some(feature_branch.to_owned()), ..trace.marker() };
+            let issue = repo.create_issue(title, &marker.above(&text::body(body))).await?;
+            if trace.in_doubt {
+                for late in copies(repo, &trace).await?.iter().filter(|copy| copy.number != issue.number) {
+                    repo.close_issue(late.number, "not_planned").await?;
+                }
+            }
+            Ok(made(issue))
+        };
+        let (id, issue) = self.once(repo, &format!("issue:{key}"), find, send).await?;
+        if !link(repo, parent, id).await? {
+            self.add_to_checklist(repo, parent, issue.number).await?;
+        }
+        for blocker in blocked_by {
+            let blocker = repo.issue(*blocker).await?.id;
+            // It is there already, or the server has no dependencies. Either way the body names them.
+            if let Err(failure) = repo.add_blocker(issue.number, blocker).await {
+                tracing::debug!(failure.said, issue.number, "a dependency was not linked");
+            }
+        }
+        Ok(issue)
+    }
+
+    pub async fn add_label(&self, number: u32, label: &str) -> Result<()> {
+        let (repo, label) = (self.repo().await?, label.trim());
+        let is_it = |name: &str| name.to_lowercase() == label.to_lowercase();
+        if !repo.labels().await?.iter().any(|known| is_it(&known.name)) {
+            match repo.client.insist(|| repo.create_label(label, LABEL_COLOR)).await {
+                Err(failure) if !failure.says("already_exists") => return Err(failure.into()),
+                Ok(_) | Err(_) => {}
+            }
+        }
+        if repo.client.insist(|| repo.add_label(number, label)).await?.iter().any(|added| is_it(&added.name)) {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorCode::Forbidden,
+            format!("GitHub did not put the label \"{label}\" on issue #{number}."),
+            format!("Check that {} has write access to the repository.", repo.client.login()),
+        ))
+    }
+
+    /// One that is closed already keeps its reason.
+    pub async fn close_issue(&self, number: u32, completed: bool) -> Result<()> {
+        let repo = self.repo().await?;
+        if repo.issue(number).await?.state == "open" {
+            let reason = if completed { "completed" } else { "not_planned" };
+            repo.client.insist(|| repo.close_issue(number, reason)).await?;
+        }
+        Ok(())
+    }
+
+    /// On an issue or a pull request.
+    pub async fn comment(&self, key: &str, number: u32, body: &str) -> Result<()> {
+        self.comment_once(self.repo().await?, &format!("comment:{number}:{key}"), number, body).await.map(drop)
+    }
+
+    async fn comment_once(&self, repo: &Repo, key: &str, number: u32, body: &str) -> Result<i64> {
+        let find = |trace: Trace| async move {
+            let comments = repo.comments(number).await?;
+            Ok(comments
+                .iter()
+                .find(|found| trace.is_on(found.user.as_ref(), found.body.as_deref()))
+                .map(|found| found.id))
+        };
+        let send = |trace: Trace| async move {
+            Ok(repo.create_comment(number, &trace.marker().above(&text::body(body))).await?.id)
+        };
+        self.once(repo, key, find, send).await
+    }
+
+    async fn add_to_checklist(&self, repo: &Repo, parent: u32, child: u32) -> Result<()> {
+        let _one_at_a_time = CHECKLIST.lock().await;
+        let item = format!("- [ ] #{child}");
+        let id =
+            self.comment_once(repo, &format!("checklist:{parent}"), parent, &format!("Subtasks:\n\n{item}")).await?;
+        // A checklist that somebody deleted stays deleted.
+        let checklist = repo.comments(parent).await?.into_iter().find(|comment| comment.id == id);
+        if let Some(list) = checklist.and_then(|comment| comment.body)
+            && !list.lines().any(|line| line.trim_end().ends_with(&format!("] #{child}")))
+        {
+            let longer = format!("{}\n{item}", list.trim_end());
+            repo.client.insist(|| repo.edit_comment(id, &longer)).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn copies(repo: &Repo, trace: &Trace) -> Attempt<Vec<Issue>> {
+    let mut issues = repo.own_issues_since(Timestamp(trace.since.0 - CLOCK_SLACK)).await?;
+    issues.retain(|issue| trace.is_on(issue.user.as_ref(), issue.body.as_deref()));
+    Ok(issues)
+}
+
+/// False if the server has no sub-issues, or takes no more of them here.
+async fn link(repo: &Repo, parent: u32, child_id: i64) -> Result<bool> {
+    let link = || async {
+        if !repo.sub_issues(parent).await?.iter().any(|child| child.id == child_id) {
+            repo.add_sub_issue(parent, child_id).await?;
+        }
+        Ok(())
+    };
+    match repo.client.insist(link).await {
+        Ok(()) => Ok(true),
+        Err(failure) if failure.says("duplicate sub-issues") => Ok(true),
+        Err(failure) if failure.is_denial() || failure.is(422) => Ok(false),
+        Err(failure) => Err(failure.into()),
+    }
+}

@@ -1,0 +1,82 @@
+//! Creating something exactly once, on an API that has no idempotency key.
+//!
+//! The intent is saved first, and its marker travels in the text. Whenever an earlier try may have arrived, the marker is
+//! looked for before anything is sent.
+
+use super::Forge;
+use crate::error::Result;
+use crate::github::wire::User;
+use crate::github::{Attempt, Marker, Repo};
+use crate::model::Timestamp;
+use crate::store::github::writes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const MOST_SENDS: u32 = 3;
+/// Lists can lag behind a write, so one look proves nothing.
+const LOOKS: u32 = 3;
+
+/// What a thing that was sent is known by.
+#[derive(Clone)]
+pub(super) struct Trace {
+    pub marker: String,
+    /// By this machine's clock, it was not sent before.
+    pub since: Timestamp,
+    /// A try may have arrived unseen.
+    pub in_doubt: bool,
+    author: i64,
+}
+
+impl Trace {
+    pub fn marker(&self) -> Marker {
+        Marker { id: self.marker.clone(), ..Marker::default() }
+    }
+
+    /// Anyone can paste a marker, so the author counts too.
+    pub fn is_on(&self, author: Option<&User>, body: Option<&str>) -> bool {
+        author.is_some_and(|author| author.id == self.author)
+            && Marker::split(body).0.is_some_and(|marker| marker.id == self.marker)
+    }
+}
+
+impl Forge {
+    pub(super) async fn once<T, Found, Sent>(
+        &self,
+        repo: &Repo,
+        key: &str,
+        find: impl Fn(Trace) -> Found,
+        send: impl Fn(Trace) -> Sent,
+    ) -> Result<T>
+    where
+        T: Serialize + DeserializeOwned,
+        Found: Future<Output = Attempt<Option<T>>>,
+        Sent: Future<Output = Attempt<T>>,
+    {
+        let key = format!("{}/{}:{key}", self.site, self.repository_id);
+        let (intent, in_doubt) = self.cx.store.write(|db| match writes::find(db, &key)? {
+            Some(earlier) => Ok((earlier, true)),
+            None => Ok((writes::begin(db, &key)?, false)),
+        })?;
+        if let Some(result) = intent.result {
+            return Ok(result);
+        }
+        let mut trace =
+            Trace { marker: intent.marker, since: intent.created_at, in_doubt, author: repo.client.user_id() };
+        let mut sends = 0;
+        let result = 'made: loop {
+            for look in (1..=LOOKS).take_while(|_| trace.in_doubt) {
+                repo.client.pause(look).await;
+                if let Some(found) = find(trace.clone()).await? {
+                    break 'made found;
+                }
+            }
+            sends += 1;
+            match send(trace.clone()).await {
+                Err(failure) if failure.is_passing() && sends < MOST_SENDS => trace.in_doubt = true,
+                settled => break settled?,
+            }
+        };
+        self.cx.store.write(|db| writes::finish(db, &key, &result))?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,110 @@
+//! Opening and finding pull requests. They need no marker: GitHub allows one open pull request between two branches.
+
+use super::{Forge, text};
+use crate::error::Result;
+use crate::github::wire::{self, Pull};
+use crate::model::{IssuePull, PullRef};
+
+const TRIES: u32 = 4;
+
+impl Forge {
+    /// Returns the open one if there is one, or the merged one if the branch has had nothing new since.
+    pub async fn open_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Result<PullRef> {
+        let repo = self.repo().await?;
+        let (title, body) = (text::title(title), text::body(body));
+        let mut tried = 0;
+        loop {
+            let mut known = repo.pulls_between(head, base).await?;
+            if let Some(open) = known.iter().find(|pull| pull.is_open()) {
+                return Ok(reference(open));
+            }
+            known.retain(Pull::is_merged);
+            if !known.is_empty() {
+                let tip = self.fetch_branch(head).await?;
+                if let Some(merged) = known.iter().find(|pull| tip.as_ref().is_none_or(|tip| *tip == pull.head.sha)) {
+                    return Ok(reference(merged));
+                }
+            }
+            tried += 1;
+            match repo.create_pull(head, base, &title, &body).await {
+                // Just after a push, GitHub may not see its commits yet.
+                Err(failure)
+                    if tried < TRIES
+                        && (failure.is_passing()
+                            || failure.says("already exists")
+                            || failure.says("no commits between")) => {}
+                settled => return Ok(reference(&settled?)),
+            }
+            repo.client.pause(tried + 1).await;
+        }
+    }
+
+    pub async fn update_pull(&self, number: u32, body: &str) -> Result<()> {
+        let (repo, body) = (self.repo().await?, text::body(body));
+        repo.client.insist(|| repo.edit_pull(number, "body", &body)).await?;
+        Ok(())
+    }
+
+    /// Does nothing to one that is closed or merged.
+    pub async fn close_pull(&self, number: u32) -> Result<()> {
+        let repo = self.repo().await?;
+        if repo.pull(number).await?.0.is_open() {
+            repo.client.insist(|| repo.edit_pull(number, "state", "closed")).await?;
+        }
+        Ok(())
+    }
+
+    /// Asks each in turn, since one bad name would fail them all. Returns a warning for each who was not asked.
+    pub async fn request_reviewers(&self, number: u32, logins: &[String]) -> Result<Vec<String>> {
+        let repo = self.repo().await?;
+        let mut warnings = Vec::new();
+        for login in logins.iter().map(|login| login.trim().trim_start_matches('@')) {
+            let reason = if login.eq_ignore_ascii_case(repo.client.login()) {
+                "the pull request is by that account".to_owned()
+            } else {
+                match repo.client.insist(|| repo.request_review(number, login)).await {
+                    Ok(_) => continue,
+                    Err(failure) if failure.is(422) || failure.is_denial() => failure.said,
+                    Err(failure) => return Err(failure.into()),
+                }
+            };
+            warnings.push(format!("No review was requested from {login}: {}.", reason.trim_end_matches('.')));
+        }
+        Ok(warnings)
+    }
+
+    /// The pull requests, open or merged, that say that they solve the issue or whose branch is named after it. Every
+    /// issue shares one list, which costs no quota while it stays the same.
+    pub async fn pulls_for_issue(&self, issue: u32, base: Option<&str>) -> Result<Vec<IssuePull>> {
+        let repo = self.repo().await?;
+        let solves = |pull: &Pull| {
+            let says = |text: &str| text::says_it_solves(text, &self.site, &repo.details.full_name, issue);
+            is_branch_of(&pull.head.branch, issue) || says(&pull.title) || pull.body.as_deref().is_some_and(says)
+        };
+        let mut found = Vec::new();
+        for pull in repo.recent_pulls(base).await? {
+            if (pull.is_open() || pull.is_merged()) && base.is_none_or(|base| base == pull.base.branch) && solves(&pull)
+            {
+                found.push(IssuePull {
+                    pull: reference(&pull),
+                    author: wire::login(pull.user.as_ref()).to_owned(),
+                    trusted: repo.can_write(pull.user.as_ref()).await?,
+                    from_fork: pull.is_from_fork(),
+                    merged: pull.is_merged(),
+                    base_branch: pull.base.branch,
+                });
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn reference(pull: &Pull) -> PullRef {
+    PullRef { number: pull.number, url: pull.html_url.clone(), head_branch: pull.head.branch.clone() }
+}
+
+/// `orchai/12`, or `orchai/12-2` where that name was taken.
+fn is_branch_of(branch: &str, issue: u32) -> bool {
+    let suffix = branch.strip_prefix(&format!("orchai/{issue}"));
+    suffix.is_some_and(|suffix| suffix.is_empty() || suffix.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok()))
+}

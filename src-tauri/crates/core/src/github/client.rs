@@ -1,0 +1,218 @@
+//! Reads and writes as one account. A read is conditional, so that it costs no quota while nothing changes, and is tried
+//! again after a passing failure. A write is sent once.
+
+use super::failure::{Attempt, Failure};
+use super::line::{Line, Reply, Request};
+use crate::error::{Error, ErrorCode};
+use crate::model::Timestamp;
+use crate::store::Store;
+use crate::store::github::accounts::{self, Stored};
+use crate::store::github::answers::{self, Answer};
+use reqwest::Method;
+use secrecy::SecretString;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const TRIES: u32 = 4;
+const PAGE_SIZE: usize = 100;
+const MOST_PAGES: usize = 500;
+/// A refusal has no ETag, so asking again costs quota every time.
+const DENIAL_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
+
+/// What every client of one account has in common.
+pub(super) struct Session {
+    pub stored: Stored,
+    pub line: Line,
+    /// GitHub has refused the token.
+    pub spent: AtomicBool,
+    denials: Mutex<HashMap<String, Instant>>,
+}
+
+#[derive(Clone)]
+pub struct Client {
+    store: Store,
+    session: Arc<Session>,
+    patient: bool,
+}
+
+/// What can be kept and read back. Only the fields that a type has are stored.
+pub trait Kept: Serialize + DeserializeOwned + Send {}
+impl<T: Serialize + DeserializeOwned + Send> Kept for T {}
+
+pub struct Page<T> {
+    pub value: T,
+    next: Option<String>,
+    /// The server's clock when it answered.
+    pub date: Timestamp,
+}
+
+impl Session {
+    pub fn new(stored: Stored, line: Line) -> Self {
+        Self { stored, line, spent: AtomicBool::new(false), denials: Mutex::default() }
+    }
+
+    fn denials(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
+        let mut denials = self.denials.lock().unwrap_or_else(PoisonError::into_inner);
+        denials.retain(|_, at| at.elapsed() < DENIAL_KEPT_FOR);
+        denials
+    }
+}
+
+impl Client {
+    pub(super) fn new(store: Store, session: Arc<Session>) -> Self {
+        Self { store, session, patient: true }
+    }
+
+    /// For a person who waits for the answer: a long rate limit becomes an error.
+    pub fn impatient(self) -> Self {
+        Self { patient: false, ..self }
+    }
+
+    pub fn site(&self) -> &str {
+        &self.session.stored.account.site_url
+    }
+
+    pub fn login(&self) -> &str {
+        &self.session.stored.account.login
+    }
+
+    pub fn user_id(&self) -> i64 {
+        self.session.stored.user_id
+    }
+
+    pub fn token(&self) -> &SecretString {
+        &self.session.line.token
+    }
+
+    /// Waits before try number `tried + 1`: one second, then two, four…
+    pub async fn pause(&self, tried: u32) {
+        tokio::time::sleep(self.session.line.beat * 2u32.pow(tried.saturating_sub(1))).await;
+    }
+
+    /// `what` completes "could not …".
+    pub(super) async fn get<T: Kept>(&self, what: &str, path: &str) -> Attempt<Page<T>> {
+        self.read(what, &self.url(path), |_| false).await
+    }
+
+    /// None if the account may not see it.
+    pub(super) async fn get_if_allowed<T: Kept>(&self, what: &str, path: &str) -> Attempt<Option<T>> {
+        self.unless_denied(path, async { Ok(self.get(what, path).await?.value) }).await
+    }
+
+    pub(super) async fn unless_denied<T>(
+        &self,
+        path: &str,
+        read: impl Future<Output = Attempt<T>>,
+    ) -> Attempt<Option<T>> {
+        if self.session.denials().contains_key(path) {
+            return Ok(None);
+        }
+        match read.await {
+            Err(failure) if failure.is_denial() => {
+                self.session.denials().insert(path.to_owned(), Instant::now());
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
+    }
+
+    pub(super) async fn list<T: Kept>(&self, what: &str, path: &str) -> Attempt<Vec<T>> {
+        self.list_of::<Vec<T>, T>(what, path).await
+    }
+
+    /// Reads every page of a list that comes wrapped in a `P`.
+    pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Attempt<Vec<T>>
+    where
+        P: Kept + AsRef<[T]> + Into<Vec<T>>,
+    {
+        let separator = if path.contains('?') { '&' } else { '?' };
+        let mut url = self.url(&format!("{path}{separator}per_page={PAGE_SIZE}"));
+        let mut items = Vec::new();
+        for _ in 0..MOST_PAGES {
+            let page: Page<P> = self.read(what, &url, |page: &P| page.as_ref().len() >= PAGE_SIZE).await?;
+            items.extend(page.value.into());
+            match page.next {
+                Some(next) => url = next,
+                None => return Ok(items),
+            }
+        }
+        let message = format!("Could not {what}: the list has more than {} items.", MOST_PAGES * PAGE_SIZE);
+        Err(Error::new(ErrorCode::TrackerFailed, message, "Start single issues with `orchai solve URL`.").into())
+    }
+
+    pub(super) async fn write<T: DeserializeOwned>(
+        &self,
+        what: &str,
+        method: Method,
+        path: &str,
+        body: &Value,
+    ) -> Attempt<T> {
+        let request = Request { method, url: &self.url(path), body: Some(body), etag: None, patient: self.patient };
+        let reply = self.send(what, &request).await?;
+        serde_json::from_slice(&reply.body).map_err(|_| {
+            let message = format!("Could not {what}: the answer of {} can't be read.", self.site());
+            Error::new(ErrorCode::Unreachable, message, "Try again later.").into()
+        })
+    }
+
+    /// For a read, or a write that changes nothing when it is repeated.
+    pub async fn insist<T, F: Future<Output = Attempt<T>>>(&self, request: impl Fn() -> F) -> Attempt<T> {
+        let mut tried = 0;
+        loop {
+            tried += 1;
+            match request().await {
+                Err(failure) if failure.is_passing() && tried < TRIES => {}
+                settled => return settled,
+            }
+            self.pause(tried).await;
+        }
+    }
+
+    async fn read<T: Kept>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Attempt<Page<T>> {
+        let kept = self.store.read(|db| answers::find(db, self.user_id(), url))?;
+        // A full last page can gain a successor and keep its ETag.
+        let kept = kept.and_then(|answer| {
+            let value =
+                serde_json::from_str(&answer.body).ok().filter(|value| answer.next.is_some() || !is_full(value))?;
+            Some((value, answer))
+        });
+        let etag = kept.as_ref().map(|(_, answer)| answer.etag.clone());
+        let request = Request { method: Method::GET, url, body: None, etag: etag.as_deref(), patient: self.patient };
+        let reply = self.insist(|| self.send(what, &request)).await?;
+        let (next, date) = (reply.next_page(), reply.date());
+        if let (304, Some((value, answer))) = (reply.status, kept) {
+            return Ok(Page { value, next: next.or(answer.next), date });
+        }
+        let value: T = serde_json::from_slice(&reply.body).map_err(|_| self.refused(what, &reply))?;
+        if let Some(etag) = reply.header("etag") {
+            let body = serde_json::to_string(&value).map_err(Error::internal)?;
+            let answer = Answer { etag: etag.to_owned(), next: next.clone(), body };
+            self.store.write(|db| answers::save(db, self.user_id(), url, &answer))?;
+        }
+        Ok(Page { value, next, date })
+    }
+
+    async fn send(&self, what: &str, request: &Request<'_>) -> Attempt<Reply> {
+        let reply = self.session.line.send(request).await?;
+        if reply.status == 401 {
+            self.session.spent.store(true, Ordering::Relaxed);
+            if let Some(sealed) = &self.session.stored.sealed {
+                self.store.write(|db| accounts::mark_rejected(db, sealed))?;
+            }
+        }
+        if matches!(reply.status, 200..=299 | 304) { Ok(reply) } else { Err(self.refused(what, &reply)) }
+    }
+
+    fn refused(&self, what: &str, reply: &Reply) -> Failure {
+        Failure::refused(self.site(), what, reply.status, &reply.body, reply.header("x-accepted-github-permissions"))
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.session.line.api)
+    }
+}

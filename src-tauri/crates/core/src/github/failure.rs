@@ -1,0 +1,80 @@
+//! A request that failed: what GitHub said, for the code to branch on, and what that means, for people.
+
+use crate::error::{Error, ErrorCode};
+use serde_json::Value;
+
+pub type Attempt<T> = Result<T, Failure>;
+
+#[derive(Debug, Clone)]
+pub struct Failure {
+    /// None if no answer came.
+    pub status: Option<u16>,
+    pub said: String,
+    error: Box<Error>,
+}
+
+impl Failure {
+    /// `what` completes "could not …". `wanted` is the permission that the route asks of a fine-grained token.
+    pub(super) fn refused(site: &str, what: &str, status: u16, body: &[u8], wanted: Option<&str>) -> Self {
+        let said = explanation(body).unwrap_or_else(|| format!("status {status}"));
+        let access = "Check that the account has access to the repository, and that its token covers it";
+        let (code, hint) = match status {
+            200..=399 => (ErrorCode::LoginPage, "That is not GitHub's API: check its address.".to_owned()),
+            401 => (ErrorCode::BadCredential, "Log in again with a token that has not expired.".to_owned()),
+            403 => (
+                ErrorCode::Forbidden,
+                wanted.map_or_else(|| format!("{access}."), |wanted| format!("{access} with {wanted}.")),
+            ),
+            404 => (ErrorCode::NotFound, format!("{access}: GitHub hides what it may not show.")),
+            410 => (ErrorCode::NotFound, "It was deleted, or the repository has issues turned off.".to_owned()),
+            500.. => (ErrorCode::Unreachable, "GitHub is in trouble. Try again later.".to_owned()),
+            _ => (ErrorCode::TrackerFailed, "Mend what GitHub reports, then try again.".to_owned()),
+        };
+        let error = Error::new(code, format!("Could not {what} on {site}: {}.", said.trim_end_matches('.')), hint);
+        Self { status: Some(status), said, error: Box::new(error) }
+    }
+
+    pub fn is(&self, status: u16) -> bool {
+        self.status == Some(status)
+    }
+
+    /// `words` is in lower case.
+    pub fn says(&self, words: &str) -> bool {
+        self.said.to_lowercase().contains(words)
+    }
+
+    /// Whether it may pass by itself. A write that fails this way may have been carried out.
+    pub fn is_passing(&self) -> bool {
+        self.error.code == ErrorCode::Unreachable
+    }
+
+    /// The account may not see this, or the server has no such route.
+    pub fn is_denial(&self) -> bool {
+        self.is(403) || self.is(404)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { status: None, said: String::new(), error: Box::new(error) }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        *failure.error
+    }
+}
+
+/// `errors` holds objects on some routes and strings on others.
+pub(super) fn explanation(body: &[u8]) -> Option<String> {
+    const LONGEST: usize = 400;
+    let body: Value = serde_json::from_slice(body).ok()?;
+    let detail = |error: &Value| match error.as_str().or(error["message"].as_str()) {
+        Some(text) => Some(text.to_owned()),
+        None => Some(format!("{} {}", error["field"].as_str()?, error["code"].as_str()?)),
+    };
+    let details = body["errors"].as_array().into_iter().flatten().filter_map(detail);
+    let parts: Vec<_> = [body["message"].as_str()?.to_owned()].into_iter().chain(details).collect();
+    Some(parts.join(": ").chars().take(LONGEST).collect())
+}

@@ -1,0 +1,158 @@
+//! Logging in, and connecting as a stored account. A token only ever goes to the API that it was given for.
+
+use super::client::{Client, Session};
+use super::failure::Failure;
+use super::line::{Line, Request};
+use super::wire::User;
+use super::{address, token};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{GithubAccount, GithubLogin, GithubRole, Timestamp};
+use crate::secrets;
+use crate::store::github::accounts::{self, Stored};
+use reqwest::Method;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
+use tokio::sync::Mutex;
+
+type Sessions = HashMap<(PathBuf, String, GithubRole), Arc<Session>>;
+
+/// By data folder, site and role: all of a process's work with one token shares one queue.
+static SESSIONS: LazyLock<Mutex<Sessions>> = LazyLock::new(Mutex::default);
+
+pub async fn connect(cx: &Context, site: &str, role: GithubRole) -> Result<Client> {
+    let stored = stored(cx, site, role)?;
+    let GithubAccount { site_url, rejected_at, .. } = &stored.account;
+    if rejected_at.is_some() {
+        let message = format!("{site_url} refused the stored token, so Orchai no longer sends it.");
+        return Err(Error::new(ErrorCode::BadCredential, message, log_in_hint(site_url, role)));
+    }
+    let key = (cx.host.data_dir.clone(), site_url.clone(), role);
+    let mut sessions = SESSIONS.lock().await;
+    let session = match sessions.get(&key) {
+        Some(known) if known.stored == stored && !known.spent.load(Ordering::Relaxed) => known.clone(),
+        _ => {
+            let line = line(cx, &stored).await?;
+            if stored.sealed.is_none() {
+                ensure_same_user(&line, &stored).await?;
+            }
+            Arc::new(Session::new(stored, line))
+        }
+    };
+    sessions.insert(key, session.clone());
+    Ok(Client::new(cx.store.clone(), session))
+}
+
+/// Whether the address is on github.com, or on a site that Orchai has an account for.
+pub fn is_github(cx: &Context, address: &str) -> Result<bool> {
+    let Ok(site) = address::site(address) else { return Ok(false) };
+    Ok(site == address::PUBLIC_SITE || has_account(cx, &site, GithubRole::Main)?)
+}
+
+pub fn has_account(cx: &Context, site: &str, role: GithubRole) -> Result<bool> {
+    Ok(cx.store.read(|db| accounts::find(db, site, role))?.is_some())
+}
+
+/// Stores the login if GitHub accepts it, so that a typing mistake never replaces one that works.
+pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
+    let api_url = address::api(login.api_url.as_deref())?;
+    let token = match &login.token {
+        Some(typed) => token::tidy(typed)?,
+        None => token::from_gh(&cx.host, &api_url).await?,
+    };
+    let line = Line::new(&api_url, token)?;
+    let user = identify(&line).await?;
+    let site_url = address::site(&user.html_url).or_else(|_| address::site(&api_url))?;
+    let main = cx.store.read(|db| accounts::find(db, &site_url, GithubRole::Main))?;
+    if login.role == GithubRole::Reviewer && main.is_some_and(|main| main.user_id == user.id) {
+        return Err(Error::invalid(
+            format!("The token is one of {}, the account that opens the pull requests.", user.login),
+            "GitHub lets nobody approve their own pull request. Give a token of another account.",
+        ));
+    }
+    let sealed = match login.token {
+        Some(_) => Some(secrets::seal(cx, &api_url, &line.token).await?),
+        None => None,
+    };
+    let account = GithubAccount {
+        site_url,
+        api_url,
+        role: login.role,
+        login: user.login,
+        from_gh: sealed.is_none(),
+        rejected_at: None,
+        updated_at: Timestamp::now(),
+    };
+    save(cx, Stored { account, user_id: user.id, sealed })
+}
+
+/// Tries even a refused token, since a person asks. If it works again, it is used again.
+pub async fn test(cx: &Context, site: &str, role: GithubRole) -> Result<GithubAccount> {
+    let stored = stored(cx, site, role)?;
+    let User { login, .. } = ensure_same_user(&line(cx, &stored).await?, &stored).await?;
+    let account = GithubAccount { login, rejected_at: None, updated_at: Timestamp::now(), ..stored.account };
+    save(cx, Stored { account, ..stored })
+}
+
+pub async fn log_out(cx: &Context, site: &str, role: GithubRole) -> Result<()> {
+    let stored = stored(cx, site, role)?;
+    cx.store.write(|db| accounts::remove(db, &stored))?;
+    SESSIONS.lock().await.remove(&(cx.host.data_dir.clone(), stored.account.site_url, role));
+    Ok(())
+}
+
+fn save(cx: &Context, stored: Stored) -> Result<GithubAccount> {
+    cx.store.write(|db| accounts::save(db, &stored))?;
+    Ok(stored.account)
+}
+
+fn stored(cx: &Context, site: &str, role: GithubRole) -> Result<Stored> {
+    let site = address::site(site)?;
+    cx.store.read(|db| accounts::find(db, &site, role))?.ok_or_else(|| {
+        Error::new(ErrorCode::NotLoggedIn, format!("Orchai is not logged in to {site}."), log_in_hint(&site, role))
+    })
+}
+
+fn log_in_hint(site: &str, role: GithubRole) -> String {
+    let api = if site == address::PUBLIC_SITE { String::new() } else { format!(" --api-url {site}") };
+    let reviewer = if role == GithubRole::Reviewer { " --reviewer" } else { "" };
+    format!("Log in from Settings, or with `orchai login github{api}{reviewer}`.")
+}
+
+async fn line(cx: &Context, stored: &Stored) -> Result<Line> {
+    let api = &stored.account.api_url;
+    let token = match &stored.sealed {
+        Some(sealed) => secrets::unseal(cx, api, sealed).await?,
+        None => token::from_gh(&cx.host, api).await?,
+    };
+    Line::new(api, token)
+}
+
+async fn identify(line: &Line) -> Result<User> {
+    let url = format!("{}/user", line.api);
+    let reply = line.send(&Request { method: Method::GET, url: &url, body: None, etag: None, patient: false }).await?;
+    let user = serde_json::from_slice(&reply.body).ok().filter(|_| reply.status == 200);
+    user.ok_or_else(|| match reply.status {
+        404 => Error::new(
+            ErrorCode::TrackerFailed,
+            format!("{} doesn't answer as GitHub's API does.", line.api),
+            "Check the address. On Enterprise Server it is https://HOST/api/v3.",
+        ),
+        status => Failure::refused(&line.api, "log in", status, &reply.body, None).into(),
+    })
+}
+
+/// `gh` can be switched to another account, in whose name Orchai was never asked to write.
+async fn ensure_same_user(line: &Line, stored: &Stored) -> Result<User> {
+    let (user, account) = (identify(line).await?, &stored.account);
+    if user.id == stored.user_id {
+        return Ok(user);
+    }
+    Err(Error::new(
+        ErrorCode::BadCredential,
+        format!("gh is now logged in as {}, and Orchai was set up for {}.", user.login, account.login),
+        format!("Run `gh auth switch`, or keep the new account. {}", log_in_hint(&account.site_url, account.role)),
+    ))
+}

@@ -1,0 +1,47 @@
+//! The hidden line that opens whatever Orchai writes on GitHub. Anyone can paste one, so it proves nothing without its
+//! author.
+
+use crate::model::ReviewVerdict;
+use serde::{Deserialize, Serialize};
+
+const OPENING: &str = "<!-- orchai:";
+const CLOSING: &str = " -->";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marker {
+    pub id: String,
+    /// On a sub-issue, the branch that its pull request goes into.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// On a review, which is a mere comment to GitHub when the pull request is by the same account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<ReviewVerdict>,
+}
+
+impl Marker {
+    /// A body's marker and the rest of it. One that is quoted further down is no marker.
+    pub fn split(body: Option<&str>) -> (Option<Self>, &str) {
+        let body = body.unwrap_or_default().trim();
+        let parts = body.strip_prefix(OPENING).and_then(|rest| rest.split_once(CLOSING));
+        let read = parts.and_then(|(json, rest)| Some((Some(serde_json::from_str(json).ok()?), rest.trim_start())));
+        read.unwrap_or((None, body))
+    }
+
+    pub fn above(&self, text: &str) -> String {
+        let json = serde_json::json!(self).to_string().replace('>', "\\u003e");
+        format!("{OPENING}{json}{CLOSING}\n\n{text}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_survives_any_branch_name_and_hides_one_in_the_text() {
+        let marker = Marker { id: "1".to_owned(), branch: Some("a-->b\"é".to_owned()), verdict: None };
+        let forged = Marker { id: "2".to_owned(), ..Marker::default() }.above("text");
+        assert_eq!(Marker::split(Some(&marker.above(&forged))), (Some(marker), &*forged));
+        assert_eq!(Marker::split(Some(&format!("> {forged}"))).0, None);
+    }
+}

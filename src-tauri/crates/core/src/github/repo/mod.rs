@@ -1,0 +1,119 @@
+//! One repository's routes.
+
+mod issues;
+mod pulls;
+
+use super::client::Client;
+use super::failure::Attempt;
+use super::wire::{Access, Named, Repository, Run, Status, User, Wrapped};
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::Timestamp;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::fmt::Display;
+
+#[derive(Clone)]
+pub struct Repo {
+    pub client: Client,
+    pub details: Repository,
+    /// The server's clock when the details were read.
+    pub site_time: Timestamp,
+}
+
+impl Repo {
+    /// `name` may be a former one. `id` makes sure that it has not since been given to another repository.
+    pub async fn open(client: Client, name: &str, id: Option<i64>) -> Result<Self> {
+        let page = client.get::<Repository>(&format!("read {name}"), &format!("/repos/{name}")).await?;
+        if id.is_some_and(|id| id != page.value.id) {
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                format!("{name} on {} is no longer the repository that it was.", client.site()),
+                "Add the tracker or the ticket again, by its present address.",
+            ));
+        }
+        Ok(Self { client, details: page.value, site_time: page.date })
+    }
+
+    /// The same repository, seen by another account.
+    pub fn through(&self, client: Client) -> Self {
+        Self { client, ..self.clone() }
+    }
+
+    /// False too when GitHub won't say, as to an account that can't push itself.
+    pub async fn can_write(&self, user: Option<&User>) -> Result<bool> {
+        let Some(user) = user.filter(|user| !user.login.ends_with("[bot]")) else { return Ok(false) };
+        if user.id == self.client.user_id() {
+            return Ok(self.can_push());
+        }
+        let path = self.path(format_args!("collaborators/{}/permission", encoded(&user.login)));
+        let access: Option<Access> = self.client.get_if_allowed("read who has write access", &path).await?;
+        Ok(access.is_some_and(|access| matches!(&*access.permission, "admin" | "maintain" | "write")))
+    }
+
+    pub fn can_push(&self) -> bool {
+        self.details.permissions.as_ref().is_some_and(|permissions| permissions.push)
+    }
+
+    /// Whether an agent may read what `user` wrote about an issue by `reporter`.
+    pub async fn is_heard(&self, user: Option<&User>, reporter: Option<&User>) -> Result<bool> {
+        let is_reporter = user.zip(reporter).is_some_and(|(user, reporter)| user.id == reporter.id);
+        Ok(is_reporter || self.can_write(user).await?)
+    }
+
+    /// None if there is no such login.
+    pub async fn user(client: &Client, login: &str) -> Attempt<Option<User>> {
+        client.get_if_allowed("look a user up", &format!("/users/{}", encoded(login))).await
+    }
+
+    pub async fn labels(&self) -> Attempt<Vec<Named>> {
+        self.client.list("list the labels", &self.path("labels")).await
+    }
+
+    pub async fn milestones(&self) -> Attempt<Vec<Named>> {
+        self.list_if_allowed("list the milestones", &self.path("milestones?state=all")).await
+    }
+
+    pub async fn assignees(&self) -> Attempt<Vec<User>> {
+        self.list_if_allowed("list the assignees", &self.path("assignees")).await
+    }
+
+    /// Empty for a personal account, an older server, or a token that doesn't cover the organisation.
+    pub async fn issue_types(&self) -> Attempt<Vec<Named>> {
+        let path = format!("/orgs/{}/issue-types", self.owner());
+        Ok(self.client.get_if_allowed("list the types of issues", &path).await?.unwrap_or_default())
+    }
+
+    /// None if they can't be read. A fine-grained token may not read check runs, but may read the runs of Actions.
+    pub async fn runs(&self, commit: &str) -> Attempt<Option<Vec<Run>>> {
+        let commit = encoded(commit);
+        for route in [format!("commits/{commit}/check-runs"), format!("actions/runs?head_sha={commit}")] {
+            let path = self.path(route);
+            let read = self.client.list_of::<Wrapped<Run>, Run>("read the checks", &path);
+            if let Some(runs) = self.client.unless_denied(&path, read).await? {
+                return Ok(Some(runs));
+            }
+        }
+        Ok(None)
+    }
+
+    pub async fn statuses(&self, commit: &str) -> Attempt<Vec<Status>> {
+        let path = self.path(format_args!("commits/{}/status", encoded(commit)));
+        self.client.list_of::<Wrapped<Status>, Status>("read the commit statuses", &path).await
+    }
+
+    async fn list_if_allowed<T: super::client::Kept>(&self, what: &str, path: &str) -> Attempt<Vec<T>> {
+        Ok(self.client.unless_denied(path, self.client.list(what, path)).await?.unwrap_or_default())
+    }
+
+    fn owner(&self) -> &str {
+        self.details.full_name.split('/').next().unwrap_or_default()
+    }
+
+    fn path(&self, route: impl Display) -> String {
+        format!("/repos/{}/{route}", self.details.full_name)
+    }
+}
+
+fn encoded(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+    utf8_percent_encode(text, RESERVED).to_string()
+}

@@ -1,0 +1,98 @@
+//! Pull requests and their reviews.
+
+use super::{Repo, encoded};
+use crate::github::failure::Attempt;
+use crate::github::wire::{Identified, Merge, Pull, Review, ReviewComment, Unread};
+use crate::model::{LineComment, Timestamp};
+use reqwest::Method;
+use serde_json::json;
+
+impl Repo {
+    /// With the server's clock.
+    pub async fn pull(&self, number: u32) -> Attempt<(Pull, Timestamp)> {
+        let path = self.path(format_args!("pulls/{number}"));
+        let page = self.client.get(&format!("read pull request #{number}"), &path).await?;
+        Ok((page.value, page.date))
+    }
+
+    /// In any state.
+    pub async fn pulls_between(&self, head: &str, base: &str) -> Attempt<Vec<Pull>> {
+        let path = self.path(format_args!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
+        let mut pulls: Vec<Pull> = self.client.list("list the pull requests", &path).await?;
+        pulls.retain(|pull| pull.head.branch == head && pull.base.branch == base && !pull.is_from_fork());
+        Ok(pulls)
+    }
+
+    /// Every open one, and the hundred closed ones that changed last, by number.
+    pub async fn recent_pulls(&self, base: Option<&str>) -> Attempt<Vec<Pull>> {
+        let (what, base) =
+            ("list the pull requests", base.map(|base| format!("&base={}", encoded(base))).unwrap_or_default());
+        // In this order, one that is merged meanwhile is in both lists rather than in neither.
+        let open: Vec<Pull> = self.client.list(what, &self.path(format_args!("pulls?state=open{base}"))).await?;
+        let closed = self.path(format_args!("pulls?state=closed{base}&sort=updated&direction=desc&per_page=100"));
+        let mut pulls: Vec<Pull> = self.client.get(what, &closed).await?.value;
+        pulls.extend(open);
+        pulls.sort_by_key(|pull| pull.number);
+        pulls.dedup_by_key(|pull| pull.number);
+        Ok(pulls)
+    }
+
+    pub async fn create_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Attempt<Pull> {
+        let pull = json!({ "head": head, "base": base, "title": title, "body": body });
+        self.client.write(&format!("open a pull request from {head}"), Method::POST, &self.path("pulls"), &pull).await
+    }
+
+    pub async fn edit_pull(&self, number: u32, field: &str, value: &str) -> Attempt<Unread> {
+        let path = self.path(format_args!("pulls/{number}"));
+        self.client
+            .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ field: value }))
+            .await
+    }
+
+    pub async fn request_review(&self, number: u32, login: &str) -> Attempt<Unread> {
+        let path = self.path(format_args!("pulls/{number}/requested_reviewers"));
+        self.client
+            .write(&format!("ask {login} for a review"), Method::POST, &path, &json!({ "reviewers": [login] }))
+            .await
+    }
+
+    /// Oldest first.
+    pub async fn reviews(&self, number: u32) -> Attempt<Vec<Review>> {
+        self.client.list("read the reviews", &self.path(format_args!("pulls/{number}/reviews"))).await
+    }
+
+    pub async fn review_comments(&self, number: u32) -> Attempt<Vec<ReviewComment>> {
+        self.client.list("read the reviews", &self.path(format_args!("pulls/{number}/comments"))).await
+    }
+
+    /// Each of `comments` names a line of the diff.
+    pub async fn create_review(
+        &self,
+        number: u32,
+        commit: &str,
+        event: &str,
+        body: &str,
+        comments: &[LineComment],
+    ) -> Attempt<Identified> {
+        let placed = |comment: &LineComment| {
+            let side = if comment.old_side { "LEFT" } else { "RIGHT" };
+            json!({ "path": comment.path, "line": comment.line, "side": side, "body": comment.body })
+        };
+        let comments: Vec<_> = comments.iter().map(placed).collect();
+        let review = json!({ "commit_id": commit, "event": event, "body": body, "comments": comments });
+        let path = self.path(format_args!("pulls/{number}/reviews"));
+        self.client.write(&format!("review pull request #{number}"), Method::POST, &path, &review).await
+    }
+
+    /// A merge commit where the repository allows one, since it keeps the reviewed commit in the branch's history.
+    pub async fn merge(&self, number: u32, sha: &str) -> Attempt<Merge> {
+        let method = match (self.details.allow_merge_commit, self.details.allow_squash_merge) {
+            (Some(false), Some(false)) => "rebase",
+            (Some(false), _) => "squash",
+            _ => "merge",
+        };
+        let (path, merge) =
+            (self.path(format_args!("pulls/{number}/merge")), json!({ "sha": sha, "merge_method": method }));
+        self.client.write(&format!("merge pull request #{number}"), Method::PUT, &path, &merge).await
+    }
+}

@@ -1,0 +1,37 @@
+//! The `github_writes` table: what Orchai has set out to create on GitHub, and what came of it.
+
+use crate::error::Result;
+use crate::model::Timestamp;
+use crate::store::column::{Json, json};
+use crate::store::{Db, execute, first};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub struct Intent<T> {
+    /// The random id that the created thing carries in its text.
+    pub marker: String,
+    pub created_at: Timestamp,
+    pub result: Option<T>,
+}
+
+pub fn find<T: DeserializeOwned>(db: &Db, key: &str) -> Result<Option<Intent<T>>> {
+    first(db, "SELECT * FROM github_writes WHERE key = ?", [key], |row| {
+        Ok(Intent { marker: row.get("marker")?, created_at: row.get("created_at")?, result: json(row, "result_json")? })
+    })
+}
+
+pub fn begin<T>(db: &Db, key: &str) -> Result<Intent<T>> {
+    let intent = Intent { marker: uuid::Uuid::new_v4().to_string(), created_at: Timestamp::now(), result: None };
+    let sql = "INSERT INTO github_writes (key, marker, created_at) VALUES (?, ?, ?)";
+    execute(db, sql, (key, &intent.marker, intent.created_at))?;
+    Ok(intent)
+}
+
+pub fn finish(db: &Db, key: &str, result: &impl Serialize) -> Result<()> {
+    execute(db, "UPDATE github_writes SET result_json = ? WHERE key = ?", (Json(result), key)).map(drop)
+}
+
+/// Whether this database made the marker.
+pub fn is_ours(db: &Db, marker: &str) -> Result<bool> {
+    Ok(first(db, "SELECT 1 FROM github_writes WHERE marker = ?", [marker], |_| Ok(()))?.is_some())
+}

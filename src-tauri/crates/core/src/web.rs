@@ -1,0 +1,82 @@
+//! What the clients of remote services share: which addresses a secret may be sent to, and how.
+
+use crate::error::{Error, ErrorCode, Result};
+use reqwest::{ClientBuilder, redirect};
+use std::time::Duration;
+use url::{Host, Url};
+
+/// Reads an address as it is typed or pasted. `service` names what it belongs to, as in "GitHub".
+pub fn parse(typed: &str, service: &str, hint: &str) -> Result<Url> {
+    let typed = typed.trim();
+    let complete = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
+    // No message repeats the text, which may be a secret pasted in the wrong place.
+    let url = Url::parse(&complete)
+        .map_err(|cause| Error::invalid(format!("The {service} address can't be read: {cause}."), hint))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(Error::invalid("The address holds a login or a password.", "Leave out the part before the @."));
+    }
+    match url.scheme() {
+        "https" => Ok(url),
+        "http" if is_loopback(&url) => Ok(url),
+        "http" => Err(Error::invalid(
+            "Plain http would show your credential to the network.",
+            "Use the site's https address.",
+        )),
+        _ => Err(Error::invalid(format!("The {service} address is not a web address."), hint)),
+    }
+}
+
+/// `https://host[:port]`
+pub fn origin(url: &Url) -> String {
+    url.origin().ascii_serialization()
+}
+
+/// The address without its query or trailing slash, for paths to be added to.
+pub fn base(url: &Url) -> String {
+    format!("{}{}", origin(url), url.path().trim_end_matches('/'))
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    })
+}
+
+/// A client that follows no redirect, which could carry a secret to wherever it points.
+pub fn client(site: &str, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<reqwest::Client> {
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("Orchai/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::none())
+        .connect_timeout(Duration::from_secs(15))
+        .timeout(Duration::from_secs(120));
+    if site.parse().is_ok_and(|url| is_loopback(&url)) {
+        builder = builder.no_proxy();
+    }
+    adjust(builder).build().map_err(|cause| {
+        Error::new(
+            ErrorCode::UntrustedCertificate,
+            format!("The system's certificates could not be loaded: {}.", root_cause(&cause)),
+            "Install them (the ca-certificates package).",
+        )
+    })
+}
+
+/// Leaves out the request's address, which may hold a secret.
+pub fn unreachable(site: &str, cause: reqwest::Error) -> Error {
+    Error::new(
+        ErrorCode::Unreachable,
+        format!("{site} can't be reached: {}.", root_cause(&cause.without_url())),
+        "Check the address, your network or VPN, and your proxy settings.",
+    )
+}
+
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+/// The unit of the pauses that spare a service. One on this machine needs no sparing.
+pub fn beat(site: &str) -> Duration {
+    if site.parse().is_ok_and(|url| is_loopback(&url)) { Duration::from_millis(10) } else { Duration::from_secs(1) }
+}
