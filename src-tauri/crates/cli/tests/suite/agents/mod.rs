@@ -3,6 +3,7 @@
 mod bench;
 mod custom;
 mod doctor;
+mod flood;
 mod guard;
 mod limits;
 pub mod model;
