@@ -9,7 +9,7 @@ use serde_json::json;
 
 impl Repo {
     pub async fn issue(&self, number: u32) -> Attempt<Issue> {
-        Ok(self.client.get(&format!("read issue #{number}"), &self.path(format_args!("issues/{number}"))).await?.value)
+        Ok(self.client.get(&format!("read issue #{number}"), &self.path(format!("issues/{number}"))).await?.value)
     }
 
     /// Oldest first, so that a new issue changes only the last page.
@@ -28,8 +28,7 @@ impl Repo {
 
     /// By number, with no pull request.
     async fn issues(&self, query: &str) -> Attempt<Vec<Issue>> {
-        let mut issues: Vec<Issue> =
-            self.client.list("list the issues", &self.path(format_args!("issues?{query}"))).await?;
+        let mut issues: Vec<Issue> = self.client.list("list the issues", &self.path(format!("issues?{query}"))).await?;
         issues.retain(|issue| issue.pull_request.is_none());
         issues.sort_by_key(|issue| (issue.number, std::cmp::Reverse(issue.updated_at)));
         issues.dedup_by_key(|issue| issue.number);
@@ -43,23 +42,23 @@ impl Repo {
 
     pub async fn close_issue(&self, number: u32, reason: &str) -> Attempt<Unread> {
         let (path, change) =
-            (self.path(format_args!("issues/{number}")), json!({ "state": "closed", "state_reason": reason }));
+            (self.path(format!("issues/{number}")), json!({ "state": "closed", "state_reason": reason }));
         self.client.write(&format!("close issue #{number}"), Method::PATCH, &path, &change).await
     }
 
     /// Of an issue or a pull request, oldest first.
     pub async fn comments(&self, number: u32) -> Attempt<Vec<Comment>> {
-        let path = self.path(format_args!("issues/{number}/comments"));
+        let path = self.path(format!("issues/{number}/comments"));
         self.client.list(&format!("read the comments of #{number}"), &path).await
     }
 
     pub async fn create_comment(&self, number: u32, body: &str) -> Attempt<Identified> {
-        let path = self.path(format_args!("issues/{number}/comments"));
+        let path = self.path(format!("issues/{number}/comments"));
         self.client.write(&format!("comment on #{number}"), Method::POST, &path, &json!({ "body": body })).await
     }
 
     pub async fn edit_comment(&self, id: i64, body: &str) -> Attempt<Unread> {
-        let path = self.path(format_args!("issues/comments/{id}"));
+        let path = self.path(format!("issues/comments/{id}"));
         self.client.write("edit a comment", Method::PATCH, &path, &json!({ "body": body })).await
     }
 
@@ -70,21 +69,21 @@ impl Repo {
 
     /// Returns the labels that the issue then has.
     pub async fn add_label(&self, number: u32, name: &str) -> Attempt<Vec<Named>> {
-        let path = self.path(format_args!("issues/{number}/labels"));
+        let path = self.path(format!("issues/{number}/labels"));
         self.client.write(&format!("label issue #{number}"), Method::POST, &path, &json!({ "labels": [name] })).await
     }
 
     pub async fn sub_issues(&self, number: u32) -> Attempt<Vec<Identified>> {
-        self.client.list("list the sub-issues", &self.path(format_args!("issues/{number}/sub_issues"))).await
+        self.client.list("list the sub-issues", &self.path(format!("issues/{number}/sub_issues"))).await
     }
 
     pub async fn add_sub_issue(&self, number: u32, child_id: i64) -> Attempt<Unread> {
-        let path = self.path(format_args!("issues/{number}/sub_issues"));
+        let path = self.path(format!("issues/{number}/sub_issues"));
         self.client.write("link a sub-issue", Method::POST, &path, &json!({ "sub_issue_id": child_id })).await
     }
 
     pub async fn add_blocker(&self, number: u32, blocker_id: i64) -> Attempt<Unread> {
-        let path = self.path(format_args!("issues/{number}/dependencies/blocked_by"));
+        let path = self.path(format!("issues/{number}/dependencies/blocked_by"));
         self.client.write("link a dependency", Method::POST, &path, &json!({ "issue_id": blocker_id })).await
     }
 }

@@ -44,7 +44,7 @@ impl Repo {
         if user.id == self.client.user_id() {
             return Ok(self.can_push());
         }
-        let path = self.path(format_args!("collaborators/{}/permission", encoded(&user.login)));
+        let path = self.path(format!("collaborators/{}/permission", encoded(&user.login)));
         let access: Option<Access> = self.client.get_if_allowed("read who has write access", &path).await?;
         Ok(access.is_some_and(|access| matches!(&*access.permission, "admin" | "maintain" | "write")))
     }
@@ -96,7 +96,7 @@ impl Repo {
     }
 
     pub async fn statuses(&self, commit: &str) -> Attempt<Vec<Status>> {
-        let path = self.path(format_args!("commits/{}/status", encoded(commit)));
+        let path = self.path(format!("commits/{}/status", encoded(commit)));
         self.client.list_of::<Wrapped<Status>, Status>("read the commit statuses", &path).await
     }
 

@@ -10,14 +10,14 @@ use serde_json::json;
 impl Repo {
     /// With the server's clock.
     pub async fn pull(&self, number: u32) -> Attempt<(Pull, Timestamp)> {
-        let path = self.path(format_args!("pulls/{number}"));
+        let path = self.path(format!("pulls/{number}"));
         let page = self.client.get(&format!("read pull request #{number}"), &path).await?;
         Ok((page.value, page.date))
     }
 
     /// In any state.
     pub async fn pulls_between(&self, head: &str, base: &str) -> Attempt<Vec<Pull>> {
-        let path = self.path(format_args!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
+        let path = self.path(format!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
         let mut pulls: Vec<Pull> = self.client.list("list the pull requests", &path).await?;
         pulls.retain(|pull| pull.head.branch == head && pull.base.branch == base && !pull.is_from_fork());
         Ok(pulls)
@@ -28,8 +28,8 @@ impl Repo {
         let (what, base) =
             ("list the pull requests", base.map(|base| format!("&base={}", encoded(base))).unwrap_or_default());
         // In this order, one that is merged meanwhile is in both lists rather than in neither.
-        let open: Vec<Pull> = self.client.list(what, &self.path(format_args!("pulls?state=open{base}"))).await?;
-        let closed = self.path(format_args!("pulls?state=closed{base}&sort=updated&direction=desc&per_page=100"));
+        let open: Vec<Pull> = self.client.list(what, &self.path(format!("pulls?state=open{base}"))).await?;
+        let closed = self.path(format!("pulls?state=closed{base}&sort=updated&direction=desc&per_page=100"));
         let mut pulls: Vec<Pull> = self.client.get(what, &closed).await?.value;
         pulls.extend(open);
         pulls.sort_by_key(|pull| pull.number);
@@ -43,14 +43,14 @@ impl Repo {
     }
 
     pub async fn edit_pull(&self, number: u32, field: &str, value: &str) -> Attempt<Unread> {
-        let path = self.path(format_args!("pulls/{number}"));
+        let path = self.path(format!("pulls/{number}"));
         self.client
             .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ field: value }))
             .await
     }
 
     pub async fn request_review(&self, number: u32, login: &str) -> Attempt<Unread> {
-        let path = self.path(format_args!("pulls/{number}/requested_reviewers"));
+        let path = self.path(format!("pulls/{number}/requested_reviewers"));
         self.client
             .write(&format!("ask {login} for a review"), Method::POST, &path, &json!({ "reviewers": [login] }))
             .await
@@ -58,11 +58,11 @@ impl Repo {
 
     /// Oldest first.
     pub async fn reviews(&self, number: u32) -> Attempt<Vec<Review>> {
-        self.client.list("read the reviews", &self.path(format_args!("pulls/{number}/reviews"))).await
+        self.client.list("read the reviews", &self.path(format!("pulls/{number}/reviews"))).await
     }
 
     pub async fn review_comments(&self, number: u32) -> Attempt<Vec<ReviewComment>> {
-        self.client.list("read the reviews", &self.path(format_args!("pulls/{number}/comments"))).await
+        self.client.list("read the reviews", &self.path(format!("pulls/{number}/comments"))).await
     }
 
     /// Each of `comments` names a line of the diff.
@@ -80,7 +80,7 @@ impl Repo {
         };
         let comments: Vec<_> = comments.iter().map(placed).collect();
         let review = json!({ "commit_id": commit, "event": event, "body": body, "comments": comments });
-        let path = self.path(format_args!("pulls/{number}/reviews"));
+        let path = self.path(format!("pulls/{number}/reviews"));
         self.client.write(&format!("review pull request #{number}"), Method::POST, &path, &review).await
     }
 
@@ -91,8 +91,7 @@ impl Repo {
             (Some(false), _) => "squash",
             _ => "merge",
         };
-        let (path, merge) =
-            (self.path(format_args!("pulls/{number}/merge")), json!({ "sha": sha, "merge_method": method }));
+        let (path, merge) = (self.path(format!("pulls/{number}/merge")), json!({ "sha": sha, "merge_method": method }));
         self.client.write(&format!("merge pull request #{number}"), Method::PUT, &path, &merge).await
     }
 }
