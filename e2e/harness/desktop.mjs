@@ -35,6 +35,11 @@ export class Desktop {
 
   async start() {
     mkdirSync(this.env.HOME);
+    // For a test that dies before it can call `stop`.
+    process.once("exit", () => {
+      for (const child of this.#children) child.kill();
+      rmSync(this.#sockets, { recursive: true, force: true });
+    });
     const screen = await this.launch("Xvfb", [
       "-displayfd",
       "3",
@@ -97,6 +102,5 @@ export class Desktop {
       if (child.kill()) await exited;
       for (const stream of child.stdio) stream?.destroy();
     }
-    rmSync(this.#sockets, { recursive: true, force: true });
   }
 }
