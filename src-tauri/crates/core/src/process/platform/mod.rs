@@ -23,7 +23,7 @@ pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf
 
 /// Windows spells its name either way.
 pub fn search_path(host: &Host) -> Option<&OsStr> {
-    host.var("PATH").or_else(|| host.var("Path"))
+    host.var(PATH_VARIABLE).or_else(|| host.var("PATH"))
 }
 
 pub fn home(host: &Host) -> Option<PathBuf> {

@@ -14,6 +14,7 @@ use std::{fs, io};
 use tokio::signal::unix::{SignalKind, signal};
 
 pub const HOME_VARIABLE: &str = "HOME";
+pub const PATH_VARIABLE: &str = "PATH";
 pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
 
 /// Not the program's name, so that killing every `orchai` spares those that clean up after it.

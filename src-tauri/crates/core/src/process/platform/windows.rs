@@ -9,6 +9,7 @@ use std::process::{Child, Command, ExitStatus};
 use win32job::{ExtendedLimitInfo, Job};
 
 pub const HOME_VARIABLE: &str = "USERPROFILE";
+pub const PATH_VARIABLE: &str = "Path";
 pub const HAS_SANDBOX: bool = false;
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
