@@ -3,5 +3,6 @@
 pub mod agent;
 pub mod github;
 pub mod repository;
+mod server;
 pub mod telegram;
 pub mod tuleap;

@@ -5,16 +5,15 @@ mod api;
 mod control;
 mod gate;
 mod sample;
-mod server;
 mod site;
 mod ticket;
 
+pub use crate::server::Transport;
 pub use gate::Mode;
-pub use server::Transport;
 pub use site::Request;
 pub use ticket::{Comment, File, Ticket};
 
-use server::Server;
+use crate::server::Server;
 use site::{Shared, Site};
 use std::path::Path;
 

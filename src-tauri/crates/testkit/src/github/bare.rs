@@ -1,0 +1,84 @@
+//! The hosted repository.
+
+use crate::repository::Repository;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+pub struct Bare {
+    pub repository: Repository,
+}
+
+impl Bare {
+    pub fn copy(local: &Repository, folder: &Path) -> Self {
+        local.git(&["clone", "--bare", "--no-hardlinks", ".", folder.to_str().unwrap()]);
+        let repository = Repository::at(folder);
+        for (name, value) in
+            [("user.name", "GitHub"), ("user.email", "github@example.test"), ("http.receivepack", "true")]
+        {
+            repository.git(&["config", name, value]);
+        }
+        Self { repository }
+    }
+
+    pub fn tip(&self, branch: &str) -> Option<String> {
+        self.ask(&["rev-parse", "--verify", "--quiet", &format!("refs/heads/{branch}")])
+    }
+
+    pub fn holds(&self, commit: &str, ancestor: &str) -> bool {
+        self.ask(&["merge-base", "--is-ancestor", ancestor, commit]).is_some()
+    }
+
+    /// None on a conflict.
+    pub fn merged_tree(&self, base: &str, head: &str) -> Option<String> {
+        self.ask(&["merge-tree", "--write-tree", base, head])
+    }
+
+    /// Whether a review can comment on that line: the change touches the file, which is that long.
+    pub fn shows_line(&self, base: &str, head: &str, path: &str, line: u32) -> bool {
+        let changed = self.repository.git(&["diff", "--name-only", &format!("{base}...{head}")]);
+        let content = self.ask(&["show", &format!("{head}:{path}")]).unwrap_or_default();
+        changed.lines().any(|name| name == path) && (1..=content.lines().count()).contains(&(line as usize))
+    }
+
+    pub fn set(&self, name: &str, commit: &str) {
+        self.repository.git(&["update-ref", name, commit]);
+    }
+
+    pub fn commit(&self, branch: &str, from: &str, files: &[(&str, &str)]) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let start = self.tip(branch).unwrap_or_else(|| from.to_owned());
+        self.repository.git(&["worktree", "add", "--detach", folder.path().to_str().unwrap(), &start]);
+        let commit = Repository::at(folder.path()).commit("A person's change", files);
+        self.set(&format!("refs/heads/{branch}"), &commit);
+        commit
+    }
+
+    /// Answers a request of git's HTTP protocol, as a CGI program does.
+    pub fn serve(&self, variables: &[(&str, &str)], body: &[u8]) -> Vec<u8> {
+        let mut backend = self.git(&["http-backend"]);
+        backend
+            .envs(variables.iter().copied())
+            .env("GIT_HTTP_EXPORT_ALL", "1")
+            .env("GIT_PROJECT_ROOT", &self.repository.path);
+        let mut backend = backend.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut stdin = backend.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(body));
+            backend.wait_with_output().unwrap().stdout
+        })
+    }
+
+    /// None if git says no.
+    fn ask(&self, args: &[&str]) -> Option<String> {
+        let Output { status, stdout, .. } = self.git(args).output().unwrap();
+        status.success().then(|| String::from_utf8_lossy(&stdout).trim_end().to_owned())
+    }
+
+    fn git(&self, args: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.args(args).current_dir(&self.repository.path).env_clear();
+        git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git
+    }
+}
