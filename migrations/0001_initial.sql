@@ -60,6 +60,8 @@ CREATE TABLE processed_tickets (
   id TEXT PRIMARY KEY NOT NULL,
   project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
   tracker_id TEXT REFERENCES watched_trackers(id) ON DELETE SET NULL,
+  -- Set on a subtask.
+  parent_attempt_id TEXT REFERENCES attempts(id) ON DELETE CASCADE,
   source_key TEXT NOT NULL,
   source_json TEXT NOT NULL,
   artifact_id TEXT NOT NULL,
@@ -75,6 +77,9 @@ CREATE TABLE processed_tickets (
   queue_rank INTEGER NOT NULL,
   detected_at TEXT NOT NULL,
   processed_at TEXT,
+  -- When to look next at its pull request.
+  look_at TEXT,
+  route_json TEXT,
   -- The long columns come last, so that a list never has to read past them.
   analyst_report TEXT,
   developer_report TEXT,
@@ -82,6 +87,8 @@ CREATE TABLE processed_tickets (
   UNIQUE (project_id, source_key)
 ) STRICT;
 CREATE INDEX tickets_by_status ON processed_tickets(status, queue_rank);
+CREATE INDEX tickets_by_parent ON processed_tickets(parent_attempt_id) WHERE parent_attempt_id IS NOT NULL;
+CREATE INDEX tickets_to_look_at ON processed_tickets(look_at) WHERE look_at IS NOT NULL;
 CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
 CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
 CREATE INDEX tickets_by_project ON processed_tickets(project_id, detected_at);

@@ -2,6 +2,7 @@
 
 use crate::output;
 use crate::session::Session;
+use crate::ticket::tree::LiveTree;
 use orchai_core::follower::Follower;
 use orchai_core::model::{Activity, Event, Notification, TicketId};
 use orchai_core::{Engine, Error, Result, notifier, process};
@@ -15,6 +16,7 @@ pub struct Live<'a> {
     only: Option<TicketId>,
     /// Keeps waiting through a full disk, and alerts the desktop when no window does.
     unattended: bool,
+    tree: LiveTree,
 }
 
 impl<'a> Live<'a> {
@@ -29,7 +31,7 @@ impl<'a> Live<'a> {
                 interrupted.cancel();
             }
         });
-        Ok(Self { session, follower: session.api.follow()?, interrupted, only, unattended })
+        Ok(Self { session, follower: session.api.follow()?, interrupted, only, unattended, tree: LiveTree::default() })
     }
 
     /// Waits until `done`, then lets the engine end what it has begun for others. False if the user cut it short.
@@ -49,6 +51,9 @@ impl<'a> Live<'a> {
                 return Ok(false);
             };
             events?.iter().try_for_each(|event| self.show(event))?;
+            if let Some(id) = &self.only {
+                self.tree.update(&self.session.api.get_ticket_tree(id)?);
+            }
             match self.session.api.get_storage_failure() {
                 Some(error) if self.unattended => output::progress(&error.to_string()),
                 Some(error) => return Err(error),
@@ -100,6 +105,8 @@ impl<'a> Live<'a> {
                 self.session.api.get_ticket(id).map(|ticket| format!("#{} ", ticket.artifact_id)).unwrap_or_default()
             }
         };
-        output::progress(&text.lines().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("\n"));
+        self.tree.above(|| {
+            output::progress(&text.lines().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("\n"));
+        });
     }
 }

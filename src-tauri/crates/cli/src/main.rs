@@ -1,5 +1,6 @@
 //! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
 
+mod architect;
 mod doctor;
 mod live;
 mod login;
@@ -47,6 +48,8 @@ enum Command {
     Run(run::Arguments),
     /// Work on one ticket now
     Solve(solve::Arguments),
+    /// Split a large ticket, solve its parts in parallel, and end with one result
+    Architect(architect::Arguments),
     /// Show the queue, or pause, resume or reorder it
     Queue(queue::Arguments),
     /// Read, steer, review and apply tickets
@@ -83,6 +86,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Poll => poll::run(&session).await,
             Command::Run(arguments) => run::run(&session, arguments).await,
             Command::Solve(arguments) => solve::run(&session, arguments).await,
+            Command::Architect(arguments) => architect::run(&session, arguments).await,
             Command::Queue(arguments) => queue::run(&session, arguments),
             Command::Ticket(command) => ticket::run(&session, command).await,
             Command::Worktree(command) => worktree::run(&session, command).await,

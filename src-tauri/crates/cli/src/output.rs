@@ -49,6 +49,6 @@ pub fn local_time(time: Timestamp) -> String {
     time.0.with_timezone(&Local).format("%Y-%m-%d %H:%M").to_string()
 }
 
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }

@@ -3,7 +3,7 @@
 use crate::session::{Exit, Session};
 use crate::ticket;
 use orchai_core::Result;
-use orchai_core::model::{QueueStatus, Spend};
+use orchai_core::model::QueueStatus;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,16 +42,6 @@ pub fn describe(status: &QueueStatus) -> String {
     if !tickets.is_empty() && !status.engine_running {
         lines.push("Nothing is working on it. Run `orchai run`, or open the window.".to_owned());
     }
-    lines.push(format!("Spent today: {}", spend(status.spend_today)));
+    lines.push(format!("Spent today: {}", status.spend_today));
     lines.join("\n")
-}
-
-pub fn spend(spend: Spend) -> String {
-    match (spend.cost_usd, spend.unknown_runs) {
-        (None, 0) => "nothing".to_owned(),
-        (None, _) => "unknown".to_owned(),
-        (Some(cost), 0) => format!("${cost:.2}"),
-        (Some(cost), 1) => format!("${cost:.2}, and one run of unknown cost"),
-        (Some(cost), runs) => format!("${cost:.2}, and {runs} runs of unknown cost"),
-    }
 }

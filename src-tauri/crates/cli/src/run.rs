@@ -26,14 +26,15 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
             None => format!("{}: {} queued", poll.label, poll.queued),
         });
     }
+    api.look_at_pull_requests().await.unwrap_or_else(|error| output::error(&error));
     if api.get_queue_status()?.engine_running {
         output::progress(
             "Another Orchai is working through the queue, with its own limits. This one takes over when it exits.",
         );
     }
     let live = Live::start(session, None, watch)?;
-    let engine = Engine::with_jobs(api, if watch { Scope::Everything } else { Scope::Queue }, jobs);
-    live.work_until(engine, || Ok(!watch && !api.has_work()?)).await?;
+    let engine = Engine::with_limits(api, if watch { Scope::Everything } else { Scope::Queue }, jobs, jobs);
+    let finished = live.work_until(engine, || Ok(!watch && !api.has_work()?)).await?;
 
     let status = api.get_queue_status()?;
     session.print(&status, queue::describe);
@@ -43,7 +44,10 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
         Exit::Done
     } else if polls.iter().any(|poll| poll.error.is_some()) {
         Exit::Failed
-    } else if status.pauses.iter().any(until_resumed) || status.pending_count > 0 {
+    } else if status.pauses.iter().any(until_resumed)
+        || !finished
+        || (status.pending_count > 0 && !status.pauses.is_empty())
+    {
         Exit::Waiting
     } else {
         Exit::Done

@@ -9,8 +9,9 @@ use crate::model::Pause;
 use crate::orchestrator::{self, Orders};
 use crate::poller;
 use crate::store::queue;
+use crate::telegram;
 use std::time::Duration;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,11 +32,11 @@ pub struct Engine {
 impl Engine {
     /// Needs a tokio runtime.
     pub fn start(api: &Api, scope: Scope) -> Self {
-        Self::with_jobs(api, scope, None)
+        Self::with_limits(api, scope, None, None)
     }
 
-    /// `jobs` replaces the settings' limits on tickets and agents at once.
-    pub fn with_jobs(api: &Api, scope: Scope, jobs: Option<u32>) -> Self {
+    /// A limit that is given replaces that of the settings.
+    pub fn with_limits(api: &Api, scope: Scope, max_tickets: Option<u32>, max_agents: Option<u32>) -> Self {
         let cx = api.context().clone();
         // The user may have mended it since, and finding out costs no ticket.
         let unblocked = cx.store.write(|db| {
@@ -43,7 +44,13 @@ impl Engine {
         });
         unblocked.unwrap_or_else(|error| tracing::error!(%error, "could not unblock the queue"));
         let finish = CancellationToken::new();
-        let orders = Orders { by_hand_only: scope == Scope::ByHand, jobs, finish, stop: CancellationToken::new() };
+        let orders = Orders {
+            by_hand_only: scope == Scope::ByHand,
+            max_tickets,
+            max_agents,
+            finish,
+            stop: CancellationToken::new(),
+        };
         Self { task: tokio::spawn(serve(cx, scope, orders.clone())), orders }
     }
 
@@ -65,6 +72,8 @@ impl Engine {
 }
 
 async fn serve(cx: Context, scope: Scope, orders: Orders) {
+    let mut chores = JoinSet::new();
+    chores.spawn(orchestrator::watch(cx.clone(), orders.by_hand_only));
     while !orders.finish.is_cancelled() {
         let pause = match take_turn(&cx, scope, &orders).await {
             Ok(()) => Duration::from_millis(500),
@@ -74,6 +83,9 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
             }
         };
         orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
+    }
+    if !orders.stop.is_cancelled() {
+        telegram::flush(&cx).await;
     }
 }
 
@@ -95,6 +107,6 @@ async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
         let _stops_polling = stop_polling.drop_guard_ref();
         orchestrator::run(cx, orders).await
     };
-    let (polled, worked) = tokio::join!(polling, working);
+    let (polled, worked, ()) = tokio::join!(polling, working, telegram::deliver(cx.clone(), stop_polling.clone()));
     worked.and(polled)
 }

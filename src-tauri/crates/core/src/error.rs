@@ -66,6 +66,8 @@ pub enum ErrorCode {
     SetupFailed,
     ChecksFailed,
     CostCap,
+    /// A reviewer, a person or GitHub would not let a subtask land.
+    Rejected,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]

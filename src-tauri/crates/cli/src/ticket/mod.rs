@@ -6,6 +6,7 @@ mod fix;
 mod list;
 mod logs;
 mod show;
+pub mod tree;
 
 pub use list::table;
 pub use show::{describe_run, show};
@@ -13,7 +14,7 @@ pub use show::{describe_run, show};
 use crate::session::{Exit, Session};
 use crate::solve::{self, TicketArguments};
 use orchai_core::Result;
-use orchai_core::model::{AgentSpec, Ticket};
+use orchai_core::model::{AgentSpec, Handling, Question, Ticket};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -64,7 +65,7 @@ pub enum Command {
     },
     /// Go on from the step that failed. A finished ticket starts over
     Retry(Queued),
-    /// Let a held ticket go: one from an untrusted reporter, or one at its cost cap
+    /// Let a held ticket go: one from an untrusted reporter, a subtask, or one at its cost cap
     Start(Queued),
     /// Start over in a new attempt. The earlier worktree stays
     Restart {
@@ -80,6 +81,17 @@ pub enum Command {
     Feedback(feedback::Arguments),
     /// Make your own edits in the worktree part of the fix, or end a conflict that you resolved there
     Include(Queued),
+    /// Approve the Architect's plan, or a subtask that waits for your approval
+    Approve(Queued),
+    /// Go on without a subtask
+    Skip { ticket: String },
+    /// Skip the subtasks that haven't landed, and have the Architect plan again
+    Replan {
+        #[command(flatten)]
+        queued: Queued,
+        /// What the planner should know
+        advice: Option<String>,
+    },
     /// Run the checks on the fix again
     Recheck(Queued),
     /// Resolve the fix's conflict with a branch, in a new worktree
@@ -120,7 +132,7 @@ impl Queued {
 impl Then {
     async fn follow_up(self, session: &Session, ticket: &Ticket) -> Result<Exit> {
         if self.wait {
-            return solve::see_through(session, &ticket.id, false).await;
+            return solve::see_through(session, &ticket.id, false, None).await;
         }
         let unattended = !session.api.get_queue_status()?.engine_running;
         session.print(ticket, |Ticket { artifact_id, status, .. }| match status.is_open() {
@@ -156,7 +168,9 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));
             Ok(Exit::Done)
         }
-        Command::Add { ticket, then } => then.follow_up(session, &ticket.queue(session).await?).await,
+        Command::Add { ticket, then } => {
+            then.follow_up(session, &ticket.queue(session, Handling::default()).await?).await
+        }
         Command::Retry(queued) => queued.after(session, async |ticket| api.retry_ticket(&ticket.id)).await,
         Command::Start(queued) => queued.after(session, async |ticket| api.start_ticket(&ticket.id)).await,
         Command::Restart { queued, agent } => {
@@ -168,6 +182,15 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Include(queued) => {
             queued.after(session, async |ticket| api.include_worktree_edits(&ticket.id).await).await
         }
+        Command::Approve(queued) => queued.after(session, async |ticket| approve(session, ticket)).await,
+        Command::Skip { ticket } => {
+            let ticket = api.skip_subtask(&session.ticket(&ticket)?.id)?;
+            session.print(&ticket, |ticket| format!("Subtask {} is skipped.", ticket.artifact_id));
+            Ok(Exit::Done)
+        }
+        Command::Replan { queued, advice } => {
+            queued.after(session, async |ticket| api.plan_again(&ticket.id, &advice.unwrap_or_default())).await
+        }
         Command::Recheck(queued) => queued.after(session, async |ticket| api.recheck_ticket(&ticket.id)).await,
         Command::Resolve { queued, to, by_hand } => {
             queued
@@ -176,5 +199,13 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
                 })
                 .await
         }
+    }
+}
+
+fn approve(session: &Session, ticket: &Ticket) -> Result<Ticket> {
+    let result = session.api.get_ticket_result(&ticket.id)?;
+    match result.plan().filter(|_| ticket.question == Some(Question::Plan)) {
+        Some(plan) => session.api.approve_plan(&ticket.id, plan.subtasks.clone()),
+        None => session.api.approve_subtask(&ticket.id),
     }
 }

@@ -1,12 +1,13 @@
 //! `orchai ticket show`
 
 use super::list::standing;
+use super::tree;
+use crate::output;
 use crate::session::Session;
-use crate::{output, queue};
 use orchai_core::Result;
 use orchai_core::model::{
-    Application, ApplicationState, CommandRun, Evidence, Outcome, Question, Review, ReviewAuthor, ReviewVerdict, Step,
-    Ticket, TicketId, TicketResult, TicketStatus,
+    Application, ApplicationState, CommandRun, Evidence, Outcome, Plan, Question, Review, ReviewAuthor, ReviewVerdict,
+    Step, Ticket, TicketId, TicketResult, TicketStatus, TicketTree,
 };
 use serde::Serialize;
 use std::time::Duration;
@@ -16,6 +17,7 @@ struct Shown {
     #[serde(flatten)]
     result: TicketResult,
     applications: Vec<Application>,
+    tree: TicketTree,
 }
 
 pub fn show(session: &Session, id: &TicketId) -> Result<Ticket> {
@@ -23,12 +25,16 @@ pub fn show(session: &Session, id: &TicketId) -> Result<Ticket> {
 }
 
 pub fn run(session: &Session, id: &TicketId, with_output: bool) -> Result<Ticket> {
-    let shown = Shown { result: session.api.get_ticket_result(id)?, applications: session.api.list_applications(id)? };
+    let shown = Shown {
+        result: session.api.get_ticket_result(id)?,
+        applications: session.api.list_applications(id)?,
+        tree: session.api.get_ticket_tree(id)?,
+    };
     session.print(&shown, |shown| describe(shown, with_output));
     Ok(shown.result.ticket)
 }
 
-fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String {
+fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> String {
     let (ticket, attempt) = (&result.ticket, result.attempts.last());
     let applied: Vec<_> =
         applications.iter().filter(|application| application.state == ApplicationState::Applied).collect();
@@ -37,6 +43,14 @@ fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String
         ("Summary", ticket.summary.clone()),
         ("Error", ticket.error.as_ref().map(ToString::to_string)),
         ("Address", result.content.url.clone()),
+        ("Waits for", tree.waits_for.map(|wait| wait.to_string())),
+        ("Pull", tree.pull_request_url.clone()),
+        (
+            "Feature",
+            attempt
+                .and_then(|attempt| attempt.progress.architecture.as_ref()?.feature_branch.clone())
+                .filter(|_| !tree.subtasks.is_empty()),
+        ),
         ("Base", attempt.and_then(|attempt| attempt.progress.base_note.clone())),
         (
             "Conflict",
@@ -51,7 +65,7 @@ fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String
             (!applied.is_empty())
                 .then(|| applied.iter().map(|application| application.branch.as_str()).collect::<Vec<_>>().join(", ")),
         ),
-        ("Cost", (!result.steps.is_empty()).then(|| queue::spend(result.spend))),
+        ("Cost", (!result.steps.is_empty()).then(|| tree.spend.to_string())),
     ];
     let facts: String = facts.into_iter().filter_map(|(name, value)| Some(format!("\n{name:<10}{}", value?))).collect();
     let evidence = ticket.evidence.and(attempt).and_then(|attempt| attempt.evidence.as_ref());
@@ -59,7 +73,9 @@ fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String
         result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
     let sections = [
         ("Ticket", Some(result.content.description.clone())),
-        ("Analyst's report", result.analyst_report.clone()),
+        (if result.plan().is_some() { "Planner's report" } else { "Analyst's report" }, result.analyst_report.clone()),
+        ("Plan", result.plan().filter(|_| tree.subtasks.is_empty()).map(describe_plan)),
+        ("Subtasks", (!tree.subtasks.is_empty()).then(|| tree::lines(tree).join("\n"))),
         ("Developer's report", result.developer_report.clone()),
         ("Reviews", Some(reviews.join("\n\n"))),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
@@ -70,6 +86,15 @@ fn describe(Shown { result, applications }: &Shown, with_output: bool) -> String
         Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
     });
     format!("#{} {}{facts}{}", ticket.artifact_id, ticket.title, sections.collect::<String>())
+}
+
+fn describe_plan(plan: &Plan) -> String {
+    let subtasks = plan.subtasks.iter().enumerate().map(|(index, subtask)| {
+        let after: Vec<_> = subtask.depends_on.iter().map(|other| (other + 1).to_string()).collect();
+        let after = if after.is_empty() { String::new() } else { format!(" (after {})", after.join(", ")) };
+        format!("{}. {}{after}\n   {}\n", index + 1, subtask.title, subtask.body.trim().replace('\n', "\n   "))
+    });
+    subtasks.collect()
 }
 
 fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
@@ -133,11 +158,17 @@ fn steps_table(steps: &[Step]) -> String {
 fn next_move(ticket: &Ticket) -> Option<String> {
     let moves: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
         (_, Some(Outcome::FixReady), _) => &["diff {}", "apply {} --to BRANCH", "feedback {} TEXT"],
+        (_, _, Some(Question::Plan)) => &["approve {}", "replan {} ADVICE"],
+        (_, _, Some(Question::Approval)) => &["diff {}", "approve {}", "feedback {} TEXT"],
+        (_, _, Some(Question::Subtasks)) => &["start SUBTASK", "retry SUBTASK", "skip SUBTASK", "replan {}"],
+        (_, _, Some(Question::TooBig)) => {
+            return Some(format!("orchai architect {0} --orchestrate\norchai ticket overrule {0}", ticket.artifact_id));
+        }
         (_, Some(Outcome::NoChange), _) if ticket.worktree_id.is_some() => &["logs {}", "feedback {} TEXT"],
-        (_, Some(Outcome::NoChange), _) | (_, _, Some(Question::NeedInfo | Question::TooBig | Question::NoVerdict)) => {
+        (_, Some(Outcome::NoChange), _) | (_, _, Some(Question::NeedInfo | Question::NoVerdict)) => {
             &["feedback {} TEXT", "overrule {}"]
         }
-        (_, _, Some(Question::UntrustedReporter | Question::CostCap)) => &["start {}", "cancel {}"],
+        (_, _, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => &["start {}", "cancel {}"],
         (_, _, Some(Question::Conflict)) => &["include {}    once you have resolved the conflict in the worktree"],
         (TicketStatus::Error | TicketStatus::Cancelled, ..) => &["logs {}", "retry {}"],
         _ => return None,

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod agents;
+mod architect;
 mod github;
 mod pipeline;
 mod repositories;

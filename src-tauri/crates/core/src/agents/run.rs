@@ -63,7 +63,7 @@ impl Run<'_> {
         };
         match role {
             Role::Analyst | Role::Developer | Role::Resolver => Ok(Answer { report, verdict: None, conversation }),
-            Role::Reviewer => Err(Error::new(
+            Role::Reviewer | Role::Planner | Role::Integrator => Err(Error::new(
                 ErrorCode::InvalidVerdict,
                 format!("The {role} was asked twice for a verdict, and {fault}."),
                 "Retry the ticket, or choose another agent. A custom one must end with a fenced json block.",

@@ -30,6 +30,15 @@ pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
             r#"{"verdict": "approve", "summary": "One sentence.", "comments": [{"path": "a/file", "line": 1, "body": "…"}]}"#,
             "`verdict` is `approve` or `request_changes`. `line` counts from 1 in the file as the fix leaves it.",
         ),
+        Role::Planner => (
+            r#"{"kind": "feature", "summary": "The goal, in a few sentences.", "subtasks": [{"title": "…", "body": "…", "depends_on": []}, {"title": "…", "body": "…", "depends_on": [0]}]}"#,
+            "`kind` is `feature`, `bug`, `task` or `wont_fix`. `depends_on` lists places in `subtasks`, counted from 0.",
+        ),
+        Role::Integrator => (
+            r#"{"summary": "One sentence.", "subtasks": [{"title": "…", "body": "…", "depends_on": []}]}"#,
+            "`subtasks` are the corrections, and none means that the whole is coherent. `depends_on` lists places in \
+             `subtasks`, counted from 0.",
+        ),
     };
     let how = if Cli::of(spec).is_some_and(|cli| cli.structured) {
         "Finish with your structured output. Put your whole report, in Markdown, in its `report` field. \
@@ -52,8 +61,15 @@ pub fn schema(role: Role, strict: bool) -> Option<Value> {
     let report = json!({"type": "string", "description": "Your whole report, in Markdown. Always give it."});
     let one_of = |words: &[&str]| json!({"type": "string", "enum": words});
     let list = |items: &Value| json!({"type": "array", "items": items});
+    let subtask = json!({"title": text, "body": text, "depends_on": list(&json!({"type": "integer"}))});
+    let subtasks = list(&object(subtask, &["title", "body"]));
     Some(match role {
         Role::Resolver => return None,
+        Role::Planner => {
+            let kind = one_of(&["feature", "bug", "task", "wont_fix"]);
+            object(json!({"report": report, "kind": kind, "summary": text, "subtasks": subtasks}), &["kind", "summary"])
+        }
+        Role::Integrator => object(json!({"report": report, "summary": text, "subtasks": subtasks}), &["summary"]),
         Role::Analyst => {
             let verdict = one_of(&["fix", "no_change", "need_info", "too_big"]);
             object(json!({"report": report, "verdict": verdict, "summary": text}), &["verdict", "summary"])
@@ -77,7 +93,7 @@ pub fn has_block(text: &str) -> bool {
 pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     let whole = || text.trim().to_owned();
     let Some(fence) = OPENING_FENCE.find_iter(text).last() else {
-        let required = matches!(role, Role::Analyst | Role::Reviewer);
+        let required = !role.writes();
         return (whole(), if required { Err("there is none in the answer".to_owned()) } else { Ok(None) });
     };
     let block = &text[fence.end()..];
@@ -104,8 +120,10 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
     let report = report.unwrap_or_default().to_owned();
     if let Some(fields) = value.as_object_mut() {
         fields.retain(|_, field| !field.is_null());
-        if let Some(Value::String(word)) = fields.get_mut("verdict") {
-            *word = fold(word).replace([' ', '-'], "_");
+        for key in ["verdict", "kind"] {
+            if let Some(Value::String(word)) = fields.get_mut(key) {
+                *word = fold(word).replace([' ', '-'], "_");
+            }
         }
     }
     let verdict = match role {
@@ -113,6 +131,8 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
         Role::Analyst => serde_json::from_value(value).map(Verdict::Analyst),
         Role::Developer => serde_json::from_value(value).map(Verdict::Developer),
         Role::Reviewer => serde_json::from_value(value).map(Verdict::Reviewer),
+        Role::Planner => serde_json::from_value(value).map(Verdict::Planner),
+        Role::Integrator => serde_json::from_value(value).map(Verdict::Integrator),
     };
     (
         report,
@@ -155,7 +175,7 @@ mod tests {
 
     #[test]
     fn the_example_in_each_instruction_is_a_valid_verdict() {
-        for role in [Role::Analyst, Role::Developer, Role::Reviewer] {
+        for role in [Role::Analyst, Role::Developer, Role::Reviewer, Role::Planner, Role::Integrator] {
             let (_, verdict) = from_text(role, &verdict_instructions(&AgentSpec::named("own"), role));
             assert!(matches!(verdict, Ok(Some(_))), "{role}: {verdict:?}");
         }

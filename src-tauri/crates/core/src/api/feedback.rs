@@ -4,7 +4,9 @@ use super::Api;
 use super::steering::{at_rest, refusal, send_on};
 use super::tickets::within_limit;
 use crate::error::{Error, Result};
-use crate::model::{LineComment, Progress, Resolution, Review, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId};
+use crate::model::{
+    LineComment, Progress, Resolution, Review, ReviewAuthor, Stage, Ticket, TicketId, Worktree, WorktreeId,
+};
 use crate::orchestrator::{self, Situation};
 use crate::store::{self, attempts, baselines, reviews};
 use crate::{workflow, worktrees};
@@ -12,7 +14,8 @@ use crate::{workflow, worktrees};
 const REVIEW_CHARS: usize = 100_000;
 
 impl Api {
-    /// Sends a review to the developer. Before there is a fix, it answers the analyst, who reads the ticket again.
+    /// Sends a review to the developer. Before there is a fix, it answers the analyst, who reads the ticket again, or
+    /// has the Architect plan again.
     pub async fn send_feedback(&self, id: &TicketId, body: &str, mut comments: Vec<LineComment>) -> Result<Ticket> {
         comments.retain(|comment| !comment.body.trim().is_empty());
         if body.trim().is_empty() && comments.is_empty() {
@@ -30,6 +33,18 @@ impl Api {
                 "has a conflict to resolve",
                 "Resolve it first, then comment on the result.",
             ));
+        }
+        if before
+            .attempt
+            .progress
+            .architecture
+            .as_ref()
+            .is_some_and(|architecture| architecture.stage != Stage::Finished)
+        {
+            return self.plan_again(id, body);
+        }
+        if before.route.landed {
+            return Err(refusal(&before.ticket, "has been merged", "Make a new ticket for what is left to do."));
         }
         // Edits by hand become part of the fix now, so that a crash in the next round can't set them aside.
         if let Some(worktree) = before.worktree.as_ref().filter(|_| before.attempt.progress.set_up) {

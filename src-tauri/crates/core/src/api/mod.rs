@@ -1,5 +1,6 @@
 //! Every command, under one name for the window and the terminal. Front ends parse, call this and render.
 
+mod architect;
 mod checks;
 mod credentials;
 mod doctor;

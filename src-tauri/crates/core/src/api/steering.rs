@@ -1,14 +1,16 @@
 //! Commands that stop a ticket or send it on. Each changes rows, and the engine follows, in whichever process it runs.
 
 use super::Api;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
 use crate::model::{
-    AgentConfig, AgentSpec, Progress, Question, Review, ReviewAuthor, ReviewId, Ticket, TicketId, TicketStatus,
+    AgentConfig, AgentSpec, AnalystVerdict, Architecture, Outcome, Progress, Question, Review, ReviewAuthor, ReviewId,
+    Ticket, TicketId, TicketStatus,
 };
-use crate::orchestrator::Situation;
+use crate::orchestrator::{self, Situation};
 use crate::store::tickets::Standing;
-use crate::store::{Db, attempts, reviews, steps, tickets};
+use crate::store::{Db, attempts, reviews, steps, subtasks, tickets};
+use crate::workflow::Decision;
 use std::time::Duration;
 
 impl Api {
@@ -16,14 +18,23 @@ impl Api {
     pub fn retry_ticket(&self, id: &TicketId) -> Result<Ticket> {
         let ticket = self.get_ticket(id)?;
         match (ticket.status, ticket.question) {
-            (TicketStatus::Error | TicketStatus::Cancelled, _) => self.requeue(id, |_, _| Ok(())),
-            (_, Some(Question::UntrustedReporter | Question::CostCap)) => self.start_ticket(id),
+            (TicketStatus::Error | TicketStatus::Cancelled, _) | (_, Some(Question::Subtasks)) => {
+                self.requeue(id, go_on)
+            }
+            (_, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => self.start_ticket(id),
             _ => self.restart_ticket(id, None),
         }
     }
 
-    /// Lets a held ticket go: one from an untrusted reporter, or one at its cost cap, which may spend as much again.
+    /// Lets a held ticket go: one from an untrusted reporter, a subtask, or one at its cost cap, which may spend as much
+    /// again.
     pub fn start_ticket(&self, id: &TicketId) -> Result<Ticket> {
+        if self.cx.store.read(|db| subtasks::route(db, id).map(|route| route.held && route.pull.is_none()))? {
+            return self.cx.store.write(|db| {
+                subtasks::release(db, id)?;
+                tickets::get(db, id)
+            });
+        }
         self.requeue(id, |db, situation| match situation.ticket.question {
             Some(Question::UntrustedReporter) => Ok(()),
             Some(Question::CostCap) => {
@@ -38,20 +49,7 @@ impl Api {
     pub fn restart_ticket(&self, id: &TicketId, agent: Option<AgentSpec>) -> Result<Ticket> {
         let agents = AgentConfig { analyst: agent.clone(), developer: agent };
         agents.validate()?;
-        self.requeue(id, |db, situation| {
-            let cost_allowed_usd = situation.attempt.progress.cost_allowed_usd;
-            let attempt = attempts::insert(db, id, &Progress { agents, cost_allowed_usd, ..Progress::default() })?;
-            for answer in
-                situation.reviews.iter().filter(|review| review.author == ReviewAuthor::User && review.commit.is_none())
-            {
-                reviews::insert(
-                    db,
-                    &Review { id: ReviewId::random(), attempt_id: attempt.id.clone(), ..answer.clone() },
-                )?;
-            }
-            tickets::set_reports(db, id, None, None)?;
-            tickets::set_summary(db, id, None)
-        })
+        self.requeue(id, |db, situation| start_over(db, situation, Progress { agents, ..first_progress(situation) }))
     }
 
     /// Has the developer fix a ticket that the analyst didn't send on.
@@ -69,19 +67,28 @@ impl Api {
         })
     }
 
-    /// Returns once its processes have ended. What the agent wrote stays in the worktree.
+    /// Cancels its subtasks too, and returns once their processes have ended. What the agent wrote stays in the worktree.
     pub async fn cancel_ticket(&self, id: &TicketId) -> Result<Ticket> {
         let mut follower = self.follow()?;
-        self.cx.store.write(|db| {
+        let cancelled = self.cx.store.write(|db| {
             let ticket = tickets::get(db, id)?;
             if matches!(ticket.status, TicketStatus::Done | TicketStatus::Error) {
                 return Err(refusal(&ticket, "has already ended", "Discard it if you don't want its work."));
             }
-            tickets::set_standing(db, id, &Standing::Cancelled)
+            let tree = orchestrator::tree(db, id)?;
+            let mut unended: Vec<_> = tree.nodes().into_iter().map(|node| node.ticket.clone()).collect();
+            unended.retain(|ticket| !matches!(ticket.status, TicketStatus::Done | TicketStatus::Error));
+            unended.iter().try_for_each(|ticket| tickets::set_standing(db, &ticket.id, &Standing::Cancelled))?;
+            Ok(unended)
         })?;
         let stopped = async {
             while Lock::Engine.is_held(&self.cx.host)?
-                && self.cx.store.read(steps::running)?.iter().any(|step| step.ticket_id == *id)
+                && self
+                    .cx
+                    .store
+                    .read(steps::running)?
+                    .iter()
+                    .any(|step| cancelled.iter().any(|ticket| ticket.id == step.ticket_id))
             {
                 follower.changed().await?;
             }
@@ -115,7 +122,75 @@ impl Api {
 
 pub(super) fn send_on(db: &Db, id: &TicketId) -> Result<()> {
     tickets::mark_by_hand(db, id)?;
-    tickets::set_standing(db, id, &Standing::Open(TicketStatus::Pending))
+    subtasks::reopen(db, id)
+}
+
+/// Queues a ticket that stopped, along with its subtasks that did.
+pub(super) fn go_on(db: &Db, situation: &Situation) -> Result<()> {
+    let ticket = &situation.ticket;
+    let is_refused = |error: &Error| matches!(error.code, ErrorCode::ChecksFailed | ErrorCode::Rejected);
+    // Going on from a refusal, or from no change at all, would only come to the same end.
+    let is_a_dead_end = situation.parent.is_some()
+        && (ticket.outcome == Some(Outcome::NoChange)
+            || (ticket.error.as_ref().is_some_and(is_refused) && matches!(situation.decide(), Decision::Fail(_))));
+    if is_a_dead_end {
+        return start_over(
+            db,
+            situation,
+            Progress { agents: situation.attempt.progress.agents.clone(), ..first_progress(situation) },
+        );
+    }
+    for (subtask, _) in &situation.subtasks {
+        let stopped = matches!(subtask.status, TicketStatus::Error | TicketStatus::Cancelled);
+        if stopped || subtask.outcome == Some(Outcome::NoChange) || subtask.question == Some(Question::Subtasks) {
+            go_on(db, &Situation::read(db, &subtask.id)?)?;
+        }
+    }
+    send_on(db, &ticket.id)
+}
+
+/// Where a new attempt begins: a subtask needs no analysis, and the Architect keeps its tickets.
+fn first_progress(situation: &Situation) -> Progress {
+    let architecture = situation
+        .attempt
+        .progress
+        .architecture
+        .as_ref()
+        .map(|architecture| Architecture::new(architecture.options.clone()));
+    let is_subtask = situation.parent.is_some();
+    Progress {
+        analyzed: is_subtask,
+        verdict: is_subtask.then_some(AnalystVerdict::Fix),
+        architecture,
+        ..Progress::default()
+    }
+}
+
+/// Begins and queues a new attempt. The user's answers carry over, and so does an open pull request.
+pub(super) fn start_over(db: &Db, situation: &Situation, progress: Progress) -> Result<()> {
+    let id = &situation.ticket.id;
+    if situation.route.landed {
+        return Err(refusal(&situation.ticket, "has been merged", "Make a new ticket for what is left to do."));
+    }
+    let attempt = attempts::insert(
+        db,
+        id,
+        &Progress { cost_allowed_usd: situation.attempt.progress.cost_allowed_usd, ..progress },
+    )?;
+    for answer in
+        situation.reviews.iter().filter(|review| review.author == ReviewAuthor::User && review.commit.is_none())
+    {
+        reviews::insert(db, &Review { id: ReviewId::random(), attempt_id: attempt.id.clone(), ..answer.clone() })?;
+    }
+    subtasks::update_route(db, id, |route| {
+        if route.pull.take_if(|pull| pull.foreign).is_some() {
+            route.heads.clear();
+        }
+        route.pull.take_if(|pull| pull.standing.as_ref().is_some_and(|standing| standing.closed));
+    })?;
+    tickets::set_reports(db, id, None, None)?;
+    tickets::set_summary(db, id, None)?;
+    send_on(db, id)
 }
 
 /// The rows of a ticket that the engine is not working on.

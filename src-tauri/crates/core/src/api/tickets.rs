@@ -1,12 +1,13 @@
 //! Commands that add tickets and read them.
 
 use super::Api;
+use super::architect::handle;
 use crate::error::{Error, Result};
 use crate::model::{
-    LogBatch, NewTicket, ProjectId, Question, StepId, Ticket, TicketContent, TicketFilter, TicketId, TicketResult,
-    TicketSource, TicketStatus,
+    Handling, LogBatch, NewTicket, ProjectId, StepId, Ticket, TicketContent, TicketFilter, TicketId, TicketRequest,
+    TicketResult, TicketSource, TicketStatus,
 };
-use crate::store::{Db, attempts, projects, reviews, step_logs, steps, tickets, worktrees};
+use crate::store::{Db, attempts, projects, reviews, step_logs, steps, subtasks, tickets, worktrees};
 use crate::{notifier, poller};
 use std::path::Path;
 
@@ -14,8 +15,30 @@ const TITLE_CHARS: usize = 500;
 const BODY_CHARS: usize = 1_000_000;
 
 impl Api {
-    /// Queues a typed ticket. If the very same one is still queued or running, returns that instead.
     pub fn create_ticket(&self, project_id: &ProjectId, title: &str, body: &str) -> Result<Ticket> {
+        self.queue_typed(project_id, title, body, Handling::default())
+    }
+
+    pub async fn queue_ticket_url(&self, project_id: &ProjectId, url: &str) -> Result<Ticket> {
+        self.queue_ticket(project_id, TicketRequest::Url { url: url.to_owned() }, Handling::default()).await
+    }
+
+    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
+    /// where it stopped.
+    pub async fn queue_ticket(
+        &self,
+        project_id: &ProjectId,
+        request: TicketRequest,
+        handling: Handling,
+    ) -> Result<Ticket> {
+        match request {
+            TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
+            TicketRequest::Url { url } => self
+                .get_ticket(&poller::queue_url(&self.cx, project_id, &url, |db, id| handle(db, id, handling)).await?),
+        }
+    }
+
+    fn queue_typed(&self, project_id: &ProjectId, title: &str, body: &str, handling: Handling) -> Result<Ticket> {
         let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
         if title.is_empty() {
             return Err(Error::invalid("The ticket has no title.", "Say in one line what is wrong."));
@@ -29,34 +52,13 @@ impl Api {
         };
         self.cx.store.write(|db| {
             projects::get(db, project_id)?;
-            if let Some(twin) = open_twin(db, project_id, &content)? {
-                return Ok(twin);
-            }
-            let new = NewTicket {
-                project_id: project_id.clone(),
-                tracker_id: None,
-                source: TicketSource::Typed,
-                artifact_id: tickets::next_typed_id(db, project_id)?,
-                content,
-                by_hand: true,
-                trusted: true,
+            let id = match unfinished_twin(db, project_id, &content, &handling)? {
+                Some(twin) => twin,
+                None => insert_typed(db, project_id, content)?,
             };
-            let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
-            notifier::new_tickets(db, project_id, None, std::slice::from_ref(&id))?;
+            handle(db, &id, handling)?;
             tickets::get(db, &id)
         })
-    }
-
-    /// Queues one ticket of a tracker, watched or not. One that the project already has goes on from where it stopped.
-    pub async fn queue_ticket_url(&self, project_id: &ProjectId, url: &str) -> Result<Ticket> {
-        let id = poller::queue_url(&self.cx, project_id, url, |_, _| Ok(())).await?;
-        let ticket = self.get_ticket(&id)?;
-        if matches!(ticket.status, TicketStatus::Error | TicketStatus::Cancelled)
-            || ticket.question == Some(Question::UntrustedReporter)
-        {
-            return self.retry_ticket(&id);
-        }
-        Ok(ticket)
     }
 
     pub fn list_processed_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
@@ -113,6 +115,7 @@ impl Api {
                 steps: steps::of_ticket(db, id)?,
                 reviews: reviews.concat(),
                 spend: steps::ticket_spend(db, id)?,
+                route: subtasks::route(db, id)?,
             })
         })
     }
@@ -127,14 +130,38 @@ impl Api {
     }
 }
 
-fn open_twin(db: &Db, project_id: &ProjectId, content: &TicketContent) -> Result<Option<Ticket>> {
-    let open = TicketFilter::in_queue(&[TicketStatus::QUEUED.as_slice(), &TicketStatus::RUNNING].concat());
-    for ticket in tickets::list(db, Some(project_id), &open)? {
+fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Result<TicketId> {
+    let new = NewTicket {
+        project_id: project_id.clone(),
+        tracker_id: None,
+        source: TicketSource::Typed,
+        artifact_id: tickets::next_typed_id(db, project_id)?,
+        content,
+        by_hand: true,
+        trusted: true,
+    };
+    let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
+    notifier::new_tickets(db, project_id, None, std::slice::from_ref(&id))?;
+    Ok(id)
+}
+
+/// The very same typed ticket, if it is still under way. The Architect's is until it is done, since so much hangs on it.
+fn unfinished_twin(
+    db: &Db,
+    project_id: &ProjectId,
+    content: &TicketContent,
+    handling: &Handling,
+) -> Result<Option<TicketId>> {
+    let mut statuses = [TicketStatus::QUEUED.as_slice(), &TicketStatus::RUNNING].concat();
+    if let Handling::Architect { .. } = handling {
+        statuses.extend([TicketStatus::NeedsInput, TicketStatus::Error]);
+    }
+    for ticket in tickets::list(db, Some(project_id), &TicketFilter::in_queue(&statuses))? {
         if ticket.source == TicketSource::Typed
             && ticket.title == content.title
             && tickets::content(db, &ticket.id)? == *content
         {
-            return Ok(Some(ticket));
+            return Ok(Some(ticket.id));
         }
     }
     Ok(None)

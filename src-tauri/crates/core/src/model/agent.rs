@@ -73,13 +73,15 @@ pub enum Role {
     Developer,
     Resolver,
     Reviewer,
+    Planner,
+    Integrator,
 }
 
 impl Role {
     pub fn writes(self) -> bool {
         match self {
             Self::Developer | Self::Resolver => true,
-            Self::Analyst | Self::Reviewer => false,
+            Self::Analyst | Self::Reviewer | Self::Planner | Self::Integrator => false,
         }
     }
 }

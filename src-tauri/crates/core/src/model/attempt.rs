@@ -1,8 +1,8 @@
 //! An attempt is one candidate branch for a ticket. A step is one action on it.
 
 use super::{
-    AgentConfig, AnalystVerdict, AttemptId, Conversation, Evidence, Role, StepId, TicketId, TicketStatus, Timestamp,
-    Usage, WorktreeId,
+    AgentConfig, AnalystVerdict, Architecture, AttemptId, Conversation, Evidence, Role, StepId, TicketId, TicketStatus,
+    Timestamp, Usage, WorktreeId,
 };
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
@@ -41,6 +41,10 @@ pub struct Progress {
     pub tests: Vec<String>,
     pub conversation: Option<Conversation>,
     pub resolution: Option<Resolution>,
+    /// Fix commits, each made from the one before by a clean sync.
+    pub synced: Vec<String>,
+    /// Set when the Architect has the attempt.
+    pub architecture: Option<Architecture>,
     /// What the ticket had cost when the user last let it go past its cap.
     pub cost_allowed_usd: Option<f64>,
 }
@@ -82,6 +86,18 @@ pub enum StepKind {
     Resolve,
     Check,
     Review,
+    Plan,
+    /// Makes the feature branch and the subtasks.
+    Split,
+    /// Sums the feature branch up as one fix.
+    Gather,
+    Integrate,
+    Label,
+    Publish,
+    /// Takes in what someone else pushed.
+    Import,
+    Sync,
+    Land,
 }
 
 impl StepKind {
@@ -92,7 +108,17 @@ impl StepKind {
             Self::Develop => Some(Role::Developer),
             Self::Resolve => Some(Role::Resolver),
             Self::Review => Some(Role::Reviewer),
-            Self::SetUp | Self::Check => None,
+            Self::Plan => Some(Role::Planner),
+            Self::Integrate => Some(Role::Integrator),
+            Self::SetUp
+            | Self::Check
+            | Self::Split
+            | Self::Gather
+            | Self::Label
+            | Self::Publish
+            | Self::Import
+            | Self::Sync
+            | Self::Land => None,
         }
     }
 
@@ -102,7 +128,10 @@ impl StepKind {
             Self::Analyze => TicketStatus::Analyzing,
             Self::SetUp | Self::Develop | Self::Resolve => TicketStatus::Developing,
             Self::Check => TicketStatus::Checking,
-            Self::Review => TicketStatus::Reviewing,
+            Self::Plan | Self::Split | Self::Label => TicketStatus::Planning,
+            Self::Review | Self::Gather | Self::Integrate | Self::Publish | Self::Import | Self::Sync | Self::Land => {
+                TicketStatus::Reviewing
+            }
         }
     }
 
@@ -115,6 +144,15 @@ impl StepKind {
             Self::Resolve => "resolver",
             Self::Check => "checks",
             Self::Review => "reviewer",
+            Self::Plan => "planner",
+            Self::Split => "split",
+            Self::Gather => "gather",
+            Self::Integrate => "integrator",
+            Self::Label => "label",
+            Self::Publish => "publish",
+            Self::Import => "import",
+            Self::Sync => "sync",
+            Self::Land => "land",
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct NewTicketsDetected {
 pub struct TicketProcessingStarted {
     pub ticket_id: TicketId,
     pub step_id: StepId,
-    /// `analyst`, `setup`, `developer`, `resolver`, `checks` or `reviewer`.
+    /// The agent's role, such as `analyst` or `developer`, or what Orchai does itself, such as `setup` or `checks`.
     pub step: String,
 }
 

@@ -1,6 +1,7 @@
 //! Plain data, shared by every module and by the front ends. Nothing here does I/O.
 
 mod agent;
+mod architect;
 mod attempt;
 mod doctor;
 mod event;
@@ -15,6 +16,7 @@ mod queue;
 mod repository;
 mod result;
 mod review;
+mod route;
 mod source;
 mod telegram;
 mod ticket;
@@ -24,6 +26,7 @@ mod verdict;
 mod workspace;
 
 pub use agent::*;
+pub use architect::*;
 pub use attempt::*;
 pub use doctor::*;
 pub use event::*;
@@ -38,6 +41,7 @@ pub use queue::*;
 pub use repository::*;
 pub use result::*;
 pub use review::*;
+pub use route::*;
 pub use source::*;
 pub use telegram::*;
 pub use ticket::*;

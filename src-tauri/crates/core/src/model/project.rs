@@ -1,6 +1,7 @@
 //! A project: a repository, and how Orchai works in it.
 
 use super::{AgentSpec, ProjectId, Timestamp};
+use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -18,6 +19,23 @@ pub struct Project {
     pub base_branch: String,
     pub settings: ProjectSettings,
     pub created_at: Timestamp,
+}
+
+impl Project {
+    /// Orchai never lands work on the trunk by itself. `default_branch` is the remote's, if it is known.
+    pub fn refuse_trunk(&self, branch: &str, default_branch: Option<&str>) -> Result<()> {
+        if [self.base_branch.as_str(), "main", "master"]
+            .into_iter()
+            .chain(default_branch)
+            .any(|trunk| trunk.eq_ignore_ascii_case(branch))
+        {
+            return Err(Error::invalid(
+                format!("{branch} is the trunk, and subtasks never land there."),
+                "Name a feature branch, or leave it to Orchai.",
+            ));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -96,4 +114,6 @@ pub struct PromptAdditions {
     pub developer: String,
     pub resolver: String,
     pub reviewer: String,
+    pub planner: String,
+    pub integrator: String,
 }

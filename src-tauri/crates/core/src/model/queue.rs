@@ -83,6 +83,11 @@ pub enum Pause {
         agent: String,
         until: Timestamp,
     },
+    /// Holds GitHub's tickets only, and ends by itself.
+    Github {
+        error: Error,
+        until: Timestamp,
+    },
     /// Ends at local midnight.
     DailyCap {
         cap_usd: f64,
@@ -91,6 +96,20 @@ pub enum Pause {
     AwaitingReview {
         cap: u32,
     },
+}
+
+impl Pause {
+    /// When it ends, if it has a set time.
+    pub fn until(&self) -> Option<Timestamp> {
+        match self {
+            Self::UsageLimit { until, .. } | Self::Github { until, .. } => Some(*until),
+            Self::User
+            | Self::Blocked { .. }
+            | Self::RepeatedFailure { .. }
+            | Self::DailyCap { .. }
+            | Self::AwaitingReview { .. } => None,
+        }
+    }
 }
 
 /// Why, and what ends it.
@@ -106,6 +125,7 @@ impl std::fmt::Display for Pause {
                 let until = until.0.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
                 write!(f, "{agent} has reached its usage limit. Its tickets go on by themselves at {until}.")
             }
+            Self::Github { error, .. } => write!(f, "{} Its tickets are tried again in a minute.", error.message),
             Self::DailyCap { cap_usd } => {
                 write!(
                     f,
@@ -128,6 +148,29 @@ pub struct Spend {
     /// None when no run reported a cost.
     pub cost_usd: Option<f64>,
     pub unknown_runs: u32,
+}
+
+impl std::ops::Add for Spend {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            cost_usd: self.cost_usd.into_iter().chain(other.cost_usd).reduce(f64::add),
+            unknown_runs: self.unknown_runs + other.unknown_runs,
+        }
+    }
+}
+
+impl std::fmt::Display for Spend {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.cost_usd, self.unknown_runs) {
+            (None, 0) => write!(f, "nothing"),
+            (None, _) => write!(f, "unknown"),
+            (Some(cost), 0) => write!(f, "${cost:.2}"),
+            (Some(cost), 1) => write!(f, "${cost:.2}, and one run of unknown cost"),
+            (Some(cost), runs) => write!(f, "${cost:.2}, and {runs} runs of unknown cost"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]

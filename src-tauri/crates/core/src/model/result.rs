@@ -1,6 +1,6 @@
 //! What commands give back about a ticket.
 
-use super::{Application, Attempt, CommandRun, Review, Spend, Step, Ticket, TicketContent, Worktree};
+use super::{Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketContent, Worktree};
 use crate::error::Error;
 use serde::Serialize;
 use specta::Type;
@@ -18,6 +18,13 @@ pub struct TicketResult {
     pub steps: Vec<Step>,
     pub reviews: Vec<Review>,
     pub spend: Spend,
+    pub route: Route,
+}
+
+impl TicketResult {
+    pub fn plan(&self) -> Option<&Plan> {
+        self.attempts.last()?.progress.architecture.as_ref()?.plan.as_ref()
+    }
 }
 
 /// What came of applying a fix to one of several branches.

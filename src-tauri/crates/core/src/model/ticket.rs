@@ -13,7 +13,8 @@ pub enum TicketStatus {
     Analyzing,
     Developing,
     Checking,
-    /// Begun, and back in the queue: behind another ticket, a pause or a quota.
+    Planning,
+    /// Begun, and waiting: for its turn, a pause or a quota, its subtasks, or a pull request.
     Waiting,
     Reviewing,
     NeedsInput,
@@ -24,7 +25,7 @@ pub enum TicketStatus {
 
 impl TicketStatus {
     pub const QUEUED: [Self; 2] = [Self::Pending, Self::Waiting];
-    pub const RUNNING: [Self; 4] = [Self::Analyzing, Self::Developing, Self::Checking, Self::Reviewing];
+    pub const RUNNING: [Self; 5] = [Self::Analyzing, Self::Planning, Self::Developing, Self::Checking, Self::Reviewing];
 
     /// Reads a status as people type it: `done`, `needs input`, `needs_input`.
     pub fn parse(text: &str) -> Result<Self, Error> {
@@ -58,6 +59,11 @@ pub enum Outcome {
     FixReady,
     NoChange,
     Applied,
+    /// Landed on its feature branch, or its pull request was merged.
+    Merged,
+    /// Its pull request is open.
+    PullRequest,
+    /// Given up, or skipped if it is a subtask.
     Discarded,
 }
 
@@ -75,6 +81,14 @@ pub enum Question {
     Conflict,
     /// It has cost as much as one ticket may: the user lets it go on.
     CostCap,
+    /// The Architect's plan waits for approval.
+    Plan,
+    /// No subtask can go on: the user retries, starts or skips those that stopped, or has it planned again.
+    Subtasks,
+    /// A subtask that the user starts.
+    Held,
+    /// A subtask that needs the user's approval to land.
+    Approval,
 }
 
 /// The ticket's own words, written by strangers. Long texts are Markdown.
@@ -151,6 +165,17 @@ pub struct Ticket {
     pub by_hand: bool,
     pub detected_at: Timestamp,
     pub processed_at: Option<Timestamp>,
+}
+
+impl Ticket {
+    pub fn is_on_github(&self) -> bool {
+        matches!(self.source, TicketSource::Github { .. })
+    }
+
+    /// A subtask has none until its sub-issue has been made.
+    pub fn issue_number(&self) -> Result<u32, Error> {
+        self.artifact_id.parse().map_err(|_| Error::internal(format_args!("ticket {} has no issue", self.artifact_id)))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]

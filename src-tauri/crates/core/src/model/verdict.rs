@@ -1,6 +1,6 @@
 //! What agents conclude, in the shapes that custom agents write.
 
-use super::{Conversation, LineComment, ReviewVerdict};
+use super::{Conversation, Integration, LineComment, Plan, ReviewVerdict};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -41,6 +41,8 @@ pub enum Verdict {
     Analyst(Analysis),
     Developer(Development),
     Reviewer(Assessment),
+    Planner(Plan),
+    Integrator(Integration),
 }
 
 /// What a successful agent run gave back.

@@ -9,7 +9,8 @@ use crate::model::{
 };
 use crate::model::{EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
 use crate::store::tickets::Standing;
-use crate::store::{Db, events, notifications, tickets};
+use crate::store::{Db, events, notifications, subtasks, tickets};
+use crate::telegram;
 
 /// Announces the tickets that one poll queued, with one notification however many they are.
 pub fn new_tickets(db: &Db, project_id: &ProjectId, tracker_id: Option<&TrackerId>, ids: &[TicketId]) -> Result<()> {
@@ -34,6 +35,7 @@ pub fn new_tickets(db: &Db, project_id: &ProjectId, tracker_id: Option<&TrackerI
 
 /// Alerts the user to a problem that belongs to no ticket, such as a refused credential.
 pub fn problem(db: &Db, project_id: &ProjectId, title: &str, message: &str) -> Result<()> {
+    telegram::enqueue(db, &format!("{title}\n{message}"))?;
     notifications::insert(db, notification(project_id, NotificationKind::Error, title.to_owned(), message), true)
 }
 
@@ -69,8 +71,14 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         Standing::NeedsInput(Question::CostCap) => {
             (Error, "It has reached the cost cap. Let it go on, or cancel it.".to_owned())
         }
+        Standing::Done(Outcome::PullRequest) => (FixReady, summed_up("Its pull request is ready for review.")),
+        Standing::Done(Outcome::Merged) if ticket.parent_id.is_some() => (FixReady, summed_up("It has landed.")),
+        Standing::Done(Outcome::Merged) => (FixReady, "Its pull request was merged.".to_owned()),
+        Standing::NeedsInput(Question::Plan) => (AnalysisDone, summed_up("Its plan waits for your approval.")),
+        Standing::NeedsInput(Question::Approval) => (FixReady, summed_up("It waits for your approval to land.")),
+        Standing::NeedsInput(Question::Subtasks) => (AnalysisDone, "Its subtasks need you: none can go on.".to_owned()),
         // The user brought these about, and knows.
-        Standing::NeedsInput(Question::Conflict | Question::UntrustedReporter)
+        Standing::NeedsInput(Question::Conflict | Question::UntrustedReporter | Question::Held)
         | Standing::Done(Outcome::Applied | Outcome::Discarded)
         | Standing::Open(_)
         | Standing::Cancelled => return Ok(()),
@@ -81,7 +89,10 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
     } else if let Standing::Done(_) = standing {
         events::record(db, &Event::TicketProcessingDone(TicketProcessingDone { ticket_id }))?;
     }
-    notifications::insert(db, about(&ticket, kind, &message), true)
+    let link = subtasks::route(db, id)?.pull.map(|pull| pull.url).or(tickets::content(db, id)?.url).unwrap_or_default();
+    telegram::enqueue(db, format!("{}\n{}\n{link}", heading(&ticket), one_line(&message, 1000)).trim_end())?;
+    // A parent speaks up for its subtasks when they need the user.
+    notifications::insert(db, about(&ticket, kind, &message), ticket.parent_id.is_none())
 }
 
 fn with_summary(lead: &str, ticket: &Ticket) -> String {

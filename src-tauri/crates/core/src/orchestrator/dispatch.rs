@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::model::{Pause, Ticket, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::store::{Db, queue, settings, tickets};
-use crate::workflow;
+use crate::workflow::{self, Decision, Upcoming};
 use std::collections::HashMap;
 use std::time::Duration;
 use tokio::task::JoinSet;
@@ -17,7 +17,9 @@ use tokio_util::sync::CancellationToken;
 pub struct Orders {
     /// Runs only tickets started by hand, and returns when none of them can run.
     pub by_hand_only: bool,
-    pub jobs: Option<u32>,
+    /// These two replace the settings' limits.
+    pub max_tickets: Option<u32>,
+    pub max_agents: Option<u32>,
     /// Start no further step.
     pub finish: CancellationToken,
     /// Stop the steps under way too.
@@ -59,32 +61,40 @@ fn wait_out(error: Error) -> Duration {
 
 struct Drivers {
     tasks: JoinSet<TicketId>,
-    tickets: HashMap<TicketId, CancellationToken>,
+    tickets: HashMap<TicketId, Driver>,
+}
+
+struct Driver {
+    cancel: CancellationToken,
+    is_root: bool,
 }
 
 impl Drivers {
     /// Makes the drivers match the database. Returns how long nothing can change by time alone.
     fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
-        for (id, cancel) in &self.tickets {
+        for (id, Driver { cancel, .. }) in &self.tickets {
             if !tickets::find(db, id)?.is_some_and(|ticket| ticket.status.is_open()) {
                 cancel.cancel();
             }
         }
         let settings = settings::general(db)?;
-        let slots = orders.jobs.unwrap_or(settings.max_tickets.min(settings.max_agents)) as usize;
+        let max_tickets = orders.max_tickets.unwrap_or(settings.max_tickets) as usize;
+        let max_agents = orders.max_agents.unwrap_or(settings.max_agents) as usize;
         let now = Timestamp::now();
         let pauses = queue::pauses(db, now)?;
-        while self.tickets.len() < slots && !orders.finish.is_cancelled() {
-            let wanted =
-                |ticket: &Ticket| !self.tickets.contains_key(&ticket.id) && (ticket.by_hand || !orders.by_hand_only);
-            let Some(id) = next_ticket(db, &pauses, wanted)? else { break };
+        while self.tickets.len() < max_agents && !orders.finish.is_cancelled() {
+            let room_for_root = self.tickets.values().filter(|driver| driver.is_root).count() < max_tickets;
+            let wanted = |ticket: &Ticket| {
+                !self.tickets.contains_key(&ticket.id)
+                    && (ticket.by_hand || !orders.by_hand_only)
+                    && (room_for_root || ticket.parent_id.is_some())
+            };
+            let Some(Ticket { id, parent_id, .. }) = next_ticket(db, &pauses, wanted)? else { break };
             let cancel = orders.stop.child_token();
             self.tasks.spawn(driver::drive(cx.clone(), id.clone(), orders.finish.clone(), cancel.clone()));
-            self.tickets.insert(id, cancel);
+            self.tickets.insert(id, Driver { cancel, is_root: parent_id.is_none() });
         }
-        let resets = pauses.iter().filter_map(|pause| {
-            if let Pause::UsageLimit { until, .. } = pause { (until.0 - now.0).to_std().ok() } else { None }
-        });
+        let resets = pauses.iter().filter_map(|pause| (pause.until()?.0 - now.0).to_std().ok());
         // Timers stand still while the machine sleeps, and midnight comes with no event.
         Ok(resets.fold(Duration::from_secs(60), Duration::min))
     }
@@ -97,17 +107,20 @@ pub fn has_work(db: &Db, by_hand_only: bool) -> Result<bool> {
         || next_ticket(db, &queue::pauses(db, Timestamp::now())?, wanted)?.is_some())
 }
 
-fn next_ticket(db: &Db, pauses: &[Pause], wanted: impl Fn(&Ticket) -> bool) -> Result<Option<TicketId>> {
-    const PAGE: u32 = 100;
-    if pauses.iter().any(|pause| workflow::holds(pause, None, true)) {
+fn next_ticket(db: &Db, pauses: &[Pause], wanted: impl Fn(&Ticket) -> bool) -> Result<Option<Ticket>> {
+    const PAGE: u32 = 200;
+    if pauses.iter().any(|pause| workflow::holds(pause, &Upcoming::default())) {
         return Ok(None);
     }
     let mut page = TicketFilter { limit: Some(PAGE), ..TicketFilter::in_queue(&TicketStatus::QUEUED) };
     loop {
         let queued = tickets::list(db, None, &page)?;
         for ticket in queued.iter().filter(|ticket| wanted(ticket)) {
-            if pauses.is_empty() || Situation::read(db, &ticket.id)?.held_by(pauses).is_none() {
-                return Ok(Some(ticket.id.clone()));
+            let situation = Situation::read(db, &ticket.id)?;
+            // One that has just come to wait goes to a driver once, to be marked so and to give up its turn to land.
+            let waits = matches!(situation.decide(), Decision::Wait(wait) if ticket.status == TicketStatus::Waiting && !situation.must_yield_turn(wait));
+            if !waits && situation.held_by(pauses).is_none() {
+                return Ok(Some(situation.ticket));
             }
         }
         if queued.len() < PAGE as usize {

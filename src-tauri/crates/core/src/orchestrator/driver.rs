@@ -6,10 +6,10 @@ use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::model::{
-    Event, Review, ReviewAuthor, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted, Timestamp,
+    Event, Review, ReviewAuthor, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted, TicketStatus, Timestamp,
 };
 use crate::store::tickets::Standing;
-use crate::store::{Db, attempts, events, queue, reviews, steps, tickets};
+use crate::store::{Db, attempts, events, queue, reviews, steps, subtasks, tickets};
 use crate::workflow::Decision;
 use tokio_util::sync::CancellationToken;
 
@@ -65,6 +65,11 @@ fn begin_next(db: &Db, id: &TicketId, leaving: bool) -> Result<Option<(Situation
             )?;
             return begin_next(db, id, leaving);
         }
+        Decision::Wait(wait) => {
+            subtasks::update_route(db, id, |route| route.landing &= !situation.must_yield_turn(wait))?;
+            tickets::set_standing(db, id, &Standing::Open(TicketStatus::Waiting))?;
+        }
+        Decision::Fail(error) => ending::settle(db, &situation, &Standing::Failed(error))?,
         Decision::Ask(question) => ending::settle(db, &situation, &Standing::NeedsInput(question))?,
         Decision::Finish(outcome) => ending::settle(db, &situation, &Standing::Done(outcome))?,
         Decision::GiveUp => ending::give_up(db, &situation)?,
@@ -83,6 +88,10 @@ fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
     };
     // The folder may have gone since it was set up; a crash before it is set up again must not hide that.
     attempts::update(db, &step.attempt_id, |attempt| attempt.progress.set_up = situation.attempt.progress.set_up)?;
+    // The turn to land lasts through the sync, its checks and its review, but not through another round of coding.
+    subtasks::update_route(db, &step.ticket_id, |route| {
+        route.landing = kind == StepKind::Land || (route.landing && kind != StepKind::Develop)
+    })?;
     tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
     let started = TicketProcessingStarted {
         ticket_id: step.ticket_id.clone(),

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::model::{Pause, Question, Step, StepStatus, TicketStatus, Timestamp};
 use crate::notifier;
 use crate::store::tickets::Standing;
-use crate::store::{Db, queue, steps, tickets};
+use crate::store::{Db, queue, steps, subtasks, tickets};
 use chrono::TimeDelta;
 
 /// This many failures in a row with one cause point to the set-up rather than to the tickets.
@@ -23,6 +23,7 @@ pub fn put_back(db: &Db, situation: &Situation) -> Result<()> {
 /// Ends the engine's work on a ticket, and tells the user.
 pub fn settle(db: &Db, situation: &Situation, standing: &Standing) -> Result<()> {
     tickets::set_standing(db, &situation.ticket.id, standing)?;
+    subtasks::update_route(db, &situation.ticket.id, |route| route.landing &= route.landed)?;
     notifier::ticket_ended(db, &situation.ticket.id, standing)?;
     let Standing::Failed(error) = standing else { return queue::update(db, |state| state.failures = None) };
     let in_a_row = queue::update(db, |state| {
@@ -71,6 +72,9 @@ pub fn step_failed(db: &Db, situation: &Situation, step: &Step, failure: Failure
         AgentMissing | AgentLoggedOut | AgentTooOld | SandboxFailed | GitUnavailable | DiskFull => {
             Pause::Blocked { error: error.clone() }
         }
+        ErrorCode::Unreachable | ErrorCode::RateLimited if situation.ticket.is_on_github() => {
+            Pause::Github { error: error.clone(), until: Timestamp(Timestamp::now().0 + TimeDelta::minutes(1)) }
+        }
         CostCap => {
             steps::set_status(db, step, StepStatus::Deferred, Some(&error))?;
             return settle(db, situation, &Standing::NeedsInput(Question::CostCap));
@@ -97,5 +101,10 @@ fn pause(db: &Db, situation: &Situation, pause: Pause) -> Result<()> {
         state.pauses.push(pause.clone());
         known
     })?;
-    if known { Ok(()) } else { notifier::problem(db, &situation.project.id, "The queue is paused", &pause.to_string()) }
+    // Trouble that passes by itself shows in the queue, and wakes nobody.
+    if known || matches!(pause, Pause::Github { .. }) {
+        Ok(())
+    } else {
+        notifier::problem(db, &situation.project.id, "The queue is paused", &pause.to_string())
+    }
 }

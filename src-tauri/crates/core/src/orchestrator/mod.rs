@@ -12,11 +12,15 @@ mod log;
 mod recovery;
 mod situation;
 mod steps;
+mod tree;
+mod watcher;
 
 pub use commands::Runner;
 pub use dispatch::{Orders, has_work, run};
 pub use situation::Situation;
 pub use steps::{finish_resolution, open_worktree};
+pub use tree::tree;
+pub use watcher::{look, watch};
 
 /// How long to wait when the database can't be written.
 pub const RETRY_DELAY: std::time::Duration = std::time::Duration::from_secs(5);

@@ -2,10 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::model::{
-    AgentConfig, AgentSpec, Attempt, Pause, Project, Review, Role, Step, StepKind, Ticket, TicketId, Worktree,
+    AgentConfig, AgentSpec, Attempt, Outcome, Pause, Project, Review, Role, Route, Step, StepKind, Ticket, TicketId,
+    Wait, Worktree,
 };
-use crate::store::{Db, attempts, projects, reviews, settings, steps, tickets, trackers, worktrees};
-use crate::workflow::{self, Decision, Rows};
+use crate::store::{Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, worktrees};
+use crate::workflow::{self, Decision, Parent, Rows, Upcoming};
 
 pub struct Situation {
     pub project: Project,
@@ -17,6 +18,9 @@ pub struct Situation {
     pub reviews: Vec<Review>,
     /// What the ticket may still spend, if tickets have a cap.
     pub budget_usd: Option<f64>,
+    pub route: Route,
+    pub subtasks: Vec<(Ticket, Route)>,
+    pub parent: Option<Parent>,
     tracker_agents: AgentConfig,
 }
 
@@ -36,6 +40,9 @@ impl Situation {
             reviews: reviews::of_attempt(db, &attempt.id)?,
             budget_usd: settings::general(db)?.ticket_cap_usd.map(|cap| cap - spent),
             tracker_agents: tracker.map(|tracker| tracker.agent_config).unwrap_or_default(),
+            route: subtasks::route(db, id)?,
+            subtasks: subtasks::of_attempt(db, &attempt.id)?,
+            parent: read_parent(db, id)?,
             ticket,
             attempt,
             worktree,
@@ -43,21 +50,44 @@ impl Situation {
     }
 
     pub fn decide(&self) -> Decision {
-        workflow::decide(&Rows {
+        workflow::decide(&self.rows())
+    }
+
+    pub fn may_repair(&self) -> bool {
+        self.rows().may_repair()
+    }
+
+    fn rows(&self) -> Rows<'_> {
+        Rows {
             attempt: &self.attempt,
             fix: self.fix(),
             steps: &self.steps,
             reviews: &self.reviews,
             settings: &self.project.settings,
             budget_usd: self.budget_usd,
-        })
+            route: &self.route,
+            on_github: self.ticket.is_on_github(),
+            subtasks: &self.subtasks,
+            parent: self.parent.as_ref(),
+        }
     }
 
     /// The pause, if any, that keeps the ticket's next step from starting.
     pub fn held_by<'a>(&self, pauses: &'a [Pause]) -> Option<&'a Pause> {
         let Decision::Run(kind) = self.decide() else { return None };
         let agent = self.agent_of(kind).map(|agent| agent.command.as_str());
-        pauses.iter().find(|pause| workflow::holds(pause, agent, self.has_begun()))
+        let step = Upcoming { agent, begins_ticket: !self.has_begun(), on_github: self.ticket.is_on_github() };
+        pauses.iter().find(|pause| workflow::holds(pause, &step))
+    }
+
+    /// Siblings wait for CI on the one that is landing, but not for people.
+    pub fn must_yield_turn(&self, wait: Wait) -> bool {
+        self.route.landing && wait != Wait::Ci
+    }
+
+    /// The branch that the work starts from and is meant for.
+    pub fn target_branch(&self) -> &str {
+        self.route.branch.as_ref().unwrap_or(&self.project.base_branch)
     }
 
     pub fn has_begun(&self) -> bool {
@@ -76,9 +106,9 @@ impl Situation {
     pub fn agent(&self, role: Role) -> &AgentSpec {
         let (chosen, tracker, project) = (&self.attempt.progress.agents, &self.tracker_agents, &self.project.settings);
         let narrower = match role {
-            Role::Analyst => chosen.analyst.as_ref().or(tracker.analyst.as_ref()),
+            Role::Analyst | Role::Planner | Role::Integrator => chosen.analyst.as_ref().or(tracker.analyst.as_ref()),
             Role::Developer | Role::Resolver => chosen.developer.as_ref().or(tracker.developer.as_ref()),
-            Role::Reviewer => project.reviewer.as_ref(),
+            Role::Reviewer => project.reviewer.as_ref().or(chosen.analyst.as_ref()).or(tracker.analyst.as_ref()),
         };
         narrower.unwrap_or(&project.agent)
     }
@@ -92,4 +122,14 @@ impl Situation {
             )
         })
     }
+}
+
+fn read_parent(db: &Db, id: &TicketId) -> Result<Option<Parent>> {
+    let Some(attempt) = subtasks::parent_attempt(db, id)? else { return Ok(None) };
+    let attempt = attempts::get(db, &attempt)?;
+    let discarded = tickets::get(db, &attempt.ticket_id)?.outcome == Some(Outcome::Discarded);
+    let abandoned = discarded || attempts::current(db, &attempt.ticket_id)?.id != attempt.id;
+    let mut siblings = subtasks::of_attempt(db, &attempt.id)?;
+    siblings.retain(|(sibling, _)| sibling.id != *id);
+    Ok(attempt.progress.architecture.map(|architecture| Parent { architecture, abandoned, siblings }))
 }

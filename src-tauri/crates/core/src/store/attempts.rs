@@ -3,7 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{Attempt, AttemptId, Progress, TicketId, Timestamp, WorktreeId};
+use crate::model::{Architecture, Attempt, AttemptId, Progress, TicketId, Timestamp, WorktreeId};
 use rusqlite::Row;
 
 fn read(row: &Row) -> rusqlite::Result<Attempt> {
@@ -55,6 +55,11 @@ pub fn update(db: &Db, id: &AttemptId, change: impl FnOnce(&mut Attempt)) -> Res
         (&attempt.worktree_id, Json(&attempt.progress), attempt.evidence.as_ref().map(Json), id),
     )?;
     events::ticket_changed(db, &attempt.ticket_id)
+}
+
+/// Does nothing to an attempt that the Architect doesn't have.
+pub fn update_architecture(db: &Db, id: &AttemptId, change: impl FnOnce(&mut Architecture)) -> Result<()> {
+    update(db, id, |attempt| _ = attempt.progress.architecture.as_mut().map(change))
 }
 
 pub fn of_worktree(db: &Db, worktree_id: &WorktreeId) -> Result<Option<Attempt>> {

@@ -19,6 +19,7 @@ pub mod reviews;
 pub mod settings;
 pub mod step_logs;
 pub mod steps;
+pub mod subtasks;
 pub mod telegram;
 pub mod tickets;
 pub mod trackers;

@@ -30,7 +30,7 @@ pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T
 /// The pauses in force: those on record, and those that follow from the caps.
 pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
     let mut pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
-    pauses.retain(|pause| !matches!(pause, Pause::UsageLimit { until, .. } if *until <= now));
+    pauses.retain(|pause| pause.until().is_none_or(|until| until > now));
     let settings = settings::general(db)?;
     if let Some(cap_usd) = settings.daily_cap_usd
         && spend_today(db, now)?.cost_usd.is_some_and(|spent| spent >= cap_usd)

@@ -14,6 +14,7 @@ use rusqlite::{Params, Row, params};
 const SELECT: &str = "
     SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
            t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, a.worktree_id,
+           (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
            iif(a.evidence_json ->> 'commit' = w.fix_commit, a.evidence_json ->> 'level', NULL) AS evidence,
            iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
            iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
@@ -29,7 +30,7 @@ fn read(row: &Row) -> rusqlite::Result<Ticket> {
         id: row.get("id")?,
         project_id: row.get("project_id")?,
         tracker_id: row.get("tracker_id")?,
-        parent_id: None,
+        parent_id: row.get("parent_id")?,
         source: json(row, "source_json")?,
         artifact_id: row.get("artifact_id")?,
         title: row.get("artifact_title")?,
@@ -76,7 +77,8 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
 
 /// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
 pub fn next_typed_id(db: &Db, project_id: &ProjectId) -> Result<String> {
-    let sql = "SELECT count(*) FROM processed_tickets WHERE project_id = ? AND source_key GLOB 'typed#*'";
+    let sql = "SELECT count(*) FROM processed_tickets WHERE project_id = ? AND source_key GLOB 'typed#*'
+               AND parent_attempt_id IS NULL";
     let count: u32 = first(db, sql, [project_id], |row| row.get(0))?.unwrap_or(0);
     Ok(format!("T{}", count + 1))
 }
@@ -107,7 +109,7 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> R
     let order = match filter.order {
         TicketOrder::Newest => "t.rowid DESC",
         TicketOrder::LastProcessed => "t.processed_at DESC",
-        TicketOrder::Queue => "t.queue_rank",
+        TicketOrder::Queue => "t.queue_rank, t.rowid",
         TicketOrder::Evidence => {
             "CASE evidence WHEN 'proven' THEN 0 WHEN 'checks_pass' THEN 1 WHEN 'unchecked' THEN 2 WHEN 'checks_fail' THEN 3 ELSE 4 END, t.rowid DESC"
         }

@@ -31,6 +31,10 @@ fn pattern(spaced: &str) -> Regex {
     Regex::new(&format!("(?x){spaced}")).expect("the patterns are constants, and the tests compile them")
 }
 
+pub fn is_test(path: &str) -> bool {
+    TEST.is_match(path)
+}
+
 /// `command_lines` are the project's own: a script that one of them names is build configuration too.
 pub fn flags(changes: &[ChangedFile], named_tests: &[String], command_lines: &[&str]) -> Vec<Flag> {
     let is_run = |path: &str| {
@@ -41,7 +45,7 @@ pub fn flags(changes: &[ChangedFile], named_tests: &[String], command_lines: &[&
     };
     let flag = |file: &ChangedFile| {
         let old_path = file.old_path.as_ref().unwrap_or(&file.path);
-        let was_test = file.kind != ChangeKind::Added && (TEST.is_match(old_path) || named_tests.contains(old_path));
+        let was_test = file.kind != ChangeKind::Added && (is_test(old_path) || named_tests.contains(old_path));
         let kind = if CI.is_match(old_path) || CI.is_match(&file.path) {
             FlagKind::CiChanged
         } else if was_test && file.kind == ChangeKind::Deleted {

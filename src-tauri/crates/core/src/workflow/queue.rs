@@ -2,13 +2,22 @@
 
 use crate::model::Pause;
 
-/// Whether `pause` holds a step. `agent` is the command that the step runs, if any, and `begun` says that the ticket
-/// is past its first step.
-pub fn holds(pause: &Pause, agent: Option<&str>, begun: bool) -> bool {
+/// A step that is about to start. The default is one that only a pause of the whole queue holds.
+#[derive(Default)]
+pub struct Upcoming<'a> {
+    /// The command of the agent that it runs.
+    pub agent: Option<&'a str>,
+    /// It is the ticket's first.
+    pub begins_ticket: bool,
+    pub on_github: bool,
+}
+
+pub fn holds(pause: &Pause, step: &Upcoming) -> bool {
     match pause {
         Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. } => true,
-        Pause::UsageLimit { agent: limited, .. } => agent == Some(limited),
-        Pause::DailyCap { .. } => agent.is_some(),
-        Pause::AwaitingReview { .. } => !begun,
+        Pause::UsageLimit { agent, .. } => step.agent == Some(agent),
+        Pause::Github { .. } => step.on_github,
+        Pause::DailyCap { .. } => step.agent.is_some(),
+        Pause::AwaitingReview { .. } => step.begins_ticket,
     }
 }

@@ -8,5 +8,5 @@ mod fixing;
 mod limits;
 mod runners;
 mod sharing;
-mod shop;
+pub mod shop;
 mod tracked;

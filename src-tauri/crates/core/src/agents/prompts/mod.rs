@@ -4,7 +4,7 @@
 //! reviews are values of the templates and never part of them.
 
 use crate::error::{Error, Result};
-use crate::model::{CommandRun, Evidence, Project, Resolution, Review, Role, TicketContent};
+use crate::model::{Architecture, CommandRun, Evidence, Project, Resolution, Review, Role, Ticket, TicketContent};
 use minijinja::{Environment, context};
 use serde::Serialize;
 use std::sync::LazyLock;
@@ -28,6 +28,8 @@ pub struct Briefing<'a> {
     pub resolution: Option<&'a Resolution>,
     pub evidence: Option<&'a Evidence>,
     pub patch: Option<&'a str>,
+    pub architecture: Option<&'a Architecture>,
+    pub subtasks: Vec<&'a Ticket>,
 }
 
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
@@ -45,6 +47,10 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         ("developer", include_str!("developer.md.jinja")),
         ("resolver", include_str!("resolver.md.jinja")),
         ("reviewer", include_str!("reviewer.md.jinja")),
+        ("change", include_str!("change.md.jinja")),
+        ("subtasks", include_str!("subtasks.md.jinja")),
+        ("planner", include_str!("planner.md.jinja")),
+        ("integrator", include_str!("integrator.md.jinja")),
     ];
     for (name, source) in sources {
         templates.add_template(name, source).expect("the templates are constants, and the tests render each");

@@ -4,12 +4,12 @@ use super::{Failure, StepRun};
 use crate::agents::prompts::{self, Briefing};
 use crate::agents::{self, AgentOutcome, AgentRequest};
 use crate::error::{Error, Result};
-use crate::model::{Answer, Pause, Review, ReviewAuthor, Role, RunResult, StepStatus, Workspace};
+use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace};
 use crate::orchestrator::RETRY_DELAY;
 use crate::orchestrator::commands::confine;
 use crate::process::Confinement;
 use crate::store::{Db, baselines, queue, reviews, steps, tickets};
-use crate::{poller, workflow, worktrees};
+use crate::{workflow, worktrees};
 use std::time::Duration;
 
 impl StepRun<'_> {
@@ -34,7 +34,11 @@ impl StepRun<'_> {
         let spec = situation.agent(role);
         let prompt = self.cx.store.read(|db| self.prompt(db, role, patch))?;
         self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
-        let attachments = poller::attachments_dir(&self.cx.host, &situation.ticket.id);
+        let attachments = self.cx.store.read(|db| tickets::content(db, &situation.ticket.id))?.attachments;
+        let folder = attachments
+            .iter()
+            .find_map(|attachment| attachment.file.as_ref()?.parent())
+            .filter(|folder| folder.exists());
         let conversation = situation.attempt.progress.conversation.clone();
         let request = AgentRequest {
             spec: spec.clone(),
@@ -42,7 +46,7 @@ impl StepRun<'_> {
             artifact_id: situation.ticket.artifact_id.clone(),
             prompt,
             confinement: Confinement {
-                readable: Vec::from_iter(attachments.exists().then_some(attachments)),
+                readable: Vec::from_iter(folder.map(Into::into)),
                 ..confine(&situation.project, workspace, role.writes())
             },
             timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
@@ -83,7 +87,9 @@ impl StepRun<'_> {
             None => None,
         };
         let last_try = situation.steps.iter().rfind(|step| step.kind == self.step.kind);
-        let said_earlier = |review: &&Review| review.author == ReviewAuthor::User && review.handled;
+        let said_earlier = |review: &&Review| {
+            review.author == ReviewAuthor::User && review.handled && review.verdict == ReviewVerdict::RequestChanges
+        };
         let briefing = Briefing {
             project: &situation.project,
             artifact_id: &situation.ticket.artifact_id,
@@ -99,6 +105,8 @@ impl StepRun<'_> {
             base_fails: baseline.is_some_and(|baseline| baseline.run.result == RunResult::Failed),
             resolution: situation.attempt.progress.resolution.as_ref(),
             evidence: situation.attempt.evidence.as_ref(),
+            architecture: situation.attempt.progress.architecture.as_ref(),
+            subtasks: situation.subtasks.iter().map(|(subtask, _)| subtask).collect(),
             patch,
         };
         prompts::render(role, &briefing, &agents::verdict_instructions(situation.agent(role), role))

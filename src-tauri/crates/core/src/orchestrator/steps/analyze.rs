@@ -1,17 +1,17 @@
 //! The analyst reads the whole ticket against the base's tip, and says whether it calls for a fix.
 
-use super::{Failure, StepRun};
+use super::{Failure, StepRun, start_commit};
 use crate::error::{ErrorCode, Result};
 use crate::model::{AnalystVerdict, Role, TicketSource, Verdict};
 use crate::store::tickets;
-use crate::{notifier, poller, worktrees};
+use crate::{notifier, poller};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let answer = match run.recorded_answer()? {
         Some(answer) => answer,
         None => {
             read_ticket(run).await?;
-            let base = run.unless_cancelled(worktrees::fresh_base(run.cx, &run.situation.project)).await?;
+            let base = run.unless_cancelled(start_commit(run.cx, run.situation)).await?;
             if let Some(note) = base.note {
                 run.log.note(note);
             }
@@ -34,9 +34,9 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
 }
 
 /// A poll stores a ticket without its comments and attachments, and it may have waited for days since.
-async fn read_ticket(run: &StepRun<'_>) -> Result<()> {
+pub(super) async fn read_ticket(run: &StepRun<'_>) -> Result<()> {
     let ticket = &run.situation.ticket;
-    if ticket.source == TicketSource::Typed {
+    if ticket.source == TicketSource::Typed || ticket.parent_id.is_some() {
         return Ok(());
     }
     match run.unless_cancelled(poller::read_ticket(run.cx, ticket)).await {
@@ -44,7 +44,7 @@ async fn read_ticket(run: &StepRun<'_>) -> Result<()> {
         Err(error) if matches!(error.code, ErrorCode::Cancelled | ErrorCode::DiskFull) => Err(error),
         Err(error) => {
             run.log.note(format!(
-                "{} The analyst gets the ticket as it was last read, so comments and attachments may be missing.",
+                "{} The agent gets the ticket as it was last read, so comments and attachments may be missing.",
                 error.message
             ));
             Ok(())

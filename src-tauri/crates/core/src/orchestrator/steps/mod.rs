@@ -4,19 +4,26 @@ mod agent;
 mod analyze;
 mod check;
 mod develop;
+mod integrate;
+mod land;
+mod plan;
+mod publish;
 mod resolve;
 mod review;
 mod set_up;
+mod split;
 
+use crate::delivery::Target;
 pub use resolve::finish_resolution;
 pub use set_up::open_worktree;
+use set_up::start_commit;
 
 use super::commands::Runner;
 use super::log::StepLog;
 use super::situation::Situation;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::model::{Activity, Attempt, Step, StepKind, StepStatus, Timestamp};
+use crate::model::{Activity, Architecture, Attempt, Step, StepKind, StepStatus, Timestamp};
 use crate::store::{Db, attempts, steps};
 use futures_util::FutureExt;
 use std::panic::AssertUnwindSafe;
@@ -55,6 +62,15 @@ pub async fn run(cx: &Context, situation: &Situation, step: &Step, cancel: &Canc
         StepKind::Resolve => resolve::run(run).boxed(),
         StepKind::Check => check::run(run).boxed(),
         StepKind::Review => review::run(run).boxed(),
+        StepKind::Plan => plan::run(run).boxed(),
+        StepKind::Split => split::run(run).boxed(),
+        StepKind::Gather => integrate::gather(run).boxed(),
+        StepKind::Integrate => integrate::run(run).boxed(),
+        StepKind::Label => publish::label(run).boxed(),
+        StepKind::Publish => publish::run(run).boxed(),
+        StepKind::Import => publish::import(run).boxed(),
+        StepKind::Sync => land::resync(run).boxed(),
+        StepKind::Land => land::run(run).boxed(),
     };
     // A fault in one step fails its ticket, and leaves the night's other tickets alone.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
@@ -69,6 +85,27 @@ impl StepRun<'_> {
 
     fn update_attempt(&self, db: &Db, change: impl FnOnce(&mut Attempt)) -> Result<()> {
         attempts::update(db, &self.step.attempt_id, change)
+    }
+
+    fn update_architecture(&self, db: &Db, change: impl FnOnce(&mut Architecture)) -> Result<()> {
+        attempts::update_architecture(db, &self.step.attempt_id, change)
+    }
+
+    fn architecture(&self) -> Result<&Architecture> {
+        self.situation
+            .attempt
+            .progress
+            .architecture
+            .as_ref()
+            .ok_or_else(|| Error::internal("the Architect doesn't have this ticket"))
+    }
+
+    fn feature_branch(&self) -> Result<&str> {
+        self.architecture()?.feature_branch.as_deref().ok_or_else(|| Error::internal("the plan has no feature branch"))
+    }
+
+    async fn target(&self) -> Result<Target> {
+        Target::of(self.cx, &self.situation.project, &self.situation.ticket).await
     }
 
     fn conclude(&self, record: impl FnOnce(&Db) -> Result<()>) -> Result<(), Failure> {

@@ -19,6 +19,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     }
     run.conclude(|db| {
         run.update_attempt(db, |attempt| {
+            attempt.progress.edited_by_hand = false;
             attempt.progress.conflict_mut().into_iter().for_each(|resolution| resolution.resolved = true)
         })
     })

@@ -2,7 +2,7 @@
 
 use super::{Failure, StepRun};
 use crate::error::Error;
-use crate::model::{Review, ReviewAuthor, ReviewVerdict, Role, Verdict};
+use crate::model::{Answer, Review, ReviewAuthor, ReviewVerdict, Role, Verdict};
 use crate::store::reviews;
 use crate::worktrees;
 
@@ -10,13 +10,7 @@ use crate::worktrees;
 const PATCH_BYTES: usize = 200_000;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (worktree, fix) = run.situation.with_fix()?;
-    let mut patch = worktrees::patch(run.cx, &run.situation.project, &worktree.fork_commit, fix).await?;
-    if patch.len() > PATCH_BYTES {
-        patch.truncate(patch.floor_char_boundary(PATCH_BYTES));
-        patch.push_str("\n[The change goes on. Read the rest in the folder.]");
-    }
-    let answer = run.ask_about(Role::Reviewer, fix, Some(&patch)).await?;
+    let answer = read_fix(run, Role::Reviewer).await?;
     let Some(Verdict::Reviewer(assessment)) = answer.verdict else {
         return Err(Error::internal("a reviewer's answer came with no verdict").into());
     };
@@ -25,7 +19,23 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         verdict: assessment.verdict,
         comments: assessment.comments,
         handled: assessment.verdict == ReviewVerdict::Approve,
-        ..Review::requesting_changes(&run.step.attempt_id, ReviewAuthor::Agent, Some(fix.to_owned()), body)
+        ..Review::requesting_changes(
+            &run.step.attempt_id,
+            ReviewAuthor::Agent,
+            run.situation.fix().map(str::to_owned),
+            body,
+        )
     };
     run.conclude(|db| reviews::insert(db, &review))
+}
+
+/// Has a read-only agent read the fix, in a checkout of it.
+pub(super) async fn read_fix(run: &StepRun<'_>, role: Role) -> Result<Answer, Failure> {
+    let (worktree, fix) = run.situation.with_fix()?;
+    let mut patch = worktrees::patch(run.cx, &run.situation.project, &worktree.fork_commit, fix).await?;
+    if patch.len() > PATCH_BYTES {
+        patch.truncate(patch.floor_char_boundary(PATCH_BYTES));
+        patch.push_str("\n[The change goes on. Read the rest in the folder.]");
+    }
+    run.ask_about(role, fix, Some(&patch)).await
 }

@@ -2,8 +2,9 @@
 
 use super::{Failure, StepRun};
 use crate::context::Context;
+use crate::delivery::Target;
 use crate::error::{Error, ErrorCode, Result};
-use crate::model::{RunResult, Workspace, Worktree};
+use crate::model::{Base, Project, RunResult, Workspace, Worktree};
 use crate::orchestrator::Situation;
 use crate::store::{self, attempts};
 use crate::worktrees;
@@ -15,15 +16,14 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         run.log.note(note);
     }
     if !progress.set_up {
-        if progress.developed && progress.resolution.is_none() {
+        if worktree.fix_commit.is_some() && !worktrees::is_checked_out(&worktree) {
             run.log.note("The worktree's folder was gone. It is made again from the fix's last commit.");
         }
         prepare(run, &worktree, &workspace).await?;
         // From here on, whatever appears in the folder is work rather than the set-up's output.
         cx.store.write(|db| run.update_attempt(db, |attempt| attempt.progress.set_up = true))?;
     }
-    let conflict = progress.conflict();
-    if let Some(resolution) = conflict {
+    if let Some(resolution) = progress.conflict().filter(|conflict| !conflict.staged || worktree.fix_commit.is_none()) {
         let of = cx.store.read(|db| store::worktrees::get(db, &resolution.of_worktree))?;
         worktrees::stage_conflict(cx, project, &worktree.id, &of).await?;
         run.log.note(format!("In conflict with {}: {}", resolution.branch, resolution.files.join(", ")));
@@ -41,7 +41,7 @@ pub async fn open_worktree(cx: &Context, situation: &Situation) -> Result<(Workt
     let worktree = match &situation.worktree {
         Some(worktree) => worktree.clone(),
         None => {
-            let base = worktrees::fresh_base(cx, project).await?;
+            let base = start_commit(cx, situation).await?;
             worktrees::create(cx, project, &situation.ticket, &base.commit, |db, worktree| {
                 attempts::update(db, &situation.attempt.id, |attempt| {
                     attempt.worktree_id = Some(worktree.id.clone());
@@ -53,6 +53,16 @@ pub async fn open_worktree(cx: &Context, situation: &Situation) -> Result<(Workt
     };
     let workspace = worktrees::open(cx, project, &worktree.id).await?;
     Ok((worktree, workspace))
+}
+
+/// The tip of the branch that the ticket's work is meant for.
+pub(super) async fn start_commit(cx: &Context, situation: &Situation) -> Result<Base> {
+    let (ticket, branch) = (&situation.ticket, situation.target_branch());
+    // What is to land on a branch starts from that very branch, and never from a local stand-in for it.
+    if ticket.parent_id.is_some() || situation.route.wants_pull_request {
+        return Ok(Base { commit: Target::of(cx, &situation.project, ticket).await?.tip(branch).await?, note: None });
+    }
+    worktrees::fresh_base(cx, &Project { base_branch: branch.to_owned(), ..situation.project.clone() }).await
 }
 
 async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) -> Result<()> {

@@ -1,0 +1,4 @@
+//! The Architect, with local delivery and on GitHub.
+
+mod job;
+mod plans;

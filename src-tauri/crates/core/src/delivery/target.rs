@@ -1,0 +1,68 @@
+//! The branches that a ticket's work lands on: local ones, or those of its GitHub repository.
+
+use super::Forge;
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Move, Repository};
+use crate::model::{Project, Ticket};
+
+pub struct Target {
+    pub repository: Repository,
+    /// None for a Tuleap or typed ticket, whose work is never pushed.
+    pub forge: Option<Forge>,
+}
+
+impl Target {
+    pub async fn of(cx: &Context, project: &Project, ticket: &Ticket) -> Result<Self> {
+        Ok(Self { repository: Repository::of(&cx.host, project).await?, forge: Forge::open(cx, project, ticket) })
+    }
+
+    pub fn forge(&self) -> Result<&Forge> {
+        self.forge.as_ref().ok_or_else(|| Error::internal("a ticket that is not GitHub's came to be published"))
+    }
+
+    pub async fn find_tip(&self, branch: &str) -> Result<Option<String>> {
+        match &self.forge {
+            Some(forge) => forge.fetch_branch(branch).await,
+            None => self.repository.tip(branch).await,
+        }
+    }
+
+    pub async fn tip(&self, branch: &str) -> Result<String> {
+        self.find_tip(branch).await?.ok_or_else(|| {
+            let place = if self.forge.is_some() { "on GitHub" } else { "in the repository" };
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no branch {branch} {place}."),
+                "Bring it back and retry the ticket, or start over.",
+            )
+        })
+    }
+
+    /// Cuts `branch` at `commit`, unless it exists.
+    pub async fn ensure_branch(&self, branch: &str, commit: &str) -> Result<()> {
+        match (self.find_tip(branch).await?, &self.forge) {
+            (Some(_), _) => Ok(()),
+            (None, Some(forge)) => forge.push(commit, branch).await,
+            (None, None) => self.move_local(branch, None, commit).await,
+        }
+    }
+
+    /// Moves a local branch as applying a fix does, so it may well be checked out with work in progress.
+    pub async fn move_local(&self, branch: &str, from: Option<&str>, to: &str) -> Result<()> {
+        let lock = self.repository.lock_branches().await?;
+        let movement = Move { branch: branch.to_owned(), from: from.map(str::to_owned), to: Some(to.to_owned()) };
+        self.repository.move_branch(&movement, &lock).await.map(drop)
+    }
+
+    /// Where `commit` left the history of `tip`.
+    pub async fn fork_point(&self, commit: &str, tip: &str) -> Result<String> {
+        self.repository.merge_base(commit, &[tip.to_owned()]).await?.ok_or_else(|| {
+            Error::new(
+                ErrorCode::Git,
+                "The work shares no history with the branch that it is meant for.",
+                "Start the ticket over from that branch.",
+            )
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! The Architect's options, its plan, and how far it has got with one attempt.
+
+use super::{Spend, Ticket, TicketId, Wait};
+use crate::error::{Error, Result};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// How many subtasks one ticket may have coded, at all levels together.
+pub const MOST_LEAVES: u32 = 50;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ArchitectOptions {
+    /// Levels of splitting. Only leaves are coded.
+    pub depth: u32,
+    pub split_by: u32,
+    /// Put on a sub-issue once it can be worked on.
+    pub label: String,
+    /// The reviewer agent counts as one.
+    pub minimum_approvals: u32,
+    /// Whether this copy of Orchai runs the subtasks.
+    pub orchestrate: bool,
+    pub branch: BranchChoice,
+    /// Requested on the final pull request.
+    pub reviewers: Vec<String>,
+    /// Stops after planning, until the user approves the plan.
+    pub review_plan: bool,
+}
+
+/// Which branch the work starts from and lands on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum BranchChoice {
+    #[default]
+    Default,
+    Named {
+        name: String,
+    },
+    /// The branch that the issue already has. Without `or_default`, none or several is an error.
+    OfIssue {
+        or_default: bool,
+    },
+}
+
+impl Default for ArchitectOptions {
+    fn default() -> Self {
+        Self {
+            depth: 1,
+            split_by: 2,
+            label: "help wanted".to_owned(),
+            minimum_approvals: 1,
+            orchestrate: false,
+            branch: BranchChoice::Default,
+            reviewers: Vec::new(),
+            review_plan: false,
+        }
+    }
+}
+
+impl ArchitectOptions {
+    /// The options as people type them, made clean, or what is wrong with them.
+    pub fn cleaned(mut self) -> Result<Self> {
+        self.label = self.label.trim().to_owned();
+        self.reviewers = self
+            .reviewers
+            .iter()
+            .flat_map(|names| names.split([',', ' ']))
+            .map(|name| name.trim_start_matches('@').to_owned())
+            .collect();
+        self.reviewers.retain(|name| !name.is_empty());
+        if self.depth < 1 || self.split_by < 2 {
+            return Err(Error::invalid(
+                "A ticket is split at least once, into at least two subtasks.",
+                "Give a depth from 1, and a split from 2.",
+            ));
+        }
+        if self.minimum_approvals < 1 {
+            return Err(Error::invalid("A subtask needs at least the reviewer agent's approval.", "Give 1 or more."));
+        }
+        if !(1..=50).contains(&self.label.chars().count()) {
+            return Err(Error::invalid("A label has from 1 to 50 characters.", "Give another label."));
+        }
+        self.check_leaves(self.split_by as usize)?;
+        Ok(self)
+    }
+
+    /// Refuses a first split into `parts` that would lead to too many subtasks.
+    pub fn check_leaves(&self, parts: usize) -> Result<()> {
+        let count =
+            u64::from(self.split_by).checked_pow(self.depth - 1).and_then(|below| below.checked_mul(parts as u64));
+        if count.is_some_and(|count| count <= MOST_LEAVES.into()) {
+            return Ok(());
+        }
+        let count = count.map_or_else(|| "countless".to_owned(), |count| count.to_string());
+        Err(Error::invalid(
+            format!("That would make {count} subtasks to code."),
+            format!("Lower the depth or the split, to make {MOST_LEAVES} at most."),
+        ))
+    }
+
+    /// The options of a subtask that is split again. None at the last level.
+    pub fn one_level_down(&self) -> Option<Self> {
+        let lower = Self {
+            depth: self.depth - 1,
+            branch: BranchChoice::Default,
+            reviewers: Vec::new(),
+            review_plan: false,
+            ..self.clone()
+        };
+        (lower.depth > 0).then_some(lower)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Plan {
+    pub kind: PlanKind,
+    pub summary: String,
+    #[serde(default)]
+    pub subtasks: Vec<PlannedSubtask>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanKind {
+    Feature,
+    Bug,
+    Task,
+    #[serde(alias = "won't_fix", alias = "wontfix")]
+    WontFix,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct PlannedSubtask {
+    pub title: String,
+    #[serde(default)]
+    pub body: String,
+    /// Places in the same list, counted from 0.
+    #[serde(default)]
+    pub depends_on: Vec<u32>,
+}
+
+/// What the integrator concluded. No subtasks means that the whole is coherent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Integration {
+    pub summary: String,
+    #[serde(default)]
+    pub subtasks: Vec<PlannedSubtask>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Architecture {
+    pub options: ArchitectOptions,
+    pub stage: Stage,
+    pub plan: Option<Plan>,
+    /// Planned, and not yet made into tickets.
+    pub to_create: Vec<PlannedSubtask>,
+    pub feature_branch: Option<String>,
+    /// How many times the integrator has added subtasks.
+    pub corrections: u32,
+    /// The commit that sums up the feature branch, once every subtask has landed.
+    pub gathered: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Plan,
+    /// The plan waits for the user.
+    Approve,
+    /// The feature branch and the subtasks are being made.
+    Split,
+    Run,
+    Integrate,
+    /// The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole.
+    Finished,
+    WontFix,
+}
+
+impl Architecture {
+    pub fn new(options: ArchitectOptions) -> Self {
+        Self {
+            options,
+            stage: Stage::Plan,
+            plan: None,
+            to_create: Vec::new(),
+            feature_branch: None,
+            corrections: 0,
+            gathered: None,
+        }
+    }
+}
+
+/// A ticket with all that lies under it.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct TicketTree {
+    pub ticket: Ticket,
+    pub depends_on: Vec<TicketId>,
+    pub waits_for: Option<Wait>,
+    pub pull_request_url: Option<String>,
+    /// Its own and its subtasks'.
+    pub spend: Spend,
+    pub subtasks: Vec<TicketTree>,
+}
+
+impl TicketTree {
+    /// Itself, then every ticket under it.
+    pub fn nodes(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.subtasks.iter().flat_map(Self::nodes)).collect()
+    }
+}

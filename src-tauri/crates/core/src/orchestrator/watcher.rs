@@ -1,0 +1,167 @@
+//! Keeps the rows of tickets that have a pull request, or wait for one, up to date with GitHub. It only records what it
+//! sees; what to do about it is the workflow's to decide.
+//!
+//! It needs no lock. A look is claimed by moving its time on, and what was taken in is known by id.
+
+use super::{RETRY_DELAY, Situation};
+use crate::context::Context;
+use crate::delivery::Forge;
+use crate::error::Result;
+use crate::follower::Follower;
+use crate::model::{
+    Ci, CiStanding, Feedback, Outcome, Pull, PullStanding, PullState, PullStatus, Question, Review, ReviewAuthor,
+    ReviewVerdict, TicketId, TicketStatus, Timestamp,
+};
+use crate::store::{Db, reviews, subtasks};
+use chrono::TimeDelta;
+use std::time::Duration;
+
+const SOONEST: TimeDelta = TimeDelta::seconds(2);
+const LATEST: TimeDelta = TimeDelta::seconds(60);
+
+pub async fn watch(cx: Context, by_hand_only: bool) {
+    loop {
+        if let Err(error) = look_when_due(&cx, by_hand_only).await {
+            tracing::warn!(%error, "could not look at a pull request");
+            tokio::time::sleep(RETRY_DELAY).await;
+        }
+    }
+}
+
+async fn look_when_due(cx: &Context, by_hand_only: bool) -> Result<()> {
+    let mut follower = Follower::new(&cx.store)?;
+    loop {
+        let next = cx.store.read(|db| subtasks::next_look(db, by_hand_only))?;
+        let wait = next.as_ref().map_or(LATEST, |(_, when)| when.0 - Timestamp::now().0).min(LATEST);
+        match next {
+            Some((id, _)) if wait <= TimeDelta::zero() => look(cx, &id).await?,
+            _ => tokio::time::timeout(wait.to_std().unwrap_or(Duration::ZERO), follower.changed())
+                .await
+                .unwrap_or(Ok(()))?,
+        }
+    }
+}
+
+pub async fn look(cx: &Context, id: &TicketId) -> Result<()> {
+    let Some(Situation { project, ticket, route, .. }) = cx.store.write(|db| claim(db, id))? else { return Ok(()) };
+    let Some(forge) = Forge::open(cx, &project, &ticket) else { return Ok(()) };
+    let mut found = None;
+    let number = match &route.pull {
+        Some(pull) => pull.number,
+        None => {
+            let pulls = forge.pulls_for_issue(ticket.issue_number()?, route.branch.as_deref()).await?;
+            // A stranger's code is never run, so their pull request is left to people.
+            let Some(theirs) = pulls.into_iter().find(|pull| pull.trusted) else { return Ok(()) };
+            found.insert(theirs.pull).number
+        }
+    };
+    let state = forge.look(number).await?;
+    cx.store.write(|db| {
+        subtasks::update_route(db, id, |route| {
+            if let Some(theirs) = found.filter(|_| route.held && route.pull.is_none()) {
+                route.pull = Some(Pull::new(theirs, state.head.clone(), true));
+            }
+        })?;
+        record(db, &Situation::read(db, id)?, number, state)
+    })
+}
+
+/// Looks come quickly after the ticket's last step, and once a minute when it has been quiet for a while.
+fn claim(db: &Db, id: &TicketId) -> Result<Option<Situation>> {
+    let (situation, now) = (Situation::read(db, id)?, Timestamp::now());
+    let (ticket, route) = (&situation.ticket, &situation.route);
+    let over = route.landed || ticket.status == TicketStatus::Cancelled || ticket.outcome == Some(Outcome::Discarded);
+    let wanted = !over && (route.pull.is_some() || route.held);
+    let quiet_for =
+        situation.steps.last().map_or(LATEST * 4, |step| now.0 - step.ended_at.unwrap_or(step.started_at).0);
+    subtasks::look_at(db, id, wanted.then(|| Timestamp(now.0 + (quiet_for / 4).clamp(SOONEST, LATEST))))?;
+    Ok(wanted.then_some(situation))
+}
+
+fn record(db: &Db, situation: &Situation, number: u32, state: PullState) -> Result<()> {
+    let (ticket, before) = (&situation.ticket, &situation.route);
+    let mut route = before.clone();
+    let Some(mut pull) = route.pull.take().filter(|pull| pull.number == number && !route.landed) else { return Ok(()) };
+    // For some seconds after a push, GitHub still gives the head before it.
+    if state.state == PullStatus::Open
+        && !pull.foreign
+        && state.head != pull.head
+        && route.fix_of(&state.head).is_some()
+    {
+        return Ok(());
+    }
+    let mut requests =
+        if pull.foreign || state.state != PullStatus::Open { Vec::new() } else { requests(situation, &state) };
+    requests.retain(|(id, _)| !pull.imported.contains(id));
+    for (id, review) in &requests {
+        reviews::insert(db, review)?;
+        pull.imported.push(id.clone());
+    }
+    let conflicted = pull.standing.as_ref().is_some_and(|standing| standing.conflicts);
+    let has_news = !requests.is_empty()
+        || state.head != pull.head
+        || state.state != PullStatus::Open
+        || (state.conflicts && !conflicted);
+    let was_closed = pull.standing.as_ref().is_some_and(|standing| standing.closed);
+    (pull.head, pull.standing) = (state.head.clone(), Some(standing(&state)));
+    match state.state {
+        PullStatus::Merged => (route.landed, route.landing, route.pull) = (true, true, Some(pull)),
+        // Another worker may come along.
+        PullStatus::Closed if pull.foreign => route.heads.clear(),
+        PullStatus::Open | PullStatus::Closed => route.pull = Some(pull),
+    }
+    subtasks::update_route(db, &ticket.id, |current| *current = route)?;
+    let at_rest = !ticket.status.is_open()
+        && ticket.status != TicketStatus::Cancelled
+        && ticket.question != Some(Question::CostCap);
+    if at_rest && has_news && !(was_closed && state.state == PullStatus::Closed) {
+        subtasks::reopen(db, &ticket.id)?;
+    }
+    Ok(())
+}
+
+/// What people, another copy's reviewer and CI ask of the developer, each with an id that it keeps.
+fn requests(situation: &Situation, state: &PullState) -> Vec<(String, Review)> {
+    let attempt = &situation.attempt.id;
+    let fix_of = |head: Option<&str>| situation.route.fix_of(head.unwrap_or(&state.head)).map(str::to_owned);
+    let asks = |feedback: &&Feedback| match feedback.verdict {
+        Some(verdict) => verdict == ReviewVerdict::RequestChanges,
+        None => !feedback.from_orchai,
+    };
+    let mut requests: Vec<_> = (state.feedback.iter().filter(asks))
+        .map(|feedback| {
+            let body = format!("{} wrote on the pull request:\n\n{}", feedback.author, feedback.body);
+            let review =
+                Review::requesting_changes(attempt, ReviewAuthor::User, fix_of(feedback.commit.as_deref()), body);
+            (feedback.id.clone(), Review { comments: feedback.comments.clone(), ..review })
+        })
+        .collect();
+    if let Ci::Failed { summary } = &state.ci
+        && situation.may_repair()
+        && fix_of(None).as_deref() == situation.fix()
+    {
+        let review = Review::requesting_changes(
+            attempt,
+            ReviewAuthor::Checks,
+            fix_of(None),
+            format!("CI fails on the pull request:\n\n{summary}"),
+        );
+        requests.push((format!("ci-{}", state.head), review));
+    }
+    requests
+}
+
+fn standing(state: &PullState) -> PullStanding {
+    PullStanding {
+        closed: state.state == PullStatus::Closed,
+        conflicts: state.conflicts,
+        ci: match state.ci {
+            Ci::None => CiStanding::NoneRan,
+            Ci::Pending => CiStanding::Pending,
+            Ci::Passed => CiStanding::Passed,
+            Ci::Failed { .. } => CiStanding::Failed,
+        },
+        approvals: state.approvers.iter().map(|approval| (approval.login.clone(), approval.commit.clone())).collect(),
+        blockers: state.blockers.clone(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Whether a plan can be carried out.
+
+use crate::model::PlannedSubtask;
+
+/// What is wrong with the subtasks, as a sentence.
+pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
+    for (index, subtask) in subtasks.iter().enumerate() {
+        if subtask.title.trim().is_empty() {
+            return Some(format!("Subtask {index} has no title."));
+        }
+        if let Some(missing) = subtask.depends_on.iter().find(|other| **other as usize >= subtasks.len()) {
+            return Some(format!(
+                "\"{}\" depends on subtask {missing}, but they are counted from 0 to {}.",
+                subtask.title,
+                subtasks.len() - 1
+            ));
+        }
+    }
+    let order = in_order(subtasks);
+    let stuck: Vec<_> = (0..subtasks.len())
+        .filter(|index| !order.contains(index))
+        .map(|index| format!("\"{}\"", subtasks[index].title))
+        .collect();
+    (!stuck.is_empty())
+        .then(|| format!("The dependencies form a cycle, so these could never start: {}.", stuck.join(", ")))
+}
+
+/// The subtasks' places, each after those that it depends on. Those behind a cycle are left out.
+fn in_order(subtasks: &[PlannedSubtask]) -> Vec<usize> {
+    let mut order = Vec::new();
+    while let Some(next) = (0..subtasks.len()).find(|index| {
+        !order.contains(index) && subtasks[*index].depends_on.iter().all(|other| order.contains(&(*other as usize)))
+    }) {
+        order.push(next);
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(dependencies: &[&[u32]]) -> Vec<PlannedSubtask> {
+        let subtask = |(index, on): (usize, &&[u32])| PlannedSubtask {
+            title: format!("t{index}"),
+            body: String::new(),
+            depends_on: on.to_vec(),
+        };
+        dependencies.iter().enumerate().map(subtask).collect()
+    }
+
+    #[test]
+    fn a_subtask_may_depend_on_a_later_one() {
+        let subtasks = plan(&[&[2], &[], &[1]]);
+        assert_eq!((plan_fault(&subtasks), in_order(&subtasks)), (None, vec![1, 2, 0]));
+    }
+
+    #[test]
+    fn cycles_and_unknown_subtasks_are_named() {
+        assert!(plan_fault(&plan(&[&[1], &[0], &[]])).unwrap().ends_with("\"t0\", \"t1\"."));
+        assert!(plan_fault(&plan(&[&[0]])).unwrap().contains("cycle"));
+        assert!(plan_fault(&plan(&[&[], &[2]])).unwrap().contains("subtask 2"));
+    }
+}
