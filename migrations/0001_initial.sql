@@ -80,6 +80,8 @@ CREATE TABLE processed_tickets (
   -- When to look next at its pull request.
   look_at TEXT,
   route_json TEXT,
+  first_fix_at TEXT,
+  discard_reason TEXT,
   -- The long columns come last, so that a list never has to read past them.
   analyst_report TEXT,
   developer_report TEXT,
@@ -92,6 +94,13 @@ CREATE INDEX tickets_to_look_at ON processed_tickets(look_at) WHERE look_at IS N
 CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
 CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
 CREATE INDEX tickets_by_project ON processed_tickets(project_id, detected_at);
+
+-- Later rounds, and applying the fix, overwrite processed_at.
+CREATE TRIGGER note_first_fix AFTER UPDATE OF outcome ON processed_tickets
+WHEN new.first_fix_at IS NULL AND new.outcome IN ('fix_ready', 'pull_request', 'merged')
+BEGIN
+  UPDATE processed_tickets SET first_fix_at = new.processed_at WHERE id = new.id;
+END;
 
 -- The row outlives its ticket and project, so that the folder can still be found and cleaned up.
 CREATE TABLE worktrees (

@@ -2,6 +2,7 @@
 
 mod architect;
 mod doctor;
+mod document;
 mod live;
 mod login;
 mod notification;
@@ -13,6 +14,7 @@ mod run;
 mod session;
 mod settings;
 mod solve;
+mod stats;
 mod ticket;
 mod tracker;
 mod worktree;
@@ -61,6 +63,8 @@ enum Command {
     /// List notifications, or mark them as read
     #[command(subcommand)]
     Notification(notification::Command),
+    /// Count a project's tickets, fixes and cost
+    Stats(stats::Arguments),
     /// Show or change the limits that hold across projects
     Settings(settings::Arguments),
 }
@@ -91,6 +95,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Ticket(command) => ticket::run(&session, command).await,
             Command::Worktree(command) => worktree::run(&session, command).await,
             Command::Notification(command) => notification::run(&session, command),
+            Command::Stats(arguments) => stats::run(&session, arguments),
             Command::Settings(arguments) => settings::run(&session, arguments),
         }
     });

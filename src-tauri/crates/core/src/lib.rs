@@ -19,6 +19,7 @@ pub mod poller;
 pub mod process;
 pub mod projects;
 pub mod secrets;
+mod sharing;
 pub mod store;
 pub mod telegram;
 pub mod tuleap;

@@ -2,13 +2,14 @@
 
 mod options;
 mod render;
+mod sharing;
 
 use crate::output;
 use crate::session::{Exit, Session};
 use crate::ticket::describe_run;
 use options::Options;
 use orchai_core::model::{CloneProgress, CommandRun, NewProject, Project, ProjectChanges, ProjectSettings, RunResult};
-use orchai_core::{Error, ErrorCode, Result};
+use orchai_core::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -49,6 +50,18 @@ enum Command {
     },
     /// Run the setup and check commands on a new checkout of the base
     Try,
+    /// Write the project's settings and trackers as TOML, with no secret, for teammates to import
+    Export {
+        /// [default: print it]
+        file: Option<PathBuf>,
+    },
+    /// Replace the project's settings with those of an exported file, and watch its trackers
+    Import {
+        file: PathBuf,
+        /// Accept the file's commands without being asked
+        #[arg(long)]
+        yes: bool,
+    },
     /// Forget a project and remove its worktrees; the repository stays
     Remove {
         /// The project [default: as for --project]
@@ -72,14 +85,13 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         Command::List => session.print(&api.list_projects()?, |projects| render::projects(projects)),
         Command::Show => session.print(&session.project()?, render::project),
         Command::Suggest { save } => suggest(session, save).await?,
+        Command::Export { file } => sharing::export(session, file.as_deref())?,
+        Command::Import { file, yes } => sharing::import(session, &file, yes).await?,
         Command::Try => return try_commands(session).await,
         Command::Remove { name, force } => {
             let project =
                 name.map_or_else(|| session.project(), |name| api.find_project(Some(&name), Path::new("")))?;
-            api.delete_project(&project.id, force).await.map_err(|error| match error.code {
-                ErrorCode::UnappliedFixes => Error { hint: format!("{} Add --force for that.", error.hint), ..error },
-                _ => error,
-            })?;
+            api.delete_project(&project.id, force).await?;
             session
                 .print(&project, |it| format!("Removed {}. Its repository stays at {}.", it.name, it.path.display()));
         }

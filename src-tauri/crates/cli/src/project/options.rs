@@ -83,6 +83,12 @@ pub struct Options {
     /// Instructions to add to the reviewer's prompt
     #[arg(long, value_name = "TEXT")]
     reviewer_prompt: Option<String>,
+    /// Instructions to add to the planner's prompt
+    #[arg(long, value_name = "TEXT")]
+    planner_prompt: Option<String>,
+    /// Instructions to add to the integrator's prompt
+    #[arg(long, value_name = "TEXT")]
+    integrator_prompt: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -126,6 +132,8 @@ impl Options {
         set(&mut settings.prompts.developer, self.developer_prompt);
         set(&mut settings.prompts.resolver, self.resolver_prompt);
         set(&mut settings.prompts.reviewer, self.reviewer_prompt);
+        set(&mut settings.prompts.planner, self.planner_prompt);
+        set(&mut settings.prompts.integrator, self.integrator_prompt);
         Ok(settings)
     }
 }

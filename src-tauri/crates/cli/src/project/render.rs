@@ -1,7 +1,7 @@
 //! Projects as text.
 
 use crate::output;
-use orchai_core::model::{AgentSpec, Project, ProjectCommands, ShellCommand};
+use orchai_core::model::{AgentSpec, Project, ProjectCommands, ProjectSettings, ShellCommand};
 use std::time::Duration;
 
 pub fn projects(projects: &[Project]) -> String {
@@ -17,7 +17,11 @@ pub fn project(project: &Project) -> String {
     let general = [
         ("Path", project.path.display().to_string()),
         ("Cloned from", project.cloned_from.clone().unwrap_or_default()),
-        ("Base branch", format!("{} (from {})", project.base_branch, settings.remote)),
+        ("Base branch", project.base_branch.clone()),
+        (
+            "Remote",
+            Some(settings.remote.clone()).filter(|name| *name != ProjectSettings::default().remote).unwrap_or_default(),
+        ),
         ("Agent", agent(&settings.agent)),
         ("Reviewer", settings.reviewer.as_ref().map(agent).unwrap_or_default()),
         ("Timeout", format!("{}, or {} of silence", duration(settings.timeout_secs), duration(settings.stall_secs))),
@@ -33,6 +37,8 @@ pub fn project(project: &Project) -> String {
         ("Developer prompt", settings.prompts.developer.clone()),
         ("Resolver prompt", settings.prompts.resolver.clone()),
         ("Reviewer prompt", settings.prompts.reviewer.clone()),
+        ("Planner prompt", settings.prompts.planner.clone()),
+        ("Integrator prompt", settings.prompts.integrator.clone()),
     ];
     fields(["Project", &project.name], general.into_iter().chain(commands(&settings.commands)).chain(further))
 }

@@ -1,10 +1,10 @@
-//! `orchai ticket diff`, `undo` and `discard`.
+//! `orchai ticket diff`, `export`, `undo` and `discard`.
 
 use crate::session::{Exit, Session};
-use crate::{output, worktree};
-use orchai_core::model::{Application, ApplicationState, Diff, Ticket, fold};
+use crate::{document, output, worktree};
+use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeId, fold};
 use orchai_core::{Error, Result};
-use std::io::{IsTerminal, Write, stdout};
+use std::path::Path;
 
 #[derive(serde::Serialize)]
 struct DiffWithPatch {
@@ -14,21 +14,20 @@ struct DiffWithPatch {
 }
 
 pub async fn diff(session: &Session, ticket: &Ticket, since: Option<String>) -> Result<Exit> {
-    let id = ticket.worktree_id.as_ref().ok_or_else(|| {
-        let message = format!("Ticket {} has no fix.", ticket.artifact_id);
-        Error::wrong_state(message, format!("See where it stands with `orchai ticket show {}`.", ticket.artifact_id))
-    })?;
+    let id = worktree_of(ticket)?;
     let patch = session.api.get_worktree_patch(id, since.clone()).await?;
     if session.options.json {
         output::json(&DiffWithPatch { diff: session.api.get_worktree_diff(id, since).await?, patch });
     } else if patch.is_empty() {
         output::progress("Nothing differs.");
-    } else if stdout().is_terminal() {
-        output::text(&patch);
     } else {
-        // `git apply` needs the carriage returns that a terminal is spared.
-        let _ = stdout().write_all(patch.as_bytes());
+        document::deliver(session, "patch", &patch, None)?;
     }
+    Ok(Exit::Done)
+}
+
+pub async fn export(session: &Session, ticket: &Ticket, file: Option<&Path>) -> Result<Exit> {
+    document::deliver(session, "patch", &session.api.export_patch(worktree_of(ticket)?).await?, file)?;
     Ok(Exit::Done)
 }
 
@@ -59,7 +58,10 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
     Ok(Exit::Done)
 }
 
-pub async fn discard(session: &Session, ticket: &Ticket) -> Result<Exit> {
+pub async fn discard(session: &Session, ticket: &Ticket, reason: Option<&str>) -> Result<Exit> {
+    if let Some(reason) = reason {
+        session.api.explain_discard(&ticket.id, reason)?;
+    }
     let removed = worktree::remove(session, &ticket.id).await?;
     let discarded = session.api.discard_ticket(&ticket.id).await?;
     session
@@ -69,4 +71,11 @@ pub async fn discard(session: &Session, ticket: &Ticket) -> Result<Exit> {
 
 fn branches(applications: &[Application]) -> String {
     applications.iter().map(|application| application.branch.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+fn worktree_of(ticket: &Ticket) -> Result<&WorktreeId> {
+    ticket.worktree_id.as_ref().ok_or_else(|| {
+        let message = format!("Ticket {} has no fix.", ticket.artifact_id);
+        Error::wrong_state(message, format!("See where it stands with `orchai ticket show {}`.", ticket.artifact_id))
+    })
 }

@@ -53,7 +53,19 @@ pub enum Command {
         from: Option<String>,
     },
     /// Give up the fix and remove its worktree. The work is kept under a ref
-    Discard { ticket: String },
+    Discard {
+        ticket: String,
+        /// Why, for `orchai stats`
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+    /// Print the fix as a patch for `git am`
+    Export {
+        ticket: String,
+        /// Write it to this file instead
+        #[arg(long, value_name = "FILE")]
+        output: Option<std::path::PathBuf>,
+    },
     /// Stop a ticket. What the agent wrote stays in the worktree
     Cancel { ticket: String },
     /// Queue a ticket, from its address or typed in
@@ -162,7 +174,10 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Prompt { ticket, step } => logs::prompt(session, &session.ticket(&ticket)?, step),
         Command::Apply(arguments) => apply::run(session, arguments).await,
         Command::Undo { ticket, from } => fix::undo(session, &session.ticket(&ticket)?, from).await,
-        Command::Discard { ticket } => fix::discard(session, &session.ticket(&ticket)?).await,
+        Command::Discard { ticket, reason } => {
+            fix::discard(session, &session.ticket(&ticket)?, reason.as_deref()).await
+        }
+        Command::Export { ticket, output } => fix::export(session, &session.ticket(&ticket)?, output.as_deref()).await,
         Command::Cancel { ticket } => {
             let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
             session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));

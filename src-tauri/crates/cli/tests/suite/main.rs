@@ -6,5 +6,6 @@ mod architect;
 mod github;
 mod pipeline;
 mod repositories;
+mod teamwork;
 mod tracking;
 mod world;

@@ -9,6 +9,8 @@ mod github;
 mod notifications;
 mod projects;
 mod queue;
+mod sharing;
+mod stats;
 mod steering;
 mod telegram;
 mod tickets;

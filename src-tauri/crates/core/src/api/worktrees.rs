@@ -27,6 +27,11 @@ impl Api {
         worktrees::diff_patch(&self.cx, id, since.as_deref()).await
     }
 
+    /// The fix with its commit message, as `git am` takes it.
+    pub async fn export_patch(&self, id: &WorktreeId) -> Result<String> {
+        worktrees::mail_patch(&self.cx, id).await
+    }
+
     /// One file of a [`Diff`], on both sides. `old_path` is for a renamed file.
     pub async fn get_worktree_file(
         &self,

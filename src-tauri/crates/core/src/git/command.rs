@@ -200,9 +200,10 @@ impl Ended {
     }
 
     pub fn error(&self) -> Error {
-        let full = ["No space left on device", "Disk quota exceeded", "Out of diskspace"];
+        // Git gives no cause when it can't write to the lock file of a ref that it has just made.
+        let full = ["No space left on device", "Disk quota exceeded", "Out of diskspace", "couldn't write '"];
         if full.iter().any(|words| self.output.stderr.contains(words)) {
-            return Error::disk_full(format_args!("finish git {}", self.verb));
+            return Error::disk_full("write to the repository");
         }
         let message = format!("git {} failed: {}.", self.verb, self.reason());
         Error::new(ErrorCode::Git, message, "Mend what git reports, then try again.")

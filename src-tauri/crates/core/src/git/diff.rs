@@ -50,6 +50,12 @@ impl Repository {
         Ok(lossy(&diff_tree(&self.git).args(["-M", "--patch", from, to]).bytes().await?))
     }
 
+    /// Byte for byte, and with the content of binary files.
+    pub async fn exact_patch(&self, from: &str, to: &str) -> Result<Vec<u8>> {
+        let git = self.git.clone().setting("core.quotePath=true");
+        diff_tree(&git).args(["-M", "--stat", "--patch", "--binary", "--full-index", from, to]).bytes().await
+    }
+
     /// The files that have more conflict markers at `to` than they had at `from`.
     pub async fn new_conflict_markers(&self, from: &str, to: &str) -> Result<Vec<String>> {
         const MARKER: &str = "^(<{7,}|>{7,}) ";

@@ -5,6 +5,9 @@ use super::command::{Git, lossy, records};
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
 
+const OWN_NAME: &str = "Orchai";
+const OWN_ADDRESS: &str = "orchai@localhost";
+
 pub enum Merge {
     Clean {
         tree: String,
@@ -29,8 +32,8 @@ pub(super) async fn own_commit(
     let mut git = git.clone();
     for role in ["AUTHOR", "COMMITTER"] {
         git = git
-            .var(&format!("GIT_{role}_NAME"), "Orchai")
-            .var(&format!("GIT_{role}_EMAIL"), "orchai@localhost")
+            .var(&format!("GIT_{role}_NAME"), OWN_NAME)
+            .var(&format!("GIT_{role}_EMAIL"), OWN_ADDRESS)
             .var(&format!("GIT_{role}_DATE"), format!("@{} +0000", at.0.timestamp()));
     }
     let call = git.call(["commit-tree", "--no-gpg-sign", tree]).input(format!("{message}\n"));
@@ -69,6 +72,13 @@ impl Repository {
         // Without the setting, git would make one up from the machine's name.
         let git = self.git.clone().setting("user.useConfigOnly=true");
         Ok(git.call(["var", "GIT_COMMITTER_IDENT"]).end().await?.succeeded())
+    }
+
+    /// The user as `Name <address>`, or Orchai if git doesn't know them.
+    pub async fn author(&self) -> Result<String> {
+        let git = self.git.clone().setting("user.useConfigOnly=true");
+        let identity = lossy(&git.call(["var", "GIT_AUTHOR_IDENT"]).end().await?.output.stdout);
+        Ok(identity.rfind('>').map_or_else(|| format!("{OWN_NAME} <{OWN_ADDRESS}>"), |end| identity[..=end].to_owned()))
     }
 
     pub async fn require_identity(&self) -> Result<()> {

@@ -6,6 +6,7 @@ mod settings;
 mod suggest;
 
 pub use add::add;
+pub use settings::tidy as tidy_settings;
 pub use suggest::suggest;
 
 use crate::context::Context;

@@ -17,6 +17,7 @@ pub mod projects;
 pub mod queue;
 pub mod reviews;
 pub mod settings;
+pub mod stats;
 pub mod step_logs;
 pub mod steps;
 pub mod subtasks;

@@ -60,7 +60,7 @@ pub(super) async fn existing(
         Error::new(
             ErrorCode::NotFound,
             format!("You have no local branch named {typed:?}."),
-            format!("Ask for a new branch, or pick one of these: {}.", name_some(&branches)),
+            format!("Have it made as a new branch (--create), or pick one of these: {}.", name_some(&branches)),
         )
     })
 }

@@ -43,8 +43,11 @@ pub async fn discard(cx: &Context, ticket_id: &TicketId) -> Result<Ticket> {
     })
 }
 
-/// A ticket whose fix is on some branch stays applied.
+/// A ticket whose fix is on some branch stays applied or merged.
 fn close(db: &Db, ticket_id: &TicketId) -> Result<()> {
+    if tickets::get(db, ticket_id)?.outcome == Some(Outcome::Merged) {
+        return Ok(());
+    }
     let is_applied = applications::of_ticket(db, ticket_id)?.iter().any(|it| it.state == ApplicationState::Applied);
     tickets::set_standing(
         db,
@@ -156,12 +159,14 @@ async fn refuse_unapplied(
     Err(Error::new(
         ErrorCode::UnappliedFixes,
         format!("{} has fixes that are not applied yet: {}.", project.name, name_some(&unapplied)),
-        "Apply or discard them first, or force the removal: they then stay in the repository under refs/orchai/.",
+        "Apply or discard them first, or force the removal (--force): they then stay in the repository under refs/orchai/.",
     ))
 }
 
-/// Whether the user is done with the worktree's fix: they applied or discarded it, or applied a later one.
+/// Whether the user is done with the worktree's fix: they applied, merged or discarded it, or applied a later one.
 pub(super) fn is_spent(worktree: &Worktree, ticket: &Ticket) -> bool {
     let is_superseded = ticket.outcome == Some(Outcome::Applied) && ticket.worktree_id.as_ref() != Some(&worktree.id);
-    worktree.status != WorktreeStatus::Active || ticket.outcome == Some(Outcome::Discarded) || is_superseded
+    worktree.status != WorktreeStatus::Active
+        || matches!(ticket.outcome, Some(Outcome::Merged | Outcome::Discarded))
+        || is_superseded
 }

@@ -22,7 +22,7 @@ pub async fn reconcile(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Removes the worktrees of tickets that were applied or discarded earlier than `before`. Work that the user has not
+/// Removes the worktrees of tickets that were applied, merged or discarded earlier than `before`. Work that the user has not
 /// decided about is never removed, and neither is a folder with edits in it.
 pub async fn prune(cx: &Context, before: Timestamp) -> Result<()> {
     for project in cx.store.read(projects::list)? {
@@ -56,7 +56,7 @@ async fn tidy(cx: &Context, project: &Project) -> Result<()> {
 
 async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Timestamp) -> Result<()> {
     let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    let is_closed = matches!(ticket.outcome, Some(Outcome::Applied | Outcome::Discarded));
+    let is_closed = matches!(ticket.outcome, Some(Outcome::Applied | Outcome::Merged | Outcome::Discarded));
     if !is_closed || !is_spent(&worktree, &ticket) || ticket.processed_at.is_none_or(|at| at >= before) {
         return Ok(());
     }

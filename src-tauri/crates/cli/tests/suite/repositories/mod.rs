@@ -2,7 +2,7 @@
 
 mod applying;
 mod bases;
-mod bench;
+pub mod bench;
 mod busy;
 mod cloning;
 mod conflicts;

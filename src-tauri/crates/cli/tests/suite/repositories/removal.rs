@@ -70,13 +70,17 @@ async fn pruning_takes_only_what_the_user_is_done_with() {
     bench.apply(&edited, "main").await.unwrap();
     edited.folder.write("more.txt", "more\n");
     bench.stand(&failed, Standing::Cancelled);
+    let merged = fix("g").await;
+    bench.stand(&merged, Standing::Done(Outcome::Merged));
     let before = Timestamp::now();
     bench.apply(&recent, "main").await.unwrap();
 
     worktrees::prune(bench.cx(), before).await.unwrap();
 
-    let left = [&applied, &discarded, &edited, &unreviewed, &failed, &recent].map(|work| work.folder.path.exists());
-    assert_eq!(left, [false, false, true, true, true, true]);
+    let left =
+        [&applied, &merged, &discarded, &edited, &unreviewed, &failed, &recent].map(|work| work.folder.path.exists());
+    assert_eq!(left, [false, false, false, true, true, true, true]);
+    assert_eq!(bench.api.discard_ticket(&merged.ticket.id).await.unwrap().outcome, Some(Outcome::Merged));
     assert_eq!(
         (bench.row(&applied).status, bench.outcome(&applied)),
         (WorktreeStatus::Deleted, Some(Outcome::Applied))

@@ -1,0 +1,122 @@
+//! Sharing a project's settings as a file.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::model::{
+    Backlog, ImportPreview, Project, ProjectChanges, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
+};
+use crate::poller::names;
+use crate::sharing::{self, Import, ImportedTracker};
+use crate::{process, projects};
+
+/// A tracker of the file, checked against its site.
+struct Planned {
+    reference: TrackerRef,
+    config: TrackerConfig,
+    before: Option<WatchedTracker>,
+}
+
+impl Api {
+    /// The project's settings and trackers as TOML.
+    pub fn export_project(&self, id: &ProjectId) -> Result<String> {
+        sharing::write(
+            &self.get_project(id)?,
+            &self.list_trackers(id)?,
+            process::platform::home(&self.cx.host).as_deref(),
+        )
+    }
+
+    /// What importing `text` would run and watch. It changes nothing, and contacts no site.
+    pub async fn preview_import(&self, id: &ProjectId, text: &str) -> Result<ImportPreview> {
+        Ok(self.read_import(&self.get_project(id)?, text).await?.0.preview())
+    }
+
+    /// Replaces the project's settings, and adds or changes the trackers that the file names. No backlog is queued.
+    pub async fn import_project(&self, id: &ProjectId, text: &str) -> Result<Project> {
+        let before = self.get_project(id)?;
+        let (import, after) = self.read_import(&before, text).await?;
+        let mut planned: Vec<Planned> = Vec::new();
+        for tracker in &import.trackers {
+            let next = self.plan_tracker(id, tracker).await?;
+            if planned.iter().any(|other| other.reference == next.reference) {
+                return Err(tracker.url.blame(Error::invalid("This tracker is there twice.", "Keep one of the two.")));
+            }
+            planned.push(next);
+        }
+        // Additions go first, since they are taken back with no help from the site.
+        planned.sort_by_key(|tracker| tracker.before.is_some());
+        self.cx.store.write(|db| projects::save(db, &after))?;
+        let mut done = Vec::new();
+        for Planned { reference, config, before: watched } in planned {
+            let saved = match &watched {
+                Some(watched) => self.update_tracker(&watched.id, config, Backlog::None).await,
+                None => self.add_tracker(id, &reference, config, Backlog::None).await,
+            };
+            match saved {
+                Ok(saved) => done.push((saved.id, watched)),
+                Err(error) => return Err(self.take_back(&before, done, error).await),
+            }
+        }
+        Ok(after)
+    }
+
+    async fn read_import(&self, project: &Project, text: &str) -> Result<(Import, Project)> {
+        let import = sharing::read(text, &project.settings)?;
+        let changes = ProjectChanges {
+            base_branch: import.base_branch.as_ref().map(|branch| branch.value.clone()),
+            settings: Some(import.settings.clone()),
+            ..ProjectChanges::default()
+        };
+        match (projects::changed(&self.cx, project, changes).await, &import.base_branch) {
+            (Err(error), Some(branch)) => Err(branch.blame(error)),
+            (changed, _) => Ok((import, changed?)),
+        }
+    }
+
+    async fn plan_tracker(&self, id: &ProjectId, tracker: &ImportedTracker) -> Result<Planned> {
+        let blame = |error| tracker.url.blame(error);
+        let reference = self.resolve_tracker_url(&tracker.url.value).await.map_err(blame)?;
+        let structure = self.get_tracker_fields(&reference).await.map_err(blame)?;
+        let before = self.list_trackers(id)?.into_iter().find(|watched| watched.reference() == reference);
+        let mut config = tracker.config.clone();
+        for condition in &tracker.conditions {
+            // One that is already there keeps its ids, which hold even if the site has renamed a value.
+            let mut known = before.iter().flat_map(|watched| &watched.filters);
+            config.filters.extend(match known.find(|group| group.to_string() == condition.value) {
+                Some(group) => vec![group.clone()],
+                None => (self.parse_filters(&reference, std::slice::from_ref(&condition.value)).await)
+                    .map_err(|error| condition.blame(error))?,
+            });
+        }
+        if let Some(name) = &tracker.priority_field {
+            config.options.priority_field = match structure.field(&name.value) {
+                Some(field) => Some(field.id.clone()),
+                None => structure.fields_named(&name.value).map_err(|e| name.blame(e))?.first().map(|it| it.id.clone()),
+            };
+        }
+        for login in &tracker.trusted_reporters {
+            let found = names::users(&self.cx, &reference.site_url, std::slice::from_ref(&login.value)).await;
+            config.options.trusted_reporters.extend(found.map_err(|error| login.blame(error))?);
+        }
+        self.preview_tracker(&reference, &config.filters).await.map_err(blame)?;
+        Ok(Planned { reference, config, before })
+    }
+
+    /// Puts back what an import had changed when `error` stopped it, and says if some of it could not be.
+    async fn take_back(
+        &self,
+        project: &Project,
+        done: Vec<(TrackerId, Option<WatchedTracker>)>,
+        error: Error,
+    ) -> Error {
+        let mut restored = self.cx.store.write(|db| projects::save(db, project)).is_ok();
+        for (id, before) in done {
+            restored &= match before {
+                Some(before) => self.update_tracker(&id, before.config(), Backlog::None).await.is_ok(),
+                None => self.remove_tracker(&id).is_ok(),
+            };
+        }
+        let state = if restored { "Nothing was imported." } else { "Part of the file was imported: import it again." };
+        Error { hint: format!("{} {state}", error.hint), ..error }
+    }
+}

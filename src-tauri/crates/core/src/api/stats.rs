@@ -1,0 +1,32 @@
+//! Numbers about a project's tickets.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::model::{Period, ProjectId, Stats, TicketId, Timestamp};
+use crate::store::{projects, stats, tickets};
+
+const LONGEST_REASON: usize = 200;
+
+impl Api {
+    pub fn get_stats(&self, project_id: &ProjectId, period: &Period) -> Result<Stats> {
+        let (since, until) = period.bounds(Timestamp::now())?;
+        let figures = self.cx.store.read(|db| stats::figures(db, &projects::get(db, project_id)?.id, since, until))?;
+        Ok(Stats::of(&figures, since, until))
+    }
+
+    /// The same numbers as CSV.
+    pub fn export_stats(&self, project_id: &ProjectId, period: &Period) -> Result<String> {
+        self.get_stats(project_id, period)?.to_csv()
+    }
+
+    /// Says why a ticket is discarded, just before or at any time after. An empty reason clears it.
+    pub fn explain_discard(&self, id: &TicketId, reason: &str) -> Result<()> {
+        let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+        if reason.chars().count() > LONGEST_REASON {
+            let hint = format!("Keep it within {LONGEST_REASON} characters: equal reasons are counted together.");
+            return Err(Error::invalid("The reason is too long.", hint));
+        }
+        let reason = Some(reason.as_str()).filter(|reason| !reason.is_empty());
+        self.cx.store.write(|db| stats::set_discard_reason(db, &tickets::get(db, id)?.id, reason))
+    }
+}

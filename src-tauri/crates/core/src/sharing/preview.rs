@@ -1,0 +1,47 @@
+//! What the user reads before accepting a file.
+
+use super::Import;
+use super::read::roles;
+use crate::model::{AgentSpec, ImportPreview, ImportedLine};
+
+impl Import {
+    pub fn preview(&self) -> ImportPreview {
+        let line = |key: &str, value: String| ImportedLine { key: key.to_owned(), value };
+        let agent = |key: &str, spec: &AgentSpec| {
+            let model = spec.model.as_ref().map(|model| format!("  (model {model})")).unwrap_or_default();
+            line(key, spec.command_line() + &model)
+        };
+        let (settings, mut preview) = (&self.settings, ImportPreview::default());
+        let commands = &settings.commands;
+        for (key, command) in [("setup", &commands.setup), ("check", &commands.check), ("test", &commands.test)] {
+            preview.commands.extend(command.as_ref().map(|command| line(key, command.line.clone())));
+        }
+        preview.commands.push(agent("agent", &settings.agent));
+        preview.commands.extend(settings.reviewer.as_ref().map(|spec| agent("reviewer", spec)));
+
+        let mut prompts = settings.prompts.clone();
+        let filled = roles(&mut prompts).into_iter().filter(|(_, prompt)| !prompt.is_empty());
+        preview.prompts.extend(filled.map(|(role, prompt)| line(role, prompt.clone())));
+
+        preview.access.push(line("sandbox", if settings.sandbox { "on" } else { "off" }.to_owned()));
+        preview.access.extend(settings.writable_paths.iter().map(|path| line("writable", path.clone())));
+        preview.access.extend(commands.copy_files.iter().map(|path| line("copy", path.clone())));
+
+        for tracker in &self.trackers {
+            let (url, agents) = (&tracker.url.value, &tracker.config.agent_config);
+            for (role, spec) in [("analyst", &agents.analyst), ("developer", &agents.developer)] {
+                preview.commands.extend(spec.as_ref().map(|spec| agent(&format!("{role} of {url}"), spec)));
+            }
+            let mut terms = vec![format!("every {} min", tracker.config.polling_interval)];
+            terms.extend(tracker.conditions.iter().map(|condition| format!("where {}", condition.value)));
+            let trusted: Vec<_> = tracker.trusted_reporters.iter().map(|login| login.value.as_str()).collect();
+            terms.push(if trusted.is_empty() {
+                "trusts every reporter".into()
+            } else {
+                format!("trusts {}", trusted.join(", "))
+            });
+            preview.trackers.push(line(url, terms.join("; ")));
+        }
+        preview
+    }
+}

@@ -1,0 +1,228 @@
+//! From the file to settings. Every refusal names its line, and nothing here needs the network.
+
+use super::file::{Agent, Command, File, Text, Tracker};
+use super::is_portable;
+use crate::error::{Error, Result};
+use crate::model::{
+    AgentConfig, AgentSpec, ProjectSettings, PromptAdditions, ShellCommand, TrackerConfig, TypedCondition,
+    validate_timeout,
+};
+use crate::projects::tidy_settings;
+use toml::Spanned;
+
+const LARGEST: usize = 1 << 20;
+
+pub struct Import {
+    pub base_branch: Option<OnLine>,
+    pub settings: ProjectSettings,
+    pub trackers: Vec<ImportedTracker>,
+}
+
+/// A tracker whose names are not yet tied to its site's ids.
+pub struct ImportedTracker {
+    pub url: OnLine,
+    pub conditions: Vec<OnLine>,
+    pub priority_field: Option<OnLine>,
+    pub trusted_reporters: Vec<OnLine>,
+    /// All the rest.
+    pub config: TrackerConfig,
+}
+
+/// A value that can only be checked later.
+pub struct OnLine {
+    pub value: String,
+    line: usize,
+}
+
+impl OnLine {
+    pub fn blame(&self, error: Error) -> Error {
+        on_line(self.line, error)
+    }
+}
+
+fn on_line(line: usize, error: Error) -> Error {
+    Error { message: format!("Line {line}: {}", error.message), ..error }
+}
+
+pub(super) fn roles(prompts: &mut PromptAdditions) -> [(&'static str, &mut String); 6] {
+    let PromptAdditions { analyst, developer, resolver, reviewer, planner, integrator } = prompts;
+    [
+        ("analyst", analyst),
+        ("developer", developer),
+        ("resolver", resolver),
+        ("reviewer", reviewer),
+        ("planner", planner),
+        ("integrator", integrator),
+    ]
+}
+
+/// What the file leaves out takes its default, but for what belongs to this machine, which `local` keeps.
+pub fn read(text: &str, local: &ProjectSettings) -> Result<Import> {
+    if text.len() > LARGEST {
+        return Err(Error::invalid("The file is over 1 MiB.", "Give a file that `orchai project export` wrote."));
+    }
+    let source = Source(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
+    let file = source.parse()?;
+    Ok(Import {
+        base_branch: file.base_branch.as_ref().map(|branch| source.later(branch)),
+        settings: source.settings(&file, local)?,
+        trackers: file.trackers.iter().map(|tracker| source.tracker(tracker)).collect::<Result<_>>()?,
+    })
+}
+
+struct Source(String);
+
+impl Source {
+    fn line(&self, offset: usize) -> usize {
+        self.0.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+    }
+
+    fn at<T, V>(&self, place: &Spanned<V>, result: Result<T>) -> Result<T> {
+        result.map_err(|error| on_line(self.line(place.span().start), error))
+    }
+
+    fn later(&self, text: &Text) -> OnLine {
+        OnLine { value: text.get_ref().trim().to_owned(), line: self.line(text.span().start) }
+    }
+
+    fn parse(&self) -> Result<File> {
+        if let Some(offset) = self.0.find(['\u{fffd}', '\0']) {
+            let error = Error::invalid("The file is not in UTF-8.", "Save it again with the encoding UTF-8.");
+            return Err(on_line(self.line(offset), error));
+        }
+        if self.0.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+            return Err(Error::invalid(
+                "The file holds no setting.",
+                "Give a file that `orchai project export` wrote.",
+            ));
+        }
+        toml::from_str(&self.0).map_err(|cause| {
+            let said =
+                cause.message().trim().replace("unknown field", "unknown key").replace("missing field", "missing key");
+            let error = Error::invalid(
+                format!("{}.", said.replace("u32", "a whole number")),
+                "Mend that line. Nothing was changed.",
+            );
+            on_line(self.line(cause.span().map_or(0, |span| span.start)), error)
+        })
+    }
+
+    fn settings(&self, file: &File, local: &ProjectSettings) -> Result<ProjectSettings> {
+        let usual = ProjectSettings::default();
+        let seconds = |text: &Option<Text>, usual| text.as_ref().map_or(Ok(usual), |text| self.seconds(text));
+        let mut settings = ProjectSettings {
+            agent: file.agent.as_ref().map_or(Ok(usual.agent.clone()), |agent| self.agent(agent))?,
+            reviewer: file.reviewer.as_ref().map(|agent| self.agent(agent)).transpose()?,
+            timeout_secs: seconds(&file.timeout, usual.timeout_secs)?,
+            stall_secs: seconds(&file.stall, usual.stall_secs)?,
+            sandbox: file.sandbox.unwrap_or(usual.sandbox),
+            worktrees_outside: file.worktrees_outside.unwrap_or(usual.worktrees_outside),
+            writable_paths: local.writable_paths.iter().filter(|path| !is_portable(path)).cloned().collect(),
+            remote: local.remote.clone(),
+            report_language: file.report_language.clone().map(Spanned::into_inner),
+            ..usual
+        };
+        // The settings are checked after each value, so that a refusal is known to be about that one.
+        let mut set = |start: usize, change: &dyn Fn(&mut ProjectSettings)| {
+            change(&mut settings);
+            settings = tidy_settings(settings.clone()).map_err(|error| on_line(self.line(start), error))?;
+            Ok::<_, Error>(())
+        };
+        if let Some(rounds) = &file.repair_rounds {
+            set(rounds.span().start, &|it| it.repair_rounds = *rounds.get_ref())?;
+        }
+        if let Some(template) = &file.commit_template {
+            set(template.span().start, &|it| it.commit_template.clone_from(template.get_ref()))?;
+        }
+        type Slot = fn(&mut ProjectSettings) -> &mut Option<ShellCommand>;
+        let commands: [(_, Slot); 3] = [
+            (&file.setup, |it| &mut it.commands.setup),
+            (&file.check, |it| &mut it.commands.check),
+            (&file.test, |it| &mut it.commands.test),
+        ];
+        for (written, slot) in commands.into_iter().filter_map(|(written, slot)| Some((written.as_ref()?, slot))) {
+            let command = self.command(written)?;
+            set(written.command.span().start, &|it| *slot(it) = Some(command.clone()))?;
+        }
+        for path in &file.copy {
+            let visible = self.visible(path)?;
+            set(path.span().start, &|it| it.commands.copy_files.push(visible.to_owned()))?;
+        }
+        for path in &file.writable {
+            let visible = self.visible(path)?.to_owned();
+            if !settings.writable_paths.contains(&visible) {
+                settings.writable_paths.push(visible);
+            }
+        }
+        for (role, prompt) in &file.prompts {
+            let roles = roles(&mut settings.prompts);
+            let hint = format!("Use one of: {}.", roles.each_ref().map(|(name, _)| *name).join(", "));
+            let unknown = Error::invalid(format!("unknown key `{role}` among the prompts."), hint);
+            self.at(role, roles.into_iter().find(|(name, _)| name == role.get_ref()).ok_or(unknown))?
+                .1
+                .clone_from(prompt);
+        }
+        tidy_settings(settings)
+    }
+
+    fn tracker(&self, tracker: &Tracker) -> Result<ImportedTracker> {
+        let agent = |agent: &Option<Agent>| agent.as_ref().map(|agent| self.agent(agent)).transpose();
+        let agent_config = AgentConfig { analyst: agent(&tracker.analyst)?, developer: agent(&tracker.developer)? };
+        let mut config = TrackerConfig { agent_config, ..TrackerConfig::default() };
+        if let Some(interval) = &tracker.interval {
+            config.polling_interval = *interval.get_ref();
+            self.at(interval, config.validate())?;
+        }
+        for condition in &tracker.conditions {
+            self.at(condition, TypedCondition::parse_group(condition.get_ref()))?;
+        }
+        Ok(ImportedTracker {
+            url: self.later(&tracker.url),
+            conditions: tracker.conditions.iter().map(|text| self.later(text)).collect(),
+            priority_field: tracker.priority_field.as_ref().map(|text| self.later(text)),
+            trusted_reporters: tracker.trusted_reporters.iter().map(|text| self.later(text)).collect(),
+            config,
+        })
+    }
+
+    fn agent(&self, agent: &Agent) -> Result<AgentSpec> {
+        let spec = AgentSpec {
+            model: agent.model.as_ref().map(|model| self.visible(model)).transpose()?.map(String::from),
+            timeout_secs: agent.timeout.as_ref().map(|timeout| self.seconds(timeout)).transpose()?,
+            ..self.at(&agent.command, AgentSpec::parse(self.visible(&agent.command)?))?
+        };
+        self.at(&agent.command, spec.validate()).map(|()| spec)
+    }
+
+    fn command(&self, command: &Command) -> Result<ShellCommand> {
+        let mut shell = ShellCommand::new(self.visible(&command.command)?);
+        if let Some(timeout) = &command.timeout {
+            shell.timeout_secs = self.seconds(timeout)?;
+        }
+        Ok(shell)
+    }
+
+    fn seconds(&self, text: &Text) -> Result<u32> {
+        let unreadable =
+            |_| Error::invalid(format!("{:?} is not a duration.", text.get_ref()), "Write one such as 90s or 10m.");
+        let duration =
+            self.at(text, humantime::parse_duration(&text.get_ref().trim().to_lowercase()).map_err(unreadable))?;
+        let secs = u32::try_from(duration.as_secs()).unwrap_or(u32::MAX);
+        self.at(text, validate_timeout("The duration", secs)).map(|()| secs)
+    }
+
+    /// The user accepts a command on sight, so it may hold nothing that changes how it looks.
+    fn visible<'a>(&self, text: &'a Text) -> Result<&'a str> {
+        let is_hidden = |c: &char| {
+            (c.is_control() && !['\n', '\t'].contains(c))
+                || matches!(c, '\u{a0}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        let refusal = |hidden| {
+            Error::invalid(
+                format!("The value holds the invisible character U+{:04X}.", u32::from(hidden)),
+                "Retype that part. Write a Windows path between single quotes, where a backslash is plain.",
+            )
+        };
+        self.at(text, text.get_ref().chars().find(is_hidden).map_or(Ok(text.get_ref().trim()), |c| Err(refusal(c))))
+    }
+}

@@ -1,0 +1,91 @@
+//! From a project to the file.
+
+use super::file::{Agent, Command, File, Text, Tracker};
+use super::is_portable;
+use crate::error::{Error, Result};
+use crate::model::{AgentSpec, Project, ShellCommand, WatchedTracker};
+use regex::Regex;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+use toml::Spanned;
+
+const HEADER: &str = "# Settings for Orchai. Take them in with `orchai project import FILE`.\n\n";
+
+/// Paths under `home` are written with `~`.
+pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>) -> Result<String> {
+    let settings = &project.settings;
+    let from_home = |path: &String| match home.and_then(|home| Path::new(path).strip_prefix(home).ok()) {
+        Some(rest) => format!("~/{}", rest.display()),
+        None => path.clone(),
+    };
+    let agent = |spec: &AgentSpec| Agent {
+        command: text(AgentSpec { command: from_home(&spec.command), ..spec.clone() }.command_line()),
+        model: spec.model.as_ref().map(text),
+        timeout: spec.timeout_secs.map(duration),
+    };
+    let command = |it: &ShellCommand| Command { command: text(&it.line), timeout: Some(duration(it.timeout_secs)) };
+    let tracker = |it: &WatchedTracker| Tracker {
+        url: text(&it.url),
+        interval: Some(Spanned::new(0..0, it.polling_interval)),
+        conditions: it.filters.iter().map(text).collect(),
+        priority_field: it.options.priority_field.as_ref().map(text),
+        trusted_reporters: it.options.trusted_reporters.iter().map(|user| text(login(&user.label))).collect(),
+        analyst: it.agent_config.analyst.as_ref().map(agent),
+        developer: it.agent_config.developer.as_ref().map(agent),
+    };
+    let mut prompts = settings.prompts.clone();
+    let prompts = super::read::roles(&mut prompts).into_iter().filter(|(_, prompt)| !prompt.is_empty());
+    let file = File {
+        base_branch: Some(text(&project.base_branch)),
+        timeout: Some(duration(settings.timeout_secs)),
+        stall: Some(duration(settings.stall_secs)),
+        repair_rounds: Some(Spanned::new(0..0, settings.repair_rounds)),
+        sandbox: Some(settings.sandbox),
+        worktrees_outside: Some(settings.worktrees_outside),
+        writable: settings.writable_paths.iter().map(from_home).filter(|path| is_portable(path)).map(text).collect(),
+        copy: settings.commands.copy_files.iter().map(text).collect(),
+        report_language: settings.report_language.as_ref().map(text),
+        commit_template: Some(text(&settings.commit_template)),
+        agent: Some(agent(&settings.agent)),
+        reviewer: settings.reviewer.as_ref().map(agent),
+        setup: settings.commands.setup.as_ref().map(command),
+        check: settings.commands.check.as_ref().map(command),
+        test: settings.commands.test.as_ref().map(command),
+        prompts: prompts.map(|(role, prompt)| (text(role), prompt.clone())).collect(),
+        trackers: trackers.iter().map(tracker).collect(),
+    };
+    let written = toml::to_string(&file).map_err(Error::internal)?;
+    refuse_secrets(&written)?;
+    Ok(format!("{HEADER}{written}"))
+}
+
+fn text(value: impl ToString) -> Text {
+    Spanned::new(0..0, value.to_string())
+}
+
+fn duration(secs: u32) -> Text {
+    text(humantime::format_duration(Duration::from_secs(secs.into())))
+}
+
+/// Users are labelled "Real Name (login)".
+fn login(label: &str) -> &str {
+    label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")).map_or(label, |(_, login)| login)
+}
+
+/// Orchai's own credentials are never in the settings, but a user may have typed one into a command.
+fn refuse_secrets(written: &str) -> Result<()> {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"\b(?:gh[pousr]_|github_pat_|glpat-|sk-|tlp-k1-|AIza|npm_)[\w.-]{20,}|https?://[^\s/:@]+:[^\s/@$]+@",
+        )
+        .expect("a valid pattern")
+    });
+    let Some(found) = SECRET.find(written) else { return Ok(()) };
+    let mut before = written[..found.start()].lines();
+    let table = before.rfind(|line| line.starts_with('[')).map_or("A setting", |line| line.trim_matches(['[', ']']));
+    Err(Error::wrong_state(
+        format!("Nothing was exported: {table} holds what looks like a token or a password."),
+        "Move it to a copied file such as .env, or to the tool's own login, then export again.",
+    ))
+}
