@@ -1,8 +1,9 @@
 //! One large ticket, "Export", and a crew of scripted agents for it. Scripts find their ticket's title in `$title`.
 
 use crate::pipeline::shop::{Shop, claiming};
+use crate::world::wait_for;
 use orchai_testkit::agent::{ScriptedAgent, answer};
-use orchai_testkit::repository::Repository;
+use orchai_testkit::github::{Account, DEVELOPER, FakeGithub, Issue, MAINTAINER};
 use serde_json::{Value, json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,20 +66,41 @@ impl Crew {
 
 pub struct Job {
     pub shop: Shop,
-    /// The project's `origin`.
-    pub remote: Repository,
+    /// The project's `origin`, with either delivery.
+    pub hub: FakeGithub,
+    pub on_github: bool,
     request: Vec<String>,
-    root: String,
-    delivery: Delivery,
+}
+
+/// Makes two tests of each scenario, one for each delivery.
+macro_rules! for_each_delivery {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::Delivery;
+            #[test] fn local() { super::$test(Delivery::Local) }
+            #[test] fn github() { super::$test(Delivery::Github) }
+        }
+    )*};
+}
+pub(super) use for_each_delivery;
+
+pub fn log_in(shop: &Shop, hub: &FakeGithub, account: Account) {
+    let run = shop.world.run_with_input(&["login", "github", "--api-url", &hub.api_url()], account.token);
+    assert_eq!(run.code, 0, "{}", run.stderr);
 }
 
 impl Job {
     pub fn new(delivery: Delivery, crew: Crew) -> Self {
         let shop = Shop::checked(crew.agent());
-        let remote = Repository::at(shop.world.path("remote.git"));
-        shop.repository.git(&["clone", "--bare", ".", remote.path.to_str().unwrap()]);
-        shop.repository.git(&["remote", "add", "origin", remote.path.to_str().unwrap()]);
-        Self { shop, remote, request: vec!["--title".into(), "Export".into()], root: "T1".into(), delivery }
+        let hub = FakeGithub::start(&shop.repository);
+        let on_github = delivery == Delivery::Github;
+        let request = if on_github {
+            log_in(&shop, &hub, DEVELOPER);
+            vec![hub.issue_url(hub.open_issue(MAINTAINER, "Export", "As CSV and PDF."))]
+        } else {
+            ["--title", "Export", "--body", "As CSV and PDF."].map(String::from).to_vec()
+        };
+        Self { shop, hub, on_github, request }
     }
 
     pub fn command<'a>(&'a self, options: &[&'a str]) -> Vec<&'a str> {
@@ -94,17 +116,59 @@ impl Job {
         self.shop.world.json_exiting(exit, &self.command(options))
     }
 
-    pub fn feature(&self) -> String {
-        format!("orchai/{}-feature", self.root)
+    pub fn root(&self) -> &str {
+        if self.on_github { "1" } else { "T1" }
     }
 
-    /// Where the work lands.
-    pub fn landing_place(&self) -> &Repository {
-        if self.delivery == Delivery::Github { &self.remote } else { &self.shop.repository }
+    pub fn feature(&self) -> String {
+        format!("orchai/{}-feature", self.root())
+    }
+
+    /// Runs git where the work lands.
+    pub fn git(&self, args: &[&str]) -> String {
+        if self.on_github { self.hub.repository().git(args) } else { self.shop.repository.git(args) }
     }
 
     pub fn tip(&self, branch: &str) -> String {
-        self.landing_place().git(&["rev-parse", branch])
+        self.git(&["rev-parse", branch])
+    }
+
+    /// The files, tests aside, that the feature branch changes.
+    pub fn landed(&self) -> Vec<String> {
+        self.git(&["diff", "--name-only", "main", &self.feature(), "--", ":!tests"]).lines().map(String::from).collect()
+    }
+
+    pub fn pulls_into(&self, base: &str) -> Vec<Issue> {
+        self.hub.pulls().into_iter().filter(|issue| issue.pull.as_ref().unwrap().base == base).collect()
+    }
+
+    pub fn pull_of(&self, title: &str) -> Issue {
+        wait_for("a pull request", || self.hub.pulls().into_iter().rfind(|pull| pull.title == title))
+    }
+
+    /// The work ended in one result for a person, with the trunk untouched. Returns its summary.
+    #[track_caller]
+    pub fn assert_one_result(&self) -> String {
+        let ticket = self.shop.show(self.root());
+        for repository in [&self.shop.repository, &self.hub.repository()] {
+            assert_eq!(repository.git(&["rev-list", "--count", "main"]), "1");
+        }
+        assert_eq!(self.shop.repository.git(&["status", "--porcelain"]), "");
+        if !self.on_github {
+            assert_eq!(ticket["outcome"], "fix_ready");
+            assert_eq!(
+                self.tip(&format!("{}^{{tree}}", ticket["branch_name"].as_str().unwrap())),
+                self.tip(&format!("{}^{{tree}}", self.feature()))
+            );
+            assert_eq!(self.hub.repository().git(&["for-each-ref", "--format=%(refname)"]), "refs/heads/main");
+            return ticket["developer_report"].as_str().unwrap().to_owned();
+        }
+        let [result] = self.pulls_into("main").try_into().unwrap();
+        assert_eq!(
+            (&ticket["outcome"], &result.closed, result.pull.unwrap().head),
+            (&json!("pull_request"), &None, self.feature())
+        );
+        result.body
     }
 
     #[track_caller]

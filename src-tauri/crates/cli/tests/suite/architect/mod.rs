@@ -1,4 +1,7 @@
 //! The Architect, with local delivery and on GitHub.
 
+mod acceptance;
 mod job;
+mod ordeal;
 mod plans;
+mod pulls;

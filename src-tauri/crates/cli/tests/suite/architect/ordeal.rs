@@ -1,0 +1,118 @@
+//! Everything that can go wrong, in one run. Set ORCHAI_TEST_EVERY_WRITE to crash at each of GitHub's writes in turn.
+
+use super::job::*;
+use crate::pipeline::shop::{HOLD, column};
+use crate::world::wait_for;
+use orchai_testkit::agent::answer;
+use orchai_testkit::github::{Call, Fault};
+use serde_json::json;
+
+for_each_delivery!(a_deep_run_comes_through_it_all_with_one_result);
+
+fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
+    let trouble = format!(
+        "case $prompt in *'Document it'*) touch docs.txt;; esac
+        case $title in
+          Export-1-?) grep -q $title app.txt || echo $title > app.txt
+            touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1-1\" -a -e \"$NOTES/Export-1-2\" ]; do sleep 0.05; done;;
+          Export-2-1) [ -e \"$NOTES/mended\" ] || exit 1;;
+          Export-2-2) [ -e \"$NOTES/mended\" ] || sleep 600;;
+          Glue) {HOLD};;
+        esac"
+    );
+    let reviewer = format!(
+        "if [ $title = Export-1-1 -a ! -e docs.txt ]; then {}; else {}; fi",
+        request_changes("Document it"),
+        approve()
+    );
+    let correction =
+        answer("A gap.", &json!({"summary": "A gap.", "subtasks": [{"title": "Glue", "body": "Join them."}]}));
+    let integrator =
+        format!("if [ $title = Export -a ! -e Glue.txt ]; then {correction}; else {}; fi", Crew::default().integrator);
+    let mut job = Job::new(delivery, Crew { reviewer, integrator, ..Crew::default().before_developer(&trouble) });
+    job.shop.configure(|settings| settings.timeout_secs = 20);
+    let options = ["--orchestrate", "--depth", "2"];
+
+    job.architect(3, &options);
+    assert_eq!(
+        [&job.subtask("Export-2-1")["error"]["code"], &job.subtask("Export-2-2")["error"]["code"]],
+        ["agent_failed", "timeout"]
+    );
+    let steps = ["Export-1-1", "Export-1-2"].map(|title| column(&job.subtask(title)["steps"], "kind")).concat();
+    assert_eq!(["develop", "resolve"].map(|kind| steps.iter().filter(|ran| *ran == kind).count()), [3, 1]);
+
+    std::fs::write(job.shop.world.path("notes/mended"), "").unwrap();
+    job.shop.ticket(&["retry", job.root()]);
+    let killed = job.shop.start(&job.command(&options));
+    job.shop.wait_until_held();
+    drop(killed);
+    job.shop.release();
+    job.architect(0, &options);
+
+    let files =
+        ["Export-1-1.txt", "Export-1-2.txt", "Export-2-1.txt", "Export-2-2.txt", "Glue.txt", "app.txt", "docs.txt"];
+    assert_eq!(job.landed(), files);
+    assert_eq!(job.assert_one_result().matches("(proven").count(), 7);
+    if job.on_github {
+        assert_eq!((job.hub.issues().len(), job.hub.pulls().len()), (8, 8));
+        job.hub.assert_conforms();
+    }
+}
+
+/// How many issues, pull requests, comments, reviews and merges there are.
+fn census(job: &Job) -> [usize; 5] {
+    let (issues, pulls) = (job.hub.issues(), job.hub.pulls());
+    [
+        issues.len(),
+        pulls.len(),
+        issues.iter().chain(&pulls).map(|issue| issue.comments.len()).sum(),
+        pulls.iter().map(|pull| pull.pull.as_ref().unwrap().reviews.len()).sum(),
+        job.git(&["rev-list", "--count", "--first-parent", &format!("main..{}", job.feature())]).parse().unwrap(),
+    ]
+}
+
+/// The first write of each kind is carried out and never answered, and Orchai is killed.
+#[test]
+fn a_crash_at_any_write_makes_no_second_of_anything() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    let every_write = std::env::var_os("ORCHAI_TEST_EVERY_WRITE").is_some();
+    let (command, mut struck) = (job.command(&["--orchestrate", "--reviewer", "maintainer"]), Vec::new());
+    let names = std::sync::Arc::new(std::sync::Mutex::new(Vec::<String>::new()));
+    loop {
+        let seen = names.clone();
+        let strikes = move |call: &Call| {
+            let mut seen = seen.lock().unwrap();
+            let times = seen.iter().filter(|name| **name == call.name).count();
+            let strikes = call.writes && times < if every_write { 4 } else { 1 };
+            seen.extend(strikes.then(|| call.name.clone()));
+            strikes
+        };
+        job.hub.fault_when(strikes, Fault::HoldAfter);
+        let mut architect = job.shop.start(&command);
+        let ended = wait_for("a write or the end", || match architect.0.try_wait().unwrap() {
+            Some(status) => Some(Some(status)),
+            None => (job.hub.faults_left() == 0).then_some(None),
+        });
+        if let Some(status) = ended {
+            assert_eq!(status.code(), Some(0), "{:#}", job.shop.show("1")["tree"]);
+            break;
+        }
+        struck = names.lock().unwrap().clone();
+    }
+    for name in ["POST issues", "POST pulls", "POST pulls/N/reviews", "PUT pulls/N/merge", "POST git-receive-pack"] {
+        assert!(struck.iter().any(|struck| struck == name), "{name} is not among {struck:?}");
+    }
+    assert_eq!(census(&job), [3, 3, 0, 2, 2]);
+    job.assert_one_result();
+}
+
+#[test]
+fn lost_replies_and_rate_limits_make_no_second_of_anything() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    for name in ["POST issues", "POST pulls", "POST pulls/N/reviews", "PUT pulls/N/merge"] {
+        job.hub.fault(name, Fault::LoseReply);
+    }
+    job.hub.fault("GET pulls/N", Fault::SecondaryLimit(1));
+    job.architect(0, &["--orchestrate"]);
+    assert_eq!((census(&job), job.hub.faults_left()), ([3, 3, 0, 2, 2], 0));
+}
