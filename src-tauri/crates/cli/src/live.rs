@@ -81,7 +81,7 @@ impl<'a> Live<'a> {
             }
             Event::NewNotification(new) => {
                 let Notification { title, message, ticket_id, .. } = &new.notification;
-                if self.only.is_none() || ticket_id.is_none() {
+                if self.only.is_none() || (ticket_id.is_none() && self.unattended) {
                     output::progress(&format!("{title}: {message}"));
                 }
                 if new.alert && self.unattended && !self.session.api.is_window_open()? {

@@ -21,9 +21,10 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").args(["url", "title"]).required(true))]
 pub struct TicketArguments {
     /// The ticket's address as the browser shows it, or a ticket that Orchai has
-    #[arg(value_name = "ISSUE_URL", required_unless_present = "title", conflicts_with_all = ["title", "body"])]
+    #[arg(value_name = "ISSUE_URL",  conflicts_with_all = ["title", "body"])]
     url: Option<String>,
     /// Type a ticket in instead
     #[arg(long, allow_hyphen_values = true)]

@@ -3,7 +3,7 @@
 use crate::output;
 use crate::session::{Exit, Session};
 use orchai_core::Result;
-use orchai_core::model::{Ticket, TicketFilter, TicketOrder, TicketStatus};
+use orchai_core::model::{Question, Ticket, TicketFilter, TicketOrder, TicketStatus};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,10 +36,20 @@ pub fn table(tickets: &[Ticket]) -> String {
 }
 
 pub fn standing(ticket: &Ticket) -> String {
-    let detail =
-        ticket.outcome.map(|outcome| outcome.to_string()).or(ticket.question.map(|question| question.to_string()));
-    match detail {
-        Some(detail) => format!("{}, {}", ticket.status, detail.replace('_', " ")),
+    let question = ticket.question.map(|question| match question {
+        Question::UntrustedReporter => "its reporter is not trusted",
+        Question::NeedInfo => "the analyst has a question",
+        Question::TooBig => "too big for one fix",
+        Question::NoVerdict => "no verdict",
+        Question::Conflict => "a conflict to resolve",
+        Question::CostCap => "at its cost cap",
+        Question::Plan => "a plan to approve",
+        Question::Subtasks => "its subtasks need you",
+        Question::Held => "held",
+        Question::Approval => "to approve",
+    });
+    match ticket.outcome.map(|outcome| outcome.to_string().replace('_', " ")).as_deref().or(question) {
+        Some(detail) => format!("{}, {detail}", ticket.status),
         None => ticket.status.to_string(),
     }
 }

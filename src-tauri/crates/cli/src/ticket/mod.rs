@@ -163,7 +163,9 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
     match command {
         Command::List(arguments) => list::run(session, arguments),
         Command::Show { ticket, output } => {
-            show::run(session, &session.ticket(&ticket)?.id, output).map(|_| Exit::Done)
+            let id = session.ticket(&ticket)?.id;
+            api.read_held_ticket(&id).await.unwrap_or_else(|error| crate::output::error(&error));
+            show::run(session, &id, output).map(|_| Exit::Done)
         }
         Command::Diff { ticket, since_review } => {
             let ticket = session.ticket(&ticket)?;

@@ -73,6 +73,17 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
     let sections = [
         ("Ticket", Some(result.content.description.clone())),
+        (
+            "Comments",
+            Some(
+                result
+                    .content
+                    .comments
+                    .iter()
+                    .map(|comment| format!("{}: {}\n\n", comment.author, comment.body))
+                    .collect(),
+            ),
+        ),
         (if result.plan().is_some() { "Planner's report" } else { "Analyst's report" }, result.analyst_report.clone()),
         ("Plan", result.plan().filter(|_| tree.subtasks.is_empty()).map(describe_plan)),
         ("Subtasks", (!tree.subtasks.is_empty()).then(|| tree::lines(tree).join("\n"))),

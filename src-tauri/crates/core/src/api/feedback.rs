@@ -85,7 +85,7 @@ impl Api {
             return Err(refusal(
                 &before.ticket,
                 "has no worktree to take edits from",
-                "Retry it, or send feedback, to get one.",
+                "If its folder was deleted, the last fix is safe and can still be applied. Feedback brings the folder back.",
             ));
         };
         if progress.conflict().is_some() {

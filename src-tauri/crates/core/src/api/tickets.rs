@@ -4,8 +4,8 @@ use super::Api;
 use super::architect::handle;
 use crate::error::{Error, Result};
 use crate::model::{
-    Handling, LogBatch, NewTicket, ProjectId, StepId, Ticket, TicketContent, TicketFilter, TicketId, TicketRequest,
-    TicketResult, TicketSource, TicketStatus,
+    Handling, LogBatch, NewTicket, ProjectId, Question, StepId, Ticket, TicketContent, TicketFilter, TicketId,
+    TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
 use crate::store::{Db, attempts, projects, reviews, step_logs, steps, subtasks, tickets, worktrees};
 use crate::{notifier, poller};
@@ -88,7 +88,10 @@ impl Api {
         }
         match <[Ticket; 1]>::try_from(found) {
             Ok([ticket]) => Ok(ticket),
-            Err(found) if found.is_empty() => Err(Error::not_found(format_args!("ticket {name}"))),
+            Err(found) if found.is_empty() => Err(Error {
+                hint: "`orchai ticket list` shows those that Orchai has.".to_owned(),
+                ..Error::not_found(format_args!("ticket {name}"))
+            }),
             Err(found) => {
                 let ids = found.iter().map(|ticket| ticket.id.0.as_str()).collect::<Vec<_>>().join(", ");
                 Err(Error::invalid(
@@ -97,6 +100,25 @@ impl Api {
                 ))
             }
         }
+    }
+
+    /// Reads the whole of a ticket that is held for its reporter, so that the user vets the very words that an agent
+    /// would get. Does nothing to any other ticket, or a second time.
+    pub async fn read_held_ticket(&self, id: &TicketId) -> Result<()> {
+        let unread = |db: &Db| {
+            let (ticket, attempt) = (tickets::get(db, id)?, attempts::current(db, id)?);
+            Ok((ticket.question == Some(Question::UntrustedReporter) && !attempt.progress.vetted)
+                .then_some((ticket, attempt.id)))
+        };
+        let Some((ticket, attempt)) = self.cx.store.read(unread)? else { return Ok(()) };
+        let content = poller::read_ticket(&self.cx, &ticket).await?;
+        self.cx.store.write(|db| {
+            if unread(db)?.is_none() {
+                return Ok(());
+            }
+            tickets::set_content(db, id, &content)?;
+            attempts::update(db, &attempt, |attempt| attempt.progress.vetted = true)
+        })
     }
 
     pub fn get_ticket_result(&self, id: &TicketId) -> Result<TicketResult> {

@@ -25,6 +25,8 @@ pub struct Attempt {
 pub struct Progress {
     /// Agents that the user chose for this attempt alone.
     pub agents: AgentConfig,
+    /// The user read the ticket as it is stored before letting it start, so the first analysis gets just that.
+    pub vetted: bool,
     pub analyzed: bool,
     /// None after an analysis means that the analyst gave no valid verdict.
     pub verdict: Option<AnalystVerdict>,

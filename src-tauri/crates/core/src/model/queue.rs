@@ -117,7 +117,7 @@ impl std::fmt::Display for Pause {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::User => write!(f, "The queue is paused until you resume it."),
-            Self::Blocked { error } => write!(f, "{error} Then resume the queue."),
+            Self::Blocked { error } => write!(f, "{error} Then resume the queue, or start Orchai again."),
             Self::RepeatedFailure { error } => {
                 write!(f, "Three tickets in a row failed the same way. {error} Then resume the queue.")
             }

@@ -69,9 +69,13 @@ pub fn step_failed(db: &Db, situation: &Situation, step: &Step, failure: Failure
             let until = resets_at.filter(|reset| *reset > now).unwrap_or(Timestamp(now.0 + UNKNOWN_RESET));
             Pause::UsageLimit { agent: step.agent.clone().unwrap_or_default(), until }
         }
-        AgentMissing | AgentLoggedOut | AgentTooOld | SandboxFailed | GitUnavailable | DiskFull => {
-            Pause::Blocked { error: error.clone() }
-        }
+        AgentMissing
+        | AgentLoggedOut
+        | AgentTooOld
+        | SandboxFailed
+        | GitUnavailable
+        | ErrorCode::RepositoryMissing
+        | DiskFull => Pause::Blocked { error: error.clone() },
         ErrorCode::Unreachable | ErrorCode::RateLimited if situation.ticket.is_on_github() => {
             Pause::Github { error: error.clone(), until: Timestamp(Timestamp::now().0 + TimeDelta::minutes(1)) }
         }

@@ -192,9 +192,11 @@ fn a_moved_repository_is_named_as_the_cause_and_the_ticket_goes_on_from_its_new_
     let moved = shop.world.path("moved");
     std::fs::rename(&shop.repository.path, &moved).unwrap();
     shop.repository.path = moved.clone();
-    let failed = shop.world.json_exiting(1, &["ticket", "feedback", "T1", "Again", "--wait"]);
-    assert_eq!(failed["error"]["code"], "repository_missing");
+    assert_eq!(shop.solve_exiting(3)["status"], "Pending");
+    assert_eq!(shop.world.json(&["queue"])["pauses"][0]["error"]["code"], "repository_missing");
 
     shop.world.json(&["project", "set", "--path", moved.to_str().unwrap()]);
-    assert_eq!(shop.fixed_file(&shop.ticket(&["retry", "T1", "--wait"]), "app.txt"), "bug\nmore\nmore");
+    shop.world.json(&["run"]);
+    assert_eq!(shop.fixed_file(&shop.ticket(&["feedback", "T1", "Again", "--wait"]), "app.txt"), "bug\nmore\nmore");
+    assert_eq!(shop.statuses(), ["Done", "Done"]);
 }

@@ -107,3 +107,20 @@ fn run_works_through_the_queue_when_the_tracker_is_down_and_exits_with_1() {
     assert_eq!(shop.statuses(), ["Done"]);
     assert!(shop.world.run(&["ticket", "logs", &id]).stdout.contains("comments and attachments may be missing"));
 }
+
+#[test]
+fn the_agent_gets_a_held_ticket_as_the_user_read_it() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let tuleap = log_in(&shop.world);
+    shop.world.json(&["tracker", "add", &tuleap.tracker_url(), "--trust", "developer"]);
+    let comment = |body: &str| Comment { body: body.into(), private: false };
+    let id = tuleap.add(Ticket { comments: vec![comment("Seen by the user")], ..Ticket::new("From outside") });
+    let name = id.to_string();
+    shop.world.json(&["run"]);
+    assert!(shop.world.run(&["ticket", "show", &name]).stdout.contains("Seen by the user"));
+
+    tuleap.edit(id, |ticket| ticket.comments.push(comment("Slipped in afterwards")));
+    shop.ticket(&["start", &name, "--wait"]);
+    let prompt = shop.ticket(&["prompt", &name, "--step", "1"]).to_string();
+    assert!(prompt.contains("Seen by the user") && !prompt.contains("Slipped in"));
+}

@@ -36,7 +36,10 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
 /// A poll stores a ticket without its comments and attachments, and it may have waited for days since.
 pub(super) async fn read_ticket(run: &StepRun<'_>) -> Result<()> {
     let ticket = &run.situation.ticket;
-    if ticket.source == TicketSource::Typed || ticket.parent_id.is_some() {
+    if ticket.source == TicketSource::Typed
+        || ticket.parent_id.is_some()
+        || (run.situation.attempt.progress.vetted && !run.situation.has_begun())
+    {
         return Ok(());
     }
     match run.unless_cancelled(poller::read_ticket(run.cx, ticket)).await {
