@@ -52,12 +52,9 @@ impl Api {
         site::connect(&self.cx, site).await?.0.trackers(project).await
     }
 
-    /// By part of a name or login. Under three characters, only a whole login is found.
+    /// By part of a name or login. On GitHub, or under three characters, only a whole login is found.
     pub async fn search_tuleap_users(&self, site: &str, query: &str) -> Result<Vec<Choice>> {
-        match query.trim() {
-            "" => Ok(Vec::new()),
-            query => site::connect(&self.cx, site).await?.0.users(query).await,
-        }
+        crate::poller::names::search_users(&self.cx, site, query).await
     }
 
     /// The users with these logins. An unknown one is an error.

@@ -6,6 +6,7 @@ use crate::model::{
     Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
     TrackerStructure, WatchedTracker, fold,
 };
+use crate::github;
 use crate::poller::{self, names, site, watching};
 use crate::store::trackers;
 use crate::tuleap::address::{self, Page};
@@ -17,7 +18,7 @@ impl Api {
     }
 
     pub async fn get_tracker_fields(&self, tracker: &TrackerRef) -> Result<TrackerStructure> {
-        site::connect(&self.cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await
+        poller::structure(&self.cx, tracker).await
     }
 
     /// Reads conditions such as `status=New,Open`. Each text is one OR group.
@@ -72,6 +73,7 @@ impl Api {
                     .iter()
                     .any(|own| fold(own) == fold(name))
                     || address::parse(name) == Ok((tracker.site_url.clone(), Page::Tracker(tracker.tracker_id)))
+                    || github::address::page(name).is_ok_and(|page| fold(&page.repository) == fold(&tracker.tracker_label))
             })
         };
         let listed: Vec<_> = all.iter().map(|tracker| format!("{} ({})", tracker.tracker_label, tracker.url)).collect();

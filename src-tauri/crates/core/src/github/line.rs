@@ -18,7 +18,7 @@ const MOST_WAITS: u32 = 6;
 /// GitHub's limits are by the hour.
 const LONGEST_WAIT: TimeDelta = TimeDelta::minutes(61);
 /// How long a person who is looking at the screen is kept waiting.
-const SHORT_WAIT: Duration = Duration::from_secs(20);
+const SHORT_WAIT: Duration = Duration::from_secs(70);
 
 pub struct Line {
     pub api: String,

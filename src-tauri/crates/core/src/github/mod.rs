@@ -8,9 +8,11 @@ pub mod login;
 mod marker;
 mod repo;
 mod token;
+mod tracked;
 pub mod wire;
 
 pub use client::Client;
 pub use failure::{Attempt, Failure};
 pub use marker::Marker;
 pub use repo::Repo;
+pub use tracked::{Tracked, requires_label};

@@ -9,7 +9,8 @@ pub enum TicketSource {
     Typed,
     Tuleap {
         site_url: String,
-        tracker_id: u32,
+        #[specta(type = u32)]
+        tracker_id: i64,
     },
     Github {
         site_url: String,

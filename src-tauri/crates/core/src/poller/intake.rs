@@ -1,42 +1,85 @@
 //! Records what was read of a tracker, and queues the tickets that are wanted.
 
+use super::github::{self, Kinship};
+use super::item::Item;
 use super::survey::Survey;
+use crate::context::Context;
 use crate::error::Result;
-use crate::model::{Fit, NewTicket, TicketSource, WatchedTracker};
+use crate::github::requires_label;
+use crate::model::{Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
 use crate::store::artifacts::{self, Seen};
-use crate::store::{Db, tickets};
-use crate::tuleap::Artifact;
+use crate::store::Db;
 use chrono::TimeDelta;
+use std::collections::HashMap;
 
-/// `wanted` is asked about each matching artifact, and told whether it matched when it was last seen. Returns how many
-/// tickets were queued.
-pub fn record(
-    db: &Db,
-    tracker: &WatchedTracker,
+/// The tickets to queue, by number. They are chosen before the transaction, since judging one may take a request.
+pub type Admissions = HashMap<u32, Admission>;
+
+pub struct Admission {
+    trusted: bool,
+    kinship: Kinship,
+}
+
+/// `wanted` is asked about each matching ticket, and told whether it matched when `tracker` last saw it.
+pub async fn choose(
+    cx: &Context,
+    tracker: Option<&TrackerId>,
+    config: &TrackerConfig,
     survey: &Survey,
-    wanted: impl Fn(&Artifact, bool) -> bool,
-) -> Result<u32> {
-    let known = artifacts::of_tracker(db, &tracker.id)?;
+    wanted: impl Fn(&Item, bool) -> bool,
+) -> Result<Admissions> {
+    let known = tracker.map(|id| cx.store.read(|db| artifacts::of_tracker(db, id))).transpose()?.unwrap_or_default();
+    let mut admissions = Admissions::new();
+    for item in &survey.items {
+        let matched_before = known.get(&item.number().to_string()).is_some_and(|seen| seen.matched);
+        if survey.fit(&config.filters, item) == Fit::Matches && wanted(item, matched_before) {
+            admissions.insert(item.number(), judge(cx, config, survey, item).await?);
+        }
+    }
+    Ok(admissions)
+}
+
+async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Item) -> Result<Admission> {
+    let trusted = config.options.trusts(item.reporter().as_ref());
+    let (Item::Github(tracked), Some(repo)) = (item, &survey.repo) else {
+        return Ok(Admission { trusted, kinship: Kinship::Unrelated });
+    };
+    // Anyone can open an issue in a public repository, but a stranger can't label one.
+    let is_vouched_for = repo.details.private
+        || !config.options.trusted_reporters.is_empty()
+        || requires_label(&config.filters)
+        || repo.can_write(tracked.issue.user.as_ref()).await?;
+    Ok(Admission { trusted: trusted && is_vouched_for, kinship: github::kinship(cx, repo, tracked).await? })
+}
+
+/// Returns how many tickets were queued.
+pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &Admissions) -> Result<u32> {
+    let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
     let mut queued = Vec::new();
-    for artifact in &survey.artifacts {
-        let id = artifact.stamp.id.to_string();
-        let matched = survey.fit(&tracker.filters, artifact) == Fit::Matches;
-        // Dates stop at the second, so a second change within it would look like no change.
-        let modified = artifact.stamp.modified.filter(|date| date.0 + TimeDelta::seconds(1) < survey.site_time.0);
-        artifacts::save(db, &tracker.id, &id, Seen { modified, matched })?;
-        if matched && wanted(artifact, known.get(&id).is_some_and(|seen| seen.matched)) {
+    for item in &survey.items {
+        let id = item.number().to_string();
+        if let Some(Admission { trusted, kinship }) = admissions.get(&item.number()) {
+            if kinship.is_unborn(db, &tracker.project_id, &reference, &id)? {
+                continue;
+            }
             let priority_field = tracker.options.priority_field.as_deref();
             let ticket = NewTicket {
                 project_id: tracker.project_id.clone(),
                 tracker_id: Some(tracker.id.clone()),
-                source: TicketSource::Tuleap { site_url: tracker.site_url.clone(), tracker_id: tracker.tracker_id },
-                artifact_id: id,
-                content: artifact.content(&tracker.site_url, &survey.structure.semantics, priority_field),
+                source: reference.source(),
+                artifact_id: id.clone(),
+                content: item.content(&tracker.site_url, &survey.structure.semantics, priority_field),
                 by_hand: false,
-                trusted: tracker.options.trusts(artifact.reporter.as_ref()),
+                trusted: *trusted,
             };
-            queued.extend(tickets::insert(db, &ticket)?);
+            queued.extend(kinship.admit(db, &ticket)?);
+        }
+        // Dates stop at the second, so a second change within it would look like no change.
+        let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < survey.site_time.0);
+        let seen = Seen { modified, matched: survey.fit(&tracker.filters, item) == Fit::Matches };
+        if known.get(&id) != Some(&seen) {
+            artifacts::save(db, &tracker.id, &id, seen)?;
         }
     }
     notifier::new_tickets(db, &tracker.project_id, Some(&tracker.id), &queued)?;

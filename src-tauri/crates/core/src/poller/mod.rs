@@ -4,7 +4,9 @@
 //! set are its backlog, and only the user queues them.
 
 mod attachments;
+mod github;
 mod intake;
+mod item;
 pub mod names;
 mod poll;
 mod schedule;
@@ -16,5 +18,5 @@ pub mod watching;
 pub use attachments::{attachments_dir, attachments_root};
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
-pub use survey::SurveyCache;
+pub use survey::{SurveyCache, structure};
 pub use ticket::{queue_url, read_ticket};

@@ -1,12 +1,12 @@
 //! Ties the names that people type to a tracker's ids.
 
-use super::{SurveyCache, site};
+use super::{SurveyCache, github, site, survey};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::model::{
     Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
 };
-use crate::tuleap::Client;
+use crate::github::login::is_github;
 
 /// Each text is one OR group.
 pub async fn filters(
@@ -16,9 +16,8 @@ pub async fn filters(
     texts: &[String],
 ) -> Result<Vec<FilterGroup>> {
     let typed = texts.iter().map(|text| TypedCondition::parse_group(text)).collect::<Result<Vec<_>>>()?;
-    let (client, _) = site::connect(cx, &tracker.site_url).await?;
-    let structure = client.structure(tracker.tracker_id).await?;
-    let lookup = Lookup { cx, surveys, tracker, client: &client };
+    let structure = survey::structure(cx, tracker).await?;
+    let lookup = Lookup { cx, surveys, tracker };
     let mut groups = Vec::new();
     for group in typed {
         let mut conditions = Vec::new();
@@ -30,16 +29,24 @@ pub async fn filters(
     Ok(groups)
 }
 
+/// On Tuleap by part of a name or login, and on GitHub by a whole login.
+pub async fn search_users(cx: &Context, site: &str, query: &str) -> Result<Vec<Choice>> {
+    match query.trim().trim_start_matches('@') {
+        "" => Ok(Vec::new()),
+        login if is_github(cx, site)? => github::users(cx, site, login).await,
+        query => site::connect(cx, site).await?.0.users(query).await,
+    }
+}
+
 pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Choice>> {
-    let (client, _) = site::connect(cx, site).await?;
     let mut users = Vec::new();
-    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-        let found = client.users(name).await?;
+    for name in names.iter().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty()) {
+        let found = search_users(cx, site, name).await?;
         // Anyone can take any real name, so trust goes by the login alone.
         let user = found.into_iter().find(|user| user.has_login(name)).ok_or_else(|| {
             Error::invalid(
                 format!("{site} has no user whose login is \"{name}\"."),
-                "Give the login, which Tuleap shows in brackets after the name.",
+                "Give the login, not the name. Tuleap shows it in brackets.",
             )
         })?;
         users.push(user);
@@ -51,7 +58,6 @@ struct Lookup<'a> {
     cx: &'a Context,
     surveys: &'a SurveyCache,
     tracker: &'a TrackerRef,
-    client: &'a Client,
 }
 
 impl Lookup<'_> {
@@ -76,15 +82,15 @@ impl Lookup<'_> {
     /// A list that is open to all users offers none. They are found on its tickets, or else by a search.
     async fn with_more_users(&self, field: &TrackerField, condition: &TypedCondition) -> Result<TrackerField> {
         let mut choices = field.choices.clone();
-        for artifact in &self.surveys.get(self.cx, self.tracker).await?.artifacts {
-            if let Some(Held::Choices(held)) = artifact.held(&field.id) {
+        for item in &self.surveys.get(self.cx, self.tracker).await?.items {
+            if let Some(Held::Choices(held)) = item.held(&field.id) {
                 choices.extend_from_slice(held);
             }
         }
         for name in &condition.values {
             if !choices.iter().any(|choice| choice.is_named(name)) {
                 // Where the search is closed to the account, the error that lists the known users is the useful one.
-                choices.extend(self.client.users(name).await.unwrap_or_default());
+                choices.extend(search_users(self.cx, &self.tracker.site_url, name).await.unwrap_or_default());
             }
         }
         choices.sort_by(|a, b| a.id.cmp(&b.id));

@@ -1,10 +1,11 @@
-//! One poll: list what may have changed, without values, then read in full only what has.
+//! One poll. On Tuleap: list what may have changed, without values, then read in full only what has.
 
-use super::survey::Survey;
-use super::{intake, site};
+use super::survey::{self, Survey};
+use super::{github, intake, site};
+use crate::notifier;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
-use crate::model::{PollCursor, PollReport, ProjectId, Timestamp, TrackerId, WatchedTracker, checked_filters};
+use crate::model::{PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters};
 use crate::store::{artifacts, trackers};
 use crate::tuleap::{Client, Stamp};
 
@@ -27,7 +28,14 @@ pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
         }
         Err(error) => {
             tracing::warn!(tracker = tracker.url, %error, "the poll failed");
-            cx.store.write(|db| trackers::record_failure(db, id, &error))?;
+            // A Tuleap site raises its own alarm, for all of its trackers.
+            let is_news = tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
+            cx.store.write(|db| {
+                if is_news && error.code == ErrorCode::BadCredential {
+                    notifier::problem(db, &tracker.project_id, "Polling has stopped", &error.to_string())?;
+                }
+                trackers::record_failure(db, id, &error)
+            })?;
             (0, Some(error))
         }
     };
@@ -36,32 +44,21 @@ pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
 
 /// Whether a poll could work. Queues nothing.
 pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()> {
-    let (client, _) = site::connect(cx, &tracker.site_url).await?;
-    checked_filters(&tracker.filters, &client.structure(tracker.tracker_id).await?).map(drop)
+    checked_filters(&tracker.filters, &survey::structure(cx, &tracker.reference()).await?).map(drop)
 }
 
 async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32> {
     let id = &tracker.id;
-    let (mut cursor, known) = cx.store.read(|db| Ok((trackers::cursor(db, id)?, artifacts::of_tracker(db, id)?)))?;
-    let (client, identity) = site::connect(cx, &tracker.site_url).await?;
-    let site_time = identity.site_time;
-    let (stamps, full_pass) = match recent_stamps(&client, tracker, &cursor, site_time).await? {
-        Some(stamps) => (stamps, false),
-        None => (client.stamps(tracker.tracker_id).await?, true),
+    let mut cursor = cx.store.read(|db| trackers::cursor(db, id))?;
+    let survey = match tracker.repository {
+        Some(_) => Some(github::survey(github::open(cx, &tracker.reference(), true).await?).await?),
+        None => changes_on_tuleap(cx, tracker, &mut cursor).await?,
     };
-    cursor.advance(site_time, stamps.iter().filter_map(|stamp| stamp.modified), full_pass);
-    let has_changed = |stamp: &&Stamp| {
-        stamp.modified.is_none() || stamp.modified != known.get(&stamp.id.to_string()).and_then(|seen| seen.modified)
-    };
-    let changed: Vec<_> = stamps.iter().filter(has_changed).map(|stamp| stamp.id).collect();
-
     let mut news = None;
-    if full_pass || !changed.is_empty() {
-        let structure = client.structure(tracker.tracker_id).await?;
-        let filters = checked_filters(&tracker.filters, &structure)?;
-        let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
-        cursor.last_update_field = structure.semantics.last_update.clone();
-        news = Some((Survey { structure, artifacts, site_time }, filters));
+    if let Some(survey) = survey {
+        let config = TrackerConfig { filters: checked_filters(&tracker.filters, &survey.structure)?, ..tracker.config() };
+        let admissions = intake::choose(cx, Some(id), &config, &survey, |_, matched_before| !matched_before).await?;
+        news = Some((survey, config.filters, admissions));
     }
     cx.store.write(|db| {
         let current = trackers::get(db, id)?;
@@ -70,10 +67,33 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
             return Ok(0);
         }
         trackers::record_poll(db, id, &cursor)?;
-        let Some((survey, filters)) = &news else { return Ok(0) };
+        let Some((survey, filters, admissions)) = &news else { return Ok(0) };
         trackers::set_labels(db, id, &survey.structure.label, filters)?;
-        intake::record(db, &current, survey, |_, matched_before| !matched_before)
+        intake::record(db, &current, survey, admissions)
     })
+}
+
+/// None if nothing has changed.
+async fn changes_on_tuleap(cx: &Context, tracker: &WatchedTracker, cursor: &mut PollCursor) -> Result<Option<Survey>> {
+    let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
+    let (client, identity) = site::connect(cx, &tracker.site_url).await?;
+    let site_time = identity.site_time;
+    let (stamps, full_pass) = match recent_stamps(&client, tracker, cursor, site_time).await? {
+        Some(stamps) => (stamps, false),
+        None => (client.stamps(tracker.tracker_id).await?, true),
+    };
+    cursor.advance(site_time, stamps.iter().filter_map(|stamp| stamp.modified), full_pass);
+    let has_changed = |stamp: &&Stamp| {
+        stamp.modified.is_none() || stamp.modified != known.get(&stamp.id.to_string()).and_then(|seen| seen.modified)
+    };
+    let changed: Vec<_> = stamps.iter().filter(has_changed).map(|stamp| stamp.id).collect();
+    if !full_pass && changed.is_empty() {
+        return Ok(None);
+    }
+    let structure = client.structure(tracker.tracker_id).await?;
+    let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
+    cursor.last_update_field = structure.semantics.last_update.clone();
+    Ok(Some(Survey::of_tuleap(structure, artifacts, site_time)))
 }
 
 /// None if the whole list has to be read.

@@ -1,7 +1,9 @@
 //! Logging in to a site, and keeping away from it once it has refused the credential: a directory may lock an account
 //! that keeps failing.
 
+use super::github;
 use crate::context::Context;
+use crate::github::login::is_github;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{Timestamp, TrackerRef, TuleapAccount, TuleapLogin, TuleapSite};
 use crate::store::{Db, credentials, trackers};
@@ -57,12 +59,18 @@ pub async fn test_stored(cx: &Context, site: &str) -> Result<TuleapAccount> {
 
 /// The tracker at an address, or the one that holds the ticket there.
 pub async fn tracker_at(cx: &Context, url: &str) -> Result<TrackerRef> {
+    if is_github(cx, url)? {
+        return Ok(github::reference(&github::at(cx, url).await?.0));
+    }
     match address::parse(url)? {
-        (site_url, Page::Tracker(tracker_id)) => Ok(TrackerRef { site_url, tracker_id }),
+        (site_url, Page::Tracker(tracker_id)) => Ok(TrackerRef { site_url, tracker_id, repository: None }),
         (site, Page::Artifact(id)) => Ok(connect(cx, &site).await?.0.artifact(id).await?.1),
         (site, Page::Other) => Err(Error::invalid(
             "The address names no tracker.",
-            format!("Paste the tracker's own page or one of its tickets, as in {site}/plugins/tracker/?tracker=42."),
+            format!(
+                "Paste the tracker's own page or one of its tickets, as in {site}/plugins/tracker/?tracker=42. For GitHub \
+                 Enterprise, first run `orchai login github --api-url {site}`."
+            ),
         )),
     }
 }

@@ -1,25 +1,30 @@
 //! A tracker read whole, to try filters on and to start watching from.
 
-use super::site;
+use super::item::Item;
+use super::{github, site};
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{
-    FilterGroup, Fit, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure, checked_filters, fit,
+    FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure, checked_filters, fit,
 };
 use crate::store::credentials;
-use crate::tuleap::{Artifact, address};
+use crate::github::Repo;
+use crate::store::github::accounts;
+use crate::tuleap::Artifact;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
 
 const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 
-/// Artifacts as they were at one moment, with the structure that explains them.
+/// Tickets as they were at one moment, with the structure that explains them.
 pub struct Survey {
     pub structure: TrackerStructure,
-    pub artifacts: Vec<Artifact>,
+    pub items: Vec<Item>,
     /// The site's clock just before they were read.
     pub site_time: Timestamp,
+    /// Where they were read, if that is GitHub.
+    pub repo: Option<Repo>,
 }
 
 /// The tracker that was last read whole, kept for a while so that a filter can be tried as it is edited. It also makes
@@ -40,16 +45,19 @@ impl SurveyCache {
     pub async fn preview(&self, cx: &Context, tracker: &TrackerRef, filters: &[FilterGroup]) -> Result<TrackerPreview> {
         let survey = self.get(cx, tracker).await?;
         let filters = checked_filters(filters, &survey.structure)?;
-        let mut preview = TrackerPreview { total: survey.artifacts.len() as u32, closed: 0, matches: Vec::new() };
-        for artifact in &survey.artifacts {
-            match survey.fit(&filters, artifact) {
-                Fit::Matches => preview.matches.push(PreviewTicket {
-                    artifact_id: artifact.stamp.id.to_string(),
-                    title: artifact.title.clone(),
-                    status: artifact.status.clone(),
-                    reporter: artifact.reporter.as_ref().map(|reporter| reporter.label.clone()),
-                    url: address::artifact_url(&tracker.site_url, artifact.stamp.id),
-                }),
+        let mut preview = TrackerPreview { total: survey.items.len() as u32, closed: 0, matches: Vec::new() };
+        for item in &survey.items {
+            match survey.fit(&filters, item) {
+                Fit::Matches => {
+                    let content = item.content(&tracker.site_url, &survey.structure.semantics, None);
+                    preview.matches.push(PreviewTicket {
+                        artifact_id: item.number().to_string(),
+                        title: content.title,
+                        status: content.status,
+                        reporter: content.reporter,
+                        url: content.url.unwrap_or_default(),
+                    });
+                }
                 Fit::Closed => preview.closed += 1,
                 Fit::No => {}
             }
@@ -59,15 +67,15 @@ impl SurveyCache {
 
     /// Callers that come while the tracker is being read wait for that one reading.
     pub(super) async fn get(&self, cx: &Context, tracker: &TrackerRef) -> Result<Arc<Survey>> {
-        let login = cx.store.read(|db| credentials::find(db, &tracker.site_url))?.map(|(site, _)| site.updated_at);
+        let login = cx.store.read(|db| {
+            let on_github = accounts::find(db, &tracker.site_url, GithubRole::Main)?.map(|own| own.account.updated_at);
+            Ok(credentials::find(db, &tracker.site_url)?.map(|(site, _)| site.updated_at).or(on_github))
+        })?;
         let mut last = self.last.lock().await;
         if let Some(cached) = last.as_ref().filter(|cached| cached.tracker == *tracker && cached.login == login) {
             return Ok(cached.survey.clone());
         }
-        let (client, identity) = site::connect(cx, &tracker.site_url).await?;
-        let structure = client.structure(tracker.tracker_id).await?;
-        let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
-        let survey = Arc::new(Survey { structure, artifacts, site_time: identity.site_time });
+        let survey = Arc::new(Survey::take(cx, tracker).await?);
         *last = Some(Cached { tracker: tracker.clone(), login, survey: survey.clone() });
         let (cache, expiring) = (self.clone(), Arc::downgrade(&survey));
         tokio::spawn(async move {
@@ -83,7 +91,32 @@ impl SurveyCache {
 }
 
 impl Survey {
-    pub fn fit(&self, filters: &[FilterGroup], artifact: &Artifact) -> Fit {
-        fit(filters, self.structure.semantics.status.as_deref(), artifact)
+    async fn take(cx: &Context, tracker: &TrackerRef) -> Result<Self> {
+        if tracker.repository.is_some() {
+            return github::survey(github::open(cx, tracker, false).await?).await;
+        }
+        let (client, identity) = site::connect(cx, &tracker.site_url).await?;
+        let structure = client.structure(tracker.tracker_id).await?;
+        let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
+        Ok(Self::of_tuleap(structure, artifacts, identity.site_time))
+    }
+
+    pub fn of_tuleap(structure: TrackerStructure, artifacts: Vec<Artifact>, site_time: Timestamp) -> Self {
+        Self { structure, items: artifacts.into_iter().map(Item::Tuleap).collect(), site_time, repo: None }
+    }
+
+    pub fn fit(&self, filters: &[FilterGroup], item: &Item) -> Fit {
+        match item {
+            Item::Github(tracked) if tracked.is_premature() => Fit::No,
+            Item::Github(_) | Item::Tuleap(_) => fit(filters, self.structure.semantics.status.as_deref(), item),
+        }
+    }
+}
+
+/// The tracker's fields as they are now.
+pub async fn structure(cx: &Context, tracker: &TrackerRef) -> Result<TrackerStructure> {
+    match tracker.repository {
+        Some(_) => Ok(Survey::take(cx, tracker).await?.structure),
+        None => site::connect(cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await,
     }
 }

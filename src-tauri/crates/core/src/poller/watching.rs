@@ -1,6 +1,7 @@
 //! Starting to watch a tracker and changing how, with the user's choice about the backlog.
 
-use super::intake;
+use super::intake::{self, Admissions};
+use super::item::Item;
 use super::survey::{Survey, SurveyCache};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -8,8 +9,8 @@ use crate::model::{
     Backlog, FilterGroup, Fit, PollCursor, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
     checked_filters,
 };
-use crate::store::{Db, artifacts, trackers};
-use crate::tuleap::{Artifact, address};
+use crate::store::{Db, artifacts, projects, trackers};
+use crate::tuleap::address;
 use std::collections::BTreeSet;
 
 pub async fn add(
@@ -21,14 +22,15 @@ pub async fn add(
     backlog: &Backlog,
 ) -> Result<WatchedTracker> {
     config.validate()?;
-    let tracker = &TrackerRef { site_url: address::site(&tracker.site_url)?, ..*tracker };
+    let tracker = &TrackerRef { site_url: address::site(&tracker.site_url)?, ..tracker.clone() };
     cx.store.read(|db| ensure_unwatched(db, project_id, tracker))?;
     let survey = surveys.get(cx, tracker).await?;
     let config = checked(config, &survey)?;
+    let admissions = choose(cx, None, &config, &survey, backlog, None).await?;
     let added = cx.store.write(|db| {
         ensure_unwatched(db, project_id, tracker)?;
         let id = trackers::insert(db, project_id, tracker, &survey.structure.label, &config)?;
-        start_from(db, &id, &survey, backlog, None)
+        start_from(db, &id, &survey, &admissions)
     })?;
     surveys.clear().await;
     Ok(added)
@@ -50,17 +52,19 @@ pub async fn update(
     let config = checked(config, &survey)?;
     // A former filter that no longer applies vouches for no ticket.
     let former = checked_filters(&before.filters, &survey.structure).ok();
+    let admissions = choose(cx, Some(id), &config, &survey, backlog, former.as_deref()).await?;
     let updated = cx.store.write(|db| {
         trackers::set_config(db, id, &config)?;
         // What a poll saw after the survey was judged by the former filter.
         artifacts::forget_dates(db, id)?;
-        start_from(db, id, &survey, backlog, former.as_deref())
+        start_from(db, id, &survey, &admissions)
     })?;
     surveys.clear().await;
     Ok(updated)
 }
 
 fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Result<()> {
+    projects::get(db, project_id)?;
     trackers::find(db, project_id, tracker)?.map_or(Ok(()), |watched| {
         Err(Error::new(
             ErrorCode::AlreadyExists,
@@ -74,30 +78,33 @@ fn checked(config: TrackerConfig, survey: &Survey) -> Result<TrackerConfig> {
     Ok(TrackerConfig { filters: checked_filters(&config.filters, &survey.structure)?, ..config })
 }
 
-fn start_from(
-    db: &Db,
-    id: &TrackerId,
+async fn choose(
+    cx: &Context,
+    id: Option<&TrackerId>,
+    config: &TrackerConfig,
     survey: &Survey,
     backlog: &Backlog,
     former: Option<&[FilterGroup]>,
-) -> Result<WatchedTracker> {
-    let tracker = trackers::get(db, id)?;
-    let chosen = chosen(backlog, survey, &tracker.filters)?;
+) -> Result<Admissions> {
+    let chosen = chosen(backlog, survey, &config.filters)?;
     // A ticket that the next poll would have queued anyway is no part of the backlog.
-    let was_due = |artifact: &Artifact| former.is_some_and(|former| survey.fit(former, artifact) == Fit::Matches);
-    intake::record(db, &tracker, survey, |artifact, matched_before| {
-        chosen.contains(&artifact.stamp.id) || (!matched_before && was_due(artifact))
-    })?;
+    let was_due = |item: &Item| former.is_some_and(|former| survey.fit(former, item) == Fit::Matches);
+    let wanted = |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));
+    intake::choose(cx, id, config, survey, wanted).await
+}
+
+fn start_from(db: &Db, id: &TrackerId, survey: &Survey, admissions: &Admissions) -> Result<WatchedTracker> {
+    intake::record(db, &trackers::get(db, id)?, survey, admissions)?;
     let mut cursor = PollCursor::default();
     cursor.last_update_field = survey.structure.semantics.last_update.clone();
-    cursor.advance(survey.site_time, survey.artifacts.iter().filter_map(|artifact| artifact.stamp.modified), true);
+    cursor.advance(survey.site_time, survey.items.iter().filter_map(Item::modified), true);
     trackers::record_poll(db, id, &cursor)?;
     trackers::get(db, id)
 }
 
 fn chosen(backlog: &Backlog, survey: &Survey, filters: &[FilterGroup]) -> Result<BTreeSet<u32>> {
-    let matching = survey.artifacts.iter().filter(|artifact| survey.fit(filters, artifact) == Fit::Matches);
-    let matching: BTreeSet<_> = matching.map(|artifact| artifact.stamp.id).collect();
+    let matching = survey.items.iter().filter(|item| survey.fit(filters, item) == Fit::Matches);
+    let matching: BTreeSet<_> = matching.map(Item::number).collect();
     let named = |name: &String| {
         name.trim().trim_start_matches('#').parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
             Error::invalid(

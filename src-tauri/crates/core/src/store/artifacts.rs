@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::model::{Timestamp, TrackerId};
 use std::collections::HashMap;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Seen {
     /// None has the artifact read again.
     pub modified: Option<Timestamp>,

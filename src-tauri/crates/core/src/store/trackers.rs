@@ -8,19 +8,31 @@ use crate::model::{
 };
 use rusqlite::{Params, Row, params};
 
-const SELECT: &str = "
-    SELECT t.*, c.id IS NULL OR c.rejected_at IS NOT NULL AS needs_login,
-           (SELECT count(*) FROM processed_tickets WHERE tracker_id = t.id) AS ticket_count
-    FROM watched_trackers t LEFT JOIN tuleap_credentials c ON c.tuleap_url = t.site_url";
+/// Tuleap sites and GitHub sites alike.
+macro_rules! logins {
+    () => {
+        "(SELECT tuleap_url AS url, 0 AS github, rejected_at, updated_at FROM tuleap_credentials
+          UNION ALL SELECT site_url, 1, rejected_at, updated_at FROM github_credentials WHERE role = 'main')
+         c ON c.url = t.site_url AND c.github = (t.repository IS NOT NULL)"
+    };
+}
+
+const SELECT: &str = concat!(
+    "SELECT t.*, c.url IS NULL OR c.rejected_at IS NOT NULL AS needs_login,
+            (SELECT count(*) FROM processed_tickets WHERE tracker_id = t.id) AS ticket_count
+     FROM watched_trackers t LEFT JOIN ",
+    logins!()
+);
 
 fn read(row: &Row) -> rusqlite::Result<WatchedTracker> {
-    let reference = TrackerRef { site_url: row.get("site_url")?, tracker_id: row.get("tracker_id")? };
+    let reference = TrackerRef { site_url: row.get("site_url")?, tracker_id: row.get("tracker_id")?, repository: row.get("repository")? };
     Ok(WatchedTracker {
         id: row.get("id")?,
         project_id: row.get("project_id")?,
         url: reference.url(),
         site_url: reference.site_url,
         tracker_id: reference.tracker_id,
+        repository: reference.repository,
         tracker_label: row.get("tracker_label")?,
         polling_interval: row.get("polling_interval")?,
         filters: json(row, "filters_json")?,
@@ -50,13 +62,14 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>) -> Result<Vec<WatchedTracke
 /// The trackers to poll now, longest waiting first, each with its site. A new credential makes a failed one due at once,
 /// and so does a clock that was set back.
 pub fn due(db: &Db, now: Timestamp) -> Result<Vec<(TrackerId, String)>> {
-    let sql = "
-        SELECT t.id, t.site_url FROM watched_trackers t
-        JOIN tuleap_credentials c ON c.tuleap_url = t.site_url AND c.rejected_at IS NULL
+    let sql = concat!(
+        "SELECT t.id, t.site_url FROM watched_trackers t JOIN ",
+        logins!(),
+        " AND c.rejected_at IS NULL
         WHERE t.last_polled_at IS NULL
            OR unixepoch(?1) - unixepoch(t.last_polled_at) NOT BETWEEN -60 AND t.polling_interval * 60 - 1
            OR (t.last_error_json IS NOT NULL AND c.updated_at BETWEEN t.last_polled_at AND ?1)
-        ORDER BY t.last_polled_at";
+        ORDER BY t.last_polled_at");
     all(db, sql, [now], |row| row.try_into())
 }
 
@@ -70,14 +83,15 @@ pub fn insert(
     let id = TrackerId::random();
     execute(
         db,
-        "INSERT INTO watched_trackers (id, project_id, site_url, tracker_id, tracker_label, polling_interval,
+        "INSERT INTO watched_trackers (id, project_id, site_url, tracker_id, repository, tracker_label, polling_interval,
            agent_config_json, filters_json, options_json, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             id,
             project_id,
             tracker.site_url,
             tracker.tracker_id,
+            tracker.repository,
             label,
             config.polling_interval,
             Json(&config.agent_config),
@@ -107,8 +121,9 @@ pub fn set_config(db: &Db, id: &TrackerId, config: &TrackerConfig) -> Result<()>
     )
 }
 
+/// A GitHub tracker's label is its repository's present name.
 pub fn set_labels(db: &Db, id: &TrackerId, label: &str, filters: &[FilterGroup]) -> Result<()> {
-    update(db, id, "tracker_label = ?2, filters_json = ?3", (id, label, Json(filters)))
+    update(db, id, "tracker_label = ?2, repository = iif(repository IS NULL, NULL, ?2), filters_json = ?3", (id, label, Json(filters)))
 }
 
 pub fn cursor(db: &Db, id: &TrackerId) -> Result<PollCursor> {

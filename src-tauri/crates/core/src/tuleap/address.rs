@@ -6,7 +6,7 @@ use url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
-    Tracker(u32),
+    Tracker(i64),
     Artifact(u32),
     Other,
 }
@@ -28,11 +28,11 @@ pub fn artifact_url(site: &str, id: u32) -> String {
 
 fn page(url: &Url) -> Page {
     let parameter = |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value);
-    let in_query = |name: &str| parameter(name)?.trim_end_matches('/').parse().ok();
-    let in_path = |name: &str| url.path_segments()?.skip_while(|segment| *segment != name).nth(1)?.parse().ok();
+    let in_query = |name: &str| parameter(name)?.trim_end_matches('/').parse::<u32>().ok();
+    let in_path = |name: &str| url.path_segments()?.skip_while(|segment| *segment != name).nth(1)?.parse::<u32>().ok();
     let referenced = || parameter("key").filter(|key| key == "art" || key == "artifact").and_then(|_| in_query("val"));
     let artifact = in_query("aid").or_else(|| in_path("artifacts")).or_else(referenced).map(Page::Artifact);
-    artifact.or_else(|| in_query("tracker").or_else(|| in_path("trackers")).map(Page::Tracker)).unwrap_or(Page::Other)
+    artifact.or_else(|| in_query("tracker").or_else(|| in_path("trackers")).map(|id| Page::Tracker(id.into()))).unwrap_or(Page::Other)
 }
 
 #[cfg(test)]

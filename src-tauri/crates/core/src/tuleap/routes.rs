@@ -34,25 +34,25 @@ impl Client {
         Ok(choices(&self.get("the list of users", "users", &query).await?.body))
     }
 
-    pub async fn structure(&self, tracker: u32) -> Result<TrackerStructure> {
+    pub async fn structure(&self, tracker: i64) -> Result<TrackerStructure> {
         let answer = self.get(&format!("tracker {tracker}"), &format!("trackers/{tracker}"), &[]).await?;
         structure::read(&answer.body).ok_or_else(|| self.not_tuleap())
     }
 
     /// Every artifact with its values, oldest first.
-    pub async fn artifacts(&self, tracker: u32, semantics: &Semantics) -> Result<Vec<Artifact>> {
+    pub async fn artifacts(&self, tracker: i64, semantics: &Semantics) -> Result<Vec<Artifact>> {
         let query = [("values", "all".to_owned())];
         let all = self.list_artifacts(tracker, &query, FULL_PAGE, |artifact| Artifact::read(artifact, semantics));
         Ok(oldest_first(all.await?))
     }
 
-    pub async fn stamps(&self, tracker: u32) -> Result<Vec<Stamp>> {
+    pub async fn stamps(&self, tracker: i64) -> Result<Vec<Stamp>> {
         self.list_artifacts(tracker, &[], LARGEST_PAGE, Stamp::read).await
     }
 
     /// The artifacts changed at `since` or later, by the tracker's last-update field. None if they fill more than one
     /// page: a query's results have no order, so its pages can't be trusted to fit together.
-    pub async fn stamps_since(&self, tracker: u32, field: &str, since: Timestamp) -> Result<Option<Vec<Stamp>>> {
+    pub async fn stamps_since(&self, tracker: i64, field: &str, since: Timestamp) -> Result<Option<Vec<Stamp>>> {
         // Only `between` keeps its lower bound to the second: `>` adds a day.
         let range = [since.0.to_rfc3339_opts(SecondsFormat::Secs, true), "2037-01-01T00:00:00Z".to_owned()];
         let criteria = json!({ field: { "operator": "between", "value": range } });
@@ -81,7 +81,7 @@ impl Client {
         let tracker_id = number(&body["tracker"]["id"]).ok_or_else(|| self.not_tuleap())?;
         let structure = self.structure(tracker_id).await?;
         let artifact = Artifact::read(&body, &structure.semantics).ok_or_else(|| self.not_tuleap())?;
-        Ok((artifact, TrackerRef { site_url: self.site().to_owned(), tracker_id }, structure))
+        Ok((artifact, TrackerRef { site_url: self.site().to_owned(), tracker_id, repository: None }, structure))
     }
 
     pub async fn comments(&self, id: u32) -> Result<Vec<TicketComment>> {
@@ -120,7 +120,7 @@ impl Client {
 
     async fn list_artifacts<T: Send>(
         &self,
-        tracker: u32,
+        tracker: i64,
         query: &[(&str, String)],
         limit: usize,
         read: impl Fn(&Value) -> Option<T> + Sync,

@@ -153,7 +153,7 @@ impl Hub {
             settings: Settings { page_size: 5, ..Settings::default() },
             bare,
             issues: Vec::new(),
-            labels: vec!["bug".to_owned(), "enhancement".to_owned()],
+            labels: ["bug", "enhancement", "help wanted"].map(String::from).into(),
             ci: HashMap::new(),
             ahead: Duration::ZERO,
             pushes: 0,

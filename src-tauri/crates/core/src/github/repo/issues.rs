@@ -17,11 +17,6 @@ impl Repo {
         self.issues("state=open&sort=created&direction=asc").await
     }
 
-    /// Newest change first, so that a change made meanwhile repeats an issue rather than hiding one.
-    pub async fn issues_changed_since(&self, since: Timestamp) -> Attempt<Vec<Issue>> {
-        self.issues(&format!("state=all&sort=updated&direction=desc&since={}", moment(since))).await
-    }
-
     pub async fn own_issues_since(&self, since: Timestamp) -> Attempt<Vec<Issue>> {
         self.issues(&format!("state=all&creator={}&since={}", encoded(self.client.login()), moment(since))).await
     }

@@ -2,7 +2,7 @@
 
 use super::{Choice, FilterGroup};
 use crate::error::{Error, Result};
-use crate::model::{AgentConfig, ProjectId, Timestamp, TrackerId};
+use crate::model::{AgentConfig, ProjectId, TicketSource, Timestamp, TrackerId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -12,12 +12,29 @@ pub const DEFAULT_POLLING_MINUTES: u32 = 10;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct TrackerRef {
     pub site_url: String,
-    pub tracker_id: u32,
+    /// On GitHub, the repository's id.
+    #[specta(type = u32)]
+    pub tracker_id: i64,
+    /// `owner/name` on GitHub, and None on Tuleap.
+    #[serde(default)]
+    pub repository: Option<String>,
 }
 
 impl TrackerRef {
     pub fn url(&self) -> String {
-        format!("{}/plugins/tracker/?tracker={}", self.site_url, self.tracker_id)
+        match &self.repository {
+            Some(repository) => format!("{}/{repository}", self.site_url),
+            None => format!("{}/plugins/tracker/?tracker={}", self.site_url, self.tracker_id),
+        }
+    }
+
+    /// The source of its tickets.
+    pub fn source(&self) -> TicketSource {
+        let Self { site_url, tracker_id, repository } = self.clone();
+        match repository {
+            Some(repository) => TicketSource::Github { site_url, repository_id: tracker_id, repository },
+            None => TicketSource::Tuleap { site_url, tracker_id },
+        }
     }
 }
 
@@ -74,7 +91,9 @@ pub struct WatchedTracker {
     pub id: TrackerId,
     pub project_id: ProjectId,
     pub site_url: String,
-    pub tracker_id: u32,
+    #[specta(type = u32)]
+    pub tracker_id: i64,
+    pub repository: Option<String>,
     pub tracker_label: String,
     pub url: String,
     /// In minutes.
@@ -93,7 +112,7 @@ pub struct WatchedTracker {
 
 impl WatchedTracker {
     pub fn reference(&self) -> TrackerRef {
-        TrackerRef { site_url: self.site_url.clone(), tracker_id: self.tracker_id }
+        TrackerRef { site_url: self.site_url.clone(), tracker_id: self.tracker_id, repository: self.repository.clone() }
     }
 
     pub fn config(&self) -> TrackerConfig {

@@ -1,0 +1,114 @@
+//! GitHub's issues as tickets.
+//!
+//! A poll reads every open issue. Pages that have not changed cost no quota, and no date can hide a change.
+
+use super::item::Item;
+use super::survey::Survey;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::github::{Client, Repo, Tracked, address, login};
+use crate::model::{Choice, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
+use crate::store::github::writes;
+use crate::store::{Db, subtasks, tickets};
+
+/// What an issue is to an Architect.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Kinship {
+    Unrelated,
+    /// A sub-issue that this database created.
+    Ours,
+    /// A sub-issue of another copy of Orchai, whose pull request goes into this branch.
+    Theirs(String),
+}
+
+/// For a person who waits, unless it is `patient`.
+pub async fn open(cx: &Context, tracker: &TrackerRef, patient: bool) -> Result<Repo> {
+    let client = login::connect(cx, &tracker.site_url, GithubRole::Main).await?;
+    let name = tracker.repository.as_deref().unwrap_or_default();
+    Repo::open(if patient { client } else { client.impatient() }, name, Some(tracker.tracker_id)).await
+}
+
+/// The repository at an address, and the issue that the address names.
+pub async fn at(cx: &Context, url: &str) -> Result<(Repo, Option<u32>)> {
+    let page = address::page(url)?;
+    Ok((Repo::open(impatient(cx, url).await?, &page.repository, None).await?, page.issue))
+}
+
+pub fn reference(repo: &Repo) -> TrackerRef {
+    TrackerRef {
+        site_url: repo.client.site().to_owned(),
+        tracker_id: repo.details.id,
+        repository: Some(repo.details.full_name.clone()),
+    }
+}
+
+pub async fn survey(repo: Repo) -> Result<Survey> {
+    if repo.details.has_issues == Some(false) {
+        return Err(Error::invalid(
+            format!("{} has its issues turned off.", repo.details.full_name),
+            "Turn them on in its settings. If it is a fork, give the address of the original.",
+        ));
+    }
+    let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();
+    Ok(Survey {
+        structure: repo.structure(&issues).await?,
+        items: issues.into_iter().map(Item::Github).collect(),
+        site_time: repo.site_time,
+        repo: Some(repo),
+    })
+}
+
+pub async fn issue(repo: &Repo, number: u32) -> Result<Tracked> {
+    let issue = repo.issue(number).await?;
+    let name = &repo.details.full_name;
+    if issue.pull_request.is_some() {
+        let hint = "Give the address of the issue that it is meant to solve.";
+        return Err(Error::invalid(format!("#{number} of {name} is a pull request, not an issue."), hint));
+    }
+    if !issue.html_url.to_lowercase().ends_with(&format!("/{}/issues/{number}", name.to_lowercase())) {
+        let hint = format!("It is now {}. Start it by that address.", issue.html_url);
+        return Err(Error::invalid(format!("Issue #{number} was moved out of {name}."), hint));
+    }
+    Ok(issue.into())
+}
+
+/// GitHub finds a user by the whole login only.
+pub async fn users(cx: &Context, site: &str, login: &str) -> Result<Vec<Choice>> {
+    Ok(Repo::user(&impatient(cx, site).await?, login).await?.iter().map(Choice::from).collect())
+}
+
+/// Anyone can paste a marker, so it counts only from an author with write access.
+pub async fn kinship(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<Kinship> {
+    let Some(marker) = &tracked.marker else { return Ok(Kinship::Unrelated) };
+    Ok(if !repo.can_write(tracked.issue.user.as_ref()).await? {
+        Kinship::Unrelated
+    } else if cx.store.read(|db| writes::is_ours(db, &marker.id))? {
+        Kinship::Ours
+    } else {
+        marker.branch.clone().map_or(Kinship::Unrelated, Kinship::Theirs)
+    })
+}
+
+impl Kinship {
+    /// Queues the ticket, and returns its id if it is new. A subtask of this database is released instead.
+    pub fn admit(&self, db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
+        if *self == Self::Ours {
+            let held = tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)?;
+            return held.map_or(Ok(()), |held| subtasks::release(db, &held.id)).map(|()| None);
+        }
+        let id = tickets::insert(db, new)?;
+        if let (Some(id), Self::Theirs(branch)) = (&id, self) {
+            subtasks::deliver_to(db, id, branch)?;
+        }
+        Ok(id)
+    }
+
+    /// A subtask gets its issue's number only after the issue is created, and can't be found by it until then.
+    pub fn is_unborn(&self, db: &Db, project: &ProjectId, tracker: &TrackerRef, number: &str) -> Result<bool> {
+        Ok(*self == Self::Ours && tickets::by_source(db, project, &tracker.source(), number)?.is_none())
+    }
+}
+
+async fn impatient(cx: &Context, site: &str) -> Result<Client> {
+    Ok(login::connect(cx, site, GithubRole::Main).await?.impatient())
+}
