@@ -2,11 +2,11 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
+use crate::github;
 use crate::model::{
     Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
     TrackerStructure, WatchedTracker, fold,
 };
-use crate::github;
 use crate::poller::{self, names, site, watching};
 use crate::store::trackers;
 use crate::tuleap::address::{self, Page};
@@ -73,7 +73,8 @@ impl Api {
                     .iter()
                     .any(|own| fold(own) == fold(name))
                     || address::parse(name) == Ok((tracker.site_url.clone(), Page::Tracker(tracker.tracker_id)))
-                    || github::address::page(name).is_ok_and(|page| fold(&page.repository) == fold(&tracker.tracker_label))
+                    || github::address::page(name)
+                        .is_ok_and(|page| fold(&page.repository) == fold(&tracker.tracker_label))
             })
         };
         let listed: Vec<_> = all.iter().map(|tracker| format!("{} ({})", tracker.tracker_label, tracker.url)).collect();

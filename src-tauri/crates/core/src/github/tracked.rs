@@ -42,7 +42,8 @@ impl From<Issue> for Tracked {
             ("type", choices(&issue.kind)),
             ("state", vec![Choice::text(&issue.state)]),
         ];
-        let filled = lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(field, list)| (field, Held::Choices(list)));
+        let filled =
+            lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(field, list)| (field, Held::Choices(list)));
         let held = filled.chain([("title", Held::Text(issue.title.clone()))]).collect();
         let marker = Marker::split(issue.body.as_deref()).0.filter(|marker| marker.branch.is_some());
         Self { issue, marker, held }
@@ -76,10 +77,14 @@ impl Tracked {
             description: Marker::split(issue.body.as_deref()).1.to_owned(),
             url: Some(issue.html_url.clone()),
             status: Some(issue.state.clone()),
-            priority: priority_field.map_or_else(|| names(LABELS).into_iter().find(|name| PRIORITY_LABEL.is_match(name)), shown),
+            priority: priority_field
+                .map_or_else(|| names(LABELS).into_iter().find(|name| PRIORITY_LABEL.is_match(name)), shown),
             reporter: shown("author"),
             assignees: names("assignees"),
-            fields: [(LABELS, "Labels"), ("milestone", "Milestone"), ("type", "Type")].into_iter().filter_map(field).collect(),
+            fields: [(LABELS, "Labels"), ("milestone", "Milestone"), ("type", "Type")]
+                .into_iter()
+                .filter_map(field)
+                .collect(),
             ..TicketContent::default()
         }
     }
@@ -131,7 +136,12 @@ impl Repo {
                 && self.is_heard(comment.user.as_ref(), issue.user.as_ref()).await?
             {
                 let author = wire::login(comment.user.as_ref()).to_owned();
-                heard.push(TicketComment { author, at: Some(comment.created_at), body: body.to_owned(), private: false });
+                heard.push(TicketComment {
+                    author,
+                    at: Some(comment.created_at),
+                    body: body.to_owned(),
+                    private: false,
+                });
             }
         }
         Ok(heard)

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::github::requires_label;
 use crate::model::{Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
-use crate::store::artifacts::{self, Seen};
 use crate::store::Db;
+use crate::store::artifacts::{self, Seen};
 use chrono::TimeDelta;
 use std::collections::HashMap;
 

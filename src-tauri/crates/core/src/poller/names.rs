@@ -3,10 +3,10 @@
 use super::{SurveyCache, github, site, survey};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::github::login::is_github;
 use crate::model::{
     Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
 };
-use crate::github::login::is_github;
 
 /// Each text is one OR group.
 pub async fn filters(

@@ -2,10 +2,12 @@
 
 use super::survey::{self, Survey};
 use super::{github, intake, site};
-use crate::notifier;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
-use crate::model::{PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters};
+use crate::model::{
+    PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
+};
+use crate::notifier;
 use crate::store::{artifacts, trackers};
 use crate::tuleap::{Client, Stamp};
 
@@ -29,7 +31,8 @@ pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
         Err(error) => {
             tracing::warn!(tracker = tracker.url, %error, "the poll failed");
             // A Tuleap site raises its own alarm, for all of its trackers.
-            let is_news = tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
+            let is_news =
+                tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
             cx.store.write(|db| {
                 if is_news && error.code == ErrorCode::BadCredential {
                     notifier::problem(db, &tracker.project_id, "Polling has stopped", &error.to_string())?;
@@ -56,7 +59,8 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
     };
     let mut news = None;
     if let Some(survey) = survey {
-        let config = TrackerConfig { filters: checked_filters(&tracker.filters, &survey.structure)?, ..tracker.config() };
+        let config =
+            TrackerConfig { filters: checked_filters(&tracker.filters, &survey.structure)?, ..tracker.config() };
         let admissions = intake::choose(cx, Some(id), &config, &survey, |_, matched_before| !matched_before).await?;
         news = Some((survey, config.filters, admissions));
     }

@@ -3,8 +3,8 @@
 
 use super::github;
 use crate::context::Context;
-use crate::github::login::is_github;
 use crate::error::{Error, ErrorCode, Result};
+use crate::github::login::is_github;
 use crate::model::{Timestamp, TrackerRef, TuleapAccount, TuleapLogin, TuleapSite};
 use crate::store::{Db, credentials, trackers};
 use crate::tuleap::address::{self, Page};

@@ -4,11 +4,12 @@ use super::item::Item;
 use super::{github, site};
 use crate::context::Context;
 use crate::error::Result;
+use crate::github::Repo;
 use crate::model::{
-    FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure, checked_filters, fit,
+    FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure,
+    checked_filters, fit,
 };
 use crate::store::credentials;
-use crate::github::Repo;
 use crate::store::github::accounts;
 use crate::tuleap::Artifact;
 use std::sync::Arc;

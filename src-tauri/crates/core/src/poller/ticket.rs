@@ -54,7 +54,10 @@ pub async fn queue_url(
         kinship.admit(db, &new)?;
         let Some(Ticket { id, .. }) = tickets::by_source(db, project_id, &new.source, &new.artifact_id)? else {
             return Err(Error::wrong_state(
-                format!("#{} is a subtask that this Orchai is still creating, or has in another project.", new.artifact_id),
+                format!(
+                    "#{} is a subtask that this Orchai is still creating, or has in another project.",
+                    new.artifact_id
+                ),
                 "Start its parent instead.",
             ));
         };

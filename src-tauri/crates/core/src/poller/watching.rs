@@ -89,7 +89,8 @@ async fn choose(
     let chosen = chosen(backlog, survey, &config.filters)?;
     // A ticket that the next poll would have queued anyway is no part of the backlog.
     let was_due = |item: &Item| former.is_some_and(|former| survey.fit(former, item) == Fit::Matches);
-    let wanted = |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));
+    let wanted =
+        |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));
     intake::choose(cx, id, config, survey, wanted).await
 }
 

@@ -25,7 +25,11 @@ const SELECT: &str = concat!(
 );
 
 fn read(row: &Row) -> rusqlite::Result<WatchedTracker> {
-    let reference = TrackerRef { site_url: row.get("site_url")?, tracker_id: row.get("tracker_id")?, repository: row.get("repository")? };
+    let reference = TrackerRef {
+        site_url: row.get("site_url")?,
+        tracker_id: row.get("tracker_id")?,
+        repository: row.get("repository")?,
+    };
     Ok(WatchedTracker {
         id: row.get("id")?,
         project_id: row.get("project_id")?,
@@ -69,7 +73,8 @@ pub fn due(db: &Db, now: Timestamp) -> Result<Vec<(TrackerId, String)>> {
         WHERE t.last_polled_at IS NULL
            OR unixepoch(?1) - unixepoch(t.last_polled_at) NOT BETWEEN -60 AND t.polling_interval * 60 - 1
            OR (t.last_error_json IS NOT NULL AND c.updated_at BETWEEN t.last_polled_at AND ?1)
-        ORDER BY t.last_polled_at");
+        ORDER BY t.last_polled_at"
+    );
     all(db, sql, [now], |row| row.try_into())
 }
 
@@ -123,7 +128,12 @@ pub fn set_config(db: &Db, id: &TrackerId, config: &TrackerConfig) -> Result<()>
 
 /// A GitHub tracker's label is its repository's present name.
 pub fn set_labels(db: &Db, id: &TrackerId, label: &str, filters: &[FilterGroup]) -> Result<()> {
-    update(db, id, "tracker_label = ?2, repository = iif(repository IS NULL, NULL, ?2), filters_json = ?3", (id, label, Json(filters)))
+    update(
+        db,
+        id,
+        "tracker_label = ?2, repository = iif(repository IS NULL, NULL, ?2), filters_json = ?3",
+        (id, label, Json(filters)),
+    )
 }
 
 pub fn cursor(db: &Db, id: &TrackerId) -> Result<PollCursor> {

@@ -32,7 +32,9 @@ fn page(url: &Url) -> Page {
     let in_path = |name: &str| url.path_segments()?.skip_while(|segment| *segment != name).nth(1)?.parse::<u32>().ok();
     let referenced = || parameter("key").filter(|key| key == "art" || key == "artifact").and_then(|_| in_query("val"));
     let artifact = in_query("aid").or_else(|| in_path("artifacts")).or_else(referenced).map(Page::Artifact);
-    artifact.or_else(|| in_query("tracker").or_else(|| in_path("trackers")).map(|id| Page::Tracker(id.into()))).unwrap_or(Page::Other)
+    artifact
+        .or_else(|| in_query("tracker").or_else(|| in_path("trackers")).map(|id| Page::Tracker(id.into())))
+        .unwrap_or(Page::Other)
 }
 
 #[cfg(test)]

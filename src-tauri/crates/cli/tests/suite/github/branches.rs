@@ -8,8 +8,11 @@ fn a_push_uses_the_token_runs_no_hook_and_leaves_no_trace_of_it() {
     desk.github.configure(|settings| settings.private = true);
     desk.local.write(".git/hooks/pre-push", "#!/bin/sh\nexit 1\n");
     #[cfg(unix)]
-    std::fs::set_permissions(desk.local.path.join(".git/hooks/pre-push"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
-        .unwrap();
+    std::fs::set_permissions(
+        desk.local.path.join(".git/hooks/pre-push"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
     let commit = desk.local.commit("Work", &[("cart.txt", "cart\n")]);
     desk.local.git(&["tag", "--annotate", "--message", "Mine", "mine"]);
     desk.local.git(&["config", "push.followTags", "true"]);

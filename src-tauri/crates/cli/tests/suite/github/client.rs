@@ -7,7 +7,11 @@ use orchai_testkit::repository::Repository;
 fn every_kind_of_rate_limit_is_waited_out_by_all_who_share_the_token() {
     let desk = Desk::new();
     let (first, second) = (desk.forge(), desk.forge());
-    let limits = [Fault::PrimaryLimit(1), Fault::SecondaryLimit(1), Fault::Refuse(403, "You have exceeded a secondary rate limit")];
+    let limits = [
+        Fault::PrimaryLimit(1),
+        Fault::SecondaryLimit(1),
+        Fault::Refuse(403, "You have exceeded a secondary rate limit"),
+    ];
     for (round, limit) in limits.into_iter().enumerate() {
         desk.github.take_calls();
         desk.github.fault("POST issues/N/comments", limit);

@@ -11,7 +11,8 @@ fn only_the_reviewed_commit_is_merged_and_a_conflict_is_told_apart() {
     let moved = desk.github.commit("a", "", &[("more.txt", "more\n")]);
     assert_eq!(desk.run(forge.merge(first, &reviewed)), MergeOutcome::HeadMoved);
 
-    desk.github.fault("PUT pulls/N/merge", Fault::Refuse(405, "Base branch was modified. Review and try the merge again."));
+    desk.github
+        .fault("PUT pulls/N/merge", Fault::Refuse(405, "Base branch was modified. Review and try the merge again."));
     let outcome = desk.run(forge.merge(first, &moved));
     assert_eq!(outcome, MergeOutcome::Merged { commit: desk.github.tip(FEATURE).unwrap() });
     assert_eq!(desk.run(forge.merge(first, &moved)), outcome);
@@ -21,7 +22,10 @@ fn only_the_reviewed_commit_is_merged_and_a_conflict_is_told_apart() {
     desk.github.configure(|settings| settings.mergeable_unknown = 2);
     assert!(desk.run(forge.look(second)).conflicts);
     desk.run(async { tokio::try_join!(forge.close_pull(first), forge.close_pull(second)) });
-    assert_eq!([first, second].map(|number| desk.run(forge.look(number)).state), [PullStatus::Merged, PullStatus::Closed]);
+    assert_eq!(
+        [first, second].map(|number| desk.run(forge.look(number)).state),
+        [PullStatus::Merged, PullStatus::Closed]
+    );
     desk.assert_conforms();
 }
 

@@ -116,7 +116,10 @@ fn a_marker_that_someone_else_pasted_is_not_adopted() {
     desk.github.edit(1, |issue| issue.comments.clear());
     desk.github.comment(1, STRANGER, &ours);
     desk.run(forge.comment("key", 1, "Hello."));
-    assert_eq!(desk.github.issue(1).comments.iter().map(|said| said.author.login).collect::<Vec<_>>(), ["stranger", "developer"]);
+    assert_eq!(
+        desk.github.issue(1).comments.iter().map(|said| said.author.login).collect::<Vec<_>>(),
+        ["stranger", "developer"]
+    );
 }
 
 #[test]

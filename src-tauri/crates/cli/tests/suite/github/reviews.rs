@@ -38,7 +38,9 @@ fn feedback_comes_only_from_the_reporter_and_people_with_write_access() {
 fn each_persons_last_word_counts_with_the_commit_that_they_saw() {
     let desk = Desk::new();
     let (forge, (number, seen)) = (desk.forge(), desk.pull("a", &[("app.txt", "a\n")]));
-    for (author, state) in [(MAINTAINER, "CHANGES_REQUESTED"), (MAINTAINER, "APPROVED"), (REVIEWER, "APPROVED"), (REVIEWER, "DISMISSED")] {
+    for (author, state) in
+        [(MAINTAINER, "CHANGES_REQUESTED"), (MAINTAINER, "APPROVED"), (REVIEWER, "APPROVED"), (REVIEWER, "DISMISSED")]
+    {
         desk.github.review(number, author, state, "", &[]);
     }
     let head = desk.github.commit("a", "", &[("app.txt", "b\n")]);
@@ -59,7 +61,11 @@ fn a_verdict_is_a_comment_with_one_account_and_a_real_review_with_two() {
     let reviews = desk.github.issue(number).pull.unwrap().reviews;
     let posted: Vec<_> = reviews.iter().map(|review| (review.author, &*review.state, review.comments.len())).collect();
     assert_eq!(posted, [(DEVELOPER, "COMMENTED", 0), (REVIEWER, "APPROVED", 1)]);
-    assert!(reviews[0].body.ends_with("- `app.txt:1`: Here.\n\n- `app.txt:99`: Outside the diff.\n\n- `app.txt`: All of it."));
+    assert!(
+        reviews[0]
+            .body
+            .ends_with("- `app.txt:1`: Here.\n\n- `app.txt:99`: Outside the diff.\n\n- `app.txt`: All of it.")
+    );
     assert_eq!(desk.run(desk.forge().look(number)).feedback, []);
 
     let other = desk.hand_over();
@@ -105,7 +111,9 @@ fn ci_that_has_not_started_is_waited_for_only_where_the_trunk_has_some() {
 #[test]
 fn twenty_subtasks_under_watch_stay_under_a_thousand_requests_an_hour() {
     let desk = Desk::new();
-    desk.github.configure(|settings| (settings.page_size, settings.ci, settings.checks_unreadable) = (100, Some(github::Ci::Passes), true));
+    desk.github.configure(|settings| {
+        (settings.page_size, settings.ci, settings.checks_unreadable) = (100, Some(github::Ci::Passes), true)
+    });
     let pulls: Vec<_> = (101..121).map(|issue| (issue, desk.pull(&format!("orchai/{issue}"), &[]).0)).collect();
     pulls.iter().for_each(|(_, number)| desk.github.comment(*number, STRANGER, "Any news?"));
     desk.forge();

@@ -36,7 +36,10 @@ fn a_chat_is_stored_only_once_the_test_message_has_arrived() {
 
     let stored = set_up(&world, &fake, &format!("{FORMER_CHAT}/7"), &format!(" bot{TOKEN}\r\n")).unwrap();
     let chat = format!("{CHAT}/7");
-    assert_eq!(stored, json!({ "bot": "sample_bot", "chat": chat, "api_url": fake.url(), "waiting": 0, "last_error": null }));
+    assert_eq!(
+        stored,
+        json!({ "bot": "sample_bot", "chat": chat, "api_url": fake.url(), "waiting": 0, "last_error": null })
+    );
     world.json(&["login", "test", "telegram"]);
     assert_eq!(fake.messages().iter().map(|message| &message["message_thread_id"]).collect::<Vec<_>>(), [7, 7]);
     assert_eq!(world.json(&["login", "remove", "telegram"]), json!([]));

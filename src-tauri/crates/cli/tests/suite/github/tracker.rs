@@ -19,7 +19,9 @@ impl Desk {
     fn polled(&self) -> Vec<(u32, bool)> {
         self.world.json(&["poll"]);
         let tickets = self.tickets().into_iter();
-        tickets.map(|ticket| (ticket.artifact_id.parse().unwrap(), ticket.question == Some(Question::UntrustedReporter))).collect()
+        tickets
+            .map(|ticket| (ticket.artifact_id.parse().unwrap(), ticket.question == Some(Question::UntrustedReporter)))
+            .collect()
     }
 }
 
@@ -41,7 +43,8 @@ fn filters_work_on_labels_people_milestones_and_types() {
     ] {
         let options = conditions.iter().flat_map(|condition| ["--where", condition]);
         let found = desk.world.json(&["tracker", "preview", &url].into_iter().chain(options).collect::<Vec<_>>());
-        let numbers = found.as_array().unwrap().iter().map(|ticket| ticket["artifact_id"].as_str().unwrap().parse().unwrap());
+        let numbers =
+            found.as_array().unwrap().iter().map(|ticket| ticket["artifact_id"].as_str().unwrap().parse().unwrap());
         assert_eq!(numbers.collect::<Vec<u32>>(), expected, "{conditions:?}");
     }
     let printed = desk.world.json_exiting(2, &["tracker", "preview", &url, "--where", "label=bugs"]);
@@ -82,7 +85,9 @@ fn a_strangers_issue_waits_on_a_public_repository() {
 fn agents_read_only_the_comments_of_the_author_and_of_people_with_write_access() {
     let desk = Desk::new();
     desk.github.edit(1, |issue| issue.labels = vec!["bug".to_owned(), "Priority: high".to_owned()]);
-    [REPORTER, STRANGER, STRANGER, STRANGER, STRANGER, MAINTAINER].into_iter().for_each(|by| desk.github.comment(1, by, "Hm."));
+    [REPORTER, STRANGER, STRANGER, STRANGER, STRANGER, MAINTAINER]
+        .into_iter()
+        .for_each(|by| desk.github.comment(1, by, "Hm."));
     desk.run(desk.forge().comment("news", 1, "Orchai's own."));
     let content = desk.run(poller::read_ticket(desk.api.context(), &desk.tickets()[0]));
     assert_eq!(content.comments.iter().map(|comment| &*comment.author).collect::<Vec<_>>(), ["reporter", "maintainer"]);
