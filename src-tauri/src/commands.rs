@@ -64,6 +64,16 @@ commands! {
     list_tuleap_trackers(site: String, project: u32) -> Vec<TuleapItem> = awaited(&site, project);
     search_tuleap_users(site: String, query: String) -> Vec<Choice> = awaited(&site, &query);
 
+    set_github_credentials(login: GithubLogin) -> GithubAccount = awaited(login);
+    test_github_connection(site: String, role: GithubRole) -> GithubAccount = awaited(&site, role);
+    remove_github_credentials(site: String, role: GithubRole) -> () = awaited(&site, role);
+    list_github_accounts() -> Vec<GithubAccount> = blocking();
+    set_telegram(login: TelegramLogin) -> TelegramChat = awaited(login);
+    get_telegram() -> Option<TelegramChat> = blocking();
+    test_telegram() -> TelegramChat = awaited();
+    remove_telegram() -> () = awaited();
+    find_telegram_chats(bot: TelegramBot) -> Vec<Choice> = awaited(bot);
+
     resolve_tracker_url(url: String) -> TrackerRef = awaited(&url);
     get_tracker_fields(tracker: TrackerRef) -> TrackerStructure = awaited(&tracker);
     preview_tracker(tracker: TrackerRef, filters: Vec<FilterGroup>) -> TrackerPreview = awaited(&tracker, &filters);
@@ -77,7 +87,8 @@ commands! {
     manual_poll(tracker_id: TrackerId) -> PollReport = awaited(&tracker_id);
 
     create_ticket(project_id: ProjectId, title: String, body: String) -> Ticket = blocking(&project_id, &title, &body);
-    queue_ticket_url(project_id: ProjectId, url: String) -> Ticket = awaited(&project_id, &url);
+    queue_ticket(project_id: ProjectId, request: TicketRequest, handling: Handling) -> Ticket
+        = awaited(&project_id, request, handling);
     list_processed_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> Vec<Ticket>
         = blocking(project_id.as_ref(), &filters);
     count_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> u32
@@ -95,6 +106,13 @@ commands! {
     send_feedback(ticket_id: TicketId, body: String, comments: Vec<LineComment>) -> Ticket
         = awaited(&ticket_id, &body, comments);
     include_worktree_edits(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+
+    handle_ticket(ticket_id: TicketId, handling: Handling) -> Ticket = blocking(&ticket_id, handling);
+    approve_plan(ticket_id: TicketId, subtasks: Vec<PlannedSubtask>) -> Ticket = blocking(&ticket_id, subtasks);
+    plan_again(ticket_id: TicketId, advice: String) -> Ticket = blocking(&ticket_id, &advice);
+    approve_subtask(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    skip_subtask(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    get_ticket_tree(ticket_id: TicketId) -> TicketTree = blocking(&ticket_id);
 
     create_worktree(ticket_id: TicketId) -> Worktree = awaited(&ticket_id);
     list_worktrees(project_id: ProjectId) -> Vec<Worktree> = blocking(&project_id);

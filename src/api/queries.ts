@@ -35,6 +35,8 @@ export const queries = {
   }),
 
   sites: () => read(["credentials"], commands.listTuleapSites),
+  githubAccounts: () => read(["credentials", "github"], commands.listGithubAccounts),
+  telegram: () => readAfresh(["credentials", "telegram"], commands.getTelegram),
   tuleapProjects: (site: string) => readAfresh(["credentials", site], () => commands.listTuleapProjects(site)),
   tuleapTrackers: (site: string, project: number) =>
     readAfresh(["credentials", site, project], () => commands.listTuleapTrackers(site, project)),
@@ -58,6 +60,7 @@ export const queries = {
     read(["tickets", projectId, filter], () => commands.listProcessedTickets(projectId, { ...anyTicket, ...filter })),
   ticketCount: (projectId: string | null, filter: Partial<TicketFilter>) =>
     read(["tickets", projectId, filter, "count"], () => commands.countTickets(projectId, { ...anyTicket, ...filter })),
+  tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),
   worktrees: (projectId: string) => read(["tickets", projectId, "worktrees"], () => commands.listWorktrees(projectId)),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),

@@ -2,7 +2,7 @@
 import type { Ticket, TicketStatus } from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
-export const runningStatuses: TicketStatus[] = ["Analyzing", "Developing", "Checking", "Reviewing"];
+export const runningStatuses: TicketStatus[] = ["Analyzing", "Planning", "Developing", "Checking", "Reviewing"];
 
 export const isQueued = ({ status }: Ticket) => queuedStatuses.includes(status);
 export const isRunning = ({ status }: Ticket) => runningStatuses.includes(status);

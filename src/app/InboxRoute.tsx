@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { queries } from "@/api/queries";
 import { Welcome } from "@/features/projects/Welcome";
 import { Queued, Waiting } from "@/features/tickets/Waiting";
+import { FailingTrackers } from "@/features/trackers/TrackerList";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 
@@ -15,6 +16,9 @@ export function InboxRoute() {
           <Welcome />
         ) : (
           <Page title={t("nav.inbox")} description={t("inbox.description")}>
+            {projects.map((project) => (
+              <FailingTrackers key={project.id} project={project} />
+            ))}
             <Waiting projectId={null} />
             <Queued projectId={null} />
           </Page>

@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { useTranslation } from "react-i18next";
+
 import { Outlet, useOutletContext, useParams } from "react-router";
 import type { Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { ProjectSettingsPage } from "@/features/projects/ProjectSettingsPage";
 import { ProjectProblems, ProjectSummary } from "@/features/projects/ProjectSummary";
 import { WorktreeList } from "@/features/projects/WorktreeList";
-import { LoginButton } from "@/features/settings/TuleapSites";
+import { GithubLoginButton } from "@/features/settings/GithubAccounts";
+import { TuleapLoginButton } from "@/features/settings/TuleapSites";
 import { NewTicketButton } from "@/features/tickets/NewTicket";
 import { TicketListPage } from "@/features/tickets/TicketListPage";
 import { Latest, Queued, Waiting } from "@/features/tickets/Waiting";
@@ -49,8 +50,17 @@ export function TicketListRoute() {
 }
 
 export function NewTrackerRoute() {
-  const { t } = useTranslation();
-  return <NewTrackerPage project={useProject()} login={<LoginButton primary label={t("tuleap.logIn")} />} />;
+  return (
+    <NewTrackerPage
+      project={useProject()}
+      login={
+        <>
+          <TuleapLoginButton />
+          <GithubLoginButton />
+        </>
+      }
+    />
+  );
 }
 
 export function EditTrackerRoute() {

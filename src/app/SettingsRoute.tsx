@@ -1,14 +1,18 @@
 import { useTranslation } from "react-i18next";
 import { ProjectList } from "@/features/projects/ProjectList";
+import { GithubAccounts } from "@/features/settings/GithubAccounts";
 import { Limits } from "@/features/settings/Limits";
+import { Telegram } from "@/features/settings/Telegram";
 import { TuleapSites } from "@/features/settings/TuleapSites";
 import { Page } from "@/ui/Page";
 
 export function SettingsRoute() {
   const { t } = useTranslation();
   return (
-    <Page narrow title={t("nav.settings")}>
+    <Page narrow title={t("nav.settings")} description={t("credential.description")}>
       <TuleapSites />
+      <GithubAccounts />
+      <Telegram />
       <ProjectList />
       <Limits />
     </Page>

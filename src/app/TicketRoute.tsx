@@ -7,6 +7,7 @@ import { useParams } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isOpen } from "@/api/ticket";
+import { PlanPanel } from "@/features/architect/PlanPanel";
 import { useReadOnOpen } from "@/features/notifications/seen";
 import { Applications } from "@/features/review/Applications";
 import { Changes } from "@/features/review/Changes";
@@ -83,8 +84,10 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           {current && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
           {baseNote && <Notice tone="warn" title={baseNote} />}
           {current && <LiveStep ticket={ticket} />}
+          {current && !fix && <PlanPanel ticket={ticket} />}
           {current && <Reports ticket={ticket} short={fix !== undefined} />}
           {fix && <EvidencePanel fix={fix} />}
+          {current && fix && <PlanPanel ticket={ticket} />}
           <Reviews reviews={ticket.reviews.filter((review) => review.attempt_id === attemptId)} />
           {fix && <Changes fix={fix} known={current ? ticket.diff : null} />}
         </div>

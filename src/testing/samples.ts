@@ -23,7 +23,7 @@ export const project: Project = {
     worktrees_outside: false,
     remote: "origin",
     commit_template: "{title}",
-    prompts: { analyst: "", developer: "", resolver: "", reviewer: "" },
+    prompts: { analyst: "", developer: "", resolver: "", planner: "", integrator: "", reviewer: "" },
     report_language: null,
   },
 };
@@ -64,6 +64,8 @@ export const attempt: Attempt = {
     conversation: null,
     resolution: null,
     cost_allowed_usd: null,
+    synced: [],
+    architecture: null,
   },
 };
 
@@ -106,6 +108,17 @@ export const ticket: TicketWithDiff = {
   worktrees: [worktree],
   steps: [],
   reviews: [],
+  route: {
+    branch: null,
+    wants_pull_request: false,
+    depends_on: [],
+    held: false,
+    labelled: false,
+    landing: false,
+    landed: false,
+    heads: [],
+    pull: null,
+  },
   spend: { cost_usd: null, unknown_runs: 0 },
   diff: {
     from: "fork",

@@ -25,17 +25,20 @@ export function RunSummary({ run }: { run: CommandRun }) {
 /** How common test runners begin the line that tells of a failure. */
 const FAILURE = /^[^\S\n]*(not ok\b|FAIL|--- FAIL|✖|×|E {3}|AssertionError|error(\[|:)|thread .* panicked)/m;
 
-/** Opens at the first failure, or else at the end, where test runners put their verdict. */
+const SHORT_LINES = 15;
+
+/** Opens at the first failure. With none, a long output opens at its end, where test runners put their verdict. */
 export function RunOutput({ run, className }: { run: CommandRun; className?: string }) {
   const { t } = useTranslation();
   const output = run.output.trimEnd() || t("run.silent");
   const found = run.result === "failed" ? output.search(FAILURE) : -1;
   const start = found < 0 ? output.length : found;
+  const fromTop = found < 0 ? output.split("\n").length <= SHORT_LINES : found === 0;
   const pane = useRef<HTMLPreElement>(null);
   const failure = useRef<HTMLSpanElement>(null);
   useLayoutEffect(() => {
-    if (pane.current && failure.current) pane.current.scrollTop = start === 0 ? 0 : failure.current.offsetTop;
-  }, [start]);
+    if (pane.current && failure.current) pane.current.scrollTop = fromTop ? 0 : failure.current.offsetTop;
+  }, [fromTop]);
   return (
     <pre
       ref={pane}

@@ -45,7 +45,14 @@ const components: Components = {
 };
 
 export const Markdown = memo(({ text }: { text: string }) => {
-  if (text.length > LONGEST_PARSED) return <pre className="whitespace-pre-wrap text-xs wrap-anywhere">{text}</pre>;
+  if (text.length > LONGEST_PARSED) {
+    const unfenced = text.replace(/^`{3,}\w*$/gm, "");
+    return (
+      <pre className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere">
+        {unfenced}
+      </pre>
+    );
+  }
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>

@@ -11,6 +11,7 @@ import {
   CirclePause,
   CircleX,
   GitMerge,
+  GitPullRequest,
   LoaderCircle,
   type LucideIcon,
   Shield,
@@ -19,7 +20,7 @@ import {
   ShieldX,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { EvidenceLevel, Outcome, Ticket, TicketStatus } from "@/api/bindings";
+import type { EvidenceLevel, Outcome, Ticket, TicketStatus, Wait } from "@/api/bindings";
 import { isRunning } from "@/api/ticket";
 import { type Tone, toneFill, toneText } from "./tone";
 
@@ -27,6 +28,7 @@ const stateLooks: Record<TicketStatus | Outcome | "needs_work", [LucideIcon, Ton
   Pending: [CircleDashed, "neutral"],
   Waiting: [CirclePause, "neutral"],
   Analyzing: [LoaderCircle, "accent"],
+  Planning: [LoaderCircle, "accent"],
   Developing: [LoaderCircle, "accent"],
   Checking: [LoaderCircle, "accent"],
   Reviewing: [LoaderCircle, "accent"],
@@ -38,10 +40,12 @@ const stateLooks: Record<TicketStatus | Outcome | "needs_work", [LucideIcon, Ton
   needs_work: [CircleDot, "warn"],
   no_change: [CircleMinus, "neutral"],
   applied: [GitMerge, "good"],
+  merged: [GitMerge, "good"],
+  pull_request: [GitPullRequest, "accent"],
   discarded: [Ban, "neutral"],
 };
 
-export function TicketState({ ticket }: { ticket: Ticket }) {
+export function TicketState({ ticket, waitsFor }: { ticket: Ticket; waitsFor?: Wait | null }) {
   const { t } = useTranslation();
   const standing = (ticket.status === "Done" && ticket.outcome) || ticket.status;
   const state = standing === "fix_ready" && ticket.evidence === "checks_fail" ? "needs_work" : standing;
@@ -49,7 +53,7 @@ export function TicketState({ ticket }: { ticket: Ticket }) {
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
       <Icon className={clsx(toneText[tone], isRunning(ticket) && "motion-safe:animate-spin")} />
-      {t(`state.${state}`)}
+      {waitsFor ? t(`wait.${waitsFor}`) : t(`state.${state}`)}
     </span>
   );
 }

@@ -18,7 +18,7 @@ import { paths } from "@/ui/paths";
 import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
 
-const roles = ["analyst", "developer", "reviewer", "resolver"] as const;
+const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
 
 export function ProjectSettingsPage({ project }: { project: Project }) {
   const { t } = useTranslation();

@@ -35,6 +35,7 @@ function reason(t: TFunction, pause: Pause): string {
     case "user":
       return t("queue.pause.user");
     case "blocked":
+    case "github":
     case "repeated_failure":
       return t(`queue.pause.${pause.reason}`, { message: pause.error.message, hint: pause.error.hint });
     case "usage_limit":

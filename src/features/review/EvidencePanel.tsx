@@ -68,11 +68,11 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
       )}
       <div className="grid auto-cols-fr grid-flow-col divide-x border-t empty:hidden">
         {pair.map((run) => (
-          <figure key={run.purpose} className="flex min-w-0 flex-col">
+          <figure key={`${evidence.commit} ${run.purpose}`} className="flex min-w-0 flex-col">
             <figcaption className="flex h-8 shrink-0 px-3">
               <RunSummary run={run} />
             </figcaption>
-            <RunOutput run={run} className="max-h-36 grow" />
+            <RunOutput run={run} className="max-h-29 grow" />
           </figure>
         ))}
       </div>

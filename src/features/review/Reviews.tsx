@@ -54,7 +54,13 @@ function Summary({ review: { author, verdict, commit, body, comments, created_at
   const { t } = useTranslation();
   const Icon = icons[author];
   const approves = verdict === "approve";
-  const said = approves ? "approved" : author === "user" && commit === null ? "answered" : author;
+  const said = approves
+    ? author === "user"
+      ? "youApproved"
+      : "approved"
+    : author === "user" && commit === null
+      ? "answered"
+      : author;
   return (
     <>
       <Icon className={approves ? "text-good" : "text-faint"} />

@@ -24,7 +24,7 @@ export function fixOf(ticket: TicketWithDiff, attempt: Attempt): Fix | undefined
   if (!worktree || !commit) return undefined;
   const reviews = ticket.reviews.filter(({ attempt_id }) => attempt_id === attempt.id);
   const reviewed = reviews.findLast((review) => review.author === "user" && review.commit && review.commit !== commit);
-  const canApply = !isOpen(ticket) && attempt.progress.resolution?.resolved !== false;
+  const atRest = !isOpen(ticket) && attempt.progress.resolution?.resolved !== false;
   return {
     ticket,
     attempt,
@@ -33,7 +33,8 @@ export function fixOf(ticket: TicketWithDiff, attempt: Attempt): Fix | undefined
     evidence: attempt.evidence?.commit === commit ? attempt.evidence : null,
     reviews,
     lastReviewed: reviewed?.commit ?? null,
-    canApply,
-    canComment: canApply && attempt.id === ticket.attempts.at(-1)?.id,
+    // A subtask lands on its parent's branch.
+    canApply: atRest && ticket.parent_id === null,
+    canComment: atRest && ticket.outcome !== "merged" && attempt.id === ticket.attempts.at(-1)?.id,
   };
 }

@@ -3,10 +3,11 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { commands } from "@/api/bindings";
+import { type ArchitectOptions, commands } from "@/api/bindings";
+import { ArchitectFields, architectDefaults } from "@/ui/ArchitectFields";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
-import { TextArea, TextField } from "@/ui/Field";
+import { Checkbox, TextArea, TextField } from "@/ui/Field";
 import { paths } from "@/ui/paths";
 
 /** What was typed is held here rather than in the dialog, so that closing it by mistake loses nothing. */
@@ -16,10 +17,17 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
   const [open, setOpen] = useState(false);
   const [title, setTitle] = useState("");
   const [body, setBody] = useState("");
-  const isAddress = /^https?:\/\/\S+$/i.test(title.trim()) && body.trim() === "";
+  const [options, setOptions] = useState<ArchitectOptions>();
+  const url = title.trim();
+  const isAddress = /^https?:\/\/\S+$/i.test(url) && body.trim() === "";
+  const isIssue = isAddress && /\/issues\/\d/.test(url);
   const create = useMutation({
     mutationFn: () =>
-      isAddress ? commands.queueTicketUrl(projectId, title.trim()) : commands.createTicket(projectId, title, body),
+      commands.queueTicket(
+        projectId,
+        isAddress ? { kind: "url", url } : { kind: "typed", title, body },
+        options ? { kind: "architect", options } : { kind: "fix", branch: { kind: "default" }, pull_request: false },
+      ),
     onSuccess: ({ id }) => navigate(paths.ticket(projectId, id)),
   });
   return (
@@ -45,12 +53,23 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
           />
           {!isAddress && (
             <TextArea
-              rows={9}
+              rows={8}
               label={t("newTicket.body")}
               placeholder={t("newTicket.bodyHint")}
               value={body}
               onChange={setBody}
             />
+          )}
+          <Checkbox
+            label={t("architect.hand")}
+            hint={t(isIssue ? "architect.onGithub" : "architect.locally")}
+            value={options !== undefined}
+            onChange={(on) => setOptions(on ? architectDefaults : undefined)}
+          />
+          {options && (
+            <div className="pl-6">
+              <ArchitectFields github={isIssue} value={options} onChange={setOptions} />
+            </div>
           )}
         </FormDialog>
       )}

@@ -1,8 +1,10 @@
 // Why a ticket stands still, and the way on from there.
-import { useMutation } from "@tanstack/react-query";
-import { Bot, CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Bot, Check, CircleHelp, FolderOpen, Network, Play, RotateCw } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
+import { queries } from "@/api/queries";
 import { isQueued } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
@@ -10,6 +12,7 @@ import { TextArea } from "@/ui/Field";
 import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { useStored } from "@/ui/stored";
+import { ArchitectDialog } from "./ArchitectDialog";
 
 type Props = { ticket: TicketWithDiff };
 
@@ -29,8 +32,9 @@ export function Standing({ ticket }: Props) {
     );
   }
   if (ticket.question) return <Asking ticket={ticket} question={ticket.question} />;
-  if (isQueued(ticket)) return <Notice tone="neutral" title={t("standing.queued")} />;
-  if (ticket.outcome === "discarded") return <Notice tone="neutral" title={t("standing.discarded")} />;
+  if (isQueued(ticket)) return <Queued ticket={ticket} />;
+  if (ticket.outcome === "discarded")
+    return <Notice tone="neutral" title={t(ticket.parent_id ? "standing.skipped" : "standing.discarded")} />;
   if (ticket.outcome !== "no_change") return null;
   return (
     <Notice tone="neutral" title={t("standing.noChange")}>
@@ -39,11 +43,37 @@ export function Standing({ ticket }: Props) {
   );
 }
 
+function Queued({ ticket }: Props) {
+  const { t } = useTranslation();
+  const wait = useQuery(queries.tree(ticket.id)).data?.waits_for;
+  // The plan's graph already shows what a parent waits for.
+  if (wait === undefined || wait === "subtasks") return null;
+  return <Notice tone="neutral" title={wait ? t(`wait.${wait}`) : t("standing.queued")} />;
+}
+
 function Asking({ ticket, question }: Props & { question: Question }) {
   const { t } = useTranslation();
   const look = { tone: "warn", icon: CircleHelp, title: t(`question.${question}.title`) } as const;
   const hint = t(`question.${question}.hint`);
   switch (question) {
+    case "plan":
+      return null;
+    case "subtasks":
+      return <Notice {...look}>{hint}</Notice>;
+    case "approval":
+      return (
+        <Notice
+          {...look}
+          actions={
+            <ActionButton variant="primary" icon={Check} run={() => commands.approveSubtask(ticket.id)}>
+              {t("ticket.approve")}
+            </ActionButton>
+          }
+        >
+          {hint}
+        </Notice>
+      );
+    case "held":
     case "untrusted_reporter":
     case "cost_cap":
       return (
@@ -80,6 +110,7 @@ function Asking({ ticket, question }: Props & { question: Question }) {
 function Answer({ ticket, hint }: Props & { hint?: string }) {
   const { t } = useTranslation();
   const [typed, setTyped] = useStored<string>(`answer:${ticket.id}`);
+  const [splitting, setSplitting] = useState(false);
   const send = useMutation({
     mutationFn: () => commands.sendFeedback(ticket.id, typed ?? "", []),
     onSuccess: () => setTyped(null),
@@ -107,7 +138,13 @@ function Answer({ ticket, hint }: Props & { hint?: string }) {
           {t("answer.send")}
         </Button>
         <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
+        {ticket.question === "too_big" && ticket.parent_id === null && (
+          <Button icon={Network} onClick={() => setSplitting(true)}>
+            {t("architect.hand")}
+          </Button>
+        )}
       </div>
+      {splitting && <ArchitectDialog ticket={ticket} onClose={() => setSplitting(false)} />}
     </form>
   );
 }

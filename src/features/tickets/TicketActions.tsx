@@ -1,8 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUpToLine, Ban, CircleX, FolderOpen, FolderPlus, RotateCcw, Trash2 } from "lucide-react";
+import {
+  ArrowUpToLine,
+  Ban,
+  CircleX,
+  FolderOpen,
+  FolderPlus,
+  GitPullRequest,
+  Network,
+  RotateCcw,
+  SkipForward,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type AgentSpec, commands, type Project, type Ticket, type Worktree } from "@/api/bindings";
+import {
+  type AgentSpec,
+  commands,
+  type Project,
+  type Ticket,
+  type TicketWithDiff,
+  type Worktree,
+} from "@/api/bindings";
 import { isOpen, isQueued } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
@@ -10,20 +28,23 @@ import { useAction } from "@/ui/action";
 import { FormDialog } from "@/ui/Dialog";
 import { Menu } from "@/ui/Menu";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
+import { ArchitectDialog } from "./ArchitectDialog";
 
-type Props = { ticket: Ticket; worktree?: Worktree; project: Project };
+type Props = { ticket: TicketWithDiff; worktree?: Worktree; project: Project };
 
 export function TicketActions({ ticket, worktree, project }: Props) {
   const { t } = useTranslation();
-  const [dialog, setDialog] = useState<"restart" | "discard" | "remove">();
+  const [dialog, setDialog] = useState<"architect" | "restart" | "discard" | "remove">();
   const close = () => setDialog(undefined);
   const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
   const open = isOpen(ticket);
   const onDisk = worktree !== undefined && worktree.status !== "Deleted";
-  const settled = ticket.outcome === "applied" || ticket.outcome === "discarded";
+  const settled = ticket.outcome === "applied" || ticket.outcome === "merged" || ticket.outcome === "discarded";
+  const whole = ticket.parent_id === null;
+  const planned = Boolean(ticket.attempts.at(-1)?.progress.architecture);
   return (
     <>
-      {isQueued(ticket) && (
+      {isQueued(ticket) && !planned && whole && (
         <ActionButton icon={ArrowUpToLine} run={() => commands.moveTicketToFront(ticket.id)}>
           {t("ticket.toFront")}
         </ActionButton>
@@ -48,12 +69,37 @@ export function TicketActions({ ticket, worktree, project }: Props) {
               icon: FolderPlus,
               onSelect: () => run(() => commands.createWorktree(ticket.id)),
             },
-          !open && { label: t("restart.open"), icon: RotateCcw, onSelect: () => setDialog("restart") },
+          !open &&
+            whole &&
+            !planned && { label: t("architect.hand"), icon: Network, onSelect: () => setDialog("architect") },
+          ticket.source.kind === "github" &&
+            ticket.outcome === "fix_ready" && {
+              label: t("ticket.openPullRequest"),
+              icon: GitPullRequest,
+              onSelect: () =>
+                run(() =>
+                  commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true }),
+                ),
+            },
+          !whole &&
+            !settled && {
+              label: t("plan.skipSubtask"),
+              icon: SkipForward,
+              onSelect: () => run(() => commands.skipSubtask(ticket.id)),
+            },
+          !open &&
+            ticket.outcome !== "merged" && {
+              label: t("restart.open"),
+              icon: RotateCcw,
+              onSelect: () => setDialog("restart"),
+            },
           !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
           !open &&
+            whole &&
             !settled && { label: t("discard.open"), icon: Ban, danger: true, onSelect: () => setDialog("discard") },
         ]}
       />
+      {dialog === "architect" && <ArchitectDialog ticket={ticket} onClose={close} />}
       {dialog === "restart" && <RestartDialog ticket={ticket} project={project} onClose={close} />}
       {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}
       {dialog === "remove" && worktree && <RemoveWorktreeDialog worktree={worktree} onClose={close} />}

@@ -1,9 +1,13 @@
-import { ArrowUpRight, Coins, Flag, GitBranch, UserRound } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { ArrowUpRight, Coins, Flag, GitBranch, Network, UserRound } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
+import { queries } from "@/api/queries";
 import { formatSpend } from "@/i18n/format";
 import { Fact, Facts } from "@/ui/Facts";
 import { ExternalLink } from "@/ui/Markdown";
+import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
 
 export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
@@ -18,6 +22,7 @@ export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
         <span role="status" aria-label={t("tickets.status")} className="flex font-medium text-ink">
           <TicketState ticket={ticket} />
         </span>
+        {ticket.parent_id && <Parent id={ticket.parent_id} />}
         {content.priority && <Fact icon={Flag} label={t("ticket.priority")} text={content.priority} />}
         {content.assignees.length > 0 && (
           <Fact icon={UserRound} label={t("ticket.assignees")} text={content.assignees.join(", ")} />
@@ -27,12 +32,34 @@ export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
           <Fact icon={Coins} label={t("usage.cost")} text={formatSpend(spend)} />
         )}
         {content.url && (
-          <ExternalLink href={content.url} className="flex items-center gap-0.5 text-accent-ink hover:underline">
-            {t("ticket.openInTracker")}
-            <ArrowUpRight />
-          </ExternalLink>
+          <Outside
+            href={content.url}
+            label={t(ticket.source.kind === "github" ? "ticket.openInGithub" : "ticket.openInTuleap")}
+          />
         )}
+        {ticket.route.pull && <Outside href={ticket.route.pull.url} label={t("ticket.pullRequest")} />}
       </Facts>
     </div>
+  );
+}
+
+function Parent({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const parent = useQuery(queries.tree(id)).data?.ticket;
+  if (!parent) return null;
+  const link = (
+    <Link to={paths.ticket(parent.project_id, id)} className="text-accent-ink hover:underline">
+      {parent.title}
+    </Link>
+  );
+  return <Fact icon={Network} label={t("ticket.parent")} text={link} />;
+}
+
+function Outside({ href, label }: { href: string; label: string }) {
+  return (
+    <ExternalLink href={href} className="flex items-center gap-0.5 text-accent-ink hover:underline">
+      {label}
+      <ArrowUpRight />
+    </ExternalLink>
   );
 }

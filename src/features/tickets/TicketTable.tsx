@@ -48,7 +48,8 @@ function Row({ ticket, project }: { ticket: Ticket; project?: string }) {
   const { t } = useTranslation();
   const toFront = useAction(() => commands.moveTicketToFront(ticket.id));
   const address = paths.ticket(ticket.project_id, ticket.id);
-  const detail = ticket.error?.message ?? (ticket.question && t(`question.${ticket.question}.title`));
+  const asked = ticket.question === "need_info" ? ticket.summary : null;
+  const detail = ticket.error?.message ?? asked ?? (ticket.question && t(`question.${ticket.question}.title`));
   return (
     // The row is the link's target area. A transform makes it the containing block, which WebKit denies to `relative` rows.
     <tr className="group h-9 translate-0 hover:bg-hover">

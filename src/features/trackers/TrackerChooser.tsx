@@ -9,21 +9,13 @@ import { ErrorNotice } from "@/ui/Notice";
 import { Fields } from "@/ui/Page";
 import { Picker } from "@/ui/Picker";
 
-type Props = { sites: [TuleapSite, ...TuleapSite[]]; onChoose: (tracker: TrackerRef) => void };
+type Props = { sites: TuleapSite[]; onChoose: (tracker: TrackerRef) => void };
 
 /** Finds a tracker, from its address or through the site's lists. */
 export function TrackerChooser({ sites, onChoose }: Props) {
   const { t } = useTranslation();
   const [url, setUrl] = useState("");
-  const [site, setSite] = useState(sites[0].url);
-  const [project, setProject] = useState<Choice>();
   const resolve = useMutation({ mutationFn: () => commands.resolveTrackerUrl(url), onSuccess: onChoose });
-  const projects = useQuery(queries.tuleapProjects(site));
-  const trackers = useQuery({
-    ...queries.tuleapTrackers(site, Number(project?.value)),
-    enabled: project !== undefined,
-  });
-  const failed = [projects, trackers].find(({ error }) => error);
   return (
     <Fields>
       <form
@@ -47,6 +39,23 @@ export function TrackerChooser({ sites, onChoose }: Props) {
         />
         <ErrorNotice error={resolve.error} />
       </form>
+      {sites[0] && <TuleapLists sites={sites} first={sites[0].url} onChoose={onChoose} />}
+    </Fields>
+  );
+}
+
+function TuleapLists({ sites, first, onChoose }: Props & { first: string }) {
+  const { t } = useTranslation();
+  const [site, setSite] = useState(first);
+  const [project, setProject] = useState<Choice>();
+  const projects = useQuery(queries.tuleapProjects(site));
+  const trackers = useQuery({
+    ...queries.tuleapTrackers(site, Number(project?.value)),
+    enabled: project !== undefined,
+  });
+  const failed = [projects, trackers].find(({ error }) => error);
+  return (
+    <>
       <p className="flex items-center gap-3 text-faint text-xs before:flex-1 before:border-line before:border-t after:flex-1 after:border-line after:border-t">
         {t("tracker.orPick")}
       </p>
@@ -64,14 +73,14 @@ export function TrackerChooser({ sites, onChoose }: Props) {
         <ItemPicker
           label={t("tracker.one")}
           query={trackers}
-          onPick={({ value }) => onChoose({ site_url: site, tracker_id: Number(value) })}
+          onPick={({ value }) => onChoose({ site_url: site, tracker_id: Number(value), repository: null })}
         />
       </div>
       <ErrorNotice
         error={failed?.error}
         actions={<Button onClick={() => failed?.refetch()}>{t("common.tryAgain")}</Button>}
       />
-    </Fields>
+    </>
   );
 }
 

@@ -35,7 +35,7 @@ const structure: TrackerStructure = {
     priority: null,
   },
 };
-const tracker = { site_url: "https://tuleap.invalid", tracker_id: 5 };
+const tracker = { site_url: "https://tuleap.invalid", tracker_id: 5, repository: null };
 
 async function builder(initial: FilterGroup[] = []) {
   const filters = controlled(initial, (props) => (

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useNavigate } from "react-router";
 import { toast } from "sonner";
-import { commands, type WatchedTracker } from "@/api/bindings";
+import { commands, type Project, type WatchedTracker } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { formatAgo } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
@@ -68,7 +68,7 @@ function Row({ tracker }: { tracker: WatchedTracker }) {
           [field_label, t(`filter.operators.${operator}`), value.map(({ label }) => label).join(", ")].join(" "),
         )
         .join(` ${t("filter.or")} `);
-      return conditions.length > 1 ? `(${text})` : text;
+      return tracker.filters.length > 1 ? `(${text})` : text;
     })
     .join(` ${t("filter.and")} `);
   const healthy = !needs_login && !last_error;
@@ -109,7 +109,7 @@ function Row({ tracker }: { tracker: WatchedTracker }) {
         <Notice
           tone="bad"
           title={t("tracker.needsLogin", { site: tracker.site_url })}
-          actions={<LinkButton to={paths.settings}>{t("tuleap.change")}</LinkButton>}
+          actions={<LinkButton to={paths.settings}>{t("credential.change")}</LinkButton>}
         />
       ) : (
         <ErrorNotice error={last_error} />
@@ -127,4 +127,29 @@ function Row({ tracker }: { tracker: WatchedTracker }) {
       )}
     </li>
   );
+}
+
+/** A tracker that fails overnight brings nothing, so an empty inbox must not pass for a quiet one. */
+export function FailingTrackers({ project }: { project: Project }) {
+  const { t } = useTranslation();
+  const trackers = useQuery(queries.trackers(project.id)).data ?? [];
+  return trackers
+    .filter(({ needs_login, last_error }) => needs_login || last_error)
+    .map(({ id, tracker_label, site_url, needs_login, last_error }) => (
+      <Notice
+        key={id}
+        tone="warn"
+        icon={Radar}
+        title={t("tracker.failing", { name: tracker_label, project: project.name })}
+        actions={
+          needs_login ? (
+            <LinkButton to={paths.settings}>{t("credential.change")}</LinkButton>
+          ) : (
+            <LinkButton to={paths.project(project.id)}>{t("tracker.openProject")}</LinkButton>
+          )
+        }
+      >
+        {needs_login ? t("tracker.needsLogin", { site: site_url }) : last_error?.message}
+      </Notice>
+    ));
 }

@@ -2,20 +2,35 @@ import { useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useNavigate } from "react-router";
+import { toast } from "sonner";
 import { commands, type Project, type TrackerRef } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
 import { Empty, Loaded } from "@/ui/Loaded";
 import { ExternalLink } from "@/ui/Markdown";
 import { Card, Page } from "@/ui/Page";
+import { paths } from "@/ui/paths";
 import { TrackerChooser } from "./TrackerChooser";
 import { TrackerForm } from "./TrackerForm";
 
-/** `login` is the button that stores a site's credential. */
+/** `login` are the buttons that store a site's credential. */
 export function NewTrackerPage({ project, login }: { project: Project; login: ReactNode }) {
   const { t } = useTranslation();
   const sites = useQuery(queries.sites());
+  const onGithub = useQuery(queries.githubAccounts()).data?.length;
+  const watched = useQuery(queries.trackers(project.id)).data;
+  const navigate = useNavigate();
   const [tracker, setTracker] = useState<TrackerRef>();
+  const choose = (chosen: TrackerRef) => {
+    const same = watched?.find(
+      ({ site_url, tracker_id, repository }) =>
+        site_url === chosen.site_url && tracker_id === chosen.tracker_id && repository === chosen.repository,
+    );
+    if (!same) return setTracker(chosen);
+    toast(t("tracker.alreadyWatched", { name: same.tracker_label }));
+    navigate(paths.tracker(project.id, same.id));
+  };
   if (tracker) {
     return (
       <Configuration
@@ -29,12 +44,12 @@ export function NewTrackerPage({ project, login }: { project: Project; login: Re
   return (
     <Page narrow title={t("tracker.add")} description={t("tracker.addHint")}>
       <Loaded query={sites}>
-        {([first, ...others]) =>
-          first ? (
-            <TrackerChooser sites={[first, ...others]} onChoose={setTracker} />
+        {(list) =>
+          list.length > 0 || onGithub ? (
+            <TrackerChooser sites={list} onChoose={choose} />
           ) : (
             <Card>
-              <Empty icon={KeyRound} title={t("tuleap.empty")} text={t("tuleap.emptyHint")}>
+              <Empty icon={KeyRound} title={t("tracker.noLogin")} text={t("tracker.noLoginHint")}>
                 {login}
               </Empty>
             </Card>
@@ -49,14 +64,14 @@ export function EditTrackerPage({ project, trackerId }: { project: Project; trac
   const { t } = useTranslation();
   return (
     <Loaded query={useQuery(queries.tracker(trackerId))}>
-      {({ site_url, tracker_id, url, polling_interval, filters, agent_config, options }) => (
+      {({ site_url, tracker_id, repository, url, polling_interval, filters, agent_config, options }) => (
         <Configuration
           project={project}
-          tracker={{ site_url, tracker_id }}
+          tracker={{ site_url, tracker_id, repository }}
           stored={{ polling_interval, filters, agent_config, options }}
           actions={
             <ExternalLink href={url} className="pt-1 text-accent-ink hover:underline">
-              {t("ticket.openInTracker")}
+              {t(repository ? "ticket.openInGithub" : "ticket.openInTuleap")}
             </ExternalLink>
           }
           save={(config, backlog) => commands.updateTracker(trackerId, config, backlog)}

@@ -85,6 +85,7 @@ export const frame = {
       blocked: "The queue is paused. {{message}} {{hint}}",
       repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{message}} {{hint}}",
       usage_limit: "{{agent}} has reached its usage limit. Its tickets go on by themselves on {{until}}.",
+      github: "GitHub’s tickets are on hold, and go on by themselves. {{message}} {{hint}}",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",
       awaiting_review_one:
         "A fix awaits your review, which is your cap. New tickets start once you apply or discard it.",

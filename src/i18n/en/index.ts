@@ -1,3 +1,4 @@
+import { architect } from "./architect";
 import { frame } from "./frame";
 import { projects } from "./projects";
 import { review } from "./review";
@@ -5,4 +6,4 @@ import { settings } from "./settings";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 
-export const en = { ...frame, ...projects, ...review, ...settings, ...tickets, ...trackers };
+export const en = { ...architect, ...frame, ...projects, ...review, ...settings, ...tickets, ...trackers };

@@ -79,7 +79,14 @@ export const projects = {
     reviewer: "Use a reviewer agent",
     reviewerHint: "It reads each fix and comments on it before you do.",
   },
-  role: { analyst: "Analyst", developer: "Developer", reviewer: "Reviewer", resolver: "Conflict resolver" },
+  role: {
+    analyst: "Analyst",
+    developer: "Developer",
+    reviewer: "Reviewer",
+    resolver: "Conflict resolver",
+    planner: "Planner",
+    integrator: "Integrator",
+  },
   sandbox: {
     title: "Sandbox",
     off: "Sandbox off",
@@ -99,6 +106,8 @@ export const projects = {
       developer: "Instructions for the developer",
       reviewer: "Instructions for the reviewer",
       resolver: "Instructions for the conflict resolver",
+      planner: "Instructions for the Architect’s planner",
+      integrator: "Instructions for the Architect’s integrator",
     },
   },
   worktree: {

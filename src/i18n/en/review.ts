@@ -89,6 +89,7 @@ export const review = {
     answered: "You answered",
     agent: "The reviewer requested changes",
     approved: "The reviewer approved",
+    youApproved: "You approved",
     checks: "Failing checks went back to the developer",
   },
   edits: {

@@ -12,7 +12,7 @@ import { Notice } from "@/ui/Notice";
 import { PathField } from "@/ui/PathField";
 import { Segmented } from "@/ui/Segmented";
 
-export function LoginDialog({ site, onClose }: { site?: TuleapSite; onClose: () => void }) {
+export function TuleapDialog({ site, onClose }: { site?: TuleapSite; onClose: () => void }) {
   const { t } = useTranslation();
   const [form, setForm] = useState({
     method: site?.username ? "password" : "key",
@@ -35,7 +35,7 @@ export function LoginDialog({ site, onClose }: { site?: TuleapSite; onClose: () 
     onMutate: () => test.reset(),
     mutationFn: () => commands.setTuleapCredentials(login),
     onSuccess: (account) => {
-      toast.success(t("tuleap.connected", { name: account.display_name }));
+      toast.success(t("credential.connected", { name: account.display_name }));
       onClose();
     },
   });
@@ -56,7 +56,7 @@ export function LoginDialog({ site, onClose }: { site?: TuleapSite; onClose: () 
       onClose={onClose}
       aside={
         <Button busy={test.isPending} disabled={save.isPending} onClick={startTest}>
-          {t("tuleap.test")}
+          {t("credential.test")}
         </Button>
       }
     >
@@ -113,7 +113,7 @@ export function LoginDialog({ site, onClose }: { site?: TuleapSite; onClose: () 
 export function Connected({ account: { display_name, key_expires_at } }: { account: TuleapAccount }) {
   const { t } = useTranslation();
   return (
-    <Notice tone="good" title={t("tuleap.connected", { name: display_name })}>
+    <Notice tone="good" title={t("credential.connected", { name: display_name })}>
       {key_expires_at && t("tuleap.expires", { at: formatMoment(key_expires_at) })}
     </Notice>
   );

@@ -1,0 +1,82 @@
+// What the program around the interface does: launches, signals, links and a data folder that it can't open.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { quote } from "shlex";
+import { orchai, sampleRepository } from "../scripts/demo/stage.mjs";
+import { built } from "../scripts/setup.mjs";
+import { waitFor, windowTest } from "./harness/index.mjs";
+
+/** A project whose agent starts, says so, and never ends. */
+async function addProject({ folder, env }) {
+  const repository = join(folder, "billing");
+  sampleRepository(repository);
+  await orchai(env, ["project", "add", repository, "--agent", "sh -c 'echo Reading the code; sleep 3600'"]);
+}
+
+async function typeTicket(page, title, description) {
+  await page.within("navigation", "Main").click("link", "billing");
+  await page.click("button", "New ticket");
+  await page.fill("Title", title);
+  await page.fill("Description", description);
+  await page.click("button", "Queue ticket");
+}
+
+windowTest("a hostile ticket stays text, and its link opens in the browser", async ({ desktop, tuleap, open }) => {
+  const [programs, opened] = [join(desktop.folder, "bin"), join(desktop.folder, "opened")];
+  mkdirSync(programs);
+  writeFileSync(join(programs, "xdg-open"), `#!/bin/sh\necho "$1" > ${quote(opened)}\n`, { mode: 0o755 });
+  desktop.env.PATH = `${programs}:${desktop.env.PATH}`;
+  await addProject(desktop);
+  const page = await open();
+  const remote = `${tuleap.url}/api/projects`;
+  await typeTicket(page, "<b>Total</b>", `See <img src="${remote}"> ![the crash](${remote}) [the report](${remote})`);
+
+  await page.find("heading", "<b>Total</b>");
+  await page.within("region", "Ticket").sees(`<img src="${remote}">`);
+  await page.click("link", "the report");
+  await waitFor("the browser to be asked", () => existsSync(opened) && readFileSync(opened, "utf8") === `${remote}\n`);
+  await page.find("heading", "<b>Total</b>");
+  assert.deepEqual(await tuleap.takeRequests(), []);
+});
+
+windowTest("a second launch opens its ticket in the first window, where output is live", async ({ desktop, open }) => {
+  await addProject(desktop);
+  const page = await open();
+  await typeTicket(page, "The total is wrong", "By a cent.");
+  await page.within("log", "Output").sees("Reading the code");
+  await page.click("link", "Settings");
+  await page.find("heading", "Settings");
+
+  const [ticket] = await orchai(desktop.env, ["ticket", "list"]);
+  const second = await desktop.launch(built("orchai-desktop"), ["--ticket", ticket.id]);
+  assert.deepEqual(await once(second, "exit"), [0, null]);
+  await page.click("button", "Cancel ticket");
+  await page.within("status", "Status").sees("Cancelled");
+});
+
+windowTest("SIGTERM puts the running step off, rather than leaving it to be found crashed", async ({ desktop }) => {
+  await addProject(desktop);
+  const { id } = await orchai(desktop.env, ["ticket", "add", "--title", "The total is wrong"]);
+  const statuses = async () => (await orchai(desktop.env, ["ticket", "show", id])).steps.map(({ status }) => status);
+  const window = await desktop.launch(built("orchai-desktop"), []);
+  await waitFor("the analysis to start", async () => (await statuses()).includes("running"));
+
+  window.kill("SIGTERM");
+  assert.deepEqual(await once(window, "exit"), [0, null]);
+  assert.deepEqual(await statuses(), ["deferred"]);
+});
+
+windowTest("a database from a newer version is explained, and left as it is", async ({ desktop, open }) => {
+  await addProject(desktop);
+  const file = join(desktop.env.ORCHAI_HOME, "orchai.db");
+  const database = readFileSync(file);
+  const USER_VERSION_OFFSET = 60;
+  database.writeUInt32BE(9999, USER_VERSION_OFFSET);
+  writeFileSync(file, database);
+
+  const page = await open();
+  await page.within("alert").sees("newer version");
+  assert.ok(readFileSync(file).equals(database));
+});

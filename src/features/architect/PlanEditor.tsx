@@ -1,0 +1,115 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus, Trash2 } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { commands, type PlannedSubtask } from "@/api/bindings";
+import { Button, IconButton } from "@/ui/Button";
+import { Field, TextArea, TextField } from "@/ui/Field";
+import { ErrorNotice } from "@/ui/Notice";
+import { Picker } from "@/ui/Picker";
+import { useStored } from "@/ui/stored";
+import { LazyGraph } from "./LazyGraph";
+import { editable, leadsTo, type Subtask, without } from "./plan";
+
+type Props = { ticketId: string; planId: string; proposed: PlannedSubtask[] };
+
+export function PlanEditor({ ticketId, planId, proposed }: Props) {
+  const { t } = useTranslation();
+  const [edited, setPlan] = useStored<Subtask[]>(`plan:${planId}`);
+  const plan = edited ?? proposed.map(editable);
+  const approve = useMutation({
+    mutationFn: () => commands.approvePlan(ticketId, plan),
+    onSuccess: () => setPlan(null),
+  });
+  const boxes = plan.map(({ title, depends_on }, place) => ({
+    id: String(place),
+    after: depends_on.map(String),
+    content: (
+      <p className="flex h-full items-center gap-2 px-2.5">
+        <span className="text-faint">{place + 1}</span>
+        <span className="line-clamp-2 font-medium">{title}</span>
+      </p>
+    ),
+  }));
+  return (
+    <form
+      className="divide-y border-t"
+      onSubmit={(event) => {
+        event.preventDefault();
+        approve.mutate();
+      }}
+    >
+      {plan.length > 0 && <LazyGraph boxes={boxes} boxHeight={52} />}
+      {plan.map((subtask, place) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a planned subtask is known by its place
+        <SubtaskFields key={place} plan={plan} place={place} subtask={subtask} onChange={setPlan} />
+      ))}
+      <div className="sticky bottom-0 flex flex-col gap-2 bg-surface p-2 shadow-[0_-1px_var(--line)]">
+        <ErrorNotice error={approve.error} />
+        <div className="flex items-center gap-2">
+          <Button icon={Plus} onClick={() => setPlan([...plan, editable({ title: "" })])}>
+            {t("plan.add")}
+          </Button>
+          {edited && (
+            <Button variant="ghost" onClick={() => setPlan(null)}>
+              {t("plan.reset")}
+            </Button>
+          )}
+          <p className="flex-1 text-right text-faint">{t(plan.length < 2 ? "plan.whole" : "plan.nothingYet")}</p>
+          <Button type="submit" variant="primary" busy={approve.isPending}>
+            {t("plan.approve")}
+          </Button>
+        </div>
+      </div>
+    </form>
+  );
+}
+
+type FieldsProps = { plan: Subtask[]; place: number; subtask: Subtask; onChange: (plan: Subtask[]) => void };
+
+function SubtaskFields({ plan, place, subtask, onChange }: FieldsProps) {
+  const { t } = useTranslation();
+  const change = (changes: Partial<Subtask>) => onChange(plan.with(place, { ...subtask, ...changes }));
+  const choice = (other: number) => ({ value: String(other), label: `${other + 1}. ${plan[other]?.title ?? ""}` });
+  const { depends_on } = subtask;
+  const toggle = (other: number) =>
+    change({
+      depends_on: depends_on.includes(other) ? depends_on.filter((kept) => kept !== other) : [...depends_on, other],
+    });
+  return (
+    <fieldset
+      aria-label={t("plan.subtask", { number: place + 1 })}
+      className="flex min-w-0 items-start gap-3 py-3 pr-1.5 pl-3"
+    >
+      <span className="mt-6.5 w-4 text-faint">{place + 1}</span>
+      <div className="flex w-2/5 flex-col gap-2">
+        <TextField required label={t("tickets.title")} value={subtask.title} onChange={(title) => change({ title })} />
+        <Field label={t("plan.dependsOn")}>
+          {(ids) => (
+            <Picker
+              {...ids}
+              multiple
+              placeholder={t("plan.independent")}
+              empty={t("plan.noCandidate")}
+              choices={[...plan.keys()].filter((other) => !leadsTo(plan, other, place)).map(choice)}
+              selected={depends_on.map(choice)}
+              onPick={({ value }) => toggle(Number(value))}
+            />
+          )}
+        </Field>
+      </div>
+      <TextArea
+        className="flex-1"
+        rows={4}
+        label={t("newTicket.body")}
+        value={subtask.body}
+        onChange={(body) => change({ body })}
+      />
+      <IconButton
+        className="mt-5.5"
+        label={t("plan.remove")}
+        icon={Trash2}
+        onClick={() => onChange(without(plan, place))}
+      />
+    </fieldset>
+  );
+}

@@ -1,0 +1,67 @@
+import { useMutation } from "@tanstack/react-query";
+import { Network, RotateCcw } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { commands, type TicketWithDiff } from "@/api/bindings";
+import { isOpen } from "@/api/ticket";
+import { Button } from "@/ui/Button";
+import { FormDialog } from "@/ui/Dialog";
+import { TextArea } from "@/ui/Field";
+import { Markdown } from "@/ui/Markdown";
+import { PlanEditor } from "./PlanEditor";
+import { Subtasks } from "./Subtasks";
+
+/** The Architect's plan for a ticket: to edit while it waits for approval, and live from then on. */
+export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
+  const { t } = useTranslation();
+  const [replanning, setReplanning] = useState(false);
+  const architecture = ticket.attempts.at(-1)?.progress.architecture;
+  if (!architecture?.plan) return null;
+  const { plan, stage, feature_branch } = architecture;
+  // Each run of the planner makes a new plan, which edits of the last one don't belong to.
+  const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
+  const settled = ticket.outcome === "applied" || ticket.outcome === "merged";
+  return (
+    <section aria-label={t("plan.title")} className="overflow-clip rounded-lg border">
+      <div className="flex h-10 items-center gap-2 pr-1.5 pl-3">
+        <Network className="text-faint" />
+        <h2 className="font-semibold">{t("plan.title")}</h2>
+        <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`plan.kind.${plan.kind}`)}</span>
+        <span className="whitespace-nowrap text-muted text-xs">{t(`plan.stage.${stage}`)}</span>
+        <code className="flex-1 truncate text-right text-faint text-xs">{feature_branch}</code>
+        {!isOpen(ticket) && !settled && (
+          <Button variant="ghost" icon={RotateCcw} onClick={() => setReplanning(true)}>
+            {t("plan.again")}
+          </Button>
+        )}
+      </div>
+      <div className="max-h-40 overflow-y-auto px-3 pb-2.5">
+        <Markdown text={plan.summary} />
+      </div>
+      {ticket.question === "plan" ? (
+        <PlanEditor key={planId} ticketId={ticket.id} planId={planId} proposed={plan.subtasks ?? []} />
+      ) : (
+        <Subtasks ticketId={ticket.id} />
+      )}
+      {replanning && <PlanAgainDialog ticketId={ticket.id} onClose={() => setReplanning(false)} />}
+    </section>
+  );
+}
+
+function PlanAgainDialog({ ticketId, onClose }: { ticketId: string; onClose: () => void }) {
+  const { t } = useTranslation();
+  const [advice, setAdvice] = useState("");
+  const again = useMutation({ mutationFn: () => commands.planAgain(ticketId, advice), onSuccess: onClose });
+  return (
+    <FormDialog
+      title={t("plan.again")}
+      description={t("plan.againHint")}
+      submit={t("plan.again")}
+      state={again}
+      onSubmit={again.mutate}
+      onClose={onClose}
+    >
+      <TextArea rows={5} label={t("plan.advice")} value={advice} onChange={setAdvice} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from "@tanstack/react-query";
+import { GitPullRequest } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
+import { commands, type Ticket, type TicketTree } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { reference } from "@/api/ticket";
+import { formatSpend } from "@/i18n/format";
+import { ActionButton } from "@/ui/ActionButton";
+import { Loaded } from "@/ui/Loaded";
+import { ExternalLink } from "@/ui/Markdown";
+import { paths } from "@/ui/paths";
+import { EvidenceBadge, TicketState } from "@/ui/TicketState";
+import { LazyGraph } from "./LazyGraph";
+
+const below = (tree: TicketTree): TicketTree[] => tree.subtasks.flatMap((subtask) => [subtask, ...below(subtask)]);
+
+const hasStopped = ({ status }: Ticket) => status === "Error" || status === "Cancelled" || status === "NeedsInput";
+
+/** Every subtask under a ticket as a live graph, and under it those that can't go on without the user. */
+export function Subtasks({ ticketId }: { ticketId: string }) {
+  const { t } = useTranslation();
+  return (
+    <Loaded query={useQuery(queries.tree(ticketId))}>
+      {(tree) => {
+        const nodes = below(tree);
+        if (nodes.length === 0) return null;
+        const boxes = [tree, ...nodes].map((node) => ({
+          id: node.ticket.id,
+          after: node === tree ? [] : node.depends_on,
+          partOf: node.ticket.parent_id ?? undefined,
+          content: <Summary node={node} />,
+        }));
+        return (
+          <div className="divide-y border-t">
+            <LazyGraph boxes={boxes} boxHeight={92} />
+            <ul aria-label={t("plan.stopped")} className="divide-y empty:hidden">
+              {nodes.map(
+                ({ ticket }) =>
+                  hasStopped(ticket) && ticket.question !== "subtasks" && <Stopped key={ticket.id} ticket={ticket} />,
+              )}
+            </ul>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Summary({ node: { ticket, waits_for, spend, pull_request_url } }: { node: TicketTree }) {
+  const { t } = useTranslation();
+  const spent = spend.cost_usd !== null || spend.unknown_runs > 0;
+  return (
+    <div className="relative flex h-full flex-col justify-between px-2.5 py-2 hover:bg-hover">
+      <div className="flex items-center gap-2 whitespace-nowrap text-faint text-xs">
+        <span>{reference(ticket)}</span>
+        <span className="flex-1 truncate text-right">{spent && formatSpend(spend)}</span>
+        {pull_request_url && (
+          <ExternalLink href={pull_request_url} className="z-10 text-accent-ink">
+            <GitPullRequest role="img" aria-label={t("ticket.pullRequest")} />
+          </ExternalLink>
+        )}
+      </div>
+      <Link
+        to={paths.ticket(ticket.project_id, ticket.id)}
+        title={ticket.title}
+        className="line-clamp-2 font-medium leading-4.5 after:absolute after:inset-0"
+      >
+        {ticket.title}
+      </Link>
+      <div className="flex h-5 items-center justify-between gap-2 text-muted text-xs">
+        <TicketState ticket={ticket} waitsFor={waits_for} />
+        {ticket.evidence && !waits_for && <EvidenceBadge level={ticket.evidence} />}
+      </div>
+    </div>
+  );
+}
+
+function Stopped({ ticket }: { ticket: Ticket }) {
+  const { t } = useTranslation();
+  const { id, question, error } = ticket;
+  return (
+    <li className="flex h-10 items-center gap-2 pr-1.5 pl-3">
+      <span className="flex text-muted text-xs">
+        <TicketState ticket={ticket} />
+      </span>
+      <Link to={paths.ticket(ticket.project_id, id)} className="max-w-1/3 truncate font-medium hover:underline">
+        {ticket.title}
+      </Link>
+      <span className="flex-1 truncate text-faint">
+        {error?.message ?? (question && t(`question.${question}.title`))}
+      </span>
+      {question === null && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
+      {question === "held" && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}
+      <ActionButton run={() => commands.skipSubtask(id)}>{t("plan.skip")}</ActionButton>
+    </li>
+  );
+}
