@@ -27,6 +27,7 @@ macro_rules! commands {
                 window::get_launch,
                 system::pick_folder,
                 system::pick_file,
+                system::save_file,
                 system::open_link,
                 system::open_worktree_folder,
             ]
@@ -131,6 +132,14 @@ commands! {
         = awaited(&worktree_id, &branch, by_agent);
     list_applications(ticket_id: TicketId) -> Vec<Application> = blocking(&ticket_id);
     undo_application(id: ApplicationId) -> Application = awaited(&id);
+
+    export_project(id: ProjectId) -> String = blocking(&id);
+    preview_import(id: ProjectId, text: String) -> ImportPreview = awaited(&id, &text);
+    import_project(id: ProjectId, text: String) -> Project = awaited(&id, &text);
+    get_stats(project_id: ProjectId, period: Period) -> Stats = blocking(&project_id, &period);
+    export_stats(project_id: ProjectId, period: Period) -> String = blocking(&project_id, &period);
+    explain_discard(ticket_id: TicketId, reason: String) -> () = blocking(&ticket_id, &reason);
+    export_patch(worktree_id: WorktreeId) -> String = awaited(&worktree_id);
 
     get_queue_status() -> QueueStatus = blocking();
     pause_queue() -> () = blocking();

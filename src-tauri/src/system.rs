@@ -22,10 +22,23 @@ pub async fn pick_file(window: WebviewWindow, title: String) -> Result<Option<Pa
     pick(&window, title, FileDialogBuilder::blocking_pick_file).await
 }
 
+/// Writes the text where the user says, and returns that path. None when the user cancels.
+#[tauri::command]
+#[specta::specta]
+pub async fn save_file(window: WebviewWindow, title: String, name: String, text: String) -> Result<Option<PathBuf>> {
+    let picked = pick(&window, title, |dialog| dialog.set_file_name(name).blocking_save_file()).await?;
+    if let Some(path) = &picked {
+        tokio::fs::write(path, text)
+            .await
+            .map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))?;
+    }
+    Ok(picked)
+}
+
 async fn pick(
     window: &WebviewWindow,
     title: String,
-    show: fn(FileDialogBuilder<Wry>) -> Option<FilePath>,
+    show: impl FnOnce(FileDialogBuilder<Wry>) -> Option<FilePath> + Send + 'static,
 ) -> Result<Option<PathBuf>> {
     let home = window.path().home_dir().map_err(Error::internal)?;
     let dialog = window.dialog().file().set_parent(window).set_title(title).set_directory(home);

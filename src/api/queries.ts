@@ -5,6 +5,7 @@ import {
   commands,
   type Diff,
   type FilterGroup,
+  type Period,
   type TicketFilter,
   type TrackerRef,
   type Worktree,
@@ -60,6 +61,8 @@ export const queries = {
     read(["tickets", projectId, filter], () => commands.listProcessedTickets(projectId, { ...anyTicket, ...filter })),
   ticketCount: (projectId: string | null, filter: Partial<TicketFilter>) =>
     read(["tickets", projectId, filter, "count"], () => commands.countTickets(projectId, { ...anyTicket, ...filter })),
+  stats: (projectId: string, period: Period) =>
+    readAfresh(["tickets", projectId, "stats", period], () => commands.getStats(projectId, period)),
   tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),
   worktrees: (projectId: string) => read(["tickets", projectId, "worktrees"], () => commands.listWorktrees(projectId)),
 

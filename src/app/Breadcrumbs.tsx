@@ -18,6 +18,7 @@ export function Breadcrumbs() {
     [paths.settings]: t("nav.settings"),
     [paths.project(projectId)]: project?.name,
     [paths.projectSettings(projectId)]: t("nav.projectSettings"),
+    [paths.stats(projectId)]: t("stats.title"),
     [paths.newTracker(projectId)]: t("tracker.add"),
     [paths.tracker(projectId, trackerId)]: t("tracker.one"),
     [paths.tickets(projectId)]: t("nav.tickets"),

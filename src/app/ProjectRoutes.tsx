@@ -8,6 +8,7 @@ import { ProjectProblems, ProjectSummary } from "@/features/projects/ProjectSumm
 import { WorktreeList } from "@/features/projects/WorktreeList";
 import { GithubLoginButton } from "@/features/settings/GithubAccounts";
 import { TuleapLoginButton } from "@/features/settings/TuleapSites";
+import { StatsPage } from "@/features/stats/StatsPage";
 import { NewTicketButton } from "@/features/tickets/NewTicket";
 import { TicketListPage } from "@/features/tickets/TicketListPage";
 import { Latest, Queued, Waiting } from "@/features/tickets/Waiting";
@@ -43,6 +44,10 @@ export function DashboardRoute() {
 
 export function ProjectSettingsRoute() {
   return <ProjectSettingsPage project={useProject()} />;
+}
+
+export function StatsRoute() {
+  return <StatsPage project={useProject()} />;
 }
 
 export function TicketListRoute() {

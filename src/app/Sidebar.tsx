@@ -1,6 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { FolderGit2, Inbox, List, type LucideIcon, Plus, Settings, SlidersHorizontal, Stethoscope } from "lucide-react";
+import {
+  ChartBar,
+  FolderGit2,
+  Inbox,
+  List,
+  type LucideIcon,
+  Plus,
+  Settings,
+  SlidersHorizontal,
+  Stethoscope,
+} from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { NavLink, useParams } from "react-router";
@@ -47,6 +57,7 @@ function ProjectItem({ id, name, open }: { id: string; name: string; open: boole
       {open && (
         <div className="my-px ml-3.5 flex flex-col gap-px border-l pl-1.5">
           <Item to={paths.tickets(id)} icon={List} label={t("nav.tickets")} />
+          <Item to={paths.stats(id)} icon={ChartBar} label={t("stats.title")} />
           <Item to={paths.projectSettings(id)} icon={SlidersHorizontal} label={t("nav.projectSettings")} />
         </div>
       )}

@@ -10,6 +10,7 @@ import {
   NewTrackerRoute,
   ProjectRoute,
   ProjectSettingsRoute,
+  StatsRoute,
   TicketListRoute,
 } from "./ProjectRoutes";
 import { SettingsRoute } from "./SettingsRoute";
@@ -18,6 +19,7 @@ import { TicketRoute } from "./TicketRoute";
 const projectRoutes = [
   { index: true, Component: DashboardRoute },
   { path: "settings", Component: ProjectSettingsRoute },
+  { path: "stats", Component: StatsRoute },
   { path: "trackers/new", Component: NewTrackerRoute },
   { path: "trackers/:trackerId", Component: EditTrackerRoute },
   { path: "tickets", Component: TicketListRoute },

@@ -24,7 +24,9 @@ export function formatDuration(ms: number): string {
   if (ms < 1000) return unit(Math.max(ms, 0) / 1000, "second");
   const seconds = Math.round(ms / 1000);
   if (seconds < 60) return unit(seconds, "second");
-  return `${unit(Math.floor(seconds / 60), "minute")} ${unit(seconds % 60, "second")}`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${unit(Math.floor(minutes / 60), "hour")} ${unit(minutes % 60, "minute")}`;
+  return `${unit(minutes, "minute")} ${unit(seconds % 60, "second")}`;
 }
 
 export function formatBytes(bytes: number | null): string {

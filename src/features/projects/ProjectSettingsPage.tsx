@@ -17,6 +17,7 @@ import { PathField } from "@/ui/PathField";
 import { paths } from "@/ui/paths";
 import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
+import { Sharing } from "./Sharing";
 
 const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
 
@@ -46,9 +47,12 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
       narrow
       title={t("nav.projectSettings")}
       actions={
-        <Button variant="ghost" icon={Trash2} onClick={() => setDeleting(true)}>
-          {t("project.delete")}
-        </Button>
+        <>
+          <Sharing projectId={project.id} />
+          <Button variant="ghost" icon={Trash2} onClick={() => setDeleting(true)}>
+            {t("project.delete")}
+          </Button>
+        </>
       }
     >
       <PageForm submit={t("common.save")} {...form}>

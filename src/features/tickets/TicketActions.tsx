@@ -3,6 +3,7 @@ import {
   ArrowUpToLine,
   Ban,
   CircleX,
+  Download,
   FolderOpen,
   FolderPlus,
   GitPullRequest,
@@ -26,8 +27,10 @@ import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useAction } from "@/ui/action";
 import { FormDialog } from "@/ui/Dialog";
+import { TextField } from "@/ui/Field";
 import { Menu } from "@/ui/Menu";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
+import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
 
 type Props = { ticket: TicketWithDiff; worktree?: Worktree; project: Project };
@@ -68,6 +71,13 @@ export function TicketActions({ ticket, worktree, project }: Props) {
               label: t("worktree.restore"),
               icon: FolderPlus,
               onSelect: () => run(() => commands.createWorktree(ticket.id)),
+            },
+          worktree !== undefined &&
+            worktree.fix_commit !== null && {
+              label: t("worktree.exportPatch"),
+              icon: Download,
+              onSelect: () =>
+                run(() => saveAs(`orchai-${ticket.artifact_id}.patch`, commands.exportPatch(worktree.id))),
             },
           !open &&
             whole &&
@@ -134,7 +144,14 @@ function RestartDialog({ ticket, project, onClose }: { ticket: Ticket; project: 
 
 function DiscardDialog({ ticket, onClose }: { ticket: Ticket; onClose: () => void }) {
   const { t } = useTranslation();
-  const discard = useMutation({ mutationFn: () => commands.discardTicket(ticket.id), onSuccess: onClose });
+  const [reason, setReason] = useState("");
+  const discard = useMutation({
+    mutationFn: async () => {
+      if (ticket.outcome !== "discarded") await commands.discardTicket(ticket.id);
+      await commands.explainDiscard(ticket.id, reason);
+    },
+    onSuccess: onClose,
+  });
   return (
     <FormDialog
       danger
@@ -144,6 +161,8 @@ function DiscardDialog({ ticket, onClose }: { ticket: Ticket; onClose: () => voi
       state={discard}
       onSubmit={discard.mutate}
       onClose={onClose}
-    />
+    >
+      <TextField label={t("discard.reason")} hint={t("discard.reasonHint")} value={reason} onChange={setReason} />
+    </FormDialog>
   );
 }

@@ -22,6 +22,8 @@ export const frame = {
     leaveTitle: "Leave without saving?",
     leaveHint: "Your changes on this page will be lost. Cancel to go back and save them.",
     leave: "Leave",
+    saveAs: "Save as",
+    savedTo: "Saved to {{path}}",
     browse: "Browse…",
     pickFolder: "Choose a folder",
     numberBetween: "Give a number from {{min, number}} to {{max, number}}.",

@@ -137,6 +137,8 @@ export const tickets = {
     open: "Discard",
     title: "Discard this ticket?",
     description: "It leaves your inbox and nothing is applied. You can start it over later.",
+    reason: "Reason",
+    reasonHint: "Optional. Equal reasons are counted together in the statistics.",
     submit: "Discard",
   },
   report: {
