@@ -20,6 +20,15 @@ export const commands = {
 	listTuleapProjects: (site: string) => __TAURI_INVOKE<TuleapItem[]>("list_tuleap_projects", { site }),
 	listTuleapTrackers: (site: string, project: number) => __TAURI_INVOKE<TuleapItem[]>("list_tuleap_trackers", { site, project }),
 	searchTuleapUsers: (site: string, query: string) => __TAURI_INVOKE<Choice[]>("search_tuleap_users", { site, query }),
+	setGithubCredentials: (login: GithubLogin) => __TAURI_INVOKE<GithubAccount>("set_github_credentials", { login }),
+	testGithubConnection: (site: string, role: GithubRole) => __TAURI_INVOKE<GithubAccount>("test_github_connection", { site, role }),
+	removeGithubCredentials: (site: string, role: GithubRole) => __TAURI_INVOKE<null>("remove_github_credentials", { site, role }),
+	listGithubAccounts: () => __TAURI_INVOKE<GithubAccount[]>("list_github_accounts"),
+	setTelegram: (login: TelegramLogin) => __TAURI_INVOKE<TelegramChat>("set_telegram", { login }),
+	getTelegram: () => __TAURI_INVOKE<TelegramChat | null>("get_telegram"),
+	testTelegram: () => __TAURI_INVOKE<TelegramChat>("test_telegram"),
+	removeTelegram: () => __TAURI_INVOKE<null>("remove_telegram"),
+	findTelegramChats: (bot: TelegramBot) => __TAURI_INVOKE<Choice[]>("find_telegram_chats", { bot }),
 	resolveTrackerUrl: (url: string) => __TAURI_INVOKE<TrackerRef>("resolve_tracker_url", { url }),
 	getTrackerFields: (tracker: TrackerRef) => __TAURI_INVOKE<TrackerStructure>("get_tracker_fields", { tracker }),
 	previewTracker: (tracker: TrackerRef, filters: FilterGroup[]) => __TAURI_INVOKE<TrackerPreview>("preview_tracker", { tracker, filters }),
@@ -30,7 +39,7 @@ export const commands = {
 	listTrackers: (projectId: ProjectId) => __TAURI_INVOKE<WatchedTracker[]>("list_trackers", { projectId }),
 	manualPoll: (trackerId: TrackerId) => __TAURI_INVOKE<PollReport>("manual_poll", { trackerId }),
 	createTicket: (projectId: ProjectId, title: string, body: string) => __TAURI_INVOKE<Ticket>("create_ticket", { projectId, title, body }),
-	queueTicketUrl: (projectId: ProjectId, url: string) => __TAURI_INVOKE<Ticket>("queue_ticket_url", { projectId, url }),
+	queueTicket: (projectId: ProjectId, request: TicketRequest, handling: Handling) => __TAURI_INVOKE<Ticket>("queue_ticket", { projectId, request, handling }),
 	listProcessedTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<Ticket[]>("list_processed_tickets", { projectId, filters }),
 	countTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<number>("count_tickets", { projectId, filters }),
 	getStepLog: (stepId: StepId) => __TAURI_INVOKE<LogBatch[]>("get_step_log", { stepId }),
@@ -45,6 +54,12 @@ export const commands = {
 	discardTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("discard_ticket", { ticketId }),
 	sendFeedback: (ticketId: TicketId, body: string, comments: LineComment[]) => __TAURI_INVOKE<Ticket>("send_feedback", { ticketId, body, comments }),
 	includeWorktreeEdits: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("include_worktree_edits", { ticketId }),
+	handleTicket: (ticketId: TicketId, handling: Handling) => __TAURI_INVOKE<Ticket>("handle_ticket", { ticketId, handling }),
+	approvePlan: (ticketId: TicketId, subtasks: PlannedSubtask[]) => __TAURI_INVOKE<Ticket>("approve_plan", { ticketId, subtasks }),
+	planAgain: (ticketId: TicketId, advice: string) => __TAURI_INVOKE<Ticket>("plan_again", { ticketId, advice }),
+	approveSubtask: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("approve_subtask", { ticketId }),
+	skipSubtask: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("skip_subtask", { ticketId }),
+	getTicketTree: (ticketId: TicketId) => __TAURI_INVOKE<TicketTree>("get_ticket_tree", { ticketId }),
 	createWorktree: (ticketId: TicketId) => __TAURI_INVOKE<Worktree>("create_worktree", { ticketId }),
 	listWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<Worktree[]>("list_worktrees", { projectId }),
 	deleteWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<Worktree>("delete_worktree", { worktreeId }),
@@ -59,6 +74,13 @@ export const commands = {
 	resolveConflict: (worktreeId: WorktreeId, branch: string, byAgent: boolean) => __TAURI_INVOKE<Ticket>("resolve_conflict", { worktreeId, branch, byAgent }),
 	listApplications: (ticketId: TicketId) => __TAURI_INVOKE<Application[]>("list_applications", { ticketId }),
 	undoApplication: (id: ApplicationId) => __TAURI_INVOKE<Application>("undo_application", { id }),
+	exportProject: (id: ProjectId) => __TAURI_INVOKE<string>("export_project", { id }),
+	previewImport: (id: ProjectId, text: string) => __TAURI_INVOKE<ImportPreview>("preview_import", { id, text }),
+	importProject: (id: ProjectId, text: string) => __TAURI_INVOKE<Project>("import_project", { id, text }),
+	getStats: (projectId: ProjectId, period: Period) => __TAURI_INVOKE<Stats>("get_stats", { projectId, period }),
+	exportStats: (projectId: ProjectId, period: Period) => __TAURI_INVOKE<string>("export_stats", { projectId, period }),
+	explainDiscard: (ticketId: TicketId, reason: string) => __TAURI_INVOKE<null>("explain_discard", { ticketId, reason }),
+	exportPatch: (worktreeId: WorktreeId) => __TAURI_INVOKE<string>("export_patch", { worktreeId }),
 	getQueueStatus: () => __TAURI_INVOKE<QueueStatus>("get_queue_status"),
 	pauseQueue: () => __TAURI_INVOKE<null>("pause_queue"),
 	resumeQueue: () => __TAURI_INVOKE<null>("resume_queue"),
@@ -77,6 +99,8 @@ export const commands = {
 	pickFolder: (title: string) => __TAURI_INVOKE<string | null>("pick_folder", { title }),
 	/**  None when the user cancels. */
 	pickFile: (title: string) => __TAURI_INVOKE<string | null>("pick_file", { title }),
+	/**  Writes the text where the user says, and returns that path. None when the user cancels. */
+	saveFile: (title: string, name: string, text: string) => __TAURI_INVOKE<string | null>("save_file", { title, name, text }),
 	/**  Links come from tickets, so only web and mail addresses are opened: others can start programs. */
 	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
 	openWorktreeFolder: (ticketId: TicketId, worktreeId: WorktreeId) => __TAURI_INVOKE<null>("open_worktree_folder", { ticketId, worktreeId }),
@@ -158,6 +182,36 @@ export type ApplyRequest = {
 	without_edits: boolean,
 };
 
+export type ArchitectOptions = {
+	/**  Levels of splitting. Only leaves are coded. */
+	depth: number,
+	split_by: number,
+	/**  Put on a sub-issue once it can be worked on. */
+	label: string,
+	/**  The reviewer agent counts as one. */
+	minimum_approvals: number,
+	/**  Whether this copy of Orchai runs the subtasks. */
+	orchestrate: boolean,
+	branch: BranchChoice,
+	/**  Requested on the final pull request. */
+	reviewers: string[],
+	/**  Stops after planning, until the user approves the plan. */
+	review_plan: boolean,
+};
+
+export type Architecture = {
+	options: ArchitectOptions,
+	stage: Stage,
+	plan: Plan | null,
+	/**  Planned, and not yet made into tickets. */
+	to_create: PlannedSubtask[],
+	feature_branch: string | null,
+	/**  How many times the integrator has added subtasks. */
+	corrections: number,
+	/**  The commit that sums up the feature branch, once every subtask has landed. */
+	gathered: string | null,
+};
+
 export type Attachment = {
 	id: string,
 	name: string,
@@ -189,6 +243,11 @@ export type Branch = {
 	current: boolean,
 	checked_out_at: string | null,
 };
+
+/**  Which branch the work starts from and lands on. */
+export type BranchChoice = { kind: "default" } | { kind: "named"; name: string } | 
+/**  The branch that the issue already has. Without `or_default`, none or several is an error. */
+{ kind: "of_issue"; or_default: boolean };
 
 /**  What came of applying a fix to one of several branches. */
 export type BranchResult = {
@@ -230,6 +289,8 @@ export type Choice = {
 	id: string,
 	label: string,
 };
+
+export type CiStanding = "pending" | "passed" | "failed" | "none_ran";
 
 export type CloneProgress = {
 	/**  Git's name for it, such as "Receiving objects". */
@@ -273,7 +334,9 @@ export type ErrorCode = "invalid_input" | "not_found" | "already_exists" |
 /**  The user's uncommitted files stand in the way. */
 "local_changes" | "conflict" | "conflict_markers" | "already_applied" | 
 /**  The worktree holds something other than the commit that was reviewed. */
-"fix_changed" | "agent_missing" | "agent_logged_out" | "agent_too_old" | "agent_failed" | "usage_limit" | "invalid_verdict" | "timeout" | "stalled" | "sandbox_failed" | "setup_failed" | "checks_failed" | "cost_cap";
+"fix_changed" | "agent_missing" | "agent_logged_out" | "agent_too_old" | "agent_failed" | "usage_limit" | "invalid_verdict" | "timeout" | "stalled" | "sandbox_failed" | "setup_failed" | "checks_failed" | "cost_cap" | 
+/**  A reviewer, a person or GitHub would not let a subtask land. */
+"rejected";
 
 /**  Holds for one commit only. */
 export type Evidence = {
@@ -343,6 +406,59 @@ export type Flag = {
 };
 
 export type FlagKind = "test_changed" | "test_deleted" | "ci_changed" | "build_changed";
+
+export type GithubAccount = {
+	/**  Where the browser shows it. */
+	site_url: string,
+	api_url: string,
+	role: GithubRole,
+	login: string,
+	from_gh: boolean,
+	/**  When GitHub refused the stored token. It is not sent while this is set. */
+	rejected_at: Timestamp | null,
+	updated_at: Timestamp,
+};
+
+/**  It can be read from a front end, but never written back or printed. */
+export type GithubLogin = {
+	/**  The site or its API. None is github.com. */
+	api_url: string | null,
+	/**  None has `gh auth token` asked for it, and stores none. */
+	token: string | null,
+	role: GithubRole,
+};
+
+export type GithubRole = "main" | 
+/**  A second account that posts the reviewer agent's verdicts, since nobody may approve their own pull request. */
+"reviewer";
+
+/**  How a ticket that the user asks for is to be handled. */
+export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolean } | { kind: "architect"; options: ArchitectOptions };
+
+/**
+ *  A fix is always one commit on its fork, and a pushed branch only grows. So each fix has a head: another commit with
+ *  the same files, on top of what was pushed before.
+ */
+export type Head = {
+	branch: string,
+	commit: string,
+	fix: string,
+	fork: string,
+};
+
+export type ImportPreview = {
+	/**  Every shell line and agent that would run on this machine. */
+	commands: ImportedLine[],
+	prompts: ImportedLine[],
+	/**  What those commands could reach: the sandbox, writable paths and copied files. */
+	access: ImportedLine[],
+	trackers: ImportedLine[],
+};
+
+export type ImportedLine = {
+	key: string,
+	value: string,
+};
 
 /**  One of the agent CLIs that Orchai knows. */
 export type KnownAgent = {
@@ -426,7 +542,13 @@ export type OrchaiError = {
 	hint: string,
 };
 
-export type Outcome = "fix_ready" | "no_change" | "applied" | "discarded";
+export type Outcome = "fix_ready" | "no_change" | "applied" | 
+/**  Landed on its feature branch, or its pull request was merged. */
+"merged" | 
+/**  Its pull request is open. */
+"pull_request" | 
+/**  Given up, or skipped if it is a subtask. */
+"discarded";
 
 /**  Something that keeps tickets from starting. */
 export type Pause = { reason: "user" } | 
@@ -439,10 +561,33 @@ export type Pause = { reason: "user" } |
 { reason: "repeated_failure"; error: OrchaiError } | 
 /**  Holds one agent only, and ends by itself. */
 { reason: "usage_limit"; agent: string; until: Timestamp } | 
+/**  Holds GitHub's tickets only, and ends by itself. */
+{ reason: "github"; error: OrchaiError; until: Timestamp } | 
 /**  Ends at local midnight. */
 { reason: "daily_cap"; cap_usd: number | null } | 
 /**  Holds new tickets only. */
 { reason: "awaiting_review"; cap: number };
+
+/**  Each end is a local day such as `2026-04-01`, which is included, or a time ago such as `30d`. None is no limit. */
+export type Period = {
+	since: string | null,
+	until: string | null,
+};
+
+export type Plan = {
+	kind: PlanKind,
+	summary: string,
+	subtasks?: PlannedSubtask[],
+};
+
+export type PlanKind = "feature" | "bug" | "task" | "wont_fix" | "won't_fix" | "wontfix";
+
+export type PlannedSubtask = {
+	title: string,
+	body?: string,
+	/**  Places in the same list, counted from 0. */
+	depends_on?: number[],
+};
 
 export type PollReport = {
 	tracker_id: TrackerId,
@@ -479,6 +624,10 @@ export type Progress = {
 	tests: string[],
 	conversation: Conversation | null,
 	resolution: Resolution | null,
+	/**  Fix commits, each made from the one before by a clean sync. */
+	synced: string[],
+	/**  Set when the Architect has the attempt. */
+	architecture: Architecture | null,
 	/**  What the ticket had cost when the user last let it go past its cap. */
 	cost_allowed_usd: number | null,
 };
@@ -545,6 +694,32 @@ export type PromptAdditions = {
 	developer: string,
 	resolver: string,
 	reviewer: string,
+	planner: string,
+	integrator: string,
+};
+
+export type Pull = {
+	number: number,
+	url: string,
+	/**  Someone else made it, so Orchai reviews and merges it, and never changes it. */
+	foreign: boolean,
+	/**  The commit that it was at when last seen. */
+	head: string,
+	/**  None until it has been looked at since its head moved. */
+	standing: PullStanding | null,
+	/**  What has been taken in from it, by the id that GitHub gave. */
+	imported: string[],
+	posted: ReviewId[],
+};
+
+export type PullStanding = {
+	closed: boolean,
+	conflicts: boolean,
+	ci: CiStanding,
+	/**  Each person whose last word is an approval, and the head that they approved. */
+	approvals: ([string, string])[],
+	/**  People whose last word is a request for changes. */
+	blockers: string[],
 };
 
 /**  Why a ticket needs input. */
@@ -554,7 +729,15 @@ export type Question =
 /**  Conflict markers wait in the worktree for the user. */
 "conflict" | 
 /**  It has cost as much as one ticket may: the user lets it go on. */
-"cost_cap";
+"cost_cap" | 
+/**  The Architect's plan waits for approval. */
+"plan" | 
+/**  No subtask can go on: the user retries, starts or skips those that stopped, or has it planned again. */
+"subtasks" | 
+/**  A subtask that the user starts. */
+"held" | 
+/**  A subtask that needs the user's approval to land. */
+"approval";
 
 export type QueueStatus = {
 	running: Ticket[],
@@ -598,6 +781,24 @@ export type ReviewId = string;
 
 export type ReviewVerdict = "approve" | "request_changes";
 
+export type Route = {
+	/**  The branch that the fix starts from and is meant for. None is the project's base. */
+	branch: string | null,
+	wants_pull_request: boolean,
+	/**  The siblings that must land first. */
+	depends_on: TicketId[],
+	/**  This copy of Orchai may not code it until someone says so. */
+	held: boolean,
+	/**  Its sub-issue has its label. */
+	labelled: boolean,
+	/**  It has its parent's turn to land. */
+	landing: boolean,
+	landed: boolean,
+	/**  What was put on the remote, oldest first. The last may not have got there yet. */
+	heads: Head[],
+	pull: Pull | null,
+};
+
 export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix";
 
 export type RunResult = "passed" | "failed" | "timed_out" | "could_not_run";
@@ -634,6 +835,12 @@ export type Settings = {
 	keep_logs_days: number,
 };
 
+export type Share = {
+	name: string,
+	fixes: number,
+	applied: number,
+};
+
 export type ShellCommand = {
 	line: string,
 	timeout_secs: number,
@@ -644,6 +851,33 @@ export type Spend = {
 	/**  None when no run reported a cost. */
 	cost_usd: number | null,
 	unknown_runs: number,
+};
+
+export type Stage = "plan" | 
+/**  The plan waits for the user. */
+"approve" | 
+/**  The feature branch and the subtasks are being made. */
+"split" | "run" | "integrate" | 
+/**  The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole. */
+"finished" | "wont_fix";
+
+export type Stats = {
+	since: Timestamp | null,
+	until: Timestamp | null,
+	/**  Those that arrived in the period, subtasks aside. */
+	tickets: number,
+	applied: number,
+	outcomes: Tally[],
+	by_evidence: Share[],
+	by_agent: Share[],
+	spend: Spend,
+	/**  All that was spent, over the fixes applied. A lower bound if some runs reported no cost. */
+	cost_per_applied_fix_usd: number | null,
+	median_secs_to_fix: number | null,
+	/**  Nine fixes in ten were ready within this time. */
+	slow_secs_to_fix: number | null,
+	/**  The empty name counts the tickets discarded with no reason. */
+	discard_reasons: Tally[],
 };
 
 export type Step = {
@@ -662,7 +896,13 @@ export type Step = {
 
 export type StepId = string;
 
-export type StepKind = "analyze" | "set_up" | "develop" | "resolve" | "check" | "review";
+export type StepKind = "analyze" | "set_up" | "develop" | "resolve" | "check" | "review" | "plan" | 
+/**  Makes the feature branch and the subtasks. */
+"split" | 
+/**  Sums the feature branch up as one fix. */
+"gather" | "integrate" | "label" | "publish" | 
+/**  Takes in what someone else pushed. */
+"import" | "sync" | "land";
 
 export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" | 
 /**  Orchai crashed while it ran. */
@@ -674,6 +914,36 @@ export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" |
 export type Subject = {
 	project_id: ProjectId,
 	ticket_id: TicketId | null,
+};
+
+export type Tally = {
+	name: string,
+	tickets: number,
+};
+
+/**  It can be read from a front end, but never written back or printed. */
+export type TelegramBot = {
+	token: string,
+	/**  None is Telegram's own server. */
+	api_url: string | null,
+};
+
+export type TelegramChat = {
+	/**  The bot's username. */
+	bot: string,
+	chat: string,
+	api_url: string,
+	/**  How many messages are yet to be sent. */
+	waiting: number,
+	/**  Why the last message was not delivered. */
+	last_error: OrchaiError | null,
+};
+
+export type TelegramLogin = {
+	token: string,
+	/**  A chat's id or a channel's `@name`, and after a slash a topic's id. */
+	chat: string,
+	api_url: string | null,
 };
 
 /**  A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt. */
@@ -767,11 +1037,13 @@ export type TicketProcessingProgressEvent = TicketProcessingProgress;
 export type TicketProcessingStarted = {
 	ticket_id: TicketId,
 	step_id: StepId,
-	/**  `analyst`, `setup`, `developer`, `resolver`, `checks` or `reviewer`. */
+	/**  The agent's role, such as `analyst` or `developer`, or what Orchai does itself, such as `setup` or `checks`. */
 	step: string,
 };
 
 export type TicketProcessingStartedEvent = TicketProcessingStarted;
+
+export type TicketRequest = { kind: "typed"; title: string; body: string } | { kind: "url"; url: string };
 
 export type TicketResult = {
 	content: TicketContent,
@@ -783,13 +1055,27 @@ export type TicketResult = {
 	steps: Step[],
 	reviews: Review[],
 	spend: Spend,
+	route: Route,
 } & Ticket;
 
-export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number };
+export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 
+/**  `owner/name`, when the ticket was found. */
+repository: string };
 
-export type TicketStatus = "Pending" | "Analyzing" | "Developing" | "Checking" | 
-/**  Begun, and back in the queue: behind another ticket, a pause or a quota. */
+export type TicketStatus = "Pending" | "Analyzing" | "Developing" | "Checking" | "Planning" | 
+/**  Begun, and waiting: for its turn, a pause or a quota, its subtasks, or a pull request. */
 "Waiting" | "Reviewing" | "NeedsInput" | "Done" | "Error" | "Cancelled";
+
+/**  A ticket with all that lies under it. */
+export type TicketTree = {
+	ticket: Ticket,
+	depends_on: TicketId[],
+	waits_for: Wait | null,
+	pull_request_url: string | null,
+	/**  Its own and its subtasks'. */
+	spend: Spend,
+	subtasks: TicketTree[],
+};
 
 export type TicketWithDiff = {
 	/**  The latest attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why. */
@@ -835,7 +1121,10 @@ export type TrackerPreview = {
 /**  A tracker on its site. */
 export type TrackerRef = {
 	site_url: string,
+	/**  On GitHub, the repository's id. */
 	tracker_id: number,
+	/**  `owner/name` on GitHub, and None on Tuleap. */
+	repository?: string | null,
 };
 
 export type TrackerStructure = {
@@ -887,11 +1176,15 @@ export type Usage = {
 	cost_usd: number | null,
 };
 
+/**  What an open ticket waits for. It holds no slot meanwhile. */
+export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci";
+
 export type WatchedTracker = {
 	id: TrackerId,
 	project_id: ProjectId,
 	site_url: string,
 	tracker_id: number,
+	repository: string | null,
 	tracker_label: string,
 	url: string,
 	/**  In minutes. */

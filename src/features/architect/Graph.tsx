@@ -45,8 +45,9 @@ export default function Graph({ boxes, boxHeight }: { boxes: Box[]; boxHeight: n
   const known = new Set(boxes.map(({ id }) => id));
   const edges = boxes.flatMap(edgesTo).filter(({ source }) => known.has(source));
   const placed = new Layout().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 52 });
-  for (const { id } of boxes) placed.setNode(id, { ...size });
-  for (const { source, target } of edges) placed.setEdge(source, target, {});
+  // The layout stacks siblings from the last to the first.
+  for (const { id } of boxes.toReversed()) placed.setNode(id, { ...size });
+  for (const { source, target } of edges.toReversed()) placed.setEdge(source, target, {});
   layout(placed);
   const nodes = boxes.map(({ id, content }): BoxNode => {
     const { x, y } = placed.node(id);
@@ -81,7 +82,6 @@ export default function Graph({ boxes, boxHeight }: { boxes: Box[]; boxHeight: n
         elementsSelectable={false}
         zoomOnScroll={false}
         preventScrolling={false}
-        colorMode="system"
         style={{ background: "none" }}
       >
         {boxes.length > 5 && <Controls showInteractive={false} />}

@@ -20,13 +20,15 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
   const { plan, stage, feature_branch } = architecture;
   // Each run of the planner makes a new plan, which edits of the last one don't belong to.
   const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
+  // The bindings also list the other spellings of "won't fix" that a planner may use.
+  const kind = plan.kind === "feature" || plan.kind === "bug" || plan.kind === "task" ? plan.kind : "wont_fix";
   const settled = ticket.outcome === "applied" || ticket.outcome === "merged";
   return (
     <section aria-label={t("plan.title")} className="overflow-clip rounded-lg border">
       <div className="flex h-10 items-center gap-2 pr-1.5 pl-3">
         <Network className="text-faint" />
         <h2 className="font-semibold">{t("plan.title")}</h2>
-        <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`plan.kind.${plan.kind}`)}</span>
+        <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`plan.kind.${kind}`)}</span>
         <span className="whitespace-nowrap text-muted text-xs">{t(`plan.stage.${stage}`)}</span>
         <code className="flex-1 truncate text-right text-faint text-xs">{feature_branch}</code>
         {!isOpen(ticket) && !settled && (

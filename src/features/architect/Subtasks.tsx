@@ -10,6 +10,7 @@ import { ActionButton } from "@/ui/ActionButton";
 import { Loaded } from "@/ui/Loaded";
 import { ExternalLink } from "@/ui/Markdown";
 import { paths } from "@/ui/paths";
+import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { LazyGraph } from "./LazyGraph";
 
@@ -88,7 +89,7 @@ function Stopped({ ticket }: { ticket: Ticket }) {
         {ticket.title}
       </Link>
       <span className="flex-1 truncate text-faint">
-        {error?.message ?? (question && t(`question.${question}.title`))}
+        {error ? <Sentence text={error.message} /> : question && t(`question.${question}.title`)}
       </span>
       {question === null && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
       {question === "held" && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}

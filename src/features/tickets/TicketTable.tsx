@@ -8,6 +8,7 @@ import { isQueued, reference } from "@/api/ticket";
 import { useAction } from "@/ui/action";
 import { IconButton } from "@/ui/Button";
 import { paths } from "@/ui/paths";
+import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { Time } from "@/ui/Time";
 
@@ -62,7 +63,11 @@ function Row({ ticket, project }: { ticket: Ticket; project?: string }) {
         >
           {ticket.title}
         </Link>
-        {detail && <span className="ml-2 text-faint">{detail}</span>}
+        {detail && (
+          <span className="ml-2 text-faint">
+            <Sentence text={detail} />
+          </span>
+        )}
       </td>
       <td>
         <div className="flex items-center">

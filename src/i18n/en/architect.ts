@@ -1,7 +1,7 @@
 export const architect = {
   architect: {
     hand: "Hand it to the Architect",
-    locally: "It splits the ticket into subtasks, and gathers their work into one fix. Nothing is pushed.",
+    locally: "It splits the ticket, and gathers the parts into one fix. Nothing is pushed.",
     onGithub: "It opens sub-issues and pull requests on GitHub, and ends with one pull request for people to review.",
     submit: "Plan it",
     splitBy: "Subtasks per split",
