@@ -24,7 +24,15 @@ import type { EvidenceLevel, Outcome, Ticket, TicketStatus, Wait } from "@/api/b
 import { isRunning } from "@/api/ticket";
 import { type Tone, toneFill, toneText } from "./tone";
 
-const stateLooks: Record<TicketStatus | Outcome | "needs_work", [LucideIcon, Tone]> = {
+type State = TicketStatus | Outcome | "needs_work" | "skipped";
+
+function stateOf({ status, outcome, evidence, parent_id }: Ticket): State {
+  if (status !== "Done" || outcome === null) return status;
+  if (outcome === "fix_ready" && evidence === "checks_fail") return "needs_work";
+  return outcome === "discarded" && parent_id !== null ? "skipped" : outcome;
+}
+
+const stateLooks: Record<State, [LucideIcon, Tone]> = {
   Pending: [CircleDashed, "neutral"],
   Waiting: [CirclePause, "neutral"],
   Analyzing: [LoaderCircle, "accent"],
@@ -42,13 +50,13 @@ const stateLooks: Record<TicketStatus | Outcome | "needs_work", [LucideIcon, Ton
   applied: [GitMerge, "good"],
   merged: [GitMerge, "good"],
   pull_request: [GitPullRequest, "accent"],
+  skipped: [Ban, "neutral"],
   discarded: [Ban, "neutral"],
 };
 
 export function TicketState({ ticket, waitsFor }: { ticket: Ticket; waitsFor?: Wait | null }) {
   const { t } = useTranslation();
-  const standing = (ticket.status === "Done" && ticket.outcome) || ticket.status;
-  const state = standing === "fix_ready" && ticket.evidence === "checks_fail" ? "needs_work" : standing;
+  const state = stateOf(ticket);
   const [Icon, tone] = stateLooks[state];
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">

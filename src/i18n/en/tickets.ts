@@ -17,6 +17,7 @@ export const tickets = {
     applied: "Applied",
     merged: "Merged",
     pull_request: "Pull request",
+    skipped: "Skipped",
     discarded: "Discarded",
   },
   inbox: {
