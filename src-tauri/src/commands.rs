@@ -166,6 +166,10 @@ struct TicketWithDiff {
 #[tauri::command]
 #[specta::specta]
 async fn get_ticket_result(app: AppHandle, ticket_id: TicketId) -> Result<TicketWithDiff> {
+    // A tracker that can't be reached must not hide what is already known of the ticket.
+    if let Err(error) = backend::api(&app).await?.read_held_ticket(&ticket_id).await {
+        tracing::warn!(%error, "could not read a held ticket");
+    }
     let result = backend::blocking(&app, move |api| api.get_ticket_result(&ticket_id)).await?;
     let latest = result.worktrees.iter().find(|worktree| Some(&worktree.id) == result.ticket.worktree_id.as_ref());
     let diff = match latest.filter(|worktree| worktree.fix_commit.is_some()) {

@@ -53,6 +53,7 @@ export function Frame() {
       </div>
       <Toaster
         theme="system"
+        position="bottom-center"
         closeButton
         containerAriaLabel={t("frame.messages")}
         toastOptions={{ className: "font-sans wrap-anywhere", closeButtonAriaLabel: t("common.close") }}
