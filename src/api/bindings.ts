@@ -608,6 +608,8 @@ export type PreviewTicket = {
 export type Progress = {
 	/**  Agents that the user chose for this attempt alone. */
 	agents: AgentConfig,
+	/**  The user read the ticket as it is stored before letting it start, so the first analysis gets just that. */
+	vetted: boolean,
 	analyzed: boolean,
 	/**  None after an analysis means that the analyst gave no valid verdict. */
 	verdict: AnalystVerdict | null,

@@ -65,6 +65,7 @@ export const attempt: Attempt = {
     resolution: null,
     cost_allowed_usd: null,
     synced: [],
+    vetted: false,
     architecture: null,
   },
 };
