@@ -1,30 +1,38 @@
+import { printing } from "../scripts/demo/architect-case.mjs";
 import { dueDate, rounding, voucher } from "../scripts/demo/cases.mjs";
 import { stageDemo } from "../scripts/demo/stage.mjs";
 import { windowTest } from "./harness/index.mjs";
 
-windowTest("the demo shows a proven fix, a failing one and a question", async ({ desktop, tuleap, open }) => {
-  await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
-  const page = await open();
-  const evidence = page.within("region", "Evidence");
-  const visit = async ({ ticket }) => {
-    await page.within("navigation", "Main").click("link", /^Demo: Billing/);
-    await page.within("main").click("link", new RegExp(ticket.title));
-    await page.find("heading", new RegExp(ticket.title));
-  };
+windowTest(
+  "the demo shows a proven fix, a failing one, a question and the Architect",
+  async ({ desktop, tuleap, open }) => {
+    await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
+    const page = await open();
+    const evidence = page.within("region", "Evidence");
+    const visit = async ({ ticket }) => {
+      await page.within("navigation", "Main").click("link", /^Demo: Billing/);
+      await page.within("main").click("link", new RegExp(ticket.title));
+      await page.find("heading", new RegExp(ticket.title));
+    };
 
-  await visit(rounding);
-  await evidence.sees("Proven");
+    await visit(rounding);
+    await evidence.sees("Proven");
 
-  await visit(dueDate);
-  await page.sees(dueDate.analyst.summary);
-  await page.fill("Your answer", "30 days.");
-  await page.click("button", "Send answer");
-  await evidence.sees("Proven");
+    await visit(dueDate);
+    await page.sees(dueDate.analyst.summary);
+    await page.fill("Your answer", "30 days.");
+    await page.click("button", "Send answer");
+    await evidence.sees("Proven");
 
-  await visit(voucher);
-  await evidence.sees("Checks fail");
-  await page.click("button", "Request changes");
-  await page.fill("Overall comment", "Mind the credit notes.");
-  await page.click("button", "Send review");
-  await evidence.sees("Proven");
-});
+    await visit(voucher);
+    await evidence.sees("Checks fail");
+    await page.click("button", "Request changes");
+    await page.fill("Overall comment", "Mind the credit notes.");
+    await page.click("button", "Send review");
+    await evidence.sees("Proven");
+
+    await visit(printing);
+    await page.within("region", "Plan").sees("Finished");
+    await page.find("button", "Apply fix");
+  },
+);

@@ -8,6 +8,7 @@ import { promisify } from "node:util";
 import { quote } from "shlex";
 import { root } from "../run.mjs";
 import { built } from "../setup.mjs";
+import { parts, printing } from "./architect-case.mjs";
 import { bystanders, cases } from "./cases.mjs";
 
 export const EXAMPLE_FILTER = ["--where", "status=Nouveau,A traiter", "--where", "assigned_to=Team Maintenance"];
@@ -44,18 +45,23 @@ export async function orchai(env, args, input = "") {
   return JSON.parse((await running).stdout);
 }
 
-/** Gives the data folder of `env` the demo's project, with its tickets queued. */
+/** Gives the data folder of `env` the demo's project, with its tickets queued. Returns the repository. */
 export async function stageDemo({ folder, env, tuleap }) {
   const repository = join(folder, "billing");
-  sampleRepository(repository)("branch", "release");
-  await tuleap.add([...bystanders, ...cases.map(({ ticket }) => ticket)]);
+  const git = sampleRepository(repository);
+  git("branch", "release");
   const node = quote(process.execPath);
   await orchai(env, [
     ...["project", "add", repository, "--name", "Demo: Billing"],
     ...["--agent", `${node} ${quote(samplePath("agent.mjs"))}`],
     ...["--check", "node --test --test-reporter=spec", "--test", "node --test --test-reporter=spec {files}"],
   ]);
+  await tuleap.add([...bystanders, ...[...cases, printing].map(({ ticket }) => ticket)]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
   await orchai(env, ["tracker", "add", tuleap.trackerUrl, ...EXAMPLE_FILTER, "--backlog"]);
+  // Only planned here, so that its subtasks run in the window.
+  const large = `${tuleap.url}/plugins/tracker/?aid=${printing.ticket.id}`;
+  const { id } = await orchai(env, ["architect", large, "--split-by", `${parts.length}`, "--orchestrate", "--dry-run"]);
+  await orchai(env, ["ticket", "approve", id]);
   return repository;
 }
