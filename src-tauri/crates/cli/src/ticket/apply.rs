@@ -42,17 +42,31 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let Arguments { ticket, branches: names, create, message, check, without_edits, remove_worktree } = arguments;
     let ticket = session.ticket(&ticket)?;
     let mut branches = Vec::new();
+    let several = names.len() > 1;
     for branch in names {
         let fix = session.api.get_fix_for_branch(&ticket.id, &branch)?;
+        if several {
+            output::progress(&format!("== {branch}"));
+        }
         if check {
             output::progress(&format!("Running the checks on {branch} with the fix…"));
         }
         let request = ApplyRequest { branch, create, message: message.clone(), commit: None, without_edits };
-        branches.extend(session.api.apply_fix_to_branches(&fix.id, vec![request], check).await?);
+        for result in session.api.apply_fix_to_branches(&fix.id, vec![request], check).await? {
+            explain(&ticket, &result);
+            if several {
+                let fate = if result.application.is_some() { "has the fix" } else { "did not get the fix" };
+                output::progress(&format!("{} {fate}.", result.branch));
+            }
+            branches.push(result);
+        }
     }
-    branches.iter().for_each(|branch| explain(&ticket, branch));
     let error: Option<Error> = branches.iter().find_map(|branch| branch.error.clone());
     let closing = match error {
+        Some(_) if several => {
+            let refused = branches.iter().filter(|it| it.error.is_some()).map(|it| it.branch.as_str());
+            format!("Not applied to {}.", refused.collect::<Vec<_>>().join(", "))
+        }
         Some(_) => String::new(),
         None if remove_worktree => worktree::describe_removal(&worktree::remove(session, &ticket.id).await?),
         None => format!(

@@ -6,6 +6,7 @@ mod architect;
 mod github;
 mod pipeline;
 mod repositories;
+mod storage;
 mod teamwork;
 mod tracking;
 mod world;

@@ -44,6 +44,13 @@ pub struct Store {
 
 impl Store {
     pub fn open(file: &Path) -> Result<Self> {
+        Self::connect(file).map_err(|error| match error.code {
+            ErrorCode::Database => Error { message: format!("{} It is {}.", error.message, file.display()), ..error },
+            _ => error,
+        })
+    }
+
+    fn connect(file: &Path) -> Result<Self> {
         let mut connection = Connection::open(file)?;
         connection.busy_timeout(Duration::from_secs(15))?;
         connection.set_prepared_statement_cache_capacity(128);
@@ -104,8 +111,20 @@ fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase};
+        // The first connection makes the file that connections share, and finds no room to.
+        let cannot_share =
+            cause.sqlite_error().is_some_and(|error| error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
+        if cannot_share || cause.sqlite_error_code() == Some(DiskFull) {
             return Self::disk_full("write to Orchai's database");
+        }
+        if matches!(cause.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)) {
+            return Self::new(
+                ErrorCode::Database,
+                format!("Orchai's database is damaged: {cause}."),
+                "Restore orchai.db in the data folder from a backup, or move it away with its -wal and -shm files to \
+                 start afresh. Your repositories, and the fixes on their orchai/ branches, are not affected.",
+            );
         }
         Self::new(
             ErrorCode::Database,

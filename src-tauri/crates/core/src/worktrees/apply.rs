@@ -53,7 +53,7 @@ pub async fn apply(
         && repository.resolve([&format!("{commit}^{{tree}}")]).await? != [Some(tree.clone())]
     {
         let message = format!("{branch} or the fix changed while the checks ran.");
-        return Err(Error::new(ErrorCode::FixChanged, message, "Nothing was applied. Try again."));
+        return Err(Error::new(ErrorCode::FixChanged, message, "The branch is unchanged. Try again."));
     }
     let application = Application {
         id: ApplicationId::random(),

@@ -58,7 +58,7 @@ pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<String> {
         Merge::Conflict { files, .. } => Err(Error::new(
             ErrorCode::Conflict,
             format!("The fix conflicts with {branch} in {}.", name_some(&files)),
-            "Nothing was changed. Resolve the conflict by hand or with an agent, or pick another branch.",
+            "That branch is unchanged. Resolve the conflict by hand or with an agent, or pick another branch.",
         )),
     }
 }

@@ -3,6 +3,7 @@
 use super::bench::{Bench, FILES, add, refused};
 use crate::world::World;
 use orchai_core::ErrorCode;
+use orchai_core::model::ShellCommand;
 use serde_json::json;
 
 #[tokio::test]
@@ -171,4 +172,21 @@ async fn a_fix_is_read_applied_undone_and_discarded_from_the_command_line() {
     work.folder.write("unsaved.txt", "unsaved\n");
     assert!(world.run(&["ticket", "discard", "1234"]).stdout.contains("kept under refs/orchai/kept/orchai-1234-"));
     assert_eq!(bench.outcome(&work), Some(orchai_core::model::Outcome::Discarded));
+}
+
+#[tokio::test]
+async fn with_several_branches_each_one_tells_its_own_fate() {
+    let mut bench = Bench::new().await;
+    bench.configure(|settings| settings.commands.check = Some(ShellCommand::new("! cat broken.txt"))).await;
+    bench.user.git(&["switch", "--create", "v1"]);
+    bench.user.commit("Break", &[("broken.txt", "what failed\n")]);
+    bench.user.git(&["switch", "main"]);
+    bench.fix().await;
+
+    let run = bench.world.run(&["ticket", "apply", "1234", "--to", "v1", "--to", "main", "--check"]);
+
+    let (on_v1, on_main) = run.stderr.strip_prefix("== v1\n").unwrap().split_once("== main\n").unwrap();
+    assert!(on_v1.contains("\n    what failed\n") && on_v1.ends_with("v1 did not get the fix.\n"), "{on_v1}");
+    assert!(on_main.ends_with("main has the fix.\n"), "{on_main}");
+    assert!(run.code == 1 && run.stdout.ends_with("Not applied to v1.\n"), "{}", run.stdout);
 }

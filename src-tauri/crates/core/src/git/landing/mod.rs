@@ -139,7 +139,7 @@ impl Site {
     async fn move_files(&self, name: &str, from: &str, to: &str) -> Result<()> {
         if !self.is_on(name).await? {
             let message = format!("{} switched to another branch just now.", self.path.display());
-            return Err(Error::new(ErrorCode::BranchBusy, message, "Nothing was changed. Try again."));
+            return Err(Error::new(ErrorCode::BranchBusy, message, "Neither branch has changed. Try again."));
         }
         self.wait_for_index().await?;
         self.check().await?;

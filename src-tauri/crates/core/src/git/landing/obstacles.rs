@@ -10,7 +10,7 @@ use crate::process::platform::path_from_bytes;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-pub const HINT: &str = "Commit, stash or move those files, or pick another branch. Nothing was changed.";
+pub const HINT: &str = "Commit, stash or move those files, or pick another branch. This one is unchanged.";
 
 impl Site {
     pub(super) async fn check(&self) -> Result<()> {
