@@ -20,7 +20,8 @@ export function setUpApp() {
 
 export function setUpTests() {
   setUp(forTests);
-  ensureNpmPackages("agent-clis");
+  // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file all the same.
+  ensureNpmPackages("agent-clis", ["install", "--no-save"]);
 }
 
 export function buildUi() {
@@ -38,16 +39,16 @@ function setUp(systemPackages) {
     fail("Rust is missing. Install it from https://rustup.rs, open a new terminal, then run the command again.");
   }
   ensureSystemPackages(systemPackages);
-  ensureNpmPackages(".");
+  ensureNpmPackages(".", ["ci"]);
 }
 
-function ensureNpmPackages(folder) {
+function ensureNpmPackages(folder, command) {
   const cwd = join(root, folder);
   const lockFile = readFileSync(join(cwd, "package-lock.json"));
   const wanted = createHash("sha256").update(lockFile).digest("hex");
   const stamp = join(cwd, "node_modules", ".installed-lock");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
   console.log(`Installing the npm packages of ${join(folder, "package-lock.json")}`);
-  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { cwd });
+  run("npm", [...command, "--include=dev", "--no-audit", "--no-fund"], { cwd });
   writeFileSync(stamp, wanted);
 }
