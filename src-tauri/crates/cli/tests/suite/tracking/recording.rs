@@ -10,7 +10,8 @@ fn recorded() -> Option<(Desk, String)> {
     let url = desk.tuleap.serve_recording(&recording_folder());
     if url.is_none() {
         // Written directly, as the test runner hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped: no Tuleap recording in {}", recording_folder().display()).unwrap();
+        let note = format!("skipped: no Tuleap recording in {}\n", recording_folder().display());
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     Some((desk, url?))
 }
