@@ -6,6 +6,8 @@ use crate::ticket::tree::LiveTree;
 use orchai_core::follower::Follower;
 use orchai_core::model::{Activity, Event, Notification, TicketId};
 use orchai_core::{Engine, Error, Result, notifier, process};
+use std::time::Duration;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 pub struct Live<'a> {
@@ -47,10 +49,10 @@ impl<'a> Live<'a> {
     /// False if the user cut it short.
     pub async fn until(&mut self, done: impl Fn() -> Result<bool>) -> Result<bool> {
         while !done()? {
-            let Some(events) = self.interrupted.run_until_cancelled(self.follower.next()).await else {
-                return Ok(false);
-            };
-            events?.iter().try_for_each(|event| self.show(event))?;
+            // Patience runs out with no event, so `done` is asked now and then all the same.
+            let next = timeout(Duration::from_secs(30), self.follower.next());
+            let Some(events) = self.interrupted.run_until_cancelled(next).await else { return Ok(false) };
+            events.unwrap_or(Ok(Vec::new()))?.iter().try_for_each(|event| self.show(event))?;
             if let Some(id) = &self.only {
                 self.tree.update(&self.session.api.get_ticket_tree(id)?);
             }
@@ -61,7 +63,7 @@ impl<'a> Live<'a> {
             }
         }
         // The last events may have come between the last read and the check.
-        while let Ok(events) = tokio::time::timeout(std::time::Duration::ZERO, self.follower.next()).await {
+        while let Ok(events) = timeout(Duration::ZERO, self.follower.next()).await {
             events?.iter().try_for_each(|event| self.show(event))?;
         }
         Ok(true)

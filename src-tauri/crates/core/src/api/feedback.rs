@@ -47,7 +47,7 @@ impl Api {
             return Err(refusal(&before.ticket, "has been merged", "Make a new ticket for what is left to do."));
         }
         // Edits by hand become part of the fix now, so that a crash in the next round can't set them aside.
-        if let Some(worktree) = before.worktree.as_ref().filter(|_| before.attempt.progress.set_up) {
+        if let Some(worktree) = before.editable_worktree() {
             worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?;
         }
         self.requeue(id, |db, Situation { attempt, .. }| {
@@ -80,8 +80,7 @@ impl Api {
     pub async fn include_worktree_edits(&self, id: &TicketId) -> Result<Ticket> {
         let before = self.cx.store.read(|db| at_rest(db, id))?;
         let progress = &before.attempt.progress;
-        let ready = progress.set_up && progress.conflict().is_none_or(|conflict| conflict.staged);
-        let Some(worktree) = before.worktree.as_ref().filter(|_| ready) else {
+        let Some(worktree) = before.editable_worktree() else {
             return Err(refusal(
                 &before.ticket,
                 "has no worktree to take edits from",

@@ -7,6 +7,7 @@ use crate::model::{
 };
 use crate::store::{Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, worktrees};
 use crate::workflow::{self, Decision, Parent, Rows, Upcoming};
+use crate::worktrees::is_checked_out;
 
 pub struct Situation {
     pub project: Project,
@@ -30,7 +31,7 @@ impl Situation {
         let mut attempt = attempts::current(db, id)?;
         let worktree = attempt.worktree_id.as_ref().map(|id| worktrees::get(db, id)).transpose()?;
         // A folder that has to be made again has lost what the setup command put in it.
-        attempt.progress.set_up &= worktree.as_ref().is_some_and(crate::worktrees::is_checked_out);
+        attempt.progress.set_up &= worktree.as_ref().is_some_and(is_checked_out);
         let spent =
             steps::ticket_spend(db, id)?.cost_usd.unwrap_or(0.0) - attempt.progress.cost_allowed_usd.unwrap_or(0.0);
         let tracker = ticket.tracker_id.as_ref().map(|id| trackers::get(db, id)).transpose()?;
@@ -111,6 +112,14 @@ impl Situation {
             Role::Reviewer => project.reviewer.as_ref().or(chosen.analyst.as_ref()).or(tracker.analyst.as_ref()),
         };
         narrower.unwrap_or(&project.agent)
+    }
+
+    /// The worktree, if what differs in its folder can only be the user's doing rather than a set-up's.
+    pub fn editable_worktree(&self) -> Option<&Worktree> {
+        let progress = &self.attempt.progress;
+        let ready =
+            (progress.set_up || progress.developed) && progress.conflict().is_none_or(|conflict| conflict.staged);
+        self.worktree.as_ref().filter(|worktree| ready && is_checked_out(worktree))
     }
 
     /// The worktree and its fix commit, for work that makes no sense without them.

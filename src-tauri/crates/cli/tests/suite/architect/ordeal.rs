@@ -1,4 +1,4 @@
-//! Everything that can go wrong, in one run. Set ORCHAI_TEST_EVERY_WRITE to crash at each of GitHub's writes in turn.
+//! Everything that can go wrong, in one run.
 
 use super::job::*;
 use crate::pipeline::shop::{HOLD, column};
@@ -71,11 +71,11 @@ fn census(job: &Job) -> [usize; 5] {
     ]
 }
 
-/// The first write of each kind is carried out and never answered, and Orchai is killed.
+/// Each write is carried out, up to four of a kind, and never answered, and Orchai is killed.
 #[test]
 fn a_crash_at_any_write_makes_no_second_of_anything() {
     let job = Job::new(Delivery::Github, Crew::default());
-    let every_write = std::env::var_os("ORCHAI_TEST_EVERY_WRITE").is_some();
+
     let (command, mut struck) = (job.command(&["--orchestrate", "--reviewer", "maintainer"]), Vec::new());
     let names = std::sync::Arc::new(std::sync::Mutex::new(Vec::<String>::new()));
     loop {
@@ -83,7 +83,7 @@ fn a_crash_at_any_write_makes_no_second_of_anything() {
         let strikes = move |call: &Call| {
             let mut seen = seen.lock().unwrap();
             let times = seen.iter().filter(|name| **name == call.name).count();
-            let strikes = call.writes && times < if every_write { 4 } else { 1 };
+            let strikes = call.writes && times < 4;
             seen.extend(strikes.then(|| call.name.clone()));
             strikes
         };

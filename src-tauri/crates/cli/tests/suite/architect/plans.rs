@@ -2,8 +2,9 @@
 
 use super::job::*;
 use crate::pipeline::shop::{Shop, column};
-use orchai_core::model::{PlannedSubtask, TicketId};
+use orchai_core::model::{PlannedSubtask, ShellCommand, TicketId};
 use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::repository::Repository;
 use serde_json::{Value, json};
 
 fn planning(subtasks: Value) -> String {
@@ -210,4 +211,17 @@ fn the_real_claude_code_takes_every_role() {
     for role in ["planner", "developer", "reviewer", "resolver", "integrator"] {
         assert!(model.heard(&format!("You are the {role}")), "{role}");
     }
+}
+
+#[test]
+fn the_result_takes_the_user_s_edits_and_feedback_like_any_fix() {
+    let mut job = Job::new(Delivery::Local, Crew::default());
+    job.shop.configure(|settings| settings.commands.setup = Some(ShellCommand::new("touch installed")));
+    let folder = Repository::at(job.architect(0, &["--orchestrate"])["worktree_path"].as_str().unwrap());
+    folder.write("mine.txt", "by hand");
+    job.shop.ticket(&["include", "T1", "--wait"]);
+    folder.write("mine too.txt", "by hand");
+    let ticket = job.shop.ticket(&["feedback", "T1", "One more thing", "--wait"]);
+    let changed = job.shop.changed_files(&ticket);
+    assert!(changed.starts_with("Export-1.txt\nExport-2.txt\nExport.txt\nmine too.txt\nmine.txt\ntests/"), "{changed}");
 }

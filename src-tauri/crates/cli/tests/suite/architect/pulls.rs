@@ -146,3 +146,20 @@ fn the_head_of_the_issue_s_one_pull_request_can_be_the_feature_branch() {
     );
     assert_eq!(job.pulls_into("main").len(), 1);
 }
+
+#[test]
+fn twenty_subtasks_that_wait_cost_no_quota() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    job.architect(3, &["--split-by", "20"]);
+    job.architect(3, &[]);
+    let setting_up = job.hub.take_calls().iter().filter(|call| call.counted).count();
+    assert!(setting_up < 250, "{setting_up}");
+
+    let _watch = job.shop.start(&job.command(&["--watch"]));
+    let mut calls = Vec::new();
+    wait_for("several rounds of looks", || {
+        calls.extend(job.hub.take_calls());
+        (calls.iter().filter(|call| call.name == "GET pulls").count() >= 60).then_some(())
+    });
+    assert_eq!(calls.iter().filter(|call| call.counted).map(|call| &call.name).collect::<Vec<_>>(), [""; 0]);
+}
