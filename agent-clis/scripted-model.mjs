@@ -61,7 +61,7 @@ const CONNECTIONS = {
  */
 export async function startScriptedModel({ cli = "claude", script, home }) {
   if (!fs.existsSync(path.join(programs, cli))) {
-    throw new Error(`The pinned ${cli} is not installed. Run \`npm ci\` in agent-clis.`);
+    throw new Error(`The pinned ${cli} is not installed. Run \`npm install --no-save\` in agent-clis.`);
   }
   const server = await startServer(script);
   const { env, files } = CONNECTIONS[cli](server.url);

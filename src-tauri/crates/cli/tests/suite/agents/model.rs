@@ -21,7 +21,8 @@ impl Model {
         let mut server = node.arg(SERVE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut model = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
         let env = model.ask(&json!({"cli": cli.spec().command, "script": script, "home": world.path("home")}));
-        for (name, value) in serde_json::from_str::<BTreeMap<String, String>>(&env).expect("run `npm ci` in agent-clis")
+        for (name, value) in
+            serde_json::from_str::<BTreeMap<String, String>>(&env).expect("run `npm install --no-save` in agent-clis")
         {
             world.set(&name, value);
         }
