@@ -15,7 +15,7 @@ fn a_token_is_stored_encrypted_and_only_if_github_accepts_it() {
 
     let account = with(&format!(" {}\r\n", MAINTAINER.token)).unwrap();
     assert_eq!([&account["login"], &account["site_url"]], ["maintainer", desk.github.url()]);
-    assert_eq!(files_holding(&desk.world.path("data"), MAINTAINER.token), [""; 0].map(std::path::PathBuf::from));
+    assert!(files_holding(&desk.world.path("data"), MAINTAINER.token).is_empty());
     assert_eq!(desk.world.json(&["login", "remove", &desk.github.repository_url()]), json!([]));
 }
 

@@ -17,6 +17,7 @@ use orchai_core::{Api, ErrorCode, Result, poller};
 use orchai_testkit::github::{Account, DEVELOPER, FakeGithub, REPORTER};
 use orchai_testkit::repository::Repository;
 use serde_json::Value;
+use std::io::Write;
 use tokio::runtime::Runtime;
 
 const FEATURE: &str = "orchai/1-feature";
@@ -104,7 +105,8 @@ impl Desk {
     fn assert_conforms(&self) -> Option<Vec<String>> {
         let used = self.github.assert_conforms();
         if used.is_none() {
-            eprintln!("skipped the check against GitHub's OpenAPI description: run `npm ci` first");
+            // Past the harness, which hides what a passing test prints.
+            let _ = std::io::stderr().write_all(b"skipped: GitHub's OpenAPI description is missing; run `npm ci`\n");
         }
         used
     }

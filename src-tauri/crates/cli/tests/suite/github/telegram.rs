@@ -72,6 +72,16 @@ fn a_message_that_can_never_arrive_is_dropped_and_the_reason_kept() {
 }
 
 #[test]
+fn flushing_gives_up_on_a_server_that_never_answers_and_keeps_the_message() {
+    let (_world, fake, api) = ready();
+    fake.fail(&[Fault::Hang]);
+    enqueue(&api, &["Kept."]);
+    Runtime::new().unwrap().block_on(telegram::flush(api.context()));
+    let chat = api.get_telegram().unwrap().unwrap();
+    assert_eq!((chat.waiting, chat.last_error), (1, None), "it ended before the request timed out");
+}
+
+#[test]
 fn a_ticket_is_announced_and_no_failure_holds_it_up_or_shows_the_token() {
     let (world, fake, api) = ready();
     let repository = world.repository("shop", &[("app.txt", "bug\n")]);
