@@ -87,7 +87,7 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
                 multiple
                 choices={[]}
                 usersOf={tracker.site_url}
-                placeholder={t("tracker.everyone")}
+                placeholder={t(tracker.repository ? "tracker.githubTrust" : "tracker.everyone")}
                 value={options.trusted_reporters}
                 onChange={(trusted_reporters) => field("options").onChange({ ...options, trusted_reporters })}
               />

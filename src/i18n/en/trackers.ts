@@ -31,6 +31,7 @@ export const trackers = {
     trustedHint:
       "A ticket’s text reaches an agent with a shell. Name people here, and others’ tickets wait for your click.",
     everyone: "Everyone",
+    githubTrust: "Those with write access; everyone if the repository is private or the filter needs a label",
     agents: "Agents",
     own: { analyst: "Use another analyst", developer: "Use another developer" },
     ownHint: "Instead of the project’s agent, {{command}}.",
