@@ -1,0 +1,80 @@
+// What can be done from the keyboard. A view declares its commands for as long as it is mounted; the keys, the command
+// palette and the shortcut sheet all read them from here.
+import type { LucideIcon } from "lucide-react";
+import { useEffect, useLayoutEffect, useState } from "react";
+import { tinykeys } from "tinykeys";
+
+export type Command = {
+  label: string;
+  run: () => void;
+  /** `a`, `Shift+a`, `$mod+Enter`, or the sequence `g i`. Of several, the first is the one that is shown. */
+  keys?: string | string[];
+  icon?: LucideIcon;
+  /** Its keys work in a text field too. */
+  whileTyping?: boolean;
+  /** Left out of the palette, as moving a cursor would make no sense there. */
+  keysOnly?: boolean;
+};
+
+export type CommandGroup = { group: string; commands: Command[] };
+
+/** In the order of mounting, so the last has the say on a key. */
+const mounted = new Set<CommandGroup>();
+let unbind = () => {};
+
+export const keysOf = ({ keys = [] }: Command) => [keys].flat();
+
+/** Commands that are `false` or `undefined` are left out. Nothing needs memoising. */
+export function useCommands(group: string, commands: (Command | false | undefined)[]) {
+  const present = commands.filter((command) => command !== false && command !== undefined);
+  const [entry] = useState<CommandGroup>({ group, commands: [] });
+  useLayoutEffect(() => {
+    Object.assign(entry, { group, commands: present });
+  });
+  useEffect(() => {
+    mounted.add(entry);
+    return () => {
+      mounted.delete(entry);
+      bind();
+    };
+  }, [entry]);
+  const keys = present.flatMap(keysOf).join("\n");
+  useEffect(() => {
+    if (keys) bind();
+  }, [keys]);
+}
+
+/** The commands of this moment, under their headings. */
+export function commandGroups(): CommandGroup[] {
+  const groups = new Map<string, Command[]>();
+  for (const { group, commands } of mounted) groups.set(group, [...(groups.get(group) ?? []), ...commands]);
+  return [...groups].map(([group, commands]) => ({ group, commands }));
+}
+
+const allCommands = () => [...mounted].flatMap(({ commands }) => commands);
+
+function bind() {
+  unbind();
+  // Sequences come first, so that the last key of `g i` is not also taken for `i`.
+  const keys = allCommands()
+    .flatMap(keysOf)
+    .sort((a, b) => b.split(" ").length - a.split(" ").length);
+  const bindings = keys.flatMap((key) => spellings(key).map((spelling) => [spelling, pressed.bind(null, key)]));
+  unbind = tinykeys(window, Object.fromEntries(bindings));
+}
+
+/** Whether a sign or a digit takes Shift depends on the keyboard's layout. */
+const spellings = (key: string) => (/^[^a-z]$/i.test(key) ? [key, `Shift+${key}`] : [key]);
+
+const FIELDS = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
+const OVERLAYS = "[role=dialog], [role=menu]";
+
+function pressed(key: string, event: KeyboardEvent) {
+  const command = allCommands().findLast((command) => keysOf(command).includes(key));
+  if (!command || event.defaultPrevented || event.isComposing || document.querySelector(OVERLAYS)) return;
+  const focusIsOn = (selector: string) => event.target instanceof Element && event.target.matches(selector);
+  if (focusIsOn(FIELDS) && !command.whileTyping) return;
+  if ((key === "Enter" || key === "Space") && focusIsOn("a, button, input, summary")) return;
+  event.preventDefault();
+  command.run();
+}
