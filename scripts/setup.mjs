@@ -8,14 +8,23 @@ import { ensureSystemPackages, forApp, forTests } from "./system-packages.mjs";
 /** Every cargo command takes these, so all of them share one build of the dependencies. */
 export const cargoScope = ["--workspace", "--locked", "--features", "orchai-desktop/embedded-ui"];
 
-/** The path of a program that `buildApp` makes. */
+/** Where `buildApp` puts the programs of a profile. */
+export function programsOf(profile) {
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", profile);
+}
+
+/** The path of a program of the debug build, or of the folder that ORCHAI_PROGRAMS names. */
 export function built(name) {
   const file = process.platform === "win32" ? `${name}.exe` : name;
-  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", file);
+  return resolve(process.env.ORCHAI_PROGRAMS ?? programsOf("debug"), file);
 }
 
 export function setUpApp() {
   setUp(forApp);
+}
+
+export function setUpBenchmarks() {
+  setUp(forTests);
 }
 
 export function setUpTests() {
@@ -29,9 +38,9 @@ export function buildUi() {
 }
 
 /** Builds the window, the command line and the test programs. */
-export function buildApp() {
+export function buildApp({ release = false } = {}) {
   buildUi();
-  run("cargo", ["build", ...cargoScope]);
+  run("cargo", ["build", ...cargoScope, ...(release ? ["--release"] : [])]);
 }
 
 function setUp(systemPackages) {
