@@ -25,8 +25,8 @@ static NOT_LOADED: LazyLock<RegexSet> = LazyLock::new(|| {
         r"NoClassDefFoundError|ClassNotFoundException|NoSuchMethodError",
         r#"Class ["'].*["'] not found|Call to undefined (function|method)|Failed opening required"#,
         r"LoadError|NoMethodError|uninitialized constant",
-        // Shells
-        r": (command )?not found$|: \.: cannot open |: No such file or directory$",
+        // Shells, and a file that the fix adds
+        r": (command )?not found$|: \.: cannot open |No such file or directory|\bENOENT\b",
     ])
 });
 
@@ -69,6 +69,7 @@ mod tests {
             "[ERROR] TotalTest.java:[9,5] cannot find symbol",
             "Error: Call to undefined function round_cents()",
             "test.sh: 2: round: not found",
+            "E       FileNotFoundError: [Errno 2] No such file or directory: 'rates.json'",
         ] {
             assert!(only_fails_to_load(output, ""), "{output}");
         }
