@@ -90,9 +90,9 @@ export const frame = {
       github: "GitHub’s tickets are on hold, and go on by themselves. {{message}} {{hint}}",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",
       awaiting_review_one:
-        "A fix awaits your review, which is your cap. New tickets start once you apply or discard it.",
+        "Your cap of one fix awaiting review is reached. New tickets start once none is left to review.",
       awaiting_review_other:
-        "{{count, number}} fixes await your review, which is your cap. New tickets start once you apply or discard one.",
+        "Your cap of {{count, number}} fixes awaiting review is reached. New tickets start once fewer are left.",
     },
   },
   usage: {
