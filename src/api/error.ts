@@ -1,10 +1,12 @@
 import { i18next } from "@/i18n";
+import { say } from "@/i18n/engine";
 import type { OrchaiError } from "./bindings";
 
-/** Commands fail with an `OrchaiError`. Anything else is a fault of the window's own. */
+/** In the window's language. Commands fail with an `OrchaiError`: anything else is a fault of the window's own. */
 export function toError(thrown: unknown): OrchaiError {
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "hint" in thrown) {
-    return thrown as OrchaiError;
+    const { code, message, hint } = thrown as OrchaiError;
+    return { code, message: say(message), hint: say(hint) };
   }
   return {
     code: "internal",

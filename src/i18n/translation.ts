@@ -1,0 +1,23 @@
+/** Every key of the English. A count that English words one way may get a singular of its own, as `key_one`. */
+export type Translation<English> = {
+  [Key in keyof English]: English[Key] extends string ? string : Translation<English[Key]>;
+} & {
+  [Key in keyof English & string as English[Key] extends `${string}{{count${string}` ? `${Key}_one` : never]?: string;
+};
+
+/** French keeps a space inside its quotes and before its tall marks, where no line may break. */
+export function typeset(french: string): string {
+  return french.replace(/(«) | ([»:;?!%])/g, "$1\u00a0$2");
+}
+
+type Texts = { [key: string]: string | Texts | undefined };
+
+/** What i18next takes. French has a third plural, for round millions, which reads as the second. */
+export function frenchResources(texts: Texts): Texts {
+  return Object.fromEntries(
+    Object.entries(texts).flatMap(([key, value]) => {
+      const ready = typeof value === "string" ? typeset(value) : value && frenchResources(value);
+      return [key, key.replace(/_other$/, "_many")].map((name) => [name, ready]);
+    }),
+  );
+}
