@@ -82,15 +82,22 @@ CREATE TABLE processed_tickets (
   route_json TEXT,
   first_fix_at TEXT,
   discard_reason TEXT,
+  tracking_json TEXT NOT NULL DEFAULT '{"stale":false,"in_base":false}',
+  dealings_json TEXT NOT NULL DEFAULT '{}',
+  -- When to read it next on its tracker, and write there what is owed.
+  visit_at TEXT,
   -- The long columns come last, so that a list never has to read past them.
   analyst_report TEXT,
   developer_report TEXT,
   artifact_data TEXT NOT NULL,
+  -- The ticket as it was analysed, once it has changed since.
+  basis_json TEXT,
   UNIQUE (project_id, source_key)
 ) STRICT;
 CREATE INDEX tickets_by_status ON processed_tickets(status, queue_rank);
 CREATE INDEX tickets_by_parent ON processed_tickets(parent_attempt_id) WHERE parent_attempt_id IS NOT NULL;
 CREATE INDEX tickets_to_look_at ON processed_tickets(look_at) WHERE look_at IS NOT NULL;
+CREATE INDEX tickets_to_visit ON processed_tickets(visit_at) WHERE visit_at IS NOT NULL;
 CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
 CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
 CREATE INDEX tickets_by_project ON processed_tickets(project_id, detected_at);

@@ -25,11 +25,13 @@ pub struct Attempt {
 pub struct Progress {
     /// Agents that the user chose for this attempt alone.
     pub agents: AgentConfig,
-    /// The user read the ticket as it is stored before letting it start, so the first analysis gets just that.
+    /// The user has been shown the whole of a ticket that is held for its reporter.
     pub vetted: bool,
     pub analyzed: bool,
     /// None after an analysis means that the analyst gave no valid verdict.
     pub verdict: Option<AnalystVerdict>,
+    /// The analyst's or the planner's conclusion, in a sentence or two.
+    pub analysis: Option<String>,
     /// The user asked for a fix, whatever the verdict.
     pub overruled: bool,
     /// Why the worktree was cut from the local base rather than the remote's.

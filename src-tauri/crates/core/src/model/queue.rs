@@ -88,6 +88,12 @@ pub enum Pause {
         error: Error,
         until: Timestamp,
     },
+    /// Holds the tickets that must be claimed on a site that doesn't answer, and ends by itself.
+    Team {
+        site_url: String,
+        error: Error,
+        until: Timestamp,
+    },
     /// Ends at local midnight.
     DailyCap {
         cap_usd: f64,
@@ -102,7 +108,7 @@ impl Pause {
     /// When it ends, if it has a set time.
     pub fn until(&self) -> Option<Timestamp> {
         match self {
-            Self::UsageLimit { until, .. } | Self::Github { until, .. } => Some(*until),
+            Self::UsageLimit { until, .. } | Self::Github { until, .. } | Self::Team { until, .. } => Some(*until),
             Self::User
             | Self::Blocked { .. }
             | Self::RepeatedFailure { .. }
@@ -126,6 +132,9 @@ impl std::fmt::Display for Pause {
                 write!(f, "{agent} has reached its usage limit. Its tickets go on by themselves at {until}.")
             }
             Self::Github { error, .. } => write!(f, "{} Its tickets are tried again in a minute.", error.message),
+            Self::Team { error, .. } => {
+                write!(f, "{error} In team mode no ticket starts unclaimed, so Orchai tries again in a minute.")
+            }
             Self::DailyCap { cap_usd } => {
                 write!(
                     f,

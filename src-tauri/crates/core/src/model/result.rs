@@ -1,6 +1,6 @@
 //! What commands give back about a ticket.
 
-use super::{Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketContent, Worktree};
+use super::{Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketChange, TicketContent, Worktree};
 use crate::error::Error;
 use serde::Serialize;
 use specta::Type;
@@ -10,6 +10,8 @@ pub struct TicketResult {
     #[serde(flatten)]
     pub ticket: Ticket,
     pub content: TicketContent,
+    /// What was edited or added after the analysis.
+    pub changes: Vec<TicketChange>,
     pub analyst_report: Option<String>,
     pub developer_report: Option<String>,
     /// Oldest first, as are the lists below. The last is the current one.

@@ -1,5 +1,6 @@
 //! Where a ticket comes from.
 
+use super::TrackerRef;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -22,6 +23,17 @@ pub enum TicketSource {
 }
 
 impl TicketSource {
+    /// None for a typed ticket.
+    pub fn tracker(&self) -> Option<TrackerRef> {
+        match self.clone() {
+            Self::Typed => None,
+            Self::Tuleap { site_url, tracker_id } => Some(TrackerRef { site_url, tracker_id, repository: None }),
+            Self::Github { site_url, repository_id, repository } => {
+                Some(TrackerRef { site_url, tracker_id: repository_id, repository: Some(repository) })
+            }
+        }
+    }
+
     /// What makes a ticket unique in its project. Artifact ids are unique across a Tuleap site, and an artifact can move
     /// to another tracker. A GitHub repository keeps its id when it is renamed.
     pub fn key(&self, artifact_id: &str) -> String {

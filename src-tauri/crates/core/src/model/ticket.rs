@@ -1,6 +1,6 @@
 //! A ticket: what is wanted, and where it stands.
 
-use super::{EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, WorktreeId};
+use super::{EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId};
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -59,12 +59,14 @@ pub enum Outcome {
     FixReady,
     NoChange,
     Applied,
-    /// Landed on its feature branch, or its pull request was merged.
+    /// Landed on its feature branch, its pull request was merged, or its fix reached the base by another way.
     Merged,
     /// Its pull request is open.
     PullRequest,
     /// Given up, or skipped if it is a subtask.
     Discarded,
+    /// A teammate's copy of Orchai has claimed it.
+    TakenElsewhere,
 }
 
 /// Why a ticket needs input.
@@ -165,6 +167,7 @@ pub struct Ticket {
     pub by_hand: bool,
     pub detected_at: Timestamp,
     pub processed_at: Option<Timestamp>,
+    pub tracking: Tracking,
 }
 
 impl Ticket {

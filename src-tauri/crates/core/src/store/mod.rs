@@ -24,6 +24,7 @@ pub mod subtasks;
 pub mod telegram;
 pub mod tickets;
 pub mod trackers;
+pub mod tracking;
 pub mod worktrees;
 
 use crate::error::{Error, ErrorCode, Result};

@@ -2,7 +2,7 @@
 
 use super::column::{Json, json};
 use super::tickets::{self, Standing};
-use super::{Db, all, events, execute, first};
+use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
 use crate::model::{AttemptId, Question, Route, Ticket, TicketId, TicketStatus, Timestamp};
 
@@ -48,6 +48,37 @@ pub fn of_attempt(db: &Db, attempt: &AttemptId) -> Result<Vec<(Ticket, Route)>> 
             row.get(0)
         })?;
     ids.iter().map(|id| Ok((tickets::get(db, id)?, route(db, id)?))).collect()
+}
+
+/// The ticket itself, unless it is a subtask.
+pub fn root(db: &Db, id: &TicketId) -> Result<Ticket> {
+    let ticket = tickets::get(db, id)?;
+    ticket.parent_id.clone().map_or(Ok(ticket), |parent| root(db, &parent))
+}
+
+/// The subtasks of the ticket's current attempt, and theirs in turn.
+pub fn descendants(db: &Db, id: &TicketId) -> Result<Vec<Ticket>> {
+    let mut found = Vec::new();
+    for (subtask, _) in of_attempt(db, &attempts::current(db, id)?.id)? {
+        found.extend(descendants(db, &subtask.id)?);
+        found.push(subtask);
+    }
+    Ok(found)
+}
+
+/// Returns those that had not ended.
+pub fn cancel_descendants(db: &Db, id: &TicketId) -> Result<Vec<Ticket>> {
+    let mut unended = descendants(db, id)?;
+    unended.retain(|ticket| !matches!(ticket.status, TicketStatus::Done | TicketStatus::Error));
+    unended.iter().try_for_each(|ticket| tickets::set_standing(db, &ticket.id, &Standing::Cancelled))?;
+    Ok(unended)
+}
+
+/// Queues a ticket again, along with its subtasks that were cancelled.
+pub fn resume(db: &Db, id: &TicketId) -> Result<()> {
+    let cancelled = descendants(db, id)?.into_iter().filter(|subtask| subtask.status == TicketStatus::Cancelled);
+    cancelled.into_iter().try_for_each(|subtask| reopen(db, &subtask.id))?;
+    reopen(db, id)
 }
 
 /// How many subtasks the ticket has had, in all its attempts.

@@ -2,10 +2,10 @@
 //! ones are announced together, by the notifier.
 
 use super::column::{Json, json};
-use super::{Db, all, attempts, events, execute, first};
+use super::{Db, all, attempts, events, execute, first, tracking};
 use crate::error::{Error, Result};
 use crate::model::{
-    NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId, TicketOrder,
+    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId, TicketOrder,
     TicketSource, TicketStatus, Timestamp,
 };
 use rusqlite::{Params, Row, params};
@@ -13,7 +13,8 @@ use rusqlite::{Params, Row, params};
 /// A ticket with its latest attempt. Evidence counts only while it is about the worktree's current commit.
 const SELECT: &str = "
     SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
-           t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, a.worktree_id,
+           t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
+           a.worktree_id,
            (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
            iif(a.evidence_json ->> 'commit' = w.fix_commit, a.evidence_json ->> 'level', NULL) AS evidence,
            iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
@@ -46,6 +47,7 @@ fn read(row: &Row) -> rusqlite::Result<Ticket> {
         by_hand: row.get("by_hand")?,
         detected_at: row.get("detected_at")?,
         processed_at: row.get("processed_at")?,
+        tracking: json(row, "tracking_json")?,
     })
 }
 
@@ -60,12 +62,13 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
     let inserted = execute(
         db,
         "INSERT INTO processed_tickets (id, project_id, tracker_id, source_key, source_json, artifact_id, artifact_title,
-           artifact_data, status, question, by_hand, detected_at, queue_rank)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
+           artifact_data, status, question, by_hand, detected_at, dealings_json, queue_rank)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
          ON CONFLICT (project_id, source_key) DO NOTHING",
         params![
             id, new.project_id, new.tracker_id, new.source.key(&new.artifact_id), Json(&new.source), new.artifact_id,
-            new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now()
+            new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now(),
+            Json(Dealings { untrusted: !new.trusted, ..Dealings::default() })
         ],
     )?;
     if inserted == 0 {
@@ -178,7 +181,8 @@ pub fn set_standing(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         id,
         "status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6",
         (id, status, outcome, question, error, processed_at),
-    )
+    )?;
+    if status.is_open() { Ok(()) } else { tracking::visit_if_owed(db, id) }
 }
 
 pub fn mark_by_hand(db: &Db, id: &TicketId) -> Result<()> {

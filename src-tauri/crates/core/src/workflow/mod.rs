@@ -1,6 +1,7 @@
 //! Pure decisions. Nothing here does I/O, and nothing but the model is imported.
 
 mod architect;
+pub mod claim;
 mod decide;
 mod fix;
 mod flags;

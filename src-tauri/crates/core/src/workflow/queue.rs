@@ -10,6 +10,8 @@ pub struct Upcoming<'a> {
     /// It is the ticket's first.
     pub begins_ticket: bool,
     pub on_github: bool,
+    /// The site on which its ticket has yet to be claimed.
+    pub claim_on: Option<&'a str>,
 }
 
 pub fn holds(pause: &Pause, step: &Upcoming) -> bool {
@@ -17,6 +19,7 @@ pub fn holds(pause: &Pause, step: &Upcoming) -> bool {
         Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. } => true,
         Pause::UsageLimit { agent, .. } => step.agent == Some(agent),
         Pause::Github { .. } => step.on_github,
+        Pause::Team { site_url, .. } => step.claim_on == Some(site_url),
         Pause::DailyCap { .. } => step.agent.is_some(),
         Pause::AwaitingReview { .. } => step.begins_ticket,
     }

@@ -1,5 +1,6 @@
 //! A tracker's fields, as far as filters and settings need them.
 
+use crate::error::{Error, Result};
 use crate::model::fold;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -75,11 +76,23 @@ pub struct TrackerStructure {
     pub project_label: String,
     /// The fields that a filter can name, by label.
     pub fields: Vec<TrackerField>,
+    /// The statuses that a ticket can be given.
+    pub statuses: Vec<Choice>,
     pub semantics: Semantics,
 }
 
 impl TrackerStructure {
     pub fn field(&self, id: &str) -> Option<&TrackerField> {
         self.fields.iter().find(|field| field.id == id)
+    }
+
+    pub fn status_named(&self, name: &str) -> Result<Choice> {
+        self.statuses.iter().find(|status| status.is_named(name)).cloned().ok_or_else(|| {
+            let known: Vec<_> = self.statuses.iter().map(|status| status.label.as_str()).collect();
+            Error::invalid(
+                format!("{} has no status \"{}\" to give.", self.label, name.trim()),
+                if known.is_empty() { "Leave it out.".to_owned() } else { format!("Use one of: {}.", known.join(", ")) },
+            )
+        })
     }
 }

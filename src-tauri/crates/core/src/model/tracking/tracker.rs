@@ -77,6 +77,10 @@ pub struct TrackerOptions {
     pub priority_field: Option<String>,
     /// Tickets of other reporters wait for the user to start them. Empty trusts everyone.
     pub trusted_reporters: Vec<Choice>,
+    /// Claims tickets and reports on them, with comments.
+    pub team: bool,
+    /// The status that a ticket is given when its fix is applied.
+    pub applied_status: Option<Choice>,
 }
 
 impl TrackerOptions {

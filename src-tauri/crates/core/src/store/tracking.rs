@@ -1,0 +1,121 @@
+//! What ties a ticket to its tracker: the tracking, dealings, basis and visit columns of `processed_tickets`.
+
+use super::column::{Json, json};
+use super::{Db, all, events, execute, first};
+use crate::error::{Error, Result};
+use crate::model::{Dealings, TicketChange, TicketContent, TicketId, Timestamp, TrackerId, Tracking};
+
+fn both(db: &Db, id: &TicketId) -> Result<(Tracking, Dealings)> {
+    let sql = "SELECT tracking_json, dealings_json FROM processed_tickets WHERE id = ?";
+    first(db, sql, [id], |row| Ok((json(row, "tracking_json")?, json(row, "dealings_json")?)))?
+        .ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+}
+
+pub fn dealings(db: &Db, id: &TicketId) -> Result<Dealings> {
+    Ok(both(db, id)?.1)
+}
+
+/// Changes them as they are now, so that what another process wrote meanwhile is kept.
+pub fn update<T>(db: &Db, id: &TicketId, change: impl FnOnce(&mut Tracking, &mut Dealings) -> T) -> Result<T> {
+    let before = both(db, id)?;
+    let (mut tracking, mut dealings) = before.clone();
+    let value = change(&mut tracking, &mut dealings);
+    if (&tracking, &dealings) != (&before.0, &before.1) {
+        let sql = "UPDATE processed_tickets SET tracking_json = ?, dealings_json = ? WHERE id = ?";
+        execute(db, sql, (Json(&tracking), Json(&dealings), id))?;
+    }
+    if tracking != before.0 {
+        events::ticket_changed(db, id)?;
+    }
+    Ok(value)
+}
+
+/// The ticket as it was analysed, or as the user vetted it. None while it is still the same.
+pub fn basis(db: &Db, id: &TicketId) -> Result<Option<TicketContent>> {
+    let sql = "SELECT basis_json FROM processed_tickets WHERE id = ?";
+    Ok(first(db, sql, [id], |row| json::<Option<TicketContent>>(row, "basis_json"))?.flatten())
+}
+
+pub fn set_basis(db: &Db, id: &TicketId, basis: Option<&TicketContent>) -> Result<()> {
+    execute(db, "UPDATE processed_tickets SET basis_json = ? WHERE id = ?", (basis.map(Json), id))?;
+    update(db, id, |tracking, _| tracking.stale = basis.is_some())
+}
+
+pub fn changes(db: &Db, id: &TicketId, content: &TicketContent) -> Result<Vec<TicketChange>> {
+    Ok(basis(db, id)?.map(|basis| content.changes_since(&basis)).unwrap_or_default())
+}
+
+/// Of a ticket from an untrusted reporter, agents get nothing that the user has not read.
+pub fn content_for_agents(db: &Db, id: &TicketId) -> Result<TicketContent> {
+    let vetted = if dealings(db, id)?.untrusted { basis(db, id)? } else { None };
+    let sql = "SELECT artifact_data FROM processed_tickets WHERE id = ?";
+    Ok(vetted.or(first(db, sql, [id], |row| json(row, "artifact_data"))?).unwrap_or_default())
+}
+
+/// A ticket of a tracker, as far as a poll needs it.
+pub struct Followed {
+    pub id: TicketId,
+    pub artifact_id: String,
+    pub tracking: Tracking,
+    pub exempt: bool,
+    /// Nothing but its being reopened can matter any more.
+    pub is_over: bool,
+}
+
+pub fn followed(db: &Db, tracker: &TrackerId) -> Result<Vec<Followed>> {
+    let sql = "SELECT id, artifact_id, tracking_json, coalesce(dealings_json ->> 'exempt', 0) AS exempt,
+                 coalesce(outcome IN ('applied', 'merged', 'discarded'), 0) AS is_over
+               FROM processed_tickets WHERE tracker_id = ? AND parent_attempt_id IS NULL";
+    all(db, sql, [tracker], |row| {
+        Ok(Followed {
+            id: row.get("id")?,
+            artifact_id: row.get("artifact_id")?,
+            tracking: json(row, "tracking_json")?,
+            exempt: row.get("exempt")?,
+            is_over: row.get("is_over")?,
+        })
+    })
+}
+
+pub fn visit_now(db: &Db, id: &TicketId) -> Result<()> {
+    execute(db, "UPDATE processed_tickets SET visit_at = ? WHERE id = ?", (Timestamp::now(), id))?;
+    events::ticket_changed(db, id)
+}
+
+/// A server's clock may jump, or run on while this machine's is wrong.
+pub fn visit_where_claims_end(db: &Db, tracker: &TrackerId, own: Timestamp, others: Timestamp) -> Result<()> {
+    let sql = "SELECT id FROM processed_tickets WHERE visit_at IS NOT NULL AND tracker_id = ?1
+               AND julianday(tracking_json ->> '$.claim.until') <= julianday(iif(tracking_json ->> '$.claim.mine', ?2, ?3))";
+    all(db, sql, (tracker, own, others), |row| row.get(0))?.iter().try_for_each(|id| visit_now(db, id))
+}
+
+/// For a ticket that has just come to rest: it may owe its tracker a note or a status, or be answered already.
+pub(super) fn visit_if_owed(db: &Db, id: &TicketId) -> Result<()> {
+    let sql = "UPDATE processed_tickets SET visit_at = ?1 WHERE id = ?2 AND (
+        tracking_json ->> '$.claim.mine' OR dealings_json ->> 'sending' IS NOT NULL
+        OR (question = 'need_info' AND tracking_json ->> 'stale')
+        OR (outcome = 'applied' AND parent_attempt_id IS NULL AND EXISTS (SELECT 1 FROM watched_trackers w
+            WHERE w.id = processed_tickets.tracker_id AND options_json ->> 'applied_status' IS NOT NULL)))";
+    execute(db, sql, (Timestamp::now(), id)).map(drop)
+}
+
+pub fn visit_time(db: &Db, id: &TicketId) -> Result<Option<Timestamp>> {
+    Ok(first(db, "SELECT visit_at FROM processed_tickets WHERE id = ?", [id], |row| row.get(0))?.flatten())
+}
+
+/// Does nothing if a visit was asked for since the time was `former`.
+pub fn put_visit_off(db: &Db, id: &TicketId, former: Option<Timestamp>, next: Option<Timestamp>) -> Result<()> {
+    execute(db, "UPDATE processed_tickets SET visit_at = ? WHERE id = ? AND visit_at IS ?", (next, id, former))?;
+    if former == next { Ok(()) } else { events::ticket_changed(db, id) }
+}
+
+/// The ticket that is to be visited soonest.
+pub fn next_visit(db: &Db, by_hand_only: bool) -> Result<Option<(TicketId, Timestamp)>> {
+    let sql = "SELECT id, visit_at FROM processed_tickets WHERE visit_at IS NOT NULL AND (by_hand OR NOT ?)
+               ORDER BY visit_at LIMIT 1";
+    first(db, sql, [by_hand_only], |row| row.try_into())
+}
+
+pub fn due_visit(db: &Db, by_hand_only: bool) -> Result<Option<TicketId>> {
+    Ok(next_visit(db, by_hand_only)?.filter(|(_, when)| *when <= Timestamp::now()).map(|(id, _)| id))
+}
