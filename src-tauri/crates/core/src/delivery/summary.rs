@@ -46,7 +46,7 @@ fn describe_evidence(evidence: &Evidence) -> String {
     format!("Result: {}. {reason}{flags}", describe_level(evidence.level))
 }
 
-fn describe_level(level: EvidenceLevel) -> &'static str {
+pub(super) fn describe_level(level: EvidenceLevel) -> &'static str {
     match level {
         EvidenceLevel::Proven => "proven",
         EvidenceLevel::ChecksPass => "checks pass",

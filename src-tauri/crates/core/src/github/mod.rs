@@ -15,4 +15,4 @@ pub use client::Client;
 pub use failure::{Attempt, Failure};
 pub use marker::Marker;
 pub use repo::Repo;
-pub use tracked::{Tracked, requires_label};
+pub use tracked::{Tracked, requires_label, semantics};

@@ -4,7 +4,7 @@ use super::wire::{self, Issue, Named, User};
 use super::{Marker, Repo};
 use crate::error::Result;
 use crate::model::{
-    Choice, FieldKind, FilterGroup, FilterOp, Filterable, Held, Semantics, TicketComment, TicketContent, TicketField,
+    Choice, FieldKind, FilterGroup, FilterOp, Filterable, Held, Note, Semantics, Signature, TicketComment, TicketContent, TicketField,
     TrackerField, TrackerStructure,
 };
 use regex::Regex;
@@ -113,38 +113,43 @@ impl Repo {
             choices.dedup();
             TrackerField { id: name.to_owned(), name: name.to_owned(), label: label.to_owned(), kind, choices }
         };
-        let named = |name: &str| Some(name.to_owned());
-        Ok(TrackerStructure {
+        Ok(TrackerStructure{
             label: self.details.full_name.clone(),
             project_label: "GitHub".to_owned(),
             fields: FIELDS.into_iter().zip(offered).map(field).collect(),
-            semantics: Semantics {
-                title: named("title"),
-                status: named("state"),
-                open_statuses: vec!["open".to_owned()],
-                assignee: named("assignees"),
-                ..Semantics::default()
-            },
+            statuses: vec![Choice::text("closed")],
+            semantics: semantics(),
         })
     }
 
-    /// What the issue's author and people with write access wrote, without what any Orchai did.
-    pub async fn heard_comments(&self, issue: &Issue) -> Result<Vec<TicketComment>> {
-        let mut heard = Vec::new();
+    /// What any Orchai noted, and what the issue's author and people with write access wrote.
+    pub async fn thread(&self, issue: &Issue) -> Result<(Vec<Note>, Vec<TicketComment>)> {
+        let (mut notes, mut heard) = (Vec::new(), Vec::new());
         for comment in self.comments(issue.number).await? {
-            if let (None, body) = Marker::split(comment.body.as_deref())
-                && self.is_heard(comment.user.as_ref(), issue.user.as_ref()).await?
-            {
-                let author = wire::login(comment.user.as_ref()).to_owned();
-                heard.push(TicketComment {
-                    author,
-                    at: Some(comment.created_at),
-                    body: body.to_owned(),
-                    private: false,
-                });
+            let (None, body) = Marker::split(comment.body.as_deref()) else { continue };
+            let (user, at) = (comment.user.as_ref(), comment.created_at);
+            if let Some(signature) = Signature::of(body) {
+                // Anyone can comment in a public repository, and a stranger's claim must hold nobody up.
+                if user.is_some_and(|user| user.id == self.client.user_id()) || self.can_write(user).await? {
+                    notes.push(Note { signature, at });
+                }
+            } else if self.is_heard(user, issue.user.as_ref()).await? {
+                let author = wire::login(user).to_owned();
+                heard.push(TicketComment { author, at: Some(at), body: body.to_owned(), private: false });
             }
         }
-        Ok(heard)
+        Ok((notes, heard))
+    }
+}
+
+pub fn semantics() -> Semantics {
+    let named = |name: &str| Some(name.to_owned());
+    Semantics {
+        title: named("title"),
+        status: named("state"),
+        open_statuses: vec!["open".to_owned()],
+        assignee: named("assignees"),
+        ..Semantics::default()
     }
 }
 

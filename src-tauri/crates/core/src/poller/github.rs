@@ -6,6 +6,7 @@ use super::item::Item;
 use super::survey::Survey;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::github::wire::Issue;
 use crate::github::{Client, Repo, Tracked, address, login};
 use crate::model::{Choice, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
 use crate::store::github::writes;
@@ -52,6 +53,7 @@ pub async fn survey(repo: Repo) -> Result<Survey> {
     let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();
     Ok(Survey {
         structure: repo.structure(&issues).await?,
+        listed: Some(issues.iter().map(|tracked| tracked.issue.number).collect()),
         items: issues.into_iter().map(Item::Github).collect(),
         site_time: repo.site_time,
         repo: Some(repo),
@@ -65,11 +67,16 @@ pub async fn issue(repo: &Repo, number: u32) -> Result<Tracked> {
         let hint = "Give the address of the issue that it is meant to solve.";
         return Err(Error::invalid(format!("#{number} of {name} is a pull request, not an issue."), hint));
     }
-    if !issue.html_url.to_lowercase().ends_with(&format!("/{}/issues/{number}", name.to_lowercase())) {
+    if was_moved(repo, number, &issue) {
         let hint = format!("It is now {}. Start it by that address.", issue.html_url);
         return Err(Error::invalid(format!("Issue #{number} was moved out of {name}."), hint));
     }
     Ok(issue.into())
+}
+
+/// GitHub redirects to an issue that was transferred.
+pub fn was_moved(repo: &Repo, number: u32, issue: &Issue) -> bool {
+    !issue.html_url.to_lowercase().ends_with(&format!("/{}/issues/{number}", repo.details.full_name.to_lowercase()))
 }
 
 /// GitHub finds a user by the whole login only.

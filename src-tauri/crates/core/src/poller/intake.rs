@@ -6,9 +6,9 @@ use super::survey::Survey;
 use crate::context::Context;
 use crate::error::Result;
 use crate::github::requires_label;
-use crate::model::{Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
+use crate::model::{Departure, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
-use crate::store::Db;
+use crate::store::{Db, tracking};
 use crate::store::artifacts::{self, Seen};
 use chrono::TimeDelta;
 use std::collections::HashMap;
@@ -56,6 +56,7 @@ async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Ite
 /// Returns how many tickets were queued.
 pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &Admissions) -> Result<u32> {
     let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
+    ask_for_visits(db, tracker, survey, &known)?;
     let mut queued = Vec::new();
     for item in &survey.items {
         let id = item.number().to_string();
@@ -84,4 +85,27 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
     }
     notifier::new_tickets(db, &tracker.project_id, Some(&tracker.id), &queued)?;
     Ok(queued.len() as u32)
+}
+
+/// Has the tickets that Orchai knows read again, if the survey shows a change that matters to them.
+fn ask_for_visits(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &HashMap<String, Seen>) -> Result<()> {
+    let items: HashMap<_, _> = survey.items.iter().map(|item| (item.number(), item)).collect();
+    for ticket in tracking::followed(db, &tracker.id)? {
+        let (Ok(number), departure) = (ticket.artifact_id.parse(), ticket.tracking.departure) else { continue };
+        let has_news = match (items.get(&number), &survey.listed) {
+            (Some(item), _) => {
+                let filters = if ticket.exempt { &[] } else { tracker.filters.as_slice() };
+                let seen = known.get(&ticket.artifact_id).and_then(|seen| seen.modified);
+                item.departure(filters, &survey.structure.semantics) != departure
+                    || (!ticket.is_over && (seen.is_none() || seen != item.modified()))
+            }
+            (None, Some(listed)) if listed.contains(&number) => departure == Some(Departure::Deleted),
+            (None, Some(_)) => matches!(departure, None | Some(Departure::Unmatched)),
+            (None, None) => false,
+        };
+        if has_news {
+            tracking::visit_now(db, &ticket.id)?;
+        }
+    }
+    Ok(())
 }

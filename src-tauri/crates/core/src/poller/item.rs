@@ -2,6 +2,7 @@
 
 use crate::github::Tracked;
 use crate::model::{Choice, Filterable, Held, Semantics, TicketContent, Timestamp};
+use crate::model::{Departure, FilterGroup, Fit, fit};
 use crate::tuleap::Artifact;
 
 pub enum Item {
@@ -17,11 +18,11 @@ impl Item {
         }
     }
 
-    /// None where polls don't go by dates.
+    
     pub fn modified(&self) -> Option<Timestamp> {
         match self {
             Self::Tuleap(artifact) => artifact.stamp.modified,
-            Self::Github(_) => None,
+            Self::Github(tracked) => Some(tracked.issue.updated_at),
         }
     }
 
@@ -29,6 +30,15 @@ impl Item {
         match self {
             Self::Tuleap(artifact) => artifact.reporter.clone(),
             Self::Github(tracked) => tracked.issue.user.as_ref().map(Choice::from),
+        }
+    }
+
+    /// With no filters, as for a ticket that the user named, only its being closed counts.
+    pub fn departure(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<Departure> {
+        match fit(filters, semantics.status.as_deref(), self) {
+            Fit::Matches => None,
+            Fit::No if self.is_open() => Some(Departure::Unmatched),
+            Fit::No | Fit::Closed => Some(Departure::Closed),
         }
     }
 

@@ -9,6 +9,7 @@ mod intake;
 mod item;
 pub mod names;
 mod poll;
+pub mod remote;
 mod schedule;
 pub mod site;
 mod survey;

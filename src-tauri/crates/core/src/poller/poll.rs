@@ -5,10 +5,11 @@ use super::{github, intake, site};
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::model::{
-    PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
+    Pause, PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
 };
 use crate::notifier;
-use crate::store::{artifacts, trackers};
+use crate::store::{artifacts, queue, trackers, tracking};
+use crate::workflow::claim;
 use crate::tuleap::{Client, Stamp};
 
 /// Polls one tracker after another, so that a refused credential is sent only once.
@@ -53,8 +54,11 @@ pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()>
 async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32> {
     let id = &tracker.id;
     let mut cursor = cx.store.read(|db| trackers::cursor(db, id))?;
-    let survey = match tracker.repository {
-        Some(_) => Some(github::survey(github::open(cx, &tracker.reference(), true).await?).await?),
+    let (site_time, survey) = match tracker.repository {
+        Some(_) => {
+            let survey = github::survey(github::open(cx, &tracker.reference(), true).await?).await?;
+            (survey.site_time, Some(survey))
+        }
         None => changes_on_tuleap(cx, tracker, &mut cursor).await?,
     };
     let mut news = None;
@@ -71,14 +75,17 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
             return Ok(0);
         }
         trackers::record_poll(db, id, &cursor)?;
+        tracking::visit_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
+        let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == tracker.site_url);
+        queue::update(db, |state| state.pauses.retain(|pause| !is_over(pause)))?;
         let Some((survey, filters, admissions)) = &news else { return Ok(0) };
         trackers::set_labels(db, id, &survey.structure.label, filters)?;
         intake::record(db, &current, survey, admissions)
     })
 }
 
-/// None if nothing has changed.
-async fn changes_on_tuleap(cx: &Context, tracker: &WatchedTracker, cursor: &mut PollCursor) -> Result<Option<Survey>> {
+/// The site's clock, and no survey if nothing has changed.
+async fn changes_on_tuleap(cx: &Context, tracker: &WatchedTracker, cursor: &mut PollCursor) -> Result<(Timestamp, Option<Survey>)> {
     let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
     let (client, identity) = site::connect(cx, &tracker.site_url).await?;
     let site_time = identity.site_time;
@@ -92,12 +99,13 @@ async fn changes_on_tuleap(cx: &Context, tracker: &WatchedTracker, cursor: &mut 
     };
     let changed: Vec<_> = stamps.iter().filter(has_changed).map(|stamp| stamp.id).collect();
     if !full_pass && changed.is_empty() {
-        return Ok(None);
+        return Ok((site_time, None));
     }
     let structure = client.structure(tracker.tracker_id).await?;
     let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
     cursor.last_update_field = structure.semantics.last_update.clone();
-    Ok(Some(Survey::of_tuleap(structure, artifacts, site_time)))
+    let listed = full_pass.then(|| stamps.iter().map(|stamp| stamp.id).collect());
+    Ok((site_time, Some(Survey::of_tuleap(structure, artifacts, listed, site_time))))
 }
 
 /// None if the whole list has to be read.

@@ -12,6 +12,7 @@ use crate::model::{
 use crate::store::credentials;
 use crate::store::github::accounts;
 use crate::tuleap::Artifact;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -22,6 +23,8 @@ const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 pub struct Survey {
     pub structure: TrackerStructure,
     pub items: Vec<Item>,
+    /// The numbers of all that the tracker lists, if its whole list was read. GitHub lists open issues only.
+    pub listed: Option<HashSet<u32>>,
     /// The site's clock just before they were read.
     pub site_time: Timestamp,
     /// Where they were read, if that is GitHub.
@@ -99,11 +102,12 @@ impl Survey {
         let (client, identity) = site::connect(cx, &tracker.site_url).await?;
         let structure = client.structure(tracker.tracker_id).await?;
         let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
-        Ok(Self::of_tuleap(structure, artifacts, identity.site_time))
+        let listed = artifacts.iter().map(|artifact| artifact.stamp.id).collect();
+        Ok(Self::of_tuleap(structure, artifacts, Some(listed), identity.site_time))
     }
 
-    pub fn of_tuleap(structure: TrackerStructure, artifacts: Vec<Artifact>, site_time: Timestamp) -> Self {
-        Self { structure, items: artifacts.into_iter().map(Item::Tuleap).collect(), site_time, repo: None }
+    pub fn of_tuleap(structure: TrackerStructure, artifacts: Vec<Artifact>, listed: Option<HashSet<u32>>, site_time: Timestamp) -> Self {
+        Self { structure, items: artifacts.into_iter().map(Item::Tuleap).collect(), listed, site_time, repo: None }
     }
 
     pub fn fit(&self, filters: &[FilterGroup], item: &Item) -> Fit {

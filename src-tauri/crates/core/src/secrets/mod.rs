@@ -5,6 +5,9 @@
 
 mod key_file;
 mod keyring;
+mod pattern;
+
+pub use pattern::TOKEN;
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};

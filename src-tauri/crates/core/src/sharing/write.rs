@@ -4,9 +4,9 @@ use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
 use crate::model::{AgentSpec, Project, ShellCommand, WatchedTracker};
-use regex::Regex;
+use crate::secrets::TOKEN;
 use std::path::Path;
-use std::sync::LazyLock;
+
 use std::time::Duration;
 use toml::Spanned;
 
@@ -75,13 +75,7 @@ fn login(label: &str) -> &str {
 
 /// Orchai's own credentials are never in the settings, but a user may have typed one into a command.
 fn refuse_secrets(written: &str) -> Result<()> {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"\b(?:gh[pousr]_|github_pat_|glpat-|sk-|tlp-k1-|AIza|npm_)[\w.-]{20,}|https?://[^\s/:@]+:[^\s/@$]+@",
-        )
-        .expect("a valid pattern")
-    });
-    let Some(found) = SECRET.find(written) else { return Ok(()) };
+    let Some(found) = TOKEN.find(written) else { return Ok(()) };
     let mut before = written[..found.start()].lines();
     let table = before.rfind(|line| line.starts_with('[')).map_or("A setting", |line| line.trim_matches(['[', ']']));
     Err(Error::wrong_state(

@@ -7,7 +7,7 @@ use crate::model::Timestamp;
 use crate::web;
 use chrono::DateTime;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::StatusCode;
+use reqwest::{RequestBuilder, Response, StatusCode};
 use reqwest::header::{ACCEPT, DATE, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -93,13 +93,7 @@ impl Client {
 
     /// `what` names the thing for an error message, as in "tracker 42".
     pub(super) async fn get(&self, what: &str, path: &str, query: &[(&str, String)]) -> Result<Answer> {
-        let request = self.http.get(format!("{}/api/{path}", self.site())).query(query);
-        let request = request.header(ACCEPT, "application/json");
-        let request = match &self.access.username {
-            Some(username) => request.basic_auth(username, Some(self.access.secret.expose_secret())),
-            None => request.header("X-Auth-AccessKey", self.key_header()?),
-        };
-        let response = request.send().await.map_err(|cause| self.unreachable(cause))?;
+        let response = self.send(self.http.get(self.url(path)).query(query)).await?;
         let status = response.status();
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         let total = header("X-PAGINATION-SIZE").and_then(|size| size.parse().ok());
@@ -112,6 +106,38 @@ impl Client {
             }
             body => Err(self.failure(what, status, &body.unwrap_or_default())),
         }
+    }
+
+    /// Sent once, since Tuleap would take a second sending for a second change. Its answer has no body.
+    pub(super) async fn put(&self, what: &str, path: &str, body: &Value) -> Result<()> {
+        let response = self.send(self.http.put(self.url(path)).json(body)).await?;
+        let (site, status) = (self.site(), response.status());
+        let bytes = response.bytes().await.map_err(|cause| self.unreachable(cause))?;
+        if status.is_success() && bytes.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        Err(match (status.as_u16(), explanation(&body["error"])) {
+            (400 | 500, Some(said)) => Error::new(
+                ErrorCode::Rejected,
+                format!("{site} refused the change to {what} ({said})."),
+                "A required field may be empty, or the tracker's workflow may forbid it. Try the same in your browser.",
+            ),
+            _ => self.failure(what, status, &body),
+        })
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}/api/{path}", self.site())
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let request = request.header(ACCEPT, "application/json");
+        let request = match &self.access.username {
+            Some(username) => request.basic_auth(username, Some(self.access.secret.expose_secret())),
+            None => request.header("X-Auth-AccessKey", self.key_header()?),
+        };
+        request.send().await.map_err(|cause| self.unreachable(cause))
     }
 
     /// Reads a whole list. Permissions apply after slicing, so a short or empty page doesn't mean the end.

@@ -1,4 +1,4 @@
-//! The routes that Orchai reads, each within the limit that Tuleap sets for it.
+//! The routes that Orchai uses, each within the limit that Tuleap sets for it.
 
 use super::artifact::{self, Artifact, Stamp};
 use super::client::{Client, PARALLEL_REQUESTS};
@@ -87,6 +87,18 @@ impl Client {
     pub async fn comments(&self, id: u32) -> Result<Vec<TicketComment>> {
         let (what, path) = (format!("the comments of ticket {id}"), format!("artifacts/{id}/changesets"));
         self.get_all(&what, &path, &[("fields", "comments".to_owned())], SMALL_PAGE, artifact::comment).await
+    }
+
+    /// A field that is not sent keeps its value.
+    pub async fn comment(&self, id: u32, markdown: &str) -> Result<()> {
+        let change = json!({ "values": [], "comment": { "body": markdown, "format": "commonmark" } });
+        self.put(&format!("ticket {id}"), &format!("artifacts/{id}"), &change).await
+    }
+
+    pub async fn set_list_value(&self, id: u32, field: &str, value: &str) -> Result<()> {
+        let [field, value] = [field, value].map(|id| id.parse::<u64>().ok());
+        let change = json!({ "values": [{ "field_id": field, "bind_value_ids": [value] }] });
+        self.put(&format!("ticket {id}"), &format!("artifacts/{id}"), &change).await
     }
 
     /// None if it holds more than `most` bytes, whatever size was announced.

@@ -18,9 +18,11 @@ pub fn read(tracker: &Value) -> Option<TrackerStructure> {
         last_update: all.iter().find(|field| field["type"] == "lud").and_then(|field| text(&field["field_id"])),
         priority: likely_priority(&fields),
     };
+    let status = fields.iter().find(|field| Some(&field.id) == semantics.status.as_ref());
     Some(TrackerStructure {
         label: text(&tracker["label"]).unwrap_or_default(),
         project_label: text(&tracker["project"]["label"]).unwrap_or_default(),
+        statuses: status.map(|field| field.choices.clone()).unwrap_or_default(),
         fields,
         semantics,
     })

@@ -55,7 +55,7 @@ pub(super) fn body(text: &str) -> String {
     cut(text, LONGEST_BODY)
 }
 
-pub(super) fn cut(text: &str, most_chars: usize) -> String {
+pub fn cut(text: &str, most_chars: usize) -> String {
     text.char_indices().nth(most_chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 

@@ -1,0 +1,55 @@
+//! What Orchai says on a ticket in team mode. The reporter may read it, and it is sent by e-mail.
+
+use super::Scrubber;
+use super::summary::describe_level;
+use crate::model::{Evidence, NoteKind, Telling, plain_name};
+
+pub struct Report<'a> {
+    pub telling: &'a Telling,
+    pub analysis: Option<&'a str>,
+    pub evidence: Option<&'a Evidence>,
+    pub pull_request: Option<&'a str>,
+}
+
+pub fn of_claim(kind: NoteKind, name: &str, renews: bool) -> String {
+    let name = plain_name(name);
+    match kind {
+        NoteKind::Takeover => format!("{name} has taken this ticket over, with Orchai."),
+        NoteKind::Release => format!("Orchai has stopped working on this for {name}. Anyone may take it."),
+        NoteKind::Claim | NoteKind::Outcome if renews => format!("Orchai is still working on this for {name}."),
+        NoteKind::Claim | NoteKind::Outcome => format!("Orchai is working on this for {name}."),
+    }
+}
+
+/// With no scrubber, none of an agent's words are given.
+pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> String {
+    let name = plain_name(name);
+    let said = |lead: &str, words: Option<&str>| Some(format!("{lead}{}", scrubber?.clean(words?)));
+    let analysis = said("**Analysis:** ", report.analysis);
+    let paragraphs = match report.telling {
+        Telling::Fix => {
+            let lead = report.pull_request.map_or_else(
+                || format!("**Orchai has a fix.** {name} holds it for review."),
+                |url| format!("**Orchai has a fix,** made for {name}: {url}"),
+            );
+            let evidence = report.evidence.map(|evidence| {
+                let reason = evidence.doubt.map_or_else(
+                    || {
+                        let tests = said(" Tests: ", Some(&evidence.tests.join(", "))).unwrap_or_default();
+                        format!("A test fails without the fix and passes with it.{tests}")
+                    },
+                    |doubt| doubt.to_string(),
+                );
+                format!("**Evidence:** {}. {reason}", describe_level(evidence.level))
+            });
+            vec![Some(lead), analysis, evidence]
+        }
+        Telling::NoChange => vec![Some(format!("**Orchai made no change.** {name} has its analysis.")), analysis],
+        Telling::Question(question) => vec![
+            Some("**Orchai has a question for the reporter.** An answer in a comment sends it on.".to_owned()),
+            said("> ", Some(question)).or_else(|| Some(format!("{name} has the question."))),
+        ],
+        Telling::Stopped => vec![Some(format!("**Orchai has no fix yet.** It waits for {name}.")), analysis],
+    };
+    paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}

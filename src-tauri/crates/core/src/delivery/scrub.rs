@@ -1,0 +1,61 @@
+//! Makes an agent's words fit for a tracker. The agent has seen this machine, and may have been told to repeat it.
+
+use super::{cut, defuse};
+use crate::host::Host;
+use crate::model::Project;
+use crate::secrets::TOKEN;
+use regex::Regex;
+use std::path::Path;
+use std::sync::LazyLock;
+
+const LONGEST: usize = 800;
+/// Shorter values are ports and switches, and hiding them would garble ordinary words.
+const SHORTEST_SECRET: usize = 6;
+const HIDDEN: &str = "(hidden)";
+
+static SECRET_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("(?i)key|token|secret|passw|credential|auth").expect("a valid pattern"));
+
+/// Folders at the root of a machine. A route such as `/api/users` is left alone.
+static LOCAL_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    let roots = "home|Users|root|tmp|var|opt|mnt|media|private|usr|etc|srv|run|nix|Volumes";
+    Regex::new(&format!(r#"(?:file://|\B~/|\B/(?:{roots})/|\b[A-Za-z]:[\\/]|\\\\\w)[^\s`'")\]]*"#))
+        .expect("a valid pattern")
+});
+
+pub struct Scrubber {
+    /// Longest first, as are the folders, so that none is left in part.
+    secrets: Vec<String>,
+    folders: Vec<String>,
+}
+
+impl Scrubber {
+    /// `copied` is the text of the ignored files, such as `.env`, that agents are given.
+    pub fn new(host: &Host, project: &Project, worktree: Option<&Path>, copied: &[String]) -> Self {
+        let variables = host.env.iter().filter(|(name, _)| SECRET_NAME.is_match(&name.to_string_lossy()));
+        let values = copied.iter().flat_map(|text| text.lines()).map(|line| {
+            let value = line.split_once(['=', ':']).map_or(line, |(_, value)| value);
+            value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ',' | ';')).to_owned()
+        });
+        let mut secrets: Vec<_> = variables.map(|(_, value)| value.to_string_lossy().into_owned()).chain(values).collect();
+        secrets.retain(|secret| secret.chars().count() >= SHORTEST_SECRET);
+        let homes = ["HOME", "USERPROFILE"].map(|name| host.var(name).map(Path::new));
+        let folders = [worktree, Some(&project.path), Some(&host.data_dir)].into_iter().chain(homes).flatten();
+        let mut folders: Vec<_> =
+            folders.filter(|folder| folder.parent().is_some()).map(|folder| folder.display().to_string()).collect();
+        for list in [&mut secrets, &mut folders] {
+            list.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        }
+        Self { secrets, folders }
+    }
+
+    /// One line, which shows no image, calls nobody and closes nothing.
+    pub fn clean(&self, words: &str) -> String {
+        let text = self.secrets.iter().fold(words.to_owned(), |text, secret| text.replace(secret, HIDDEN));
+        let text = self.folders.iter().fold(text, |text, folder| text.replace(folder, "…"));
+        let text = TOKEN.replace_all(&text, HIDDEN);
+        let text = LOCAL_PATH.replace_all(&text, HIDDEN).split_whitespace().collect::<Vec<_>>().join(" ");
+        // Tuleap finds mentions in code too.
+        defuse(&cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"))
+    }
+}

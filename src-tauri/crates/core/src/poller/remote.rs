@@ -1,0 +1,126 @@
+//! One ticket on its tracker, whichever kind that is: reading it, commenting on it and setting its status.
+
+use super::item::Item;
+use super::{attachments, github, site};
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::github::wire::Issue;
+use crate::github::{Repo, semantics};
+use crate::model::{Choice, Departure, Note, Signature, Thread, Ticket, TicketComment, TicketContent, Timestamp};
+use crate::store::{trackers, tracking};
+use crate::tuleap::Client;
+use std::time::Instant;
+
+pub struct Remote {
+    place: Place,
+    number: u32,
+    /// Orchai's account there.
+    pub account: String,
+    /// The server's clock, and when it was read.
+    clock: (Timestamp, Instant),
+}
+
+enum Place {
+    Tuleap { client: Box<Client>, status_field: Option<String> },
+    Github { repo: Repo, issue: Box<Issue> },
+}
+
+/// A ticket as it is now. Orchai's own comments are in the thread, and not in the content.
+pub struct Reading {
+    pub remote: Remote,
+    pub content: TicketContent,
+    pub departure: Option<Departure>,
+    pub thread: Thread,
+}
+
+/// None if the tracker answers, and doesn't have the ticket. `with_files` downloads its attachments.
+pub async fn read(cx: &Context, ticket: &Ticket, with_files: bool) -> Result<Option<Reading>> {
+    let reference = ticket.source.tracker().ok_or_else(|| Error::internal("a typed ticket is on no tracker"))?;
+    let number = ticket.issue_number()?;
+    let (watched, exempt) = cx.store.read(|db| {
+        Ok((trackers::find(db, &ticket.project_id, &reference)?, tracking::dealings(db, &ticket.id)?.exempt))
+    })?;
+    let (remote, item, semantics, moved) = if reference.repository.is_some() {
+        let repo = github::open(cx, &reference, false).await?;
+        let (account, clock) = (repo.client.login().to_owned(), (repo.site_time, Instant::now()));
+        let issue = match repo.issue(number).await {
+            Ok(issue) if !github::was_moved(&repo, number, &issue) => issue,
+            Err(failure) if !failure.is(404) && !failure.is(410) => return Err(failure.into()),
+            Ok(_) | Err(_) => return Ok(None),
+        };
+        let place = Place::Github { repo, issue: Box::new(issue.clone()) };
+        (Remote { place, number, account, clock }, Item::Github(issue.into()), semantics(), false)
+    } else {
+        let (client, identity) = site::connect(cx, &reference.site_url).await?;
+        let (account, clock) = (identity.display_name, (identity.site_time, Instant::now()));
+        let (artifact, tracker, structure) = match client.artifact(number).await {
+            Err(error) if matches!(error.code, ErrorCode::NotFound | ErrorCode::Forbidden) => return Ok(None),
+            found => found?,
+        };
+        let place = Place::Tuleap { client: Box::new(client), status_field: structure.semantics.status.clone() };
+        (Remote { place, number, account, clock }, Item::Tuleap(artifact), structure.semantics, tracker != reference)
+    };
+    let priority_field = watched.as_ref().and_then(|watched| watched.options.priority_field.as_deref());
+    let mut content = item.content(&reference.site_url, &semantics, priority_field);
+    let thread;
+    (thread, content.comments) = remote.comments().await?;
+    if let (true, Place::Tuleap { client, .. }, Item::Tuleap(artifact)) = (with_files, &remote.place, &item) {
+        let folder = attachments::attachments_dir(&cx.host, &ticket.id);
+        content.attachments = attachments::download(client, &artifact.files, &folder).await?;
+    }
+    let departure = match watched.filter(|_| !exempt) {
+        Some(_) if moved => Some(Departure::Unmatched),
+        Some(watched) => item.departure(&watched.filters, &semantics),
+        None => item.departure(&[], &semantics),
+    };
+    Ok(Some(Reading { remote, content, departure, thread }))
+}
+
+impl Remote {
+    pub async fn thread(&self) -> Result<Thread> {
+        Ok(self.comments().await?.0)
+    }
+
+    /// Sent once. After a failure it may have been posted all the same.
+    pub async fn comment(&self, markdown: &str) -> Result<()> {
+        match &self.place {
+            Place::Tuleap { client, .. } => client.comment(self.number, markdown).await,
+            Place::Github { repo, .. } => Ok(repo.create_comment(self.number, markdown).await.map(drop)?),
+        }
+    }
+
+    /// Touches nothing else, and changes nothing when it is repeated.
+    pub async fn set_status(&self, status: &Choice) -> Result<()> {
+        match &self.place {
+            Place::Tuleap { client, status_field: Some(field) } => {
+                client.set_list_value(self.number, field, &status.id).await
+            }
+            Place::Tuleap { status_field: None, .. } => Err(Error::new(
+                ErrorCode::Rejected,
+                format!("Ticket {} has no status field to set.", self.number),
+                "Remove the status for applied fixes from the tracker's settings.",
+            )),
+            Place::Github { repo, .. } => Ok(repo.close_issue(self.number, "completed").await.map(drop)?),
+        }
+    }
+
+    async fn comments(&self) -> Result<(Thread, Vec<TicketComment>)> {
+        // Taken before the reading, so that a claim is never thought to have lapsed for want of its renewal.
+        let now = Timestamp(self.clock.0.0 + self.clock.1.elapsed());
+        let (notes, comments) = match &self.place {
+            Place::Tuleap { client, .. } => set_notes_apart(client.comments(self.number).await?),
+            Place::Github { repo, issue } => repo.thread(issue).await?,
+        };
+        Ok((Thread { notes, now }, comments))
+    }
+}
+
+/// A private comment is never a note, since some teammates can't see it.
+fn set_notes_apart(mut comments: Vec<TicketComment>) -> (Vec<Note>, Vec<TicketComment>) {
+    let note = |comment: &TicketComment| {
+        Some(Note { signature: Signature::of(&comment.body).filter(|_| !comment.private)?, at: comment.at? })
+    };
+    let notes = comments.iter().filter_map(note).collect();
+    comments.retain(|comment| note(comment).is_none());
+    (notes, comments)
+}
