@@ -107,6 +107,9 @@ commands! {
     send_feedback(ticket_id: TicketId, body: String, comments: Vec<LineComment>) -> Ticket
         = awaited(&ticket_id, &body, comments);
     include_worktree_edits(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+    take_over_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+    refresh_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
+    accept_ticket_changes(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
 
     handle_ticket(ticket_id: TicketId, handling: Handling) -> Ticket = blocking(&ticket_id, handling);
     approve_plan(ticket_id: TicketId, subtasks: Vec<PlannedSubtask>) -> Ticket = blocking(&ticket_id, subtasks);

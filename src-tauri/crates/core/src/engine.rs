@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::lock::Lock;
 use crate::model::Pause;
-use crate::orchestrator::{self, Orders};
+use crate::orchestrator::{self, Orders, live};
 use crate::poller;
 use crate::store::queue;
 use crate::telegram;
@@ -74,6 +74,7 @@ impl Engine {
 async fn serve(cx: Context, scope: Scope, orders: Orders) {
     let mut chores = JoinSet::new();
     chores.spawn(orchestrator::watch(cx.clone(), orders.by_hand_only));
+ chores.spawn(live::keep_in_touch(cx.clone(), orders.by_hand_only));
     while !orders.finish.is_cancelled() {
         let pause = match take_turn(&cx, scope, &orders).await {
             Ok(()) => Duration::from_millis(500),
@@ -85,7 +86,8 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
         orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
     }
     if !orders.stop.is_cancelled() {
-        telegram::flush(&cx).await;
+        if let Err(error) = live::catch_up(&cx, orders.by_hand_only).await { tracing::warn!(%error, "could not record a visit"); }
+telegram::flush(&cx).await;
     }
 }
 

@@ -87,6 +87,12 @@ pub enum Command {
         #[arg(long)]
         agent: Option<String>,
     },
+    /// Take a ticket from the teammate who has claimed it
+    TakeOver(Queued),
+    /// Read a ticket on its tracker now, and show it
+    Refresh { ticket: String },
+    /// Say that you have read what changed since the analysis, so that the result is no longer stale
+    AcceptChanges { ticket: String },
     /// Have it fixed, whatever the analyst concluded
     Overrule(Queued),
     /// Ask for changes to the fix, or answer the analyst's question
@@ -182,6 +188,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Export { ticket, output } => fix::export(session, &session.ticket(&ticket)?, output.as_deref()).await,
         Command::Cancel { ticket } => {
             let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
+ session.tell_tracker(&ticket.id).await?;
             session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));
             Ok(Exit::Done)
         }
@@ -194,7 +201,14 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             let agent = agent.as_deref().map(AgentSpec::parse).transpose()?;
             queued.after(session, async |ticket| api.restart_ticket(&ticket.id, agent)).await
         }
-        Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
+        Command::TakeOver(queued) => queued.after(session, async |ticket| api.take_over_ticket(&ticket.id).await).await,
+ Command::Refresh { ticket } => show(session, &api.refresh_ticket(&session.ticket(&ticket)?.id).await?.id).map(|_| Exit::Done),
+ Command::AcceptChanges { ticket } => {
+   let ticket = api.accept_ticket_changes(&session.ticket(&ticket)?.id)?;
+   session.print(&ticket, |ticket| format!("Ticket {} is no longer stale.", ticket.artifact_id));
+   Ok(Exit::Done)
+ }
+Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
         Command::Feedback(arguments) => feedback::run(session, arguments).await,
         Command::Include(queued) => {
             queued.after(session, async |ticket| api.include_worktree_edits(&ticket.id).await).await

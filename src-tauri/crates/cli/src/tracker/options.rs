@@ -51,6 +51,15 @@ pub struct Options {
     /// Tickets of other reporters wait until you start them; "" trusts everyone
     #[arg(long, value_name = "LOGINS", value_delimiter = ',')]
     trust: Option<Vec<String>>,
+    /// Share the tracker with teammates: claim tickets and report on them, with comments
+    #[arg(long)]
+    team: bool,
+    /// Stop claiming and reporting
+    #[arg(long, conflicts_with = "team")]
+    no_team: bool,
+    /// The status to give a ticket when its fix is applied; "" sets none
+    #[arg(long, value_name = "STATUS")]
+    applied_status: Option<String>,
 }
 
 impl Options {
@@ -84,7 +93,13 @@ impl Options {
         if let Some(logins) = &self.trust {
             config.options.trusted_reporters = api.find_tuleap_users(&tracker.site_url, logins).await?;
         }
-        let backlog = match (self.backlog, self.queue.is_empty()) {
+        config.options.team = self.team || (config.options.team && !self.no_team);
+ match self.applied_status.as_deref().map(str::trim) {
+  None => {}
+  Some("") => config.options.applied_status = None,
+  Some(name) => config.options.applied_status = Some(api.get_tracker_fields(tracker).await?.status_named(name)?),
+ }
+let backlog = match (self.backlog, self.queue.is_empty()) {
             (true, _) => Backlog::All,
             (false, true) => Backlog::None,
             (false, false) => Backlog::Some(self.queue),

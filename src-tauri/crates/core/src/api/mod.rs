@@ -6,6 +6,7 @@ mod credentials;
 mod doctor;
 mod feedback;
 mod github;
+mod live;
 mod notifications;
 mod projects;
 mod queue;

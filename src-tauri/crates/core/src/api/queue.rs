@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::lock::Lock;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::orchestrator::{self, Situation};
-use crate::store::{events, queue, settings, tickets};
+use crate::store::{events, queue, settings, tickets, tracking};
 
 const PENDING_SHOWN: u32 = 100;
 
@@ -43,9 +43,9 @@ impl Api {
         self.cx.store.write(|db| queue::update(db, |state| *state = queue::QueueState::default()))
     }
 
-    /// Whether a ticket is running, or could start now.
+    /// Whether a ticket is running, could start now, or is due to be read on its tracker.
     pub fn has_work(&self) -> Result<bool> {
-        self.cx.store.read(|db| orchestrator::has_work(db, false))
+        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || tracking::due_visit(db, false)?.is_some()))
     }
 
     /// The pause that keeps this ticket in the queue, if one does.

@@ -7,7 +7,7 @@ use crate::model::{
     AgentConfig, AgentSpec, AnalystVerdict, Architecture, Outcome, Progress, Question, Review, ReviewAuthor, ReviewId,
     Ticket, TicketId, TicketStatus,
 };
-use crate::orchestrator::{self, Situation};
+use crate::orchestrator::Situation;
 use crate::store::tickets::Standing;
 use crate::store::{Db, attempts, reviews, steps, subtasks, tickets};
 use crate::workflow::Decision;
@@ -21,7 +21,8 @@ impl Api {
             (TicketStatus::Error | TicketStatus::Cancelled, _) | (_, Some(Question::Subtasks)) => {
                 self.requeue(id, go_on)
             }
-            (_, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => self.start_ticket(id),
+            _ if ticket.outcome == Some(Outcome::TakenElsewhere) => self.requeue(id, go_on),
+ (_, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => self.start_ticket(id),
             _ => self.restart_ticket(id, None),
         }
     }
@@ -75,11 +76,10 @@ impl Api {
             if matches!(ticket.status, TicketStatus::Done | TicketStatus::Error) {
                 return Err(refusal(&ticket, "has already ended", "Discard it if you don't want its work."));
             }
-            let tree = orchestrator::tree(db, id)?;
-            let mut unended: Vec<_> = tree.nodes().into_iter().map(|node| node.ticket.clone()).collect();
-            unended.retain(|ticket| !matches!(ticket.status, TicketStatus::Done | TicketStatus::Error));
-            unended.iter().try_for_each(|ticket| tickets::set_standing(db, &ticket.id, &Standing::Cancelled))?;
-            Ok(unended)
+            let mut unended = subtasks::cancel_descendants(db, id)?;
+ tickets::set_standing(db, id, &Standing::Cancelled)?;
+ unended.push(ticket);
+ Ok(unended)
         })?;
         let stopped = async {
             while Lock::Engine.is_held(&self.cx.host)?

@@ -7,8 +7,8 @@ use crate::model::{
     Handling, LogBatch, NewTicket, ProjectId, Question, StepId, Ticket, TicketContent, TicketFilter, TicketId,
     TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
-use crate::store::{Db, attempts, projects, reviews, step_logs, steps, subtasks, tickets, worktrees};
-use crate::{notifier, poller};
+use crate::store::{Db, attempts, events, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
+use crate::poller;
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;
@@ -127,9 +127,10 @@ impl Api {
             let attempts = attempts::of_ticket(db, id)?;
             let reviews =
                 attempts.iter().map(|attempt| reviews::of_attempt(db, &attempt.id)).collect::<Result<Vec<_>>>()?;
-            Ok(TicketResult {
+            let content = tickets::content(db, id)?;
+Ok(TicketResult {
                 ticket: tickets::get(db, id)?,
-                content: tickets::content(db, id)?,
+                changes: tracking::changes(db, id, &content)?, content,
                 analyst_report,
                 developer_report,
                 attempts,
@@ -163,7 +164,7 @@ fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Resu
         trusted: true,
     };
     let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
-    notifier::new_tickets(db, project_id, None, std::slice::from_ref(&id))?;
+    events::ticket_changed(db, &id)?;
     Ok(id)
 }
 

@@ -92,11 +92,13 @@ impl Api {
     }
 
     pub async fn manual_poll(&self, id: &TrackerId) -> Result<PollReport> {
-        poller::poll(&self.cx, id).await
+        let report = poller::poll(&self.cx, id).await?;
+ self.catch_up(Some(&self.get_tracker(id)?.project_id)).await?; Ok(report)
     }
 
     /// Polls the trackers of one project, or of all.
     pub async fn poll_trackers(&self, project_id: Option<&ProjectId>) -> Result<Vec<PollReport>> {
-        poller::poll_all(&self.cx, project_id).await
+        let reports = poller::poll_all(&self.cx, project_id).await?;
+ self.catch_up(project_id).await?; Ok(reports)
     }
 }

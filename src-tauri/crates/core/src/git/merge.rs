@@ -81,6 +81,11 @@ impl Repository {
         Ok(identity.rfind('>').map_or_else(|| format!("{OWN_NAME} <{OWN_ADDRESS}>"), |end| identity[..=end].to_owned()))
     }
 
+    pub async fn user_name(&self) -> Result<Option<String>> {
+        let author = self.author().await?;
+        Ok(author.split_once(" <").map(|(name, _)| name.to_owned()).filter(|name| name != OWN_NAME))
+    }
+
     pub async fn require_identity(&self) -> Result<()> {
         if self.has_identity().await? {
             return Ok(());

@@ -7,7 +7,7 @@ use crate::model::{
     Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
     TrackerId,
 };
-use crate::model::{EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
+use crate::model::{Departure, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
 use crate::store::tickets::Standing;
 use crate::store::{Db, events, notifications, subtasks, tickets};
 use crate::telegram;
@@ -49,6 +49,20 @@ pub fn analysis_done(db: &Db, id: &TicketId) -> Result<()> {
     )
 }
 
+/// Notes that a ticket with work on it is no longer wanted.
+pub fn ticket_departed(db: &Db, ticket: &Ticket, departure: Departure) -> Result<()> {
+    let message = match departure {
+        Departure::Closed => "It was closed on its tracker. Its work is kept.",
+        Departure::Deleted => "It is gone from its tracker. Its work is kept.",
+        Departure::Unmatched => "It no longer matches the filter. Its work is kept.",
+    };
+    notifications::insert(db, about(ticket, NotificationKind::AnalysisDone, message), false)
+}
+
+pub fn ticket_reopened(db: &Db, id: &TicketId) -> Result<()> {
+    notifications::insert(db, about(&tickets::get(db, id)?, NotificationKind::NewTicket, "It was reopened."), false)
+}
+
 /// Announces where the engine left a ticket.
 pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
     use NotificationKind::{AnalysisDone, Error, FixReady};
@@ -77,9 +91,9 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         Standing::NeedsInput(Question::Plan) => (AnalysisDone, summed_up("Its plan waits for your approval.")),
         Standing::NeedsInput(Question::Approval) => (FixReady, summed_up("It waits for your approval to land.")),
         Standing::NeedsInput(Question::Subtasks) => (AnalysisDone, "Its subtasks need you: none can go on.".to_owned()),
-        // The user brought these about, and knows.
+        // The user brought these about, or need do nothing.
         Standing::NeedsInput(Question::Conflict | Question::UntrustedReporter | Question::Held)
-        | Standing::Done(Outcome::Applied | Outcome::Discarded)
+        | Standing::Done(Outcome::Applied | Outcome::Discarded | Outcome::TakenElsewhere)
         | Standing::Open(_)
         | Standing::Cancelled => return Ok(()),
     };

@@ -1,7 +1,7 @@
 //! Hands tickets to drivers, first in first out, and stops the driver of a ticket that was cancelled.
 
 use super::situation::Situation;
-use super::{driver, housekeeping, recovery};
+use super::{driver, housekeeping, live, recovery};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
@@ -73,7 +73,8 @@ impl Drivers {
     /// Makes the drivers match the database. Returns how long nothing can change by time alone.
     fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
         for (id, Driver { cancel, .. }) in &self.tickets {
-            if !tickets::find(db, id)?.is_some_and(|ticket| ticket.status.is_open()) {
+            let open = tickets::find(db, id)?.filter(|ticket| ticket.status.is_open());
+ if open.map_or(Ok(true), |ticket| live::has_lapsed(db, &ticket))? {
                 cancel.cancel();
             }
         }

@@ -1,7 +1,7 @@
 //! Takes one ticket from step to step, until it ends, needs the user or has to wait.
 
 use super::situation::Situation;
-use super::{RETRY_DELAY, ending, recovery, steps as work};
+use super::{RETRY_DELAY, ending, live, recovery, steps as work};
 use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
@@ -31,39 +31,60 @@ async fn take_steps(cx: &Context, id: &TicketId, finish: &CancellationToken, can
     for step in cx.store.read(steps::running)?.iter().filter(|step| step.ticket_id == *id) {
         recovery::close(cx, step).await?;
     }
-    while let Some((situation, step)) =
-        cx.store.write(|db| begin_next(db, id, finish.is_cancelled() || cancel.is_cancelled()))?
-    {
-        tracing::info!(ticket = %id, step = %step.kind, "step started");
-        if let Err(failure) = work::run(cx, &situation, &step, cancel).await {
-            tracing::warn!(ticket = %id, step = %step.kind, code = ?failure.error.code, "step did not succeed");
-            return cx.store.write(|db| ending::step_failed(db, &situation, &step, failure, cancel.is_cancelled()));
+    let (mut is_cleared, mut note) = (false, None);
+    loop {
+        let leaving = finish.is_cancelled() || cancel.is_cancelled();
+        match cx.store.write(|db| begin_next(db, id, leaving, is_cleared))? {
+            Next::Stop => return Ok(()),
+            Next::Clear => {
+                let clearing = finish.run_until_cancelled(cancel.run_until_cancelled(live::clear(cx, id)));
+                match clearing.await.flatten() {
+                    Some(Ok(unread)) => (is_cleared, note) = (true, unread),
+                    Some(Err(error)) => return cx.store.write(|db| ending::not_cleared(db, id, error)),
+                    None => {}
+                }
+            }
+            Next::Take(begun) => {
+                let (situation, step) = *begun;
+                tracing::info!(ticket = %id, step = %step.kind, "step started");
+                is_cleared = false;
+                if let Err(failure) = work::run(cx, &situation, &step, note.take(), cancel).await {
+                    tracing::warn!(ticket = %id, step = %step.kind, code = ?failure.error.code, "step did not succeed");
+                    let stopped = cancel.is_cancelled();
+                    return cx.store.write(|db| ending::step_failed(db, &situation, &step, failure, stopped));
+                }
+            }
         }
     }
-    Ok(())
+}
+
+enum Next {
+    /// The ticket has to be read on its tracker first.
+    Clear,
+    Take(Box<(Situation, Step)>),
+    Stop,
 }
 
 /// Begins the next step, or leaves the ticket where it has to stop.
-fn begin_next(db: &Db, id: &TicketId, leaving: bool) -> Result<Option<(Situation, Step)>> {
+fn begin_next(db: &Db, id: &TicketId, leaving: bool, is_cleared: bool) -> Result<Next> {
     let situation = Situation::read(db, id)?;
-    if !situation.ticket.status.is_open() {
-        return Ok(None);
+    if !situation.ticket.status.is_open() { return Ok(Next::Stop);
     }
     match situation.decide() {
         Decision::Run(_) if leaving || situation.held_by(&queue::pauses(db, Timestamp::now())?).is_some() => {
             ending::put_back(db, &situation)?
         }
-        Decision::Run(kind) => {
-            let step = begin(db, &situation, kind)?;
-            return Ok(Some((situation, step)));
-        }
+        Decision::Run(kind) if !is_cleared && (kind.role().is_some() || situation.claim_on.is_some()) => {
+ return Ok(Next::Clear); }
+ Decision::Run(_) if situation.claim_on.is_some() => ending::not_claimed(db, &situation)?,
+ Decision::Run(kind) => { let step = begin(db, &situation, kind)?; return Ok(Next::Take(Box::new((situation, step)))); }
         Decision::Repair(failure) => {
             let (commit, body) = (situation.fix().map(str::to_owned), prompts::repair_request(&failure));
             reviews::insert(
                 db,
                 &Review::requesting_changes(&situation.attempt.id, ReviewAuthor::Checks, commit, body),
             )?;
-            return begin_next(db, id, leaving);
+            return begin_next(db, id, leaving, is_cleared);
         }
         Decision::Wait(wait) => {
             subtasks::update_route(db, id, |route| route.landing &= !situation.must_yield_turn(wait))?;
@@ -74,8 +95,7 @@ fn begin_next(db: &Db, id: &TicketId, leaving: bool) -> Result<Option<(Situation
         Decision::Finish(outcome) => ending::settle(db, &situation, &Standing::Done(outcome))?,
         Decision::GiveUp => ending::give_up(db, &situation)?,
     }
-    Ok(None)
-}
+ Ok(Next::Stop) }
 
 fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
     let step = match situation.steps.last() {
@@ -92,7 +112,8 @@ fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
     subtasks::update_route(db, &step.ticket_id, |route| {
         route.landing = kind == StepKind::Land || (route.landing && kind != StepKind::Develop)
     })?;
-    tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
+    live::step_begins(db, &step.ticket_id, kind)?;
+tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
     let started = TicketProcessingStarted {
         ticket_id: step.ticket_id.clone(),
         step_id: step.id.clone(),

@@ -3,7 +3,7 @@
 use super::situation::Situation;
 use super::steps::Failure;
 use crate::error::{Error, ErrorCode, Result};
-use crate::model::{Pause, Question, Step, StepStatus, TicketStatus, Timestamp};
+use crate::model::{Pause, Question, Step, StepStatus, TicketId, TicketStatus, Timestamp};
 use crate::notifier;
 use crate::store::tickets::Standing;
 use crate::store::{Db, queue, steps, subtasks, tickets};
@@ -77,7 +77,7 @@ pub fn step_failed(db: &Db, situation: &Situation, step: &Step, failure: Failure
         | ErrorCode::RepositoryMissing
         | DiskFull => Pause::Blocked { error: error.clone() },
         ErrorCode::Unreachable | ErrorCode::RateLimited if situation.ticket.is_on_github() => {
-            Pause::Github { error: error.clone(), until: Timestamp(Timestamp::now().0 + TimeDelta::minutes(1)) }
+            Pause::Github { error: error.clone(), until: in_a_minute() }
         }
         CostCap => {
             steps::set_status(db, step, StepStatus::Deferred, Some(&error))?;
@@ -93,11 +93,39 @@ pub fn step_failed(db: &Db, situation: &Situation, step: &Step, failure: Failure
     pause(db, situation, not_the_tickets_fault)
 }
 
+/// For a team's ticket that could not be read or claimed.
+pub fn not_cleared(db: &Db, id: &TicketId, error: Error) -> Result<()> {
+    let situation = Situation::read(db, id)?;
+    let is_the_tickets_own = matches!(error.code, ErrorCode::NotFound | ErrorCode::Forbidden | ErrorCode::Rejected);
+    match situation.claim_on.clone().filter(|_| !is_the_tickets_own) {
+        _ if !situation.ticket.status.is_open() => Ok(()),
+        Some(site_url) => {
+            put_back(db, &situation)?;
+            pause(db, &situation, Pause::Team { site_url, error, until: in_a_minute() })
+        }
+        None => settle(db, &situation, &Standing::Failed(error)),
+    }
+}
+
+/// For a subtask that was sent on while its root is given up, or with a teammate.
+pub fn not_claimed(db: &Db, situation: &Situation) -> Result<()> {
+    let error = Error::wrong_state(
+        format!("This copy of Orchai doesn't hold ticket {}.", subtasks::root(db, &situation.ticket.id)?.artifact_id),
+        "Retry that ticket, or take it over.",
+    );
+    settle(db, situation, &Standing::Failed(error))
+}
+
+fn in_a_minute() -> Timestamp {
+    Timestamp(Timestamp::now().0 + TimeDelta::minutes(1))
+}
+
 /// Tells the user only of a pause that wasn't there.
 fn pause(db: &Db, situation: &Situation, pause: Pause) -> Result<()> {
     let same = |other: &Pause| match (other, &pause) {
         (Pause::UsageLimit { agent: one, .. }, Pause::UsageLimit { agent: another, .. }) => one == another,
-        (one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),
+        (Pause::Team { site_url: one, .. }, Pause::Team { site_url: another, .. }) => one == another,
+(one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),
     };
     let known = queue::update(db, |state| {
         let known = state.pauses.iter().any(same);
@@ -106,7 +134,7 @@ fn pause(db: &Db, situation: &Situation, pause: Pause) -> Result<()> {
         known
     })?;
     // Trouble that passes by itself shows in the queue, and wakes nobody.
-    if known || matches!(pause, Pause::Github { .. }) {
+    if known || matches!(pause, Pause::Github { .. } | Pause::Team { .. }) {
         Ok(())
     } else {
         notifier::problem(db, &situation.project.id, "The queue is paused", &pause.to_string())

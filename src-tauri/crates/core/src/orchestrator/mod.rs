@@ -8,6 +8,7 @@ mod dispatch;
 mod driver;
 mod ending;
 mod housekeeping;
+pub mod live;
 mod log;
 mod recovery;
 mod situation;

@@ -58,6 +58,8 @@ pub struct Tracker {
     pub priority_field: Option<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trusted_reporters: Vec<Text>,
-    pub analyst: Option<Agent>,
+    pub team: Option<bool>,
+ pub applied_status: Option<Text>,
+pub analyst: Option<Agent>,
     pub developer: Option<Agent>,
 }

@@ -24,6 +24,7 @@ pub struct ImportedTracker {
     pub conditions: Vec<OnLine>,
     pub priority_field: Option<OnLine>,
     pub trusted_reporters: Vec<OnLine>,
+ pub applied_status: Option<OnLine>,
     /// All the rest.
     pub config: TrackerConfig,
 }
@@ -176,11 +177,13 @@ impl Source {
         for condition in &tracker.conditions {
             self.at(condition, TypedCondition::parse_group(condition.get_ref()))?;
         }
-        Ok(ImportedTracker {
+        config.options.team = tracker.team.unwrap_or(false);
+Ok(ImportedTracker {
             url: self.later(&tracker.url),
             conditions: tracker.conditions.iter().map(|text| self.later(text)).collect(),
             priority_field: tracker.priority_field.as_ref().map(|text| self.later(text)),
-            trusted_reporters: tracker.trusted_reporters.iter().map(|text| self.later(text)).collect(),
+            applied_status: tracker.applied_status.as_ref().map(|text| self.later(text)),
+trusted_reporters: tracker.trusted_reporters.iter().map(|text| self.later(text)).collect(),
             config,
         })
     }

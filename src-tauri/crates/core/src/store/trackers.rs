@@ -3,7 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{
+use crate::model::{Ticket, TrackerOptions, 
     Changed, FilterGroup, PollCursor, ProjectId, Timestamp, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
 };
 use rusqlite::{Params, Row, params};
@@ -159,4 +159,10 @@ pub fn remove(db: &Db, id: &TrackerId) -> Result<()> {
 
 fn missing(id: &TrackerId) -> Error {
     Error::not_found(format_args!("watched tracker {id}"))
+}
+
+/// Those of the tracker that the ticket is on, if its project watches it.
+pub fn options_for(db: &Db, ticket: &Ticket) -> Result<TrackerOptions> {
+    let watched = ticket.source.tracker().map(|tracker| find(db, &ticket.project_id, &tracker)).transpose()?;
+    Ok(watched.flatten().map(|watched| watched.options).unwrap_or_default())
 }

@@ -1,7 +1,7 @@
 //! What ties a ticket to its tracker: the tracking, dealings, basis and visit columns of `processed_tickets`.
 
 use super::column::{Json, json};
-use super::{Db, all, events, execute, first};
+use super::{Db, all, events, execute, first, tickets, trackers};
 use crate::error::{Error, Result};
 use crate::model::{Dealings, TicketChange, TicketContent, TicketId, Timestamp, TrackerId, Tracking};
 
@@ -28,6 +28,17 @@ pub fn update<T>(db: &Db, id: &TicketId, change: impl FnOnce(&mut Tracking, &mut
         events::ticket_changed(db, id)?;
     }
     Ok(value)
+}
+
+/// The ticket's site, if it is shared with a team and this copy has no claim on it that still holds.
+pub fn site_to_claim_on(db: &Db, id: &TicketId) -> Result<Option<String>> {
+    let ticket = tickets::get(db, id)?;
+    if !trackers::options_for(db, &ticket)?.team {
+        return Ok(None);
+    }
+    let is_good = dealings(db, id)?.good_until.is_none_or(|until| until > Timestamp::now());
+    let is_held = is_good && ticket.tracking.claim.is_some_and(|claim| claim.mine);
+    Ok(ticket.source.tracker().filter(|_| !is_held).map(|tracker| tracker.site_url))
 }
 
 /// The ticket as it was analysed, or as the user vetted it. None while it is still the same.

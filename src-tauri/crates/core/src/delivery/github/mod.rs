@@ -13,7 +13,7 @@ mod pulls;
 mod review;
 mod text;
 
-pub use text::defuse;
+pub use text::{cut, defuse};
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};

@@ -8,7 +8,7 @@ use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, Run
 use crate::orchestrator::RETRY_DELAY;
 use crate::orchestrator::commands::confine;
 use crate::process::Confinement;
-use crate::store::{Db, baselines, queue, reviews, steps, tickets};
+use crate::store::{tracking, Db, baselines, queue, reviews, steps, tickets};
 use crate::{workflow, worktrees};
 use std::time::Duration;
 
@@ -34,7 +34,7 @@ impl StepRun<'_> {
         let spec = situation.agent(role);
         let prompt = self.cx.store.read(|db| self.prompt(db, role, patch))?;
         self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
-        let attachments = self.cx.store.read(|db| tickets::content(db, &situation.ticket.id))?.attachments;
+        let attachments = self.cx.store.read(|db| tracking::content_for_agents(db, &situation.ticket.id))?.attachments;
         let folder = attachments
             .iter()
             .find_map(|attachment| attachment.file.as_ref()?.parent())
@@ -93,7 +93,7 @@ impl StepRun<'_> {
         let briefing = Briefing {
             project: &situation.project,
             artifact_id: &situation.ticket.artifact_id,
-            ticket: &tickets::content(db, &situation.ticket.id)?,
+            ticket: &tracking::content_for_agents(db, &situation.ticket.id)?,
             analyst_report: analyst_report.as_deref(),
             developer_report: developer_report.as_deref(),
             overruled: situation.attempt.progress.overruled,

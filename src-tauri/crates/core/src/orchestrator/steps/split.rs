@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     AnalystVerdict, Architecture, NewTicket, Progress, Route, Stage, Ticket, TicketContent, TicketField, TicketId,
 };
-use crate::store::{Db, attempts, subtasks, tickets};
+use crate::store::{tracking, Db, attempts, subtasks, tickets};
 use crate::workflow;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
@@ -27,7 +27,7 @@ fn create_rows(run: &StepRun<'_>, db: &Db) -> Result<()> {
     if !tickets::get(db, &parent.id)?.status.is_open() {
         return Err(Error::cancelled());
     }
-    let whole = tickets::content(db, &parent.id)?;
+    let whole = tracking::content_for_agents(db, &parent.id)?;
     let goal = architecture.plan.as_ref().map_or("", |plan| &plan.summary);
     let titles: Vec<_> = architecture
         .to_create
