@@ -1,7 +1,7 @@
 //! What every subcommand is given: the API, the global options and the project that they point to.
 
 use crate::output;
-use orchai_core::model::{Project, ProjectId, Ticket};
+use orchai_core::model::{Project, ProjectId, Ticket, TicketId};
 use orchai_core::{Api, Host, Result};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -49,6 +49,14 @@ impl Session {
 
     pub fn ticket(&self, name: &str) -> Result<Ticket> {
         self.api.find_ticket(name, self.options.project.as_deref(), &current_folder())
+    }
+
+    /// Posts what the ticket owes its tracker, since no engine may be running to do so.
+    pub async fn tell_tracker(&self, id: &TicketId) -> Result<()> {
+        if let Some(error) = self.api.tell_tracker(id).await? {
+            output::progress(&format!("The tracker was not told yet. {error} Orchai will try again."));
+        }
+        Ok(())
     }
 
     /// Prints the command's result: `value` with `--json`, and otherwise `text`.

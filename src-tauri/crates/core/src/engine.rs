@@ -74,7 +74,7 @@ impl Engine {
 async fn serve(cx: Context, scope: Scope, orders: Orders) {
     let mut chores = JoinSet::new();
     chores.spawn(orchestrator::watch(cx.clone(), orders.by_hand_only));
- chores.spawn(live::keep_in_touch(cx.clone(), orders.by_hand_only));
+    chores.spawn(live::keep_in_touch(cx.clone(), orders.by_hand_only));
     while !orders.finish.is_cancelled() {
         let pause = match take_turn(&cx, scope, &orders).await {
             Ok(()) => Duration::from_millis(500),
@@ -86,8 +86,10 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
         orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
     }
     if !orders.stop.is_cancelled() {
-        if let Err(error) = live::catch_up(&cx, orders.by_hand_only).await { tracing::warn!(%error, "could not record a visit"); }
-telegram::flush(&cx).await;
+        if let Err(error) = live::catch_up(&cx, orders.by_hand_only).await {
+            tracing::warn!(%error, "could not record a visit");
+        }
+        telegram::flush(&cx).await;
     }
 }
 

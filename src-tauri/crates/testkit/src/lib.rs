@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod github;
+mod latency;
 pub mod repository;
 mod server;
 pub mod telegram;

@@ -1,5 +1,6 @@
 //! Serves routes on loopback from a thread of its own, so that synchronous and asynchronous tests can both use it.
 
+use crate::latency::{self, Latency};
 use axum::Router;
 use axum_server::tls_rustls::RustlsConfig;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
@@ -18,6 +19,7 @@ pub enum Transport {
 
 pub struct Server {
     pub url: String,
+    pub latency: Latency,
     pub certificate: Option<String>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -35,13 +37,15 @@ impl Server {
         let identity = identity(transport);
         let url = format!("{}://{}", if identity.is_some() { "https" } else { "http" }, listener.local_addr().unwrap());
         let certificate = identity.as_ref().map(|identity| identity.to_trust.clone());
+        let latency = Latency::default();
+        let routes = routes.layer(axum::middleware::from_fn_with_state(latency.clone(), latency::delay));
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
             runtime.spawn(serve(listener, routes, identity));
             let _ = runtime.block_on(stopped);
         });
-        Self { url, certificate, running: Some((stop, thread)) }
+        Self { url, latency, certificate, running: Some((stop, thread)) }
     }
 }
 

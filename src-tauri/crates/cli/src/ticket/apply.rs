@@ -61,6 +61,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
             branches.push(result);
         }
     }
+    session.tell_tracker(&ticket.id).await?;
     let error: Option<Error> = branches.iter().find_map(|branch| branch.error.clone());
     let closing = match error {
         Some(_) if several => {

@@ -64,6 +64,7 @@ pub async fn discard(session: &Session, ticket: &Ticket, reason: Option<&str>) -
     }
     let removed = worktree::remove(session, &ticket.id).await?;
     let discarded = session.api.discard_ticket(&ticket.id).await?;
+    session.tell_tracker(&ticket.id).await?;
     session
         .print(&discarded, |it| format!("Closed ticket {}.\n{}", it.artifact_id, worktree::describe_removal(&removed)));
     Ok(Exit::Done)

@@ -3,7 +3,7 @@
 use crate::output;
 use crate::session::{Exit, Session};
 use orchai_core::Result;
-use orchai_core::model::{Question, Ticket, TicketFilter, TicketOrder, TicketStatus};
+use orchai_core::model::{Outcome, Question, Ticket, TicketFilter, TicketOrder, TicketStatus, Tracking};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,8 +48,13 @@ pub fn standing(ticket: &Ticket) -> String {
         Question::Held => "held",
         Question::Approval => "to approve",
     });
-    match ticket.outcome.map(|outcome| outcome.to_string().replace('_', " ")).as_deref().or(question) {
-        Some(detail) => format!("{}, {detail}", ticket.status),
-        None => ticket.status.to_string(),
-    }
+    let Tracking { departure, stale, in_base, claim, .. } = &ticket.tracking;
+    let outcome = ticket.outcome.map(|outcome| match (outcome, claim) {
+        (Outcome::TakenElsewhere, Some(claim)) => format!("taken by {}", claim.name),
+        (Outcome::Merged, _) if *in_base => "already in the base".to_owned(),
+        (outcome, _) => outcome.to_string().replace('_', " "),
+    });
+    let details =
+        [outcome, question.map(String::from), departure.map(|it| it.to_string()), stale.then(|| "stale".to_owned())];
+    [ticket.status.to_string()].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }

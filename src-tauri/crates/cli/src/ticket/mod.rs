@@ -188,7 +188,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Export { ticket, output } => fix::export(session, &session.ticket(&ticket)?, output.as_deref()).await,
         Command::Cancel { ticket } => {
             let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
- session.tell_tracker(&ticket.id).await?;
+            session.tell_tracker(&ticket.id).await?;
             session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));
             Ok(Exit::Done)
         }
@@ -202,13 +202,15 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             queued.after(session, async |ticket| api.restart_ticket(&ticket.id, agent)).await
         }
         Command::TakeOver(queued) => queued.after(session, async |ticket| api.take_over_ticket(&ticket.id).await).await,
- Command::Refresh { ticket } => show(session, &api.refresh_ticket(&session.ticket(&ticket)?.id).await?.id).map(|_| Exit::Done),
- Command::AcceptChanges { ticket } => {
-   let ticket = api.accept_ticket_changes(&session.ticket(&ticket)?.id)?;
-   session.print(&ticket, |ticket| format!("Ticket {} is no longer stale.", ticket.artifact_id));
-   Ok(Exit::Done)
- }
-Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
+        Command::Refresh { ticket } => {
+            show(session, &api.refresh_ticket(&session.ticket(&ticket)?.id).await?.id).map(|_| Exit::Done)
+        }
+        Command::AcceptChanges { ticket } => {
+            let ticket = api.accept_ticket_changes(&session.ticket(&ticket)?.id)?;
+            session.print(&ticket, |ticket| format!("Ticket {} is no longer stale.", ticket.artifact_id));
+            Ok(Exit::Done)
+        }
+        Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
         Command::Feedback(arguments) => feedback::run(session, arguments).await,
         Command::Include(queued) => {
             queued.after(session, async |ticket| api.include_worktree_edits(&ticket.id).await).await

@@ -6,8 +6,8 @@ use crate::output;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{
-    Application, ApplicationState, Claim, CommandRun, TicketChange, Evidence, Outcome, Plan, Question, Review, ReviewAuthor, ReviewVerdict,
-    Step, Ticket, TicketId, TicketResult, TicketStatus, TicketTree,
+    Application, ApplicationState, Claim, CommandRun, Evidence, Outcome, Plan, Question, Review, ReviewAuthor,
+    ReviewVerdict, Step, Ticket, TicketChange, TicketId, TicketResult, TicketStatus, TicketTree,
 };
 use serde::Serialize;
 use std::time::Duration;
@@ -43,8 +43,8 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         ("Summary", ticket.summary.clone()),
         ("Error", ticket.error.as_ref().map(ToString::to_string)),
         ("Address", result.content.url.clone()),
- ("Claim", ticket.tracking.claim.as_ref().map(describe_claim)),
- ("Tracker", ticket.tracking.trouble.as_ref().map(|error| format!("{error} Orchai will try again."))),
+        ("Claim", ticket.tracking.claim.as_ref().map(describe_claim)),
+        ("Tracker", ticket.tracking.trouble.as_ref().map(|error| format!("{error} Orchai will try again."))),
         ("Waits for", tree.waits_for.map(|wait| wait.to_string())),
         ("Pull", tree.pull_request_url.clone()),
         (
@@ -75,7 +75,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
     let sections = [
         ("Changed since the analysis", Some(result.changes.iter().map(describe_change).collect::<Vec<_>>().join("\n"))),
-("Ticket", Some(result.content.description.clone())),
+        ("Ticket", Some(result.content.description.clone())),
         (
             "Comments",
             Some(
@@ -103,7 +103,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
 }
 
 fn describe_claim(Claim { name, mine, until }: &Claim) -> String {
-    let until = until.map(|until| until.0.with_timezone(&chrono::Local).format(", until %Y-%m-%d %H:%M").to_string());
+    let until = until.map(|until| format!(", until {}", output::local_time(until)));
     format!("{}{}", if *mine { "Yours" } else { name }, until.unwrap_or_default())
 }
 
@@ -112,7 +112,9 @@ fn describe_change(change: &TicketChange) -> String {
         TicketChange::Title { before, after } => format!("- Title: {after} (was: {before})"),
         TicketChange::Field { label, before, after } => format!("- {label}: {after} (was: {before})"),
         TicketChange::Description { before, .. } => format!("- The description was: {}", before.replace('\n', "\n  ")),
-        TicketChange::Comment { comment } => format!("- {} wrote: {}", comment.author, comment.body.replace('\n', "\n  ")),
+        TicketChange::Comment { comment } => {
+            format!("- {} wrote: {}", comment.author, comment.body.replace('\n', "\n  "))
+        }
         TicketChange::Attachment { name } => format!("- New attachment: {name}"),
     }
 }
@@ -188,7 +190,7 @@ fn next_move(ticket: &Ticket) -> Option<String> {
     let moves: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
         (_, Some(Outcome::FixReady), _) => &["diff {}", "apply {} --to BRANCH", "feedback {} TEXT"],
         (_, Some(Outcome::TakenElsewhere), _) => &["take-over {}"],
-(_, _, Some(Question::Plan)) => &["approve {}", "replan {} ADVICE"],
+        (_, _, Some(Question::Plan)) => &["approve {}", "replan {} ADVICE"],
         (_, _, Some(Question::Approval)) => &["diff {}", "approve {}", "feedback {} TEXT"],
         (_, _, Some(Question::Subtasks)) => &["start SUBTASK", "retry SUBTASK", "skip SUBTASK", "replan {}"],
         (_, _, Some(Question::TooBig)) => {

@@ -94,12 +94,14 @@ impl Options {
             config.options.trusted_reporters = api.find_tuleap_users(&tracker.site_url, logins).await?;
         }
         config.options.team = self.team || (config.options.team && !self.no_team);
- match self.applied_status.as_deref().map(str::trim) {
-  None => {}
-  Some("") => config.options.applied_status = None,
-  Some(name) => config.options.applied_status = Some(api.get_tracker_fields(tracker).await?.status_named(name)?),
- }
-let backlog = match (self.backlog, self.queue.is_empty()) {
+        match self.applied_status.as_deref().map(str::trim) {
+            None => {}
+            Some("") => config.options.applied_status = None,
+            Some(name) => {
+                config.options.applied_status = Some(api.get_tracker_fields(tracker).await?.status_named(name)?)
+            }
+        }
+        let backlog = match (self.backlog, self.queue.is_empty()) {
             (true, _) => Backlog::All,
             (false, true) => Backlog::None,
             (false, false) => Backlog::Some(self.queue),

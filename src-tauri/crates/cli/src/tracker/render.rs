@@ -36,6 +36,7 @@ pub fn trackers(trackers: &[WatchedTracker]) -> String {
         let state = match (tracker.needs_login, &tracker.last_error) {
             (true, _) => "needs a login",
             (false, Some(_)) => "failing",
+            (false, None) if tracker.options.team => "active, team",
             (false, None) => "active",
         };
         [
@@ -88,7 +89,13 @@ fn tally(preview: &TrackerPreview) -> String {
 }
 
 fn watching(tracker: &WatchedTracker) -> String {
-    format!("Watching {} every {} min for: {}", tracker.tracker_label, tracker.polling_interval, filter(tracker))
+    let (label, options) = (&tracker.tracker_label, &tracker.options);
+    let lines = [
+        Some(format!("Watching {label} every {} min for: {}", tracker.polling_interval, filter(tracker))),
+        options.team.then(|| "Team mode is on: Orchai claims tickets and reports on them, with comments.".to_owned()),
+        options.applied_status.as_ref().map(|status| format!("Applying a fix sets the status {}.", status.label)),
+    ];
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 fn filter(tracker: &WatchedTracker) -> String {

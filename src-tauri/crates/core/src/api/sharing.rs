@@ -95,8 +95,10 @@ impl Api {
             };
         }
         if let Some(name) = &tracker.applied_status {
- config.options.applied_status = Some(structure.status_named(&name.value).map_err(|error| name.blame(error))?); }
-for login in &tracker.trusted_reporters {
+            config.options.applied_status =
+                Some(structure.status_named(&name.value).map_err(|error| name.blame(error))?);
+        }
+        for login in &tracker.trusted_reporters {
             let found = names::users(&self.cx, &reference.site_url, std::slice::from_ref(&login.value)).await;
             config.options.trusted_reporters.extend(found.map_err(|error| login.blame(error))?);
         }

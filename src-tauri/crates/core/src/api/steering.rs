@@ -22,7 +22,7 @@ impl Api {
                 self.requeue(id, go_on)
             }
             _ if ticket.outcome == Some(Outcome::TakenElsewhere) => self.requeue(id, go_on),
- (_, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => self.start_ticket(id),
+            (_, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => self.start_ticket(id),
             _ => self.restart_ticket(id, None),
         }
     }
@@ -77,9 +77,9 @@ impl Api {
                 return Err(refusal(&ticket, "has already ended", "Discard it if you don't want its work."));
             }
             let mut unended = subtasks::cancel_descendants(db, id)?;
- tickets::set_standing(db, id, &Standing::Cancelled)?;
- unended.push(ticket);
- Ok(unended)
+            tickets::set_standing(db, id, &Standing::Cancelled)?;
+            unended.push(ticket);
+            Ok(unended)
         })?;
         let stopped = async {
             while Lock::Engine.is_held(&self.cx.host)?

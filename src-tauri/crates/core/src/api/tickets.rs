@@ -7,8 +7,8 @@ use crate::model::{
     Handling, LogBatch, NewTicket, ProjectId, Question, StepId, Ticket, TicketContent, TicketFilter, TicketId,
     TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
-use crate::store::{Db, attempts, events, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
 use crate::poller;
+use crate::store::{Db, attempts, events, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;
@@ -128,9 +128,10 @@ impl Api {
             let reviews =
                 attempts.iter().map(|attempt| reviews::of_attempt(db, &attempt.id)).collect::<Result<Vec<_>>>()?;
             let content = tickets::content(db, id)?;
-Ok(TicketResult {
+            Ok(TicketResult {
                 ticket: tickets::get(db, id)?,
-                changes: tracking::changes(db, id, &content)?, content,
+                changes: tracking::changes(db, id, &content)?,
+                content,
                 analyst_report,
                 developer_report,
                 attempts,

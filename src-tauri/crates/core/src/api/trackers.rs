@@ -93,12 +93,14 @@ impl Api {
 
     pub async fn manual_poll(&self, id: &TrackerId) -> Result<PollReport> {
         let report = poller::poll(&self.cx, id).await?;
- self.catch_up(Some(&self.get_tracker(id)?.project_id)).await?; Ok(report)
+        self.catch_up(Some(&self.get_tracker(id)?.project_id)).await?;
+        Ok(report)
     }
 
     /// Polls the trackers of one project, or of all.
     pub async fn poll_trackers(&self, project_id: Option<&ProjectId>) -> Result<Vec<PollReport>> {
         let reports = poller::poll_all(&self.cx, project_id).await?;
- self.catch_up(project_id).await?; Ok(reports)
+        self.catch_up(project_id).await?;
+        Ok(reports)
     }
 }

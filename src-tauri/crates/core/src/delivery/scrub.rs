@@ -37,7 +37,8 @@ impl Scrubber {
             let value = line.split_once(['=', ':']).map_or(line, |(_, value)| value);
             value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ',' | ';')).to_owned()
         });
-        let mut secrets: Vec<_> = variables.map(|(_, value)| value.to_string_lossy().into_owned()).chain(values).collect();
+        let mut secrets: Vec<_> =
+            variables.map(|(_, value)| value.to_string_lossy().into_owned()).chain(values).collect();
         secrets.retain(|secret| secret.chars().count() >= SHORTEST_SECRET);
         let homes = ["HOME", "USERPROFILE"].map(|name| host.var(name).map(Path::new));
         let folders = [worktree, Some(&project.path), Some(&host.data_dir)].into_iter().chain(homes).flatten();

@@ -4,8 +4,8 @@ use super::wire::{self, Issue, Named, User};
 use super::{Marker, Repo};
 use crate::error::Result;
 use crate::model::{
-    Choice, FieldKind, FilterGroup, FilterOp, Filterable, Held, Note, Semantics, Signature, TicketComment, TicketContent, TicketField,
-    TrackerField, TrackerStructure,
+    Choice, FieldKind, FilterGroup, FilterOp, Filterable, Held, Note, Semantics, Signature, TicketComment,
+    TicketContent, TicketField, TrackerField, TrackerStructure,
 };
 use regex::Regex;
 use std::sync::LazyLock;
@@ -113,7 +113,7 @@ impl Repo {
             choices.dedup();
             TrackerField { id: name.to_owned(), name: name.to_owned(), label: label.to_owned(), kind, choices }
         };
-        Ok(TrackerStructure{
+        Ok(TrackerStructure {
             label: self.details.full_name.clone(),
             project_label: "GitHub".to_owned(),
             fields: FIELDS.into_iter().zip(offered).map(field).collect(),

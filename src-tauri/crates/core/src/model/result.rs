@@ -1,6 +1,8 @@
 //! What commands give back about a ticket.
 
-use super::{Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketChange, TicketContent, Worktree};
+use super::{
+    Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketChange, TicketContent, Worktree,
+};
 use crate::error::Error;
 use serde::Serialize;
 use specta::Type;

@@ -3,11 +3,11 @@
 pub mod desktop;
 
 use crate::error::Result;
+use crate::model::{Departure, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
 use crate::model::{
     Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
     TrackerId,
 };
-use crate::model::{Departure, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
 use crate::store::tickets::Standing;
 use crate::store::{Db, events, notifications, subtasks, tickets};
 use crate::telegram;

@@ -74,7 +74,7 @@ impl Drivers {
     fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
         for (id, Driver { cancel, .. }) in &self.tickets {
             let open = tickets::find(db, id)?.filter(|ticket| ticket.status.is_open());
- if open.map_or(Ok(true), |ticket| live::has_lapsed(db, &ticket))? {
+            if open.map_or(Ok(true), |ticket| live::has_lapsed(db, &ticket))? {
                 cancel.cancel();
             }
         }

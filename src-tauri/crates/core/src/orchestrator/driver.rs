@@ -68,16 +68,21 @@ enum Next {
 /// Begins the next step, or leaves the ticket where it has to stop.
 fn begin_next(db: &Db, id: &TicketId, leaving: bool, is_cleared: bool) -> Result<Next> {
     let situation = Situation::read(db, id)?;
-    if !situation.ticket.status.is_open() { return Ok(Next::Stop);
+    if !situation.ticket.status.is_open() {
+        return Ok(Next::Stop);
     }
     match situation.decide() {
         Decision::Run(_) if leaving || situation.held_by(&queue::pauses(db, Timestamp::now())?).is_some() => {
             ending::put_back(db, &situation)?
         }
         Decision::Run(kind) if !is_cleared && (kind.role().is_some() || situation.claim_on.is_some()) => {
- return Ok(Next::Clear); }
- Decision::Run(_) if situation.claim_on.is_some() => ending::not_claimed(db, &situation)?,
- Decision::Run(kind) => { let step = begin(db, &situation, kind)?; return Ok(Next::Take(Box::new((situation, step)))); }
+            return Ok(Next::Clear);
+        }
+        Decision::Run(_) if situation.claim_on.is_some() => ending::not_claimed(db, &situation)?,
+        Decision::Run(kind) => {
+            let step = begin(db, &situation, kind)?;
+            return Ok(Next::Take(Box::new((situation, step))));
+        }
         Decision::Repair(failure) => {
             let (commit, body) = (situation.fix().map(str::to_owned), prompts::repair_request(&failure));
             reviews::insert(
@@ -95,7 +100,8 @@ fn begin_next(db: &Db, id: &TicketId, leaving: bool, is_cleared: bool) -> Result
         Decision::Finish(outcome) => ending::settle(db, &situation, &Standing::Done(outcome))?,
         Decision::GiveUp => ending::give_up(db, &situation)?,
     }
- Ok(Next::Stop) }
+    Ok(Next::Stop)
+}
 
 fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
     let step = match situation.steps.last() {
@@ -113,7 +119,7 @@ fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
         route.landing = kind == StepKind::Land || (route.landing && kind != StepKind::Develop)
     })?;
     live::step_begins(db, &step.ticket_id, kind)?;
-tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
+    tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
     let started = TicketProcessingStarted {
         ticket_id: step.ticket_id.clone(),
         step_id: step.id.clone(),

@@ -125,7 +125,7 @@ fn pause(db: &Db, situation: &Situation, pause: Pause) -> Result<()> {
     let same = |other: &Pause| match (other, &pause) {
         (Pause::UsageLimit { agent: one, .. }, Pause::UsageLimit { agent: another, .. }) => one == another,
         (Pause::Team { site_url: one, .. }, Pause::Team { site_url: another, .. }) => one == another,
-(one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),
+        (one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),
     };
     let known = queue::update(db, |state| {
         let known = state.pauses.iter().any(same);

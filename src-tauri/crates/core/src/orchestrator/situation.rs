@@ -5,7 +5,9 @@ use crate::model::{
     AgentConfig, AgentSpec, Attempt, Outcome, Pause, Project, Review, Role, Route, Step, StepKind, Ticket, TicketId,
     Wait, Worktree,
 };
-use crate::store::{Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees};
+use crate::store::{
+    Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
+};
 use crate::workflow::{self, Decision, Parent, Rows, Upcoming};
 use crate::worktrees::is_checked_out;
 
@@ -23,8 +25,8 @@ pub struct Situation {
     pub subtasks: Vec<(Ticket, Route)>,
     pub parent: Option<Parent>,
     /// Set while the ticket at its root has yet to be claimed, in team mode.
- pub claim_on: Option<String>,
- tracker_agents: AgentConfig,
+    pub claim_on: Option<String>,
+    tracker_agents: AgentConfig,
 }
 
 impl Situation {
@@ -46,7 +48,7 @@ impl Situation {
             route: subtasks::route(db, id)?,
             subtasks: subtasks::of_attempt(db, &attempt.id)?,
             parent: read_parent(db, id)?,
- claim_on: tracking::site_to_claim_on(db, &subtasks::root(db, id)?.id)?,
+            claim_on: tracking::site_to_claim_on(db, &subtasks::root(db, id)?.id)?,
             ticket,
             attempt,
             worktree,
@@ -80,7 +82,12 @@ impl Situation {
     pub fn held_by<'a>(&self, pauses: &'a [Pause]) -> Option<&'a Pause> {
         let Decision::Run(kind) = self.decide() else { return None };
         let agent = self.agent_of(kind).map(|agent| agent.command.as_str());
-        let step = Upcoming { agent, begins_ticket: !self.has_begun(), on_github: self.ticket.is_on_github(), claim_on: self.claim_on.as_deref() };
+        let step = Upcoming {
+            agent,
+            begins_ticket: !self.has_begun(),
+            on_github: self.ticket.is_on_github(),
+            claim_on: self.claim_on.as_deref(),
+        };
         pauses.iter().find(|pause| workflow::holds(pause, &step))
     }
 

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::github::requires_label;
 use crate::model::{Departure, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
-use crate::store::{Db, tracking};
 use crate::store::artifacts::{self, Seen};
+use crate::store::{Db, tracking};
 use chrono::TimeDelta;
 use std::collections::HashMap;
 

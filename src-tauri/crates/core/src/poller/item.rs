@@ -18,7 +18,6 @@ impl Item {
         }
     }
 
-    
     pub fn modified(&self) -> Option<Timestamp> {
         match self {
             Self::Tuleap(artifact) => artifact.stamp.modified,

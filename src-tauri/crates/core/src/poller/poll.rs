@@ -9,8 +9,8 @@ use crate::model::{
 };
 use crate::notifier;
 use crate::store::{artifacts, queue, trackers, tracking};
-use crate::workflow::claim;
 use crate::tuleap::{Client, Stamp};
+use crate::workflow::claim;
 
 /// Polls one tracker after another, so that a refused credential is sent only once.
 pub async fn poll_all(cx: &Context, project: Option<&ProjectId>) -> Result<Vec<PollReport>> {
@@ -85,7 +85,11 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
 }
 
 /// The site's clock, and no survey if nothing has changed.
-async fn changes_on_tuleap(cx: &Context, tracker: &WatchedTracker, cursor: &mut PollCursor) -> Result<(Timestamp, Option<Survey>)> {
+async fn changes_on_tuleap(
+    cx: &Context,
+    tracker: &WatchedTracker,
+    cursor: &mut PollCursor,
+) -> Result<(Timestamp, Option<Survey>)> {
     let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
     let (client, identity) = site::connect(cx, &tracker.site_url).await?;
     let site_time = identity.site_time;

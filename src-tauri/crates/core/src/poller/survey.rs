@@ -106,7 +106,12 @@ impl Survey {
         Ok(Self::of_tuleap(structure, artifacts, Some(listed), identity.site_time))
     }
 
-    pub fn of_tuleap(structure: TrackerStructure, artifacts: Vec<Artifact>, listed: Option<HashSet<u32>>, site_time: Timestamp) -> Self {
+    pub fn of_tuleap(
+        structure: TrackerStructure,
+        artifacts: Vec<Artifact>,
+        listed: Option<HashSet<u32>>,
+        site_time: Timestamp,
+    ) -> Self {
         Self { structure, items: artifacts.into_iter().map(Item::Tuleap).collect(), listed, site_time, repo: None }
     }
 

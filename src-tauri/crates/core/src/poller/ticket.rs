@@ -62,7 +62,8 @@ async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(N
         ));
     };
     let (artifact, tracker, structure) = site::connect(cx, &site_url).await?.0.artifact(id).await?;
-    let new = by_hand(cx, project_id, &tracker, id, |priority| artifact.content(&site_url, &structure.semantics, priority))?;
+    let new =
+        by_hand(cx, project_id, &tracker, id, |priority| artifact.content(&site_url, &structure.semantics, priority))?;
     Ok((new, artifact.is_open(), Kinship::Unrelated))
 }
 

@@ -41,8 +41,13 @@ impl Import {
                 format!("trusts {}", trusted.join(", "))
             });
             terms.extend(tracker.config.options.team.then(|| "team mode: writes comments on tickets".to_owned()));
- terms.extend(tracker.applied_status.iter().map(|status| format!("sets the status {} when a fix is applied", status.value)));
-preview.trackers.push(line(url, terms.join("; ")));
+            terms.extend(
+                tracker
+                    .applied_status
+                    .iter()
+                    .map(|status| format!("sets the status {} when a fix is applied", status.value)),
+            );
+            preview.trackers.push(line(url, terms.join("; ")));
         }
         preview
     }

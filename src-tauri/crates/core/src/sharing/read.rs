@@ -24,7 +24,7 @@ pub struct ImportedTracker {
     pub conditions: Vec<OnLine>,
     pub priority_field: Option<OnLine>,
     pub trusted_reporters: Vec<OnLine>,
- pub applied_status: Option<OnLine>,
+    pub applied_status: Option<OnLine>,
     /// All the rest.
     pub config: TrackerConfig,
 }
@@ -178,12 +178,12 @@ impl Source {
             self.at(condition, TypedCondition::parse_group(condition.get_ref()))?;
         }
         config.options.team = tracker.team.unwrap_or(false);
-Ok(ImportedTracker {
+        Ok(ImportedTracker {
             url: self.later(&tracker.url),
             conditions: tracker.conditions.iter().map(|text| self.later(text)).collect(),
             priority_field: tracker.priority_field.as_ref().map(|text| self.later(text)),
             applied_status: tracker.applied_status.as_ref().map(|text| self.later(text)),
-trusted_reporters: tracker.trusted_reporters.iter().map(|text| self.later(text)).collect(),
+            trusted_reporters: tracker.trusted_reporters.iter().map(|text| self.later(text)).collect(),
             config,
         })
     }

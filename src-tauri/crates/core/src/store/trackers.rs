@@ -3,8 +3,9 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{Ticket, TrackerOptions, 
-    Changed, FilterGroup, PollCursor, ProjectId, Timestamp, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
+use crate::model::{
+    Changed, FilterGroup, PollCursor, ProjectId, Ticket, Timestamp, TrackerConfig, TrackerId, TrackerOptions,
+    TrackerRef, WatchedTracker,
 };
 use rusqlite::{Params, Row, params};
 

@@ -60,7 +60,8 @@ mod tests {
 
     #[test]
     fn a_lapsed_claim_is_taken_once_and_its_holder_cannot_speak_for_it_again() {
-        let notes = [(0, "a", Claims), (121, "b", Claims), (121, "c", Claims), (122, "a", Outcome), (123, "a", Release)];
+        let notes =
+            [(0, "a", Claims), (121, "b", Claims), (121, "c", Claims), (122, "a", Outcome), (123, "a", Release)];
         assert_eq!(held(&notes, 124), Some(("b".into(), Some(241))));
     }
 

@@ -18,7 +18,11 @@ pub async fn copied_texts(cx: &Context, project: &Project) -> Result<Vec<String>
         return Ok(Vec::new());
     }
     let files = Repository::of(&cx.host, project).await?.untracked(wanted, false).await?;
-    Ok(files.iter().take(MOST_COPIED).filter_map(|file| std::fs::read_to_string(project.path.join(file)).ok()).collect())
+    Ok(files
+        .iter()
+        .take(MOST_COPIED)
+        .filter_map(|file| std::fs::read_to_string(project.path.join(file)).ok())
+        .collect())
 }
 
 /// Copies in the untracked files that the project asks for, and returns them. Nothing is overwritten.

@@ -25,7 +25,8 @@ pub async fn find_fixes_in_base(cx: &Context, only: Option<&ProjectId>) -> Resul
 async fn compare_all(cx: &Context, project: &Project, fixes: &[Ticket]) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let names = base_refs(project);
-    let mut tips: Vec<_> = repository.resolve(names.each_ref().map(String::as_str)).await?.into_iter().flatten().collect();
+    let mut tips: Vec<_> =
+        repository.resolve(names.each_ref().map(String::as_str)).await?.into_iter().flatten().collect();
     tips.dedup();
     for ticket in fixes {
         compare(cx, &repository, ticket, &tips).await?;

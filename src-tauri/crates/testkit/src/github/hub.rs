@@ -59,6 +59,7 @@ pub struct Issue {
     pub body: String,
     /// `completed` or `not_planned`.
     pub closed: Option<String>,
+    pub deleted: bool,
     pub labels: Vec<String>,
     pub assignees: Vec<Account>,
     pub milestone: Option<String>,
@@ -210,6 +211,7 @@ impl Hub {
             title: title.to_owned(),
             body: body.to_owned(),
             closed: None,
+            deleted: false,
             labels: Vec::new(),
             assignees: Vec::new(),
             milestone: None,

@@ -16,6 +16,9 @@ pub fn answer(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Answer
     }
     let issue = hub.find(number)?.clone();
     let number = issue.number;
+    if hub.issues[number as usize - 1].deleted {
+        return Some(Answer::error(410, "This issue was deleted"));
+    }
     let by_id = |field: &str| hub.issues.iter().find(|other| request.body[field] == other.id()).cloned();
     let shown = |hub: &Hub, status| Answer::new(status, json::issue(hub, &hub.issues[number as usize - 1]));
     Some(match (request.method, route) {
@@ -80,7 +83,7 @@ fn collection(hub: &mut Hub, request: &Request) -> Answer {
 pub fn listed<'a>(hub: &'a Hub, request: &Request) -> Vec<&'a Issue> {
     let state = request.parameter("state").unwrap_or("open");
     let in_state = |issue: &&Issue| state == "all" || (state == "closed") == issue.closed.is_some();
-    let mut issues: Vec<_> = hub.issues.iter().filter(in_state).collect();
+    let mut issues: Vec<_> = hub.issues.iter().filter(in_state).filter(|issue| !issue.deleted).collect();
     if request.parameter("sort") == Some("updated") {
         issues.sort_by_key(|issue| issue.updated_at);
     }

@@ -85,6 +85,11 @@ impl FakeGithub {
         self.hub.lock().names.push(name.to_owned());
     }
 
+    /// Delays every request, and every answer, by up to `most`.
+    pub fn set_latency(&self, seed: u64, most: Duration) {
+        self.server.latency.set(seed, most);
+    }
+
     /// Moves the server's clock.
     pub fn advance(&self, time: Duration) {
         self.hub.lock().ahead += time;

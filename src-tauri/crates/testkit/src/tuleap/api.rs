@@ -2,7 +2,7 @@
 
 use super::gate::{self, error};
 use super::site::{Row, Shared, Site};
-use super::{LOGIN, Mode, sample};
+use super::{LOGIN, Mode, sample, update};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -58,7 +58,7 @@ pub fn routes(site: Shared) -> Router {
         .route("/trackers/{id}", get(tracker))
         .route("/trackers/{id}/artifacts", get(artifacts_of_tracker))
         .route("/artifacts", get(artifacts_by_id))
-        .route("/artifacts/{id}", get(artifact))
+        .route("/artifacts/{id}", get(artifact).put(update::artifact))
         .route("/artifacts/{id}/changesets", get(changesets))
         .route("/artifact_files/{id}", get(file))
         .fallback(async || not_found())
@@ -148,7 +148,7 @@ async fn artifact(State(site): State<Shared>, Path(id): Path<u32>) -> Response {
     site.artifact(id, true).map_or_else(|| refusal(&site, id), |artifact| Json(artifact).into_response())
 }
 
-fn refusal(site: &Site, id: u32) -> Response {
+pub fn refusal(site: &Site, id: u32) -> Response {
     if site.tickets.contains_key(&id) { error(StatusCode::FORBIDDEN, "You can't see it") } else { not_found() }
 }
 

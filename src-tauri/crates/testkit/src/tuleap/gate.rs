@@ -32,6 +32,10 @@ pub enum Mode {
     LoginRedirect,
     /// A proxy answers for a site that is down.
     Down,
+    /// A required field is empty, so even a comment is refused.
+    RefusesUpdates,
+    /// A proxy gives up on an update, which takes effect all the same.
+    LosesUpdateReplies,
 }
 
 pub fn error(status: StatusCode, detail: &str) -> Response {
@@ -41,15 +45,26 @@ pub fn error(status: StatusCode, detail: &str) -> Response {
 
 pub async fn pass(State(site): State<Shared>, OriginalUri(uri): OriginalUri, request: Request, next: Next) -> Response {
     let mode = site.lock().mode;
-    let response = match (mode, is_authentic(&request)) {
+    let is_update = request.method() == "PUT";
+    let mut response = match (mode, is_authentic(&request)) {
         (Mode::Down, _) => (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>")).into_response(),
         (Mode::LoginPage, _) => Html("<form><input name=password></form>").into_response(),
         (Mode::LoginRedirect, _) => (StatusCode::FOUND, [("Location", "/api/sign-on")]).into_response(),
         (Mode::Anonymous, _) | (_, None) => public_view(uri.path()),
         (Mode::Revoked, _) | (_, Some(false)) => error(StatusCode::UNAUTHORIZED, "Invalid credentials"),
         (Mode::Suspended, _) => error(StatusCode::FORBIDDEN, "The account is not active"),
-        (Mode::Normal | Mode::Version13 | Mode::CappedReports, Some(true)) => next.run(request).await,
+        (Mode::RefusesUpdates, _) if is_update => error(StatusCode::BAD_REQUEST, "The field Version is required."),
+        (Mode::LosesUpdateReplies, _) if is_update => {
+            next.run(request).await;
+            StatusCode::GATEWAY_TIMEOUT.into_response()
+        }
+        (
+            Mode::RefusesUpdates | Mode::LosesUpdateReplies | Mode::Normal | Mode::Version13 | Mode::CappedReports,
+            Some(true),
+        ) => next.run(request).await,
     };
+    let date = site.lock().now().format("%a, %d %b %Y %H:%M:%S GMT").to_string();
+    response.headers_mut().insert("Date", date.parse().unwrap());
     let answer_bytes = response.body().size_hint().lower();
     site.lock().requests.push(site::Request { path: uri.to_string(), answer_bytes });
     response

@@ -7,6 +7,7 @@ mod gate;
 mod sample;
 mod site;
 mod ticket;
+mod update;
 
 pub use crate::server::Transport;
 pub use gate::Mode;
@@ -16,6 +17,7 @@ pub use ticket::{Comment, File, Ticket};
 use crate::server::Server;
 use site::{Shared, Site};
 use std::path::Path;
+use std::time::Duration;
 
 pub const ACCESS_KEY: &str = "tlp-k1-7.0123456789abcdef";
 pub const LOGIN: &str = "developer";
@@ -77,6 +79,24 @@ impl FakeTuleap {
     /// Takes a field, named by its short name, out of the sample tracker.
     pub fn remove_field(&self, name: &str) {
         self.site.lock().sample.removed.push(name.to_owned());
+    }
+
+    /// Delays every request, and every answer, by up to `most`.
+    pub fn set_latency(&self, seed: u64, most: Duration) {
+        self.server.latency.set(seed, most);
+    }
+
+    /// Moves the server's clock.
+    pub fn advance(&self, time: Duration) {
+        self.site.lock().ahead += time;
+    }
+
+    pub fn ticket(&self, id: u32) -> Ticket {
+        self.site.lock().tickets[&id].clone()
+    }
+
+    pub fn delete(&self, id: u32) {
+        self.site.lock().tickets.remove(&id);
     }
 
     pub fn set_mode(&self, mode: Mode) {

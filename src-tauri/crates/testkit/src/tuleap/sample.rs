@@ -26,7 +26,7 @@ const FIELDS: [(u32, &str, &str, &str, Option<&str>); 14] = [
     (512, "rank", "Rang", "priority", None),
     (513, "chart", "Courbe", "a_plugin_type", None),
 ];
-const STATUSES: [(u32, &str); 5] =
+pub const STATUSES: [(u32, &str); 5] =
     [(9001, "Nouveau"), (9002, "A traiter"), (9003, "En cours"), (9004, "Résolu"), (9005, "Rejeté")];
 const OPEN: [u32; 3] = [9001, 9002, 9003];
 const SEVERITIES: [(u32, &str); 3] = [(9011, "Mineure"), (9012, "Majeure"), (9013, "Critique")];
@@ -165,7 +165,8 @@ pub fn changeset(ticket: &Ticket, comment: &Comment) -> Value {
     let mut last_comment = text("body", &comment.body, "commonmark");
     last_comment["ugroups"] = json!(comment.private.then(|| [group("Team Maintenance")]));
     json!({
-        "submitted_by_details": user(&ticket.reporter), "submitted_on": date(ticket.modified), "values": [],
+        "submitted_by_details": user(comment.author.as_ref().unwrap_or(&ticket.reporter)),
+        "submitted_on": date(comment.at), "values": [],
         "last_comment": last_comment,
     })
 }

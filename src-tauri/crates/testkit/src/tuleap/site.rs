@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Shared(Arc<Mutex<Site>>);
@@ -27,6 +28,8 @@ pub struct Site {
     pub tickets: BTreeMap<u32, Ticket>,
     pub recording: Option<Recording>,
     pub requests: Vec<Request>,
+    /// How far its clock is ahead of this machine's.
+    pub ahead: Duration,
 }
 
 pub struct Recording {
@@ -51,21 +54,33 @@ pub struct Row {
 impl Site {
     pub fn sample() -> Self {
         let (tickets, requests) = (BTreeMap::new(), Vec::new());
-        Self { mode: Mode::Normal, sample: Sample::default(), tickets, recording: None, requests }
+        Self {
+            mode: Mode::Normal,
+            sample: Sample::default(),
+            tickets,
+            recording: None,
+            requests,
+            ahead: Duration::ZERO,
+        }
+    }
+
+    pub fn now(&self) -> DateTime<Utc> {
+        Utc::now() + self.ahead
     }
 
     pub fn add(&mut self, mut ticket: Ticket) -> u32 {
         let id = *ticket.id.get_or_insert(self.tickets.last_key_value().map_or(1001, |(last, _)| last + 1));
-        ticket.modified.get_or_insert_with(Utc::now);
+        ticket.date(self.now());
         self.tickets.insert(id, ticket);
         id
     }
 
     pub fn edit(&mut self, id: u32, change: impl FnOnce(&mut Ticket)) -> Option<()> {
+        let now = self.now();
         let ticket = self.tickets.get_mut(&id)?;
         ticket.modified = None;
         change(ticket);
-        ticket.modified.get_or_insert_with(Utc::now);
+        ticket.date(now);
         Some(())
     }
 

@@ -74,6 +74,14 @@ impl Ticket {
         Self { assigned_to: vec![group.to_owned()], ..self }
     }
 
+    /// Dates what has no date yet.
+    pub(super) fn date(&mut self, now: DateTime<Utc>) {
+        let modified = *self.modified.get_or_insert(now);
+        for comment in &mut self.comments {
+            comment.at.get_or_insert(modified);
+        }
+    }
+
     pub fn hours_old(self, hours: i64) -> Self {
         Self { modified: Some(Utc::now() - TimeDelta::hours(hours)), ..self }
     }
@@ -85,6 +93,15 @@ impl Ticket {
 pub struct Comment {
     pub body: String,
     pub private: bool,
+    /// None stands for the reporter.
+    pub author: Option<String>,
+    pub at: Option<DateTime<Utc>>,
+}
+
+impl Comment {
+    pub fn new(body: &str) -> Self {
+        Self { body: body.to_owned(), ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -62,7 +62,7 @@ fn the_whole_ticket_reaches_the_tracker_s_own_agents_and_no_secret_does() {
     let trace: String = (0..3000).map(|frame| format!("at frame {frame:04} {}\n", "x".repeat(90))).collect();
     let mut ticket = Ticket::new("The total is wrong").described(&trace);
     ticket.format = "text".into();
-    ticket.comments.push(Comment { body: "Seen again on Monday".into(), private: false });
+    ticket.comments.push(Comment::new("Seen again on Monday"));
     ticket.files = vec![File::new("trace.log", "attached words"), File { bytes: None, ..File::new("lost.png", "") }];
     let id = tuleap.add(ticket).to_string();
     shop.world.json(&["run"]);
@@ -113,7 +113,7 @@ fn the_agent_gets_a_held_ticket_as_the_user_read_it() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     let tuleap = log_in(&shop.world);
     shop.world.json(&["tracker", "add", &tuleap.tracker_url(), "--trust", "developer"]);
-    let comment = |body: &str| Comment { body: body.into(), private: false };
+    let comment = Comment::new;
     let id = tuleap.add(Ticket { comments: vec![comment("Seen by the user")], ..Ticket::new("From outside") });
     let name = id.to_string();
     shop.world.json(&["run"]);

@@ -1,6 +1,11 @@
-//! What a team needs around the fixes: shared settings, numbers, patches and a server.
+//! What a team needs around the fixes: claims, live tickets, shared settings, numbers, patches and a server.
 
+mod board;
+mod claims;
+mod crowd;
+mod live;
 mod patches;
+mod reports;
 mod server;
 mod settings_file;
 mod stats;

@@ -13,7 +13,7 @@ fn holding(ticket: Ticket, options: &[&str]) -> (Desk, u32) {
 #[test]
 fn a_ticket_is_read_with_its_fields_and_comments() {
     let changes_of_fields = vec![Comment::default(); 120];
-    let said = |body: &str, private| vec![Comment { body: body.into(), private }];
+    let said = |body: &str, private| vec![Comment { private, ..Comment::new(body) }];
     let (desk, id) = holding(
         Ticket {
             format: "html".into(),

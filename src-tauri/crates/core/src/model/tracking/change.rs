@@ -46,7 +46,8 @@ impl TicketContent {
                 changes.push(TicketChange::Field { label: label.clone(), before, after });
             }
         }
-        let is_new = |new: &&TicketComment| !basis.comments.iter().any(|old| (old.at, &old.body) == (new.at, &new.body));
+        let is_new =
+            |new: &&TicketComment| !basis.comments.iter().any(|old| (old.at, &old.body) == (new.at, &new.body));
         changes.extend(self.comments.iter().filter(is_new).map(|new| TicketChange::Comment { comment: new.clone() }));
         let attached = self.attachments.iter().filter(|new| basis.attachments.iter().all(|old| old.id != new.id));
         changes.extend(attached.map(|new| TicketChange::Attachment { name: new.name.clone() }));

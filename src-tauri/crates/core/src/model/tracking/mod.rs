@@ -2,20 +2,20 @@
 
 mod change;
 mod condition;
-mod live;
-mod team;
 mod cursor;
 mod filter;
+mod live;
 mod site;
 mod structure;
+mod team;
 mod tracker;
 
 pub use change::*;
 pub use condition::*;
-pub use live::*;
-pub use team::*;
 pub use cursor::*;
 pub use filter::*;
+pub use live::*;
 pub use site::*;
 pub use structure::*;
+pub use team::*;
 pub use tracker::*;

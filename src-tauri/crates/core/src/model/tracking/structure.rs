@@ -91,7 +91,11 @@ impl TrackerStructure {
             let known: Vec<_> = self.statuses.iter().map(|status| status.label.as_str()).collect();
             Error::invalid(
                 format!("{} has no status \"{}\" to give.", self.label, name.trim()),
-                if known.is_empty() { "Leave it out.".to_owned() } else { format!("Use one of: {}.", known.join(", ")) },
+                if known.is_empty() {
+                    "Leave it out.".to_owned()
+                } else {
+                    format!("Use one of: {}.", known.join(", "))
+                },
             )
         })
     }

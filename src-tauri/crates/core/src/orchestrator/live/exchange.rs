@@ -27,7 +27,7 @@ pub struct Exchange<'a> {
     /// When a visit was due as it began.
     pub visit_time: Option<Timestamp>,
     name: OnceCell<String>,
-_lock: Lock,
+    _lock: Lock,
 }
 
 impl<'a> Exchange<'a> {
@@ -45,7 +45,7 @@ impl<'a> Exchange<'a> {
                 site_url: reference.site_url.clone(),
                 visit_time: tracking::visit_time(db, &ticket.id)?,
                 name: OnceCell::new(),
-_lock: lock,
+                _lock: lock,
             }))
         })
     }

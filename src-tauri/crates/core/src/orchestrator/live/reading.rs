@@ -58,7 +58,8 @@ fn record_content(db: &Db, id: &TicketId, mut content: TicketContent, with_files
 
 fn leave(db: &Db, ticket: &Ticket, departure: Departure, before_step: bool) -> Result<()> {
     // Merging a pull request closes its issue, and the ticket then ends by itself.
-    let may_be_merged = departure == Departure::Closed && !before_step && subtasks::route(db, &ticket.id)?.pull.is_some();
+    let may_be_merged =
+        departure == Departure::Closed && !before_step && subtasks::route(db, &ticket.id)?.pull.is_some();
     let stops = (ticket.status.is_open() || ticket.status == TicketStatus::NeedsInput) && !may_be_merged;
     tracking::update(db, &ticket.id, |_, dealings| {
         dealings.was_closed |= departure == Departure::Closed || dealings.status_was_set;
@@ -111,8 +112,11 @@ fn begin_again(db: &Db, id: &TicketId, untrusted: bool) -> Result<()> {
     tracking::update(db, id, |tracking, dealings| {
         (tracking.in_base, dealings.told, dealings.status_was_set) = (false, None, false);
     })?;
-    let standing =
-        if untrusted { Standing::NeedsInput(Question::UntrustedReporter) } else { Standing::Open(TicketStatus::Pending) };
+    let standing = if untrusted {
+        Standing::NeedsInput(Question::UntrustedReporter)
+    } else {
+        Standing::Open(TicketStatus::Pending)
+    };
     tickets::set_standing(db, id, &standing)?;
     notifier::ticket_reopened(db, id)
 }

@@ -8,7 +8,7 @@ use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, Run
 use crate::orchestrator::RETRY_DELAY;
 use crate::orchestrator::commands::confine;
 use crate::process::Confinement;
-use crate::store::{tracking, Db, baselines, queue, reviews, steps, tickets};
+use crate::store::{Db, baselines, queue, reviews, steps, tickets, tracking};
 use crate::{workflow, worktrees};
 use std::time::Duration;
 

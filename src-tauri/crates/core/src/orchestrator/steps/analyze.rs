@@ -2,15 +2,14 @@
 
 use super::{Failure, StepRun, start_commit};
 use crate::error::Result;
-use crate::model::{AnalystVerdict, Role,  Verdict};
-use crate::store::tickets;
+use crate::model::{AnalystVerdict, Role, Verdict};
 use crate::notifier;
+use crate::store::tickets;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let answer = match run.recorded_answer()? {
         Some(answer) => answer,
         None => {
-            
             let base = run.unless_cancelled(start_commit(run.cx, run.situation)).await?;
             if let Some(note) = base.note {
                 run.log.note(note);
@@ -28,9 +27,8 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         run.update_attempt(db, |attempt| {
             attempt.progress.analyzed = true;
             attempt.progress.verdict = verdict;
- attempt.progress.analysis = analysis.map(|analysis| analysis.summary.clone());
+            attempt.progress.analysis = analysis.map(|analysis| analysis.summary.clone());
         })?;
         if verdict == Some(AnalystVerdict::Fix) { notifier::analysis_done(db, id) } else { Ok(()) }
     })
 }
-

@@ -51,9 +51,17 @@ struct StepRun<'a> {
 }
 
 /// `note` opens the step's log.
-pub async fn run(cx: &Context, situation: &Situation, step: &Step, note: Option<String>, cancel: &CancellationToken) -> Result<(), Failure> {
+pub async fn run(
+    cx: &Context,
+    situation: &Situation,
+    step: &Step,
+    note: Option<String>,
+    cancel: &CancellationToken,
+) -> Result<(), Failure> {
     let log = &StepLog::new(&cx.store, step);
- if let Some(note) = note { log.note(note); }
+    if let Some(note) = note {
+        log.note(note);
+    }
     let on_activity = &|activity: Activity| log.push(activity);
     let commands = Runner { cx, project: &situation.project, on_activity, cancel };
     let run = &StepRun { cx, situation, step, log, commands, cancel };

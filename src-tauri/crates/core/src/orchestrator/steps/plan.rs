@@ -12,7 +12,6 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let answer = match run.recorded_answer()? {
         Some(answer) => answer,
         None => {
-            
             let commit = run.unless_cancelled(commit_to_plan_on(run)).await?;
             run.ask_about(Role::Planner, &commit, None).await?
         }
@@ -40,7 +39,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         run.update_attempt(db, |attempt| {
             // The plan stands in for an analysis, should the ticket go on as an ordinary fix.
             (attempt.progress.analyzed, attempt.progress.verdict) = (true, Some(AnalystVerdict::Fix));
- attempt.progress.analysis = Some(plan.summary.clone());
+            attempt.progress.analysis = Some(plan.summary.clone());
         })?;
         run.update_architecture(db, |architecture| {
             architecture.to_create = if stage == Stage::Split { plan.subtasks.clone() } else { Vec::new() };

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     AnalystVerdict, Architecture, NewTicket, Progress, Route, Stage, Ticket, TicketContent, TicketField, TicketId,
 };
-use crate::store::{tracking, Db, attempts, subtasks, tickets};
+use crate::store::{Db, attempts, subtasks, tickets, tracking};
 use crate::workflow;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {

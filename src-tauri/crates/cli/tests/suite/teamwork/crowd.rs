@@ -1,0 +1,82 @@
+//! Six copies on one tracker, with one account. `ORCHAI_TEAM_SEEDS=20` runs more seeds than the usual two.
+
+use super::board::*;
+use crate::pipeline::shop::*;
+use crate::world::wait_for;
+use orchai_core::model::{NoteKind, Outcome, TicketFilter};
+use orchai_testkit::agent::{ScriptedAgent, answer};
+use serde_json::json;
+use std::time::Duration;
+
+const COPIES: usize = 6;
+const TICKETS: usize = 50;
+
+#[test]
+fn six_copies_share_fifty_tickets_though_one_is_killed() {
+    let seeds = std::env::var("ORCHAI_TEAM_SEEDS").map_or(2, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        on_both(|board| work_through(board, seed));
+    }
+}
+
+fn count(shop: &Shop, outcome: Outcome) -> usize {
+    let filter = TicketFilter { outcome: Some(outcome), ..TicketFilter::default() };
+    shop.world.api().count_tickets(None, &filter).unwrap() as usize
+}
+
+fn work_through(board: &Board, seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (victim, fatal_run) = (random.usize(..COPIES), random.usize(1..=3));
+    let numbers: Vec<_> = (0..TICKETS).map(|index| board.add(&format!("Bug {index}"))).collect();
+    let log = "echo \"$ORCHAI_TICKET\" >> \"$NOTES/$ORCHAI_ROLE\"";
+    let team: Vec<_> = (0..COPIES)
+        .map(|index| {
+            let last = if index == victim { fatal_run } else { TICKETS + 1 };
+            let analyst = format!("{log}\n{}", answer("", &json!({"verdict": "fix", "summary": "Yes."})));
+            let developer = format!("{log}; if [ $(wc -l < \"$NOTES/developer\") = {last} ]; then {HOLD}; fi; {FIX}");
+            let agent = ScriptedAgent::developing(developer).role("analyst", analyst);
+            let mut shop = board.teammate(&format!("copy {index}"), agent);
+            shop.configure(|settings| settings.commands.check = None);
+            shop
+        })
+        .collect();
+    board.set_latency(seed, Duration::from_millis(15));
+
+    let mut running: Vec<_> = team.iter().map(|shop| shop.start(&["run", "--watch"])).collect();
+    team[victim].wait_until_held();
+    drop(running.remove(victim));
+    let orphan: u32 = team[victim].notes("developer").lines().last().unwrap().parse().unwrap();
+    let fixes = || team.iter().map(|shop| count(shop, Outcome::FixReady)).sum::<usize>();
+    let is_told = |number: &&u32| board.notes(**number).iter().any(|(kind, _)| *kind == NoteKind::Outcome);
+    for done in 1..TICKETS {
+        wait_for("one more outcome", || (numbers.iter().filter(is_told).count() >= done).then_some(()));
+    }
+    let workers = |number: u32, role: &str| -> Vec<usize> {
+        let runs = |index: usize| team[index].notes(role).lines().filter(|line| *line == number.to_string()).count();
+        (0..COPIES).flat_map(|index| std::iter::repeat_n(index, runs(index))).collect()
+    };
+    assert_eq!(workers(orphan, "analyst"), [victim], "seed {seed}: taken before its claim lapsed");
+
+    board.advance(PAST_THE_LEASE);
+    let survivors = || team.iter().enumerate().filter(|(index, _)| *index != victim).map(|(_, shop)| shop);
+    survivors().for_each(|shop| drop(shop.world.json(&["poll"])));
+    wait_for("the last outcome", || numbers.iter().all(|number| is_told(&number)).then_some(()));
+    let knows_all = |shop: &Shop| count(shop, Outcome::FixReady) + count(shop, Outcome::TakenElsewhere) == TICKETS;
+    wait_for("every copy to know", || survivors().all(knows_all).then_some(()));
+    running.iter_mut().for_each(|process| assert_eq!(process.terminate(), 0));
+
+    assert_eq!(fixes(), TICKETS, "seed {seed}");
+    for &number in &numbers {
+        let mut worked = workers(number, "analyst");
+        assert_eq!(worked, workers(number, "developer"));
+        worked.retain(|index| number != orphan || *index != victim);
+        let mut told = board.notes(number);
+        told.retain(|(kind, _)| *kind == NoteKind::Outcome);
+        let told: Vec<_> = told.into_iter().map(|(_, name)| name).collect();
+        assert_eq!(worked.len(), 1, "seed {seed}, ticket {number}: {}", board.story(number));
+        assert_eq!(told, [format!("copy {}", worked[0])], "seed {seed}, ticket {number}");
+    }
+    let comments: usize = numbers.iter().map(|&number| board.comments(number).len()).sum();
+    println!("seed {seed}: {:.2} comments a ticket", comments as f64 / TICKETS as f64);
+    assert!(comments <= 3 * TICKETS, "seed {seed}: {comments} comments");
+}
