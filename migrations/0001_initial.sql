@@ -57,7 +57,9 @@ CREATE TABLE tracker_artifacts (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE processed_tickets (
-  id TEXT PRIMARY KEY NOT NULL,
+  -- The order of arrival, and the ticket's row in ticket_search. VACUUM may renumber a rowid that has no name.
+  arrival INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
   project_id TEXT NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
   tracker_id TEXT REFERENCES watched_trackers(id) ON DELETE SET NULL,
   -- Set on a subtask.
@@ -71,6 +73,8 @@ CREATE TABLE processed_tickets (
   outcome TEXT CHECK (outcome IN ('fix_ready', 'no_change', 'applied', 'merged', 'pull_request', 'discarded',
     'taken_elsewhere')),
   question TEXT,
+  -- Kept equal to ticket_evidence by triggers, so that lists filter and sort on it from an index.
+  evidence TEXT,
   summary TEXT,
   error_json TEXT,
   by_hand INTEGER NOT NULL CHECK (by_hand IN (0, 1)),
@@ -100,7 +104,47 @@ CREATE INDEX tickets_to_look_at ON processed_tickets(look_at) WHERE look_at IS N
 CREATE INDEX tickets_to_visit ON processed_tickets(visit_at) WHERE visit_at IS NOT NULL;
 CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
 CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
-CREATE INDEX tickets_by_project ON processed_tickets(project_id, detected_at);
+CREATE INDEX tickets_by_project ON processed_tickets(project_id);
+CREATE INDEX tickets_by_date ON processed_tickets(project_id, detected_at);
+-- Holds every column that a list filters or sorts on, so that choosing a page reads no ticket's row.
+CREATE INDEX tickets_for_lists
+ON processed_tickets(status, outcome, project_id, processed_at, evidence, tracker_id, detected_at, artifact_title);
+
+-- The words by which a ticket is found.
+CREATE VIEW ticket_words AS
+SELECT t.arrival, t.artifact_id || ' ' || t.artifact_title AS title,
+  printf('%s %s %s', t.artifact_data ->> 'description',
+    (SELECT group_concat(value ->> 'value', ' ') FROM json_each(t.artifact_data, '$.fields')),
+    (SELECT group_concat(value ->> 'body', ' ') FROM json_each(t.artifact_data, '$.comments'))) AS body,
+  printf('%s %s %s', t.summary, t.analyst_report, t.developer_report) AS reports
+FROM processed_tickets t;
+
+-- It keeps no copy of the text, so a row is taken out by giving it the very words that were put in.
+CREATE VIRTUAL TABLE ticket_search USING fts5(title, body, reports, content = '', tokenize = 'unicode61 remove_diacritics 2');
+
+CREATE TRIGGER index_new_ticket AFTER INSERT ON processed_tickets
+BEGIN
+  INSERT INTO ticket_search (rowid, title, body, reports) SELECT * FROM ticket_words WHERE arrival = new.arrival;
+END;
+
+CREATE TRIGGER unindex_old_words
+BEFORE UPDATE OF artifact_id, artifact_title, artifact_data, summary, analyst_report, developer_report ON processed_tickets
+BEGIN
+  INSERT INTO ticket_search (ticket_search, rowid, title, body, reports)
+  SELECT 'delete', * FROM ticket_words WHERE arrival = old.arrival;
+END;
+
+CREATE TRIGGER index_new_words
+AFTER UPDATE OF artifact_id, artifact_title, artifact_data, summary, analyst_report, developer_report ON processed_tickets
+BEGIN
+  INSERT INTO ticket_search (rowid, title, body, reports) SELECT * FROM ticket_words WHERE arrival = new.arrival;
+END;
+
+CREATE TRIGGER unindex_deleted_ticket BEFORE DELETE ON processed_tickets
+BEGIN
+  INSERT INTO ticket_search (ticket_search, rowid, title, body, reports)
+  SELECT 'delete', * FROM ticket_words WHERE arrival = old.arrival;
+END;
 
 -- Later rounds, and applying the fix, overwrite processed_at.
 CREATE TRIGGER note_first_fix AFTER UPDATE OF outcome ON processed_tickets
@@ -158,6 +202,30 @@ CREATE TABLE attempts (
   UNIQUE (ticket_id, number)
 ) STRICT;
 CREATE INDEX attempts_by_worktree ON attempts(worktree_id);
+
+-- The level of each ticket's latest attempt. It counts only while it is about the worktree's current commit.
+CREATE VIEW ticket_evidence AS
+SELECT a.ticket_id, a.evidence_json ->> 'level' AS level
+FROM attempts a JOIN worktrees w ON w.id = a.worktree_id AND w.fix_commit = a.evidence_json ->> 'commit'
+WHERE a.number = (SELECT max(number) FROM attempts WHERE ticket_id = a.ticket_id);
+
+CREATE TRIGGER evidence_of_new_attempt AFTER INSERT ON attempts
+BEGIN
+  UPDATE processed_tickets SET evidence = (SELECT level FROM ticket_evidence WHERE ticket_id = new.ticket_id)
+  WHERE id = new.ticket_id;
+END;
+
+CREATE TRIGGER evidence_of_changed_attempt AFTER UPDATE OF worktree_id, evidence_json ON attempts
+BEGIN
+  UPDATE processed_tickets SET evidence = (SELECT level FROM ticket_evidence WHERE ticket_id = new.ticket_id)
+  WHERE id = new.ticket_id;
+END;
+
+CREATE TRIGGER evidence_of_changed_fix AFTER UPDATE OF fix_commit ON worktrees
+BEGIN
+  UPDATE processed_tickets SET evidence = (SELECT level FROM ticket_evidence WHERE ticket_id = processed_tickets.id)
+  WHERE id IN (SELECT ticket_id FROM attempts WHERE worktree_id = new.id);
+END;
 
 CREATE TABLE steps (
   id TEXT PRIMARY KEY NOT NULL,

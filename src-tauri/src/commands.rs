@@ -54,6 +54,7 @@ commands! {
     get_project(id: ProjectId) -> Project = blocking(&id);
     suggest_project_commands(id: ProjectId) -> ProjectCommands = awaited(&id);
     try_project_commands(id: ProjectId, commands: ProjectCommands) -> Vec<CommandRun> = awaited(&id, commands);
+    cancel_errand(errand: Errand) -> () = blocking(&errand);
     list_local_branches(project_id: ProjectId) -> Vec<Branch> = awaited(&project_id);
 
     set_tuleap_credentials(login: TuleapLogin) -> TuleapAccount = awaited(login);
@@ -76,6 +77,7 @@ commands! {
     find_telegram_chats(bot: TelegramBot) -> Vec<Choice> = awaited(bot);
 
     resolve_tracker_url(url: String) -> TrackerRef = awaited(&url);
+    connect_tracker(login: TrackerLogin) -> TrackerRef = awaited(login);
     get_tracker_fields(tracker: TrackerRef) -> TrackerStructure = awaited(&tracker);
     preview_tracker(tracker: TrackerRef, filters: Vec<FilterGroup>) -> TrackerPreview = awaited(&tracker, &filters);
     add_tracker(project_id: ProjectId, tracker: TrackerRef, config: TrackerConfig, backlog: Backlog) -> WatchedTracker
@@ -92,6 +94,7 @@ commands! {
         = awaited(&project_id, request, handling);
     list_processed_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> Vec<Ticket>
         = blocking(project_id.as_ref(), &filters);
+    count_unsettled_tickets() -> Vec<StatusCount> = blocking();
     count_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> u32
         = blocking(project_id.as_ref(), &filters);
     get_step_log(step_id: StepId) -> Vec<LogBatch> = blocking(&step_id);
@@ -120,6 +123,8 @@ commands! {
 
     create_worktree(ticket_id: TicketId) -> Worktree = awaited(&ticket_id);
     list_worktrees(project_id: ProjectId) -> Vec<Worktree> = blocking(&project_id);
+    list_kept_worktrees(project_id: ProjectId) -> Vec<KeptWorktree> = blocking(&project_id);
+    measure_worktree(worktree_id: WorktreeId) -> Option<f64> = blocking(&worktree_id);
     delete_worktree(worktree_id: WorktreeId) -> Worktree = awaited(&worktree_id);
     get_worktree_state(worktree_id: WorktreeId) -> WorktreeState = awaited(&worktree_id);
     get_worktree_diff(worktree_id: WorktreeId, since: Option<String>) -> Diff = awaited(&worktree_id, since);

@@ -4,7 +4,7 @@ use super::Api;
 use super::steering::at_rest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{
-    ApplyRequest, BranchResult, CommandRun, Project, ProjectCommands, ProjectId, Resolution, RunPurpose, RunResult,
+    ApplyRequest, BranchResult, CommandRun, Errand, ProjectCommands, ProjectId, Resolution, RunPurpose, RunResult,
     TicketId, Worktree, WorktreeId,
 };
 use crate::orchestrator::Runner;
@@ -18,12 +18,15 @@ impl Api {
         if commands.setup.is_none() && commands.check.is_none() {
             return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
         }
+        let cancel = self.errands.token(Errand::Trial { project_id: id.clone() });
         let mut project = self.get_project(id)?;
         project.settings.commands = commands;
-        let base = worktrees::fresh_base(&self.cx, &project).await?;
+        let base = cancel.run_until_cancelled(worktrees::fresh_base(&self.cx, &project)).await;
+        let base = base.ok_or_else(Error::cancelled)??;
         // The user is likely mending something, so what was known of this base may no longer hold.
         self.cx.store.write(|db| baselines::forget(db, &project, &base.commit))?;
-        self.try_commit(&project, &base.commit, RunPurpose::CheckBase).await
+        let runner = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel };
+        runner.try_commit(&base.commit, RunPurpose::CheckBase).await
     }
 
     /// Applies one fix to several branches. Each stands alone: a refusal on one leaves the others be.
@@ -85,7 +88,9 @@ impl Api {
             Some(fix) if request.create => fix.clone(),
             _ => worktrees::merged_commit(&self.cx, &project, &worktree, &request.branch).await?,
         };
-        *runs = self.try_commit(&project, &commit, RunPurpose::CheckFix).await?;
+        *runs = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &CancellationToken::new() }
+            .try_commit(&commit, RunPurpose::CheckFix)
+            .await?;
         match runs.iter().find(|run| run.result != RunResult::Passed) {
             None => Ok(Checked { commit, runs: runs.clone() }),
             Some(run) => Err(Error::new(
@@ -97,11 +102,5 @@ impl Api {
                 "Read its output, then send feedback, or apply without checks.",
             )),
         }
-    }
-
-    async fn try_commit(&self, project: &Project, commit: &str, purpose: RunPurpose) -> Result<Vec<CommandRun>> {
-        Runner { cx: &self.cx, project, on_activity: &drop, cancel: &CancellationToken::new() }
-            .try_commit(commit, purpose)
-            .await
     }
 }

@@ -2,8 +2,10 @@
 
 mod architect;
 mod checks;
+mod connecting;
 mod credentials;
 mod doctor;
+mod errands;
 mod feedback;
 mod github;
 mod live;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 pub struct Api {
     cx: Context,
     surveys: SurveyCache,
+    errands: errands::Errands,
 }
 
 impl Api {
@@ -38,7 +41,11 @@ impl Api {
         host.data_dir =
             created.map_err(|cause| Error::io(format_args!("create {}", host.data_dir.display()), &cause))?;
         let store = Store::open(&host.data_dir.join("orchai.db"))?;
-        Ok(Self { cx: Context { store, host: Arc::new(host) }, surveys: SurveyCache::default() })
+        Ok(Self {
+            cx: Context { store, host: Arc::new(host) },
+            surveys: SurveyCache::default(),
+            errands: Default::default(),
+        })
     }
 
     pub fn context(&self) -> &Context {

@@ -1,10 +1,10 @@
 //! Commands on projects.
 
 use super::Api;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::remove_tree;
 use crate::model::{
-    Branch, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
+    Branch, CloneProgress, Errand, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
 };
 use crate::store::{self, Db, tickets};
 use crate::{poller, projects, worktrees};
@@ -17,7 +17,10 @@ impl Api {
         new: NewProject,
         progress: impl Fn(CloneProgress) + Send + Sync,
     ) -> Result<Project> {
-        projects::add(&self.cx, new, &progress).await
+        let cancel = self.errands.token(Errand::NewProject);
+        // Dropping the future stops git and removes the unfinished clone.
+        let added = cancel.run_until_cancelled(projects::add(&self.cx, new, &progress)).await;
+        added.unwrap_or_else(|| Err(Error::cancelled()))
     }
 
     /// A new path mends a repository that has moved, with its worktrees.

@@ -4,11 +4,11 @@ use super::Api;
 use super::architect::handle;
 use crate::error::{Error, Result};
 use crate::model::{
-    Handling, LogBatch, NewTicket, ProjectId, Question, StepId, Ticket, TicketContent, TicketFilter, TicketId,
-    TicketRequest, TicketResult, TicketSource, TicketStatus,
+    Handling, LogBatch, NewTicket, ProjectId, Question, StatusCount, StepId, Ticket, TicketContent, TicketFilter,
+    TicketId, TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
 use crate::poller;
-use crate::store::{Db, attempts, events, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
+use crate::store::{Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;
@@ -67,6 +67,11 @@ impl Api {
 
     pub fn count_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<u32> {
         self.cx.store.read(|db| tickets::count(db, project_id, filter))
+    }
+
+    /// The tickets that are not over with, by project and status. Of those that are done, only fixes to review count.
+    pub fn count_unsettled_tickets(&self) -> Result<Vec<StatusCount>> {
+        self.cx.store.read(listing::unsettled)
     }
 
     pub fn get_ticket(&self, id: &TicketId) -> Result<Ticket> {

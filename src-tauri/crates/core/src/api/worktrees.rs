@@ -3,8 +3,8 @@
 use super::Api;
 use crate::error::Result;
 use crate::model::{
-    Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, ProjectId, Ticket, TicketId, Worktree,
-    WorktreeId, WorktreeState,
+    Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, KeptWorktree, ProjectId, Ticket,
+    TicketId, Worktree, WorktreeId, WorktreeState,
 };
 use crate::{store, worktrees};
 
@@ -12,6 +12,17 @@ impl Api {
     /// Oldest first, deleted ones included.
     pub fn list_worktrees(&self, project_id: &ProjectId) -> Result<Vec<Worktree>> {
         self.cx.store.read(|db| store::worktrees::of_project(db, project_id))
+    }
+
+    /// Newest first.
+    pub fn list_kept_worktrees(&self, project_id: &ProjectId) -> Result<Vec<KeptWorktree>> {
+        self.cx.store.read(|db| store::worktrees::kept(db, project_id))
+    }
+
+    /// The bytes in its folder, or None if that is gone. It starts no process.
+    pub fn measure_worktree(&self, id: &WorktreeId) -> Result<Option<f64>> {
+        let worktree = self.cx.store.read(|db| store::worktrees::get(db, id))?;
+        Ok(worktrees::is_checked_out(&worktree).then(|| worktrees::size(&worktree.path) as f64))
     }
 
     pub async fn get_worktree_state(&self, id: &WorktreeId) -> Result<WorktreeState> {

@@ -180,32 +180,3 @@ impl Ticket {
         self.artifact_id.parse().map_err(|_| Error::internal(format_args!("ticket {} has no issue", self.artifact_id)))
     }
 }
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(default)]
-pub struct TicketFilter {
-    /// Empty means any.
-    pub statuses: Vec<TicketStatus>,
-    pub outcome: Option<Outcome>,
-    pub order: TicketOrder,
-    pub limit: Option<u32>,
-    pub offset: u32,
-}
-
-impl TicketFilter {
-    /// The tickets that have one of `statuses`, in the queue's order.
-    pub fn in_queue(statuses: &[TicketStatus]) -> Self {
-        Self { statuses: statuses.to_vec(), order: TicketOrder::Queue, ..Self::default() }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum TicketOrder {
-    #[default]
-    Newest,
-    LastProcessed,
-    /// Proven fixes first.
-    Evidence,
-    Queue,
-}

@@ -11,11 +11,13 @@ pub mod column;
 pub mod credentials;
 pub mod events;
 pub mod github;
+pub mod listing;
 mod migrations;
 pub mod notifications;
 pub mod projects;
 pub mod queue;
 pub mod reviews;
+mod search;
 pub mod settings;
 pub mod stats;
 pub mod step_logs;
@@ -57,6 +59,7 @@ impl Store {
         connection.set_prepared_statement_cache_capacity(128);
         migrations::run(&mut connection, file)?;
         connection.pragma_update(None, "foreign_keys", true)?;
+        listing::add_functions(&connection)?;
         Ok(Self { connection: Arc::new(Mutex::new(connection)), writes: watch::Sender::new(None) })
     }
 

@@ -5,28 +5,26 @@ use super::column::{Json, json};
 use super::{Db, all, attempts, events, execute, first, tracking};
 use crate::error::{Error, Result};
 use crate::model::{
-    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketFilter, TicketId,
-    TicketOrder, TicketSource, TicketStatus, Timestamp,
+    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource, TicketStatus, Timestamp,
 };
 use rusqlite::{Params, Row, params};
 
-/// A ticket with its latest attempt. Evidence counts only while it is about the worktree's current commit.
-const SELECT: &str = "
+pub use super::listing::{count, list};
+
+/// A ticket with its latest attempt.
+pub(super) const SELECT: &str = "
     SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
            t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
            a.worktree_id,
            (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
-           iif(a.evidence_json ->> 'commit' = w.fix_commit, a.evidence_json ->> 'level', NULL) AS evidence,
+           t.evidence,
            iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
            iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
     FROM processed_tickets t
     LEFT JOIN attempts a ON a.ticket_id = t.id AND a.number = (SELECT max(number) FROM attempts WHERE ticket_id = t.id)
     LEFT JOIN worktrees w ON w.id = a.worktree_id";
 
-const MATCHES: &str = "(?1 IS NULL OR t.project_id = ?1)
-    AND (?2 = '[]' OR t.status IN (SELECT value FROM json_each(?2))) AND (?3 IS NULL OR t.outcome = ?3)";
-
-fn read(row: &Row) -> rusqlite::Result<Ticket> {
+pub(super) fn read(row: &Row) -> rusqlite::Result<Ticket> {
     Ok(Ticket {
         id: row.get("id")?,
         project_id: row.get("project_id")?,
@@ -106,24 +104,6 @@ pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifac
 /// Every ticket that has `name` as its own id or its artifact id.
 pub fn named(db: &Db, name: &str) -> Result<Vec<Ticket>> {
     all(db, &format!("{SELECT} WHERE t.id = lower(?1) OR t.artifact_id = upper(?1)"), [name], read)
-}
-
-pub fn list(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
-    let order = match filter.order {
-        TicketOrder::Newest => "t.rowid DESC",
-        TicketOrder::LastProcessed => "t.processed_at DESC",
-        TicketOrder::Queue => "t.queue_rank, t.rowid",
-        TicketOrder::Evidence => {
-            "CASE evidence WHEN 'proven' THEN 0 WHEN 'checks_pass' THEN 1 WHEN 'unchecked' THEN 2 WHEN 'checks_fail' THEN 3 ELSE 4 END, t.rowid DESC"
-        }
-    };
-    let sql = format!("{SELECT} WHERE {MATCHES} ORDER BY {order} LIMIT coalesce(?4, -1) OFFSET ?5");
-    all(db, &sql, (project_id, Json(&filter.statuses), filter.outcome, filter.limit, filter.offset), read)
-}
-
-pub fn count(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<u32> {
-    let sql = format!("SELECT count(*) FROM processed_tickets t WHERE {MATCHES}");
-    Ok(first(db, &sql, (project_id, Json(&filter.statuses), filter.outcome), |row| row.get(0))?.unwrap_or(0))
 }
 
 pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {

@@ -3,7 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{Generated, ProjectId, TicketId, Worktree, WorktreeId};
+use crate::model::{Generated, KeptWorktree, ProjectId, TicketId, Worktree, WorktreeId};
 use rusqlite::{Row, params};
 use std::path::Path;
 
@@ -38,6 +38,27 @@ pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Worktree>> {
 /// Oldest first.
 pub fn of_project(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
     all(db, "SELECT * FROM worktrees WHERE project_id = ? ORDER BY rowid", [project_id], read)
+}
+
+/// Newest first. A subtask lands with no application, so only its row tells where.
+pub fn kept(db: &Db, project_id: &ProjectId) -> Result<Vec<KeptWorktree>> {
+    let sql = "
+        SELECT w.id, w.ticket_id, t.artifact_title, w.branch_name, w.created_at,
+          (SELECT json_group_array(branch) FROM (
+             SELECT branch FROM applications WHERE worktree_id = w.id AND state = 'applied'
+             UNION SELECT w.merged_into WHERE w.merged_into IS NOT NULL)) AS applied_to
+        FROM worktrees w LEFT JOIN processed_tickets t ON t.id = w.ticket_id
+        WHERE w.project_id = ? AND w.status IN ('Active', 'Merged') ORDER BY w.rowid DESC";
+    all(db, sql, [project_id], |row| {
+        Ok(KeptWorktree {
+            id: row.get("id")?,
+            ticket_id: row.get("ticket_id")?,
+            title: row.get("artifact_title")?,
+            branch_name: row.get("branch_name")?,
+            applied_to: json(row, "applied_to")?,
+            created_at: row.get("created_at")?,
+        })
+    })
 }
 
 /// The worktree that has its folder at `path` now.

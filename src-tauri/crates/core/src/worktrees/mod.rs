@@ -34,7 +34,7 @@ pub use message::commit_message;
 pub use open::{is_checked_out, open, relocate};
 pub use removal::{clear_project, discard, remove};
 pub use reseat::reseat;
-pub use review::{changes, diff, diff_patch, file_versions, patch, state};
+pub use review::{changes, diff, diff_patch, file_versions, patch, size, state};
 pub use scratch::{Scratch, borrow, throwaway};
 pub use snapshot::{keep, rewind, snapshot};
 pub use undo::undo;

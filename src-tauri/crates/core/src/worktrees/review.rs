@@ -51,7 +51,7 @@ pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
     Ok(WorktreeState { missing: false, has_edits, disk_bytes })
 }
 
-fn size(folder: &Path) -> u64 {
+pub fn size(folder: &Path) -> u64 {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
     entries.filter_map(|entry| entry.metadata().ok()).filter(|found| found.is_file()).map(|file| file.len()).sum()
 }

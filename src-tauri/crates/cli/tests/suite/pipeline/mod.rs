@@ -2,10 +2,12 @@
 
 mod conflicts;
 mod crashes;
+mod errands;
 mod evidence;
 mod feedback;
 mod fixing;
 mod limits;
+mod lists;
 mod runners;
 mod sharing;
 pub mod shop;

@@ -74,6 +74,8 @@ async fn each_of_several_applications_is_undone_by_itself() {
     let on_doomed = bench.apply(&work, "doomed").await.unwrap();
     let on_main = bench.apply(&work, "main").await.unwrap();
     let on_new = bench.api.apply_fix_to_branch(&work.id, ApplyRequest { create: true, ..to("new") }).await.unwrap();
+    let applied_to = || bench.api.list_kept_worktrees(&bench.project.id).unwrap().remove(0).applied_to;
+    assert_eq!(applied_to(), ["doomed", "main", "new", "release"]);
     bench.user.git(&["branch", "--delete", "--force", "doomed"]);
     bench.user.git(&["reset", "--hard", "HEAD~"]);
 
@@ -84,6 +86,7 @@ async fn each_of_several_applications_is_undone_by_itself() {
     assert_eq!(bench.user.git(&["log", "--format=%s", "main"]), "Start");
     assert_eq!(bench.outcome(&work), Some(Outcome::Applied));
     assert_eq!(bench.row(&work).merged_into.as_deref(), Some("release"));
+    assert_eq!(applied_to(), ["release"]);
 
     bench.api.undo_application(&on_release.id).await.unwrap();
     let states: Vec<_> = bench.api.list_applications(&work.ticket.id).unwrap().iter().map(|it| it.state).collect();

@@ -1,6 +1,7 @@
 //! Tuleap and the poller, against the fake Tuleap.
 
 mod backlog;
+mod connecting;
 mod filters;
 mod keyring;
 mod login;

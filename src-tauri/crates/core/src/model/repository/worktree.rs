@@ -33,6 +33,18 @@ pub enum WorktreeStatus {
     Deleted,
 }
 
+/// A worktree that has not been removed, as the dashboard lists it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct KeptWorktree {
+    pub id: WorktreeId,
+    pub ticket_id: Option<TicketId>,
+    pub title: Option<String>,
+    pub branch_name: String,
+    /// Every branch that has its fix.
+    pub applied_to: Vec<String>,
+    pub created_at: Timestamp,
+}
+
 /// What is on the disk now.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct WorktreeState {

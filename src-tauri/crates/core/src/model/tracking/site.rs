@@ -19,6 +19,15 @@ pub struct TuleapLogin {
     pub ca_file: Option<PathBuf>,
 }
 
+/// A tracker's address and a key to its site, as they were pasted. It is never written back or printed.
+#[derive(Clone, Deserialize, Type)]
+pub struct TrackerLogin {
+    pub url: String,
+    /// A Tuleap access key or a GitHub token. Blank uses the stored login.
+    #[specta(type = String)]
+    pub secret: SecretString,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct TuleapSite {
     pub url: String,

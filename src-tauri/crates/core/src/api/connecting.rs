@@ -1,0 +1,45 @@
+//! From a pasted address and key to a tracker, in one step.
+
+use super::Api;
+use crate::error::{Error, ErrorCode, Result};
+use crate::github;
+use crate::model::{GithubLogin, GithubRole, TrackerLogin, TrackerRef, TuleapLogin};
+use crate::poller::site;
+use crate::store::github::accounts;
+use secrecy::ExposeSecret;
+
+impl Api {
+    /// Stores the key if the site accepts it, and returns the tracker at the address, which the account can read.
+    pub async fn connect_tracker(&self, TrackerLogin { url, secret }: TrackerLogin) -> Result<TrackerRef> {
+        // Finding the tracker first also keeps the key from a site whose address names none.
+        let found = self.readable_tracker(&url).await;
+        let needs_login = |error: &Error| matches!(error.code, ErrorCode::NotLoggedIn | ErrorCode::BadCredential);
+        match found {
+            Err(error) if error.code == ErrorCode::InvalidInput => return Err(error),
+            _ if !secret.expose_secret().trim().is_empty() => {}
+            Err(error) if needs_login(&error) => {
+                return Err(Error { hint: "Paste a key for that site.".to_owned(), ..error });
+            }
+            found => return found,
+        }
+        if github::login::is_github(&self.cx, &url)? {
+            let site = github::address::site(&url)?;
+            let known = self.cx.store.read(|db| accounts::find(db, &site, GithubRole::Main))?;
+            let api_url = known.map(|stored| stored.account.api_url);
+            github::login::log_in(&self.cx, GithubLogin { api_url, token: Some(secret), role: GithubRole::Main })
+                .await?;
+        } else {
+            let site = crate::tuleap::address::site(&url)?;
+            let known = self.list_tuleap_sites()?.into_iter().find(|known| known.url == site);
+            let ca_file = known.and_then(|known| known.ca_file);
+            site::log_in(&self.cx, TuleapLogin { url: site, username: None, secret, ca_file }).await?;
+        }
+        self.readable_tracker(&url).await
+    }
+
+    async fn readable_tracker(&self, url: &str) -> Result<TrackerRef> {
+        let tracker = self.resolve_tracker_url(url).await?;
+        self.get_tracker_fields(&tracker).await?;
+        Ok(tracker)
+    }
+}

@@ -1,0 +1,14 @@
+//! Slow work that a person waits for, outside the queue.
+
+use super::ProjectId;
+use serde::Deserialize;
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Errand {
+    /// Adding a project, which may mean cloning it.
+    NewProject,
+    /// Trying a project's commands on its base.
+    Trial { project_id: ProjectId },
+}
