@@ -33,7 +33,7 @@ function readArguments() {
 
 function build(release) {
   setUpBenchmarks();
-  buildApp({ release });
+  buildApp({ release, examples: true });
   return programsOf(release ? "release" : "debug");
 }
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fail, outputOf, root, run } from "./run.mjs";
-import { ensureSystemPackages, forApp, forTests } from "./system-packages.mjs";
+import { ensureSystemPackages, forApp, forBenchmarks, forTests } from "./system-packages.mjs";
 
 /** Every cargo command takes these, so all of them share one build of the dependencies. */
 export const cargoScope = ["--workspace", "--locked", "--features", "orchai-desktop/embedded-ui"];
@@ -24,11 +24,12 @@ export function setUpApp() {
 }
 
 export function setUpBenchmarks() {
-  setUp(forTests);
+  setUp(forBenchmarks);
 }
 
 export function setUpTests() {
   setUp(forTests);
+  if (process.platform !== "linux") return;
   // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file all the same.
   ensureNpmPackages("agent-clis", ["install", "--no-save"]);
 }
@@ -37,10 +38,15 @@ export function buildUi() {
   run("npx", ["vite", "build", "--logLevel", "warn"]);
 }
 
-/** Builds the window, the command line and the test programs. */
-export function buildApp({ release = false } = {}) {
+/** Builds the window, the command line and the test programs. The examples are the benchmarks' baselines. */
+export function buildApp({ release = false, examples = false } = {}) {
   buildUi();
-  run("cargo", ["build", ...cargoScope, ...(release ? ["--release"] : [])]);
+  run("cargo", [
+    "build",
+    ...cargoScope,
+    ...(release ? ["--release"] : []),
+    ...(examples ? ["--bins", "--examples"] : []),
+  ]);
 }
 
 function setUp(systemPackages) {

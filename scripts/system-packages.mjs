@@ -30,6 +30,8 @@ export const forTests = [
   ["fonts-dejavu-core", "the DejaVu fonts", font("DejaVu Sans")],
 ];
 
+export const forBenchmarks = [...forTests, ["sqlite3", "the sqlite3 command", program("sqlite3")]];
+
 export function ensureSystemPackages(packages) {
   if (process.platform !== "linux") return;
   if (program("apt-get")()) {

@@ -4,8 +4,15 @@ import { join } from "node:path";
 import { root, run } from "./run.mjs";
 import { buildApp, cargoScope, setUpTests } from "./setup.mjs";
 
+const onLinux = process.platform === "linux";
+
+function rustTests() {
+  if (!onLinux) console.log("Skipped: the integration tests need the sandbox, so they run on Linux only.");
+  run("cargo", ["test", ...cargoScope, ...(onLinux ? [] : ["--lib", "--bins", "--test", "bindings"])]);
+}
+
 function windowTests() {
-  if (process.platform !== "linux") {
+  if (!onLinux) {
     console.log("Skipped: the window tests drive WebKitGTK, so they run on Linux only.");
     return;
   }
@@ -22,7 +29,7 @@ const stages = {
   "Interface tests": () => run("npx", ["vitest", "run"]),
   Build: buildApp,
   "Rust lints": () => run("cargo", ["clippy", ...cargoScope, "--all-targets", "--", "--deny", "warnings"]),
-  "Rust tests, and drift of the TypeScript bindings": () => run("cargo", ["test", ...cargoScope]),
+  "Rust tests, and drift of the generated files": rustTests,
   "Window tests": windowTests,
 };
 

@@ -112,14 +112,14 @@ async function freePort() {
 }
 
 /** Starts Orchai on the desktop, and returns its WebDriver session. */
-export async function openWindow(desktop) {
+export async function openWindow(desktop, binary = built("orchai-desktop")) {
   const port = await freePort();
   await desktop.launch("WebKitWebDriver", [`--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: "true" });
   const url = `http://127.0.0.1:${port}`;
   await waitFor("WebKitWebDriver", async () => (await fetch(`${url}/status`)).ok);
   const capabilities = {
     browserName: "wry",
-    "webkitgtk:browserOptions": { binary: built("orchai-desktop"), args: [] },
+    "webkitgtk:browserOptions": { binary, args: [] },
   };
   return new Builder().disableEnvironmentOverrides().usingServer(url).withCapabilities(capabilities).build();
 }

@@ -1,5 +1,9 @@
 // From samples to the rows of the table. Every figure is a median.
 
+/** The most that ten times the data may cost, where the cost should not grow and where it may grow in proportion. */
+export const FLAT = 1.5;
+export const LINEAR = 10;
+
 export function median(samples) {
   const sorted = [samples].flat().sort((a, b) => a - b);
   if (sorted.length === 0 || !sorted.every(Number.isFinite)) throw new Error(`These are no samples: ${sorted}`);
@@ -41,6 +45,16 @@ export function ratio(measure, samples, { baseline, against, unit, atMost }) {
     baseline: `${against}: ${amount(theirs, unit)}`,
     ...verdict(ours / theirs, atMost, "×"),
   };
+}
+
+/** A row for the time of `work` on the second of `sizes`, which is ten times the first. They take turns. */
+export async function tenfold(measure, sizes, atMost, work, runs = 5) {
+  const [small, large] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    small.push(await time(() => work(sizes[0])));
+    large.push(await time(() => work(sizes[1])));
+  }
+  return ratio(measure, large, { baseline: small, against: "a tenth", unit: "ms", atMost });
 }
 
 function verdict(value, atMost, unit) {

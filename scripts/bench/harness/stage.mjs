@@ -1,8 +1,11 @@
 // What the benchmarks run Orchai on.
+import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { quote } from "shlex";
+import { orchai, sampleRepository } from "../../demo/stage.mjs";
+import { built } from "../../setup.mjs";
 
 /** The environment of an Orchai that has the data folder `name`, and none of the user's configuration. */
 export function environment(folder, name) {
@@ -27,6 +30,21 @@ export function shellAgent(folder, roles) {
   return `sh ${quote(file)}`;
 }
 
+/** An agent that takes no time. Its analyst first runs `line`, and its developer adds a file. */
+export function instantAgent(folder, line = ":") {
+  return shellAgent(folder, {
+    analyst: `${line}; ${verdict({ verdict: "fix", summary: "The tax is rounded down." })}`,
+    developer: `echo fixed > "$ORCHAI_TICKET.txt"; ${verdict({ summary: "Round the tax.", tests: [] })}`,
+  });
+}
+
+/** Starts an `orchai` command that is not waited for. It ends with this process at the latest. */
+export function startOrchai(env, args) {
+  const child = spawn(built("orchai"), args, { env, stdio: "ignore" });
+  process.prependOnceListener("exit", () => child.kill("SIGKILL"));
+  return child;
+}
+
 /** Tickets for the fake Tuleap, of about 2 KB each. Every other one matches the example filter's status. */
 export function trackerTickets(count) {
   const paragraph = "The total of the invoice is **one cent** short when the tax has to be rounded. ".repeat(6);
@@ -39,4 +57,15 @@ export function trackerTickets(count) {
     severity: "Majeure",
     modified: new Date(Date.now() - (age + 1) * 3600_000),
   }));
+}
+
+/** Adds `count` projects that each watch the fake Tuleap's tracker. */
+export async function watchTrackers(folder, env, tuleap, count) {
+  await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
+  for (let number = 1; number <= count; number++) {
+    const name = `shop-${number}`;
+    sampleRepository(join(folder, name));
+    await orchai(env, ["project", "add", join(folder, name), "--agent", "true"]);
+    await orchai(env, ["--project", name, "tracker", "add", tuleap.trackerUrl]);
+  }
 }

@@ -1,6 +1,7 @@
 //! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
 
 mod architect;
+mod completions;
 mod doctor;
 mod document;
 mod live;
@@ -10,6 +11,8 @@ mod output;
 mod poll;
 mod project;
 mod queue;
+#[cfg(test)]
+mod reference;
 mod run;
 mod session;
 mod settings;
@@ -67,6 +70,8 @@ enum Command {
     Stats(stats::Arguments),
     /// Show or change the limits that hold across projects
     Settings(settings::Arguments),
+    /// Print a shell's completion script
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -78,6 +83,10 @@ fn main() -> ExitCode {
 }
 
 fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
+    // Packaging and shell start-up files run it, and must not make a data folder.
+    if let Command::Completions(arguments) = &command {
+        return Ok(completions::run(arguments, options.json));
+    }
     let session = Session::open(Host::current()?, options)?;
     let _log = orchai_core::logging::init(&session.api.context().host).inspect_err(output::error);
     let runtime = tokio::runtime::Runtime::new().map_err(Error::internal)?;
@@ -97,6 +106,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Notification(command) => notification::run(&session, command),
             Command::Stats(arguments) => stats::run(&session, arguments),
             Command::Settings(arguments) => settings::run(&session, arguments),
+            Command::Completions(_) => unreachable!("answered above"),
         }
     });
     // A locked keyring can hold a thread on its prompt for ever.
