@@ -105,6 +105,8 @@ CREATE INDEX tickets_to_visit ON processed_tickets(visit_at) WHERE visit_at IS N
 CREATE INDEX tickets_by_rank ON processed_tickets(queue_rank);
 CREATE INDEX tickets_by_tracker ON processed_tickets(tracker_id);
 CREATE INDEX tickets_by_project ON processed_tickets(project_id);
+CREATE INDEX tickets_by_artifact ON processed_tickets(artifact_id);
+CREATE INDEX typed_tickets ON processed_tickets(project_id) WHERE source_key GLOB 'typed#*' AND parent_attempt_id IS NULL;
 CREATE INDEX tickets_by_date ON processed_tickets(project_id, detected_at);
 -- Holds every column that a list filters or sorts on, so that choosing a page reads no ticket's row.
 CREATE INDEX tickets_for_lists
@@ -172,7 +174,9 @@ CREATE TABLE worktrees (
   merged_into TEXT
 ) STRICT;
 CREATE INDEX worktrees_by_ticket ON worktrees(ticket_id);
-CREATE INDEX worktrees_by_project ON worktrees(project_id, status);
+CREATE INDEX worktrees_by_branch ON worktrees(project_id, branch_name COLLATE NOCASE);
+CREATE INDEX worktrees_by_path ON worktrees(path);
+CREATE INDEX standing_worktrees ON worktrees(project_id) WHERE status != 'Deleted' OR git_dir IS NOT NULL;
 
 -- Saved before a branch moves, so that a crash halfway can be told from a finished application.
 CREATE TABLE applications (
@@ -190,6 +194,7 @@ CREATE TABLE applications (
   undone_at TEXT
 ) STRICT;
 CREATE INDEX applications_by_worktree ON applications(worktree_id);
+CREATE INDEX applications_by_state ON applications(state);
 
 CREATE TABLE attempts (
   id TEXT PRIMARY KEY NOT NULL,
@@ -288,7 +293,8 @@ CREATE TABLE notifications (
   read INTEGER NOT NULL DEFAULT 0 CHECK (read IN (0, 1)),
   created_at TEXT NOT NULL
 ) STRICT;
-CREATE INDEX notifications_by_project ON notifications(project_id, read);
+CREATE INDEX notifications_by_project ON notifications(project_id);
+CREATE INDEX unread_notifications ON notifications(project_id) WHERE NOT read;
 CREATE INDEX notifications_by_ticket ON notifications(ticket_id);
 
 -- Every process follows this table, which is how a change made in a terminal reaches the window.

@@ -41,7 +41,7 @@ pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Application>> {
 
 /// Those whose branch may be anywhere between two commits.
 pub fn unsettled(db: &Db, project_id: &ProjectId) -> Result<Vec<Application>> {
-    all(db, &format!("{SELECT} WHERE w.project_id = ? AND a.state IN ('applying', 'undoing')"), [project_id], read)
+    all(db, &format!("{SELECT} WHERE +w.project_id = ? AND a.state IN ('applying', 'undoing')"), [project_id], read)
 }
 
 /// Inserts the application, or updates its state.

@@ -17,12 +17,14 @@ pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
 
 /// Newest first: every unread one, and the read ones among the last 200.
 pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Result<Vec<Notification>> {
-    let sql = "SELECT * FROM notifications
-               WHERE (?1 IS NULL OR project_id = ?1)
-                 AND (NOT read OR (NOT ?2 AND rowid IN (
-                   SELECT rowid FROM notifications WHERE ?1 IS NULL OR project_id = ?1 ORDER BY rowid DESC LIMIT 200)))
-               ORDER BY rowid DESC";
-    all(db, sql, (project_id, unread_only), |row| {
+    let project = if project_id.is_some() { "project_id = ?1" } else { "?1 IS NULL" };
+    let sql = format!(
+        "SELECT * FROM notifications WHERE rowid IN (
+           SELECT rowid FROM notifications INDEXED BY unread_notifications WHERE NOT read AND {project}
+           UNION ALL SELECT * FROM (SELECT rowid FROM notifications WHERE {project} ORDER BY rowid DESC LIMIT ?2))
+         ORDER BY rowid DESC"
+    );
+    all(db, &sql, (project_id, if unread_only { 0 } else { 200 }), |row| {
         Ok(Notification {
             id: row.get("id")?,
             project_id: row.get("project_id")?,

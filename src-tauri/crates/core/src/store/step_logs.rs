@@ -43,6 +43,9 @@ pub fn of_step(db: &Db, step_id: &StepId) -> Result<Vec<LogBatch>> {
 }
 
 pub fn prune(db: &Db, before: Timestamp) -> Result<()> {
-    execute(db, "DELETE FROM step_logs WHERE step_id IN (SELECT id FROM steps WHERE ended_at < ?)", [before])?;
+    // It starts from the logs, which are few once pruned, and not from every step that there has ever been.
+    let sql = "DELETE FROM step_logs WHERE step_id IN (
+                 SELECT step_id FROM step_logs CROSS JOIN steps ON steps.id = step_id WHERE ended_at < ?)";
+    execute(db, sql, [before])?;
     Ok(())
 }

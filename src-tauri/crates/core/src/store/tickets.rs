@@ -78,10 +78,10 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
 
 /// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
 pub fn next_typed_id(db: &Db, project_id: &ProjectId) -> Result<String> {
-    let sql = "SELECT count(*) FROM processed_tickets WHERE project_id = ? AND source_key GLOB 'typed#*'
-               AND parent_attempt_id IS NULL";
-    let count: u32 = first(db, sql, [project_id], |row| row.get(0))?.unwrap_or(0);
-    Ok(format!("T{}", count + 1))
+    let sql = "SELECT CAST(substr(artifact_id, 2) AS INTEGER) FROM processed_tickets INDEXED BY typed_tickets
+               WHERE project_id = ? AND source_key GLOB 'typed#*' AND parent_attempt_id IS NULL ORDER BY rowid DESC";
+    let last: u32 = first(db, sql, [project_id], |row| row.get(0))?.unwrap_or(0);
+    Ok(format!("T{}", last + 1))
 }
 
 pub fn find(db: &Db, id: &TicketId) -> Result<Option<Ticket>> {

@@ -61,6 +61,20 @@ pub fn kept(db: &Db, project_id: &ProjectId) -> Result<Vec<KeptWorktree>> {
     })
 }
 
+/// Those that may have a folder or a branch, oldest first.
+pub fn standing(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
+    let sql = "SELECT * FROM worktrees INDEXED BY standing_worktrees
+               WHERE project_id = ? AND (status != 'Deleted' OR git_dir IS NOT NULL) ORDER BY rowid";
+    all(db, sql, [project_id], read)
+}
+
+/// Whether a worktree of the project has either name. A deleted one keeps its names, since it can be made again.
+pub fn is_taken(db: &Db, project_id: &ProjectId, branch_name: &str, path: &Path) -> Result<bool> {
+    let sql = "SELECT 1 FROM worktrees WHERE project_id = ?1 AND branch_name = ?2 COLLATE NOCASE
+               UNION ALL SELECT 1 FROM worktrees WHERE +project_id = ?1 AND path = ?3";
+    Ok(first(db, sql, (project_id, branch_name, path.to_string_lossy()), |_| Ok(()))?.is_some())
+}
+
 /// The worktree that has its folder at `path` now.
 pub fn at(db: &Db, path: &Path) -> Result<Option<Worktree>> {
     let sql = "SELECT * FROM worktrees WHERE path = ? AND status != 'Deleted' ORDER BY rowid DESC";

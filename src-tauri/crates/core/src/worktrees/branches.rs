@@ -26,7 +26,7 @@ pub async fn find_branch(cx: &Context, project: &Project, typed: &str) -> Result
 }
 
 async fn users_branches(cx: &Context, project: &Project, repository: &Repository) -> Result<Vec<String>> {
-    let mut own = cx.store.read(|db| worktrees::of_project(db, &project.id))?;
+    let mut own = cx.store.read(|db| worktrees::standing(db, &project.id))?;
     own.retain(|worktree| worktree.status != WorktreeStatus::Deleted);
     let mut branches = repository.branches().await?;
     branches.retain(|name| own.iter().all(|worktree| worktree.branch_name != *name));

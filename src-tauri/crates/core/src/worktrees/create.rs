@@ -34,10 +34,7 @@ pub async fn create(
     let branches = repository.branches().await?;
     let stem = ticket.artifact_id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     cx.store.write(|db| {
-        // A deleted worktree keeps its names, since it can be made again.
-        let rows = worktrees::of_project(db, &project.id)?;
-        let names = branches.iter().chain(rows.iter().map(|row| &row.branch_name));
-        let taken: HashSet<_> = names.map(|name| name.to_lowercase()).collect();
+        let taken: HashSet<_> = branches.iter().map(|name| name.to_lowercase()).collect();
         // A branch can't lie under another, as a file can't.
         let prefix = if taken.contains("orchai") { "orchai-" } else { "orchai/" };
         let mut number = 0;
@@ -47,8 +44,8 @@ pub async fn create(
             let (branch, path) = (format!("{prefix}{name}"), home.join(format!("orchai-{name}")));
             let under = format!("{}/", branch.to_lowercase());
             let branch_is_free = !taken.iter().any(|other| format!("{other}/").starts_with(&under));
-            let path_is_free = path.symlink_metadata().is_err() && rows.iter().all(|row| row.path != path);
-            if branch_is_free && path_is_free && repository.registered(&path).is_none() {
+            let path_is_free = path.symlink_metadata().is_err() && repository.registered(&path).is_none();
+            if branch_is_free && path_is_free && !worktrees::is_taken(db, &project.id, &branch, &path)? {
                 break (branch, path);
             }
         };

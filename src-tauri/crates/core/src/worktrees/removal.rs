@@ -102,8 +102,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
         let _lock = repository.lock_branches().await?;
         ledger::settle_all(cx, project, repository).await?;
     }
-    let mut rows = cx.store.read(|db| worktrees::of_project(db, &project.id))?;
-    rows.retain(is_standing);
+    let rows = cx.store.read(|db| worktrees::standing(db, &project.id))?;
     if !force {
         refuse_unapplied(cx, project, repository.as_ref(), &rows).await?;
     }

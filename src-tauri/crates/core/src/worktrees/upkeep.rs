@@ -2,7 +2,7 @@
 
 use super::removal::{is_spent, take_down};
 use super::snapshot::has_edits;
-use super::{is_standing, ledger, require_at_rest, scratch, with_owners};
+use super::{ledger, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
@@ -26,7 +26,7 @@ pub async fn reconcile(cx: &Context) -> Result<()> {
 /// decided about is never removed, and neither is a folder with edits in it.
 pub async fn prune(cx: &Context, before: Timestamp) -> Result<()> {
     for project in cx.store.read(projects::list)? {
-        for row in cx.store.read(|db| worktrees::of_project(db, &project.id))?.iter().filter(|row| is_standing(row)) {
+        for row in cx.store.read(|db| worktrees::standing(db, &project.id))? {
             log(&project, prune_one(cx, &project, &row.id, before).await);
         }
         log(&project, tidy(cx, &project).await);
@@ -45,8 +45,8 @@ async fn settle(cx: &Context, project: &Project) -> Result<()> {
 
 async fn tidy(cx: &Context, project: &Project) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
-    for row in cx.store.read(|db| worktrees::of_project(db, &project.id))? {
-        if row.status == WorktreeStatus::Deleted && is_standing(&row) {
+    for row in cx.store.read(|db| worktrees::standing(db, &project.id))? {
+        if row.status == WorktreeStatus::Deleted {
             let still_deleted = |db: &Db| require_at_rest(&with_owners(db, &row.id)?.2);
             take_down(cx, &repository, &row.id, still_deleted).await?;
         }
