@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fail, outputOf, run } from "./run.mjs";
+import { outputOf, run } from "./run.mjs";
 import { buildApp, programsOf, setUpApp } from "./setup.mjs";
 
 const COMPLETIONS = {
@@ -43,10 +43,11 @@ function debianSettings() {
 }
 
 setUpApp();
-if (process.platform === "linux" && outputOf("dpkg-shlibdeps", ["--version"]) === null) {
-  fail("A .deb can only be built on Debian or Ubuntu. docs/install.md says how to install Orchai elsewhere.");
-}
 buildApp({ release: true });
+if (process.platform === "linux" && outputOf("dpkg-shlibdeps", ["--version"]) === null) {
+  console.log(`A .deb takes Debian's tools. Copy orchai and orchai-desktop from ${release} to a folder of your PATH.`);
+  process.exit(0);
+}
 for (const folder of [staging, join(release, "bundle")]) rmSync(folder, { recursive: true, force: true });
 mkdirSync(staging);
 const bundle = { externalBin: [stageCommandLine()] };
