@@ -12,6 +12,7 @@ export const commands = {
 	getProject: (id: ProjectId) => __TAURI_INVOKE<Project>("get_project", { id }),
 	suggestProjectCommands: (id: ProjectId) => __TAURI_INVOKE<ProjectCommands>("suggest_project_commands", { id }),
 	tryProjectCommands: (id: ProjectId, commands: ProjectCommands) => __TAURI_INVOKE<CommandRun[]>("try_project_commands", { id, commands }),
+	cancelErrand: (errand: Errand) => __TAURI_INVOKE<null>("cancel_errand", { errand }),
 	listLocalBranches: (projectId: ProjectId) => __TAURI_INVOKE<Branch[]>("list_local_branches", { projectId }),
 	setTuleapCredentials: (login: TuleapLogin) => __TAURI_INVOKE<TuleapAccount>("set_tuleap_credentials", { login }),
 	testTuleapConnection: (login: TuleapLogin | null, site: string | null) => __TAURI_INVOKE<TuleapAccount>("test_tuleap_connection", { login, site }),
@@ -30,6 +31,7 @@ export const commands = {
 	removeTelegram: () => __TAURI_INVOKE<null>("remove_telegram"),
 	findTelegramChats: (bot: TelegramBot) => __TAURI_INVOKE<Choice[]>("find_telegram_chats", { bot }),
 	resolveTrackerUrl: (url: string) => __TAURI_INVOKE<TrackerRef>("resolve_tracker_url", { url }),
+	connectTracker: (login: TrackerLogin) => __TAURI_INVOKE<TrackerRef>("connect_tracker", { login }),
 	getTrackerFields: (tracker: TrackerRef) => __TAURI_INVOKE<TrackerStructure>("get_tracker_fields", { tracker }),
 	previewTracker: (tracker: TrackerRef, filters: FilterGroup[]) => __TAURI_INVOKE<TrackerPreview>("preview_tracker", { tracker, filters }),
 	addTracker: (projectId: ProjectId, tracker: TrackerRef, config: TrackerConfig, backlog: Backlog) => __TAURI_INVOKE<WatchedTracker>("add_tracker", { projectId, tracker, config, backlog }),
@@ -41,6 +43,7 @@ export const commands = {
 	createTicket: (projectId: ProjectId, title: string, body: string) => __TAURI_INVOKE<Ticket>("create_ticket", { projectId, title, body }),
 	queueTicket: (projectId: ProjectId, request: TicketRequest, handling: Handling) => __TAURI_INVOKE<Ticket>("queue_ticket", { projectId, request, handling }),
 	listProcessedTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<Ticket[]>("list_processed_tickets", { projectId, filters }),
+	countUnsettledTickets: () => __TAURI_INVOKE<StatusCount[]>("count_unsettled_tickets"),
 	countTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<number>("count_tickets", { projectId, filters }),
 	getStepLog: (stepId: StepId) => __TAURI_INVOKE<LogBatch[]>("get_step_log", { stepId }),
 	getStepPrompt: (stepId: StepId) => __TAURI_INVOKE<string | null>("get_step_prompt", { stepId }),
@@ -54,6 +57,9 @@ export const commands = {
 	discardTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("discard_ticket", { ticketId }),
 	sendFeedback: (ticketId: TicketId, body: string, comments: LineComment[]) => __TAURI_INVOKE<Ticket>("send_feedback", { ticketId, body, comments }),
 	includeWorktreeEdits: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("include_worktree_edits", { ticketId }),
+	takeOverTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("take_over_ticket", { ticketId }),
+	refreshTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("refresh_ticket", { ticketId }),
+	acceptTicketChanges: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("accept_ticket_changes", { ticketId }),
 	handleTicket: (ticketId: TicketId, handling: Handling) => __TAURI_INVOKE<Ticket>("handle_ticket", { ticketId, handling }),
 	approvePlan: (ticketId: TicketId, subtasks: PlannedSubtask[]) => __TAURI_INVOKE<Ticket>("approve_plan", { ticketId, subtasks }),
 	planAgain: (ticketId: TicketId, advice: string) => __TAURI_INVOKE<Ticket>("plan_again", { ticketId, advice }),
@@ -62,6 +68,8 @@ export const commands = {
 	getTicketTree: (ticketId: TicketId) => __TAURI_INVOKE<TicketTree>("get_ticket_tree", { ticketId }),
 	createWorktree: (ticketId: TicketId) => __TAURI_INVOKE<Worktree>("create_worktree", { ticketId }),
 	listWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<Worktree[]>("list_worktrees", { projectId }),
+	listKeptWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<KeptWorktree[]>("list_kept_worktrees", { projectId }),
+	measureWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<number | null>("measure_worktree", { worktreeId }),
 	deleteWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<Worktree>("delete_worktree", { worktreeId }),
 	getWorktreeState: (worktreeId: WorktreeId) => __TAURI_INVOKE<WorktreeState>("get_worktree_state", { worktreeId }),
 	getWorktreeDiff: (worktreeId: WorktreeId, since: string | null) => __TAURI_INVOKE<Diff>("get_worktree_diff", { worktreeId, since }),
@@ -292,6 +300,15 @@ export type Choice = {
 
 export type CiStanding = "pending" | "passed" | "failed" | "none_ran";
 
+/**  Who has a ticket. */
+export type Claim = {
+	name: string,
+	/**  This copy of Orchai holds it. */
+	mine: boolean,
+	/**  When it lapses, by the server's clock. None once its holder has reported an outcome. */
+	until: Timestamp | null,
+};
+
 export type CloneProgress = {
 	/**  Git's name for it, such as "Receiving objects". */
 	phase: string,
@@ -317,6 +334,13 @@ export type Conversation = {
 	usage: Usage,
 };
 
+/**  Why a ticket is no longer wanted. */
+export type Departure = "closed" | 
+/**  Or moved away, or hidden from the account. */
+"deleted" | 
+/**  It no longer matches the tracker's filter. */
+"unmatched";
+
 export type Diff = {
 	from: string,
 	to: string,
@@ -324,6 +348,12 @@ export type Diff = {
 };
 
 export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "base_fails" | "flaky" | "no_tests" | "tests_are_whole_change" | "tests_fail_with_fix" | "tests_pass_on_base" | "tests_dont_load_on_base";
+
+export type Errand = 
+/**  Adding a project, which may mean cloning it. */
+{ kind: "new_project" } | 
+/**  Trying a project's commands on its base. */
+{ kind: "trial"; project_id: ProjectId };
 
 /**  Scripts rely on these names: add to them, never rename one. */
 export type ErrorCode = "invalid_input" | "not_found" | "already_exists" | 
@@ -460,6 +490,17 @@ export type ImportedLine = {
 	value: string,
 };
 
+/**  A worktree that has not been removed, as the dashboard lists it. */
+export type KeptWorktree = {
+	id: WorktreeId,
+	ticket_id: TicketId | null,
+	title: string | null,
+	branch_name: string,
+	/**  Every branch that has its fix. */
+	applied_to: string[],
+	created_at: Timestamp,
+};
+
 /**  One of the agent CLIs that Orchai knows. */
 export type KnownAgent = {
 	/**  What to put in an agent's settings, such as `claude`. */
@@ -543,12 +584,14 @@ export type OrchaiError = {
 };
 
 export type Outcome = "fix_ready" | "no_change" | "applied" | 
-/**  Landed on its feature branch, or its pull request was merged. */
+/**  Landed on its feature branch, its pull request was merged, or its fix reached the base by another way. */
 "merged" | 
 /**  Its pull request is open. */
 "pull_request" | 
 /**  Given up, or skipped if it is a subtask. */
-"discarded";
+"discarded" | 
+/**  A teammate's copy of Orchai has claimed it. */
+"taken_elsewhere";
 
 /**  Something that keeps tickets from starting. */
 export type Pause = { reason: "user" } | 
@@ -563,6 +606,8 @@ export type Pause = { reason: "user" } |
 { reason: "usage_limit"; agent: string; until: Timestamp } | 
 /**  Holds GitHub's tickets only, and ends by itself. */
 { reason: "github"; error: OrchaiError; until: Timestamp } | 
+/**  Holds the tickets that must be claimed on a site that doesn't answer, and ends by itself. */
+{ reason: "team"; site_url: string; error: OrchaiError; until: Timestamp } | 
 /**  Ends at local midnight. */
 { reason: "daily_cap"; cap_usd: number | null } | 
 /**  Holds new tickets only. */
@@ -608,11 +653,13 @@ export type PreviewTicket = {
 export type Progress = {
 	/**  Agents that the user chose for this attempt alone. */
 	agents: AgentConfig,
-	/**  The user read the ticket as it is stored before letting it start, so the first analysis gets just that. */
+	/**  The user has been shown the whole of a ticket that is held for its reporter. */
 	vetted: boolean,
 	analyzed: boolean,
 	/**  None after an analysis means that the analyst gave no valid verdict. */
 	verdict: AnalystVerdict | null,
+	/**  The analyst's or the planner's conclusion, in a sentence or two. */
+	analysis: string | null,
 	/**  The user asked for a fix, whatever the verdict. */
 	overruled: boolean,
 	/**  Why the worktree was cut from the local base rather than the remote's. */
@@ -882,6 +929,13 @@ export type Stats = {
 	discard_reasons: Tally[],
 };
 
+/**  How many tickets of a project have one status. */
+export type StatusCount = {
+	project_id: ProjectId,
+	status: TicketStatus,
+	count: number,
+};
+
 export type Step = {
 	id: StepId,
 	ticket_id: TicketId,
@@ -970,7 +1024,12 @@ export type Ticket = {
 	by_hand: boolean,
 	detected_at: Timestamp,
 	processed_at: Timestamp | null,
+	tracking: Tracking,
 };
+
+export type TicketChange = { kind: "title"; before: string; after: string } | { kind: "description"; before: string; after: string } | { kind: "field"; label: string; before: string; after: string } | 
+/**  New or edited. */
+{ kind: "comment"; comment: TicketComment } | { kind: "attachment"; name: string };
 
 export type TicketComment = {
 	author: string,
@@ -1002,16 +1061,27 @@ export type TicketFilter = {
 	/**  Empty means any. */
 	statuses?: TicketStatus[],
 	outcome?: Outcome | null,
+	evidence?: EvidenceLevel | null,
+	tracker_id?: TrackerId | null,
+	/**  Words of the ticket or its reports, as typed. Blank means any. */
+	search?: string,
 	order?: TicketOrder,
+	reversed?: boolean,
 	limit?: number | null,
 	offset?: number,
 };
 
 export type TicketId = string;
 
-export type TicketOrder = "newest" | "last_processed" | 
+export type TicketOrder = "newest" | 
+/**  The last to end first. One that has not ended counts from its arrival. */
+"last_processed" | 
 /**  Proven fixes first. */
-"evidence" | "queue";
+"evidence" | "queue" | "title" | 
+/**  What needs the user, then what runs, what is queued and what has ended. */
+"status" | 
+/**  Those with the searched words in their title first. */
+"relevance";
 
 export type TicketProcessingDone = {
 	ticket_id: TicketId,
@@ -1049,6 +1119,8 @@ export type TicketRequest = { kind: "typed"; title: string; body: string } | { k
 
 export type TicketResult = {
 	content: TicketContent,
+	/**  What was edited or added after the analysis. */
+	changes: TicketChange[],
 	analyst_report: string | null,
 	developer_report: string | null,
 	/**  Oldest first, as are the lists below. The last is the current one. */
@@ -1104,11 +1176,22 @@ export type TrackerField = {
 
 export type TrackerId = string;
 
+/**  A tracker's address and a key to its site, as they were pasted. It is never written back or printed. */
+export type TrackerLogin = {
+	url: string,
+	/**  A Tuleap access key or a GitHub token. Blank uses the stored login. */
+	secret: string,
+};
+
 export type TrackerOptions = {
 	/**  A field's id. None takes the structure's guess. */
 	priority_field: string | null,
 	/**  Tickets of other reporters wait for the user to start them. Empty trusts everyone. */
 	trusted_reporters: Choice[],
+	/**  Claims tickets and reports on them, with comments. */
+	team: boolean,
+	/**  The status that a ticket is given when its fix is applied. */
+	applied_status: Choice | null,
 };
 
 export type TrackerPreview = {
@@ -1134,7 +1217,22 @@ export type TrackerStructure = {
 	project_label: string,
 	/**  The fields that a filter can name, by label. */
 	fields: TrackerField[],
+	/**  The statuses that a ticket can be given. */
+	statuses: Choice[],
 	semantics: Semantics,
+};
+
+/**  What the user is shown of it. */
+export type Tracking = {
+	departure: Departure | null,
+	/**  It was edited or commented on after the analysis. */
+	stale: boolean,
+	/**  Its fix reached the base branch without being applied by Orchai. */
+	in_base: boolean,
+	/**  Set in team mode only. */
+	claim: Claim | null,
+	/**  Why the last exchange with the tracker failed. */
+	trouble: OrchaiError | null,
 };
 
 /**  Who the site takes Orchai for. */

@@ -16,6 +16,10 @@ pub fn run(Arguments { shell }: &Arguments, json: bool) -> Exit {
     let mut script = Vec::new();
     clap_complete::generate(*shell, &mut crate::Arguments::command(), "orchai", &mut script);
     let script = String::from_utf8_lossy(&script);
-    if json { output::json(&script) } else { output::text(&script) }
+    if json {
+        output::json(&script)
+    } else {
+        output::text(&script)
+    }
     Exit::Done
 }

@@ -8,7 +8,9 @@ use crate::model::{
     TicketId, TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
 use crate::poller;
-use crate::store::{Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
+use crate::store::{
+    Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees,
+};
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;

@@ -5,7 +5,8 @@ use super::column::{Json, json};
 use super::{Db, all, attempts, events, execute, first, tracking};
 use crate::error::{Error, Result};
 use crate::model::{
-    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource, TicketStatus, Timestamp,
+    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource,
+    TicketStatus, Timestamp,
 };
 use rusqlite::{Params, Row, params};
 

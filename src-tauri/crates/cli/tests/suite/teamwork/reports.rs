@@ -1,7 +1,6 @@
 //! What a ticket is told, and what it must never be.
 
 use super::board::*;
-use crate::pipeline::shop::*;
 use orchai_testkit::agent::answer;
 use orchai_testkit::tuleap::{Comment, FakeTuleap};
 use serde_json::json;
