@@ -11,6 +11,7 @@ export const forApp = [
   ["pkg-config", "pkg-config", program("pkg-config")],
   ["libwebkit2gtk-4.1-dev", "WebKitGTK 4.1, with its headers", library("webkit2gtk-4.1")],
   ["libdbus-1-dev", "libdbus, with its headers", library("dbus-1")],
+  ["libayatana-appindicator3-dev", "Ayatana AppIndicator, for the tray", library("ayatana-appindicator3-0.1")],
 ];
 
 export const forTests = [

@@ -1,4 +1,4 @@
-//! The engine's life in this process. It starts with the first command, so a slow login shell doesn't delay the window,
+//! The engine's life in this process. It starts beside the window, so a slow login shell doesn't delay that,
 //! and a data folder that can't be opened becomes an error that the window shows.
 
 use crate::events;
@@ -22,6 +22,11 @@ struct Running {
 pub async fn api(app: &AppHandle) -> Result<Api> {
     let backend = app.state::<Backend>();
     backend.api.get_or_init(|| backend.start(app)).await.clone()
+}
+
+/// None while it is starting, and if it could not.
+pub fn running(app: &AppHandle) -> Option<Api> {
+    app.state::<Backend>().api.get()?.clone().ok()
 }
 
 /// Keeps the database's waits off the threads that serve the window and the engine.

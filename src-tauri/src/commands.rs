@@ -1,6 +1,6 @@
 //! The engine's API as IPC commands, each under the name of the method that it calls.
 
-use crate::{backend, system, window};
+use crate::{backend, preferences, quitting, system, window};
 use orchai_core::Result;
 use orchai_core::model::*;
 use serde::Serialize;
@@ -30,6 +30,11 @@ macro_rules! commands {
                 system::save_file,
                 system::open_link,
                 system::open_worktree_folder,
+                preferences::update_preferences,
+                preferences::get_start_at_login,
+                preferences::set_start_at_login,
+                window::close_window,
+                quitting::quit,
             ]
         }
     };
@@ -97,6 +102,8 @@ commands! {
     count_unsettled_tickets() -> Vec<StatusCount> = blocking();
     count_tickets(project_id: Option<ProjectId>, filters: TicketFilter) -> u32
         = blocking(project_id.as_ref(), &filters);
+    get_attachment_image(ticket_id: TicketId, attachment_id: String) -> Option<String>
+        = blocking(&ticket_id, &attachment_id);
     get_step_log(step_id: StepId) -> Vec<LogBatch> = blocking(&step_id);
     get_step_prompt(step_id: StepId) -> Option<String> = blocking(&step_id);
     retry_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
@@ -126,6 +133,7 @@ commands! {
     list_kept_worktrees(project_id: ProjectId) -> Vec<KeptWorktree> = blocking(&project_id);
     measure_worktree(worktree_id: WorktreeId) -> Option<f64> = blocking(&worktree_id);
     delete_worktree(worktree_id: WorktreeId) -> Worktree = awaited(&worktree_id);
+    open_worktree_in(worktree_id: WorktreeId, tool: Tool) -> () = blocking(&worktree_id, tool);
     get_worktree_state(worktree_id: WorktreeId) -> WorktreeState = awaited(&worktree_id);
     get_worktree_diff(worktree_id: WorktreeId, since: Option<String>) -> Diff = awaited(&worktree_id, since);
     get_worktree_patch(worktree_id: WorktreeId, since: Option<String>) -> String = awaited(&worktree_id, since);
@@ -153,6 +161,8 @@ commands! {
     pause_queue() -> () = blocking();
     resume_queue() -> () = blocking();
     get_settings() -> Settings = blocking();
+    get_preferences() -> Preferences = blocking();
+    get_language() -> Language = blocking();
     update_settings(settings: Settings) -> Settings = blocking(settings);
     list_notifications(project_id: Option<ProjectId>, unread_only: bool) -> Vec<Notification>
         = blocking(project_id.as_ref(), unread_only);

@@ -1,8 +1,9 @@
 //! The engine's events, passed on to the interface under their own names.
 
+use crate::backend;
 use crate::window::{self, Subject};
 use orchai_core::follower::Follower;
-use orchai_core::model::{self, Event, Notification};
+use orchai_core::model::{self, Event, Language, Notification};
 use orchai_core::notifier;
 use serde::Serialize;
 use specta::Type;
@@ -70,7 +71,8 @@ fn pass_on(app: &AppHandle, event: Event) {
 
 fn alert(app: AppHandle, notification: &Notification) {
     let Notification { id, project_id, ticket_id, .. } = notification.clone();
-    notifier::desktop::show(notification, move || {
+    let language = backend::running(&app).and_then(|api| api.get_language().ok()).unwrap_or(Language::En);
+    notifier::desktop::show(language, &notification.title, &notification.message, move || {
         window::bring_forward(&app, Some(Subject { project_id, ticket_id }));
         tauri::async_runtime::spawn(crate::commands::mark_notification_read(app, id));
     });

@@ -4,13 +4,17 @@
 mod backend;
 mod commands;
 mod events;
+mod preferences;
+mod quitting;
 mod system;
+mod tray;
 mod window;
 
 use backend::Backend;
 use orchai_core::process::platform;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use tauri::{AppHandle, Context, Manager, RunEvent, Wry};
+use tauri_plugin_window_state::StateFlags;
 use tauri_specta::{Builder, ErrorHandlingMode};
 
 /// Every command and event, from which the TypeScript bindings are generated.
@@ -29,20 +33,50 @@ pub fn run(mut context: Context) -> tauri::Result<()> {
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _| window::launched_again(app, arguments)))
         .plugin(tauri_plugin_dialog::init())
         .plugin(window::stay_on_interface())
+        .plugin(tauri_plugin_autostart::Builder::new().arg("--hidden").build())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+                .build(),
+        )
         .manage(Backend::default())
+        .manage(window::Wanted::default())
         .invoke_handler(ipc.invoke_handler())
         .setup(move |app| {
             ipc.mount_events(app);
             tauri::async_runtime::spawn(exit_on_signal(app.handle().clone()));
+            tauri::async_runtime::spawn(start(app.handle().clone()));
+            if !window::has_flag("--hidden") {
+                window::open(app.handle())?;
+            }
+            tray::create(app.handle());
             Ok(())
         })
         .build(context)?;
-    app.run(|app, event| {
-        if matches!(event, RunEvent::Exit) {
-            tauri::async_runtime::block_on(app.state::<Backend>().stop());
-        }
+    app.run(|app, event| match event {
+        RunEvent::ExitRequested { code: None, api, .. } if quitting::stays_without_window(app) => api.prevent_exit(),
+        RunEvent::Exit => tauri::async_runtime::block_on(app.state::<Backend>().stop()),
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => window::bring_forward(app, None),
+        _ => {}
     });
     Ok(())
+}
+
+/// The window explains a data folder that can't be opened, so it shows even after a start at login.
+async fn start(app: AppHandle) {
+    match backend::api(&app).await {
+        Ok(api) => {
+            if let Some(theme) = api.get_preferences().ok().and_then(|preferences| preferences.theme) {
+                preferences::set_theme(&app, Some(theme));
+            }
+            // The icon is made on the main thread, which runs this only once it has finished setting up.
+            let handle = app.clone();
+            let _ = app.run_on_main_thread(move || drop(tauri::async_runtime::spawn(tray::keep_current(handle, api))));
+        }
+        Err(_) if window::has_flag("--hidden") => window::bring_forward(&app, None),
+        Err(_) => {}
+    }
 }
 
 /// There is one window per data folder, so that a demo can run beside the user's own.

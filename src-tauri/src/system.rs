@@ -1,7 +1,7 @@
 //! Commands that the desktop answers: file dialogs, the browser and the file manager.
 
 use crate::backend;
-use orchai_core::model::{TicketId, WorktreeId};
+use orchai_core::model::WorktreeId;
 use orchai_core::{Error, ErrorCode, Result};
 use std::path::PathBuf;
 use tauri::{AppHandle, Manager};
@@ -59,10 +59,9 @@ pub async fn open_link(url: String) -> Result<()> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn open_worktree_folder(app: AppHandle, ticket_id: TicketId, worktree_id: WorktreeId) -> Result<()> {
+pub async fn open_worktree_folder(app: AppHandle, worktree_id: WorktreeId) -> Result<()> {
     backend::blocking(&app, move |api| {
-        let found = api.get_ticket_result(&ticket_id)?.worktrees.into_iter().find(|one| one.id == worktree_id);
-        let path = found.ok_or_else(|| Error::not_found(format_args!("worktree {worktree_id}")))?.path;
+        let path = api.get_worktree_folder(&worktree_id)?;
         tauri_plugin_opener::open_path(&path, None::<&str>).map_err(|cause| not_opened(&path.to_string_lossy(), &cause))
     })
     .await

@@ -1,13 +1,21 @@
-//! Bringing the window forward, on the ticket that a notification or a second launch names.
+//! Opening the window or bringing it forward, on the ticket that a notification or a second launch names. A closed window
+//! is destroyed, which frees its web view.
 
 use crate::backend;
-use orchai_core::Result;
 use orchai_core::model::{ProjectId, TicketId};
+use orchai_core::{Error, Result};
 use serde::Serialize;
 use specta::Type;
+use std::sync::{Mutex, Once};
 use tauri::plugin::{self, TauriPlugin};
-use tauri::{AppHandle, Manager, Wry};
+use tauri::{AppHandle, Manager, WebviewWindow, WebviewWindowBuilder, Wry};
 use tauri_specta::Event;
+
+pub const LABEL: &str = "main";
+
+/// What the next interface to load is to show.
+#[derive(Default)]
+pub struct Wanted(Mutex<Option<Subject>>);
 
 /// A ticket, or failing one a project.
 #[derive(Clone, Serialize, Type)]
@@ -22,7 +30,7 @@ pub struct OpenRequested(Subject);
 
 #[derive(Serialize, Type)]
 pub struct Launch {
-    /// What `--ticket` asked for.
+    /// What `--ticket` or a notification asked for.
     open: Option<Subject>,
 }
 
@@ -30,12 +38,36 @@ pub struct Launch {
 #[tauri::command]
 #[specta::specta]
 pub async fn get_launch(app: AppHandle) -> Result<Launch> {
+    static FIRST: Once = Once::new();
     backend::api(&app).await?;
-    let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
-    Ok(Launch { open: asked_ticket(&app, arguments).await })
+    let mut arguments = Vec::new();
+    FIRST.call_once(|| arguments.extend(std::env::args_os().map(|argument| argument.to_string_lossy().into_owned())));
+    let wanted = app.state::<Wanted>().0.lock().ok().and_then(|mut wanted| wanted.take());
+    Ok(Launch { open: wanted.or(asked_ticket(&app, arguments).await) })
+}
+
+pub fn has_flag(flag: &str) -> bool {
+    std::env::args_os().any(|argument| argument == flag)
+}
+
+pub fn open(app: &AppHandle) -> tauri::Result<()> {
+    app.config()
+        .app
+        .windows
+        .iter()
+        .try_for_each(|config| WebviewWindowBuilder::from_config(app, config)?.build().map(drop))
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn close_window(window: WebviewWindow) -> Result<()> {
+    window.close().map_err(Error::internal)
 }
 
 pub fn launched_again(app: &AppHandle, arguments: Vec<String>) {
+    if arguments.iter().any(|argument| argument == "--hidden") {
+        return;
+    }
     let app = app.clone();
     tauri::async_runtime::spawn(async move { bring_forward(&app, asked_ticket(&app, arguments).await) });
 }
@@ -48,11 +80,24 @@ async fn asked_ticket(app: &AppHandle, arguments: Vec<String>) -> Option<Subject
 }
 
 pub fn bring_forward(app: &AppHandle, subject: Option<Subject>) {
-    let Some(window) = app.get_webview_window("main") else { return };
-    let opened = subject.map_or(Ok(()), |subject| OpenRequested(subject).emit(app));
-    if let Err(cause) = opened.and(window.unminimize()).and(window.show()).and(window.set_focus()) {
-        tracing::warn!(%cause, "could not bring the window forward");
-    }
+    let app = app.clone();
+    // On Windows, making a web view from an event handler's thread deadlocks.
+    tauri::async_runtime::spawn_blocking(move || {
+        if let Err(cause) = show(&app, subject) {
+            tracing::warn!(%cause, "could not bring the window forward");
+        }
+    });
+}
+
+fn show(app: &AppHandle, subject: Option<Subject>) -> tauri::Result<()> {
+    let Some(window) = app.get_webview_window(LABEL) else {
+        if let Ok(mut wanted) = app.state::<Wanted>().0.lock() {
+            *wanted = subject;
+        }
+        return open(app);
+    };
+    subject.map_or(Ok(()), |subject| OpenRequested(subject).emit(app))?;
+    window.unminimize().and(window.show()).and(window.set_focus())
 }
 
 /// Whatever is done to a link in a ticket, such as a middle click or a drag, no other page loads in the window.

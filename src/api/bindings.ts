@@ -45,6 +45,7 @@ export const commands = {
 	listProcessedTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<Ticket[]>("list_processed_tickets", { projectId, filters }),
 	countUnsettledTickets: () => __TAURI_INVOKE<StatusCount[]>("count_unsettled_tickets"),
 	countTickets: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<number>("count_tickets", { projectId, filters }),
+	getAttachmentImage: (ticketId: TicketId, attachmentId: string) => __TAURI_INVOKE<string | null>("get_attachment_image", { ticketId, attachmentId }),
 	getStepLog: (stepId: StepId) => __TAURI_INVOKE<LogBatch[]>("get_step_log", { stepId }),
 	getStepPrompt: (stepId: StepId) => __TAURI_INVOKE<string | null>("get_step_prompt", { stepId }),
 	retryTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("retry_ticket", { ticketId }),
@@ -71,6 +72,7 @@ export const commands = {
 	listKeptWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<KeptWorktree[]>("list_kept_worktrees", { projectId }),
 	measureWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<number | null>("measure_worktree", { worktreeId }),
 	deleteWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<Worktree>("delete_worktree", { worktreeId }),
+	openWorktreeIn: (worktreeId: WorktreeId, tool: Tool) => __TAURI_INVOKE<null>("open_worktree_in", { worktreeId, tool }),
 	getWorktreeState: (worktreeId: WorktreeId) => __TAURI_INVOKE<WorktreeState>("get_worktree_state", { worktreeId }),
 	getWorktreeDiff: (worktreeId: WorktreeId, since: string | null) => __TAURI_INVOKE<Diff>("get_worktree_diff", { worktreeId, since }),
 	getWorktreePatch: (worktreeId: WorktreeId, since: string | null) => __TAURI_INVOKE<string>("get_worktree_patch", { worktreeId, since }),
@@ -93,6 +95,8 @@ export const commands = {
 	pauseQueue: () => __TAURI_INVOKE<null>("pause_queue"),
 	resumeQueue: () => __TAURI_INVOKE<null>("resume_queue"),
 	getSettings: () => __TAURI_INVOKE<Settings>("get_settings"),
+	getPreferences: () => __TAURI_INVOKE<Preferences>("get_preferences"),
+	getLanguage: () => __TAURI_INVOKE<Language>("get_language"),
 	updateSettings: (settings: Settings) => __TAURI_INVOKE<Settings>("update_settings", { settings }),
 	listNotifications: (projectId: ProjectId | null, unreadOnly: boolean) => __TAURI_INVOKE<Notification[]>("list_notifications", { projectId, unreadOnly }),
 	markNotificationRead: (id: NotificationId) => __TAURI_INVOKE<null>("mark_notification_read", { id }),
@@ -111,7 +115,13 @@ export const commands = {
 	saveFile: (title: string, name: string, text: string) => __TAURI_INVOKE<string | null>("save_file", { title, name, text }),
 	/**  Links come from tickets, so only web and mail addresses are opened: others can start programs. */
 	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
-	openWorktreeFolder: (ticketId: TicketId, worktreeId: WorktreeId) => __TAURI_INVOKE<null>("open_worktree_folder", { ticketId, worktreeId }),
+	openWorktreeFolder: (worktreeId: WorktreeId) => __TAURI_INVOKE<null>("open_worktree_folder", { worktreeId }),
+	updatePreferences: (preferences: Preferences) => __TAURI_INVOKE<null>("update_preferences", { preferences }),
+	getStartAtLogin: () => __TAURI_INVOKE<boolean>("get_start_at_login"),
+	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
+	closeWindow: () => __TAURI_INVOKE<null>("close_window"),
+	/**  Asks first if a ticket is being worked on. */
+	quit: () => __TAURI_INVOKE<null>("quit"),
 };
 
 /** Events */
@@ -395,6 +405,12 @@ export type FileVersions = {
 	new: string | null,
 	binary: boolean,
 	too_large: boolean,
+	/**  Each side of a picture, as a `data:` address. */
+	old_image: string | null,
+	new_image: string | null,
+	/**  Each side's, when it is not UTF-8. */
+	old_encoding: string | null,
+	new_encoding: string | null,
 };
 
 export type Filter = {
@@ -510,8 +526,10 @@ export type KnownAgent = {
 	installed: boolean,
 };
 
+export type Language = "en" | "fr";
+
 export type Launch = {
-	/**  What `--ticket` asked for. */
+	/**  What `--ticket` or a notification asked for. */
 	open: Subject | null,
 };
 
@@ -639,6 +657,18 @@ export type PollReport = {
 	label: string,
 	queued: number,
 	error: OrchaiError | null,
+};
+
+export type Preferences = {
+	/**  None follows the system, as does no theme. */
+	language: Language | null,
+	theme: Theme | null,
+	/**  These are still listed in the window, but raise no alert on the desktop. */
+	muted: NotificationKind[],
+	/**  A program and its arguments, to which the folder is added. Empty takes one that is installed. */
+	editor: string[],
+	/**  A program and its arguments, started in the folder. Empty takes one that is installed. */
+	terminal: string[],
 };
 
 export type PreviewTicket = {
@@ -1002,6 +1032,8 @@ export type TelegramLogin = {
 	api_url: string | null,
 };
 
+export type Theme = "light" | "dark";
+
 /**  A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt. */
 export type Ticket = {
 	id: TicketId,
@@ -1157,6 +1189,8 @@ export type TicketWithDiff = {
 } & TicketResult;
 
 export type Timestamp = string;
+
+export type Tool = "editor" | "terminal";
 
 export type TrackerConfig = {
 	/**  In minutes. */

@@ -87,7 +87,11 @@ impl<'a> Live<'a> {
                     output::progress(&format!("{title}: {message}"));
                 }
                 if new.alert && self.unattended && !self.session.api.is_window_open()? {
-                    notifier::desktop::show_without_window(self.session.api.context().host.clone(), &new.notification);
+                    notifier::desktop::show_without_window(
+                        self.session.api.context().host.clone(),
+                        self.session.api.get_language()?,
+                        &new.notification,
+                    );
                 }
             }
             Event::NewTicketsDetected(_)

@@ -10,6 +10,7 @@ pub mod follower;
 pub mod git;
 pub mod github;
 pub mod host;
+mod image;
 pub mod lock;
 pub mod logging;
 pub mod model;
@@ -24,6 +25,7 @@ pub mod store;
 pub mod telegram;
 pub mod tuleap;
 mod web;
+pub mod wording;
 pub mod workflow;
 pub mod worktrees;
 

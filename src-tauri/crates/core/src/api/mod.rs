@@ -4,6 +4,7 @@ mod architect;
 mod checks;
 mod connecting;
 mod credentials;
+mod desktop;
 mod doctor;
 mod errands;
 mod feedback;

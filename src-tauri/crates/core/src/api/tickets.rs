@@ -7,10 +7,10 @@ use crate::model::{
     Handling, LogBatch, NewTicket, ProjectId, Question, StatusCount, StepId, Ticket, TicketContent, TicketFilter,
     TicketId, TicketRequest, TicketResult, TicketSource, TicketStatus,
 };
-use crate::poller;
 use crate::store::{
     Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees,
 };
+use crate::{image, poller};
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;
@@ -149,6 +149,14 @@ impl Api {
                 route: subtasks::route(db, id)?,
             })
         })
+    }
+
+    /// A downloaded attachment as a `data:` address. None if it is no picture, or has been pruned.
+    pub fn get_attachment_image(&self, id: &TicketId, attachment_id: &str) -> Result<Option<String>> {
+        let attachments = self.cx.store.read(|db| tickets::content(db, id))?.attachments;
+        let file =
+            attachments.into_iter().find(|attachment| attachment.id == attachment_id).and_then(|found| found.file);
+        Ok(file.and_then(|file| image::data_url(&std::fs::read(file).ok()?)))
     }
 
     pub fn get_step_log(&self, id: &StepId) -> Result<Vec<LogBatch>> {

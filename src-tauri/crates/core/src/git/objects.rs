@@ -4,17 +4,25 @@
 use super::Repository;
 use super::command::text;
 use crate::error::Result;
+use crate::image;
 use crate::model::FileVersions;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use git2::{ErrorCode, ObjectType, Odb, Oid};
 use std::path::Path;
 
 /// A larger file is of no use side by side.
-const LARGEST: usize = 2 << 20;
+const LARGEST: usize = 8 << 20;
 
 enum Content {
     Absent,
     TooLarge,
     Bytes(Vec<u8>),
+}
+
+impl Content {
+    fn bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
 }
 
 impl Repository {
@@ -23,11 +31,13 @@ impl Repository {
         let sides = [self.content(old.0, old.1).await?, self.content(new.0, new.1).await?];
         let too_large = sides.iter().any(|side| matches!(side, Content::TooLarge));
         let binary = sides.iter().any(|side| matches!(side, Content::Bytes(bytes) if bytes.contains(&0)));
-        let [old, new] = sides.map(|side| match side {
-            Content::Bytes(bytes) if !too_large && !binary => Some(String::from_utf8_lossy(&bytes).into_owned()),
-            Content::Bytes(_) | Content::Absent | Content::TooLarge => None,
-        });
-        Ok(FileVersions { old, new, binary, too_large })
+        let [old_image, new_image] =
+            sides.each_ref().map(|side| side.bytes().filter(|_| binary).and_then(image::data_url));
+        let [(old, old_encoding), (new, new_encoding)] =
+            sides.map(|side| side.bytes().filter(|_| !too_large && !binary).map(decode).unzip());
+        let [old_encoding, new_encoding] =
+            [old_encoding, new_encoding].map(|name| name.filter(|name| *name != "UTF-8").map(String::from));
+        Ok(FileVersions { old, new, binary, too_large, old_image, new_image, old_encoding, new_encoding })
     }
 
     async fn content(&self, commit: &str, path: &str) -> Result<Content> {
@@ -67,6 +77,14 @@ fn read(objects: &Path, commit: &str, path: &str) -> Result<Content, git2::Error
         Some(ObjectType::Blob) => Content::Bytes(repository.find_blob(entry.id())?.content().to_vec()),
         _ => Content::Absent,
     })
+}
+
+/// The text, and the name of its encoding.
+fn decode(bytes: &[u8]) -> (String, &'static str) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let encoding = detector.guess(None, Utf8Detection::Allow);
+    (encoding.decode_without_bom_handling(bytes).0.into_owned(), encoding.name())
 }
 
 fn submodule(commit: impl std::fmt::Display) -> Content {

@@ -1,6 +1,6 @@
 //! The `notifications` table.
 
-use super::{Db, all, events, execute};
+use super::{Db, all, events, execute, settings};
 use crate::error::Result;
 use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId};
 
@@ -12,6 +12,7 @@ pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (id, project_id, ticket_id, kind, title, message, read, created_at),
     )?;
+    let alert = alert && !settings::preferences(db)?.muted.contains(kind);
     events::record(db, &Event::NewNotification(NewNotification { notification, alert }))
 }
 

@@ -3,11 +3,12 @@
 use super::column::{Json, json};
 use super::{Db, execute, first};
 use crate::error::Result;
-use crate::model::Settings;
+use crate::model::{Preferences, Settings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub const GENERAL: &str = "general";
+pub const PREFERENCES: &str = "preferences";
 
 pub fn get<T: DeserializeOwned>(db: &Db, key: &str) -> Result<Option<T>> {
     first(db, "SELECT value_json FROM settings WHERE key = ?", [key], |row| json(row, "value_json"))
@@ -20,4 +21,8 @@ pub fn set(db: &Db, key: &str, value: &impl Serialize) -> Result<()> {
 
 pub fn general(db: &Db) -> Result<Settings> {
     Ok(get(db, GENERAL)?.unwrap_or_default())
+}
+
+pub fn preferences(db: &Db) -> Result<Preferences> {
+    Ok(get(db, PREFERENCES)?.unwrap_or_default())
 }

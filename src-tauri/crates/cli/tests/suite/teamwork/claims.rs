@@ -87,7 +87,7 @@ fn a_copy_that_cannot_reach_the_tracker_starts_nothing() {
     site.set_mode(Mode::Down);
     assert_ne!(one.world.run(&["run"]).code, 0);
     assert_eq!((one.statuses(), &one.show(id)["steps"]), (vec!["Pending".to_owned()], &json!([])));
-    assert!(one.world.run(&["queue", "status"]).stdout.contains("no ticket starts unclaimed"));
+    assert!(one.world.run(&["queue"]).stdout.contains("no ticket starts unclaimed"));
 
     site.set_mode(Mode::RefusesUpdates);
     one.world.run(&["run"]);

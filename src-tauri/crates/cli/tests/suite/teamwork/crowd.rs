@@ -3,7 +3,7 @@
 use super::board::*;
 use crate::pipeline::shop::*;
 use crate::world::wait_for;
-use orchai_core::model::{NoteKind, Outcome, TicketFilter};
+use orchai_core::model::{NoteKind, Outcome, TicketFilter, TicketStatus};
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use serde_json::json;
 use std::time::Duration;
@@ -19,8 +19,8 @@ fn six_copies_share_fifty_tickets_though_one_is_killed() {
     }
 }
 
-fn count(shop: &Shop, outcome: Outcome) -> usize {
-    let filter = TicketFilter { outcome: Some(outcome), ..TicketFilter::default() };
+fn count(shop: &Shop, outcome: Option<Outcome>) -> usize {
+    let filter = TicketFilter { statuses: vec![TicketStatus::Done], outcome, ..TicketFilter::default() };
     shop.world.api().count_tickets(None, &filter).unwrap() as usize
 }
 
@@ -32,11 +32,12 @@ fn work_through(board: &Board, seed: u64) {
     let team: Vec<_> = (0..COPIES)
         .map(|index| {
             let last = if index == victim { fatal_run } else { TICKETS + 1 };
-            let analyst = format!("{log}\n{}", answer("", &json!({"verdict": "fix", "summary": "Yes."})));
-            let developer = format!("{log}; if [ $(wc -l < \"$NOTES/developer\") = {last} ]; then {HOLD}; fi; {FIX}");
-            let agent = ScriptedAgent::developing(developer).role("analyst", analyst);
-            let mut shop = board.teammate(&format!("copy {index}"), agent);
-            shop.configure(|settings| settings.commands.check = None);
+            let [fix, no_change] = ["fix", "no_change"].map(|verdict| answer("", &json!({"verdict": verdict, "summary": "So."})));
+ // Every fifth ticket is fixed, and the others end at their analysis, which is much quicker.
+ let analyst = format!("{log}; if [ $(wc -l < \"$NOTES/analyst\") = {last} ]; then {HOLD}; fi\ncase $ORCHAI_TICKET in *[05]) {fix};; *) {no_change};; esac");
+ let agent = ScriptedAgent::developing(format!("{log}; {FIX}")).role("analyst", analyst);
+ let mut shop = board.teammate(&format!("copy {index}"), agent);
+ shop.configure(|settings| (settings.commands.check, settings.sandbox) = (None, false));
             shop
         })
         .collect();
@@ -45,8 +46,8 @@ fn work_through(board: &Board, seed: u64) {
     let mut running: Vec<_> = team.iter().map(|shop| shop.start(&["run", "--watch"])).collect();
     team[victim].wait_until_held();
     drop(running.remove(victim));
-    let orphan: u32 = team[victim].notes("developer").lines().last().unwrap().parse().unwrap();
-    let fixes = || team.iter().map(|shop| count(shop, Outcome::FixReady)).sum::<usize>();
+    let orphan: u32 = team[victim].notes("analyst").lines().last().unwrap().parse().unwrap();
+
     let is_told = |number: &&u32| board.notes(**number).iter().any(|(kind, _)| *kind == NoteKind::Outcome);
     for done in 1..TICKETS {
         wait_for("one more outcome", || (numbers.iter().filter(is_told).count() >= done).then_some(()));
@@ -61,19 +62,20 @@ fn work_through(board: &Board, seed: u64) {
     let survivors = || team.iter().enumerate().filter(|(index, _)| *index != victim).map(|(_, shop)| shop);
     survivors().for_each(|shop| drop(shop.world.json(&["poll"])));
     wait_for("the last outcome", || numbers.iter().all(|number| is_told(&number)).then_some(()));
-    let knows_all = |shop: &Shop| count(shop, Outcome::FixReady) + count(shop, Outcome::TakenElsewhere) == TICKETS;
+    let knows_all = |shop: &Shop| count(shop, None) == TICKETS;
     wait_for("every copy to know", || survivors().all(knows_all).then_some(()));
     running.iter_mut().for_each(|process| assert_eq!(process.terminate(), 0));
 
-    assert_eq!(fixes(), TICKETS, "seed {seed}");
+    assert_eq!(team.iter().map(|shop| count(shop, Some(Outcome::FixReady))).sum::<usize>(), TICKETS / 5, "seed {seed}");
     for &number in &numbers {
         let mut worked = workers(number, "analyst");
-        assert_eq!(worked, workers(number, "developer"));
+
         worked.retain(|index| number != orphan || *index != victim);
         let mut told = board.notes(number);
         told.retain(|(kind, _)| *kind == NoteKind::Outcome);
         let told: Vec<_> = told.into_iter().map(|(_, name)| name).collect();
         assert_eq!(worked.len(), 1, "seed {seed}, ticket {number}: {}", board.story(number));
+        assert_eq!(workers(number, "developer"), if number % 5 == 0 { worked.as_slice() } else { &[] });
         assert_eq!(told, [format!("copy {}", worked[0])], "seed {seed}, ticket {number}");
     }
     let comments: usize = numbers.iter().map(|&number| board.comments(number).len()).sum();

@@ -42,4 +42,10 @@ pub struct FileVersions {
     pub new: Option<String>,
     pub binary: bool,
     pub too_large: bool,
+    /// Each side of a picture, as a `data:` address.
+    pub old_image: Option<String>,
+    pub new_image: Option<String>,
+    /// Each side's, when it is not UTF-8.
+    pub old_encoding: Option<String>,
+    pub new_encoding: Option<String>,
 }

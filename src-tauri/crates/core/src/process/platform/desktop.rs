@@ -1,7 +1,8 @@
-//! The desktop: its notifications, and starting a program on it.
+//! The desktop: its language, its notifications, and starting a program on it.
 
 use super::detach;
 use crate::host::Host;
+use crate::model::Language;
 use notify_rust::{Notification, NotificationResponse};
 use std::io;
 use std::path::Path;
@@ -10,12 +11,39 @@ use std::process::{Command, Stdio};
 /// Notifications go through a server on the session bus, which reads their body as markup.
 const FREEDESKTOP: bool = cfg!(not(any(target_os = "macos", windows)));
 
+/// Each is a program and its arguments, and the first that is installed is used.
+pub const EDITORS: &[&[&str]] = &[&["code"], &["cursor"], &["zed"], &["codium"], &["idea"], &["subl"], &["kate"]];
+pub const TERMINALS: &[&[&str]] = if cfg!(windows) {
+    &[&["wt", "-d", "."], &["conhost"]]
+} else if cfg!(target_os = "macos") {
+    &[&["open", "-a", "Terminal", "."]]
+} else {
+    &[
+        &["xdg-terminal-exec"],
+        &["x-terminal-emulator"],
+        &["gnome-terminal"],
+        &["konsole"],
+        &["xfce4-terminal"],
+        &["xterm"],
+    ]
+};
+
+/// The first of the user's languages that Orchai speaks.
+pub fn language() -> Language {
+    let spoken = |locale: String| match locale.split('-').next() {
+        Some("fr") => Some(Language::Fr),
+        Some("en") => Some(Language::En),
+        _ => None,
+    };
+    sys_locale::get_locales().find_map(spoken).unwrap_or(Language::En)
+}
+
 /// Blocks until the notification is clicked or closed.
-pub fn notify(title: &str, body: &str, on_click: impl FnOnce()) -> Result<(), String> {
+pub fn notify(title: &str, body: &str, action: &str, on_click: impl FnOnce()) -> Result<(), String> {
     let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut notification = Notification::new();
     notification.appname("Orchai").summary(title).body(if FREEDESKTOP { &escaped } else { body });
-    let shown = notification.action("default", "Open").show();
+    let shown = notification.action("default", action).show();
     let respond = |response: &NotificationResponse| {
         if !matches!(response, NotificationResponse::Closed(_)) {
             on_click();
@@ -36,10 +64,10 @@ pub fn notification_server() -> Result<String, String> {
 }
 
 /// Starts a program that outlives this one.
-pub fn launch(host: &Host, program: &Path, args: &[&str]) -> io::Result<()> {
+pub fn launch(host: &Host, program: &Path, args: &[&str], folder: &Path) -> io::Result<()> {
     let mut command = Command::new(program);
     command.args(args).env_clear().envs(&host.env).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    detach(&mut command);
+    detach(command.current_dir(folder));
     let mut child = command.spawn()?;
     std::thread::spawn(move || child.wait());
     Ok(())
