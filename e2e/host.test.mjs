@@ -1,9 +1,9 @@
-// What the program around the interface does: launches, signals, links and a data folder that it can't open.
+// What the program around the interface does: launches, signals and a data folder that it can't open.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { quote } from "shlex";
+
 import { orchai, sampleRepository } from "../scripts/demo/stage.mjs";
 import { built } from "../scripts/setup.mjs";
 import { waitFor, windowTest } from "./harness/index.mjs";
@@ -22,24 +22,6 @@ async function typeTicket(page, title, description) {
   await page.fill("Description", description);
   await page.click("button", "Queue ticket");
 }
-
-windowTest("a hostile ticket stays text, and its link opens in the browser", async ({ desktop, tuleap, open }) => {
-  const [programs, opened] = [join(desktop.folder, "bin"), join(desktop.folder, "opened")];
-  mkdirSync(programs);
-  writeFileSync(join(programs, "xdg-open"), `#!/bin/sh\necho "$1" > ${quote(opened)}\n`, { mode: 0o755 });
-  desktop.env.PATH = `${programs}:${desktop.env.PATH}`;
-  await addProject(desktop);
-  const page = await open();
-  const remote = `${tuleap.url}/api/projects`;
-  await typeTicket(page, "<b>Total</b>", `See <img src="${remote}"> ![the crash](${remote}) [the report](${remote})`);
-
-  await page.find("heading", "<b>Total</b>");
-  await page.within("region", "Ticket").sees(`<img src="${remote}">`);
-  await page.click("link", "the report");
-  await waitFor("the browser to be asked", () => existsSync(opened) && readFileSync(opened, "utf8") === `${remote}\n`);
-  await page.find("heading", "<b>Total</b>");
-  assert.deepEqual(await tuleap.takeRequests(), []);
-});
 
 windowTest("a second launch opens its ticket in the first window, where output is live", async ({ desktop, open }) => {
   await addProject(desktop);

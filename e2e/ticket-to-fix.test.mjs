@@ -92,6 +92,7 @@ async function addProject(page, repository) {
   await dialog.fill("Name", "Billing");
   await dialog.fill("Base branch", "main");
   await dialog.click("button", "Add");
+  await page.click("link", "Skip for now");
   await page.click("link", "Project settings");
   await page.fill("Check command", "node --test");
   await page.click("button", "Save");

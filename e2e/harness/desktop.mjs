@@ -2,7 +2,7 @@
 // home and none of the machine's environment.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { quote } from "shlex";
@@ -83,9 +83,22 @@ export class Desktop {
     return execFileSync(program, args, { env: this.env, encoding: "utf8", stdio: "pipe" }).trim();
   }
 
+  /** The titles and messages shown so far. */
+  notified() {
+    return existsSync(this.#notifications) ? readFileSync(this.#notifications, "utf8") : "";
+  }
+
+  /** Puts a shell script on the desktop's PATH. */
+  install(name, script) {
+    const programs = join(this.folder, "bin");
+    mkdirSync(programs, { recursive: true });
+    writeFileSync(join(programs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    this.env.PATH = `${programs}:${this.env.PATH}`;
+  }
+
   /** Clicks the first notification on the screen, once one with this text has been shown. */
   async clickNotification(text) {
-    await waitFor(`a notification with "${text}"`, () => readFileSync(this.#notifications, "utf8").includes(text));
+    await waitFor(`a notification with "${text}"`, () => this.notified().includes(text));
     await waitFor("it to be displayed", () => this.run("dunstctl", ["count", "displayed"]) !== "0");
     this.run("dunstctl", ["action", "0"]);
   }

@@ -1,16 +1,14 @@
 // The real window, through WebDriver. Elements are found as a person finds them: by role and name, or by their text.
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { Builder, Key } from "selenium-webdriver";
 import { built } from "../../scripts/setup.mjs";
 import { waitFor } from "./wait.mjs";
 
-const testingLibrary = readFileSync(
-  createRequire(import.meta.url).resolve("@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
-  "utf8",
-);
+const source = (file) => readFileSync(createRequire(import.meta.url).resolve(file), "utf8");
+const testingLibrary = source("@testing-library/dom/dist/@testing-library/dom.umd.min.js");
 
 // Runs in the page. A regular expression travels as its source and flags.
 function query(scopes, role, name) {
@@ -71,6 +69,53 @@ export class Page {
 
   async press(...keys) {
     await (await this.#driver.switchTo().activeElement()).sendKeys(...keys);
+  }
+
+  /** Keys for whatever has the focus. A list is a chord, such as `[Key.CONTROL, "k"]`. */
+  async keys(...presses) {
+    const actions = this.#driver.actions({ async: true });
+    for (const press of presses) {
+      const chord = [press].flat();
+      for (const key of chord.slice(0, -1)) actions.keyDown(key);
+      actions.sendKeys(chord.at(-1));
+      for (const key of chord.slice(0, -1)) actions.keyUp(key);
+    }
+    await actions.perform();
+  }
+
+  /** Runs a function in the page, and returns what it resolves to. */
+  run(script, ...args) {
+    return this.#driver.executeScript(script, ...args);
+  }
+
+  async hasFocus(role, name) {
+    await waitFor(`the focus on ${role} ${name}`, async () =>
+      this.run((element) => element === document.activeElement, await this.#query(role, name)),
+    );
+  }
+
+  async resize(width, height) {
+    await this.#driver.manage().window().setRect({ width, height });
+    await waitFor("the new size", () => this.run((width) => window.innerWidth === width, width));
+  }
+
+  async screenshot(file) {
+    await this.run(() => document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => done()))));
+    writeFileSync(file, await this.#driver.takeScreenshot(), "base64");
+  }
+
+  /** Serious violations of axe's rules, and a view that is wider than the window. */
+  async flaws() {
+    if (!(await this.run("return 'axe' in window"))) await this.run(source("axe-core/axe.min.js"));
+    return this.run(async () => {
+      const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      const panels = [...document.querySelectorAll("header, main, [role=tabpanel]")];
+      return [
+        ...serious.flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html} ${any[0]?.message ?? ""}`)),
+        ...panels.filter((panel) => panel.scrollWidth > panel.clientWidth).map(({ tagName }) => `${tagName} overflows`),
+      ];
+    });
   }
 
   async text() {

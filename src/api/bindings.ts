@@ -289,6 +289,8 @@ export type ChangedFile = {
 	/**  Set on a rename only. */
 	old_path: string | null,
 	kind: ChangeKind,
+	/**  Git's id of its new content. */
+	blob: string,
 	additions: number,
 	deletions: number,
 	binary: boolean,

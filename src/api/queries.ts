@@ -1,5 +1,6 @@
 // Everything the window reads. A key starts with the topic whose events make it stale (see events.ts).
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { setLanguage } from "@/i18n";
 import {
   type ChangedFile,
   commands,
@@ -24,6 +25,11 @@ const anyTicket: TicketFilter = { statuses: [], outcome: null, order: "newest", 
 export const queries = {
   launch: () => read(["launch"], commands.getLaunch),
   settings: () => read(["settings"], commands.getSettings),
+  preferences: () => read(["settings", "preferences"], commands.getPreferences),
+  /** Answers once the window speaks it. */
+  language: () => read(["settings", "language"], () => commands.getLanguage().then(setLanguage)),
+  startAtLogin: () => readAfresh(["machine", "login"], commands.getStartAtLogin),
+  suggestedCommands: (id: string) => readAfresh(["suggested", id], () => commands.suggestProjectCommands(id)),
   doctor: () => readAfresh(["machine", "doctor"], commands.doctor),
   sandbox: () => read(["machine", "sandbox"], commands.getSandboxStatus),
   agents: () => readAfresh(["machine", "agents"], commands.listAgents),
@@ -64,9 +70,14 @@ export const queries = {
   stats: (projectId: string, period: Period) =>
     readAfresh(["tickets", projectId, "stats", period], () => commands.getStats(projectId, period)),
   tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),
-  worktrees: (projectId: string) => read(["tickets", projectId, "worktrees"], () => commands.listWorktrees(projectId)),
+  worktrees: (projectId: string) =>
+    read(["tickets", projectId, "worktrees"], () => commands.listKeptWorktrees(projectId)),
+  worktreeSize: (id: string) => readAfresh(["size", id], () => commands.measureWorktree(id)),
+  unsettled: () => read(["tickets", "unsettled"], commands.countUnsettledTickets),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),
+  attachment: (ticketId: string, id: string) =>
+    read(["attachment", ticketId, id], () => commands.getAttachmentImage(ticketId, id)),
   applications: (ticketId: string) =>
     read(["ticket", ticketId, "applications"], () => commands.listApplications(ticketId)),
   worktreeState: ({ id, ticket_id }: Worktree) => ({

@@ -18,6 +18,7 @@ export function Breadcrumbs() {
     [paths.settings]: t("nav.settings"),
     [paths.project(projectId)]: project?.name,
     [paths.projectSettings(projectId)]: t("nav.projectSettings"),
+    [paths.start(projectId)]: t("start.first"),
     [paths.stats(projectId)]: t("stats.title"),
     [paths.newTracker(projectId)]: t("tracker.add"),
     [paths.tracker(projectId, trackerId)]: t("tracker.one"),
@@ -28,7 +29,7 @@ export function Breadcrumbs() {
     ([path, label]) => label && (pathname === path || pathname.startsWith(`${path}/`)),
   );
   return (
-    <nav aria-label={t("nav.breadcrumbs")} className="flex min-w-0 flex-1 items-center gap-1.5">
+    <nav aria-label={t("nav.breadcrumbs")} className="ml-1.5 flex min-w-0 flex-1 items-center gap-1.5">
       {trail.map(([path, label]) =>
         path === pathname ? (
           <span key={path} aria-current="page" className="truncate font-medium">

@@ -14,6 +14,7 @@ import { ErrorNotice } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { Breadcrumbs } from "./Breadcrumbs";
+import { Navigation } from "./Navigation";
 import { Sidebar } from "./Sidebar";
 
 export function Frame() {
@@ -21,13 +22,14 @@ export function Frame() {
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const launch = useQuery(queries.launch());
+  const language = useQuery(queries.language());
   useEvent(events.openRequested, (subject) => navigate(paths.subject(subject)));
   const asked = launch.data?.open;
   useEffect(() => {
     if (asked) navigate(paths.subject(asked));
   }, [asked, navigate]);
 
-  if (launch.isPending) return <Loading text={t("frame.starting")} />;
+  if (launch.isPending || language.isPending) return <Loading text={t("frame.starting")} />;
   if (launch.isError) {
     return (
       <Page narrow title={t("frame.cannotStart")} description={t("frame.cannotStartHint")}>
@@ -39,7 +41,8 @@ export function Frame() {
     <div className="flex h-full">
       <Sidebar />
       <div className="flex min-w-0 flex-1 flex-col border-l bg-surface">
-        <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-3 pl-6">
+        <header className="flex h-11 shrink-0 items-center gap-1 border-b px-3">
+          <Navigation />
           <Breadcrumbs />
           <QueueMenu />
           <NotificationCentre />

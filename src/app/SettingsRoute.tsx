@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { ProjectList } from "@/features/projects/ProjectList";
+import { Desktop } from "@/features/settings/Desktop";
 import { GithubAccounts } from "@/features/settings/GithubAccounts";
 import { Limits } from "@/features/settings/Limits";
 import { Telegram } from "@/features/settings/Telegram";
@@ -13,6 +14,7 @@ export function SettingsRoute() {
       <TuleapSites />
       <GithubAccounts />
       <Telegram />
+      <Desktop />
       <ProjectList />
       <Limits />
     </Page>

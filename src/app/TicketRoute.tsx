@@ -1,5 +1,7 @@
 // The review screen: what was asked, what was found, the evidence and the diff, under one header.
+
 import { useQuery } from "@tanstack/react-query";
+import { ListChecks } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -17,11 +19,15 @@ import { HandEdits } from "@/features/review/HandEdits";
 import { ReviewActions } from "@/features/review/ReviewActions";
 import { Reviews } from "@/features/review/Reviews";
 import { AttemptSelect } from "@/features/tickets/AttemptSelect";
+import { NextFix } from "@/features/tickets/NextFix";
 import { Reports } from "@/features/tickets/Reports";
 import { Standing } from "@/features/tickets/Standing";
 import { LiveStep, Steps } from "@/features/tickets/Steps";
 import { TicketActions } from "@/features/tickets/TicketActions";
 import { TicketHeading } from "@/features/tickets/TicketHeading";
+import { Tracked } from "@/features/tickets/Tracked";
+import { say } from "@/i18n/engine";
+import { useCommands } from "@/ui/commands";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { useProject } from "./ProjectRoutes";
@@ -56,13 +62,23 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   useEffect(() => {
     if (working) reviewPanel.current?.scrollTo(0, 0);
   }, [working]);
+  const [view, setView] = useState("review");
+  useCommands(t("ticket.reviewTab"), [
+    {
+      label: t("keys.tab"),
+      keys: "t",
+      icon: ListChecks,
+      run: () => setView(view === "review" ? "activity" : "review"),
+    },
+  ]);
   const baseNote = attempt?.progress.base_note;
   return (
-    <Tabs.Root defaultValue="review" className="flex h-full flex-col">
+    <Tabs.Root value={view} onValueChange={setView} className="flex h-full flex-col">
       <div className="border-b px-6 pt-4">
         <div className="flex items-start gap-2">
           <TicketHeading ticket={ticket} />
           {fix && <ReviewActions fix={fix} project={project} />}
+          <NextFix ticket={ticket} />
           <TicketActions ticket={ticket} worktree={worktree} project={project} />
         </div>
         <div className="mt-1.5 flex items-center justify-between">
@@ -80,9 +96,10 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
       <Tabs.Content ref={reviewPanel} value="review" className={panel}>
         <div className="flex flex-col gap-3 px-6 py-4">
           {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
+          {current && <Tracked ticket={ticket} />}
           <Applications ticket={ticket} worktree={worktree} />
           {current && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
-          {baseNote && <Notice tone="warn" title={baseNote} />}
+          {baseNote && <Notice tone="warn" title={say(baseNote)} />}
           {current && <LiveStep ticket={ticket} />}
           {current && !fix && <PlanPanel ticket={ticket} />}
           {current && <Reports ticket={ticket} short={fix !== undefined} />}

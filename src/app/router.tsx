@@ -14,11 +14,13 @@ import {
   TicketListRoute,
 } from "./ProjectRoutes";
 import { SettingsRoute } from "./SettingsRoute";
+import { StartRoute } from "./StartRoute";
 import { TicketRoute } from "./TicketRoute";
 
 const projectRoutes = [
   { index: true, Component: DashboardRoute },
   { path: "settings", Component: ProjectSettingsRoute },
+  { path: "start", Component: StartRoute },
   { path: "stats", Component: StatsRoute },
   { path: "trackers/new", Component: NewTrackerRoute },
   { path: "trackers/:trackerId", Component: EditTrackerRoute },

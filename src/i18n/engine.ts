@@ -1,104 +1,52 @@
-// The engine speaks English, and its rows keep what it said. This recognises its sentences by their templates, and
-// words them in the window's language. locales/README.md describes the catalogue, which `orchai_core::wording` reads
-// the same way for the desktop's notifications.
-import french from "../../locales/engine.fr.json";
-import { i18next } from ".";
-import { typeset } from "./translation";
+// The engine speaks English, and its rows keep what it said. This recognises its sentences by their templates, and words
+// them in the window's language. locales/README.md describes the catalogue.
+
+type Section = Record<string, string>;
+export type Catalogue = { sentences: Section; phrases: Section };
 
 /** A longer text is a program's output, and trying every template on it would be slow. */
-const LONGEST_TEXT = 4000;
-const MOST_SENTENCES_IN_TEMPLATE = 6;
+const LONGEST_SENTENCE = 1500;
 
-type Hole = { name: string; section: string | undefined };
-/** There is one more literal than there are holes. */
-type Template = { literals: string[]; holes: Hole[] };
-type Entry = { english: Template; french: Template; letters: number };
-/** Of two readings, the better one recognised more letters. */
-type Reading = { text: string; letters: number };
+let catalogue: Catalogue | undefined;
 
-export function parseTemplate(source: string): Template {
-  const parts = source.replaceAll("|", "").split(/\{([^{}]*)\}/);
-  let unnamed = 0;
-  return {
-    literals: parts.filter((_, index) => index % 2 === 0).map((literal) => literal.replace(/([{}])\1/g, "$1")),
-    holes: parts
-      .filter((_, index) => index % 2 === 1)
-      .map((hole) => ({ name: hole.split(/[:@]/)[0] || String(unnamed++), section: hole.split("@")[1] })),
-  };
+/** With none, the engine's words stay in English. */
+export function setCatalogue(chosen: Catalogue | undefined) {
+  catalogue = chosen;
 }
 
-let catalogue: Map<string, Entry[]> | undefined;
-
-function entriesOf(section: string): Entry[] {
-  catalogue ??= new Map(Object.entries(french).map(([name, pairs]) => [name, Object.entries(pairs).map(toEntry)]));
-  return catalogue.get(section) ?? [];
-}
-
-function toEntry([source, translation]: [string, string]): Entry {
-  const english = parseTemplate(source);
-  const letters = english.literals.join("").replace(/[^a-z]/gi, "").length;
-  return { english, french: parseTemplate(typeset(translation)), letters };
-}
-
-/** Each way to cut `text` into what stands between the literals. */
-function* cuts(text: string, [literal = "", ...rest]: string[]): Generator<string[]> {
-  if (!text.startsWith(literal)) return;
+/** What stands between the literals, if the text has them all in order. */
+function holes([literal = "", ...rest]: string[], text: string): string[] | undefined {
+  if (!text.startsWith(literal)) return undefined;
   const [next] = rest;
-  if (next === undefined) {
-    if (text === literal) yield [];
-    return;
-  }
+  if (next === undefined) return text === literal ? [] : undefined;
   const find = (from: number) => (rest.length === 1 ? text.length - next.length : text.indexOf(next, from));
   for (let from = literal.length, end = find(from); end >= from && from <= text.length; end = find(from)) {
-    for (const values of cuts(text.slice(end), rest)) yield [text.slice(literal.length, end), ...values];
+    const later = holes(rest, text.slice(end));
+    if (later) return [text.slice(literal.length, end), ...later];
     from = end + 1;
   }
+  return undefined;
 }
 
-function fill({ english, french, letters }: Entry, values: string[]): Reading {
-  const reading = { text: french.literals[0] ?? "", letters };
-  french.holes.forEach(({ name, section }, index) => {
-    const value = values[english.holes.findIndex((hole) => hole.name === name)] ?? "";
-    const filler = section ? read(value, section) : { text: value, letters: 0 };
-    reading.text += filler.text + french.literals[index + 1];
-    reading.letters += filler.letters;
+/** Of the templates that fit, the one with the most words of its own wins. */
+function word(section: keyof Catalogue, text: string): string {
+  if (!catalogue || text.length > LONGEST_SENTENCE) return text;
+  const fitting = Object.entries(catalogue[section]).flatMap(([english, translation]) => {
+    const values = holes(english.split(/\{\d\}/), text);
+    return values ? [{ values, translation }] : [];
   });
-  return reading;
+  const [best] = fitting.sort((a, b) => a.values.join("").length - b.values.join("").length);
+  if (!best) return text;
+  return best.translation.replace(/\{(\d)(?:@(\w+))?\}/g, (_, index: string, kind?: string) => {
+    const value = best.values[Number(index)] ?? "";
+    return kind === "sentences" ? say(value) : kind ? sayPhrase(value) : value;
+  });
 }
 
-function readWhole(text: string, section: string): Reading {
-  let best = { text, letters: 0 };
-  for (const entry of entriesOf(section)) {
-    for (const values of cuts(text, entry.english.literals)) {
-      const reading = fill(entry, values);
-      if (reading.letters > best.letters) best = reading;
-    }
-  }
-  return best;
-}
-
-/** A text is a run of templates, and a template may hold several sentences: this finds the best run. */
-function read(text: string, section: string): Reading {
-  if (section !== "sentences") return readWhole(text, section);
-  const sentences = text.split(/(?<=\.\s)/);
-  const upTo: Reading[] = [{ text: "", letters: 0 }];
-  for (let end = 1; end <= sentences.length; end++) {
-    const first = Math.max(end - MOST_SENTENCES_IN_TEMPLATE, 0);
-    const readings = upTo.slice(first).map((before, offset) => {
-      const span = sentences.slice(first + offset, end).join("");
-      const last = readWhole(span.trimEnd(), section);
-      return {
-        text: before.text + last.text + span.slice(span.trimEnd().length),
-        letters: before.letters + last.letters,
-      };
-    });
-    upTo.push(readings.reduce((best, reading) => (reading.letters >= best.letters ? reading : best)));
-  }
-  return upTo.at(-1) ?? { text, letters: 0 };
-}
+export const sayPhrase = (text: string) => word("phrases", text);
 
 /** Words of the engine's, in the window's language. What it quotes, and what the catalogue lacks, stay as they are. */
 export function say(text: string): string {
-  if (i18next.resolvedLanguage !== "fr" || text.length > LONGEST_TEXT) return text;
-  return read(text, "sentences").text;
+  const sentences = text.split(/(?<=\. )/);
+  return sentences.map((part) => word("sentences", part.trimEnd()) + part.slice(part.trimEnd().length)).join("");
 }

@@ -66,6 +66,7 @@ export const attempt: Attempt = {
     cost_allowed_usd: null,
     synced: [],
     vetted: false,
+    analysis: null,
     architecture: null,
   },
 };
@@ -89,6 +90,8 @@ export const ticket: TicketWithDiff = {
   worktree_path: worktree.path,
   error: null,
   by_hand: true,
+  tracking: { departure: null, stale: false, in_base: false, claim: null, trouble: null },
+  changes: [],
   detected_at: at,
   processed_at: at,
   content: {
@@ -129,6 +132,7 @@ export const ticket: TicketWithDiff = {
         path: "total.txt",
         old_path: null,
         kind: "modified",
+        blob: "blob",
         additions: 1,
         deletions: 1,
         binary: false,

@@ -8,14 +8,16 @@ configure({ asyncUtilTimeout: 30_000 });
 
 // jsdom lays nothing out, and so lacks these.
 Element.prototype.scrollIntoView = () => {};
-vi.stubGlobal(
-  "ResizeObserver",
-  class {
-    observe() {}
-    unobserve() {}
-    disconnect() {}
-  },
-);
+for (const name of ["ResizeObserver", "IntersectionObserver"]) {
+  vi.stubGlobal(
+    name,
+    class {
+      observe() {}
+      unobserve() {}
+      disconnect() {}
+    },
+  );
+}
 
 afterEach(() => {
   cleanup();

@@ -1,10 +1,12 @@
 // A dialog is open for as long as it is rendered.
+
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Button, IconButton } from "./Button";
+import { Keys } from "./Keys";
 import { ErrorNotice } from "./Notice";
 
 type DialogProps = { title: string; description?: string; wide?: boolean; onClose: () => void; children?: ReactNode };
@@ -57,6 +59,12 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
     <Dialog {...dialog}>
       <form
         className="flex min-h-0 flex-col"
+        onKeyDownCapture={(event) => {
+          if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+          event.preventDefault();
+          event.stopPropagation();
+          event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           // React passes events up through portals, to the form of the page behind.
@@ -74,6 +82,7 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
             </Button>
             <Button type="submit" variant={danger ? "danger" : "primary"} busy={state?.isPending} disabled={disabled}>
               {submit}
+              <Keys keys="$mod+Enter" className="opacity-85" />
             </Button>
           </div>
         </div>

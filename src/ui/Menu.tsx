@@ -2,8 +2,9 @@ import clsx from "clsx";
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { IconButton } from "./Button";
+import { Keys } from "./Keys";
 
-type MenuItem = { label: string; icon: LucideIcon; onSelect: () => void; danger?: boolean };
+export type MenuItem = { label: string; keys?: string; icon: LucideIcon; onSelect: () => void; danger?: boolean };
 
 /** Items that are `false` are left out, and a menu with none left is not shown. */
 export function Menu({ label, items }: { label: string; items: (MenuItem | false)[] }) {
@@ -16,7 +17,7 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content align="end" sideOffset={4} className="floating min-w-48 p-1">
-          {shown.map(({ label, icon: Icon, onSelect, danger }) => (
+          {shown.map(({ label, icon: Icon, onSelect, danger, keys }) => (
             <DropdownMenu.Item
               key={label}
               onSelect={onSelect}
@@ -27,6 +28,7 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
             >
               <Icon className="opacity-70" />
               {label}
+              {keys && <Keys keys={keys} className="ml-auto pl-4 text-faint" />}
             </DropdownMenu.Item>
           ))}
         </DropdownMenu.Content>

@@ -85,7 +85,7 @@ export function MinutesField(props: Labelled & Value<number>) {
 }
 
 /** Arguments of a program, with a shell's quoting. */
-export function WordsField({ value, onChange, ...rest }: Labelled & Value<string[]>) {
+export function WordsField({ value, onChange, ...rest }: Labelled & Value<string[]> & { placeholder?: string }) {
   const { t } = useTranslation();
   const state = useParsedText<string[]>({ value, onChange }, join, (text) => {
     try {

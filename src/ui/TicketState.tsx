@@ -18,6 +18,7 @@ import {
   ShieldCheck,
   ShieldQuestion,
   ShieldX,
+  UsersRound,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { EvidenceLevel, Outcome, Ticket, TicketStatus, Wait } from "@/api/bindings";
@@ -50,6 +51,7 @@ const stateLooks: Record<State, [LucideIcon, Tone]> = {
   applied: [GitMerge, "good"],
   merged: [GitMerge, "good"],
   pull_request: [GitPullRequest, "accent"],
+  taken_elsewhere: [UsersRound, "neutral"],
   skipped: [Ban, "neutral"],
   discarded: [Ban, "neutral"],
 };

@@ -5,6 +5,7 @@ export const paths = {
   settings: "/settings",
   project: (id: string) => `/projects/${id}`,
   projectSettings: (id: string) => `/projects/${id}/settings`,
+  start: (projectId: string) => `/projects/${projectId}/start`,
   stats: (projectId: string) => `/projects/${projectId}/stats`,
   newTracker: (projectId: string) => `/projects/${projectId}/trackers/new`,
   tracker: (projectId: string, id: string) => `/projects/${projectId}/trackers/${id}`,

@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import { commands, type Ticket, type TicketTree } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { reference } from "@/api/ticket";
+import { say } from "@/i18n/engine";
 import { formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { Loaded } from "@/ui/Loaded";
@@ -89,7 +90,7 @@ function Stopped({ ticket }: { ticket: Ticket }) {
         {ticket.title}
       </Link>
       <span className="flex-1 truncate text-faint">
-        {error ? <Sentence text={error.message} /> : question && t(`question.${question}.title`)}
+        {error ? <Sentence text={say(error.message)} /> : question && t(`question.${question}.title`)}
       </span>
       {question === null && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
       {question === "held" && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}

@@ -4,6 +4,7 @@ import { CircleAlert, CircleCheck, CircleDashed, type LucideIcon, RefreshCw, Tri
 import { useTranslation } from "react-i18next";
 import type { Finding, FindingState } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { say } from "@/i18n/engine";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Card, Page } from "@/ui/Page";
@@ -64,11 +65,11 @@ function Row({ finding: { check, subject, state, detail, remedy } }: { finding: 
       </div>
       <div className="min-w-0 flex-1">
         <p className="text-muted">
-          <Sentence text={detail} />
+          <Sentence text={say(detail)} />
         </p>
         {remedy && (
           <p className={state === "unused" ? "text-faint" : "font-medium"}>
-            <Sentence text={remedy} />
+            <Sentence text={say(remedy)} />
           </p>
         )}
       </div>

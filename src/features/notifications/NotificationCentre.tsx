@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type Notification, type NotificationKind } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { say } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { IconButton } from "@/ui/Button";
@@ -82,10 +83,12 @@ function Row({ notification }: { notification: Notification }) {
           <Icon className={clsx("mt-0.75", read ? "text-faint" : toneText[tone])} />
           <span className="min-w-0 flex-1">
             <span className="flex items-baseline justify-between gap-2 pr-1.5">
-              <span className={clsx("truncate", read ? "text-muted" : "font-semibold")}>{title}</span>
+              <span className={clsx("truncate", read ? "text-muted" : "font-semibold")}>
+                {notification.ticket_id ? title : say(title)}
+              </span>
               <Time at={created_at} className="shrink-0 text-faint text-xs" />
             </span>
-            <span className="line-clamp-2 text-faint text-xs wrap-anywhere">{message}</span>
+            <span className="line-clamp-2 text-faint text-xs wrap-anywhere">{say(message)}</span>
           </span>
         </Link>
       </ClosesPopover>

@@ -1,54 +1,37 @@
-import { useMutation } from "@tanstack/react-query";
-import { Progress } from "radix-ui";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigate } from "react-router";
-import type { CloneProgress } from "@/api/bindings";
-import { createProject } from "@/api/clone";
-import { showError } from "@/ui/action";
 import { FormDialog } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
 import { TextField } from "@/ui/Field";
-import { useMounted } from "@/ui/mounted";
 import { PathField } from "@/ui/PathField";
 import { paths } from "@/ui/paths";
+import { useCreation } from "./creation";
 
 export function AddProjectDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
-  const navigate = useNavigate();
+
   const [source, setSource] = useState("");
   const [name, setName] = useState("");
   const [base, setBase] = useState("");
   const [cloneInto, setCloneInto] = useState("");
-  const [progress, setProgress] = useState<CloneProgress>();
-  const mounted = useMounted();
-  const create = useMutation({
-    mutationFn: () =>
-      createProject(
-        {
-          path_or_url: source,
-          name: name.trim() || null,
-          base_branch: base.trim() || null,
-          clone_into: cloneInto.trim() || null,
-          settings: null,
-        },
-        setProgress,
-      ),
-    onMutate: () => setProgress(undefined),
-    onSuccess: ({ id }) => {
-      // The project's page takes over from whatever held this dialog, unless the user closed it and moved on.
-      if (mounted.current) navigate(paths.project(id));
-      onClose();
-    },
-    onError: (error) => mounted.current || showError(error),
-  });
+  const creation = useCreation(paths.start, onClose);
   return (
     <FormDialog
       title={t("project.add")}
       submit={t("common.add")}
-      state={create}
-      onSubmit={create.mutate}
-      onClose={onClose}
+      state={creation.state}
+      onSubmit={() =>
+        creation.create({
+          path_or_url: source,
+          name: name.trim() || null,
+          base_branch: base.trim() || null,
+          clone_into: cloneInto.trim() || null,
+        })
+      }
+      onClose={() => {
+        creation.cancel();
+        onClose();
+      }}
     >
       <PathField
         required
@@ -70,14 +53,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
           onChange={setCloneInto}
         />
       </Disclosure>
-      {create.isPending && progress && (
-        <div className="flex flex-col gap-1 text-muted text-xs">
-          {t("project.cloning", { phase: progress.phase, percent: progress.percent })}
-          <Progress.Root aria-label={progress.phase} value={progress.percent} className="h-1.5 rounded-full bg-hover">
-            <Progress.Indicator className="h-full rounded-full bg-accent" style={{ width: `${progress.percent}%` }} />
-          </Progress.Root>
-        </div>
-      )}
+      {creation.progress}
     </FormDialog>
   );
 }

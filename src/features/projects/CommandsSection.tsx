@@ -3,6 +3,7 @@ import { Play, WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type ProjectCommands, type ShellCommand } from "@/api/bindings";
+import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
 import { CommandRuns } from "@/ui/CommandRuns";
 import { TextField, type Value } from "@/ui/Field";
@@ -54,7 +55,16 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
       <ErrorNotice error={trial.error} />
       {(trial.isPending || trial.data) && (
         <Card role="group" aria-label={t("commands.trial")}>
-          {trial.data ? <CommandRuns runs={trial.data} /> : <Loading text={t("commands.trying")} />}
+          {trial.data ? (
+            <CommandRuns runs={trial.data} />
+          ) : (
+            <div className="flex items-center justify-center">
+              <Loading text={t("commands.trying")} />
+              <ActionButton run={() => commands.cancelErrand({ kind: "trial", project_id: projectId })}>
+                {t("common.cancel")}
+              </ActionButton>
+            </div>
+          )}
         </Card>
       )}
       <Fields>

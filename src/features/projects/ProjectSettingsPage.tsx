@@ -85,67 +85,78 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
           </Fields>
         </Section>
 
-        <Section title={t("project.repository")}>
-          <Fields className="grid-cols-3">
-            <TextField required label={t("project.name")} {...field("name")} />
-            <TextField required mono label={t("project.base")} {...field("base_branch")} />
-            <TextField required mono label={t("project.remote")} {...field("remote")} />
-            <PathField
-              required
-              className="col-span-3"
-              label={t("project.folder")}
-              hint={t("project.folderHint")}
-              {...field("path")}
-            />
-            <TextArea
-              required
-              mono
-              rows={5}
-              className="col-span-3"
-              label={t("project.commitTemplate")}
-              hint={t("project.commitTemplateHint")}
-              {...field("commit_template")}
-            />
-            <Checkbox
-              className="col-span-3"
-              label={t("project.worktreesOutside")}
-              hint={t("project.worktreesOutsideHint")}
-              {...field("worktrees_outside")}
-            />
-          </Fields>
-        </Section>
-
-        <Section title={t("sandbox.title")}>
-          <Fields>
-            <Checkbox label={t("sandbox.use")} hint={t("sandbox.useHint")} {...field("sandbox")} />
-            <LinesField
-              label={t("sandbox.writable")}
-              hint={t("sandbox.writableHint")}
-              disabled={!value.sandbox}
-              {...field("writable_paths")}
-            />
-          </Fields>
-        </Section>
-
-        <Section title={t("prompts.title")} description={t("prompts.description")}>
-          <Fields>
-            <TextField
-              label={t("prompts.language")}
-              placeholder={t("prompts.languageDefault")}
-              {...field("report_language")}
-            />
-            {roles.map((role) => (
-              <Disclosure key={role} defaultOpen={value.prompts[role] !== ""} summary={t(`role.${role}`)}>
-                <TextArea
-                  className="mt-2 pl-5.5"
-                  label={t(`prompts.for.${role}`)}
-                  value={value.prompts[role]}
-                  onChange={(text) => field("prompts").onChange({ ...value.prompts, [role]: text })}
+        <Disclosure
+          summary={
+            <>
+              <span className="font-semibold">{t("project.advanced")}</span>
+              <span className="text-faint text-xs">{t("project.advancedHint")}</span>
+            </>
+          }
+        >
+          <div className="mt-3 flex flex-col gap-6">
+            <Section title={t("project.repository")}>
+              <Fields className="grid-cols-3">
+                <TextField required label={t("project.name")} {...field("name")} />
+                <TextField required mono label={t("project.base")} {...field("base_branch")} />
+                <TextField required mono label={t("project.remote")} {...field("remote")} />
+                <PathField
+                  required
+                  className="col-span-3"
+                  label={t("project.folder")}
+                  hint={t("project.folderHint")}
+                  {...field("path")}
                 />
-              </Disclosure>
-            ))}
-          </Fields>
-        </Section>
+                <TextArea
+                  required
+                  mono
+                  rows={5}
+                  className="col-span-3"
+                  label={t("project.commitTemplate")}
+                  hint={t("project.commitTemplateHint")}
+                  {...field("commit_template")}
+                />
+                <Checkbox
+                  className="col-span-3"
+                  label={t("project.worktreesOutside")}
+                  hint={t("project.worktreesOutsideHint")}
+                  {...field("worktrees_outside")}
+                />
+              </Fields>
+            </Section>
+
+            <Section title={t("sandbox.title")}>
+              <Fields>
+                <Checkbox label={t("sandbox.use")} hint={t("sandbox.useHint")} {...field("sandbox")} />
+                <LinesField
+                  label={t("sandbox.writable")}
+                  hint={t("sandbox.writableHint")}
+                  disabled={!value.sandbox}
+                  {...field("writable_paths")}
+                />
+              </Fields>
+            </Section>
+
+            <Section title={t("prompts.title")} description={t("prompts.description")}>
+              <Fields>
+                <TextField
+                  label={t("prompts.language")}
+                  placeholder={t("prompts.languageDefault")}
+                  {...field("report_language")}
+                />
+                {roles.map((role) => (
+                  <Disclosure key={role} defaultOpen={value.prompts[role] !== ""} summary={t(`role.${role}`)}>
+                    <TextArea
+                      className="mt-2 pl-5.5"
+                      label={t(`prompts.for.${role}`)}
+                      value={value.prompts[role]}
+                      onChange={(text) => field("prompts").onChange({ ...value.prompts, [role]: text })}
+                    />
+                  </Disclosure>
+                ))}
+              </Fields>
+            </Section>
+          </div>
+        </Disclosure>
       </PageForm>
       {deleting && (
         <DeleteProjectDialog

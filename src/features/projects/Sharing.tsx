@@ -4,6 +4,7 @@ import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import { commands, type ImportPreview } from "@/api/bindings";
+import { sayPhrase } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
@@ -74,7 +75,9 @@ function ImportDialog({ projectId, text, preview, onClose }: Props) {
             {preview[part].map(({ key, value }) => (
               <div key={`${key} ${value}`} className="grid grid-cols-[1fr_2fr] gap-3 px-3 py-1.5">
                 <dt className="text-faint">{key}</dt>
-                <dd className="whitespace-pre-wrap">{value}</dd>
+                <dd className="whitespace-pre-wrap">
+                  {part === "trackers" ? value.split("; ").map(sayPhrase).join("; ") : value}
+                </dd>
               </div>
             ))}
           </dl>

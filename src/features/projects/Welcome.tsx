@@ -1,8 +1,11 @@
-import { FolderGit2, GitMerge, Plus, Ticket } from "lucide-react";
+import { FolderGit2, GitMerge, Ticket } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Button } from "@/ui/Button";
-import { AddProjectDialog } from "./AddProjectDialog";
+import { ErrorNotice } from "@/ui/Notice";
+import { PathField } from "@/ui/PathField";
+import { paths } from "@/ui/paths";
+import { useCreation } from "./creation";
 
 const steps = [
   ["repository", FolderGit2],
@@ -12,9 +15,10 @@ const steps = [
 
 export function Welcome() {
   const { t } = useTranslation();
-  const [adding, setAdding] = useState(false);
+  const [source, setSource] = useState("");
+  const creation = useCreation(paths.start);
   return (
-    <div className="mx-auto flex max-w-md flex-col items-start gap-6 px-6 pt-[14vh]">
+    <div className="mx-auto flex max-w-lg flex-col items-start gap-6 px-6 py-[9vh]">
       <h1 className="font-semibold text-2xl tracking-tight">{t("welcome.title")}</h1>
       <ol className="flex flex-col gap-4">
         {steps.map(([step, Icon]) => (
@@ -29,10 +33,30 @@ export function Welcome() {
           </li>
         ))}
       </ol>
-      <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-        {t("welcome.start")}
-      </Button>
-      {adding && <AddProjectDialog onClose={() => setAdding(false)} />}
+      <form
+        className="flex w-full flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          creation.create({ path_or_url: source });
+        }}
+      >
+        <PathField
+          autoFocus
+          required
+          label={t("project.source")}
+          hint={t("project.sourceHint")}
+          value={source}
+          onChange={setSource}
+        />
+        {creation.progress}
+        <ErrorNotice error={creation.state.error} />
+        <div className="flex gap-2">
+          <Button type="submit" variant="primary" busy={creation.state.isPending}>
+            {t("tracker.useUrl")}
+          </Button>
+          {creation.state.isPending && <Button onClick={creation.cancel}>{t("common.cancel")}</Button>}
+        </div>
+      </form>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { GitBranch } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import type { Worktree } from "@/api/bindings";
+import type { KeptWorktree } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { formatBytes } from "@/i18n/format";
 import { Button } from "@/ui/Button";
@@ -17,7 +17,7 @@ const PAGE = 5;
 export function WorktreeList({ projectId }: { projectId: string }) {
   const { t } = useTranslation();
   const [shown, setShown] = useState(PAGE);
-  const worktrees = useQuery(queries.worktrees(projectId)).data?.filter(({ status }) => status !== "Deleted");
+  const worktrees = useQuery(queries.worktrees(projectId)).data;
   if (!worktrees?.length) return null;
   return (
     <Section
@@ -41,10 +41,10 @@ export function WorktreeList({ projectId }: { projectId: string }) {
   );
 }
 
-function Row({ projectId, worktree }: { projectId: string; worktree: Worktree }) {
+function Row({ projectId, worktree }: { projectId: string; worktree: KeptWorktree }) {
   const { t } = useTranslation();
-  const state = useQuery({ ...queries.worktreeState(worktree), refetchOnWindowFocus: false });
-  const size = state.data && (state.data.missing ? t("worktree.missing") : formatBytes(state.data.disk_bytes));
+  const state = useQuery(queries.worktreeSize(worktree.id));
+  const size = state.data === null ? t("worktree.missing") : state.data !== undefined && formatBytes(state.data);
   return (
     <li>
       <Link
@@ -53,9 +53,12 @@ function Row({ projectId, worktree }: { projectId: string; worktree: Worktree })
       >
         <GitBranch className="text-faint" />
         <span className="font-medium">{worktree.branch_name}</span>
-        <span className="flex-1 truncate text-faint text-xs">
-          {worktree.merged_into ? t("apply.applied", { branch: worktree.merged_into }) : worktree.path}
-        </span>
+        <span className="flex-1 truncate text-faint">{worktree.title}</span>
+        {worktree.applied_to.length > 0 && (
+          <span className="max-w-60 truncate text-good text-xs">
+            {t("apply.applied", { branch: worktree.applied_to.join(", ") })}
+          </span>
+        )}
         <span className="text-muted text-xs tabular-nums">{state.error ? t("usage.unknown") : size}</span>
         <Time at={worktree.created_at} className="w-20 text-right text-faint text-xs" />
       </Link>

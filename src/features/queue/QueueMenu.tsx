@@ -1,4 +1,5 @@
 // The state of the queue, which every view shows: whether it runs, why not, and what today has cost.
+
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import type { TFunction } from "i18next";
@@ -9,10 +10,13 @@ import { commands, type Pause, type QueueStatus } from "@/api/bindings";
 import { toError } from "@/api/error";
 import { queries } from "@/api/queries";
 import { reference } from "@/api/ticket";
+import { say } from "@/i18n/engine";
 import { formatDollars, formatMoment, formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
+import { useAction } from "@/ui/action";
 import { Banner } from "@/ui/Banner";
 import { Button, LinkButton } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { ClosesPopover, Popover } from "@/ui/Popover";
 import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
@@ -36,8 +40,9 @@ function reason(t: TFunction, pause: Pause): string {
       return t("queue.pause.user");
     case "blocked":
     case "github":
+    case "team":
     case "repeated_failure":
-      return t(`queue.pause.${pause.reason}`, { message: pause.error.message, hint: pause.error.hint });
+      return t(`queue.pause.${pause.reason}`, { message: say(pause.error.message), hint: say(pause.error.hint) });
     case "usage_limit":
       return t("queue.pause.usage_limit", { agent: pause.agent, until: formatMoment(pause.until) });
     case "daily_cap":
@@ -50,6 +55,12 @@ function reason(t: TFunction, pause: Pause): string {
 export function QueueMenu() {
   const { t } = useTranslation();
   const queue = useQuery(queries.queue()).data;
+  const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
+  useCommands(t("keys.general"), [
+    queue?.pauses.some(endsOnResume)
+      ? { label: t("queue.resume"), icon: Play, run: () => run(commands.resumeQueue) }
+      : { label: t("queue.pauseAction"), icon: PauseIcon, run: () => run(commands.pauseQueue) },
+  ]);
   if (!queue) return null;
   const [label, tone] = state(t, queue);
   const tickets = [...queue.running, ...queue.pending].slice(0, MOST_SHOWN);

@@ -6,15 +6,18 @@ import { toast } from "sonner";
 import { type Application, commands, type Ticket, type Worktree } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isOpen, shortCommit } from "@/api/ticket";
+import { say } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
+import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { ErrorNotice } from "@/ui/Notice";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { Time } from "@/ui/Time";
 import { toneFill } from "@/ui/tone";
 
 export function showWarning({ warning }: Application) {
-  if (warning) toast.warning(warning, { duration: Number.POSITIVE_INFINITY });
+  if (warning) toast.warning(say(warning), { duration: Number.POSITIVE_INFINITY });
 }
 
 /** The branches that the ticket's fix is on, each with its undo, and then the offer to tidy up. */
@@ -23,11 +26,21 @@ export function Applications({ ticket, worktree }: { ticket: Ticket; worktree?: 
   const [removing, setRemoving] = useState(false);
   const applications = useQuery(queries.applications(ticket.id));
   const applied = applications.data?.filter(({ state }) => state === "applied") ?? [];
-  if (applied.length === 0) return <ErrorNotice error={applications.error} />;
   const undo = async ({ id, branch }: Application) => {
     showWarning(await commands.undoApplication(id));
     toast(t("apply.undone", { branch }));
   };
+  const { mutate: undoNow } = useAction(undo);
+  const last = isOpen(ticket) ? undefined : applied.at(-1);
+  useCommands(t("ticket.reviewTab"), [
+    last && {
+      label: t("apply.undoOn", { branch: last.branch }),
+      keys: "Shift+u",
+      icon: Undo2,
+      run: () => undoNow(last),
+    },
+  ]);
+  if (applied.length === 0) return <ErrorNotice error={applications.error} />;
   return (
     <section aria-label={t("apply.applications")} className={`rounded-lg border py-0.5 pr-1.5 pl-3 ${toneFill.good}`}>
       {applied.map((application) => (

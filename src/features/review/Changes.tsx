@@ -1,18 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { Columns2 } from "lucide-react";
+import { useDeferredValue, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { ChangedFile, Diff } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { useCommands } from "@/ui/commands";
+import { focusInView, moveFocus } from "@/ui/focus";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Segmented } from "@/ui/Segmented";
 import { useStored } from "@/ui/stored";
 import { FileChanges, LineCounts } from "./FileChanges";
+import { FileTree } from "./FileTree";
+import { useViewed } from "./files";
 import type { Fix } from "./fix";
 
-/** Beyond these, a file is folded until the user opens it. */
-const MOST_OPEN_FILES = 20;
-const MOST_OPEN_LINES = 600;
+/** These are drawn at once, and the others just after. */
+const FIRST_FILES = 8;
 
 const total = (files: ChangedFile[], side: "additions" | "deletions") =>
   files.reduce((sum, file) => sum + file[side], 0);
@@ -28,12 +32,50 @@ export function Changes({ fix, known }: { fix: Fix; known: Diff | null }) {
     initialData: since === null && known?.to === fix.commit ? known : undefined,
   });
   const files = diff.data?.files;
+  const { isViewed } = useViewed(fix.worktree.id);
+  const section = useRef<HTMLElement>(null);
+  const isWhole = useDeferredValue(files !== undefined, false);
+  const drawn = isWhole ? files : files?.slice(0, FIRST_FILES);
+  const articles = () => [...(section.current?.querySelectorAll("article") ?? [])];
+  /** Presses a control of the file that has the focus, or else of the first in view. */
+  const press = (control: string) => {
+    const top = section.current?.closest("[role=tabpanel]")?.getBoundingClientRect().top ?? 0;
+    const current =
+      articles().find((file) => file.contains(document.activeElement)) ??
+      articles().find((file) => file.getBoundingClientRect().bottom > top);
+    current?.querySelector<HTMLElement>(control)?.click();
+    return current;
+  };
+  const go = (article: Element | null | undefined) => focusInView(article?.querySelector<HTMLElement>("[data-row]"));
+  const viewAndGoOn = () => {
+    const current = press("[role=checkbox]");
+    // Once the file has folded.
+    setTimeout(() => go(current?.nextElementSibling ?? current));
+  };
+  useCommands(t("diff.title"), [
+    { label: t("keys.nextLine"), keys: "Shift+j", keysOnly: true, run: () => moveFocus("[data-changed]", 1) },
+    { label: t("keys.previousLine"), keys: "Shift+k", keysOnly: true, run: () => moveFocus("[data-changed]", -1) },
+    { label: t("keys.viewed"), keys: "v", keysOnly: true, run: viewAndGoOn },
+    fix.canComment && { label: t("keys.comment"), keys: "c", keysOnly: true, run: () => press("[data-comment]") },
+    {
+      label: t("keys.layout"),
+      keys: "s",
+      icon: Columns2,
+      run: () => setLayout(layout === "unified" ? "split" : "unified"),
+    },
+  ]);
   return (
-    <section aria-label={t("diff.title")} className="flex flex-col gap-2">
+    <section ref={section} aria-label={t("diff.title")} className="@container flex flex-col gap-2">
       <div className="mt-1 flex items-center gap-2.5">
-        <h2 className="font-semibold">{files ? t("diff.files", { count: files.length }) : t("diff.title")}</h2>
+        <h2 className="whitespace-nowrap font-semibold">
+          {files ? t("diff.files", { count: files.length }) : t("diff.title")}
+        </h2>
         {files && <LineCounts additions={total(files, "additions")} deletions={total(files, "deletions")} />}
-        <span className="flex-1" />
+        <span className="flex-1 truncate text-faint text-xs">
+          {files &&
+            files.length > 1 &&
+            t("diff.viewedCount", { done: files.filter(isViewed).length, total: files.length })}
+        </span>
         {fix.lastReviewed && (
           <Segmented
             label={t("diff.scope")}
@@ -57,18 +99,29 @@ export function Changes({ fix, known }: { fix: Fix; known: Diff | null }) {
       </div>
       {files?.length === 0 && <Notice tone="neutral" title={t("diff.nothing")} />}
       <Loaded query={diff}>
-        {(loaded) =>
-          loaded.files.map((file, index) => (
-            <FileChanges
-              key={`${loaded.from} ${loaded.to} ${file.path}`}
-              fix={fix}
-              diff={loaded}
-              file={file}
-              split={layout !== "unified"}
-              defaultOpen={index < MOST_OPEN_FILES && file.additions + file.deletions <= MOST_OPEN_LINES}
-            />
-          ))
-        }
+        {(loaded) => (
+          <div className="flex flex-col gap-2 @4xl:flex-row">
+            {drawn && drawn.length > 1 && (
+              <FileTree
+                files={drawn}
+                isViewed={isViewed}
+                onPick={(file) => go(articles()[loaded.files.indexOf(file)])}
+              />
+            )}
+            <div className="flex min-w-0 flex-1 flex-col gap-2">
+              {drawn?.map((file, index) => (
+                <FileChanges
+                  key={`${loaded.from} ${loaded.to} ${file.path}`}
+                  fix={fix}
+                  diff={loaded}
+                  file={file}
+                  split={layout !== "unified"}
+                  eager={index === 0}
+                />
+              ))}
+            </div>
+          </div>
+        )}
       </Loaded>
     </section>
   );

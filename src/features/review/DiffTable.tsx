@@ -18,9 +18,12 @@ export type LineNotes = {
 /** Colouring runs on the window's own thread, so a larger file goes without. */
 const LONGEST_COLOURED = 200_000;
 
-type Props = { before: string; after: string; split: boolean; notes: LineNotes };
+/** A longer change scrolls in a box of its own, where only the lines in view are drawn. */
+const MOST_DRAWN_LINES = 1500;
 
-export default function DiffTable({ before, after, split, notes }: Props) {
+type Props = { before: string; after: string; lines: number; split: boolean; notes: LineNotes };
+
+export default function DiffTable({ before, after, lines, split, notes }: Props) {
   const { t } = useTranslation();
   // Read once: the viewer would not work its folds out again for a comment added later, on a line that is in view anyway.
   const [commented] = useState(() => notes.places.map(({ line, old_side }) => `${old_side ? "L" : "R"}-${line}`));
@@ -31,6 +34,7 @@ export default function DiffTable({ before, after, split, notes }: Props) {
         newValue={after}
         splitView={split}
         hideSummary
+        infiniteLoading={lines > MOST_DRAWN_LINES ? { pageSize: 100, containerHeight: "60vh" } : undefined}
         compareMethod={DiffMethod.WORDS_WITH_SPACE}
         alwaysShowLines={commented}
         highlightLanguage={
@@ -39,7 +43,7 @@ export default function DiffTable({ before, after, split, notes }: Props) {
         highlightTheme={syntaxColors}
         styles={diffStyles}
         codeFoldMessageRenderer={(count) => <span>{t("diff.unfold", { count })}</span>}
-        renderGutter={({ prefix, lineNumber, additionalLineNumber }) => {
+        renderGutter={({ type, prefix, lineNumber, additionalLineNumber }) => {
           const place = (line: number | undefined, old_side: boolean) =>
             line ? [{ path: notes.path, line, old_side }] : [];
           // In a unified diff, an unchanged line has a number on both sides. The new one comes first.
@@ -48,7 +52,13 @@ export default function DiffTable({ before, after, split, notes }: Props) {
             ...place(lineNumber, prefix === LineNumberPrefix.LEFT),
           ];
           return (
-            <Gutter places={places} notes={notes} indent={split && prefix === LineNumberPrefix.RIGHT} split={split} />
+            <Gutter
+              changed={Boolean(type)}
+              places={places}
+              notes={notes}
+              indent={split && prefix === LineNumberPrefix.RIGHT}
+              split={split}
+            />
           );
         }}
       />
@@ -56,9 +66,9 @@ export default function DiffTable({ before, after, split, notes }: Props) {
   );
 }
 
-type GutterProps = { places: Place[]; notes: LineNotes; split: boolean; indent: boolean };
+type GutterProps = { places: Place[]; notes: LineNotes; split: boolean; indent: boolean; changed: boolean };
 
-function Gutter({ places, notes, split, indent }: GutterProps) {
+function Gutter({ places, notes, split, indent, changed }: GutterProps) {
   const { t } = useTranslation();
   const [own] = places;
   const threads = places.flatMap((place) => {
@@ -70,9 +80,10 @@ function Gutter({ places, notes, split, indent }: GutterProps) {
       {own?.line && notes.canAdd(own) && (
         <button
           type="button"
+          data-changed={changed || undefined}
           aria-label={t(own.old_side ? "comment.onOldLine" : "comment.onLine", { line: own.line })}
           onClick={() => notes.add(own)}
-          className="add-comment absolute top-0 -left-2 grid size-5 place-items-center rounded bg-accent text-white"
+          className="add-comment scroll-my-16 absolute top-0 -left-2 grid size-5 place-items-center rounded bg-accent text-white"
         >
           <Plus />
         </button>

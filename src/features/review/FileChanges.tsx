@@ -1,27 +1,41 @@
-import { useQuery } from "@tanstack/react-query";
 import { MessageSquarePlus } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { ChangedFile, Diff } from "@/api/bindings";
-import { queries } from "@/api/queries";
 import { IconButton } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
-import { Loaded, Loading } from "@/ui/Loaded";
+import { Checkbox } from "@/ui/Field";
+import { useNear } from "@/ui/near";
 import type { LineNotes } from "./DiffTable";
 import { type Place, placeKey } from "./draft";
+import { FileContents } from "./FileContents";
+import { changedLines, foldedAs, useViewed } from "./files";
 import type { Fix } from "./fix";
 import { useThreads } from "./Thread";
 
-// The viewer is a large part of the interface's code, and only this screen needs it.
-const DiffTable = lazy(() => import("./DiffTable"));
+const LINE_HEIGHT = 20;
 
-type Props = { fix: Fix; diff: Diff; file: ChangedFile; split: boolean; defaultOpen: boolean };
+type Props = { fix: Fix; diff: Diff; file: ChangedFile; split: boolean; eager: boolean };
 
-export function FileChanges({ fix, diff, file, split, defaultOpen }: Props) {
+export function FileChanges({ fix, diff, file, split, eager }: Props) {
   const { t } = useTranslation();
   const { path, old_path, kind, old_mode, new_mode } = file;
   const [editing, setEditing] = useState<Place>();
-  const { threadAt, places } = useThreads(fix, path, editing, setEditing);
+  const { isViewed, setViewed } = useViewed(fix.worktree.id);
+  const folded = foldedAs(file);
+  const [open, setOpen] = useState(!folded && !isViewed(file));
+  const article = useRef<HTMLElement>(null);
+  const isNear = useNear(article, eager);
+  const markViewed = (viewed: boolean) => {
+    setViewed(file, viewed);
+    setOpen(!viewed);
+  };
+  const edit = (place?: Place) => {
+    setEditing(place);
+    // The form that had the focus is going.
+    if (!place) article.current?.querySelector<HTMLElement>("[data-row]")?.focus({ preventScroll: true });
+  };
+  const { threadAt, places } = useThreads(fix, path, editing, edit);
   const wholeFile = { path, line: null, old_side: false };
   // A comment on the old side means a line of the fork, which a diff since the last review doesn't show.
   const shows = (place: Place) => !place.old_side || diff.from === fix.worktree.fork_commit;
@@ -33,9 +47,9 @@ export function FileChanges({ fix, diff, file, split, defaultOpen }: Props) {
     add: setEditing,
   };
   return (
-    <article aria-label={path} className="overflow-clip rounded-lg border">
+    <article ref={article} aria-label={path} className="scroll-mt-2 overflow-clip rounded-lg border">
       <Disclosure
-        defaultOpen={defaultOpen}
+        control={{ open, onOpenChange: setOpen }}
         headerClassName="sticky top-0 z-10 h-9 bg-sunken pr-1 pl-3 shadow-[0_1px_var(--line)]"
         summary={
           <>
@@ -43,6 +57,7 @@ export function FileChanges({ fix, diff, file, split, defaultOpen }: Props) {
             {kind !== "modified" && (
               <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`diff.kind.${kind}`)}</span>
             )}
+            {folded && <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`diff.${folded}`)}</span>}
             {old_mode && new_mode && old_mode !== new_mode && (
               <span className="whitespace-nowrap text-warn text-xs">
                 {t("diff.mode", { from: old_mode, to: new_mode })}
@@ -52,46 +67,34 @@ export function FileChanges({ fix, diff, file, split, defaultOpen }: Props) {
           </>
         }
         aside={
-          fix.canComment && (
-            <IconButton
-              label={t("comment.onFile", { path })}
-              icon={MessageSquarePlus}
-              onClick={() => setEditing(wholeFile)}
+          <>
+            <Checkbox
+              className="mr-1 items-center text-muted text-xs *:mt-0"
+              label={t("diff.viewed")}
+              value={isViewed(file)}
+              onChange={markViewed}
             />
-          )
+            {fix.canComment && (
+              <IconButton
+                data-comment
+                label={t("comment.onFile", { path })}
+                icon={MessageSquarePlus}
+                onClick={() => setEditing(wholeFile)}
+              />
+            )}
+          </>
         }
       >
-        <Contents worktreeId={fix.worktree.id} diff={diff} file={file} split={split} notes={notes} />
+        {isNear ? (
+          <FileContents worktreeId={fix.worktree.id} diff={diff} file={file} split={split} notes={notes} />
+        ) : (
+          <div style={{ height: LINE_HEIGHT * (Math.min(changedLines(file), 600) + 8) }} />
+        )}
       </Disclosure>
       {places.some((place) => placeKey(place) === placeKey(wholeFile)) && (
         <div className="border-t">{threadAt(wholeFile)}</div>
       )}
     </article>
-  );
-}
-
-type ContentsProps = Pick<Props, "diff" | "file" | "split"> & { worktreeId: string; notes: LineNotes };
-
-function Contents({ worktreeId, diff, file, split, notes }: ContentsProps) {
-  const { t } = useTranslation();
-  return (
-    <Loaded query={useQuery(queries.file(worktreeId, diff, file))}>
-      {({ old, new: now, binary, too_large }) => {
-        const unshown = binary ? "binary" : too_large ? "tooLarge" : (old ?? "") === (now ?? "") ? "sameContent" : null;
-        if (unshown) return <p className="px-3 py-3 text-faint">{t(`diff.${unshown}`)}</p>;
-        return (
-          <Suspense fallback={<Loading />}>
-            {/* Half of a new or deleted file's width would be blank. */}
-            <DiffTable
-              before={old ?? ""}
-              after={now ?? ""}
-              split={split && old !== null && now !== null}
-              notes={notes}
-            />
-          </Suspense>
-        );
-      }}
-    </Loaded>
   );
 }
 

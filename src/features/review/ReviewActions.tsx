@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Project } from "@/api/bindings";
 import { Button, IconButton } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/Field";
 import { ApplyDialog } from "./ApplyDialog";
@@ -17,6 +18,10 @@ export function ReviewActions({ fix, project }: { fix: Fix; project: Project }) 
   const [dialog, setDialog] = useState<"apply" | "feedback">();
   const close = () => setDialog(undefined);
   const count = useDraft(fix.attempt.id).comments.length;
+  useCommands(t("ticket.reviewTab"), [
+    fix.canApply && { label: t("apply.open"), keys: "a", icon: GitMerge, run: () => setDialog("apply") },
+    fix.canComment && { label: t("feedback.open"), keys: "r", icon: MessageSquare, run: () => setDialog("feedback") },
+  ]);
   const awaited = fix.ticket.outcome === "fix_ready";
   const needsWork = fix.canComment && (count > 0 || fix.evidence?.level === "checks_fail");
   return (

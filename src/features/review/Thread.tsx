@@ -74,6 +74,7 @@ function Thread({ reviewer, own, editing, onEditing, onChange }: Props) {
         >
           <TextArea
             autoFocus
+            onKeyUp={(event) => event.key === "Escape" && onEditing(false)}
             label={t("comment.label")}
             placeholder={t("comment.hint")}
             value={own}

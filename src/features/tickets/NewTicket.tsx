@@ -6,6 +6,7 @@ import { useNavigate } from "react-router";
 import { type ArchitectOptions, commands } from "@/api/bindings";
 import { ArchitectFields, architectDefaults } from "@/ui/ArchitectFields";
 import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { Checkbox, TextArea, TextField } from "@/ui/Field";
 import { paths } from "@/ui/paths";
@@ -18,6 +19,7 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
   const [title, setTitle] = useState("");
   const [body, setBody] = useState("");
   const [options, setOptions] = useState<ArchitectOptions>();
+  useCommands(t("nav.tickets"), [{ label: t("newTicket.title"), keys: "c", icon: Plus, run: () => setOpen(true) }]);
   const url = title.trim();
   const isAddress = /^https?:\/\/\S+$/i.test(url) && body.trim() === "";
   const isIssue = isAddress && /\/issues\/\d/.test(url);

@@ -1,9 +1,12 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a ticket's fields and comments have no id, and never move
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { TicketContent, TicketWithDiff } from "@/api/bindings";
+import type { Attachment, TicketContent, TicketWithDiff } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { say } from "@/i18n/engine";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Markdown } from "@/ui/Markdown";
@@ -16,7 +19,7 @@ export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: bool
   return (
     <div className="grid auto-cols-fr grid-flow-col divide-x overflow-clip rounded-lg border">
       <Report icon={Ticket} title={t("report.ticket")} short={short}>
-        <Content content={content} />
+        <Content ticketId={ticket.id} content={content} />
       </Report>
       {analyst_report && (
         <Report icon={FileSearch} title={t("report.analyst")} short={short}>
@@ -46,7 +49,13 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
           <IconButton label={t("report.enlarge", { title })} icon={Maximize2} onClick={() => setEnlarged(true)} />
         )}
       </div>
-      <div className={clsx("px-3 pb-4", short && "mask-b-from-[calc(100%-1rem)] max-h-36 overflow-y-auto")}>
+      <div
+        tabIndex={short ? 0 : undefined}
+        className={clsx(
+          "px-3 pb-4 -outline-offset-2",
+          short && "mask-b-from-[calc(100%-1rem)] max-h-36 overflow-y-auto",
+        )}
+      >
         {children}
       </div>
       {enlarged && (
@@ -58,7 +67,7 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
   );
 }
 
-function Content({ content }: { content: TicketContent }) {
+function Content({ ticketId, content }: { ticketId: string; content: TicketContent }) {
   const { t } = useTranslation();
   const fields = [
     { label: t("ticket.reporter"), value: content.reporter },
@@ -72,6 +81,9 @@ function Content({ content }: { content: TicketContent }) {
       ) : (
         <p className="text-faint">{t("report.noDescription")}</p>
       )}
+      {content.attachments.map((attachment) => (
+        <Attached key={attachment.id} ticketId={ticketId} attachment={attachment} />
+      ))}
       <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] items-baseline gap-x-3 empty:hidden">
         {fields.map(
           ({ label, value }, index) =>
@@ -85,12 +97,6 @@ function Content({ content }: { content: TicketContent }) {
             ),
         )}
       </dl>
-      {content.attachments.map(({ id, name, skipped }) => (
-        <p key={id} className="flex gap-1.5 text-muted text-xs wrap-anywhere">
-          <Paperclip className="mt-0.5 text-faint" />
-          {skipped ? t("report.skipped", { name, reason: skipped }) : name}
-        </p>
-      ))}
       {content.comments.map(({ author, at, body, private: restricted }, index) => (
         <article key={index} className="border-l-2 pl-2.5">
           <p className="flex gap-2 text-faint text-xs">
@@ -102,5 +108,19 @@ function Content({ content }: { content: TicketContent }) {
         </article>
       ))}
     </div>
+  );
+}
+
+function Attached({ ticketId, attachment: { id, name, file, skipped } }: { ticketId: string; attachment: Attachment }) {
+  const { t } = useTranslation();
+  const image = useQuery({ ...queries.attachment(ticketId, id), enabled: file !== null }).data;
+  return (
+    <figure className="flex flex-col items-start gap-1">
+      {image && <img src={image} alt={name} className="max-w-full rounded border" />}
+      <figcaption className="flex gap-1.5 text-muted text-xs wrap-anywhere">
+        <Paperclip className="mt-0.5 text-faint" />
+        {skipped ? t("report.skipped", { name, reason: say(skipped) }) : name}
+      </figcaption>
+    </figure>
   );
 }

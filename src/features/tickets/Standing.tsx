@@ -1,4 +1,5 @@
 // Why a ticket stands still, and the way on from there.
+
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Bot, Check, CircleHelp, FolderOpen, Network, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
@@ -7,7 +8,9 @@ import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isQueued } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
+import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { TextArea } from "@/ui/Field";
 import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice, Notice } from "@/ui/Notice";
@@ -23,8 +26,12 @@ export function Standing({ ticket }: Props) {
       {t("ticket.retry")}
     </ActionButton>
   );
+  const { mutate: retryNow } = useAction(() => commands.retryTicket(ticket.id));
+  const stopped = ticket.status === "Error" || ticket.status === "Cancelled";
+  useCommands(t("report.ticket"), [stopped && { label: t("ticket.retry"), icon: RotateCw, run: retryNow }]);
   if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
   if (ticket.status === "Cancelled") {
+    if (ticket.tracking.departure) return null;
     return (
       <Notice tone="neutral" title={t("standing.cancelled")} actions={retry}>
         {t("standing.cancelledHint")}
@@ -170,7 +177,7 @@ function HandResolution({ ticket }: Props) {
           {t("conflict.resolved")}
         </Button>
         {worktree_id && (
-          <ActionButton icon={FolderOpen} run={() => commands.openWorktreeFolder(id, worktree_id)}>
+          <ActionButton icon={FolderOpen} run={() => commands.openWorktreeFolder(worktree_id)}>
             {t("worktree.open")}
           </ActionButton>
         )}

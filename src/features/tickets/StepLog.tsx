@@ -3,12 +3,13 @@ import { FilePen, Info, type LucideIcon, ShieldBan, SquareTerminal } from "lucid
 import { memo, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Activity, Step } from "@/api/bindings";
+import { say } from "@/i18n/engine";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Markdown } from "@/ui/Markdown";
 import { useStepLog } from "./log";
 
-const PAGE = 400;
+const PAGE = 200;
 
 export function StepLog({ step, className }: { step: Step; className: string }) {
   const { t } = useTranslation();
@@ -18,8 +19,10 @@ export function StepLog({ step, className }: { step: Step; className: string }) 
     // A reversed column keeps to the end as output comes, until the user scrolls up.
     <div
       role="log"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+      tabIndex={0}
       aria-label={t("step.output")}
-      className={clsx("flex flex-col-reverse overflow-y-auto border-t bg-sunken", className)}
+      className={clsx("flex flex-col-reverse overflow-y-auto border-t bg-sunken -outline-offset-2", className)}
     >
       <Loaded query={stored}>
         {() => (
@@ -82,7 +85,7 @@ const Line = memo(({ activity }: { activity: Activity }) => {
         </Action>
       );
     case "note":
-      return <Action icon={Info}>{activity.text}</Action>;
+      return <Action icon={Info}>{say(activity.text)}</Action>;
   }
 });
 

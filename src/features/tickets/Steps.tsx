@@ -24,6 +24,7 @@ import { Empty, Loaded } from "@/ui/Loaded";
 import { ErrorNotice } from "@/ui/Notice";
 import { Card } from "@/ui/Page";
 import { type Tone, toneText } from "@/ui/tone";
+import { RawLogButton } from "./RawLog";
 import { StepLog } from "./StepLog";
 
 const looks: Record<StepStatus, [LucideIcon, Tone]> = {
@@ -49,7 +50,12 @@ export function Steps({ steps }: { steps: Step[] }) {
               defaultOpen={step === steps.at(-1)}
               headerClassName="h-9 pr-1 pl-3"
               summary={<Summary step={step} />}
-              aside={<PromptButton step={step} />}
+              aside={
+                <div className="flex">
+                  <PromptButton step={step} />
+                  <RawLogButton step={step} />
+                </div>
+              }
             >
               {step.error && (
                 <div className="px-3 pb-2">
@@ -74,7 +80,10 @@ export function LiveStep({ ticket }: { ticket: TicketWithDiff }) {
     <Card>
       <div className="flex h-9 items-center gap-2 pr-1 pl-3">
         <Summary step={step} />
-        <PromptButton step={step} />
+        <div className="flex">
+          <PromptButton step={step} />
+          <RawLogButton step={step} />
+        </div>
       </div>
       <StepLog key={step.id} step={step} className={running ? "h-64" : "max-h-64"} />
     </Card>

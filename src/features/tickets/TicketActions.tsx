@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import {
+  ArrowUpRight,
   ArrowUpToLine,
   Ban,
   CircleX,
@@ -8,12 +9,16 @@ import {
   FolderPlus,
   GitPullRequest,
   Network,
+  RefreshCw,
   RotateCcw,
   SkipForward,
+  SquarePen,
+  SquareTerminal,
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { toast } from "sonner";
 import {
   type AgentSpec,
   commands,
@@ -26,9 +31,10 @@ import { isOpen, isQueued } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useAction } from "@/ui/action";
+import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
-import { Menu } from "@/ui/Menu";
+import { Menu, type MenuItem } from "@/ui/Menu";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
@@ -45,6 +51,84 @@ export function TicketActions({ ticket, worktree, project }: Props) {
   const settled = ticket.outcome === "applied" || ticket.outcome === "merged" || ticket.outcome === "discarded";
   const whole = ticket.parent_id === null;
   const planned = Boolean(ticket.attempts.at(-1)?.progress.architecture);
+  const { url } = ticket.content;
+  const items: (MenuItem | false)[] = [
+    onDisk && {
+      label: t("worktree.editor"),
+      icon: SquarePen,
+      keys: "e",
+      onSelect: () => run(() => commands.openWorktreeIn(worktree.id, "editor")),
+    },
+    onDisk && {
+      label: t("worktree.terminal"),
+      icon: SquareTerminal,
+      keys: "Shift+e",
+      onSelect: () => run(() => commands.openWorktreeIn(worktree.id, "terminal")),
+    },
+    url !== null && {
+      label: t(ticket.source.kind === "github" ? "ticket.openInGithub" : "ticket.openInTuleap"),
+      icon: ArrowUpRight,
+      keys: "o",
+      onSelect: () => run(() => commands.openLink(url)),
+    },
+    url !== null && {
+      label: t("live.refresh"),
+      icon: RefreshCw,
+      onSelect: () => run(() => commands.refreshTicket(ticket.id).then(() => toast(t("live.refreshed")))),
+    },
+    onDisk && {
+      label: t("worktree.open"),
+      icon: FolderOpen,
+      onSelect: () => run(() => commands.openWorktreeFolder(worktree.id)),
+    },
+    !open &&
+      worktree?.status === "Deleted" &&
+      worktree.id === ticket.worktree_id && {
+        label: t("worktree.restore"),
+        icon: FolderPlus,
+        onSelect: () => run(() => commands.createWorktree(ticket.id)),
+      },
+    worktree !== undefined &&
+      worktree.fix_commit !== null && {
+        label: t("worktree.exportPatch"),
+        icon: Download,
+        onSelect: () => run(() => saveAs(`orchai-${ticket.artifact_id}.patch`, commands.exportPatch(worktree.id))),
+      },
+    !open && whole && !planned && { label: t("architect.hand"), icon: Network, onSelect: () => setDialog("architect") },
+    ticket.source.kind === "github" &&
+      ticket.outcome === "fix_ready" && {
+        label: t("ticket.openPullRequest"),
+        icon: GitPullRequest,
+        onSelect: () =>
+          run(() => commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true })),
+      },
+    !whole &&
+      !settled && {
+        label: t("plan.skipSubtask"),
+        icon: SkipForward,
+        onSelect: () => run(() => commands.skipSubtask(ticket.id)),
+      },
+    !open &&
+      ticket.outcome !== "merged" && {
+        label: t("restart.open"),
+        icon: RotateCcw,
+        onSelect: () => setDialog("restart"),
+      },
+    !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
+    !open &&
+      whole &&
+      !settled && {
+        label: t("discard.open"),
+        icon: Ban,
+        danger: true,
+        keys: "Shift+d",
+        onSelect: () => setDialog("discard"),
+      },
+  ];
+  useCommands(t("report.ticket"), [
+    ...items.map((item) => item && { ...item, run: item.onSelect }),
+    open && { label: t("ticket.cancel"), icon: CircleX, run: () => run(() => commands.cancelTicket(ticket.id)) },
+  ]);
   return (
     <>
       {isQueued(ticket) && !planned && whole && (
@@ -57,58 +141,7 @@ export function TicketActions({ ticket, worktree, project }: Props) {
           {t("ticket.cancel")}
         </ActionButton>
       )}
-      <Menu
-        label={t("ticket.moreActions")}
-        items={[
-          onDisk && {
-            label: t("worktree.open"),
-            icon: FolderOpen,
-            onSelect: () => run(() => commands.openWorktreeFolder(ticket.id, worktree.id)),
-          },
-          !open &&
-            worktree?.status === "Deleted" &&
-            worktree.id === ticket.worktree_id && {
-              label: t("worktree.restore"),
-              icon: FolderPlus,
-              onSelect: () => run(() => commands.createWorktree(ticket.id)),
-            },
-          worktree !== undefined &&
-            worktree.fix_commit !== null && {
-              label: t("worktree.exportPatch"),
-              icon: Download,
-              onSelect: () =>
-                run(() => saveAs(`orchai-${ticket.artifact_id}.patch`, commands.exportPatch(worktree.id))),
-            },
-          !open &&
-            whole &&
-            !planned && { label: t("architect.hand"), icon: Network, onSelect: () => setDialog("architect") },
-          ticket.source.kind === "github" &&
-            ticket.outcome === "fix_ready" && {
-              label: t("ticket.openPullRequest"),
-              icon: GitPullRequest,
-              onSelect: () =>
-                run(() =>
-                  commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true }),
-                ),
-            },
-          !whole &&
-            !settled && {
-              label: t("plan.skipSubtask"),
-              icon: SkipForward,
-              onSelect: () => run(() => commands.skipSubtask(ticket.id)),
-            },
-          !open &&
-            ticket.outcome !== "merged" && {
-              label: t("restart.open"),
-              icon: RotateCcw,
-              onSelect: () => setDialog("restart"),
-            },
-          !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
-          !open &&
-            whole &&
-            !settled && { label: t("discard.open"), icon: Ban, danger: true, onSelect: () => setDialog("discard") },
-        ]}
-      />
+      <Menu label={t("ticket.moreActions")} items={items} />
       {dialog === "architect" && <ArchitectDialog ticket={ticket} onClose={close} />}
       {dialog === "restart" && <RestartDialog ticket={ticket} project={project} onClose={close} />}
       {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUpRight, Coins, Flag, GitBranch, Network, UserRound } from "lucide-react";
+import { ArrowUpRight, Coins, Flag, GitBranch, Network, UserRound, UsersRound } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
@@ -23,6 +23,7 @@ export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
           <TicketState ticket={ticket} />
         </span>
         {ticket.parent_id && <Parent id={ticket.parent_id} />}
+        {ticket.tracking.claim?.mine && <Fact icon={UsersRound} label={t("team.claim")} text={t("team.mine")} />}
         {content.priority && <Fact icon={Flag} label={t("ticket.priority")} text={content.priority} />}
         {content.assignees.length > 0 && (
           <Fact icon={UserRound} label={t("ticket.assignees")} text={content.assignees.join(", ")} />

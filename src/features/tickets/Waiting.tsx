@@ -1,5 +1,5 @@
 // The short lists of the inbox and the dashboard. A null project is every project.
-import { useQueries, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -20,8 +20,13 @@ const waitingViews = ["review", "input", "error"] satisfies View[];
 
 /** How many tickets wait for the user. Undefined until that is known. */
 export function useWaitingCount(projectId: string | null) {
-  const counts = useQueries({ queries: waitingViews.map((view) => queries.ticketCount(projectId, views[view])) });
-  return counts.every(({ isSuccess }) => isSuccess) ? counts.reduce((sum, { data = 0 }) => sum + data, 0) : undefined;
+  const counts = useQuery(queries.unsettled()).data;
+  return counts
+    ?.filter(
+      ({ project_id, status }) =>
+        (projectId ?? project_id) === project_id && ["Done", "NeedsInput", "Error"].includes(status),
+    )
+    .reduce((sum, { count }) => sum + count, 0);
 }
 
 export function Waiting({ projectId }: Scope) {

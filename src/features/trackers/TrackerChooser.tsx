@@ -4,40 +4,33 @@ import { useTranslation } from "react-i18next";
 import { commands, type TrackerRef, type TuleapItem, type TuleapSite } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
-import { type Choice, Field, SelectField, TextField } from "@/ui/Field";
+import { type Choice, Field, SelectField } from "@/ui/Field";
 import { ErrorNotice } from "@/ui/Notice";
 import { Fields } from "@/ui/Page";
 import { Picker } from "@/ui/Picker";
+import { LoginFields, noLogin } from "./LoginFields";
 
 type Props = { sites: TuleapSite[]; onChoose: (tracker: TrackerRef) => void };
 
 /** Finds a tracker, from its address or through the site's lists. */
 export function TrackerChooser({ sites, onChoose }: Props) {
   const { t } = useTranslation();
-  const [url, setUrl] = useState("");
-  const resolve = useMutation({ mutationFn: () => commands.resolveTrackerUrl(url), onSuccess: onChoose });
+  const [login, setLogin] = useState(noLogin);
+  const resolve = useMutation({ mutationFn: () => commands.connectTracker(login), onSuccess: onChoose });
   return (
     <Fields>
       <form
-        className="flex flex-col gap-2"
+        className="flex flex-col gap-3"
         onSubmit={(event) => {
           event.preventDefault();
           resolve.mutate();
         }}
       >
-        <TextField
-          required
-          label={t("tracker.url")}
-          hint={t("tracker.urlHint")}
-          value={url}
-          onChange={setUrl}
-          action={
-            <Button type="submit" className="h-7.5" busy={resolve.isPending}>
-              {t("tracker.useUrl")}
-            </Button>
-          }
-        />
+        <LoginFields value={login} onChange={setLogin} />
         <ErrorNotice error={resolve.error} />
+        <Button type="submit" variant="primary" className="self-start" busy={resolve.isPending}>
+          {t("tracker.useUrl")}
+        </Button>
       </form>
       {sites[0] && <TuleapLists sites={sites} first={sites[0].url} onChoose={onChoose} />}
     </Fields>

@@ -18,6 +18,7 @@ const field = (id: string, label: string, kind: TrackerField["kind"], choices = 
 });
 
 const structure: TrackerStructure = {
+  statuses: [],
   label: "Bugs",
   project_label: "Shop",
   fields: [

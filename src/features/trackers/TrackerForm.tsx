@@ -6,8 +6,9 @@ import type { Backlog, Project, TrackerConfig, TrackerRef, TrackerStructure } fr
 import { queries } from "@/api/queries";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useSettled } from "@/ui/clock";
+import { Disclosure } from "@/ui/Disclosure";
 import { useEdits } from "@/ui/edits";
-import { Field, SelectField } from "@/ui/Field";
+import { Checkbox, Field, SelectField } from "@/ui/Field";
 import { Fields, Section } from "@/ui/Page";
 import { PageForm } from "@/ui/PageForm";
 import { NumberField } from "@/ui/ParsedField";
@@ -21,7 +22,7 @@ const defaults: TrackerConfig = {
   polling_interval: 10,
   filters: [],
   agent_config: { analyst: null, developer: null },
-  options: { priority_field: null, trusted_reporters: [] },
+  options: { priority_field: null, trusted_reporters: [], team: false, applied_status: null },
 };
 
 type Props = {
@@ -96,8 +97,39 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
         </Fields>
       </Section>
 
-      <Section title={t("tracker.agents")}>
+      <Section title={t("team.title")}>
         <Fields>
+          <Checkbox
+            label={t("team.use")}
+            hint={t("team.useHint")}
+            value={options.team}
+            onChange={(team) => field("options").onChange({ ...options, team })}
+          />
+          {structure.statuses.length > 0 && (
+            <SelectField
+              className="max-w-80"
+              label={t("team.appliedStatus")}
+              choices={[
+                { value: "", label: t("team.keepStatus") },
+                ...structure.statuses.map(({ id, label }) => ({ value: id, label })),
+              ]}
+              value={options.applied_status?.id ?? ""}
+              onChange={(chosen) =>
+                field("options").onChange({
+                  ...options,
+                  applied_status: structure.statuses.find(({ id }) => id === chosen) ?? null,
+                })
+              }
+            />
+          )}
+        </Fields>
+      </Section>
+
+      <Disclosure
+        defaultOpen={Boolean(agent_config.analyst ?? agent_config.developer)}
+        summary={<span className="font-semibold">{t("tracker.agents")}</span>}
+      >
+        <Fields className="mt-2">
           {(["analyst", "developer"] as const).map((role) => (
             <OptionalAgentFields
               key={role}
@@ -110,7 +142,7 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
             />
           ))}
         </Fields>
-      </Section>
+      </Disclosure>
     </PageForm>
   );
 }

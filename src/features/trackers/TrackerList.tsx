@@ -7,6 +7,7 @@ import { Link, useNavigate } from "react-router";
 import { toast } from "sonner";
 import { commands, type Project, type WatchedTracker } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { say } from "@/i18n/engine";
 import { formatAgo } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { LinkButton } from "@/ui/Button";
@@ -149,7 +150,7 @@ export function FailingTrackers({ project }: { project: Project }) {
           )
         }
       >
-        {needs_login ? t("tracker.needsLogin", { site: site_url }) : last_error?.message}
+        {needs_login ? t("tracker.needsLogin", { site: site_url }) : say(last_error?.message ?? "")}
       </Notice>
     ));
 }

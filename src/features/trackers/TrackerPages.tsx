@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound } from "lucide-react";
+
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigate } from "react-router";
+import { useLocation, useNavigate } from "react-router";
 import { toast } from "sonner";
 import { commands, type Project, type TrackerRef } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
-import { Empty, Loaded } from "@/ui/Loaded";
+import { Loaded } from "@/ui/Loaded";
 import { ExternalLink } from "@/ui/Markdown";
-import { Card, Page } from "@/ui/Page";
+import { Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { TrackerChooser } from "./TrackerChooser";
 import { TrackerForm } from "./TrackerForm";
@@ -18,10 +18,10 @@ import { TrackerForm } from "./TrackerForm";
 export function NewTrackerPage({ project, login }: { project: Project; login: ReactNode }) {
   const { t } = useTranslation();
   const sites = useQuery(queries.sites());
-  const onGithub = useQuery(queries.githubAccounts()).data?.length;
+
   const watched = useQuery(queries.trackers(project.id)).data;
   const navigate = useNavigate();
-  const [tracker, setTracker] = useState<TrackerRef>();
+  const [tracker, setTracker] = useState<TrackerRef | undefined>(useLocation().state?.tracker);
   const choose = (chosen: TrackerRef) => {
     const same = watched?.find(
       ({ site_url, tracker_id, repository }) =>
@@ -43,19 +43,11 @@ export function NewTrackerPage({ project, login }: { project: Project; login: Re
   }
   return (
     <Page narrow title={t("tracker.add")} description={t("tracker.addHint")}>
-      <Loaded query={sites}>
-        {(list) =>
-          list.length > 0 || onGithub ? (
-            <TrackerChooser sites={list} onChoose={choose} />
-          ) : (
-            <Card>
-              <Empty icon={KeyRound} title={t("tracker.noLogin")} text={t("tracker.noLoginHint")}>
-                {login}
-              </Empty>
-            </Card>
-          )
-        }
-      </Loaded>
+      <Loaded query={sites}>{(list) => <TrackerChooser sites={list} onChoose={choose} />}</Loaded>
+      <div className="-mt-2 flex flex-wrap items-center gap-2 text-faint text-xs">
+        {t("tracker.otherLogin")}
+        {login}
+      </div>
     </Page>
   );
 }

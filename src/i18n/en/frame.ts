@@ -83,6 +83,7 @@ export const frame = {
     resume: "Resume queue",
     emptyHint: "The queue is empty. Tickets join it from a tracker, or when you type one in a project.",
     pause: {
+      team: "In team mode no ticket starts unclaimed, and the tracker is out of reach. Orchai tries again each minute. {{message}} {{hint}}",
       user: "You paused the queue. Steps under way run to their end, and no other starts.",
       blocked: "The queue is paused. {{message}} {{hint}}",
       repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{message}} {{hint}}",

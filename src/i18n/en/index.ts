@@ -1,9 +1,23 @@
 import { architect } from "./architect";
+import { desktop } from "./desktop";
 import { frame } from "./frame";
 import { projects } from "./projects";
 import { review } from "./review";
 import { settings } from "./settings";
+import { start } from "./start";
+import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 
-export const en = { ...architect, ...frame, ...projects, ...review, ...settings, ...tickets, ...trackers };
+export const en = {
+  ...architect,
+  ...start,
+  ...desktop,
+  ...team,
+  ...frame,
+  ...projects,
+  ...review,
+  ...settings,
+  ...tickets,
+  ...trackers,
+};

@@ -1,18 +1,22 @@
 export const projects = {
   welcome: {
     title: "Tickets in, proven fixes out",
-    start: "Add your first project",
     repository: {
       title: "Add a repository",
       text: "Pick a folder or clone a URL. Agents work in worktrees of their own, never in your checkout.",
     },
-    tickets: { title: "Give it tickets", text: "Watch a Tuleap tracker with a filter, or type a ticket in." },
+    tickets: {
+      title: "Give it tickets",
+      text: "Watch a Tuleap tracker or a GitHub repository with a filter, or type a ticket in.",
+    },
     review: {
       title: "Review and apply",
       text: "Orchai runs the tests with and without each fix. Nothing reaches your branch until you apply it.",
     },
   },
   project: {
+    advanced: "Advanced",
+    advancedHint: "Repository, sandbox and prompts",
     add: "Add project",
     empty: "No project yet",
     source: "Folder or URL",
@@ -145,6 +149,8 @@ export const projects = {
     nothing: "None in this period.",
   },
   worktree: {
+    editor: "Open in editor",
+    terminal: "Open in terminal",
     title: "Worktrees",
     missing: "Folder missing",
     open: "Open worktree folder",

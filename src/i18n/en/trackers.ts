@@ -1,5 +1,8 @@
 export const trackers = {
   tracker: {
+    key: "Access key or token",
+    keyHint: "A Tuleap access key or a GitHub token. Leave it empty if you are logged in to that site already.",
+    otherLogin: "With a password, a private certificate or GitHub Enterprise:",
     title: "Trackers",
     one: "Tracker",
     count_one: "{{count, number}} tracker",
@@ -10,8 +13,6 @@ export const trackers = {
     emptyHint: "Add one, and matching tickets are queued as they arrive.",
     url: "Tracker URL",
     urlHint: "A Tuleap tracker or a GitHub repository, pasted from your browser.",
-    noLogin: "Log in first",
-    noLoginHint: "Orchai reads a tracker with your account. Tickets that you type need no login.",
     useUrl: "Continue",
     orPick: "or pick it",
     site: "Site",

@@ -88,6 +88,7 @@ export const frame: Translation<typeof en> = {
     emptyHint:
       "La file est vide. Les tickets y arrivent depuis un tracker, ou quand vous en saisissez un dans un projet.",
     pause: {
+      team: "En mode équipe, aucun ticket ne démarre sans être réservé, et le tracker est inaccessible. Orchai réessaie chaque minute. {{message}} {{hint}}",
       user: "Vous avez mis la file en pause. Les étapes en cours vont à leur terme, et aucune autre ne démarre.",
       blocked: "La file est en pause. {{message}} {{hint}}",
       repeated_failure:

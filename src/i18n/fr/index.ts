@@ -1,15 +1,21 @@
 import type { en } from "../en";
 import type { Translation } from "../translation";
 import { architect } from "./architect";
+import { desktop } from "./desktop";
 import { frame } from "./frame";
 import { projects } from "./projects";
 import { review } from "./review";
 import { settings } from "./settings";
+import { start } from "./start";
+import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 
 export const fr: Translation<typeof en> = {
   ...architect,
+  ...start,
+  ...desktop,
+  ...team,
   ...frame,
   ...projects,
   ...review,

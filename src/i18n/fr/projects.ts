@@ -4,7 +4,6 @@ import type { Translation } from "../translation";
 export const projects: Translation<typeof en> = {
   welcome: {
     title: "Des tickets en entrée, des correctifs prouvés en sortie",
-    start: "Ajouter un premier projet",
     repository: {
       title: "Ajoutez un dépôt",
       text: "Choisissez un dossier ou clonez une URL. Les agents travaillent dans leurs propres worktrees, jamais dans votre copie de travail.",
@@ -19,6 +18,8 @@ export const projects: Translation<typeof en> = {
     },
   },
   project: {
+    advanced: "Avancé",
+    advancedHint: "Dépôt, bac à sable et prompts",
     add: "Ajouter un projet",
     empty: "Aucun projet",
     source: "Dossier ou URL",
@@ -163,6 +164,8 @@ export const projects: Translation<typeof en> = {
     nothing: "Rien sur cette période.",
   },
   worktree: {
+    editor: "Ouvrir dans l’éditeur",
+    terminal: "Ouvrir dans le terminal",
     title: "Worktrees",
     missing: "Dossier introuvable",
     open: "Ouvrir le dossier du worktree",

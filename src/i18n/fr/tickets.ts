@@ -3,6 +3,7 @@ import type { Translation } from "../translation";
 
 export const tickets: Translation<typeof en> = {
   state: {
+    taken_elsewhere: "Déjà pris",
     Pending: "En file",
     Waiting: "En attente",
     Analyzing: "Analyse",
@@ -38,6 +39,19 @@ export const tickets: Translation<typeof en> = {
     more: "Afficher plus ({{count, number}})",
   },
   tickets: {
+    search: "Chercher dans les tickets et les rapports",
+    anyEvidence: "Toute preuve",
+    anyTracker: "Toute source",
+    select: "Sélectionner {{name}}",
+    selectAll: "Tout sélectionner sur cette page",
+    selected: "Sélection : {{count, number}}",
+    clear: "Tout désélectionner",
+    done_one: "Fait pour {{count, number}} ticket",
+    done_other: "Fait pour {{count, number}} tickets",
+    discardTitle_one: "Abandonner {{count, number}} ticket ?",
+    discardTitle_other: "Abandonner {{count, number}} tickets ?",
+    discardHint: "Rien n’est appliqué, et le travail est conservé. Vous pourrez recommencer un ticket plus tard.",
+    cancel: "Annuler les tickets",
     id: "N°",
     title: "Titre",
     status: "Statut",
@@ -49,10 +63,10 @@ export const tickets: Translation<typeof en> = {
     next: "Page suivante",
     empty: "Aucun ticket pour l’instant",
     emptyHint: "Saisissez-en un avec « Nouveau ticket », ou laissez un tracker en apporter.",
-    noneHere: "Aucun ticket n’a ce statut",
-    noneHereHint: "Choisissez un autre statut, ou affichez-les tous.",
+    noneHere: "Aucun ticket ne correspond",
+    noneHereHint: "Essayez d’autres mots ou un autre filtre, ou affichez-les tous.",
     view: {
-      all: "Tous",
+      all: "Tout statut",
       review: "À relire",
       input: "Questions",
       running: "En cours",
@@ -166,6 +180,10 @@ export const tickets: Translation<typeof en> = {
     skipped: "{{name}} (non transmis à l’agent : {{reason}})",
   },
   step: {
+    raw: "Journal brut : {{step}}",
+    rawSearch: "Chercher dans le journal",
+    lines_one: "{{count, number}} ligne",
+    lines_other: "{{count, number}} lignes",
     list: "Étapes",
     none: "Aucune étape pour l’instant",
     noneHint: "Chaque étape apparaîtra ici, avec sa sortie, son coût et son prompt.",

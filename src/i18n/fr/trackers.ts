@@ -3,6 +3,9 @@ import type { Translation } from "../translation";
 
 export const trackers: Translation<typeof en> = {
   tracker: {
+    key: "Clé d’accès ou jeton",
+    keyHint: "Une clé d’accès Tuleap ou un jeton GitHub. Laissez vide si vous êtes déjà connecté à ce site.",
+    otherLogin: "Avec un mot de passe, un certificat privé ou GitHub Enterprise :",
     title: "Trackers",
     one: "Tracker",
     count_one: "{{count, number}} tracker",
@@ -13,8 +16,6 @@ export const trackers: Translation<typeof en> = {
     emptyHint: "Ajoutez-en un : les tickets qui correspondent seront mis en file dès leur arrivée.",
     url: "URL du tracker",
     urlHint: "Un tracker Tuleap ou un dépôt GitHub, copié depuis votre navigateur.",
-    noLogin: "Connectez-vous d’abord",
-    noLoginHint: "Orchai lit un tracker avec votre compte. Les tickets que vous saisissez s’en passent.",
     useUrl: "Continuer",
     orPick: "ou choisissez-le",
     site: "Site",

@@ -82,7 +82,7 @@ impl Repository {
 fn read_changes(output: &[u8]) -> Vec<ChangedFile> {
     let mut records = records(output).peekable();
     let mut files = Vec::new();
-    while let Some([old_mode, new_mode, _, _, status]) = records.peek().and_then(|record| header(record)) {
+    while let Some([old_mode, new_mode, _, blob, status]) = records.peek().and_then(|record| header(record)) {
         records.next();
         let kind = match status.as_bytes().first() {
             Some(b'A') => ChangeKind::Added,
@@ -94,8 +94,7 @@ fn read_changes(output: &[u8]) -> Vec<ChangedFile> {
         files.push(ChangedFile {
             path: records.next().map(lossy).unwrap_or_default(),
             old_path,
-            kind,
-            additions: 0,
+            kind, blob, additions: 0,
             deletions: 0,
             binary: false,
             old_mode: present(old_mode),

@@ -65,7 +65,7 @@ async fn renames_modes_binaries_and_odd_names_are_listed_as_they_are() {
 }
 
 #[tokio::test]
-async fn latin_1_is_shown_with_replacements_and_applied_byte_for_byte() {
+async fn latin_1_is_decoded_for_review_and_applied_byte_for_byte() {
     let bench = Bench::new().await;
     let work = bench.start().await;
     work.folder.write("app.txt", b"r\xe9par\xe9\n");
@@ -75,7 +75,10 @@ async fn latin_1_is_shown_with_replacements_and_applied_byte_for_byte() {
     bench.snapshot(&work).await;
 
     assert!(bench.api.get_worktree_patch(&work.id, None).await.unwrap().contains("+r\u{fffd}par\u{fffd}\n"));
-    bench.apply(&work, "main").await.unwrap();
+    let diff = bench.api.get_worktree_diff(&work.id, None).await.unwrap();
+ let shown = bench.api.get_worktree_file(&work.id, &diff.from, &diff.to, "app.txt", None).await.unwrap();
+ assert_eq!((shown.new.as_deref(), shown.new_encoding.as_deref()), (Some("réparé\n"), Some("windows-1252")));
+bench.apply(&work, "main").await.unwrap();
     assert_eq!(std::fs::read(bench.user.path.join("app.txt")).unwrap(), b"r\xe9par\xe9\n");
     assert_eq!(bench.user.path.join(name).exists(), is_named);
 }
@@ -83,7 +86,7 @@ async fn latin_1_is_shown_with_replacements_and_applied_byte_for_byte() {
 #[tokio::test]
 async fn a_huge_file_is_not_loaded_and_only_commit_ids_are_accepted() {
     let bench = Bench::new().await;
-    let work = bench.fix_of(&[("app.txt", &"line\n".repeat(500_000))]).await;
+    let work = bench.fix_of(&[("app.txt", &"line\n".repeat(2_000_000))]).await;
     let diff = bench.api.get_worktree_diff(&work.id, None).await.unwrap();
     let versions = bench.api.get_worktree_file(&work.id, &diff.from, &diff.to, "app.txt", None).await.unwrap();
     assert_eq!(versions, FileVersions { too_large: true, ..FileVersions::default() });

@@ -1,0 +1,168 @@
+// A new project's one page of set-up, which ends in its first ticket.
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useNavigate } from "react-router";
+import { commands, type Project, type ProjectCommands } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
+import { Button, LinkButton } from "@/ui/Button";
+import { TextArea, TextField, type Value } from "@/ui/Field";
+import { Loaded, Loading } from "@/ui/Loaded";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { Fields, Page, Section } from "@/ui/Page";
+import { paths } from "@/ui/paths";
+import { Segmented } from "@/ui/Segmented";
+import { useProject } from "./ProjectRoutes";
+
+const CHECK_TIMEOUT_SECS = 20 * 60;
+
+export function StartRoute() {
+  const { t } = useTranslation();
+  const project = useProject();
+  const suggested = useQuery(queries.suggestedCommands(project.id));
+  const own = project.settings.commands;
+  return (
+    <Page
+      narrow
+      title={t("start.title", { name: project.name })}
+      description={t("start.description")}
+      actions={
+        <LinkButton variant="ghost" to={paths.project(project.id)}>
+          {t("start.skip")}
+        </LinkButton>
+      }
+    >
+      {suggested.isPending ? (
+        <Loading />
+      ) : (
+        <StartForm project={project} offered={own.check ? own : (suggested.data ?? own)} />
+      )}
+    </Page>
+  );
+}
+
+function StartForm({ project, offered }: { project: Project; offered: ProjectCommands }) {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const { id, settings } = project;
+  const [picked, setPicked] = useState<string>();
+  const [check, setCheck] = useState(offered.check?.line ?? "");
+  const [way, setWay] = useState<"typed" | "watched">("typed");
+  const [title, setTitle] = useState("");
+  const [body, setBody] = useState("");
+  const [login, setLogin] = useState(noLogin);
+  const agents = useQuery(queries.agents()).data ?? [];
+  const isMissing = agents.some(({ command, installed }) => command === settings.agent.command && !installed);
+  const agent =
+    picked ?? (isMissing ? agents.find(({ installed }) => installed)?.command : undefined) ?? settings.agent.command;
+  const setup = check.trim() ? offered.setup : null;
+  const start = useMutation({
+    mutationFn: async () => {
+      // Files to copy often hold secrets, so they are left for the user to choose in the settings.
+      const chosen = {
+        ...settings.commands,
+        setup,
+        check: check.trim() ? { line: check, timeout_secs: CHECK_TIMEOUT_SECS } : null,
+        test: check === offered.check?.line ? offered.test : null,
+      };
+      const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen };
+      await commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
+      if (way === "typed") navigate(paths.ticket(id, (await commands.createTicket(id, title, body)).id));
+      else navigate(paths.newTracker(id), { state: { tracker: await commands.connectTracker(login) } });
+    },
+  });
+  return (
+    <form
+      className="flex flex-col gap-5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        start.mutate();
+      }}
+    >
+      <Fields className="grid-cols-2">
+        <AgentChoice value={agent} onChange={setPicked} />
+        <TextField
+          mono
+          label={t("commands.check.label")}
+          hint={`${t("start.checksHint")} ${setup ? t("start.setup", { line: setup.line }) : ""}`}
+          value={check}
+          onChange={setCheck}
+        />
+      </Fields>
+      <Section
+        title={t("start.first")}
+        actions={
+          <Segmented
+            label={t("start.first")}
+            choices={[
+              { value: "typed", label: t("start.typed") },
+              { value: "watched", label: t("start.watched") },
+            ]}
+            value={way}
+            onChange={setWay}
+          />
+        }
+      >
+        <Fields>
+          {way === "watched" ? (
+            <LoginFields value={login} onChange={setLogin} />
+          ) : (
+            <>
+              <TextField autoFocus required spellCheck label={t("tickets.title")} value={title} onChange={setTitle} />
+              <TextArea
+                rows={4}
+                label={t("newTicket.body")}
+                placeholder={t("newTicket.bodyHint")}
+                value={body}
+                onChange={setBody}
+              />
+            </>
+          )}
+        </Fields>
+      </Section>
+      <ErrorNotice error={start.error} />
+      <Button type="submit" variant="primary" className="self-start" busy={start.isPending}>
+        {t(way === "typed" ? "start.analyse" : "start.choose")}
+      </Button>
+    </form>
+  );
+}
+
+function AgentChoice({ value, onChange }: Value<string>) {
+  const { t } = useTranslation();
+  const agents = useQuery(queries.agents());
+  return (
+    <Loaded query={agents}>
+      {(known) =>
+        known.some(({ installed }) => installed) ? (
+          <fieldset className="flex flex-col gap-1">
+            <legend className="mb-1.5 font-medium text-muted text-xs">{t("agent.title")}</legend>
+            {known
+              .filter(({ installed }) => installed)
+              .map(({ command, name }) => (
+                <label key={command} className="flex items-center gap-2">
+                  <input
+                    type="radio"
+                    name="agent"
+                    className="accent-accent"
+                    checked={command === value}
+                    onChange={() => onChange(command)}
+                  />
+                  {name}
+                </label>
+              ))}
+            <p className="text-faint text-xs">{t("start.agents")}</p>
+          </fieldset>
+        ) : (
+          <Notice tone="warn" title={t("start.noAgent")}>
+            {t("start.noAgentHint", { names: known.map(({ name }) => name) })}
+            <Button className="self-start" busy={agents.isFetching} onClick={() => agents.refetch()}>
+              {t("start.lookAgain")}
+            </Button>
+          </Notice>
+        )
+      }
+    </Loaded>
+  );
+}

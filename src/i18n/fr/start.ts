@@ -1,0 +1,23 @@
+import type { start as english } from "../en/start";
+import type { Translation } from "../translation";
+
+export const start: Translation<typeof english> = {
+  start: {
+    title: "Configurer {{name}}",
+    description: "Vérifiez deux choix, puis donnez-lui un ticket. Tout peut être modifié plus tard.",
+    agents: "Trouvés sur cette machine. L’agent doit déjà être connecté.",
+    noAgent: "Aucun agent de code n’a été trouvé",
+    noAgentHint:
+      "Installez l’un de ceux-ci et connectez-le : {{names, list}}. Ou donnez votre propre commande dans les paramètres du projet.",
+    lookAgain: "Chercher de nouveau",
+    checksHint:
+      "Orchai la lance avec et sans chaque correctif, pour le prouver. Sans elle, les correctifs ne sont pas vérifiés.",
+    setup: "Chaque nouveau worktree lance d’abord : {{line}}",
+    first: "Premier ticket",
+    typed: "Saisir un ticket",
+    watched: "Surveiller un tracker",
+    analyse: "Lancer l’analyse",
+    choose: "Choisir ses tickets",
+    skip: "Plus tard",
+  },
+};

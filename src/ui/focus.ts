@@ -1,0 +1,15 @@
+/** Moves the focus to the view's next or previous element of a kind, counting from where the focus is. */
+export function moveFocus(selector: string, step: 1 | -1) {
+  const all = [...document.querySelectorAll<HTMLElement>(`main ${selector}`)];
+  const from = document.activeElement?.closest("main") ? document.activeElement : null;
+  const side = step === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const beyond = from ? all.filter((element) => from.compareDocumentPosition(element) & side) : all;
+  focusInView(beyond.at(step === 1 ? 0 : -1));
+}
+
+/** A file goes to the top, so that its diff shows. Anything else moves as little as it can. */
+export function focusInView(element: HTMLElement | null | undefined) {
+  element?.focus({ preventScroll: true });
+  const file = element?.matches("[data-row]") ? element.closest("article") : null;
+  (file ?? element)?.scrollIntoView({ block: file ? "start" : "nearest" });
+}
