@@ -4,24 +4,12 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
-import { family } from "../scripts/bench/harness/processes.mjs";
+import { closeWindow, hasWebView, press, windowNamed } from "./harness/native.mjs";
 import { orchai } from "../scripts/demo/stage.mjs";
 import { built } from "../scripts/setup.mjs";
 import { waitFor, windowTest } from "./harness/index.mjs";
 import { addProject, watch } from "./harness/project.mjs";
 import { trayOf } from "./harness/tray.mjs";
-
-const hasWebView = ({ pid }) =>
-  family(pid).some((member) => readFileSync(`/proc/${member}/comm`, "utf8").startsWith("WebKitWebProc"));
-const windowNamed = (desktop, name) =>
-  waitFor(`the window ${name}`, () => desktop.run("xdotool", ["search", "--onlyvisible", "--name", `^${name}$`]));
-const press = (desktop, window, keys) => desktop.run("xdotool", ["windowfocus", "--sync", window, "key", keys]);
-
-async function closeWindow(desktop, app) {
-  const window = await windowNamed(desktop, "Orchai");
-  // The key does nothing until the interface has loaded.
-  await waitFor("the web view to go", () => !hasWebView(app) || (press(desktop, window, "ctrl+w") && false));
-}
 
 windowTest(
   "a closed window frees its web view, work goes on, and a launch or a click brings it back",

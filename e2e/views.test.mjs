@@ -48,7 +48,7 @@ windowTest("French in dark mode follows the system, and every view passes axe", 
   await page.resize(900, 600);
   await waitFor("a notification in French", () => desktop.notified().includes("Un correctif prouvé est prêt."));
   await page.within("main").click("link", printing.ticket.title);
-  await page.find("button", "Appliquer le correctif");
+  await page.find("button", "Appliquer");
   await waitFor(
     "the queue to empty",
     async () =>

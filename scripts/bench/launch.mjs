@@ -1,6 +1,7 @@
 // The window's launch and idle memory, against the same program with an empty page.
 import { setTimeout as pause } from "node:timers/promises";
 import { Desktop } from "../../e2e/harness/desktop.mjs";
+import { closeWindow, hasWebView } from "../../e2e/harness/native.mjs";
 import { waitFor } from "../../e2e/harness/wait.mjs";
 import { throwawayFolder } from "../demo/stage.mjs";
 import { built } from "../setup.mjs";
@@ -24,6 +25,14 @@ const inbox = async (tickets) => ({
   data: await dataFolder(tickets),
   readyAt: (driver) => shownAt(driver, "The total is off by a cent"),
 });
+
+async function closedMegabytes(desktop, { program, data }) {
+  const app = await desktop.launch(program, [], { ORCHAI_HOME: data });
+  await waitFor("the web view", () => hasWebView(app));
+  await closeWindow(desktop, app);
+  await pause(SETTLING_MS);
+  return familyMegabytes(app.pid);
+}
 
 export default async function* () {
   const desktop = new Desktop();
@@ -61,6 +70,7 @@ export default async function* () {
     return { cpu: cpu(), memory: familyMegabytes(pid) };
   });
   const runs = await repeat(7, () => each(({ ms }) => ms));
+  const closed = await closedMegabytes(desktop, windows.usual);
   await desktop.stop();
 
   const of = (name) => runs.map((run) => run[name]);
@@ -87,5 +97,6 @@ export default async function* () {
     baseline: idle.usual.memory,
     unit: "MB",
   });
-  yield figure("Idle window, 5,000 tickets: CPU", idle.usual.cpu, { unit: "%" });
+  yield figure("The same program once its window is closed: memory", closed, { unit: "MB" });
+yield figure("Idle window, 5,000 tickets: CPU", idle.usual.cpu, { unit: "%" });
 }

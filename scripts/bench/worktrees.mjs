@@ -21,7 +21,7 @@ async function project(count) {
   sampleRepository(join(folder, "billing"));
   const add = ["project", "add", join(folder, "billing"), "--agent", instantAgent(folder), "--sandbox", "off"];
   const { id } = await orchai(env, add);
-  await orchai(env, ["settings", "--max-awaiting-review", "none"]);
+  await orchai(env, ["settings", "--review-cap", "none"]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
   await orchai(env, ["tracker", "add", tuleap.trackerUrl, "--backlog"]);
   await orchai(env, ["run", "--jobs", "4"]);

@@ -6,7 +6,7 @@ export type Translation<English> = {
 };
 
 /** French keeps a space inside its quotes and before its tall marks, where no line may break. */
-export function typeset(french: string): string {
+function typeset(french: string): string {
   return french.replace(/(«) | ([»:;?!%])/g, "$1\u00a0$2");
 }
 

@@ -1,4 +1,5 @@
 // Tickets and reports are written by strangers: HTML stays text, no image is fetched, and links leave the window.
+import { focusableIfScrolls } from "./focus";
 import { ImageOff } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
@@ -48,7 +49,7 @@ export const Markdown = memo(({ text }: { text: string }) => {
   if (text.length > LONGEST_PARSED) {
     const unfenced = text.replace(/^`{3,}\w*$/gm, "");
     return (
-      <pre className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere">
+      <pre ref={focusableIfScrolls} className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere">
         {unfenced}
       </pre>
     );

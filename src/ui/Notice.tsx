@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "./focus";
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
@@ -23,7 +24,7 @@ export function Notice({ tone, title, icon: Icon = icons[tone], actions, childre
     >
       <Icon className={clsx("mt-0.75", toneText[tone])} />
       <div className="min-w-0 flex-1 wrap-anywhere">
-        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap font-medium">
+        <p ref={focusableIfScrolls} className="max-h-40 overflow-y-auto whitespace-pre-wrap font-medium">
           <Sentence text={title} />
         </p>
         <div className="flex flex-col gap-2 text-muted empty:hidden">{children}</div>

@@ -13,3 +13,14 @@ export function focusInView(element: HTMLElement | null | undefined) {
   const file = element?.matches("[data-row]") ? element.closest("article") : null;
   (file ?? element)?.scrollIntoView({ block: file ? "start" : "nearest" });
 }
+
+/** A ref for a box that may scroll. WebKit leaves such a box out of the tab order, so keys could not scroll it. */
+export function focusableIfScrolls(box: HTMLElement | null) {
+  if (!box) return;
+  const observer = new ResizeObserver(() => {
+    if (box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  });
+  observer.observe(box);
+  return () => observer.disconnect();
+}

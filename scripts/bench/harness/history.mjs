@@ -36,7 +36,7 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
     copies(
       "processed_tickets",
       `id = '${ticket.id}'`,
-      `${ids("id")}, ${times("detected_at", "processed_at", "first_fix_at")}, queue_rank = n + 1,
+      `arrival = NULL, ${ids("id")}, ${times("detected_at", "processed_at", "first_fix_at")}, queue_rank = n + 1,
        artifact_id = 'T' || (n + 1), source_key = 'typed#T' || (n + 1), outcome = iif(${waits}, outcome, 'applied'),
        artifact_title = artifact_title || ' on invoice ' || n`,
     ),

@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import { useMutation } from "@tanstack/react-query";
 import { Network, RotateCcw } from "lucide-react";
 import { useState } from "react";
@@ -37,7 +38,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
           </Button>
         )}
       </div>
-      <div className="max-h-40 overflow-y-auto px-3 pb-2.5">
+      <div ref={focusableIfScrolls} className="max-h-40 overflow-y-auto px-3 pb-2.5">
         <Markdown text={plan.summary} />
       </div>
       {ticket.question === "plan" ? (

@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { RefreshCw, TriangleAlert } from "lucide-react";
 import { useState } from "react";
@@ -56,7 +57,7 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
         {recheck}
       </div>
       {flags.length > 0 && (
-        <ul className="max-h-32 overflow-y-auto border-t px-3 py-1.5">
+        <ul ref={focusableIfScrolls} className="max-h-32 overflow-y-auto border-t px-3 py-1.5">
           {flags.map(({ kind, path }) => (
             <li key={`${kind} ${path}`} className="flex items-center gap-2">
               <TriangleAlert className="text-warn" />

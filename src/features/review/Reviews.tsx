@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { Bot, ListChecks, type LucideIcon, UserRound } from "lucide-react";
 import { useState } from "react";
@@ -35,7 +36,7 @@ export function Reviews({ reviews }: { reviews: Review[] }) {
               summary={<Summary review={review} />}
               aside={review === reviews.at(-1) && toggle}
             >
-              <div className="flex max-h-80 flex-col gap-2 overflow-y-auto pr-3 pb-3 pl-8.5">
+              <div ref={focusableIfScrolls} className="flex max-h-80 flex-col gap-2 overflow-y-auto pr-3 pb-3 pl-8.5">
                 <Markdown text={review.body} />
                 {review.comments.map((comment, index) => (
                   // biome-ignore lint/suspicious/noArrayIndexKey: a sent review never changes

@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import { useQuery } from "@tanstack/react-query";
 import { Bot, Check, Hand, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
@@ -63,7 +64,7 @@ function Preview({ worktree, name, onResolving }: Subject) {
     case "conflict":
       return (
         <Notice tone="warn" title={t("conflict.title", { branch: name, count: preview.files.length })}>
-          <ul aria-label={t("conflict.files")} className="mt-1 max-h-28 overflow-y-auto font-mono text-xs">
+          <ul aria-label={t("conflict.files")} ref={focusableIfScrolls} className="mt-1 max-h-28 overflow-y-auto font-mono text-xs">
             {preview.files.map((file) => (
               <li key={file}>{file}</li>
             ))}

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a ticket's fields and comments have no id, and never move
+import { focusableIfScrolls } from "@/ui/focus";
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
@@ -60,7 +61,7 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
       </div>
       {enlarged && (
         <Dialog wide title={title} onClose={() => setEnlarged(false)}>
-          <div className="mt-3 overflow-y-auto px-5 pb-5">{children}</div>
+          <div ref={focusableIfScrolls} className="mt-3 overflow-y-auto px-5 pb-5">{children}</div>
         </Dialog>
       )}
     </section>

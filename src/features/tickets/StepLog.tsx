@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { FilePen, Info, type LucideIcon, ShieldBan, SquareTerminal } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
@@ -66,10 +67,7 @@ const Line = memo(({ activity }: { activity: Activity }) => {
       );
     case "tool_result":
       return (
-        <pre
-          className={clsx(
-            plain,
-            "ml-1.5 max-h-20 overflow-y-auto border-l pl-3.5",
+        <pre ref={focusableIfScrolls} className={clsx(plain, "ml-1.5 max-h-20 overflow-y-auto border-l pl-3.5",
             activity.failed ? "text-bad" : "text-faint",
           )}
         >
@@ -93,7 +91,7 @@ function Action({ icon: Icon, children }: { icon: LucideIcon; children: ReactNod
   return (
     <div className="my-1 flex gap-2 text-muted">
       <Icon className="mt-0.5 text-faint" />
-      <p className={clsx(plain, "max-h-20 min-w-0 flex-1 overflow-y-auto")}>{children}</p>
+      <p ref={focusableIfScrolls} className={clsx(plain, "max-h-20 min-w-0 flex-1 overflow-y-auto")}>{children}</p>
     </div>
   );
 }

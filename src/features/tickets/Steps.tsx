@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import {
@@ -145,7 +146,7 @@ function PromptButton({ step }: { step: Step }) {
       <IconButton label={title} icon={ScrollText} onClick={() => setOpen(true)} />
       {open && (
         <Dialog wide title={title} description={t("step.promptHint")} onClose={() => setOpen(false)}>
-          <div className="mt-3 overflow-y-auto rounded-b-lg border-t bg-sunken px-5 py-3">
+          <div ref={focusableIfScrolls} className="mt-3 overflow-y-auto rounded-b-lg border-t bg-sunken px-5 py-3">
             <Loaded query={prompt}>
               {(text) => <pre className="whitespace-pre-wrap text-xs wrap-anywhere">{text ?? t("step.noPrompt")}</pre>}
             </Loaded>

@@ -147,7 +147,11 @@ function SearchField({ value, onChange }: Value<string>) {
         className="control pl-8"
         spellCheck={false}
         onChange={(event) => onChange(event.target.value)}
-        onKeyDown={(event) => ["Enter", "ArrowDown", "Escape"].includes(event.key) && moveFocus("[data-row]", 1)}
+        onKeyDown={(event) => {
+if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+event.preventDefault();
+moveFocus("[data-row]", 1);
+}}
       />
     </div>
   );

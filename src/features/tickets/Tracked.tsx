@@ -1,4 +1,5 @@
 // What has become of a ticket on its tracker: who has it, whether it is still wanted, and how it has changed.
+import { focusableIfScrolls } from "@/ui/focus";
 import { useMutation } from "@tanstack/react-query";
 import { GitMerge, History, UsersRound } from "lucide-react";
 import { useState } from "react";
@@ -39,7 +40,7 @@ export function Tracked({ ticket }: Props) {
       )}
       {changes.length > 0 && !settled && (
         <Notice tone="warn" icon={History} title={t("live.stale")}>
-          <dl className="mt-1 grid max-h-60 grid-cols-[fit-content(30%)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1 overflow-y-auto">
+          <dl ref={focusableIfScrolls} className="mt-1 grid max-h-60 grid-cols-[fit-content(30%)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1 overflow-y-auto">
             {changes.map((change) => (
               <Change key={JSON.stringify(change)} change={change} />
             ))}

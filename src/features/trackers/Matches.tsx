@@ -1,3 +1,4 @@
+import { focusableIfScrolls } from "@/ui/focus";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -53,7 +54,7 @@ export function BacklogSection({ matches, value, onChange }: Value<Backlog> & { 
       }
     >
       <Card>
-        <ul className="relative max-h-56 divide-y overflow-y-auto">
+        <ul ref={focusableIfScrolls} className="relative max-h-56 divide-y overflow-y-auto">
           {matches.slice(0, shown).map((ticket) => {
             const label = `${reference(ticket)} ${ticket.title}`;
             return (

@@ -5,6 +5,7 @@ mod agents;
 mod architect;
 mod github;
 mod pipeline;
+mod releases;
 mod repositories;
 mod storage;
 mod teamwork;

@@ -10,7 +10,7 @@ use crate::model::{
 use crate::store::{
     Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees,
 };
-use crate::{image, poller};
+use crate::{github, image, poller, tuleap};
 use std::path::Path;
 
 const TITLE_CHARS: usize = 500;
@@ -21,11 +21,7 @@ impl Api {
         self.queue_typed(project_id, title, body, Handling::default())
     }
 
-    pub async fn queue_ticket_url(&self, project_id: &ProjectId, url: &str) -> Result<Ticket> {
-        self.queue_ticket(project_id, TicketRequest::Url { url: url.to_owned() }, Handling::default()).await
-    }
-
-    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
+/// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
     /// where it stopped.
     pub async fn queue_ticket(
         &self,
@@ -64,11 +60,11 @@ impl Api {
     }
 
     pub fn list_processed_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
-        self.cx.store.read(|db| tickets::list(db, project_id, filter))
+        self.cx.store.read(|db| tickets::list(db, project_id, &by_address(filter)))
     }
 
     pub fn count_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<u32> {
-        self.cx.store.read(|db| tickets::count(db, project_id, filter))
+        self.cx.store.read(|db| tickets::count(db, project_id, &by_address(filter)))
     }
 
     /// The tickets that are not over with, by project and status. Of those that are done, only fixes to review count.
@@ -84,10 +80,8 @@ impl Api {
     /// project settles it when several have that ticket.
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
-        let in_address = url::Url::parse(name)
-            .ok()
-            .and_then(|url| Some(url.query_pairs().find(|(key, _)| key == "aid")?.1.into_owned()));
-        let name = in_address.as_deref().unwrap_or(name).trim_start_matches('#').trim();
+        let in_address = artifact_at(name);
+let name = in_address.as_deref().unwrap_or(name).trim_start_matches('#').trim();
         let mut found = self.cx.store.read(|db| tickets::named(db, name))?;
         if project.is_some() || found.len() > 1 {
             let project = self.find_project(project, cwd)?;
@@ -166,6 +160,25 @@ impl Api {
     /// Exactly what the step's agent was given. None for a step that runs no agent.
     pub fn get_step_prompt(&self, id: &StepId) -> Result<Option<String>> {
         self.cx.store.read(|db| steps::prompt(db, id))
+    }
+}
+
+/// The artifact id in a ticket's address, on Tuleap or GitHub.
+fn artifact_at(typed: &str) -> Option<String> {
+    if !typed.contains("://") {
+        return None;
+    }
+    match tuleap::address::parse(typed) {
+        Ok((_, tuleap::address::Page::Artifact(number))) => Some(number.to_string()),
+        _ => Some(github::address::page(typed).ok()?.issue?.to_string()),
+    }
+}
+
+/// An address pasted as the search finds its ticket.
+fn by_address(filter: &TicketFilter) -> TicketFilter {
+    match artifact_at(filter.search.trim()) {
+        Some(id) => TicketFilter { artifact_id: Some(id), search: String::new(), ..filter.clone() },
+        None => filter.clone(),
     }
 }
 

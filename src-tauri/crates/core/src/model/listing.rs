@@ -12,6 +12,7 @@ pub struct TicketFilter {
     pub outcome: Option<Outcome>,
     pub evidence: Option<EvidenceLevel>,
     pub tracker_id: Option<TrackerId>,
+    pub artifact_id: Option<String>,
     /// Words of the ticket or its reports, as typed. Blank means any.
     pub search: String,
     pub order: TicketOrder,

@@ -1,7 +1,7 @@
 //! Turns what a person typed into an FTS5 query. None of it is ever read as FTS5's own syntax.
 
 use crate::error::{Error, Result};
-use crate::{github, tuleap};
+
 
 const MOST_CHARS: usize = 500;
 
@@ -20,9 +20,6 @@ pub(super) fn query(typed: &str) -> Result<Option<String>> {
         let hint = format!("Shorten it to {MOST_CHARS} at most.");
         return Err(Error::invalid(format!("The search has {chars} characters."), hint));
     }
-    if let Some(number) = ticket_at(typed) {
-        return Ok(Some(format!("title : ^ \"{number}\"")));
-    }
     let text = typed.to_lowercase().replace(char::is_control, " ");
     let mut terms = Vec::new();
     for (place, part) in text.split(['"', '“', '”', '«', '»']).enumerate() {
@@ -35,17 +32,6 @@ pub(super) fn query(typed: &str) -> Result<Option<String>> {
     }
     // The empty phrase matches nothing.
     Ok(Some(if terms.is_empty() { "\"\"".to_owned() } else { terms.join(" AND ") }))
-}
-
-/// The number of the ticket at a pasted address.
-fn ticket_at(typed: &str) -> Option<u32> {
-    if !typed.contains("://") {
-        return None;
-    }
-    match tuleap::address::parse(typed) {
-        Ok((_, tuleap::address::Page::Artifact(number))) => Some(number),
-        _ => github::address::page(typed).ok()?.issue,
-    }
 }
 
 fn term(words: &str, is_prefix: bool) -> Option<String> {

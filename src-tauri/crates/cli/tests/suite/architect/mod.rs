@@ -1,7 +1,7 @@
 //! The Architect, with local delivery and on GitHub.
 
 mod acceptance;
-mod job;
+pub mod job;
 mod ordeal;
 mod plans;
 mod pulls;

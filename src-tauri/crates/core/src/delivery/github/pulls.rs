@@ -39,17 +39,11 @@ impl Forge {
         }
     }
 
-    pub async fn update_pull(&self, number: u32, body: &str) -> Result<()> {
-        let (repo, body) = (self.repo().await?, text::body(body));
-        repo.client.insist(|| repo.edit_pull(number, "body", &body)).await?;
-        Ok(())
-    }
-
     /// Does nothing to one that is closed or merged.
     pub async fn close_pull(&self, number: u32) -> Result<()> {
         let repo = self.repo().await?;
         if repo.pull(number).await?.0.is_open() {
-            repo.client.insist(|| repo.edit_pull(number, "state", "closed")).await?;
+            repo.client.insist(|| repo.close_pull(number)).await?;
         }
         Ok(())
     }

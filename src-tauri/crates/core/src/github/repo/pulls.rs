@@ -42,10 +42,10 @@ impl Repo {
         self.client.write(&format!("open a pull request from {head}"), Method::POST, &self.path("pulls"), &pull).await
     }
 
-    pub async fn edit_pull(&self, number: u32, field: &str, value: &str) -> Attempt<Unread> {
+    pub async fn close_pull(&self, number: u32) -> Attempt<Unread> {
         let path = self.path(format!("pulls/{number}"));
         self.client
-            .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ field: value }))
+            .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ "state": "closed" }))
             .await
     }
 

@@ -1,0 +1,17 @@
+// The window as the desktop sees it, for what WebDriver can't outlive, such as closing it.
+import { readFileSync } from "node:fs";
+import { family } from "../../scripts/bench/harness/processes.mjs";
+import { waitFor } from "./wait.mjs";
+
+export const hasWebView = ({ pid }) =>
+  family(pid).some((member) => readFileSync(`/proc/${member}/comm`, "utf8").startsWith("WebKitWebProc"));
+export const windowNamed = (desktop, name) =>
+  waitFor(`the window ${name}`, () => desktop.run("xdotool", ["search", "--onlyvisible", "--name", `^${name}$`]));
+export const press = (desktop, window, keys) => desktop.run("xdotool", ["windowfocus", "--sync", window, "key", keys]);
+
+export async function closeWindow(desktop, app) {
+  const window = await windowNamed(desktop, "Orchai");
+  // The key does nothing until the interface has loaded.
+  await waitFor("the web view to go", () => !hasWebView(app) || (press(desktop, window, "ctrl+w") && false));
+}
+

@@ -1,0 +1,51 @@
+// The review screen on a very large fix, in a repository with very many branches.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { addProject } from "../../e2e/harness/project.mjs";
+import { orchai } from "../demo/stage.mjs";
+import { figure, repeat } from "./harness/figures.mjs";
+import { click, enter, go, inWindow, waitAfter } from "./harness/page.mjs";
+
+const LARGE_FIX = `mkdir app; for n in $(seq 499); do seq -f "export const value%g = $n;" 40 > app/file-$n.js; done
+  seq -f '"package-%g": "1.0.0",' 50000 > package-lock.json`;
+
+async function stage(desktop) {
+  const git = await addProject(desktop, { developer: LARGE_FIX });
+  const ticket = await orchai(desktop.env, ["solve", "--title", "A large fix"]);
+  const head = git("rev-parse", "HEAD");
+  const input = Array.from({ length: 5000 }, (_, n) => `create refs/heads/feature/topic-${n} ${head}\n`).join("");
+  execFileSync("git", ["update-ref", "--stdin"], { cwd: join(desktop.folder, "billing"), env: desktop.env, input });
+  return { ticket };
+}
+
+async function* measure({ page, ticket }) {
+  const firstFile = await repeat(5, async () => {
+    await page.run(go, "/");
+    await page.run(() => window.location.reload());
+    await page.find("heading", "Inbox");
+    return waitAfter(page, go, [`/projects/${ticket.project_id}/tickets/${ticket.id}`], "article td", "value1 = 1;");
+  });
+  yield figure("Diff of 500 files with a 50,000-line lock file: first file", firstFile, { unit: "ms", atMost: 1000 });
+
+  const lock = "article[aria-label='package-lock.json']";
+  await page.run((lock) => document.querySelector(lock).scrollIntoView(), lock);
+  const opened = await waitAfter(page, click, [`${lock} [data-row]`], `${lock} td`, "package-1");
+  yield figure("The same diff: opening the lock file", opened, { unit: "ms" });
+
+  await page.keys("a");
+  await page.within("dialog").sees("Applies cleanly");
+  await page.run(click, "[role=dialog] [role=combobox]");
+  const keystrokes = [];
+  for (const [typed, shown] of [
+    ["t", "4,900 more"],
+    ["topic-4", "1,011 more"],
+    ["topic-43", "11 more"],
+    ["topic-", "4,900 more"],
+    ["topic-999", "topic-999"],
+  ]) {
+    keystrokes.push(await waitAfter(page, enter, ["[cmdk-input]", typed], "[cmdk-root]", shown));
+  }
+  yield figure("Picker with 5,000 branches: slowest keystroke", Math.max(...keystrokes), { unit: "ms", atMost: 100 });
+}
+
+export default () => inWindow(stage, measure);

@@ -1,0 +1,146 @@
+//! The data of every release still opens, whole, and the command line still prints what it printed then.
+//!
+//! `tests/releases/VERSION` holds a data folder that the version made, and its answers. `KEEP_RELEASE=1` writes the
+//! folder of a version that has none. One that exists is never written again.
+
+use crate::architect::job::{Crew, Delivery, Job};
+use crate::pipeline::shop::{block_on, column};
+use crate::world::World;
+use orchai_core::store::credentials;
+use orchai_core::{secrets, telegram};
+use orchai_testkit::telegram::{CHAT, FakeTelegram, TOKEN};
+use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, Ticket};
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const FILES: [&str; 2] = ["orchai.db", "secret.key"];
+
+fn releases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
+}
+
+#[test]
+fn the_data_of_every_release_opens_whole() {
+    let folders: Vec<_> = fs::read_dir(releases()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!folders.is_empty());
+    for folder in folders {
+        let then: Value = serde_json::from_slice(&fs::read(folder.join("answers.json")).unwrap()).unwrap();
+        let world = world_with(&folder);
+        assert_keeps(&then, &answers(&world), &folder.display().to_string());
+
+        let api = world.api();
+        let site = api.list_tuleap_sites().unwrap().remove(0);
+        let (_, sealed) = api.context().store.read(|db| credentials::find(db, &site.url)).unwrap().unwrap();
+        // The cipher is authenticated, so it gives back the very secret or nothing.
+        block_on(secrets::unseal(api.context(), &site.url, &sealed)).unwrap();
+    }
+}
+
+#[test]
+fn this_version_can_make_a_row_in_every_table() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    use_everything(&job);
+    let world = &job.shop.world;
+    let made = world.path("release");
+    fs::create_dir(&made).unwrap();
+    copy_without_paths(world, &made);
+    let answers = answers(&world_with(&made));
+    let empty: Vec<_> = answers["rows"].as_object().unwrap().iter().filter(|(_, count)| **count == 0).collect();
+    assert_eq!(empty, []);
+
+    if std::env::var_os("KEEP_RELEASE").is_some() {
+        let kept = releases().join(env!("CARGO_PKG_VERSION"));
+        fs::create_dir(&kept).expect("this version's data is kept already");
+        copy_files(&made, &kept);
+        fs::write(kept.join("answers.json"), format!("{answers:#}\n")).unwrap();
+    }
+}
+
+/// An Architect's pull request on GitHub, an applied fix of a Tuleap ticket, and a message that waits for Telegram.
+fn use_everything(job: &Job) {
+    let (shop, world) = (&job.shop, &job.shop.world);
+    job.architect(0, &["--orchestrate"]);
+
+    let site = FakeTuleap::start();
+    let number = site.add(Ticket::new("Échéance").described("It shows a bug.")).to_string();
+    assert_eq!(world.run_with_input(&["login", "tuleap", site.url()], ACCESS_KEY).code, 0);
+    world.json(&["tracker", "add", &site.tracker_url(), "--where", "status=Nouveau", "--backlog", "--team"]);
+    world.json(&["settings", "--daily-cap", "20"]);
+    world.json(&["run"]);
+    shop.ticket(&["apply", &number, "--to", "main"]);
+
+    let bot = FakeTelegram::start();
+    assert_eq!(world.run_with_input(&["login", "telegram", "--chat", CHAT, "--api-url", bot.url()], TOKEN).code, 0);
+    world.api().context().store.write(|db| telegram::enqueue(db, "Not sent yet.")).unwrap();
+}
+
+/// The copy names no folder of the machine that made it.
+fn copy_without_paths(world: &World, to: &Path) {
+    let db = Connection::open(world.path("data/orchai.db")).unwrap();
+    let root = world.path("").display().to_string();
+    for table in tables(&db) {
+        for name in strings(&db, &format!("SELECT name FROM pragma_table_info('{table}') WHERE type = 'TEXT'")) {
+            let sql = format!("UPDATE {table} SET {name} = replace({name}, ?1, '/example/') WHERE instr({name}, ?1)");
+            db.execute(&sql, [&root]).unwrap();
+        }
+    }
+    db.execute("VACUUM INTO ?", [to.join("orchai.db").display().to_string()]).unwrap();
+    fs::copy(world.path("data/secret.key"), to.join("secret.key")).unwrap();
+}
+
+fn copy_files(from: &Path, to: &Path) {
+    for file in FILES {
+        fs::copy(from.join(file), to.join(file)).unwrap();
+    }
+}
+
+fn world_with(release: &Path) -> World {
+    let world = World::new();
+    fs::create_dir(world.path("data")).unwrap();
+    copy_files(release, &world.path("data"));
+    world
+}
+
+/// What each command prints, and how many rows each table has. None of the commands calls a server.
+fn answers(world: &World) -> Value {
+    let lists = ["project list", "tracker list", "login list", "settings", "notification list", "ticket list"];
+    let mut lines: Vec<_> = lists.into_iter().chain(["ticket list --search echeance"]).map(String::from).collect();
+    for id in column(&world.json(&["ticket", "list"]), "id") {
+        lines.extend([format!("ticket show {id}"), format!("ticket logs {id}")]);
+    }
+    let printed: BTreeMap<_, _> = lines.iter().map(|line| (line, world.json(&Vec::from_iter(line.split(' '))))).collect();
+
+    let db = Connection::open(world.path("data/orchai.db")).unwrap();
+    assert_eq!(strings(&db, "PRAGMA integrity_check"), ["ok"]);
+    assert_eq!(strings(&db, "PRAGMA foreign_key_check"), [""; 0]);
+    let count = |table: &String| db.query_row(&format!("SELECT count(*) FROM {table}"), (), |row| row.get::<_, u32>(0));
+    let rows: BTreeMap<_, _> = tables(&db).iter().map(|table| (table.clone(), count(table).unwrap())).collect();
+    json!({ "printed": printed, "rows": rows })
+}
+
+fn tables(db: &Connection) -> Vec<String> {
+    strings(db, "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")
+}
+
+fn strings(db: &Connection, sql: &str) -> Vec<String> {
+    db.prepare(sql).unwrap().query_map((), |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+/// A later version may add keys, and nothing else.
+fn assert_keeps(then: &Value, now: &Value, place: &str) {
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (key, value) in then {
+                let place = format!("{place} > {key}");
+                assert_keeps(value, now.get(key).unwrap_or_else(|| panic!("{place} is gone")), &place);
+            }
+        }
+        (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
+            then.iter().zip(now).for_each(|(then, now)| assert_keeps(then, now, place));
+        }
+        _ => assert_eq!(then, now, "{place}"),
+    }
+}
