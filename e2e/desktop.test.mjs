@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
-import { closeWindow, hasWebView, press, windowNamed } from "./harness/native.mjs";
 import { orchai } from "../scripts/demo/stage.mjs";
 import { built } from "../scripts/setup.mjs";
 import { waitFor, windowTest } from "./harness/index.mjs";
+import { closeWindow, hasWebView, press, windowNamed } from "./harness/native.mjs";
 import { addProject, watch } from "./harness/project.mjs";
 import { trayOf } from "./harness/tray.mjs";
 

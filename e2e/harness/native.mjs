@@ -14,4 +14,3 @@ export async function closeWindow(desktop, app) {
   // The key does nothing until the interface has loaded.
   await waitFor("the web view to go", () => !hasWebView(app) || (press(desktop, window, "ctrl+w") && false));
 }
-

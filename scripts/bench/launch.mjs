@@ -98,5 +98,5 @@ export default async function* () {
     unit: "MB",
   });
   yield figure("The same program once its window is closed: memory", closed, { unit: "MB" });
-yield figure("Idle window, 5,000 tickets: CPU", idle.usual.cpu, { unit: "%" });
+  yield figure("Idle window, 5,000 tickets: CPU", idle.usual.cpu, { unit: "%" });
 }

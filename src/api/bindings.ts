@@ -1097,6 +1097,7 @@ export type TicketFilter = {
 	outcome?: Outcome | null,
 	evidence?: EvidenceLevel | null,
 	tracker_id?: TrackerId | null,
+	artifact_id?: string | null,
 	/**  Words of the ticket or its reports, as typed. Blank means any. */
 	search?: string,
 	order?: TicketOrder,

@@ -1,6 +1,6 @@
-import { focusableIfScrolls } from "./focus";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { focusableIfScrolls } from "./focus";
 import { Sentence } from "./Sentence";
 
 /** A warning that holds for the whole window. */

@@ -42,8 +42,8 @@ export function RunOutput({ run, className }: { run: CommandRun; className?: str
   return (
     <pre
       ref={pane}
-// biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-tabIndex={0}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+      tabIndex={0}
       className={clsx(
         "relative overflow-y-auto whitespace-pre-wrap border-t bg-sunken px-3 py-2 text-muted text-xs -outline-offset-2 wrap-anywhere",
         className,

@@ -1,11 +1,12 @@
 // Tickets and reports are written by strangers: HTML stays text, no image is fetched, and links leave the window.
-import { focusableIfScrolls } from "./focus";
+
 import { ImageOff } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { commands } from "@/api/bindings";
 import { showError } from "./action";
+import { focusableIfScrolls } from "./focus";
 
 /** Past this length, parsing would hold up the window. Such a text is a pasted log anyway. */
 const LONGEST_PARSED = 60_000;
@@ -49,7 +50,10 @@ export const Markdown = memo(({ text }: { text: string }) => {
   if (text.length > LONGEST_PARSED) {
     const unfenced = text.replace(/^`{3,}\w*$/gm, "");
     return (
-      <pre ref={focusableIfScrolls} className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere">
+      <pre
+        ref={focusableIfScrolls}
+        className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere"
+      >
         {unfenced}
       </pre>
     );

@@ -1,8 +1,8 @@
-import { focusableIfScrolls } from "./focus";
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { toError } from "@/api/error";
+import { focusableIfScrolls } from "./focus";
 import { Sentence } from "./Sentence";
 import { type Tone, toneFill, toneText } from "./tone";
 

@@ -29,7 +29,8 @@ export function waitAfter(page, act, args, selector, text) {
       const isShown = () => [...document.querySelectorAll(selector)].some((found) => found.textContent.includes(text));
       if (isShown()) fail(new Error(`${text} was there before`));
       const start = performance.now();
-      const look = () => (isShown() ? setTimeout(() => answer(performance.now() - start)) : requestAnimationFrame(look));
+      const look = () =>
+        isShown() ? setTimeout(() => answer(performance.now() - start)) : requestAnimationFrame(look);
       act(...args);
       requestAnimationFrame(look);
     });

@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import { useMutation } from "@tanstack/react-query";
 import { Network, RotateCcw } from "lucide-react";
 import { useState } from "react";
@@ -8,6 +7,7 @@ import { isOpen } from "@/api/ticket";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/Field";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { PlanEditor } from "./PlanEditor";
 import { Subtasks } from "./Subtasks";

@@ -69,7 +69,8 @@ export function QueueMenu() {
     <Popover
       title={t("queue.title")}
       trigger={
-        <Button variant="ghost" className="text-xs"><span className="sr-only">{t("queue.title")}</span>
+        <Button variant="ghost" className="text-xs">
+          <span className="sr-only">{t("queue.title")}</span>
           <span
             className={clsx("size-2 rounded-full bg-current", tone === "neutral" ? "opacity-50" : toneText[tone])}
           />

@@ -42,7 +42,7 @@ export default function DiffTable({ before, after, lines, split, notes }: Props)
         }
         highlightTheme={syntaxColors}
         styles={diffStyles}
-        codeFoldMessageRenderer={(count) => <span>{t("diff.unfold", { count })}</span>}
+        codeFoldMessageRenderer={(count) => <span ref={plainRow}>{t("diff.unfold", { count })}</span>}
         renderGutter={({ type, prefix, lineNumber, additionalLineNumber }) => {
           const place = (line: number | undefined, old_side: boolean) =>
             line ? [{ path: notes.path, line, old_side }] : [];
@@ -64,6 +64,11 @@ export default function DiffTable({ before, after, lines, split, notes }: Props)
       />
     </div>
   );
+}
+
+/** The viewer makes a fold's row a button around its real button, which keys and screen readers then meet twice. */
+function plainRow(label: HTMLElement | null) {
+  for (const name of ["role", "tabindex"]) label?.closest("tr")?.removeAttribute(name);
 }
 
 type GutterProps = { places: Place[]; notes: LineNotes; split: boolean; indent: boolean; changed: boolean };

@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { RefreshCw, TriangleAlert } from "lucide-react";
 import { useState } from "react";
@@ -8,6 +7,7 @@ import { isOpen } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button, LinkButton } from "@/ui/Button";
 import { CommandRuns, RunOutput, RunSummary } from "@/ui/CommandRuns";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { paths } from "@/ui/paths";
 import { evidenceLooks } from "@/ui/TicketState";

@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { Bot, ListChecks, type LucideIcon, UserRound } from "lucide-react";
 import { useState } from "react";
@@ -6,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { LineComment, Review, ReviewAuthor } from "@/api/bindings";
 import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { Card } from "@/ui/Page";
 import { Time } from "@/ui/Time";

@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import { useQuery } from "@tanstack/react-query";
 import { Bot, Check, Hand, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
@@ -6,6 +5,7 @@ import { type Branch, commands, type Worktree } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { ActionButton } from "@/ui/ActionButton";
 import { IconButton, Spinner } from "@/ui/Button";
+import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Picker } from "@/ui/Picker";
 
@@ -64,7 +64,11 @@ function Preview({ worktree, name, onResolving }: Subject) {
     case "conflict":
       return (
         <Notice tone="warn" title={t("conflict.title", { branch: name, count: preview.files.length })}>
-          <ul aria-label={t("conflict.files")} ref={focusableIfScrolls} className="mt-1 max-h-28 overflow-y-auto font-mono text-xs">
+          <ul
+            aria-label={t("conflict.files")}
+            ref={focusableIfScrolls}
+            className="mt-1 max-h-28 overflow-y-auto font-mono text-xs"
+          >
             {preview.files.map((file) => (
               <li key={file}>{file}</li>
             ))}

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a ticket's fields and comments have no id, and never move
-import { focusableIfScrolls } from "@/ui/focus";
+
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
@@ -10,6 +10,7 @@ import { queries } from "@/api/queries";
 import { say } from "@/i18n/engine";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { Time } from "@/ui/Time";
 
@@ -61,7 +62,9 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
       </div>
       {enlarged && (
         <Dialog wide title={title} onClose={() => setEnlarged(false)}>
-          <div ref={focusableIfScrolls} className="mt-3 overflow-y-auto px-5 pb-5">{children}</div>
+          <div ref={focusableIfScrolls} className="mt-3 overflow-y-auto px-5 pb-5">
+            {children}
+          </div>
         </Dialog>
       )}
     </section>

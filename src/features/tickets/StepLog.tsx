@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import clsx from "clsx";
 import { FilePen, Info, type LucideIcon, ShieldBan, SquareTerminal } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
@@ -6,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Activity, Step } from "@/api/bindings";
 import { say } from "@/i18n/engine";
 import { Button } from "@/ui/Button";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Loaded } from "@/ui/Loaded";
 import { Markdown } from "@/ui/Markdown";
 import { useStepLog } from "./log";
@@ -67,7 +67,11 @@ const Line = memo(({ activity }: { activity: Activity }) => {
       );
     case "tool_result":
       return (
-        <pre ref={focusableIfScrolls} className={clsx(plain, "ml-1.5 max-h-20 overflow-y-auto border-l pl-3.5",
+        <pre
+          ref={focusableIfScrolls}
+          className={clsx(
+            plain,
+            "ml-1.5 max-h-20 overflow-y-auto border-l pl-3.5",
             activity.failed ? "text-bad" : "text-faint",
           )}
         >
@@ -91,7 +95,9 @@ function Action({ icon: Icon, children }: { icon: LucideIcon; children: ReactNod
   return (
     <div className="my-1 flex gap-2 text-muted">
       <Icon className="mt-0.5 text-faint" />
-      <p ref={focusableIfScrolls} className={clsx(plain, "max-h-20 min-w-0 flex-1 overflow-y-auto")}>{children}</p>
+      <p ref={focusableIfScrolls} className={clsx(plain, "max-h-20 min-w-0 flex-1 overflow-y-auto")}>
+        {children}
+      </p>
     </div>
   );
 }

@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import {
@@ -21,6 +20,7 @@ import { IconButton } from "@/ui/Button";
 import { useNow } from "@/ui/clock";
 import { Dialog } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
+import { focusableIfScrolls } from "@/ui/focus";
 import { Empty, Loaded } from "@/ui/Loaded";
 import { ErrorNotice } from "@/ui/Notice";
 import { Card } from "@/ui/Page";

@@ -148,10 +148,10 @@ function SearchField({ value, onChange }: Value<string>) {
         spellCheck={false}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
-if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
-event.preventDefault();
-moveFocus("[data-row]", 1);
-}}
+          if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+          event.preventDefault();
+          moveFocus("[data-row]", 1);
+        }}
       />
     </div>
   );

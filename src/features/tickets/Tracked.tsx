@@ -1,5 +1,5 @@
 // What has become of a ticket on its tracker: who has it, whether it is still wanted, and how it has changed.
-import { focusableIfScrolls } from "@/ui/focus";
+
 import { useMutation } from "@tanstack/react-query";
 import { GitMerge, History, UsersRound } from "lucide-react";
 import { useState } from "react";
@@ -10,6 +10,7 @@ import { formatMoment } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
+import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 
 type Props = { ticket: TicketWithDiff };
@@ -40,7 +41,10 @@ export function Tracked({ ticket }: Props) {
       )}
       {changes.length > 0 && !settled && (
         <Notice tone="warn" icon={History} title={t("live.stale")}>
-          <dl ref={focusableIfScrolls} className="mt-1 grid max-h-60 grid-cols-[fit-content(30%)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1 overflow-y-auto">
+          <dl
+            ref={focusableIfScrolls}
+            className="mt-1 grid max-h-60 grid-cols-[fit-content(30%)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1 overflow-y-auto"
+          >
             {changes.map((change) => (
               <Change key={JSON.stringify(change)} change={change} />
             ))}

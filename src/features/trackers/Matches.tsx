@@ -1,4 +1,3 @@
-import { focusableIfScrolls } from "@/ui/focus";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -6,6 +5,7 @@ import type { Backlog, PreviewTicket, TrackerPreview } from "@/api/bindings";
 import { reference } from "@/api/ticket";
 import { Button, Spinner } from "@/ui/Button";
 import { Checkbox, type Value } from "@/ui/Field";
+import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice } from "@/ui/Notice";
 import { Card, Section } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";

@@ -70,7 +70,7 @@ export const frame = {
   },
   queue: {
     title: "Queue",
-    
+
     idle: "Idle",
     starting: "Starting",
     noEngine: "Not running",

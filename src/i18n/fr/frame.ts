@@ -74,7 +74,7 @@ export const frame: Translation<typeof en> = {
   },
   queue: {
     title: "File d’attente",
-    
+
     idle: "Au repos",
     starting: "Démarrage",
     noEngine: "À l’arrêt",

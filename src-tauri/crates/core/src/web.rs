@@ -54,6 +54,10 @@ pub fn client(site: &str, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -
     if site.parse().is_ok_and(|url| is_loopback(&url)) {
         builder = builder.no_proxy();
     }
+    // Reading the system's certificates is most of what a client costs to make.
+    if site.starts_with("http:") {
+        builder = builder.tls_certs_only([]);
+    }
     adjust(builder).build().map_err(|cause| {
         Error::new(
             ErrorCode::UntrustedCertificate,

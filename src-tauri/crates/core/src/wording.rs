@@ -75,6 +75,6 @@ mod tests {
     fn a_phrase_inside_a_sentence_is_translated_too() {
         let error = Error::io("read the data folder", &std::io::Error::other("é"));
         assert!(say(Language::Fr, &error.message).starts_with("Impossible de "), "{}", error.message);
-        assert_eq!(say(Language::Fr, &Error::not_found("commit 12ab").message), "Introuvable : commit 12ab.");
+        assert_eq!(say(Language::Fr, &Error::not_found("commit 12ab").message), "Introuvable\u{a0}: commit 12ab.");
     }
 }

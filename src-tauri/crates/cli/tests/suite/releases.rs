@@ -111,7 +111,8 @@ fn answers(world: &World) -> Value {
     for id in column(&world.json(&["ticket", "list"]), "id") {
         lines.extend([format!("ticket show {id}"), format!("ticket logs {id}")]);
     }
-    let printed: BTreeMap<_, _> = lines.iter().map(|line| (line, world.json(&Vec::from_iter(line.split(' '))))).collect();
+    let printed: BTreeMap<_, _> =
+        lines.iter().map(|line| (line, world.json(&Vec::from_iter(line.split(' '))))).collect();
 
     let db = Connection::open(world.path("data/orchai.db")).unwrap();
     assert_eq!(strings(&db, "PRAGMA integrity_check"), ["ok"]);

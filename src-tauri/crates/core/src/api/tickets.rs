@@ -21,7 +21,7 @@ impl Api {
         self.queue_typed(project_id, title, body, Handling::default())
     }
 
-/// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
+    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
     /// where it stopped.
     pub async fn queue_ticket(
         &self,
@@ -81,7 +81,7 @@ impl Api {
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
         let in_address = artifact_at(name);
-let name = in_address.as_deref().unwrap_or(name).trim_start_matches('#').trim();
+        let name = in_address.as_deref().unwrap_or(name).trim_start_matches('#').trim();
         let mut found = self.cx.store.read(|db| tickets::named(db, name))?;
         if project.is_some() || found.len() > 1 {
             let project = self.find_project(project, cwd)?;

@@ -94,7 +94,9 @@ fn read_changes(output: &[u8]) -> Vec<ChangedFile> {
         files.push(ChangedFile {
             path: records.next().map(lossy).unwrap_or_default(),
             old_path,
-            kind, blob, additions: 0,
+            kind,
+            blob,
+            additions: 0,
             deletions: 0,
             binary: false,
             old_mode: present(old_mode),

@@ -61,7 +61,7 @@ impl Selection {
         selection.one_of("outcome", filter.outcome);
         selection.one_of("evidence", filter.evidence);
         selection.one_of("tracker_id", &filter.tracker_id);
-selection.one_of("artifact_id", &filter.artifact_id);
+        selection.one_of("artifact_id", &filter.artifact_id);
         selection.search = search::query(&filter.search)?;
         if let Some(query) = selection.search.clone() {
             let found = selection.found_by(query);
@@ -93,7 +93,7 @@ selection.one_of("artifact_id", &filter.artifact_id);
             && filter.statuses.is_empty()
             && (filter.outcome, filter.evidence, &filter.tracker_id) == (None, None, &None);
         let index = match filter.order {
-_ if filter.artifact_id.is_some() => "tickets_by_artifact",
+            _ if filter.artifact_id.is_some() => "tickets_by_artifact",
             TicketOrder::Queue if !filter.statuses.is_empty() => "tickets_by_status",
             _ if by_arrival => "tickets_by_project",
             _ => "tickets_for_lists",

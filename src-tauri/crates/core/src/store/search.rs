@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 
-
 const MOST_CHARS: usize = 500;
 
 /// Letters that are written in two ways, which the index doesn't fold into one.

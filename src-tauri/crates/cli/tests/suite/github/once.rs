@@ -15,7 +15,7 @@ async fn deliver(forge: Forge, base: &str, fix: &str) -> Result<()> {
     forge.add_label(first, "for agents").await?;
     forge.push(fix, "orchai/2").await?;
     let pull = forge.open_pull("orchai/2", FEATURE, "Model", "Closes #2").await?.number;
-    
+
     forge.request_reviewers(pull, &["maintainer".to_owned()]).await?;
     let note = LineComment { path: "cart.txt".to_owned(), line: Some(1), old_side: false, body: "Neat.".to_owned() };
     forge.post_review("round 1", pull, fix, ReviewVerdict::Approve, "Good.", &[note]).await?;
@@ -69,7 +69,7 @@ fn deliver_despite(fault: Fault, nth: usize) -> Option<Desk> {
 }
 
 fn at_every_write(fault: Fault) {
-    assert_eq!((1..).map_while(|nth| deliver_despite(fault, nth).map(drop)).count(), 16);
+    assert_eq!((1..).map_while(|nth| deliver_despite(fault, nth).map(drop)).count(), 15);
 }
 
 #[test]

@@ -56,6 +56,8 @@ fn filters_work_on_labels_people_milestones_and_types() {
 fn an_issue_is_queued_when_it_starts_to_match_and_an_idle_poll_is_free() {
     let desk = Desk::new();
     (0..12).for_each(|_| _ = desk.labelled(MAINTAINER, &["bug"]));
+    // An issue that changed within the second of its reading is read once more.
+    desk.github.advance(std::time::Duration::from_secs(5));
     desk.watch(&["--where", "label=bug", "--queue", "3"]);
     desk.counted();
     assert_eq!(desk.polled(), [(3, false)]);

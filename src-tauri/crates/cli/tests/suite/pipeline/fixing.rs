@@ -42,7 +42,7 @@ fn a_typed_ticket_becomes_a_fix_that_is_applied_and_undone() {
     shop.ticket(&["apply", "T1", "--to", "fix/total", "--create", "--remove-worktree"]);
     assert_eq!(shop.repository.git(&["branch", "--format=%(refname:short)"]), "fix/total\nmain");
     assert!(!worktree.exists());
-    assert_eq!(column(&shop.notifications(), "type"), ["FixReady", "AnalysisDone", "NewTicket"]);
+    assert_eq!(column(&shop.notifications(), "type"), ["FixReady", "AnalysisDone"]);
 }
 
 #[test]
@@ -161,7 +161,6 @@ fn another_process_sees_the_events_in_order() {
     let mut seen = Vec::new();
     while seen.last().is_none_or(|last| last != "alert") {
         seen.extend(block_on(follower.next()).unwrap().into_iter().filter_map(|event| match event {
-            Event::NewTicketsDetected(detected) => Some(format!("{} new", detected.count)),
             Event::TicketProcessingStarted(started) => Some(started.step),
             Event::TicketProcessingProgress(progress) => {
                 progress.output_chunk.contains("working").then(|| "output".into())
@@ -171,7 +170,7 @@ fn another_process_sees_the_events_in_order() {
             _ => None,
         }));
     }
-    assert_eq!(seen, ["1 new", "analyst", "setup", "developer", "output", "checks", "done", "alert"]);
+    assert_eq!(seen, ["analyst", "setup", "developer", "output", "checks", "done", "alert"]);
 }
 
 #[test]
@@ -210,9 +209,9 @@ fn notifications_are_read_one_by_one_or_all_at_once() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     shop.solve();
     let unread = shop.world.json(&["notification", "read", shop.notifications()[0]["id"].as_str().unwrap()]);
-    assert_eq!(column(&unread, "type"), ["AnalysisDone", "NewTicket"]);
+    assert_eq!(column(&unread, "type"), ["AnalysisDone"]);
     assert_eq!(shop.world.json(&["notification", "read"]), json!([]));
-    assert_eq!(shop.notifications().as_array().unwrap().len(), 3);
+    assert_eq!(shop.notifications().as_array().unwrap().len(), 2);
 }
 
 #[test]

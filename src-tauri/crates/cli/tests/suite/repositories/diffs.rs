@@ -59,7 +59,8 @@ async fn renames_modes_binaries_and_odd_names_are_listed_as_they_are() {
         let file = &diff.files[index];
         bench.api.get_worktree_file(&work.id, &diff.from, &diff.to, &file.path, file.old_path.as_deref()).await.unwrap()
     };
-    assert_eq!(versions(0).await, FileVersions { binary: true, ..FileVersions::default() });
+    let new_image = Some("data:image/png;base64,iVBORwA=".to_owned());
+    assert_eq!(versions(0).await, FileVersions { binary: true, new_image, ..FileVersions::default() });
     assert_eq!(versions(1).await.new.unwrap(), "a\r\nc\r\n");
     assert_eq!(versions(4).await.old.unwrap(), "1\n2\n3\n4\n5\n");
 }
@@ -76,9 +77,9 @@ async fn latin_1_is_decoded_for_review_and_applied_byte_for_byte() {
 
     assert!(bench.api.get_worktree_patch(&work.id, None).await.unwrap().contains("+r\u{fffd}par\u{fffd}\n"));
     let diff = bench.api.get_worktree_diff(&work.id, None).await.unwrap();
- let shown = bench.api.get_worktree_file(&work.id, &diff.from, &diff.to, "app.txt", None).await.unwrap();
- assert_eq!((shown.new.as_deref(), shown.new_encoding.as_deref()), (Some("réparé\n"), Some("windows-1252")));
-bench.apply(&work, "main").await.unwrap();
+    let shown = bench.api.get_worktree_file(&work.id, &diff.from, &diff.to, "app.txt", None).await.unwrap();
+    assert_eq!((shown.new.as_deref(), shown.new_encoding.as_deref()), (Some("réparé\n"), Some("windows-1252")));
+    bench.apply(&work, "main").await.unwrap();
     assert_eq!(std::fs::read(bench.user.path.join("app.txt")).unwrap(), b"r\xe9par\xe9\n");
     assert_eq!(bench.user.path.join(name).exists(), is_named);
 }

@@ -5,18 +5,26 @@ use crate::pipeline::shop::*;
 use crate::world::wait_for;
 use orchai_core::model::{NoteKind, Outcome, TicketFilter, TicketStatus};
 use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::tuleap::FakeTuleap;
 use serde_json::json;
+use std::ops::Range;
 use std::time::Duration;
 
 const COPIES: usize = 6;
 const TICKETS: usize = 50;
 
 #[test]
-fn six_copies_share_fifty_tickets_though_one_is_killed() {
-    let seeds = std::env::var("ORCHAI_TEAM_SEEDS").map_or(2, |count| count.parse().unwrap());
-    for seed in 0..seeds {
-        on_both(|board| work_through(board, seed));
-    }
+fn six_copies_share_fifty_tuleap_tickets_though_one_is_killed() {
+    seeds().for_each(|seed| work_through(&Board::Tuleap(FakeTuleap::start()), seed));
+}
+
+#[test]
+fn six_copies_share_fifty_github_issues_though_one_is_killed() {
+    seeds().for_each(|seed| work_through(&Board::github(), seed));
+}
+
+fn seeds() -> Range<u64> {
+    0..std::env::var("ORCHAI_TEAM_SEEDS").map_or(2, |count| count.parse().unwrap())
 }
 
 fn count(shop: &Shop, outcome: Option<Outcome>) -> usize {
@@ -32,12 +40,16 @@ fn work_through(board: &Board, seed: u64) {
     let team: Vec<_> = (0..COPIES)
         .map(|index| {
             let last = if index == victim { fatal_run } else { TICKETS + 1 };
-            let [fix, no_change] = ["fix", "no_change"].map(|verdict| answer("", &json!({"verdict": verdict, "summary": "So."})));
- // Every fifth ticket is fixed, and the others end at their analysis, which is much quicker.
- let analyst = format!("{log}; if [ $(wc -l < \"$NOTES/analyst\") = {last} ]; then {HOLD}; fi\ncase $ORCHAI_TICKET in *[05]) {fix};; *) {no_change};; esac");
- let agent = ScriptedAgent::developing(format!("{log}; {FIX}")).role("analyst", analyst);
- let mut shop = board.teammate(&format!("copy {index}"), agent);
- shop.configure(|settings| (settings.commands.check, settings.sandbox) = (None, false));
+            let [fix, no_change] =
+                ["fix", "no_change"].map(|verdict| answer("", &json!({"verdict": verdict, "summary": "So."})));
+            // Every fifth ticket is fixed, and the others end at their analysis, which is much quicker.
+            let analyst = format!(
+                "{log}; if [ $(wc -l < \"$NOTES/analyst\") = {last} ]; then {HOLD}; fi
+                case $ORCHAI_TICKET in *[05]) {fix};; *) {no_change};; esac"
+            );
+            let agent = ScriptedAgent::developing(format!("{log}; {FIX}")).role("analyst", analyst);
+            let mut shop = board.teammate(&format!("copy {index}"), agent);
+            shop.configure(|settings| (settings.commands.check, settings.sandbox) = (None, false));
             shop
         })
         .collect();

@@ -1,7 +1,8 @@
 use super::{Desk, EXAMPLE_FILTER, log_in};
+use crate::pipeline::shop::block_on;
 use crate::world::wait_for;
 use chrono::{TimeDelta, Utc};
-use orchai_core::model::Timestamp;
+use orchai_core::model::{Event, Timestamp};
 use orchai_core::poller;
 use orchai_core::store::trackers;
 use orchai_testkit::tuleap::{ACCESS_KEY, Mode, Ticket};
@@ -18,8 +19,11 @@ fn new_tickets_are_queued_once_with_one_notification() {
     desk.watch(&EXAMPLE_FILTER);
     let wanted: Vec<_> = (0..250).map(|_| desk.tuleap.add(Ticket::new("Total is wrong"))).collect();
     desk.tuleap.add(Ticket::new("Another team's").assigned_to("Team Produit"));
+    let mut follower = desk.world.api().follow().unwrap();
     assert_eq!((desk.poll(), desk.poll()), (250, 0));
     assert_eq!((desk.queued(), desk.notification_titles()), (wanted, vec!["250 new tickets".to_owned()]));
+    let events = block_on(follower.next()).unwrap();
+    assert!(events.iter().any(|event| matches!(event, Event::NewTicketsDetected(detected) if detected.count == 250)));
 }
 
 #[test]

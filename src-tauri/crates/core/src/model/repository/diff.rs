@@ -16,8 +16,8 @@ pub struct ChangedFile {
     /// Set on a rename only.
     pub old_path: Option<String>,
     pub kind: ChangeKind,
- /// Git's id of its new content.
- pub blob: String,
+    /// Git's id of its new content.
+    pub blob: String,
     pub additions: u32,
     pub deletions: u32,
     pub binary: bool,
