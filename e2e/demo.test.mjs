@@ -6,7 +6,7 @@ import { windowTest } from "./harness/index.mjs";
 windowTest(
   "the demo shows a proven fix, a failing one, a question and the Architect",
   async ({ desktop, tuleap, open }) => {
-    await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
+    await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap, pace: 0 });
     const page = await open();
     const evidence = page.within("region", "Evidence");
     const visit = async ({ ticket }) => {

@@ -42,7 +42,7 @@ async function flawsOfEveryView(page, { env }) {
 }
 
 windowTest("French in dark mode follows the system, and every view passes axe", async ({ desktop, tuleap, open }) => {
-  await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
+  await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap, pace: 0 });
   Object.assign(desktop.env, { LANG: "fr_FR.UTF-8", GTK_THEME: "Adwaita:dark" });
   const page = await open();
   await page.resize(900, 600);
@@ -73,7 +73,7 @@ windowTest("French in dark mode follows the system, and every view passes axe", 
 windowTest(
   "every view passes axe in English and light, and the user can choose otherwise",
   async ({ desktop, tuleap, open }) => {
-    await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
+    await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap, pace: 0 });
     await orchai(desktop.env, ["run"]).catch(({ code }) => assert.equal(code, 3));
     const page = await open();
     await page.resize(900, 600);

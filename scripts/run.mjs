@@ -1,5 +1,6 @@
 // Running programs from the repository's root, with their output on the terminal.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -17,6 +18,18 @@ export function run(program, args, { cwd = root, env = {} } = {}) {
   if (status !== 0) {
     fail(`Failed: ${[program, ...args].join(" ")}${error ? ` (${error.message})` : ""}`);
   }
+}
+
+/** Runs several programs at once, each to its end, and ends this process if any has failed. */
+export async function runTogether(commands) {
+  const codes = await Promise.all(
+    commands.map(async ([program, args, { env } = {}]) => {
+      const child = spawn(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } });
+      return (await once(child, "close"))[0];
+    }),
+  );
+  const failed = commands.filter((_, index) => codes[index] !== 0);
+  if (failed.length > 0) fail(failed.map(([program, args]) => `Failed: ${[program, ...args].join(" ")}`).join("\n"));
 }
 
 /** What a program prints, or null if it is missing or fails. */

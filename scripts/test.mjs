@@ -1,23 +1,31 @@
 // Every check and every test, quickest first.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { root, run } from "./run.mjs";
-import { buildApp, cargoScope, setUpTests } from "./setup.mjs";
+import { root, run, runTogether } from "./run.mjs";
+import { buildUi, cargoScope, setUpTests } from "./setup.mjs";
 
-const onLinux = process.platform === "linux";
+/** Clippy compiles the workspace as it lints it. `cargo clippy` would go through every dependency a second time. */
+const clippy = { RUSTC_WORKSPACE_WRAPPER: "clippy-driver", CLIPPY_ARGS: "-Dwarnings" };
 
-function rustTests() {
-  if (!onLinux) console.log("Skipped: the integration tests need the sandbox, so they run on Linux only.");
-  run("cargo", ["test", ...cargoScope, ...(onLinux ? [] : ["--lib", "--bins", "--test", "bindings"])]);
+function build() {
+  buildUi();
+  run("cargo", ["build", ...cargoScope, "--lib", "--bins", "--tests", "--examples"], { env: clippy });
 }
 
-function windowTests() {
-  if (!onLinux) {
-    console.log("Skipped: the window tests drive WebKitGTK, so they run on Linux only.");
+/** The two suites run side by side, since each spends much of its time waiting. */
+async function tests() {
+  const rust = ["test", ...cargoScope];
+  if (process.platform !== "linux") {
+    console.log("Skipped: the integration tests need the sandbox, and the window tests WebKitGTK. Both are Linux's.");
+    run("cargo", [...rust, "--lib", "--bins", "--test", "bindings"], { env: clippy });
     return;
   }
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
-  run(process.execPath, ["--test", "--test-concurrency=1", ...files.map((name) => join("e2e", name))]);
+  const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
+  await runTogether([
+    ["cargo", rust, { env: clippy }],
+    [process.execPath, window],
+  ]);
 }
 
 const stages = {
@@ -27,15 +35,13 @@ const stages = {
   "Types of the source": () => run("npx", ["tsc"]),
   "Types of the interface tests": () => run("npx", ["tsc", "--project", "tsconfig.test.json"]),
   "Interface tests": () => run("npx", ["vitest", "run"]),
-  Build: buildApp,
-  "Rust lints": () => run("cargo", ["clippy", ...cargoScope, "--all-targets", "--", "--deny", "warnings"]),
-  "Rust tests, and drift of the generated files": rustTests,
-  "Window tests": windowTests,
+  "Build, and clippy with warnings denied": build,
+  "Rust tests, drift of the generated files, and window tests": tests,
 };
 
 for (const [name, stage] of Object.entries(stages)) {
   console.log(`\n== ${name}`);
   const start = Date.now();
-  stage();
+  await stage();
   console.log(`== ${name}: passed in ${Math.round((Date.now() - start) / 1000)} s`);
 }

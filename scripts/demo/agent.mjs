@@ -16,9 +16,8 @@ if (!answer) {
 
 const { change, report, ...verdict } = answer;
 if (change) cpSync(new URL(`changes/${change}`, import.meta.url), ".", { recursive: true });
-// Slow enough to be watched.
 for (const paragraph of report.split("\n\n")) {
   console.log(`${paragraph}\n`);
-  await pause(1000);
+  await pause(Number(process.argv[2]));
 }
 console.log(`\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``);

@@ -45,15 +45,18 @@ export async function orchai(env, args, input = "") {
   return JSON.parse((await running).stdout);
 }
 
-/** Gives the data folder of `env` the demo's project, with its tickets queued. Returns the repository. */
-export async function stageDemo({ folder, env, tuleap }) {
+/**
+ * Gives the data folder of `env` the demo's project, with its tickets queued. Returns the repository.
+ * `pace` is the milliseconds that its agent takes for a paragraph: by default, slow enough to be watched.
+ */
+export async function stageDemo({ folder, env, tuleap, pace = 1000 }) {
   const repository = join(folder, "billing");
   const git = sampleRepository(repository);
   git("branch", "release");
   const node = quote(process.execPath);
   await orchai(env, [
     ...["project", "add", repository, "--name", "Demo: Billing"],
-    ...["--agent", `${node} ${quote(samplePath("agent.mjs"))}`],
+    ...["--agent", `${node} ${quote(samplePath("agent.mjs"))} ${pace}`],
     ...["--check", "node --test --test-reporter=spec", "--test", "node --test --test-reporter=spec {files}"],
   ]);
   await tuleap.add([...bystanders, ...[...cases, printing].map(({ ticket }) => ticket)]);

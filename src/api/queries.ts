@@ -20,7 +20,11 @@ const readAfresh = <T>(queryKey: unknown[], queryFn: () => Promise<T>) =>
 
 const onFocus = { refetchOnWindowFocus: true };
 
-const anyTicket: TicketFilter = { statuses: [], outcome: null, order: "newest", limit: null, offset: 0 };
+/** A lone last letter is a word that is still being typed. The engine would take it for a whole one, and find nothing. */
+const asked = ({ search = "", ...filter }: TicketFilter): TicketFilter => ({
+  ...filter,
+  search: search.replace(/(^|\s)\p{L}$/u, ""),
+});
 
 export const queries = {
   launch: () => read(["launch"], commands.getLaunch),
@@ -63,10 +67,10 @@ export const queries = {
   notifications: () => read(["notifications"], () => commands.listNotifications(null, false)),
   unread: () => read(["notifications", "unread"], () => commands.listNotifications(null, true)),
 
-  tickets: (projectId: string | null, filter: Partial<TicketFilter>) =>
-    read(["tickets", projectId, filter], () => commands.listProcessedTickets(projectId, { ...anyTicket, ...filter })),
-  ticketCount: (projectId: string | null, filter: Partial<TicketFilter>) =>
-    read(["tickets", projectId, filter, "count"], () => commands.countTickets(projectId, { ...anyTicket, ...filter })),
+  tickets: (projectId: string | null, filter: TicketFilter) =>
+    read(["tickets", projectId, asked(filter)], () => commands.listProcessedTickets(projectId, asked(filter))),
+  ticketCount: (projectId: string | null, filter: TicketFilter) =>
+    read(["tickets", projectId, asked(filter), "count"], () => commands.countTickets(projectId, asked(filter))),
   stats: (projectId: string, period: Period) =>
     readAfresh(["tickets", projectId, "stats", period], () => commands.getStats(projectId, period)),
   tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),

@@ -1,42 +1,43 @@
+import type { ComponentType } from "react";
 import { createHashRouter, Navigate } from "react-router";
-import { DoctorPage } from "@/features/doctor/DoctorPage";
+import { Loading } from "@/ui/Loaded";
 import { paths } from "@/ui/paths";
 import { Fault } from "./Fault";
 import { Frame } from "./Frame";
 import { InboxRoute } from "./InboxRoute";
-import {
-  DashboardRoute,
-  EditTrackerRoute,
-  NewTrackerRoute,
-  ProjectRoute,
-  ProjectSettingsRoute,
-  StatsRoute,
-  TicketListRoute,
-} from "./ProjectRoutes";
-import { SettingsRoute } from "./SettingsRoute";
-import { StartRoute } from "./StartRoute";
-import { TicketRoute } from "./TicketRoute";
+
+/** Only the inbox is needed at launch, so every other view is read when it is first opened. */
+function later<Name extends string>(load: () => Promise<Record<NoInfer<Name>, ComponentType>>, name: Name) {
+  return { lazy: { Component: async () => (await load())[name] } };
+}
+
+const project = () => import("./ProjectRoutes");
 
 const projectRoutes = [
-  { index: true, Component: DashboardRoute },
-  { path: "settings", Component: ProjectSettingsRoute },
-  { path: "start", Component: StartRoute },
-  { path: "stats", Component: StatsRoute },
-  { path: "trackers/new", Component: NewTrackerRoute },
-  { path: "trackers/:trackerId", Component: EditTrackerRoute },
-  { path: "tickets", Component: TicketListRoute },
-  { path: "tickets/:ticketId", Component: TicketRoute },
+  { index: true, ...later(project, "DashboardRoute") },
+  { path: "settings", ...later(project, "ProjectSettingsRoute") },
+  { path: "start", ...later(() => import("./StartRoute"), "StartRoute") },
+  { path: "stats", ...later(project, "StatsRoute") },
+  { path: "trackers/new", ...later(project, "NewTrackerRoute") },
+  { path: "trackers/:trackerId", ...later(project, "EditTrackerRoute") },
+  { path: "tickets", ...later(project, "TicketListRoute") },
+  { path: "tickets/:ticketId", ...later(() => import("./TicketRoute"), "TicketRoute") },
 ];
 
 const routes = [
   { index: true, Component: InboxRoute },
-  { path: "projects/:projectId", Component: ProjectRoute, children: projectRoutes },
-  { path: "settings", Component: SettingsRoute },
-  { path: "doctor", Component: DoctorPage },
+  { path: "projects/:projectId", ...later(project, "ProjectRoute"), children: projectRoutes },
+  { path: "settings", ...later(() => import("./SettingsRoute"), "SettingsRoute") },
+  { path: "doctor", ...later(() => import("@/features/doctor/DoctorPage"), "DoctorPage") },
   { path: "*", element: <Navigate to={paths.inbox} replace /> },
 ];
 
 // The inner boundary keeps the frame usable when one view breaks.
 export const router = createHashRouter([
-  { Component: Frame, ErrorBoundary: Fault, children: [{ ErrorBoundary: Fault, children: routes }] },
+  {
+    Component: Frame,
+    ErrorBoundary: Fault,
+    hydrateFallbackElement: <Loading />,
+    children: [{ ErrorBoundary: Fault, children: routes }],
+  },
 ]);

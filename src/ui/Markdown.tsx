@@ -1,40 +1,14 @@
 // Tickets and reports are written by strangers: HTML stays text, no image is fetched, and links leave the window.
 
 import { ImageOff } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { commands } from "@/api/bindings";
-import { showError } from "./action";
+import { ExternalLink } from "./ExternalLink";
 import { focusableIfScrolls } from "./focus";
 
 /** Past this length, parsing would hold up the window. Such a text is a pasted log anyway. */
 const LONGEST_PARSED = 60_000;
-
-export function ExternalLink({
-  href,
-  className,
-  children,
-}: {
-  href?: string;
-  className?: string;
-  children: ReactNode;
-}) {
-  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return <span>{children}</span>;
-  return (
-    <a
-      href={href}
-      title={href}
-      className={className}
-      onClick={(event) => {
-        event.preventDefault();
-        commands.openLink(href).catch(showError);
-      }}
-    >
-      {children}
-    </a>
-  );
-}
 
 const components: Components = {
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,

@@ -5,8 +5,8 @@ import { Link } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { formatSpend } from "@/i18n/format";
+import { ExternalLink } from "@/ui/ExternalLink";
 import { Fact, Facts } from "@/ui/Facts";
-import { ExternalLink } from "@/ui/Markdown";
 import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
 

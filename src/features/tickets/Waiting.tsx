@@ -79,7 +79,7 @@ export function Latest({ projectId }: { projectId: string }) {
   );
 }
 
-function Group({ title, projectId, filter }: Scope & { title: string; filter: Partial<TicketFilter> }) {
+function Group({ title, projectId, filter }: Scope & { title: string; filter: TicketFilter }) {
   const { t } = useTranslation();
   const [limit, setLimit] = useState(PAGE);
   const list = useQuery({ ...queries.tickets(projectId, { ...filter, limit }), placeholderData: (shorter) => shorter });

@@ -11,7 +11,7 @@ type Key = "view" | "search" | "evidence" | "tracker" | "order" | "reversed" | "
 export function useListing() {
   const [params, setParams] = useSearchParams();
   const view = viewNames.find((name) => name === params.get("view")) ?? "all";
-  const preset: Partial<TicketFilter> = views[view];
+  const preset: TicketFilter = views[view];
   const search = params.get("search") ?? "";
   const filter = {
     ...preset,

@@ -11,7 +11,7 @@ export const views = {
   done: { statuses: ["Done"], order: "last_processed" },
   error: { statuses: ["Error"], order: "last_processed" },
   cancelled: { statuses: ["Cancelled"], order: "last_processed" },
-} satisfies Record<string, Partial<TicketFilter>>;
+} satisfies Record<string, TicketFilter>;
 
 export type View = keyof typeof views;
 
