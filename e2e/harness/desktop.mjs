@@ -31,6 +31,8 @@ export class Desktop {
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CEILING_DIRECTORIES: this.folder,
     NO_AT_BRIDGE: "1",
+    // A virtual display has no GPU, and emulating one takes WebKit over twice as long for each frame.
+    WEBKIT_DISABLE_DMABUF_RENDERER: "1",
   };
 
   async start() {

@@ -14,7 +14,7 @@ async function* measure({ page, projectId }) {
     const invoice = `invoice ${41_230 + run}`;
     return {
       open: await waitAfter(page, go, [`/projects/${projectId}/tickets`], "main", "of 50,000"),
-      common: await waitAfter(page, enter, [SEARCH, "invoice on"], "main", "of 49,999"),
+      common: await waitAfter(page, enter, [SEARCH, '"on invoice"'], "main", "of 49,999"),
       rare: await waitAfter(page, enter, [SEARCH, invoice], "main td", invoice),
       clear: await waitAfter(page, enter, [SEARCH, ""], "main", "of 50,000"),
       status: await waitAfter(page, enter, ["main select", "review"], "main", "50 tickets"),

@@ -28,7 +28,7 @@ async function stage(desktop) {
 async function answers() {
   const samples = [];
   const after = (ms) => new Promise((done) => setTimeout(done, ms));
-  for (let count = 0; count < 60; count++) {
+  for (let count = 0; count < 40; count++) {
     const due = performance.now() + 250;
     await after(250);
     document.querySelector("header button[aria-haspopup]").click();
@@ -40,6 +40,7 @@ async function answers() {
 }
 
 async function* measure({ page, desktop: { env } }) {
+  const quiet = await page.run(answers);
   const tickets = await repeat(4, (n) => orchai(env, ["ticket", "add", "--title", `Noise ${n}`]));
   await waitFor("four agents", async () => (await orchai(env, ["queue"])).running.length === 4);
   const path = ({ project_id, id }) => `/projects/${project_id}/tickets/${id}`;
@@ -48,6 +49,7 @@ async function* measure({ page, desktop: { env } }) {
   await pause(8000);
   const samples = (await page.run(answers)).sort((a, b) => a - b);
   const flood = "Four agents at 2,000 lines a second, one watched";
+  yield figure("The answer to a click while nothing runs", quiet, { unit: "ms" });
   yield figure(`${flood}: answer to a click`, samples, { unit: "ms", atMost: 100 });
   yield figure(`${flood}: 95th percentile`, samples[Math.floor(samples.length * 0.95)], { unit: "ms", atMost: 100 });
 

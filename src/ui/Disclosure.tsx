@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import { Collapsible } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
 type Props = {
   summary: ReactNode;
@@ -14,21 +13,26 @@ type Props = {
   children: ReactNode;
 };
 
-/** Its content is rendered only while it is open. */
-export function Disclosure({ summary, aside, defaultOpen, control, headerClassName, children }: Props) {
+/** Its content is rendered only while it is open. Radix's Collapsible lays the page out once for each that mounts. */
+export function Disclosure({ summary, aside, defaultOpen = false, control, headerClassName, children }: Props) {
+  const [ownOpen, setOwnOpen] = useState(defaultOpen);
+  const { open, onOpenChange } = control ?? { open: ownOpen, onOpenChange: setOwnOpen };
   return (
-    <Collapsible.Root defaultOpen={defaultOpen} {...control}>
+    <div>
       <div className={clsx("flex items-center gap-2", headerClassName)}>
-        <Collapsible.Trigger
+        <button
+          type="button"
+          aria-expanded={open}
           data-row={control && true}
           className="-outline-offset-2 group flex min-w-0 flex-1 items-center gap-2 self-stretch text-left"
+          onClick={() => onOpenChange(!open)}
         >
           <ChevronRight className="text-faint group-aria-expanded:rotate-90" />
           {summary}
-        </Collapsible.Trigger>
+        </button>
         {aside}
       </div>
-      <Collapsible.Content>{children}</Collapsible.Content>
-    </Collapsible.Root>
+      {open && <div>{children}</div>}
+    </div>
   );
 }

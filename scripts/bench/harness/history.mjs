@@ -28,7 +28,7 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
 
   const ids = (...columns) => columns.map((column) => `${column} = printf('%08x', n) || substr(${column}, 9)`).join();
   const times = (...columns) =>
-    columns.map((column) => `${column} = strftime('%FT%H:%M:%fZ', ${column}, (n - ${count}) || ' hours')`).join();
+    columns.map((column) => `${column} = strftime('%Y-%m-%dT%H:%M:%fZ', ${column}, (n - ${count}) || ' hours')`).join();
   const waits = `n > ${count - waiting}`;
   const own = `ticket_id = '${ticket.id}'`;
   const sql = [

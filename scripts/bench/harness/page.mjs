@@ -9,7 +9,7 @@ export async function* inWindow(stage, measure) {
   const staged = await stage(desktop);
   const driver = await openWindow(desktop);
   try {
-    await driver.manage().setTimeouts({ script: 120_000 });
+    await driver.manage().setTimeouts({ script: 30_000 });
     const page = new Page(driver);
     await page.find("heading", "Inbox");
     yield* measure({ page, desktop, ...staged });

@@ -18,12 +18,15 @@ export type LineNotes = {
 /** Colouring runs on the window's own thread, so a larger file goes without. */
 const LONGEST_COLOURED = 200_000;
 
+/** Starting a worker takes longer than comparing a change of fewer lines than this. */
+const LINES_FOR_A_WORKER = 300;
+
 /** A longer change scrolls in a box of its own, where only the lines in view are drawn. */
 const MOST_DRAWN_LINES = 1500;
 
-type Props = { before: string; after: string; lines: number; split: boolean; notes: LineNotes };
+type Props = { before: string; after: string; lines: number; offset: number; split: boolean; notes: LineNotes };
 
-export default function DiffTable({ before, after, lines, split, notes }: Props) {
+export function DiffTable({ before, after, lines, offset, split, notes }: Props) {
   const { t } = useTranslation();
   // Read once: the viewer would not work its folds out again for a comment added later, on a line that is in view anyway.
   const [commented] = useState(() => notes.places.map(({ line, old_side }) => `${old_side ? "L" : "R"}-${line}`));
@@ -34,6 +37,8 @@ export default function DiffTable({ before, after, lines, split, notes }: Props)
         newValue={after}
         splitView={split}
         hideSummary
+        disableWorker={lines < LINES_FOR_A_WORKER && before.length + after.length < LONGEST_COLOURED}
+        linesOffset={offset}
         infiniteLoading={lines > MOST_DRAWN_LINES ? { pageSize: 100, containerHeight: "60vh" } : undefined}
         compareMethod={DiffMethod.WORDS_WITH_SPACE}
         alwaysShowLines={commented}

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { MessageSquarePlus } from "lucide-react";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -50,7 +51,7 @@ export function FileChanges({ fix, diff, file, split, eager }: Props) {
     <article ref={article} aria-label={path} className="scroll-mt-2 overflow-clip rounded-lg border">
       <Disclosure
         control={{ open, onOpenChange: setOpen }}
-        headerClassName="sticky top-0 z-10 h-9 bg-sunken pr-1 pl-3 shadow-[0_1px_var(--line)]"
+        headerClassName={clsx("h-9 bg-sunken pr-1 pl-3 shadow-[0_1px_var(--line)]", isNear && "sticky top-0 z-10")}
         summary={
           <>
             <code className="truncate font-medium text-xs">{old_path ? `${old_path} → ${path}` : path}</code>
@@ -67,22 +68,24 @@ export function FileChanges({ fix, diff, file, split, eager }: Props) {
           </>
         }
         aside={
-          <>
-            <Checkbox
-              className="mr-1 items-center text-muted text-xs *:mt-0"
-              label={t("diff.viewed")}
-              value={isViewed(file)}
-              onChange={markViewed}
-            />
-            {fix.canComment && (
-              <IconButton
-                data-comment
-                label={t("comment.onFile", { path })}
-                icon={MessageSquarePlus}
-                onClick={() => setEditing(wholeFile)}
+          isNear && (
+            <>
+              <Checkbox
+                className="mr-1 items-center text-muted text-xs *:mt-0"
+                label={t("diff.viewed")}
+                value={isViewed(file)}
+                onChange={markViewed}
               />
-            )}
-          </>
+              {fix.canComment && (
+                <IconButton
+                  data-comment
+                  label={t("comment.onFile", { path })}
+                  icon={MessageSquarePlus}
+                  onClick={() => setEditing(wholeFile)}
+                />
+              )}
+            </>
+          )
         }
       >
         {isNear ? (

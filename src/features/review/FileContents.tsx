@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo } from "react";
+import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { ChangedFile, Diff, FileVersions } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { Loaded, Loading } from "@/ui/Loaded";
-import type { LineNotes } from "./DiffTable";
+import { Select } from "@/ui/Field";
+import { Loaded } from "@/ui/Loaded";
+import { DiffTable, type LineNotes } from "./DiffTable";
 import { changedLines, comparable, lineEndings } from "./files";
 
-// The viewer is a large part of the interface's code, and only this screen needs it.
-const DiffTable = lazy(() => import("./DiffTable"));
+/** The viewer's time grows with the square of the changed lines, so a longer new or deleted file comes in parts. */
+const PART = 5000;
 
 type Shown = { file: ChangedFile; split: boolean; notes: LineNotes };
 
@@ -55,6 +56,17 @@ function Text({ versions, file, split, notes }: Shown & { versions: FileVersions
   const { old, new: now, old_encoding, new_encoding } = versions;
   const [before, after] = useMemo(() => comparable(old, now), [old, now]);
   const endings = useMemo(() => [old, now].map(lineEndings), [old, now]);
+  const isOneSided = old === null || now === null;
+  const lines = changedLines(file);
+  const starts = isOneSided ? Array.from({ length: Math.ceil(lines / PART) }, (_, part) => part * PART) : [];
+  const [offset, setOffset] = useState(0);
+  const shown = (text: string) =>
+    starts.length > 1
+      ? text
+          .split("\n")
+          .slice(offset, offset + PART)
+          .join("\n")
+      : text;
   /** Nothing for what is usual, and an arrow where the sides differ. */
   const fact = (key: "diff.encoding" | "diff.endings", usual: string, sides: (string | false | undefined)[]) => {
     const value = [...new Set(sides)].filter(Boolean).join(" → ");
@@ -74,19 +86,33 @@ function Text({ versions, file, split, notes }: Shown & { versions: FileVersions
   return (
     <>
       {facts.length > 0 && <p className="border-b px-3 py-1 text-muted text-xs">{facts.join(" · ")}</p>}
+      {starts.length > 1 && (
+        <div className="border-b px-3 py-1.5">
+          <Select
+            aria-label={t("diff.part")}
+            className="w-72"
+            choices={starts.map((start) => ({
+              value: String(start),
+              label: t("diff.lines", { from: start + 1, to: Math.min(start + PART, lines), total: lines }),
+            }))}
+            value={String(offset)}
+            onChange={(start) => setOffset(Number(start))}
+          />
+        </div>
+      )}
       {before === after ? (
         <p className="px-3 py-3 text-faint">{t("diff.sameContent")}</p>
       ) : (
-        <Suspense fallback={<Loading />}>
-          {/* Half of a new or deleted file's width would be blank. */}
-          <DiffTable
-            before={before}
-            after={after}
-            split={split && old !== null && now !== null}
-            lines={changedLines(file)}
-            notes={notes}
-          />
-        </Suspense>
+        // Half of a new or deleted file's width would be blank.
+        <DiffTable
+          key={offset}
+          before={shown(before)}
+          after={shown(after)}
+          split={split && !isOneSided}
+          lines={lines}
+          offset={offset}
+          notes={notes}
+        />
       )}
     </>
   );

@@ -32,7 +32,7 @@ export function FileTree({ files, isViewed, onPick }: Props) {
           const Icon = icons[file.kind];
           const viewed = isViewed(file);
           return (
-            <li key={path}>
+            <li key={path} className="h-6.5 [content-visibility:auto]">
               <button
                 type="button"
                 title={path}

@@ -40,6 +40,8 @@ export const review = {
     silent: "It printed nothing.",
   },
   diff: {
+    part: "Part of the file",
+    lines: "Lines {{from, number}} to {{to, number}} of {{total, number}}",
     tree: "Changed files",
     viewed: "Viewed",
     viewedCount: "{{done, number}} of {{total, number}} viewed",

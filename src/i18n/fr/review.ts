@@ -45,6 +45,8 @@ export const review: Translation<typeof en> = {
     silent: "Aucune sortie.",
   },
   diff: {
+    part: "Partie du fichier",
+    lines: "Lignes {{from, number}} à {{to, number}} sur {{total, number}}",
     tree: "Fichiers modifiés",
     viewed: "Vu",
     viewedCount: "Vus : {{done, number}} sur {{total, number}}",
