@@ -5,10 +5,15 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
 import { createQueryClient, refreshOnEvents } from "@/api/events";
+import { queries } from "@/api/queries";
 import { router } from "@/app/router";
+import { prefetchInbox } from "@/features/tickets/Waiting";
 
 const client = createQueryClient();
 await refreshOnEvents(client);
+client.prefetchQuery(queries.launch());
+client.prefetchQuery(queries.language());
+prefetchInbox(client);
 
 // A desktop window stays visible while the user is in their editor, so it is focus that tells of their return.
 window.addEventListener("focus", () => focusManager.onFocus());

@@ -4,18 +4,27 @@ import { i18next } from ".";
 
 const number = (value: number, options: Intl.NumberFormatOptions) => value.toLocaleString(i18next.language, options);
 
+/** A formatter takes far longer to make than to use, and each row of a list needs several. */
+function perLanguage<T>(make: (language: string) => T): () => T {
+  const made: Record<string, T> = {};
+  return () => (made[i18next.language] ??= make(i18next.language));
+}
+
+const moment = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium", timeStyle: "short" }));
+const day = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium" }));
+const relative = perLanguage((it) => new Intl.RelativeTimeFormat(it, { style: "narrow" }));
+
 export function formatMoment(at: string): string {
-  return new Date(at).toLocaleString(i18next.language, { dateStyle: "medium", timeStyle: "short" });
+  return moment().format(new Date(at));
 }
 
 export function formatAgo(at: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(at)) / 60_000);
-  const relative = new Intl.RelativeTimeFormat(i18next.language, { style: "narrow" });
   if (minutes < 1) return i18next.t("common.justNow");
-  if (minutes < 60) return relative.format(-minutes, "minute");
-  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
-  if (minutes < 7 * 24 * 60) return relative.format(-Math.floor(minutes / (24 * 60)), "day");
-  return new Date(at).toLocaleDateString(i18next.language, { dateStyle: "medium" });
+  if (minutes < 60) return relative().format(-minutes, "minute");
+  if (minutes < 24 * 60) return relative().format(-Math.floor(minutes / 60), "hour");
+  if (minutes < 7 * 24 * 60) return relative().format(-Math.floor(minutes / (24 * 60)), "day");
+  return day().format(new Date(at));
 }
 
 export function formatDuration(ms: number): string {

@@ -37,7 +37,10 @@ export function watchCpu(pids) {
     new Map(pids.flatMap(threads).map((thread) => [thread, Number(read(`${thread}/schedstat`).split(" ")[0])]));
   const [start, before] = [performance.now(), nanoseconds()];
   return () => {
-    const used = [...nanoseconds()].reduce((sum, [thread, now]) => sum + now - (before.get(thread) ?? 0), 0);
+    const used = [...nanoseconds()].reduce(
+      (sum, [thread, now]) => sum + Math.max(now - (before.get(thread) ?? 0), 0),
+      0,
+    );
     return (100 * used) / 1e6 / (performance.now() - start);
   };
 }

@@ -11,11 +11,13 @@ import { Markdown } from "@/ui/Markdown";
 import { useStepLog } from "./log";
 
 const PAGE = 200;
+/** A flood of output replaces every line on view several times a second. */
+const LIVE_PAGE = 50;
 
 export function StepLog({ step, className }: { step: Step; className: string }) {
   const { t } = useTranslation();
   const { stored, lines } = useStepLog(step.id);
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useState(step.status === "running" ? LIVE_PAGE : PAGE);
   return (
     // A reversed column keeps to the end as output comes, until the user scrolls up.
     <div

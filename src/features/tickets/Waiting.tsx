@@ -1,5 +1,5 @@
 // The short lists of the inbox and the dashboard. A null project is every project.
-import { useQuery } from "@tanstack/react-query";
+import { type QueryClient, useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -17,6 +17,16 @@ type Scope = { projectId: string | null };
 
 const PAGE = 8;
 const waitingViews = ["review", "input", "error"] satisfies View[];
+
+/** Starts the inbox's reads together. Left to the views, each would wait for the one around it. */
+export function prefetchInbox(client: QueryClient) {
+  client.prefetchQuery(queries.projects());
+  client.prefetchQuery(queries.unsettled());
+  for (const view of waitingViews) {
+    client.prefetchQuery(queries.tickets(null, { ...views[view], limit: PAGE }));
+    client.prefetchQuery(queries.ticketCount(null, views[view]));
+  }
+}
 
 /** How many tickets wait for the user. Undefined until that is known. */
 export function useWaitingCount(projectId: string | null) {
