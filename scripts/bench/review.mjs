@@ -37,11 +37,11 @@ async function* measure({ page, ticket }) {
   await page.run(click, "[role=dialog] [role=combobox]");
   const keystrokes = [];
   for (const [typed, shown] of [
-    ["t", "4,900 more"],
+    ["topic", "4,900 more"],
     ["topic-4", "1,011 more"],
+    ["topic-999", "topic-999"],
     ["topic-43", "11 more"],
     ["topic-", "4,900 more"],
-    ["topic-999", "topic-999"],
   ]) {
     keystrokes.push(await waitAfter(page, enter, ["[cmdk-input]", typed], "[cmdk-root]", shown));
   }

@@ -82,7 +82,7 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
             </Button>
             <Button type="submit" variant={danger ? "danger" : "primary"} busy={state?.isPending} disabled={disabled}>
               {submit}
-              <Keys keys="$mod+Enter" className="opacity-85" />
+              <Keys keys="$mod+Enter" />
             </Button>
           </div>
         </div>

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::model::{Pause, Ticket, TicketFilter, TicketId, TicketStatus, Timestamp};
-use crate::store::{Db, queue, settings, tickets};
+use crate::store::{Db, queue, settings, steps, tickets};
 use crate::workflow::{self, Decision, Upcoming};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -72,8 +72,13 @@ struct Driver {
 impl Drivers {
     /// Makes the drivers match the database. Returns how long nothing can change by time alone.
     fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
+        // A queued ticket with a step under way was stopped and queued again since the last look.
+        let in_step: Vec<_> = steps::running(db)?.into_iter().map(|step| step.ticket_id).collect();
+        let goes_on = |ticket: &Ticket| {
+            if in_step.contains(&ticket.id) { ticket.status.is_running() } else { ticket.status.is_open() }
+        };
         for (id, Driver { cancel, .. }) in &self.tickets {
-            let open = tickets::find(db, id)?.filter(|ticket| ticket.status.is_open());
+            let open = tickets::find(db, id)?.filter(goes_on);
             if open.map_or(Ok(true), |ticket| live::has_lapsed(db, &ticket))? {
                 cancel.cancel();
             }

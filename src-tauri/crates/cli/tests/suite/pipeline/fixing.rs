@@ -2,7 +2,8 @@
 
 use super::shop::*;
 use crate::world::wait_for;
-use orchai_core::model::{Event, ShellCommand, Timestamp};
+use orchai_core::model::{Event, ShellCommand, TicketId, Timestamp};
+use orchai_core::store::subtasks;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;
 use serde_json::json;
@@ -151,6 +152,19 @@ fn output_is_seen_live_and_a_cancel_from_another_process_keeps_the_work() {
 
     shop.release();
     assert_eq!(shop.ticket(&["retry", "T1", "--wait"])["outcome"], "fix_ready");
+}
+
+#[test]
+fn a_ticket_that_is_queued_again_before_the_engine_sees_its_cancel_gets_a_new_run() {
+    let shop = Shop::new(ScriptedAgent::developing(format!("{FIX}; {HOLD}")));
+    let _engine = shop.start(&["run", "--watch"]);
+    let id = TicketId(shop.ticket(&["add", "--title", "Slow"])["id"].as_str().unwrap().to_owned());
+    shop.wait_until_held();
+
+    shop.world.api().context().store.write(|db| subtasks::reopen(db, &id)).unwrap();
+
+    shop.wait_until_held();
+    assert_eq!(column(&shop.show("T1")["steps"], "status"), ["succeeded", "succeeded", "cancelled", "running"]);
 }
 
 #[test]

@@ -72,6 +72,8 @@ async fn pruning_takes_only_what_the_user_is_done_with() {
     bench.stand(&failed, Standing::Cancelled);
     let merged = fix("g").await;
     bench.stand(&merged, Standing::Done(Outcome::Merged));
+    // Times stop at the millisecond.
+    tokio::time::sleep(std::time::Duration::from_millis(2)).await;
     let before = Timestamp::now();
     bench.apply(&recent, "main").await.unwrap();
 
