@@ -194,7 +194,8 @@ CREATE TABLE applications (
   undone_at TEXT
 ) STRICT;
 CREATE INDEX applications_by_worktree ON applications(worktree_id);
-CREATE INDEX applications_by_state ON applications(state);
+-- Partial, like running_steps: with no statistics, SQLite takes any index on a status to be selective.
+CREATE INDEX unsettled_applications ON applications(state) WHERE state IN ('applying', 'undoing');
 
 CREATE TABLE attempts (
   id TEXT PRIMARY KEY NOT NULL,
@@ -252,7 +253,7 @@ CREATE TABLE steps (
 CREATE INDEX steps_by_ticket ON steps(ticket_id);
 CREATE INDEX steps_by_attempt ON steps(attempt_id);
 CREATE INDEX steps_by_start ON steps(started_at);
-CREATE INDEX steps_by_status ON steps(status);
+CREATE INDEX running_steps ON steps(status) WHERE status = 'running';
 
 CREATE TABLE step_logs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -28,6 +28,7 @@ async function* measure({ page, ticket }) {
   yield figure("Diff of 500 files with a 50,000-line lock file: first file", firstFile, { unit: "ms", atMost: 1000 });
 
   const lock = "article[aria-label='package-lock.json']";
+  await page.find("article", "package-lock.json");
   await page.run((lock) => document.querySelector(lock).scrollIntoView(), lock);
   const opened = await waitAfter(page, click, [`${lock} [data-row]`], `${lock} td`, "package-1");
   yield figure("The same diff: opening the lock file", opened, { unit: "ms" });

@@ -21,7 +21,10 @@ export const useProject = () => useOutletContext<Project>();
 
 export function ProjectRoute() {
   const { projectId = "" } = useParams();
-  return <Loaded query={useQuery(queries.project(projectId))}>{(project) => <Outlet context={project} />}</Loaded>;
+  // The sidebar has read it, so the view's own reads need not wait.
+  const listed = useQuery(queries.projects()).data?.find(({ id }) => id === projectId);
+  const query = useQuery({ ...queries.project(projectId), placeholderData: listed });
+  return <Loaded query={query}>{(project) => <Outlet context={project} />}</Loaded>;
 }
 
 export function DashboardRoute() {

@@ -16,7 +16,7 @@ function copies(table, where, changes) {
 
 /**
  * Adds the project "billing" to the data folder of `env`, with `count` finished tickets, one an hour, each with its
- * attempt, steps, logs, worktree and notifications. The latest `waiting` wait for review; the others were applied.
+ * attempt, steps, logs, worktree and notifications. The latest `waiting` wait for review; the others have an application.
  */
 export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
   const repository = join(folder, "billing");
@@ -46,6 +46,10 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
       `${ids("id", "ticket_id")}, path = path || '-' || n, branch_name = 'orchai/T' || (n + 1), git_dir = NULL,
        status = iif(${waits}, status, 'Deleted')`,
     ),
+    `INSERT INTO applications
+       (id, worktree_id, branch, created_branch, fix_commit, old_commit, new_commit, state, applied_at)
+     SELECT id, id, 'main', 0, fix_commit, fix_commit, fix_commit, 'applied', created_at
+     FROM worktrees WHERE status = 'Deleted';`,
     copies("attempts", own, ids("id", "ticket_id", "worktree_id")),
     copies("step_logs", `step_id IN (SELECT id FROM steps WHERE ${own})`, `id = NULL, ${ids("step_id")}`),
     copies("steps", own, `${ids("id", "ticket_id", "attempt_id")}, ${times("started_at", "ended_at")}`),

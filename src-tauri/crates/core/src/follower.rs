@@ -3,11 +3,7 @@
 use crate::error::{Error, Result};
 use crate::model::{Changed, Event};
 use crate::store::{Db, Store, events, step_logs};
-use std::time::Duration;
 use tokio::sync::watch;
-
-/// How soon another process's change is seen. This process's own are seen at once.
-const PERIOD: Duration = Duration::from_millis(250);
 
 pub struct Follower {
     store: Store,
@@ -21,7 +17,7 @@ impl Follower {
     pub fn new(store: &Store) -> Result<Self> {
         Ok(Self {
             store: store.clone(),
-            writes: store.local_writes(),
+            writes: store.writes(),
             unwritable: false,
             last_id: store.read(events::last_id)?,
         })
@@ -51,7 +47,7 @@ impl Follower {
                 self.last_id = *id;
                 return Ok(events);
             }
-            let _ = tokio::time::timeout(PERIOD, self.writes.changed()).await;
+            self.writes.changed().await.map_err(Error::internal)?;
         }
     }
 }

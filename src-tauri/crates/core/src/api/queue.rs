@@ -59,7 +59,7 @@ impl Api {
 
     /// Why this process can't write to the database, if it can't.
     pub fn get_storage_failure(&self) -> Option<Error> {
-        self.cx.store.local_writes().borrow().clone()
+        self.cx.store.failure()
     }
 
     pub fn get_settings(&self) -> Result<Settings> {

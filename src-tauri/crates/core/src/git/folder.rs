@@ -83,7 +83,8 @@ impl Folder {
 
     /// Writes HEAD's files into a folder that has none yet.
     pub async fn fill(&self, lock: &Lock) -> Result<()> {
-        self.git.call(["read-tree", "--reset", "-u", "HEAD"]).holding(lock).run().await?;
+        let on_every_core = self.git.clone().setting("checkout.workers=0");
+        on_every_core.call(["read-tree", "--reset", "-u", "HEAD"]).holding(lock).run().await?;
         self.fill_submodules(lock).await
     }
 

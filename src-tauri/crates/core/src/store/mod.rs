@@ -32,17 +32,21 @@ pub mod worktrees;
 use crate::error::{Error, ErrorCode, Result};
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::Duration;
 use tokio::sync::watch;
 
 pub type Db = Connection;
+
+/// How soon another process's change is seen. This process's own are seen at once.
+const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
     /// Why the last write could not be saved, if it couldn't.
     writes: watch::Sender<Option<Error>>,
+    lookout: Arc<Once>,
 }
 
 impl Store {
@@ -60,7 +64,11 @@ impl Store {
         migrations::run(&mut connection, file)?;
         connection.pragma_update(None, "foreign_keys", true)?;
         listing::add_functions(&connection)?;
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), writes: watch::Sender::new(None) })
+        Ok(Self {
+            connection: Arc::new(Mutex::new(connection)),
+            writes: watch::Sender::new(None),
+            lookout: Arc::new(Once::new()),
+        })
     }
 
     /// Reads from one consistent snapshot.
@@ -83,15 +91,37 @@ impl Store {
         outcome
     }
 
-    /// Wakes on this process's writes; those of other processes are seen only by reading the events. Holds the reason
-    /// while the database can't be written, since that can't be recorded in it.
-    pub fn local_writes(&self) -> watch::Receiver<Option<Error>> {
+    /// Why the database can't be written, which can't be recorded in it.
+    pub fn failure(&self) -> Option<Error> {
+        self.writes.borrow().clone()
+    }
+
+    /// Wakes on every process's writes, and holds the [`Self::failure`].
+    pub fn writes(&self) -> watch::Receiver<Option<Error>> {
+        self.lookout.call_once(|| {
+            let (connection, writes) = (Arc::downgrade(&self.connection), self.writes.clone());
+            std::thread::spawn(move || look_out(&connection, &writes));
+        });
         self.writes.subscribe()
     }
 
     fn lock(&self) -> MutexGuard<'_, Connection> {
         // A panic rolls its transaction back, so the connection is still sound.
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Wakes the followers of `writes` when another process has written, or may have. It ends with the store.
+fn look_out(connection: &Weak<Mutex<Connection>>, writes: &watch::Sender<Option<Error>>) {
+    let mut seen = None;
+    loop {
+        std::thread::sleep(LOOK_EVERY);
+        let Some(connection) = connection.upgrade() else { return };
+        let db = connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let version = first(&db, "PRAGMA data_version", (), |row| row.get::<_, i64>(0)).unwrap_or_default();
+        if std::mem::replace(&mut seen, version) != version || version.is_none() {
+            writes.send_modify(|_| {});
+        }
     }
 }
 

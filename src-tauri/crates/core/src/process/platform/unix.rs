@@ -122,7 +122,9 @@ impl Family {
             if started.elapsed() > GRACE {
                 send(living.iter(), Signal::KILL);
             }
-            std::thread::sleep(Duration::from_millis(if started.elapsed() > GRACE { 1 } else { 20 }));
+            // The sandbox's own last process is gone within a millisecond or two.
+            let is_waiting_out_grace = (Duration::from_millis(20)..=GRACE).contains(&started.elapsed());
+            std::thread::sleep(Duration::from_millis(if is_waiting_out_grace { 20 } else { 1 }));
             living = members(&living);
         }
     }
