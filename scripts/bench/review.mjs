@@ -38,11 +38,11 @@ async function* measure({ page, ticket }) {
   await page.run(click, "[role=dialog] [role=combobox]");
   const keystrokes = [];
   for (const [typed, shown] of [
-    ["topic", "4,900 more"],
-    ["topic-4", "1,011 more"],
+    ["topic", "4,950 more"],
+    ["topic-4", "1,061 more"],
     ["topic-999", "topic-999"],
-    ["topic-43", "11 more"],
-    ["topic-", "4,900 more"],
+    ["topic-43", "61 more"],
+    ["topic-", "4,950 more"],
   ]) {
     keystrokes.push(await waitAfter(page, enter, ["[cmdk-input]", typed], "[cmdk-root]", shown));
   }

@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import type { Choice } from "./Field";
 import { fold } from "./fold";
 
-const MOST_SHOWN = 100;
+const MOST_SHOWN = 50;
 
 export type PickerChoice = Choice & { detail?: string };
 
