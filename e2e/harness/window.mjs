@@ -23,6 +23,16 @@ function query(scopes, role, name) {
   return role ? all(within, role, name).find((element) => !element.disabled) : within;
 }
 
+// Runs in the page. WebKit's screenshot can wait for the next paint, which never comes on a page at rest.
+async function keepPainting() {
+  const pixel = document.body.appendChild(document.createElement("div"));
+  pixel.style.cssText = "position: fixed; top: 0; left: 0; width: 1px; height: 1px";
+  pixel.animate({ backgroundColor: ["#80808000", "#80808008"] }, { duration: 200, iterations: Infinity });
+  await document.fonts.ready;
+  await new Promise(requestAnimationFrame);
+  return pixel;
+}
+
 const portable = (name) => (name instanceof RegExp ? [name.source, name.flags] : name);
 
 export class Page {
@@ -100,8 +110,9 @@ export class Page {
   }
 
   async screenshot(file) {
-    await this.run(() => document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => done()))));
+    const pixel = await this.run(keepPainting);
     writeFileSync(file, await this.#driver.takeScreenshot(), "base64");
+    await this.run((pixel) => pixel.remove(), pixel);
   }
 
   /** Serious violations of axe's rules, and a view that is wider than the window. */
