@@ -45,8 +45,7 @@ export function TicketRoute() {
 
 const tab =
   "-mb-px h-8 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-selected:border-ink aria-selected:text-ink";
-// A scrollbar that only appears when needed would have a long diff laid out twice.
-const panel = "relative min-h-0 flex-1 overflow-y-scroll -outline-offset-2";
+const panel = "relative min-h-0 flex-1 overflow-y-auto -outline-offset-2";
 
 function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();

@@ -54,7 +54,7 @@ function RawLog({ step }: { step: Step }) {
         </p>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
-      <div tabIndex={0} className="h-[70vh] overflow-y-scroll rounded-b-lg border-t bg-sunken p-2 -outline-offset-2">
+      <div tabIndex={0} className="h-[70vh] overflow-auto rounded-b-lg border-t bg-sunken px-3 py-2 -outline-offset-2">
         <Loaded query={stored}>
           {() =>
             starts.map((start) => (
