@@ -30,7 +30,8 @@ export default {
       },
       fontSize: { xs: ["12px", "18px"], sm: ["13px", "20px"], base: ["15px", "22px"], lg: ["18px", "26px"] },
       typography: { DEFAULT: { css: Object.fromEntries(proseColors) } },
-      boxShadow: { float: "0 8px 30px rgb(0 0 0 / 0.16), 0 1px 3px rgb(0 0 0 / 0.08)" },
+      // No blur: without a GPU, a wide one adds 100 ms to each keystroke in a dialog.
+      boxShadow: { float: "0 1px 0 2px rgb(0 0 0 / 0.04), 0 3px 0 5px rgb(0 0 0 / 0.025)" },
     },
   },
   plugins: [typography],

@@ -45,7 +45,7 @@ export function TicketRoute() {
 
 const tab =
   "-mb-px h-8 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-selected:border-ink aria-selected:text-ink";
-const panel = "relative min-h-0 flex-1 overflow-y-auto -outline-offset-2";
+const panel = "relative min-h-0 flex-1 overflow-y-auto contain-strict -outline-offset-2";
 
 function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
