@@ -5,17 +5,17 @@ import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { commands, type Project, type ProjectCommands } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { withLine } from "@/features/projects/shellCommand";
 import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
 import { Button, LinkButton } from "@/ui/Button";
 import { TextArea, TextField, type Value } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { Loaded, Loading } from "@/ui/Loaded";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Fields, Page, Section } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { Segmented } from "@/ui/Segmented";
 import { useProject } from "./ProjectRoutes";
-
-const CHECK_TIMEOUT_SECS = 20 * 60;
 
 export function StartRoute() {
   const { t } = useTranslation();
@@ -63,7 +63,7 @@ function StartForm({ project, offered }: { project: Project; offered: ProjectCom
       const chosen = {
         ...settings.commands,
         setup,
-        check: check.trim() ? { line: check, timeout_secs: CHECK_TIMEOUT_SECS } : null,
+        check: withLine(offered.check, check),
         test: check === offered.check?.line ? offered.test : null,
       };
       const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen };
@@ -73,13 +73,7 @@ function StartForm({ project, offered }: { project: Project; offered: ProjectCom
     },
   });
   return (
-    <form
-      className="flex flex-col gap-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.mutate();
-      }}
-    >
+    <Form className="flex flex-col gap-5" disabled={start.isPending} onSubmit={start.mutate}>
       <Fields className="grid-cols-2">
         <AgentChoice value={agent} onChange={setPicked} />
         <TextField
@@ -125,7 +119,7 @@ function StartForm({ project, offered }: { project: Project; offered: ProjectCom
       <Button type="submit" variant="primary" className="self-start" busy={start.isPending}>
         {t(way === "typed" ? "start.analyse" : "start.choose")}
       </Button>
-    </form>
+    </Form>
   );
 }
 

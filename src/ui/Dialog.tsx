@@ -6,6 +6,7 @@ import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Button, IconButton } from "./Button";
+import { Form } from "./Form";
 import { Keys } from "./Keys";
 import { ErrorNotice } from "./Notice";
 
@@ -57,7 +58,7 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
   const { t } = useTranslation();
   return (
     <Dialog {...dialog}>
-      <form
+      <Form
         className="flex min-h-0 flex-col"
         onKeyDownCapture={(event) => {
           if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -65,12 +66,8 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
           event.stopPropagation();
           event.currentTarget.requestSubmit();
         }}
-        onSubmit={(event) => {
-          event.preventDefault();
-          // React passes events up through portals, to the form of the page behind.
-          event.stopPropagation();
-          if (!disabled && !state?.isPending) onSubmit();
-        }}
+        disabled={disabled || state?.isPending}
+        onSubmit={onSubmit}
       >
         <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-4 pb-1 empty:hidden">{children}</div>
         <div className="flex flex-col gap-3 px-5 py-4">
@@ -86,7 +83,7 @@ export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, c
             </Button>
           </div>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

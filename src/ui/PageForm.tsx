@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useBlocker } from "react-router";
 import { Button } from "./Button";
 import { FormDialog } from "./Dialog";
+import { Form } from "./Form";
 import { ErrorNotice } from "./Notice";
 
 type Props = {
@@ -15,24 +16,20 @@ type Props = {
   changed: boolean;
   /** It makes something new, so it can be submitted as it comes. */
   creates?: boolean;
+  disabled?: boolean;
   children: ReactNode;
 };
 
 /** A long form, whose button and error stay in view. It asks before its changes are left behind. */
-export function PageForm({ submit, onSubmit, state, changed, creates, children }: Props) {
+export function PageForm({ submit, onSubmit, state, changed, creates, disabled, children }: Props) {
   const { t } = useTranslation();
+  const isReady = (changed || creates) && !disabled;
   const leaving = useBlocker(
     ({ currentLocation, nextLocation }) =>
       changed && !state.isPending && currentLocation.pathname !== nextLocation.pathname,
   );
   return (
-    <form
-      className="flex flex-col gap-6"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit();
-      }}
-    >
+    <Form className="flex flex-col gap-6" disabled={!isReady || state.isPending} onSubmit={onSubmit}>
       {children}
       <div className="sticky bottom-0 -mt-2 -mb-6 flex flex-col gap-2 border-t bg-surface py-3">
         <ErrorNotice error={state.error} />
@@ -46,7 +43,7 @@ export function PageForm({ submit, onSubmit, state, changed, creates, children }
               </>
             )}
           </p>
-          <Button type="submit" variant="primary" busy={state.isPending} disabled={!changed && !creates}>
+          <Button type="submit" variant="primary" busy={state.isPending} disabled={!isReady}>
             {submit}
           </Button>
         </div>
@@ -61,6 +58,6 @@ export function PageForm({ submit, onSubmit, state, changed, creates, children }
           onClose={leaving.reset}
         />
       )}
-    </form>
+    </Form>
   );
 }

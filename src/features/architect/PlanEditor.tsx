@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { commands, type PlannedSubtask } from "@/api/bindings";
 import { Button, IconButton } from "@/ui/Button";
 import { Field, TextArea, TextField } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { ErrorNotice } from "@/ui/Notice";
 import { Picker } from "@/ui/Picker";
 import { useStored } from "@/ui/stored";
@@ -31,13 +32,7 @@ export function PlanEditor({ ticketId, planId, proposed }: Props) {
     ),
   }));
   return (
-    <form
-      className="divide-y border-t"
-      onSubmit={(event) => {
-        event.preventDefault();
-        approve.mutate();
-      }}
-    >
+    <Form className="divide-y border-t" disabled={approve.isPending} onSubmit={approve.mutate}>
       {plan.length > 0 && <LazyGraph boxes={boxes} boxHeight={52} />}
       {plan.map((subtask, place) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a planned subtask is known by its place
@@ -60,7 +55,7 @@ export function PlanEditor({ ticketId, planId, proposed }: Props) {
           </Button>
         </div>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -11,9 +11,9 @@ import { Loading } from "@/ui/Loaded";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Card, Fields, Section } from "@/ui/Page";
 import { LinesField, MinutesField } from "@/ui/ParsedField";
+import { withLine } from "./shellCommand";
 
 const kinds = ["setup", "check", "test"] as const;
-const DEFAULT_TIMEOUT_SECS = 20 * 60;
 
 type Props = Value<ProjectCommands> & { projectId: string; children: ReactNode };
 
@@ -92,7 +92,6 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
 
 function CommandField({ kind, value, onChange }: Value<ShellCommand | null> & { kind: (typeof kinds)[number] }) {
   const { t } = useTranslation();
-  const timeout_secs = value?.timeout_secs ?? DEFAULT_TIMEOUT_SECS;
   return (
     <div className="flex gap-3">
       <TextField
@@ -101,13 +100,13 @@ function CommandField({ kind, value, onChange }: Value<ShellCommand | null> & { 
         label={t(`commands.${kind}.label`)}
         hint={t(`commands.${kind}.hint`)}
         value={value?.line ?? ""}
-        onChange={(line) => onChange(line.trim() ? { line, timeout_secs } : null)}
+        onChange={(line) => onChange(withLine(value, line))}
       />
       {value && (
         <MinutesField
           className="w-32"
           label={t("agent.timeout")}
-          value={timeout_secs}
+          value={value.timeout_secs}
           onChange={(seconds) => onChange({ ...value, timeout_secs: seconds })}
         />
       )}

@@ -2,6 +2,7 @@ import { FolderGit2, GitMerge, Ticket } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Button } from "@/ui/Button";
+import { Form } from "@/ui/Form";
 import { ErrorNotice } from "@/ui/Notice";
 import { PathField } from "@/ui/PathField";
 import { paths } from "@/ui/paths";
@@ -33,12 +34,10 @@ export function Welcome() {
           </li>
         ))}
       </ol>
-      <form
+      <Form
         className="flex w-full flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          creation.create({ path_or_url: source });
-        }}
+        disabled={creation.state.isPending}
+        onSubmit={() => creation.create({ path_or_url: source })}
       >
         <PathField
           autoFocus
@@ -56,7 +55,7 @@ export function Welcome() {
           </Button>
           {creation.state.isPending && <Button onClick={creation.cancel}>{t("common.cancel")}</Button>}
         </div>
-      </form>
+      </Form>
     </div>
   );
 }

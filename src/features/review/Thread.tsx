@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Button, IconButton } from "@/ui/Button";
 import { TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { Markdown } from "@/ui/Markdown";
 import { type Place, placeKey, useDraft } from "./draft";
 import type { Fix } from "./fix";
@@ -65,13 +66,7 @@ function Thread({ reviewer, own, editing, onEditing, onChange }: Props) {
         </div>
       )}
       {editing && (
-        <form
-          className={`${card} flex flex-col gap-2 p-2.5`}
-          onSubmit={(event) => {
-            event.preventDefault();
-            onEditing(false);
-          }}
-        >
+        <Form className={`${card} flex flex-col gap-2 p-2.5`} onSubmit={() => onEditing(false)}>
           <TextArea
             autoFocus
             onKeyUp={(event) => event.key === "Escape" && onEditing(false)}
@@ -86,7 +81,7 @@ function Thread({ reviewer, own, editing, onEditing, onChange }: Props) {
               {t("comment.add")}
             </Button>
           </div>
-        </form>
+        </Form>
       )}
       {!editing && own && (
         <div className={`${card} py-1 pr-1 pb-2 pl-3`}>

@@ -12,6 +12,7 @@ import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
 import { TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { useStored } from "@/ui/stored";
@@ -123,13 +124,7 @@ function Answer({ ticket, hint }: Props & { hint?: string }) {
     onSuccess: () => setTyped(null),
   });
   return (
-    <form
-      className="mt-1 flex max-w-180 flex-col gap-2 text-ink"
-      onSubmit={(event) => {
-        event.preventDefault();
-        send.mutate();
-      }}
-    >
+    <Form className="mt-1 flex max-w-180 flex-col gap-2 text-ink" disabled={send.isPending} onSubmit={send.mutate}>
       {ticket.summary && <Markdown text={ticket.summary} />}
       <TextArea
         required
@@ -152,7 +147,7 @@ function Answer({ ticket, hint }: Props & { hint?: string }) {
         )}
       </div>
       {splitting && <ArchitectDialog ticket={ticket} onClose={() => setSplitting(false)} />}
-    </form>
+    </Form>
   );
 }
 

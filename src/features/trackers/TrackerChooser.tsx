@@ -5,6 +5,7 @@ import { commands, type TrackerRef, type TuleapItem, type TuleapSite } from "@/a
 import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
 import { type Choice, Field, SelectField } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { ErrorNotice } from "@/ui/Notice";
 import { Fields } from "@/ui/Page";
 import { Picker } from "@/ui/Picker";
@@ -19,19 +20,13 @@ export function TrackerChooser({ sites, onChoose }: Props) {
   const resolve = useMutation({ mutationFn: () => commands.connectTracker(login), onSuccess: onChoose });
   return (
     <Fields>
-      <form
-        className="flex flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          resolve.mutate();
-        }}
-      >
+      <Form className="flex flex-col gap-3" disabled={resolve.isPending} onSubmit={resolve.mutate}>
         <LoginFields value={login} onChange={setLogin} />
         <ErrorNotice error={resolve.error} />
         <Button type="submit" variant="primary" className="self-start" busy={resolve.isPending}>
           {t("tracker.useUrl")}
         </Button>
-      </form>
+      </Form>
       {sites[0] && <TuleapLists sites={sites} first={sites[0].url} onChoose={onChoose} />}
     </Fields>
   );
