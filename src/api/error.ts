@@ -14,3 +14,9 @@ export function toError(thrown: unknown): OrchaiError {
     hint: i18next.t("fault.hint"),
   };
 }
+
+/** What failed and what to do next, for a place that takes a single text. */
+export function errorText(thrown: unknown): string {
+  const { message, hint } = toError(thrown);
+  return `${message} ${hint}`;
+}

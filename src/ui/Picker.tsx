@@ -9,7 +9,8 @@ import { fold } from "./fold";
 
 const MOST_SHOWN = 50;
 
-export type PickerChoice = Choice & { detail?: string };
+/** One that was `found` by what is typed shows whatever its label says. */
+type PickerChoice = Choice & { detail?: string; found?: boolean };
 
 type Props = Pick<ComponentProps<"button">, "id" | "aria-label" | "aria-describedby" | "className" | "disabled"> & {
   choices: PickerChoice[];
@@ -42,7 +43,7 @@ export function Picker({
   const [search, setSearch] = useState("");
   const folded = useMemo(() => choices.map(({ label, detail }) => fold(`${label} ${detail ?? ""}`)), [choices]);
   const wanted = fold(search);
-  const matches = choices.filter((_, index) => folded[index]?.includes(wanted));
+  const matches = choices.filter(({ found }, index) => found || folded[index]?.includes(wanted));
   const type = (text: string) => {
     setSearch(text);
     onSearch?.(text);

@@ -7,10 +7,9 @@ import { Pause as PauseIcon, Play } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type Pause, type QueueStatus } from "@/api/bindings";
-import { toError } from "@/api/error";
+import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
 import { reference } from "@/api/ticket";
-import { say } from "@/i18n/engine";
 import { formatDollars, formatMoment, formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
@@ -42,7 +41,7 @@ function reason(t: TFunction, pause: Pause): string {
     case "github":
     case "team":
     case "repeated_failure":
-      return t(`queue.pause.${pause.reason}`, { message: say(pause.error.message), hint: say(pause.error.hint) });
+      return t(`queue.pause.${pause.reason}`, { error: errorText(pause.error) });
     case "usage_limit":
       return t("queue.pause.usage_limit", { agent: pause.agent, until: formatMoment(pause.until) });
     case "daily_cap":
@@ -129,10 +128,7 @@ function ResumeButton() {
 export function PauseBanner() {
   const { t } = useTranslation();
   const queue = useQuery(queries.queue());
-  if (queue.error) {
-    const { message, hint } = toError(queue.error);
-    return <Banner icon={PauseIcon} text={`${message} ${hint}`} />;
-  }
+  if (queue.error) return <Banner icon={PauseIcon} text={errorText(queue.error)} />;
   return queue.data?.pauses.map((pause) => {
     const text = reason(t, pause);
     return (

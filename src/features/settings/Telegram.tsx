@@ -4,8 +4,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import { commands, type TelegramChat } from "@/api/bindings";
+import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
-import { say } from "@/i18n/engine";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
@@ -29,7 +29,7 @@ export function Telegram() {
             detail={
               stored.waiting > 0 ? t("telegram.waiting", { count: stored.waiting }) : t("telegram.nothingWaiting")
             }
-            problem={stored.last_error ? say(`${stored.last_error.message} ${stored.last_error.hint}`) : undefined}
+            problem={stored.last_error ? errorText(stored.last_error) : undefined}
             testLabel={t("telegram.test")}
             test={() => commands.testTelegram().then(() => <Notice tone="good" title={t("telegram.sent")} />)}
             remove={() => commands.removeTelegram()}

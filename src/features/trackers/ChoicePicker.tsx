@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Choice } from "@/api/bindings";
-import { toError } from "@/api/error";
+import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
 import { useSettled } from "@/ui/clock";
 import type { Value } from "@/ui/Field";
@@ -34,6 +34,7 @@ export function ChoicePicker({ value, onChange, choices, multiple, usersOf, type
   const offered = new Map(
     [...literal, ...choices, ...(users.data ?? []), ...value].map((choice) => [choice.id, choice]),
   );
+  const found = new Set(users.data?.map(({ id }) => id));
   const pick = (option: { value: string }) => {
     const choice = offered.get(option.value.slice("id:".length));
     if (!choice) return;
@@ -41,12 +42,10 @@ export function ChoicePicker({ value, onChange, choices, multiple, usersOf, type
     if (!multiple) onChange([choice]);
     else onChange(others.length < value.length ? others : [...value, choice]);
   };
-  const usersHint = users.error
-    ? toError(users.error).message
-    : t(users.isFetching ? "common.loading" : "filter.findUsers");
+  const usersHint = users.error ? errorText(users.error) : t(users.isFetching ? "common.loading" : "filter.findUsers");
   return (
     <Picker
-      choices={[...offered.values()].map(toOption)}
+      choices={[...offered.values()].map((choice) => ({ ...toOption(choice), found: found.has(choice.id) }))}
       selected={value.map(toOption)}
       multiple={multiple}
       onPick={pick}

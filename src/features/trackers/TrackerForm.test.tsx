@@ -2,7 +2,7 @@ import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
 import type { FilterGroup, TrackerField, TrackerStructure } from "@/api/bindings";
 import { project, refusal } from "@/testing/samples";
-import { controlled, show } from "@/testing/window";
+import { type Answers, controlled, show } from "@/testing/window";
 import { FilterBuilder } from "./FilterBuilder";
 import { TrackerForm } from "./TrackerForm";
 
@@ -85,15 +85,18 @@ test("a field that the tracker no longer has is named, not swapped for another",
   expect(screen.getByLabelText("Field")).toHaveDisplayValue("Severity (no longer there)");
 });
 
-async function form(save: () => Promise<unknown>) {
-  const match = (id: string) => ({ artifact_id: id, title: "A bug", status: null, reporter: null, url: "" });
-  const preview_tracker = ({ filters }: { filters: FilterGroup[] }) => ({
-    total: 40,
-    closed: 0,
-    matches: (filters.length === 0 ? ["1", "2", "3"] : ["2"]).map(match),
-  });
+const previewOf = (ids: string[]) => ({
+  total: 40,
+  closed: 0,
+  matches: ids.map((artifact_id) => ({ artifact_id, title: "A bug", status: null, reporter: null, url: "" })),
+});
+
+async function form(save: () => Promise<unknown>, answers: Answers = {}) {
+  const preview_tracker = ({ filters }: { filters: FilterGroup[] }) =>
+    previewOf(filters.length === 0 ? ["1", "2", "3"] : ["2"]);
   const view = await show(<TrackerForm project={project} tracker={tracker} structure={structure} save={save} />, {
     preview_tracker,
+    ...answers,
   });
   await screen.findByText("3 of 40 tickets match");
   return view;
@@ -121,4 +124,34 @@ test("the count follows the filter, a ticket that stops matching is not queued, 
   expect(await screen.findByRole("alert")).toHaveTextContent("The disk is full.Free some space.");
   expect(save).toHaveBeenCalledWith(expect.anything(), { queue: "some", artifact_ids: ["2"] });
   expect(screen.getByRole("combobox", { name: "Value" })).toHaveTextContent("Nouveau");
+});
+
+test("no ticket can be queued while the count on the screen is that of an earlier filter", async () => {
+  const previews = [previewOf(["1", "2", "3"]), new Promise(() => {})];
+  const { user, sent } = await form(vi.fn(), { preview_tracker: () => previews.shift() });
+  await user.click(screen.getByRole("radio", { name: "Queue all" }));
+  const submit = screen.getByRole("button", { name: "Add tracker and queue 3 tickets" });
+  expect(submit).toBeEnabled();
+  await user.click(screen.getByRole("button", { name: "Add condition" }));
+  await user.click(screen.getByRole("combobox", { name: "Value" }));
+  await user.click(screen.getByRole("option", { name: "Nouveau" }));
+  expect(submit).toBeDisabled();
+  await waitFor(() => expect(sent("preview_tracker")).toHaveLength(2));
+  expect(submit).toBeDisabled();
+});
+
+async function searchReporters(search_tuleap_users: unknown, text: string) {
+  const { user } = await form(vi.fn(), { search_tuleap_users });
+  await user.click(screen.getByRole("combobox", { name: "Trusted reporters" }));
+  await user.type(screen.getByPlaceholderText("Search"), text);
+}
+
+test("a user whom the site finds is offered, though the name lacks what was typed", async () => {
+  await searchReporters([{ id: "102", label: "Alice Martin (alice)" }], "@alice");
+  expect(await screen.findByRole("option", { name: "Alice Martin (alice)" })).toBeVisible();
+});
+
+test("a search for users that fails says what to do", async () => {
+  await searchReporters(() => Promise.reject(refusal), "alice");
+  expect(await screen.findByText("The disk is full. Free some space.")).toBeVisible();
 });

@@ -42,7 +42,9 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
     await save(config, backlog);
     navigate(paths.project(project.id));
   });
-  const preview = useQuery(queries.trackerPreview(tracker, completed(useSettled(value.filters))));
+  const previewed = useSettled(value.filters);
+  const preview = useQuery(queries.trackerPreview(tracker, completed(previewed)));
+  const isCounting = previewed !== value.filters || preview.isPlaceholderData;
   const newFilter = JSON.stringify(value.filters) !== JSON.stringify(stored?.filters);
   const matches = (newFilter && preview.data?.matches) || [];
   // Only what the user can see on the screen is queued.
@@ -56,7 +58,12 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
   const { options, agent_config } = value;
   const guess = structure.fields.find(({ id }) => id === structure.semantics.priority);
   return (
-    <PageForm submit={submit ?? t(stored ? "common.save" : "tracker.add")} {...form} creates={!stored}>
+    <PageForm
+      submit={submit ?? t(stored ? "common.save" : "tracker.add")}
+      {...form}
+      creates={!stored}
+      disabled={count > 0 && isCounting}
+    >
       <Section title={t("filter.title")} description={t("filter.description")}>
         <Fields>
           <FilterBuilder structure={structure} site={tracker.site_url} {...field("filters")} />

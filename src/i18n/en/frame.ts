@@ -70,7 +70,6 @@ export const frame = {
   },
   queue: {
     title: "Queue",
-
     idle: "Idle",
     starting: "Starting",
     noEngine: "Not running",
@@ -83,12 +82,12 @@ export const frame = {
     resume: "Resume queue",
     emptyHint: "The queue is empty. Tickets join it from a tracker, or when you type one in a project.",
     pause: {
-      team: "In team mode no ticket starts unclaimed, and the tracker is out of reach. Orchai tries again each minute. {{message}} {{hint}}",
+      team: "In team mode no ticket starts unclaimed, and the tracker is out of reach. Orchai tries again each minute. {{error}}",
       user: "You paused the queue. Steps under way run to their end, and no other starts.",
-      blocked: "The queue is paused. {{message}} {{hint}}",
-      repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{message}} {{hint}}",
+      blocked: "The queue is paused. {{error}}",
+      repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{error}}",
       usage_limit: "{{agent}} has reached its usage limit. Its tickets go on by themselves on {{until}}.",
-      github: "GitHub’s tickets are on hold, and go on by themselves. {{message}} {{hint}}",
+      github: "GitHub’s tickets are on hold, and go on by themselves. {{error}}",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",
       awaiting_review_one:
         "Your cap of one fix awaiting review is reached. New tickets start once none is left to review.",

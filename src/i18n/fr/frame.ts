@@ -74,7 +74,6 @@ export const frame: Translation<typeof en> = {
   },
   queue: {
     title: "File d’attente",
-
     idle: "Au repos",
     starting: "Démarrage",
     noEngine: "À l’arrêt",
@@ -88,13 +87,12 @@ export const frame: Translation<typeof en> = {
     emptyHint:
       "La file est vide. Les tickets y arrivent depuis un tracker, ou quand vous en saisissez un dans un projet.",
     pause: {
-      team: "En mode équipe, aucun ticket ne démarre sans être réservé, et le tracker est inaccessible. Orchai réessaie chaque minute. {{message}} {{hint}}",
+      team: "En mode équipe, aucun ticket ne démarre sans être réservé, et le tracker est inaccessible. Orchai réessaie chaque minute. {{error}}",
       user: "Vous avez mis la file en pause. Les étapes en cours vont à leur terme, et aucune autre ne démarre.",
-      blocked: "La file est en pause. {{message}} {{hint}}",
-      repeated_failure:
-        "La file est en pause : trois tickets de suite ont échoué de la même façon. {{message}} {{hint}}",
+      blocked: "La file est en pause. {{error}}",
+      repeated_failure: "La file est en pause : trois tickets de suite ont échoué de la même façon. {{error}}",
       usage_limit: "{{agent}} a atteint sa limite d’utilisation. Ses tickets reprendront automatiquement le {{until}}.",
-      github: "Les tickets GitHub sont suspendus et reprendront automatiquement. {{message}} {{hint}}",
+      github: "Les tickets GitHub sont suspendus et reprendront automatiquement. {{error}}",
       daily_cap: "La dépense du jour a atteint le plafond de {{cap}}. Le travail reprendra à minuit.",
       awaiting_review_one:
         "Votre plafond d’un correctif à relire est atteint. Les nouveaux tickets démarreront quand il n’en restera plus.",
