@@ -1,10 +1,8 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { toast } from "sonner";
-import type { Ticket } from "@/api/bindings";
-import { queries } from "@/api/queries";
+import { commands, type Ticket } from "@/api/bindings";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
@@ -16,12 +14,10 @@ const MOST_READ = 200;
 /** Leads to the next fix in the inbox's order. The button shows once this one has been dealt with. */
 export function NextFix({ ticket }: { ticket: Ticket }) {
   const { t } = useTranslation();
-  const [client, navigate] = [useQueryClient(), useNavigate()];
+  const navigate = useNavigate();
   const { mutate: go } = useAction(async () => {
-    const fixes = await client.fetchQuery({
-      ...queries.tickets(null, { ...views.review, limit: MOST_READ }),
-      staleTime: 0,
-    });
+    // Not a query, which any ticket's change would cancel.
+    const fixes = await commands.listProcessedTickets(null, { ...views.review, limit: MOST_READ });
     const next = fixes[fixes.findIndex(({ id }) => id === ticket.id) + 1] ?? fixes.find(({ id }) => id !== ticket.id);
     if (!next) toast(t("apply.last"));
     navigate(next ? paths.ticket(next.project_id, next.id) : paths.inbox);
