@@ -74,9 +74,10 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
 function Content({ ticketId, content }: { ticketId: string; content: TicketContent }) {
   const { t } = useTranslation();
   const fields = [
+    // As Markdown, a reporter's name could hide part of itself.
     { label: t("ticket.reporter"), value: content.reporter },
     { label: t("tickets.status"), value: content.status },
-    ...content.fields,
+    ...content.fields.map(({ label, value }) => ({ label, value: value && <Markdown text={value} /> })),
   ];
   return (
     <div className="flex flex-col gap-3">
@@ -94,9 +95,7 @@ function Content({ ticketId, content }: { ticketId: string; content: TicketConte
             value && (
               <div key={index} className="contents">
                 <dt className="text-faint text-xs wrap-anywhere">{label}</dt>
-                <dd>
-                  <Markdown text={value} />
-                </dd>
+                <dd className="wrap-anywhere">{value}</dd>
               </div>
             ),
         )}
