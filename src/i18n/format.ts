@@ -12,7 +12,8 @@ function perLanguage<T>(make: (language: string) => T): () => T {
 
 const moment = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium", timeStyle: "short" }));
 const day = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium" }));
-const relative = perLanguage((it) => new Intl.RelativeTimeFormat(it, { style: "narrow" }));
+// The narrow style of French is a bare "-5 min".
+const relative = perLanguage((it) => new Intl.RelativeTimeFormat(it, { style: it === "fr" ? "short" : "narrow" }));
 
 export function formatMoment(at: string): string {
   return moment().format(new Date(at));

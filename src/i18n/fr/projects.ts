@@ -10,7 +10,7 @@ export const projects: Translation<typeof en> = {
     },
     tickets: {
       title: "Donnez-lui des tickets",
-      text: "Surveillez un tracker Tuleap avec un filtre, ou saisissez un ticket.",
+      text: "Surveillez un tracker Tuleap ou un dépôt GitHub avec un filtre, ou saisissez un ticket.",
     },
     review: {
       title: "Relisez et appliquez",
