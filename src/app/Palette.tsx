@@ -8,7 +8,7 @@ import { useNavigate } from "react-router";
 import { queries } from "@/api/queries";
 import { reference } from "@/api/ticket";
 import { useSettled } from "@/ui/clock";
-import { commandGroups, keysOf } from "@/ui/commands";
+import { commandGroups, shownKeys } from "@/ui/commands";
 import { fold } from "@/ui/fold";
 import { Keys } from "@/ui/Keys";
 import { ErrorNotice } from "@/ui/Notice";
@@ -23,7 +23,7 @@ const heading = (text: string) => <p className="px-2 pt-2 pb-1 font-medium text-
 export function Palette({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
-  const [groups] = useState(() => commandGroups().reverse());
+  const [groups] = useState(commandGroups);
   const [opener] = useState(document.activeElement);
   const [typed, setTyped] = useState("");
   const [pointed, setPointed] = useState("");
@@ -98,11 +98,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
                         >
                           {command.icon && <command.icon className="text-faint" />}
                           <span className="flex-1 truncate">{command.label}</span>
-                          {keysOf(command)
-                            .slice(0, 1)
-                            .map((keys) => (
-                              <Keys key={keys} keys={keys} className="text-faint" />
-                            ))}
+                          <Keys keys={shownKeys(command)} className="text-faint" />
                         </Command.Item>
                       ))}
                     </Command.Group>

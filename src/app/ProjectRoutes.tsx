@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-
 import { Outlet, useOutletContext, useParams } from "react-router";
 import type { Project } from "@/api/bindings";
 import { queries } from "@/api/queries";

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { commandGroups, keysOf } from "@/ui/commands";
+import { commandGroups, shownKeys } from "@/ui/commands";
 import { Dialog } from "@/ui/Dialog";
 import { Keys } from "@/ui/Keys";
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
-  const [groups] = useState(() => commandGroups().reverse());
+  const [groups] = useState(commandGroups);
   return (
     <Dialog wide title={t("keys.sheet")} description={t("keys.sheetHint")} onClose={onClose}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else that takes the focus */}
@@ -18,17 +18,16 @@ export function ShortcutSheet({ onClose }: { onClose: () => void }) {
                 <section key={group} className="mb-4 break-inside-avoid">
                   <h3 className="mb-1 font-medium text-faint text-xs">{group}</h3>
                   <dl>
-                    {commands.flatMap((command) =>
-                      keysOf(command)
-                        .slice(0, 1)
-                        .map((keys) => (
-                          <div key={keys} className="flex items-center justify-between gap-3 py-1">
+                    {commands.map(
+                      (command) =>
+                        command.keys && (
+                          <div key={shownKeys(command)} className="flex items-center justify-between gap-3 py-1">
                             <dt>{command.label}</dt>
                             <dd className="flex text-muted">
-                              <Keys spoken keys={keys} />
+                              <Keys spoken keys={shownKeys(command)} />
                             </dd>
                           </div>
-                        )),
+                        ),
                     )}
                   </dl>
                 </section>

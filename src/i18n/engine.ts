@@ -2,7 +2,7 @@
 // them in the window's language. locales/README.md describes the catalogue.
 
 type Section = Record<string, string>;
-export type Catalogue = { sentences: Section; phrases: Section };
+type Catalogue = { sentences: Section; phrases: Section };
 
 /** A longer text is a program's output, and trying every template on it would be slow. */
 const LONGEST_SENTENCE = 1500;

@@ -6,6 +6,7 @@ import userEvent from "@testing-library/user-event";
 import { type ReactNode, useState } from "react";
 import { createMemoryRouter, RouterProvider } from "react-router";
 import { createQueryClient, refreshOnEvents } from "@/api/events";
+import type { Value } from "@/ui/Field";
 
 /** Answers by command name. A function is called with the command's arguments. */
 export type Answers = Record<string, unknown>;
@@ -32,17 +33,15 @@ export async function show(element: ReactNode, answers: Answers = {}) {
   return { ...view, user: userEvent.setup({ delay: null }), sent };
 }
 
-type Control<T> = { value: T; onChange: (value: T) => void };
-
-function Holder<T>({ initial, control }: { initial: T; control: (props: Control<T>) => ReactNode }) {
+function Holder<T>({ initial, control }: { initial: T; control: (props: Value<T>) => ReactNode }) {
   const [value, onChange] = useState(initial);
   return control({ value, onChange });
 }
 
 /** Holds a control's value, as a form would. `current()` reads it. */
-export function controlled<T>(initial: T, control: (props: Control<T>) => ReactNode) {
+export function controlled<T>(initial: T, control: (props: Value<T>) => ReactNode) {
   let latest = initial;
-  const watched = (props: Control<T>) => {
+  const watched = (props: Value<T>) => {
     latest = props.value;
     return control(props);
   };

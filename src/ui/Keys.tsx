@@ -7,9 +7,6 @@ const signs: Record<string, string> = {
   Alt: onMac ? "⌥" : "Alt",
   Shift: "⇧",
   Enter: "↵",
-  Escape: "Esc",
-  ArrowUp: "↑",
-  ArrowDown: "↓",
   ArrowLeft: "←",
   ArrowRight: "→",
 };
@@ -17,7 +14,8 @@ const signs: Record<string, string> = {
 const sign = (key: string) => signs[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 
 /** A command's keys, with a cap for each press. It is no part of the name of the control around it. */
-export function Keys({ keys, spoken, className }: { keys: string; spoken?: boolean; className?: string }) {
+export function Keys({ keys, spoken, className }: { keys?: string; spoken?: boolean; className?: string }) {
+  if (!keys) return null;
   return (
     <span aria-hidden={!spoken} className={clsx("inline-flex shrink-0 gap-1", className)}>
       {keys.split(" ").map((press, index) => (

@@ -28,7 +28,7 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
             >
               <Icon className="opacity-70" />
               {label}
-              {keys && <Keys keys={keys} className="ml-auto pl-4 text-faint" />}
+              <Keys keys={keys} className="ml-auto pl-4 text-faint" />
             </DropdownMenu.Item>
           ))}
         </DropdownMenu.Content>

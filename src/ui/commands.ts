@@ -16,13 +16,15 @@ export type Command = {
   keysOnly?: boolean;
 };
 
-export type CommandGroup = { group: string; commands: Command[] };
+type CommandGroup = { group: string; commands: Command[] };
 
 /** In the order of mounting, so the last has the say on a key. */
 const mounted = new Set<CommandGroup>();
 let unbind = () => {};
 
-export const keysOf = ({ keys = [] }: Command) => [keys].flat();
+const keysOf = ({ keys = [] }: Command) => [keys].flat();
+
+export const shownKeys = (command: Command) => keysOf(command)[0];
 
 /** Commands that are `false` or `undefined` are left out. Nothing needs memoising. */
 export function useCommands(group: string, commands: (Command | false | undefined)[]) {
@@ -44,11 +46,11 @@ export function useCommands(group: string, commands: (Command | false | undefine
   }, [keys]);
 }
 
-/** The commands of this moment, under their headings. */
+/** The commands of this moment, under their headings. Those of the view come first. */
 export function commandGroups(): CommandGroup[] {
   const groups = new Map<string, Command[]>();
   for (const { group, commands } of mounted) groups.set(group, [...(groups.get(group) ?? []), ...commands]);
-  return [...groups].map(([group, commands]) => ({ group, commands }));
+  return [...groups].map(([group, commands]) => ({ group, commands })).reverse();
 }
 
 const allCommands = () => [...mounted].flatMap(({ commands }) => commands);
@@ -72,9 +74,7 @@ const OVERLAYS = "[role=dialog], [role=menu]";
 function pressed(key: string, event: KeyboardEvent) {
   const command = allCommands().findLast((command) => keysOf(command).includes(key));
   if (!command || event.defaultPrevented || event.isComposing || document.querySelector(OVERLAYS)) return;
-  const focusIsOn = (selector: string) => event.target instanceof Element && event.target.matches(selector);
-  if (focusIsOn(FIELDS) && !command.whileTyping) return;
-  if ((key === "Enter" || key === "Space") && focusIsOn("a, button, input, summary")) return;
+  if (event.target instanceof Element && event.target.matches(FIELDS) && !command.whileTyping) return;
   event.preventDefault();
   command.run();
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 /** `after` are the boxes that must be done first, and `partOf` the one that it was split from. */
-export type Box = { id: string; after: string[]; partOf?: string; content: ReactNode };
+type Box = { id: string; after: string[]; partOf?: string; content: ReactNode };
 
 type BoxNode = Node<{ content: ReactNode }>;
 

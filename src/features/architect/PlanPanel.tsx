@@ -23,7 +23,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
   const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
   // The bindings also list the other spellings of "won't fix" that a planner may use.
   const kind = plan.kind === "feature" || plan.kind === "bug" || plan.kind === "task" ? plan.kind : "wont_fix";
-  const settled = ticket.outcome === "applied" || ticket.outcome === "merged";
+  const landed = ticket.outcome === "applied" || ticket.outcome === "merged";
   return (
     <section aria-label={t("plan.title")} className="overflow-clip rounded-lg border">
       <div className="flex h-10 items-center gap-2 pr-1.5 pl-3">
@@ -32,7 +32,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
         <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`plan.kind.${kind}`)}</span>
         <span className="whitespace-nowrap text-muted text-xs">{t(`plan.stage.${stage}`)}</span>
         <code className="flex-1 truncate text-right text-faint text-xs">{feature_branch}</code>
-        {!isOpen(ticket) && !settled && (
+        {!isOpen(ticket) && !landed && (
           <Button variant="ghost" icon={RotateCcw} onClick={() => setReplanning(true)}>
             {t("plan.again")}
           </Button>

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type Ticket, type TicketTree } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { reference } from "@/api/ticket";
+import { hasSpent, isStopped, reference } from "@/api/ticket";
 import { say } from "@/i18n/engine";
 import { formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
@@ -17,7 +17,9 @@ import { LazyGraph } from "./LazyGraph";
 
 const below = (tree: TicketTree): TicketTree[] => tree.subtasks.flatMap((subtask) => [subtask, ...below(subtask)]);
 
-const hasStopped = ({ status }: Ticket) => status === "Error" || status === "Cancelled" || status === "NeedsInput";
+/** One that only waits for subtasks of its own is left out, as they are listed themselves. */
+const needsUser = (ticket: Ticket) =>
+  isStopped(ticket) || (ticket.status === "NeedsInput" && ticket.question !== "subtasks");
 
 /** Every subtask under a ticket as a live graph, and under it those that can't go on without the user. */
 export function Subtasks({ ticketId }: { ticketId: string }) {
@@ -37,10 +39,7 @@ export function Subtasks({ ticketId }: { ticketId: string }) {
           <div className="divide-y border-t">
             <LazyGraph boxes={boxes} boxHeight={92} />
             <ul aria-label={t("plan.stopped")} className="divide-y empty:hidden">
-              {nodes.map(
-                ({ ticket }) =>
-                  hasStopped(ticket) && ticket.question !== "subtasks" && <Stopped key={ticket.id} ticket={ticket} />,
-              )}
+              {nodes.map(({ ticket }) => needsUser(ticket) && <Stopped key={ticket.id} ticket={ticket} />)}
             </ul>
           </div>
         );
@@ -51,12 +50,11 @@ export function Subtasks({ ticketId }: { ticketId: string }) {
 
 function Summary({ node: { ticket, waits_for, spend, pull_request_url } }: { node: TicketTree }) {
   const { t } = useTranslation();
-  const spent = spend.cost_usd !== null || spend.unknown_runs > 0;
   return (
     <div className="relative flex h-full flex-col justify-between px-2.5 py-2 hover:bg-hover">
       <div className="flex items-center gap-2 whitespace-nowrap text-faint text-xs">
         <span>{reference(ticket)}</span>
-        <span className="flex-1 truncate text-right">{spent && formatSpend(spend)}</span>
+        <span className="flex-1 truncate text-right">{hasSpent(spend) && formatSpend(spend)}</span>
         {pull_request_url && (
           <ExternalLink href={pull_request_url} className="z-10 text-accent-ink">
             <GitPullRequest role="img" aria-label={t("ticket.pullRequest")} />

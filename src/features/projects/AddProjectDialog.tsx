@@ -4,17 +4,15 @@ import { FormDialog } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
 import { TextField } from "@/ui/Field";
 import { PathField } from "@/ui/PathField";
-import { paths } from "@/ui/paths";
 import { useCreation } from "./creation";
 
 export function AddProjectDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
-
   const [source, setSource] = useState("");
   const [name, setName] = useState("");
   const [base, setBase] = useState("");
   const [cloneInto, setCloneInto] = useState("");
-  const creation = useCreation(paths.start, onClose);
+  const creation = useCreation(onClose);
   return (
     <FormDialog
       title={t("project.add")}

@@ -5,7 +5,6 @@ import { Button } from "@/ui/Button";
 import { Form } from "@/ui/Form";
 import { ErrorNotice } from "@/ui/Notice";
 import { PathField } from "@/ui/PathField";
-import { paths } from "@/ui/paths";
 import { useCreation } from "./creation";
 
 const steps = [
@@ -17,7 +16,7 @@ const steps = [
 export function Welcome() {
   const { t } = useTranslation();
   const [source, setSource] = useState("");
-  const creation = useCreation(paths.start);
+  const creation = useCreation();
   return (
     <div className="mx-auto flex max-w-lg flex-col items-start gap-6 px-6 py-[9vh]">
       <h1 className="font-semibold text-2xl tracking-tight">{t("welcome.title")}</h1>
@@ -51,7 +50,7 @@ export function Welcome() {
         <ErrorNotice error={creation.state.error} />
         <div className="flex gap-2">
           <Button type="submit" variant="primary" busy={creation.state.isPending}>
-            {t("tracker.useUrl")}
+            {t("common.continue")}
           </Button>
           {creation.state.isPending && <Button onClick={creation.cancel}>{t("common.cancel")}</Button>}
         </div>

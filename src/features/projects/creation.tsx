@@ -7,11 +7,12 @@ import { useNavigate } from "react-router";
 import { type CloneProgress, commands, type NewProject } from "@/api/bindings";
 import { createProject } from "@/api/clone";
 import { showError } from "@/ui/action";
+import { paths } from "@/ui/paths";
 
 type Request = Pick<NewProject, "path_or_url"> & Partial<NewProject>;
 
-/** `pathOf` is where the user goes once the project is there. */
-export function useCreation(pathOf: (projectId: string) => string, onDone?: () => void) {
+/** Once the project is there, the user goes on to its set-up page. */
+export function useCreation(onDone?: () => void) {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const [progress, setProgress] = useState<CloneProgress>();
@@ -20,7 +21,7 @@ export function useCreation(pathOf: (projectId: string) => string, onDone?: () =
       createProject({ name: null, base_branch: null, clone_into: null, settings: null, ...request }, setProgress),
     onMutate: () => setProgress(undefined),
     onSuccess: ({ id }) => {
-      navigate(pathOf(id));
+      navigate(paths.start(id));
       onDone?.();
     },
   });

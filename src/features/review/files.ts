@@ -22,7 +22,7 @@ export function useViewed(worktreeId: string) {
   };
 }
 
-export type TreeRow = { depth: number; name: string; path: string; file?: ChangedFile };
+type TreeRow = { depth: number; name: string; path: string; file?: ChangedFile };
 
 /** Folders and their files, in the diff's order. A folder that holds only another shares its row. */
 export function treeRows(files: ChangedFile[], prefix = "", depth = 0): TreeRow[] {

@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Ticket } from "@/api/bindings";
-import { ArchitectFields, architectDefaults } from "@/ui/ArchitectFields";
 import { FormDialog } from "@/ui/Dialog";
+import { ArchitectFields, architectDefaults } from "./ArchitectFields";
 
 export function ArchitectDialog({ ticket, onClose }: { ticket: Ticket; onClose: () => void }) {
   const { t } = useTranslation();

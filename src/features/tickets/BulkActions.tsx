@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import { commands, type Ticket } from "@/api/bindings";
-import { isOpen } from "@/api/ticket";
+import { canDiscard, isOpen, isStopped } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { showError, useAction } from "@/ui/action";
 import { Button, IconButton } from "@/ui/Button";
@@ -23,14 +23,9 @@ export function BulkActions({ tickets, onSelect }: Props) {
     setDiscarding(false);
     onSelect([...failed.keys()]);
   };
-  const stopped = tickets.filter(({ status }) => status === "Error" || status === "Cancelled");
+  const stopped = tickets.filter(isStopped);
   const open = tickets.filter(isOpen);
-  const unsettled = tickets.filter(
-    (ticket) =>
-      !isOpen(ticket) &&
-      ticket.parent_id === null &&
-      !["applied", "merged", "discarded"].includes(ticket.outcome ?? ""),
-  );
+  const unsettled = tickets.filter(canDiscard);
   const discard = useAction(() => forEach(unsettled, commands.discardTicket));
   return (
     <div className="floating sticky bottom-4 z-20 mx-auto flex items-center gap-2 py-1.5 pr-1.5 pl-3">

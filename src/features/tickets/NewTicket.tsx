@@ -4,12 +4,12 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { type ArchitectOptions, commands } from "@/api/bindings";
-import { ArchitectFields, architectDefaults } from "@/ui/ArchitectFields";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { Checkbox, TextArea, TextField } from "@/ui/Field";
 import { paths } from "@/ui/paths";
+import { ArchitectFields, architectDefaults } from "./ArchitectFields";
 
 /** What was typed is held here rather than in the dialog, so that closing it by mistake loses nothing. */
 export function NewTicketButton({ projectId }: { projectId: string }) {

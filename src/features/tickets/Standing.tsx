@@ -6,7 +6,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { isQueued } from "@/api/ticket";
+import { isQueued, isStopped } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
@@ -28,8 +28,7 @@ export function Standing({ ticket }: Props) {
     </ActionButton>
   );
   const { mutate: retryNow } = useAction(() => commands.retryTicket(ticket.id));
-  const stopped = ticket.status === "Error" || ticket.status === "Cancelled";
-  useCommands(t("report.ticket"), [stopped && { label: t("ticket.retry"), icon: RotateCw, run: retryNow }]);
+  useCommands(t("report.ticket"), [isStopped(ticket) && { label: t("ticket.retry"), icon: RotateCw, run: retryNow }]);
   if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
   if (ticket.status === "Cancelled") {
     if (ticket.tracking.departure) return null;

@@ -51,12 +51,7 @@ export function Steps({ steps }: { steps: Step[] }) {
               defaultOpen={step === steps.at(-1)}
               headerClassName="h-9 pr-1 pl-3"
               summary={<Summary step={step} />}
-              aside={
-                <div className="flex">
-                  <PromptButton step={step} />
-                  <RawLogButton step={step} />
-                </div>
-              }
+              aside={<StepButtons step={step} />}
             >
               {step.error && (
                 <div className="px-3 pb-2">
@@ -81,10 +76,7 @@ export function LiveStep({ ticket }: { ticket: TicketWithDiff }) {
     <Card>
       <div className="flex h-9 items-center gap-2 pr-1 pl-3">
         <Summary step={step} />
-        <div className="flex">
-          <PromptButton step={step} />
-          <RawLogButton step={step} />
-        </div>
+        <StepButtons step={step} />
       </div>
       <StepLog key={step.id} step={step} className={running ? "h-64" : "max-h-64"} />
     </Card>
@@ -133,6 +125,15 @@ function Summary({ step }: { step: Step }) {
 
 function Elapsed({ since }: { since: string }) {
   return formatDuration(useNow(1000) - Date.parse(since));
+}
+
+function StepButtons({ step }: { step: Step }) {
+  return (
+    <div className="flex">
+      <PromptButton step={step} />
+      <RawLogButton step={step} />
+    </div>
+  );
 }
 
 function PromptButton({ step }: { step: Step }) {

@@ -27,7 +27,7 @@ import {
   type TicketWithDiff,
   type Worktree,
 } from "@/api/bindings";
-import { isOpen, isQueued } from "@/api/ticket";
+import { canDiscard, isOpen, isQueued, isSettled } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useAction } from "@/ui/action";
@@ -48,7 +48,6 @@ export function TicketActions({ ticket, worktree, project }: Props) {
   const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
   const open = isOpen(ticket);
   const onDisk = worktree !== undefined && worktree.status !== "Deleted";
-  const settled = ticket.outcome === "applied" || ticket.outcome === "merged" || ticket.outcome === "discarded";
   const whole = ticket.parent_id === null;
   const planned = Boolean(ticket.attempts.at(-1)?.progress.architecture);
   const { url } = ticket.content;
@@ -103,7 +102,7 @@ export function TicketActions({ ticket, worktree, project }: Props) {
           run(() => commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true })),
       },
     !whole &&
-      !settled && {
+      !isSettled(ticket) && {
         label: t("plan.skipSubtask"),
         icon: SkipForward,
         onSelect: () => run(() => commands.skipSubtask(ticket.id)),
@@ -115,15 +114,13 @@ export function TicketActions({ ticket, worktree, project }: Props) {
         onSelect: () => setDialog("restart"),
       },
     !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
-    !open &&
-      whole &&
-      !settled && {
-        label: t("discard.open"),
-        icon: Ban,
-        danger: true,
-        keys: "Shift+d",
-        onSelect: () => setDialog("discard"),
-      },
+    canDiscard(ticket) && {
+      label: t("discard.open"),
+      icon: Ban,
+      danger: true,
+      keys: "Shift+d",
+      onSelect: () => setDialog("discard"),
+    },
   ];
   useCommands(t("report.ticket"), [
     ...items.map((item) => item && { ...item, run: item.onSelect }),

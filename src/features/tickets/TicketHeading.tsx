@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { hasSpent } from "@/api/ticket";
 import { formatSpend } from "@/i18n/format";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Fact, Facts } from "@/ui/Facts";
@@ -29,9 +30,7 @@ export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
           <Fact icon={UserRound} label={t("ticket.assignees")} text={content.assignees.join(", ")} />
         )}
         {ticket.branch_name && <Fact icon={GitBranch} label={t("apply.branch")} text={ticket.branch_name} />}
-        {(spend.cost_usd !== null || spend.unknown_runs > 0) && (
-          <Fact icon={Coins} label={t("usage.cost")} text={formatSpend(spend)} />
-        )}
+        {hasSpent(spend) && <Fact icon={Coins} label={t("usage.cost")} text={formatSpend(spend)} />}
         {content.url && (
           <Outside
             href={content.url}

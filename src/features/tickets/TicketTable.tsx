@@ -14,7 +14,7 @@ import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { Time } from "@/ui/Time";
 
-export type Sorting = { order: TicketOrder; reversed: boolean };
+type Sorting = { order: TicketOrder; reversed: boolean };
 
 type Props = {
   label: string;

@@ -5,7 +5,7 @@ import { GitMerge, History, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type TicketChange, type TicketWithDiff } from "@/api/bindings";
-import { isOpen } from "@/api/ticket";
+import { isOpen, isSettled } from "@/api/ticket";
 import { formatMoment } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
@@ -19,7 +19,6 @@ export function Tracked({ ticket }: Props) {
   const { t } = useTranslation();
   const { id, status, outcome, changes, tracking } = ticket;
   const { departure, claim, in_base, trouble } = tracking;
-  const settled = outcome === "applied" || outcome === "merged" || outcome === "discarded";
   return (
     <>
       {(outcome === "taken_elsewhere" || claim?.mine === false) && <Taken ticket={ticket} />}
@@ -39,7 +38,7 @@ export function Tracked({ ticket }: Props) {
           {t("live.inBaseHint")}
         </Notice>
       )}
-      {changes.length > 0 && !settled && (
+      {changes.length > 0 && !isSettled(ticket) && (
         <Notice tone="warn" icon={History} title={t("live.stale")}>
           <dl
             ref={focusableIfScrolls}

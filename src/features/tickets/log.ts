@@ -8,7 +8,7 @@ import { queries } from "@/api/queries";
 /** A run can print without end, and the window keeps only this much of what it streams. */
 const MOST_STREAMED_LINES = 10_000;
 
-export type LogLine = { key: string; activity: Activity };
+type LogLine = { key: string; activity: Activity };
 
 /** In order and with each batch once, although the two sources overlap. */
 export function mergeLog(stored: LogBatch[], streamed: LogBatch[]): LogLine[] {

@@ -24,7 +24,7 @@ export function TrackerChooser({ sites, onChoose }: Props) {
         <LoginFields value={login} onChange={setLogin} />
         <ErrorNotice error={resolve.error} />
         <Button type="submit" variant="primary" className="self-start" busy={resolve.isPending}>
-          {t("tracker.useUrl")}
+          {t("common.continue")}
         </Button>
       </Form>
       {sites[0] && <TuleapLists sites={sites} first={sites[0].url} onChoose={onChoose} />}

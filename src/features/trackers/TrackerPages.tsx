@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useLocation, useNavigate } from "react-router";
@@ -18,7 +17,6 @@ import { TrackerForm } from "./TrackerForm";
 export function NewTrackerPage({ project, login }: { project: Project; login: ReactNode }) {
   const { t } = useTranslation();
   const sites = useQuery(queries.sites());
-
   const watched = useQuery(queries.trackers(project.id)).data;
   const navigate = useNavigate();
   const [tracker, setTracker] = useState<TrackerRef | undefined>(useLocation().state?.tracker);

@@ -4,6 +4,7 @@ export const frame = {
     add: "Add",
     cancel: "Cancel",
     close: "Close",
+    continue: "Continue",
     dismiss: "Dismiss",
     edit: "Edit",
     editNamed: "Edit {{name}}",

@@ -13,7 +13,6 @@ export const trackers = {
     emptyHint: "Add one, and matching tickets are queued as they arrive.",
     url: "Tracker URL",
     urlHint: "A Tuleap tracker or a GitHub repository, pasted from your browser.",
-    useUrl: "Continue",
     orPick: "or pick it",
     site: "Site",
     tuleapProject: "Tuleap project",

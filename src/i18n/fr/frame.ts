@@ -7,6 +7,7 @@ export const frame: Translation<typeof en> = {
     add: "Ajouter",
     cancel: "Annuler",
     close: "Fermer",
+    continue: "Continuer",
     dismiss: "Masquer",
     edit: "Modifier",
     editNamed: "Modifier {{name}}",

@@ -16,7 +16,6 @@ export const trackers: Translation<typeof en> = {
     emptyHint: "Ajoutez-en un : les tickets qui correspondent seront mis en file dès leur arrivée.",
     url: "URL du tracker",
     urlHint: "Un tracker Tuleap ou un dépôt GitHub, copié depuis votre navigateur.",
-    useUrl: "Continuer",
     orPick: "ou choisissez-le",
     site: "Site",
     tuleapProject: "Projet Tuleap",

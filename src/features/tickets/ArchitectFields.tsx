@@ -1,8 +1,8 @@
 import { useTranslation } from "react-i18next";
 import type { ArchitectOptions, BranchChoice } from "@/api/bindings";
-import { Disclosure } from "./Disclosure";
-import { Checkbox, SelectField, TextField, type Value } from "./Field";
-import { NumberField, WordsField } from "./ParsedField";
+import { Disclosure } from "@/ui/Disclosure";
+import { Checkbox, SelectField, TextField, type Value } from "@/ui/Field";
+import { NumberField, WordsField } from "@/ui/ParsedField";
 
 /** In the window someone is there to read the plan, and this Orchai to run it. */
 export const architectDefaults: ArchitectOptions = {
