@@ -7,6 +7,14 @@ import { waitFor, windowTest } from "./harness/index.mjs";
 
 const background = (page) => page.run(() => getComputedStyle(document.body).backgroundColor);
 
+/** Runs in the page. Each address has its own `main`, so this ends once the view before it has gone. */
+async function go(path) {
+  if ((window.location.hash.slice(1) || "/") === path) return;
+  const before = document.querySelector("main");
+  window.location.hash = path;
+  while (before?.isConnected) await new Promise(requestAnimationFrame);
+}
+
 async function flawsOfEveryView(page, { env }) {
   const tickets = await orchai(env, ["ticket", "list"]);
   const project = `/projects/${tickets[0].project_id}`;
@@ -23,9 +31,7 @@ async function flawsOfEveryView(page, { env }) {
     flaws.push(...(await page.flaws()).map((flaw) => `${where}: ${flaw}`));
   };
   for (const path of ["/", "/settings", "/doctor", ...[...inProject, ...ofTickets].map((rest) => project + rest)]) {
-    await page.run((path) => {
-      window.location.hash = path;
-    }, path);
+    await page.run(go, path);
     await look(path);
   }
   for (const keys of ["?", [Key.CONTROL, "k"], "r", "a"]) {
