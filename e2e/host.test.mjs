@@ -3,30 +3,21 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-
-import { orchai, sampleRepository } from "../scripts/demo/stage.mjs";
+import { orchai } from "../scripts/demo/stage.mjs";
 import { built } from "../scripts/setup.mjs";
 import { waitFor, windowTest } from "./harness/index.mjs";
+import { addProject } from "./harness/project.mjs";
 
-/** A project whose agent starts, says so, and never ends. */
-async function addProject({ folder, env }) {
-  const repository = join(folder, "billing");
-  sampleRepository(repository);
-  await orchai(env, ["project", "add", repository, "--agent", "sh -c 'echo Reading the code; sleep 3600'"]);
-}
-
-async function typeTicket(page, title, description) {
-  await page.within("navigation", "Main").click("link", "billing");
-  await page.click("button", "New ticket");
-  await page.fill("Title", title);
-  await page.fill("Description", description);
-  await page.click("button", "Queue ticket");
-}
+const NEVER_ENDS = { analyst: "echo Reading the code; sleep 3600" };
 
 windowTest("a second launch opens its ticket in the first window, where output is live", async ({ desktop, open }) => {
-  await addProject(desktop);
+  await addProject(desktop, NEVER_ENDS);
   const page = await open();
-  await typeTicket(page, "The total is wrong", "By a cent.");
+  await page.within("navigation", "Main").click("link", "billing");
+  await page.click("button", "New ticket");
+  await page.fill("Title", "The total is wrong");
+  await page.fill("Description", "By a cent.");
+  await page.click("button", "Queue ticket");
   await page.within("log", "Output").sees("Reading the code");
   await page.click("link", "Settings");
   await page.find("heading", "Settings");
@@ -39,7 +30,7 @@ windowTest("a second launch opens its ticket in the first window, where output i
 });
 
 windowTest("SIGTERM puts the running step off, rather than leaving it to be found crashed", async ({ desktop }) => {
-  await addProject(desktop);
+  await addProject(desktop, NEVER_ENDS);
   const { id } = await orchai(desktop.env, ["ticket", "add", "--title", "The total is wrong"]);
   const statuses = async () => (await orchai(desktop.env, ["ticket", "show", id])).steps.map(({ status }) => status);
   const window = await desktop.launch(built("orchai-desktop"), []);

@@ -1,7 +1,7 @@
 // A project with 200 fixes that wait in their worktrees, against one with 20.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { quote } from "shlex";
@@ -31,13 +31,10 @@ async function project(count) {
 
 /** Puts a `git` that counts its runs first on the desktop's PATH. */
 function countGit(desktop) {
-  const [folder, tally] = [join(desktop.folder, "bin"), join(desktop.folder, "tally")];
+  const tally = join(desktop.folder, "tally");
   const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-  mkdirSync(folder);
   writeFileSync(tally, "");
-  const script = `#!/bin/sh\nprintf . >> ${quote(tally)}\nexec ${quote(git)} "$@"\n`;
-  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
-  desktop.env.PATH = `${folder}:${desktop.env.PATH}`;
+  desktop.install("git", `printf . >> ${quote(tally)}\nexec ${quote(git)} "$@"`);
   return () => readFileSync(tally).length;
 }
 
