@@ -1,14 +1,15 @@
 //! The engine's life in this process. It starts beside the window, so a slow login shell doesn't delay that,
 //! and a data folder that can't be opened becomes an error that the window shows.
 
-use crate::events;
+use orchai_core::follower::Follower;
 use orchai_core::process::{self, platform};
 use orchai_core::{Api, Engine, Host, Result, Scope, logging};
 use tauri::{AppHandle, Manager};
 use tokio::sync::{Mutex, OnceCell};
 
-#[derive(Default)]
 pub struct Backend {
+    /// Called before the engine starts, so that it misses no event.
+    follow: fn(&AppHandle, Follower),
     api: OnceCell<Result<Api>>,
     running: Mutex<Option<Running>>,
 }
@@ -39,6 +40,10 @@ pub async fn blocking<T: Send + 'static>(
 }
 
 impl Backend {
+    pub fn new(follow: fn(&AppHandle, Follower)) -> Self {
+        Self { follow, api: OnceCell::new(), running: Mutex::default() }
+    }
+
     async fn start(&self, app: &AppHandle) -> Result<Api> {
         let mut host = Host::current()?;
         if let Some(path) = process::login_path(&host).await {
@@ -46,7 +51,7 @@ impl Backend {
         }
         let api = tokio::task::spawn_blocking(|| Api::open(host)).await??;
         let guards = (logging::init(&api.context().host)?, api.announce_window()?);
-        tokio::spawn(events::forward(app.clone(), api.follow()?));
+        (self.follow)(app, api.follow()?);
         let mut running = self.running.lock().await;
         *running = Some(Running { engine: Engine::start(&api, Scope::Everything), _guards: Box::new(guards) });
         Ok(api)

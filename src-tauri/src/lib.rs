@@ -39,7 +39,7 @@ pub fn run(mut context: Context) -> tauri::Result<()> {
                 .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
                 .build(),
         )
-        .manage(Backend::default())
+        .manage(Backend::new(|app, follower| drop(tokio::spawn(events::forward(app.clone(), follower)))))
         .manage(window::Wanted::default())
         .invoke_handler(ipc.invoke_handler())
         .setup(move |app| {

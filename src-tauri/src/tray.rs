@@ -68,11 +68,9 @@ async fn follow(app: &AppHandle, api: &Api, shown: &mut Option<Shown>) -> Result
 fn read(api: &Api) -> Result<Shown> {
     let needs_user = [TicketStatus::Done, TicketStatus::NeedsInput, TicketStatus::Error];
     let counts = api.count_unsettled_tickets()?;
-    let ends_on_resume =
-        |pause: &Pause| matches!(pause, Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. });
     Ok(Shown {
         waiting: counts.iter().filter(|count| needs_user.contains(&count.status)).map(|count| count.count).sum(),
-        is_paused: api.get_queue_status()?.pauses.iter().any(ends_on_resume),
+        is_paused: api.get_queue_status()?.pauses.iter().any(Pause::needs_resuming),
         language: api.get_language()?,
     })
 }

@@ -645,7 +645,7 @@ export type Plan = {
 	subtasks?: PlannedSubtask[],
 };
 
-export type PlanKind = "feature" | "bug" | "task" | "wont_fix" | "won't_fix" | "wontfix";
+export type PlanKind = "feature" | "bug" | "task" | "wont_fix";
 
 export type PlannedSubtask = {
 	title: string,

@@ -21,8 +21,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
   const { plan, stage, feature_branch } = architecture;
   // Each run of the planner makes a new plan, which edits of the last one don't belong to.
   const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
-  // The bindings also list the other spellings of "won't fix" that a planner may use.
-  const kind = plan.kind === "feature" || plan.kind === "bug" || plan.kind === "task" ? plan.kind : "wont_fix";
+  const { kind } = plan;
   const landed = ticket.outcome === "applied" || ticket.outcome === "merged";
   return (
     <section aria-label={t("plan.title")} className="overflow-clip rounded-lg border">

@@ -1,7 +1,10 @@
 //! `orchai architect`
 
-use crate::session::{Exit, Session};
-use crate::solve::{self, BranchArguments, TicketArguments};
+use crate::display;
+use crate::exit::Exit;
+use crate::follow::see_through;
+use crate::request::{BranchArguments, TicketArguments};
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{ArchitectOptions, Handling, Question};
 
@@ -67,8 +70,8 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let ticket = ticket.queue(session, Handling::Architect { options: options.cleaned()? }).await?;
     let unplanned = session.api.get_ticket_tree(&ticket.id)?.subtasks.is_empty();
     if dry_run && !unplanned {
-        return crate::ticket::show(session, &ticket.id).map(|_| Exit::Done);
+        return display::show(session, &ticket.id).map(|_| Exit::Done);
     }
-    let exit = solve::see_through(session, &ticket.id, watch, jobs).await?;
+    let exit = see_through(session, &ticket.id, watch, jobs).await?;
     Ok(if dry_run && session.api.get_ticket(&ticket.id)?.question == Some(Question::Plan) { Exit::Done } else { exit })
 }

@@ -1,7 +1,7 @@
 //! `orchai completions`
 
+use crate::exit::Exit;
 use crate::output;
-use crate::session::Exit;
 use clap::CommandFactory;
 use clap_complete::Shell;
 

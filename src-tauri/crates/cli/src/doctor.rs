@@ -1,7 +1,8 @@
 //! `orchai doctor`
 
+use crate::exit::Exit;
 use crate::output;
-use crate::session::{Exit, Session};
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{Finding, FindingState};
 

@@ -1,8 +1,8 @@
 //! Shows on stderr what the engine does, in whichever process it runs, while a command waits for something.
 
+use crate::display::LiveTree;
 use crate::output;
 use crate::session::Session;
-use crate::ticket::tree::LiveTree;
 use orchai_core::follower::Follower;
 use orchai_core::model::{Activity, Event, Notification, TicketId};
 use orchai_core::{Engine, Error, Result, notifier, process};

@@ -2,8 +2,11 @@
 
 mod architect;
 mod completions;
+mod display;
 mod doctor;
 mod document;
+mod exit;
+mod follow;
 mod live;
 mod login;
 mod notification;
@@ -13,6 +16,7 @@ mod project;
 mod queue;
 #[cfg(test)]
 mod reference;
+mod request;
 mod run;
 mod session;
 mod settings;
@@ -23,8 +27,9 @@ mod tracker;
 mod worktree;
 
 use clap::{Parser, Subcommand};
+use exit::Exit;
 use orchai_core::{Error, Host, Result};
-use session::{Exit, GlobalOptions, Session};
+use session::{GlobalOptions, Session};
 use std::process::ExitCode;
 
 /// Turns tickets into fixes that you can review and apply.

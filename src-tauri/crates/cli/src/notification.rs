@@ -1,7 +1,8 @@
 //! `orchai notification`
 
+use crate::exit::Exit;
 use crate::output;
-use crate::session::{Exit, Session};
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::NotificationId;
 
@@ -13,7 +14,10 @@ pub enum Command {
         unread: bool,
     },
     /// Mark one notification as read, or all of them
-    Read { id: Option<NotificationId> },
+    Read {
+        /// As `notification list --json` gives it
+        id: Option<NotificationId>,
+    },
 }
 
 pub fn run(session: &Session, command: Command) -> Result<Exit> {

@@ -1,6 +1,6 @@
 //! Writing to the terminal. Text from tickets and agents passes through here, and can't steer it.
 
-use crate::session::Exit;
+use crate::exit::Exit;
 use chrono::Local;
 use orchai_core::model::Timestamp;
 use orchai_core::{Error, ErrorCode};

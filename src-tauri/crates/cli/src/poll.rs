@@ -1,6 +1,7 @@
 //! `orchai poll`
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::PollReport;
 

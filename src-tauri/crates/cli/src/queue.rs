@@ -1,7 +1,8 @@
 //! `orchai queue`
 
-use crate::session::{Exit, Session};
-use crate::ticket;
+use crate::display;
+use crate::exit::Exit;
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::QueueStatus;
 
@@ -35,7 +36,7 @@ pub fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
 pub fn describe(status: &QueueStatus) -> String {
     let mut lines: Vec<_> = status.pauses.iter().map(|pause| format!("Paused. {pause}")).collect();
     let tickets = [status.running.as_slice(), &status.pending].concat();
-    lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { ticket::table(&tickets) });
+    lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { display::table(&tickets) });
     if let more @ 1.. = status.pending_count as usize - status.pending.len() {
         lines.push(format!("and {more} more"));
     }

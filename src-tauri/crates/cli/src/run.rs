@@ -1,8 +1,9 @@
 //! `orchai run`
 
+use crate::exit::Exit;
 use crate::live::Live;
-use crate::session::{Exit, Session};
-use crate::{output, queue};
+use crate::session::Session;
+use crate::{output, poll, queue};
 use orchai_core::model::Pause;
 use orchai_core::{Engine, Result, Scope};
 
@@ -20,12 +21,7 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
     let api = &session.api;
     let project = session.options.project.as_ref().map(|_| session.project()).transpose()?;
     let polls = api.poll_trackers(project.as_ref().map(|project| &project.id)).await?;
-    for poll in &polls {
-        output::progress(&match &poll.error {
-            Some(error) => format!("{}: {error}", poll.label),
-            None => format!("{}: {} queued", poll.label, poll.queued),
-        });
-    }
+    polls.iter().for_each(|report| output::progress(&poll::describe(report)));
     api.look_at_pull_requests().await.unwrap_or_else(|error| output::error(&error));
     if api.get_queue_status()?.engine_running {
         output::progress(
@@ -38,13 +34,11 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
 
     let status = api.get_queue_status()?;
     session.print(&status, queue::describe);
-    let until_resumed =
-        |pause: &Pause| matches!(pause, Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. });
     Ok(if watch {
         Exit::Done
     } else if polls.iter().any(|poll| poll.error.is_some()) {
         Exit::Failed
-    } else if status.pauses.iter().any(until_resumed)
+    } else if status.pauses.iter().any(Pause::needs_resuming)
         || !finished
         || (status.pending_count > 0 && !status.pauses.is_empty())
     {

@@ -16,15 +16,6 @@ pub struct GlobalOptions {
     pub json: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    Failed = 1,
-    WrongUsage = 2,
-    /// Unfinished, and waiting for a person or a quota.
-    Waiting = 3,
-}
-
 pub struct Session {
     pub api: Api,
     pub options: GlobalOptions,

@@ -1,6 +1,7 @@
 //! `orchai stats`
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 use crate::{document, output};
 use orchai_core::Result;
 use orchai_core::model::{Period, Share, Stats, Tally};

@@ -1,7 +1,8 @@
 //! `orchai worktree`
 
+use crate::exit::Exit;
 use crate::output;
-use crate::session::{Exit, Session};
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{TicketId, Worktree, WorktreeState, WorktreeStatus};
 use serde::Serialize;

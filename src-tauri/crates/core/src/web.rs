@@ -1,6 +1,9 @@
 //! What the clients of remote services share: which addresses a secret may be sent to, and how.
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::model::Timestamp;
+use chrono::DateTime;
+use reqwest::header::{DATE, HeaderMap};
 use reqwest::{ClientBuilder, redirect};
 use std::time::Duration;
 use url::{Host, Url};
@@ -74,6 +77,11 @@ pub fn unreachable(site: &str, cause: reqwest::Error) -> Error {
         format!("{site} can't be reached: {}.", root_cause(&cause.without_url())),
         "Check the address, your network or VPN, and your proxy settings.",
     )
+}
+
+/// The server's clock when it answered.
+pub fn date(headers: &HeaderMap) -> Option<Timestamp> {
+    Some(Timestamp(DateTime::parse_from_rfc2822(headers.get(DATE)?.to_str().ok()?).ok()?.to_utc()))
 }
 
 pub fn root_cause(error: &dyn std::error::Error) -> String {

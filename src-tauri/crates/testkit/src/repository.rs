@@ -131,9 +131,13 @@ impl Repository {
 
     /// Writes `files`, commits them and returns the commit's id.
     pub fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
-        for (file, content) in files {
+        let mut add = vec!["add", "--force", "--"];
+        for &(file, content) in files {
             self.write(file, content);
-            self.git(&["add", "--force", "--", file]);
+            add.push(file);
+        }
+        if !files.is_empty() {
+            self.git(&add);
         }
         self.git(&["commit", "--allow-empty", "--message", message]);
         self.git(&["rev-parse", "HEAD"])

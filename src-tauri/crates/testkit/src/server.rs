@@ -8,7 +8,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::thread::JoinHandle;
 use tokio::sync::oneshot;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Transport {
     Plain,
     /// TLS, with a certificate from an authority that no system knows.
@@ -31,8 +31,8 @@ struct Identity {
 }
 
 impl Server {
-    pub fn start(routes: Router, transport: Transport, port: u16) -> Self {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).unwrap();
+    pub fn start(routes: Router, transport: Transport) -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         listener.set_nonblocking(true).unwrap();
         let identity = identity(transport);
         let url = format!("{}://{}", if identity.is_some() { "https" } else { "http" }, listener.local_addr().unwrap());

@@ -2,8 +2,9 @@
 
 mod stored;
 
+use crate::exit::Exit;
 use crate::output;
-use crate::session::{Exit, Session};
+use crate::session::Session;
 use orchai_core::model::{
     Choice, GithubAccount, GithubLogin, GithubRole, TelegramBot, TelegramChat, TelegramLogin, TuleapAccount,
     TuleapLogin,

@@ -4,9 +4,10 @@ mod options;
 mod render;
 mod sharing;
 
+use crate::display::describe_run;
+use crate::exit::Exit;
 use crate::output;
-use crate::session::{Exit, Session};
-use crate::ticket::describe_run;
+use crate::session::Session;
 use options::Options;
 use orchai_core::model::{CloneProgress, CommandRun, NewProject, Project, ProjectChanges, ProjectSettings, RunResult};
 use orchai_core::{Error, Result};

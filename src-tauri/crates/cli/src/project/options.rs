@@ -1,5 +1,6 @@
 //! The options that `project add` and `project set` share. An empty value clears a setting.
 
+use orchai_core::model::parse_timeout;
 use orchai_core::model::{AgentSpec, ProjectSettings, ShellCommand};
 use orchai_core::{Error, Result};
 
@@ -27,10 +28,10 @@ pub struct Options {
     #[arg(long, value_name = "MODEL")]
     reviewer_model: Option<String>,
     /// How long an agent may run, such as 90s or 10m
-    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     timeout: Option<u32>,
     /// How long an agent may stay silent
-    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     stall: Option<u32>,
     /// The shell line that gets a new worktree ready to build
     #[arg(long, value_name = "CMD")]
@@ -42,13 +43,13 @@ pub struct Options {
     #[arg(long, value_name = "CMD")]
     test: Option<String>,
     /// How long the setup command may run
-    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     setup_timeout: Option<u32>,
     /// How long the check command may run
-    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     check_timeout: Option<u32>,
     /// How long the test command may run
-    #[arg(long, value_name = "DURATION", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     test_timeout: Option<u32>,
     /// An ignored file, folder or glob to copy into worktrees, such as .env; repeat it to give the whole list
     #[arg(long, value_name = "PATH")]
@@ -156,10 +157,4 @@ fn set_command(name: &str, command: &mut Option<ShellCommand>, line: Option<Stri
 
 fn lacks(what: &str, option: &str) -> Error {
     Error::invalid(format!("The project has no {what}."), format!("Give --{option} too."))
-}
-
-fn seconds(text: &str) -> Result<u32, String> {
-    let duration = humantime::parse_duration(&text.trim().to_lowercase());
-    let duration = duration.map_err(|cause| format!("{cause}; give a duration such as 90s or 10m"))?;
-    Ok(u32::try_from(duration.as_secs()).unwrap_or(u32::MAX))
 }

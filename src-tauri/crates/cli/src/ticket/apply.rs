@@ -1,7 +1,8 @@
 //! `orchai ticket apply`
 
-use super::describe_run;
-use crate::session::{Exit, Session};
+use crate::display::describe_run;
+use crate::exit::Exit;
+use crate::session::Session;
 use crate::{output, worktree};
 use orchai_core::model::{ApplyRequest, BranchResult, RunResult, Ticket};
 use orchai_core::{Error, ErrorCode, Result};

@@ -1,8 +1,9 @@
 //! `orchai ticket feedback`
 
 use super::Queued;
-use crate::session::{Exit, Session};
-use crate::solve::text_or_stdin;
+use crate::exit::Exit;
+use crate::request::text_or_stdin;
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::LineComment;
 

@@ -1,6 +1,7 @@
 //! `orchai ticket diff`, `export`, `undo` and `discard`.
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 use crate::{document, output, worktree};
 use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeId, fold};
 use orchai_core::{Error, Result};

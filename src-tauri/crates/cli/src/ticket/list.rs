@@ -1,9 +1,10 @@
 //! `orchai ticket list`
 
-use crate::output;
-use crate::session::{Exit, Session};
+use crate::display::table;
+use crate::exit::Exit;
+use crate::session::Session;
 use orchai_core::Result;
-use orchai_core::model::{Outcome, Question, Ticket, TicketFilter, TicketOrder, TicketStatus, Tracking};
+use orchai_core::model::{TicketFilter, TicketOrder, TicketStatus};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,37 +29,4 @@ pub fn run(session: &Session, Arguments { statuses, search, by_evidence }: Argum
         tickets => table(tickets),
     });
     Ok(Exit::Done)
-}
-
-pub fn table(tickets: &[Ticket]) -> String {
-    let rows = tickets.iter().map(|ticket| {
-        let evidence = ticket.evidence.map(|level| level.to_string().replace('_', " ")).unwrap_or_default();
-        let date = output::local_time(ticket.processed_at.unwrap_or(ticket.detected_at));
-        [ticket.artifact_id.clone(), standing(ticket), evidence, date, ticket.title.clone()]
-    });
-    output::table(["TICKET", "STATUS", "EVIDENCE", "DATE", "TITLE"], rows)
-}
-
-pub fn standing(ticket: &Ticket) -> String {
-    let question = ticket.question.map(|question| match question {
-        Question::UntrustedReporter => "its reporter is not trusted",
-        Question::NeedInfo => "the analyst has a question",
-        Question::TooBig => "too big for one fix",
-        Question::NoVerdict => "no verdict",
-        Question::Conflict => "a conflict to resolve",
-        Question::CostCap => "at its cost cap",
-        Question::Plan => "a plan to approve",
-        Question::Subtasks => "its subtasks need you",
-        Question::Held => "held",
-        Question::Approval => "to approve",
-    });
-    let Tracking { departure, stale, in_base, claim, .. } = &ticket.tracking;
-    let outcome = ticket.outcome.map(|outcome| match (outcome, claim) {
-        (Outcome::TakenElsewhere, Some(claim)) => format!("taken by {}", claim.name),
-        (Outcome::Merged, _) if *in_base => "already in the base".to_owned(),
-        (outcome, _) => outcome.to_string().replace('_', " "),
-    });
-    let details =
-        [outcome, question.map(String::from), departure.map(|it| it.to_string()), stale.then(|| "stale".to_owned())];
-    [ticket.status.to_string()].into_iter().chain(details.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }

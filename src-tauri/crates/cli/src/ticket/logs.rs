@@ -1,7 +1,8 @@
 //! `orchai ticket logs` and `orchai ticket prompt`
 
+use crate::exit::Exit;
 use crate::live::Live;
-use crate::session::{Exit, Session};
+use crate::session::Session;
 use orchai_core::model::{Activity, Step, Ticket};
 use orchai_core::{Error, Result};
 use serde::Serialize;

@@ -5,14 +5,12 @@ mod feedback;
 mod fix;
 mod list;
 mod logs;
-mod show;
-pub mod tree;
 
-pub use list::table;
-pub use show::{describe_run, show};
-
-use crate::session::{Exit, Session};
-use crate::solve::{self, TicketArguments};
+use crate::display::{show, show_with, standing};
+use crate::exit::Exit;
+use crate::follow::see_through;
+use crate::request::TicketArguments;
+use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{AgentSpec, Handling, Question, Ticket};
 
@@ -150,7 +148,7 @@ impl Queued {
 impl Then {
     async fn follow_up(self, session: &Session, ticket: &Ticket) -> Result<Exit> {
         if self.wait {
-            return solve::see_through(session, &ticket.id, false, None).await;
+            return see_through(session, &ticket.id, false, None).await;
         }
         let unattended = !session.api.get_queue_status()?.engine_running;
         session.print(ticket, |Ticket { artifact_id, status, .. }| match status.is_open() {
@@ -158,7 +156,7 @@ impl Then {
                 format!("Ticket {artifact_id} is queued. Run `orchai run`, or open the window, to work on it.")
             }
             true => format!("Ticket {artifact_id} is queued."),
-            false => format!("Ticket {artifact_id} is already known: {}.", list::standing(ticket)),
+            false => format!("Ticket {artifact_id} is already known: {}.", standing(ticket)),
         });
         Ok(Exit::Done)
     }
@@ -171,7 +169,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Show { ticket, output } => {
             let id = session.ticket(&ticket)?.id;
             api.read_held_ticket(&id).await.unwrap_or_else(|error| crate::output::error(&error));
-            show::run(session, &id, output).map(|_| Exit::Done)
+            show_with(session, &id, output).map(|_| Exit::Done)
         }
         Command::Diff { ticket, since_review } => {
             let ticket = session.ticket(&ticket)?;
@@ -206,8 +204,11 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             show(session, &api.refresh_ticket(&session.ticket(&ticket)?.id).await?.id).map(|_| Exit::Done)
         }
         Command::AcceptChanges { ticket } => {
-            let ticket = api.accept_ticket_changes(&session.ticket(&ticket)?.id)?;
-            session.print(&ticket, |ticket| format!("Ticket {} is no longer stale.", ticket.artifact_id));
+            let before = session.ticket(&ticket)?;
+            let state = if before.tracking.stale { "is no longer stale" } else { "has not changed since its analysis" };
+            session.print(&api.accept_ticket_changes(&before.id)?, |ticket| {
+                format!("Ticket {} {state}.", ticket.artifact_id)
+            });
             Ok(Exit::Done)
         }
         Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,

@@ -3,7 +3,8 @@
 mod options;
 mod render;
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 use options::{Conditions, Options};
 use orchai_core::Result;
 use orchai_core::model::{Backlog, TrackerConfig, WatchedTracker};

@@ -1,8 +1,8 @@
 //! The options that `tracker add` and `tracker set` share.
 
+use orchai_core::model::parse_timeout;
 use orchai_core::model::{AgentSpec, Backlog, TrackerConfig, TrackerRef};
 use orchai_core::{Api, Result};
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Conditions {
@@ -34,8 +34,8 @@ pub struct Options {
     #[arg(long, value_name = "MODEL", requires = "analyst")]
     analyst_model: Option<String>,
     /// How long the analyst may run [default: the project's timeout]
-    #[arg(long, value_name = "DURATION", requires = "analyst", value_parser = humantime::parse_duration)]
-    analyst_timeout: Option<Duration>,
+    #[arg(long, value_name = "DURATION", requires = "analyst", value_parser = parse_timeout)]
+    analyst_timeout: Option<u32>,
     /// The developer for this tracker; "" takes the project's agent
     #[arg(long, value_name = "AGENT")]
     developer: Option<String>,
@@ -43,8 +43,8 @@ pub struct Options {
     #[arg(long, value_name = "MODEL", requires = "developer")]
     developer_model: Option<String>,
     /// How long the developer may run [default: the project's timeout]
-    #[arg(long, value_name = "DURATION", requires = "developer", value_parser = humantime::parse_duration)]
-    developer_timeout: Option<Duration>,
+    #[arg(long, value_name = "DURATION", requires = "developer", value_parser = parse_timeout)]
+    developer_timeout: Option<u32>,
     /// The field that holds a ticket's priority; "" guesses it from the fields' names
     #[arg(long, value_name = "FIELD")]
     priority_field: Option<String>,
@@ -110,10 +110,9 @@ impl Options {
     }
 }
 
-fn agent(line: &str, model: Option<String>, timeout: Option<Duration>) -> Result<Option<AgentSpec>> {
+fn agent(line: &str, model: Option<String>, timeout_secs: Option<u32>) -> Result<Option<AgentSpec>> {
     if line.trim().is_empty() {
         return Ok(None);
     }
-    let timeout_secs = timeout.map(|timeout| u32::try_from(timeout.as_secs()).unwrap_or(u32::MAX));
     Ok(Some(AgentSpec { model, timeout_secs, ..AgentSpec::parse(line)? }))
 }

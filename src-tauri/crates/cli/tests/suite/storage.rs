@@ -1,6 +1,6 @@
 //! A data folder in trouble.
 
-use crate::world::{ORCHAI, World};
+use crate::world::{ORCHAI, World, skip};
 use std::process::Command;
 
 #[test]
@@ -26,7 +26,7 @@ fn a_disk_that_is_full_at_the_start_is_named_and_loses_nothing() {
         command.args(["sh", "-c", script, ORCHAI]).env_clear().envs(&world.env).current_dir(world.path("")).output()
     };
     if !on_a_small_disk("true").is_ok_and(|probe| probe.status.success()) {
-        return eprintln!("skipped: bubblewrap can't make a small disk here");
+        return skip("bubblewrap can't make a small disk here");
     }
     let script = r#""$0" project add app >/dev/null; cat /dev/zero > data/filler
         "$0" --json project set --name lost; rm data/filler; "$0" --json project show"#;

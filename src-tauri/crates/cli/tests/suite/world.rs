@@ -6,11 +6,14 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub const ORCHAI: &str = env!("CARGO_BIN_EXE_orchai");
+
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct World {
     root: tempfile::TempDir,
@@ -100,12 +103,59 @@ impl World {
 /// Waits until `probe` finds something. The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + PATIENCE;
     loop {
+        let began = Instant::now();
         if let Some(found) = probe() {
             return found;
         }
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(25));
+        // A probe that runs `orchai` must leave the processor to what it waits for.
+        std::thread::sleep((began.elapsed() * 4).clamp(Duration::from_millis(25), Duration::from_millis(250)));
     }
+}
+
+/// Like [`wait_for`], beside other work on the same thread.
+pub async fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
+
+/// Runs `orchai login`. Returns what was stored, or the error's code.
+pub fn log_in(world: &World, arguments: &[&str], secret: &str) -> Result<Value, String> {
+    let run = world.run_with_input(&[&["--json", "login"], arguments].concat(), secret);
+    let printed: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert!(secret.trim().is_empty() || !(run.stdout + &run.stderr).contains(secret.trim()), "the secret was printed");
+    if run.code == 0 { Ok(printed) } else { Err(printed["error"]["code"].as_str().unwrap().to_owned()) }
+}
+
+/// The files under `folder` that hold `secret`.
+pub fn files_holding(folder: &Path, secret: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let search = |path: PathBuf| match std::fs::read(&path) {
+        _ if path.is_dir() => files_holding(&path, secret),
+        Ok(bytes) if String::from_utf8_lossy(&bytes).contains(secret) => vec![path],
+        Ok(_) | Err(_) => Vec::new(),
+    };
+    paths.flat_map(search).collect()
+}
+
+/// Writes a shell program.
+pub fn script(path: &Path, body: &str) -> PathBuf {
+    // Through a child, since a file that any thread has open for writing can't be run.
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let mut write = Command::new("sh");
+    assert!(
+        write.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#]).arg(path).arg(body).status().unwrap().success()
+    );
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    path.to_owned()
+}
+
+/// Says why a test does nothing here. It goes past the harness, which hides what a passing test prints.
+pub fn skip(why: &str) {
+    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
 }

@@ -1,7 +1,8 @@
 //! Any other program as an agent: its stdout is the report, and the last fenced `json` block in it the verdict.
 
-use super::turn::{Reply, Turn};
+use super::exchange::{Reply, Turn};
 use super::{AgentRequest, failure, verdict};
+use crate::model::AgentSpec;
 use crate::model::Usage;
 use crate::process::{Ending, Excerpt, OnActivity, Pieces, Reader, Stream};
 
@@ -30,7 +31,12 @@ impl<'a> Output<'a> {
             let (report, verdict) = verdict::from_text(request.role, &stdout);
             Ok(Reply { report, verdict, conversation: None })
         } else {
-            Err(failure::ended(request, ending, if stderr.trim().is_empty() { &stdout } else { &stderr }))
+            Err(failure::ended(
+                &name(&request.spec),
+                request,
+                ending,
+                if stderr.trim().is_empty() { &stdout } else { &stderr },
+            ))
         };
         Turn { reply, usage: Usage::default(), resets_at: None, spoke: !stdout.is_empty() }
     }
@@ -42,4 +48,8 @@ impl Reader for Output<'_> {
         kept.push(bytes);
         live.push(bytes, self.on_activity);
     }
+}
+
+pub fn name(spec: &AgentSpec) -> String {
+    format!("The agent `{}`", spec.command)
 }

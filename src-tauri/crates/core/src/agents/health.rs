@@ -1,7 +1,6 @@
 //! Whether an agent can work: found, recent enough and logged in. Nothing here calls a model.
 
-use super::clis::{Cli, KNOWN};
-use super::failure;
+use super::clis::{Cli, KNOWN, logged_out};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::{AgentSpec, KnownAgent};
@@ -22,7 +21,7 @@ pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
 
 /// Describes a sound agent in a sentence. A relative command is looked for from `folder`.
 pub async fn examine(host: &Host, spec: &AgentSpec, folder: &Path) -> Result<String> {
-    let program = find_program(host, &spec.command, folder).ok_or_else(|| failure::missing(spec))?;
+    let program = find_program(host, &spec.command, folder).ok_or_else(|| missing(spec))?;
     let Some(cli) = Cli::of(spec) else { return Ok(format!("A custom agent, at {}.", program.display())) };
     let version = ask(host, &program, &["--version"]).await?;
     if !version.succeeded() {
@@ -39,7 +38,7 @@ pub async fn examine(host: &Host, spec: &AgentSpec, folder: &Path) -> Result<Str
     };
     let login = match (cli.is_logged_in)(host, status.as_ref()) {
         Some(true) => "has a login",
-        Some(false) => return Err(failure::logged_out(cli, "")),
+        Some(false) => return Err(logged_out(cli, "")),
         None => "has a login that only a run can confirm",
     };
     let number = version.stdout.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit()));
@@ -64,4 +63,12 @@ async fn ask(host: &Host, program: &Path, args: &[&str]) -> Result<Reply> {
     let mut launch = Launch::new(program);
     launch.args(args);
     probe(host, launch, PATIENCE).await
+}
+
+pub fn missing(spec: &AgentSpec) -> Error {
+    let hint = match Cli::of(spec) {
+        Some(cli) => format!("Install it with `npm install -g {}`, or give its full path as the agent.", cli.package),
+        None => "Check its name and that it is executable, or give its full path as the agent.".to_owned(),
+    };
+    Error::new(ErrorCode::AgentMissing, format!("The agent's program `{}` was not found.", spec.command), hint)
 }

@@ -5,19 +5,20 @@
 
 mod allowlist;
 mod clis;
+mod closing;
 mod custom;
+mod exchange;
 mod failure;
 mod health;
 mod instructions;
 pub mod prompts;
 mod run;
-mod transcript;
 mod turn;
 mod verdict;
 
+pub use closing::verdict_instructions;
 pub use health::{examine, known_agents};
 pub use run::run;
-pub use verdict::verdict_instructions;
 
 use crate::error::Result;
 use crate::model::{AgentSpec, Answer, Conversation, ProjectCommands, Role, Timestamp, Usage};

@@ -1,8 +1,8 @@
 //! One agent step: a turn, a fresh one if a conversation can't be resumed, and one more to ask for the verdict.
 
-use super::transcript::add_usage;
-use super::turn::{self, Ask, Reply};
-use super::verdict::verdict_instructions;
+use super::closing::verdict_instructions;
+use super::exchange::{Ask, Reply};
+use super::turn;
 use super::{AgentOutcome, AgentRequest};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
@@ -90,7 +90,7 @@ impl Run<'_> {
         let ask = Ask { request: self.request, prompt, resume, budget_usd };
         match turn::take(self.host, &ask, self.on_activity, self.cancel).await {
             Ok(turn) => {
-                self.usage = add_usage(self.usage, turn.usage);
+                self.usage = self.usage + turn.usage;
                 self.resets_at = turn.resets_at;
                 (turn.reply, turn.spoke)
             }

@@ -1,45 +1,21 @@
 //! One start of an agent's program, from its command line to its reply.
 
-use super::clis::{Cli, Invocation};
-use super::transcript::Transcript;
+use super::clis::{Cli, Invocation, Transcript};
+use super::exchange::{Ask, Turn};
 use super::{AgentRequest, custom, failure, health};
 use crate::error::{ErrorCode, Result};
 use crate::host::Host;
-use crate::model::{Conversation, Timestamp, Usage, Verdict};
 use crate::process::{Enclosure, Launch, Limits, OnActivity, find_program};
 use tokio_util::sync::CancellationToken;
-
-pub struct Ask<'a> {
-    pub request: &'a AgentRequest,
-    pub prompt: &'a str,
-    pub resume: Option<&'a Conversation>,
-    pub budget_usd: Option<f64>,
-}
-
-pub struct Turn {
-    pub reply: Result<Reply>,
-    pub usage: Usage,
-    pub resets_at: Option<Timestamp>,
-    /// The model said something or called a tool.
-    pub spoke: bool,
-}
-
-#[derive(Debug)]
-pub struct Reply {
-    pub report: String,
-    /// An error says what is wrong with it, to the agent as well as to the user.
-    pub verdict: Result<Option<Verdict>, String>,
-    pub conversation: Option<Conversation>,
-}
 
 pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cancel: &CancellationToken) -> Result<Turn> {
     let AgentRequest { spec, role, artifact_id, confinement, timeout, stall, .. } = ask.request;
     if ask.budget_usd.is_some_and(|left| left <= 0.0) {
-        return Err(failure::over_budget(spec));
+        return Err(failure::over_budget(&Cli::of(spec).map_or_else(|| custom::name(spec), |cli| cli.name.to_owned())));
     }
     // A relative path is the user's own file, not what an earlier round left in the worktree.
     let program =
-        find_program(host, &spec.command, &confinement.workspace.repository).ok_or_else(|| failure::missing(spec))?;
+        find_program(host, &spec.command, &confinement.workspace.repository).ok_or_else(|| health::missing(spec))?;
     let enclosure = Enclosure::new(host, confinement, on_activity).await?;
     let limits = Limits { timeout: *timeout, stall: Some(*stall) };
     let mut launch = Launch::new(&program);

@@ -1,7 +1,6 @@
-//! How each role hands back its report and verdict, and what counts as a valid one.
+//! The shape of each role's verdict, and reading one from an answer.
 
-use super::clis::Cli;
-use crate::model::{AgentSpec, Role, Verdict, fold};
+use crate::model::{Role, Verdict, fold};
 use regex::Regex;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -11,44 +10,6 @@ pub type Reading = Result<Option<Verdict>, String>;
 
 static OPENING_FENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(```+|~~~+) *json[ \t\r]*\n").expect("the pattern is valid"));
-
-/// The end of a role's prompt.
-pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
-    let (example, meaning) = match role {
-        Role::Resolver => return "End with a short report in Markdown of how you resolved each conflict.".to_owned(),
-        Role::Analyst => (
-            r#"{"verdict": "fix", "summary": "One sentence."}"#,
-            "`verdict` is `fix` (a change to this repository resolves the ticket), `no_change` (nothing here needs to \
-             change), `need_info` (put your question in `summary`) or `too_big` (more than one reviewable change).",
-        ),
-        Role::Developer => (
-            r#"{"summary": "One sentence on what you changed.", "tests": ["path/of/a/test"]}"#,
-            "`tests` lists the test files that you added or changed to show the bug, from the repository's root. \
-             Leave it empty if there is none.",
-        ),
-        Role::Reviewer => (
-            r#"{"verdict": "approve", "summary": "One sentence.", "comments": [{"path": "a/file", "line": 1, "body": "…"}]}"#,
-            "`verdict` is `approve` or `request_changes`. `line` counts from 1 in the file as the fix leaves it.",
-        ),
-        Role::Planner => (
-            r#"{"kind": "feature", "summary": "The goal, in a few sentences.", "subtasks": [{"title": "…", "body": "…", "depends_on": []}, {"title": "…", "body": "…", "depends_on": [0]}]}"#,
-            "`kind` is `feature`, `bug`, `task` or `wont_fix`. `depends_on` lists places in `subtasks`, counted from 0.",
-        ),
-        Role::Integrator => (
-            r#"{"summary": "One sentence.", "subtasks": [{"title": "…", "body": "…", "depends_on": []}]}"#,
-            "`subtasks` are the corrections, and none means that the whole is coherent. `depends_on` lists places in \
-             `subtasks`, counted from 0.",
-        ),
-    };
-    let how = if Cli::of(spec).is_some_and(|cli| cli.structured) {
-        "Finish with your structured output. Put your whole report, in Markdown, in its `report` field. \
-         Its other fields are your verdict, as in this example:"
-    } else {
-        "Your last message is your whole report, in Markdown. End it with your verdict in a fenced `json` block, \
-         as in this example:"
-    };
-    format!("{how}\n\n```json\n{example}\n```\n\n{meaning}")
-}
 
 /// A `strict` schema demands every field and allows no other, as OpenAI's API wants.
 pub fn schema(role: Role, strict: bool) -> Option<Value> {
@@ -122,7 +83,7 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
         fields.retain(|_, field| !field.is_null());
         for key in ["verdict", "kind"] {
             if let Some(Value::String(word)) = fields.get_mut(key) {
-                *word = fold(word).replace([' ', '-'], "_");
+                *word = fold(word).replace([' ', '-'], "_").replace('\'', "").replace("wontfix", "wont_fix");
             }
         }
     }
@@ -171,13 +132,5 @@ mod tests {
     fn a_developer_may_quote_json_and_give_no_verdict() {
         let text = "I set:\n```json\n{ \"strict\": true, … }\n```";
         assert_eq!(from_text(Role::Developer, text), (text.to_owned(), Ok(None)));
-    }
-
-    #[test]
-    fn the_example_in_each_instruction_is_a_valid_verdict() {
-        for role in [Role::Analyst, Role::Developer, Role::Reviewer, Role::Planner, Role::Integrator] {
-            let (_, verdict) = from_text(role, &verdict_instructions(&AgentSpec::named("own"), role));
-            assert!(matches!(verdict, Ok(Some(_))), "{role}: {verdict:?}");
-        }
     }
 }

@@ -55,7 +55,8 @@ impl Api {
     pub fn get_fix_for_branch(&self, id: &TicketId, branch: &str) -> Result<Worktree> {
         self.cx.store.read(|db| {
             let situation = at_rest(db, id)?;
-            let suits = |resolution: &Resolution| resolution.resolved && resolution.branch == branch.trim();
+            let suits =
+                |resolution: &Resolution| resolution.resolved && worktrees::means_branch(branch, &resolution.branch);
             let attempt = attempts::of_ticket(db, id)?
                 .into_iter()
                 .rfind(|attempt| attempt.progress.resolution.as_ref().is_none_or(suits));

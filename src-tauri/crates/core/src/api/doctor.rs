@@ -73,7 +73,7 @@ impl Api {
             Ok(KeyStore::File) => warning(
                 Check::Keyring,
                 "The key that encrypts credentials is in a file of the data folder, which only you can read.",
-                "To keep it in a keyring instead, run one such as GNOME Keyring, then log out of Tuleap and in again.",
+                "To keep it in a keyring instead, run one such as GNOME Keyring, then remove each login and log in again.",
             ),
             Ok(KeyStore::Keyring) => {
                 finding(Check::Keyring, Ok("The key that encrypts credentials is in the system's keyring.".to_owned()))

@@ -2,8 +2,8 @@
 
 use super::Api;
 use super::steering::{at_rest, refusal, send_on};
-use super::tickets::within_limit;
 use crate::error::{Error, Result};
+use crate::model::within_limit;
 use crate::model::{
     LineComment, Progress, Resolution, Review, ReviewAuthor, Stage, Ticket, TicketId, Worktree, WorktreeId,
 };
@@ -120,7 +120,12 @@ impl Api {
         let of = self.cx.store.read(|db| store::worktrees::get(db, worktree_id))?;
         let id = of.ticket_id.as_ref().ok_or_else(|| Error::not_found("ticket for this worktree"))?;
         let situation = self.cx.store.read(|db| at_rest(db, id))?;
-        if situation.attempt.progress.conflict().is_some_and(|conflict| conflict.branch == branch) {
+        if situation
+            .attempt
+            .progress
+            .conflict()
+            .is_some_and(|conflict| worktrees::means_branch(branch, &conflict.branch))
+        {
             return self.requeue(id, |db, situation| {
                 attempts::update(db, &situation.attempt.id, |attempt| {
                     attempt.progress.conflict_mut().into_iter().for_each(|conflict| conflict.by_agent = by_agent);
@@ -136,7 +141,7 @@ impl Api {
         };
         let resolution = Resolution {
             of_worktree: of.id.clone(),
-            branch: branch.to_owned(),
+            branch: conflict.branch,
             files: conflict.files,
             by_agent,
             staged: false,

@@ -1,5 +1,6 @@
 //! Every command, under one name for the window and the terminal. Front ends parse, call this and render.
 
+mod adding;
 mod architect;
 mod checks;
 mod connecting;
@@ -9,6 +10,7 @@ mod doctor;
 mod errands;
 mod feedback;
 mod github;
+mod handling;
 mod live;
 mod notifications;
 mod projects;

@@ -2,16 +2,17 @@
 
 use super::Api;
 use crate::error::{Error, Result};
-use crate::lock::Lock;
+use crate::lock::Seat;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::orchestrator::{self, Situation};
-use crate::store::{events, queue, settings, tickets, tracking};
+use crate::store::visits;
+use crate::store::{events, queue, settings, tickets};
 
 const PENDING_SHOWN: u32 = 100;
 
 impl Api {
     pub fn get_queue_status(&self) -> Result<QueueStatus> {
-        let engine_running = Lock::Engine.is_held(&self.cx.host)?;
+        let engine_running = Seat::Engine.is_held(&self.cx.host)?;
         let unwritable = self.get_storage_failure().map(|error| Pause::Blocked { error });
         self.cx.store.read(|db| {
             let now = Timestamp::now();
@@ -45,7 +46,7 @@ impl Api {
 
     /// Whether a ticket is running, could start now, or is due to be read on its tracker.
     pub fn has_work(&self) -> Result<bool> {
-        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || tracking::due_visit(db, false)?.is_some()))
+        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || visits::due(db, false)?.is_some()))
     }
 
     /// The pause that keeps this ticket in the queue, if one does.

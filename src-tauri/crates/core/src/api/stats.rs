@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::model::one_line;
 use crate::model::{Period, ProjectId, Stats, TicketId, Timestamp};
 use crate::store::{projects, stats, tickets};
 
@@ -21,7 +22,7 @@ impl Api {
 
     /// Says why a ticket is discarded, just before or at any time after. An empty reason clears it.
     pub fn explain_discard(&self, id: &TicketId, reason: &str) -> Result<()> {
-        let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+        let reason = one_line(reason);
         if reason.chars().count() > LONGEST_REASON {
             let hint = format!("Keep it within {LONGEST_REASON} characters: equal reasons are counted together.");
             return Err(Error::invalid("The reason is too long.", hint));

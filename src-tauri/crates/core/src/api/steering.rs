@@ -2,7 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
-use crate::lock::Lock;
+use crate::lock::Seat;
 use crate::model::{
     AgentConfig, AgentSpec, AnalystVerdict, Architecture, Outcome, Progress, Question, Review, ReviewAuthor, ReviewId,
     Ticket, TicketId, TicketStatus,
@@ -41,6 +41,9 @@ impl Api {
             Some(Question::CostCap) => {
                 let spent = steps::ticket_spend(db, id)?.cost_usd;
                 attempts::update(db, &situation.attempt.id, |attempt| attempt.progress.cost_allowed_usd = spent)
+            }
+            Some(Question::Approval | Question::Plan) => {
+                Err(refusal(&situation.ticket, "is not waiting for leave to start", "Approve it instead."))
             }
             _ => Err(refusal(&situation.ticket, "is not waiting for leave to start", "Retry it to run it again.")),
         })
@@ -82,7 +85,7 @@ impl Api {
             Ok(unended)
         })?;
         let stopped = async {
-            while Lock::Engine.is_held(&self.cx.host)?
+            while Seat::Engine.is_held(&self.cx.host)?
                 && self
                     .cx
                     .store

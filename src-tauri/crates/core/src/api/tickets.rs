@@ -1,64 +1,13 @@
-//! Commands that add tickets and read them.
+//! Commands that find tickets and read them.
 
 use super::Api;
-use super::architect::handle;
 use crate::error::{Error, Result};
-use crate::model::{
-    Handling, LogBatch, NewTicket, ProjectId, Question, StatusCount, StepId, Ticket, TicketContent, TicketFilter,
-    TicketId, TicketRequest, TicketResult, TicketSource, TicketStatus,
-};
-use crate::store::{
-    Db, attempts, events, listing, projects, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees,
-};
+use crate::model::{LogBatch, ProjectId, Question, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult};
+use crate::store::{Db, attempts, listing, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
 use crate::{github, image, poller, tuleap};
 use std::path::Path;
 
-const TITLE_CHARS: usize = 500;
-const BODY_CHARS: usize = 1_000_000;
-
 impl Api {
-    pub fn create_ticket(&self, project_id: &ProjectId, title: &str, body: &str) -> Result<Ticket> {
-        self.queue_typed(project_id, title, body, Handling::default())
-    }
-
-    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
-    /// where it stopped.
-    pub async fn queue_ticket(
-        &self,
-        project_id: &ProjectId,
-        request: TicketRequest,
-        handling: Handling,
-    ) -> Result<Ticket> {
-        match request {
-            TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
-            TicketRequest::Url { url } => self
-                .get_ticket(&poller::queue_url(&self.cx, project_id, &url, |db, id| handle(db, id, handling)).await?),
-        }
-    }
-
-    fn queue_typed(&self, project_id: &ProjectId, title: &str, body: &str, handling: Handling) -> Result<Ticket> {
-        let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
-        if title.is_empty() {
-            return Err(Error::invalid("The ticket has no title.", "Say in one line what is wrong."));
-        }
-        within_limit("The title", &title, TITLE_CHARS)?;
-        within_limit("The description", body, BODY_CHARS)?;
-        let content = TicketContent {
-            title,
-            description: body.replace("\r\n", "\n").trim_end().to_owned(),
-            ..TicketContent::default()
-        };
-        self.cx.store.write(|db| {
-            projects::get(db, project_id)?;
-            let id = match unfinished_twin(db, project_id, &content, &handling)? {
-                Some(twin) => twin,
-                None => insert_typed(db, project_id, content)?,
-            };
-            handle(db, &id, handling)?;
-            tickets::get(db, &id)
-        })
-    }
-
     pub fn list_processed_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
         self.cx.store.read(|db| tickets::list(db, project_id, &by_address(filter)))
     }
@@ -179,52 +128,5 @@ fn by_address(filter: &TicketFilter) -> TicketFilter {
     match artifact_at(filter.search.trim()) {
         Some(id) => TicketFilter { artifact_id: Some(id), search: String::new(), ..filter.clone() },
         None => filter.clone(),
-    }
-}
-
-fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Result<TicketId> {
-    let new = NewTicket {
-        project_id: project_id.clone(),
-        tracker_id: None,
-        source: TicketSource::Typed,
-        artifact_id: tickets::next_typed_id(db, project_id)?,
-        content,
-        by_hand: true,
-        trusted: true,
-    };
-    let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
-    events::ticket_changed(db, &id)?;
-    Ok(id)
-}
-
-/// The very same typed ticket, if it is still under way. The Architect's is until it is done, since so much hangs on it.
-fn unfinished_twin(
-    db: &Db,
-    project_id: &ProjectId,
-    content: &TicketContent,
-    handling: &Handling,
-) -> Result<Option<TicketId>> {
-    let mut statuses = [TicketStatus::QUEUED.as_slice(), &TicketStatus::RUNNING].concat();
-    if let Handling::Architect { .. } = handling {
-        statuses.extend([TicketStatus::NeedsInput, TicketStatus::Error]);
-    }
-    for ticket in tickets::list(db, Some(project_id), &TicketFilter::in_queue(&statuses))? {
-        if ticket.source == TicketSource::Typed
-            && ticket.title == content.title
-            && tickets::content(db, &ticket.id)? == *content
-        {
-            return Ok(Some(ticket.id));
-        }
-    }
-    Ok(None)
-}
-
-pub(super) fn within_limit(what: &str, text: &str, most_chars: usize) -> Result<()> {
-    match text.chars().count() {
-        chars if chars > most_chars => Err(Error::invalid(
-            format!("{what} has {chars} characters."),
-            format!("Shorten it to {most_chars} at most."),
-        )),
-        _ => Ok(()),
     }
 }

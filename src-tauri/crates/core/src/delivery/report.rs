@@ -1,7 +1,6 @@
 //! What Orchai says on a ticket in team mode. The reporter may read it, and it is sent by e-mail.
 
 use super::Scrubber;
-use super::summary::describe_level;
 use crate::model::{Evidence, NoteKind, Telling, plain_name};
 
 pub struct Report<'a> {
@@ -40,7 +39,7 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
                     },
                     |doubt| doubt.to_string(),
                 );
-                format!("**Evidence:** {}. {reason}", describe_level(evidence.level))
+                format!("**Evidence:** {}. {reason}", evidence.level.in_words())
             });
             vec![Some(lead), analysis, evidence]
         }

@@ -1,17 +1,22 @@
-//! Makes an agent's words fit for a tracker. The agent has seen this machine, and may have been told to repeat it.
+//! Makes an agent's words fit to leave the machine. The agent has seen it, and may have been told to repeat what it saw.
 
-use super::{cut, defuse};
+use super::defuse;
+use crate::error::Result;
+use crate::git::Repository;
 use crate::host::Host;
+use crate::model::MOST_COPIED;
 use crate::model::Project;
-use crate::secrets::TOKEN;
+use crate::model::cut;
+use crate::model::one_line;
+use crate::secrets::{HIDDEN, hide_tokens};
 use regex::Regex;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 const LONGEST: usize = 800;
 /// Shorter values are ports and switches, and hiding them would garble ordinary words.
 const SHORTEST_SECRET: usize = 6;
-const HIDDEN: &str = "(hidden)";
 
 static SECRET_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("(?i)key|token|secret|passw|credential|auth").expect("a valid pattern"));
@@ -30,8 +35,9 @@ pub struct Scrubber {
 }
 
 impl Scrubber {
-    /// `copied` is the text of the ignored files, such as `.env`, that agents are given.
-    pub fn new(host: &Host, project: &Project, worktree: Option<&Path>, copied: &[String]) -> Self {
+    /// `worktree` is the one that the words are about.
+    pub async fn new(host: &Arc<Host>, project: &Project, worktree: Option<&Path>) -> Result<Self> {
+        let copied = copied_texts(host, project).await?;
         let variables = host.env.iter().filter(|(name, _)| SECRET_NAME.is_match(&name.to_string_lossy()));
         let values = copied.iter().flat_map(|text| text.lines()).map(|line| {
             let value = line.split_once(['=', ':']).map_or(line, |(_, value)| value);
@@ -47,16 +53,34 @@ impl Scrubber {
         for list in [&mut secrets, &mut folders] {
             list.sort_by_key(|text| std::cmp::Reverse(text.len()));
         }
-        Self { secrets, folders }
+        Ok(Self { secrets, folders })
     }
 
-    /// One line, which shows no image, calls nobody and closes nothing.
-    pub fn clean(&self, words: &str) -> String {
+    /// Without secrets, or this machine's own folders.
+    pub fn hide(&self, words: &str) -> String {
         let text = self.secrets.iter().fold(words.to_owned(), |text, secret| text.replace(secret, HIDDEN));
         let text = self.folders.iter().fold(text, |text, folder| text.replace(folder, "…"));
-        let text = TOKEN.replace_all(&text, HIDDEN);
-        let text = LOCAL_PATH.replace_all(&text, HIDDEN).split_whitespace().collect::<Vec<_>>().join(" ");
+        hide_tokens(&text)
+    }
+
+    /// For a ticket's comment: one line, which names no path, shows no image, calls nobody and closes nothing.
+    pub fn clean(&self, words: &str) -> String {
+        let text = one_line(&LOCAL_PATH.replace_all(&self.hide(words), HIDDEN));
         // Tuleap finds mentions in code too.
         defuse(&cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"))
     }
+}
+
+/// What the copied files hold, as far as they are text. Agents can read them, and they often hold secrets.
+async fn copied_texts(host: &Arc<Host>, project: &Project) -> Result<Vec<String>> {
+    let wanted = &project.settings.commands.copy_files;
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let files = Repository::of(host, project).await?.untracked(wanted, false).await?;
+    Ok(files
+        .iter()
+        .take(MOST_COPIED)
+        .filter_map(|file| std::fs::read_to_string(project.path.join(file)).ok())
+        .collect())
 }

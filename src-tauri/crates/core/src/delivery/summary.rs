@@ -10,7 +10,7 @@ pub fn of_tree(tree: &TicketTree, report: &str) -> String {
     while let Some((level, node)) = pending.pop() {
         let ticket = &node.ticket;
         let result = match (ticket.outcome, ticket.evidence) {
-            (Some(Outcome::Merged), evidence) => describe_level(evidence.unwrap_or(EvidenceLevel::Unchecked)),
+            (Some(Outcome::Merged), evidence) => evidence.unwrap_or(EvidenceLevel::Unchecked).in_words(),
             _ => "skipped",
         };
         let pull = node.pull_request_url.as_ref().map(|url| format!(", {url}")).unwrap_or_default();
@@ -43,14 +43,5 @@ fn describe_evidence(evidence: &Evidence) -> String {
         |doubt| doubt.to_string(),
     );
     let flags: String = evidence.flags.iter().map(|flag| format!("\n- {}: {}", flag.kind, flag.path)).collect();
-    format!("Result: {}. {reason}{flags}", describe_level(evidence.level))
-}
-
-pub(super) fn describe_level(level: EvidenceLevel) -> &'static str {
-    match level {
-        EvidenceLevel::Proven => "proven",
-        EvidenceLevel::ChecksPass => "checks pass",
-        EvidenceLevel::ChecksFail => "checks fail",
-        EvidenceLevel::Unchecked => "unchecked",
-    }
+    format!("Result: {}. {reason}{flags}", evidence.level.in_words())
 }

@@ -1,8 +1,9 @@
 //! The repository's register of worktrees: who has which branch checked out, and what they are in the middle of.
 
 use super::command::{lossy, records};
-use super::{Lock, Repository, head_ref};
+use super::{Repository, head_ref};
 use crate::error::{Error, ErrorCode, Result};
+use crate::lock::Lock;
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,8 @@
 //! The one builder of git commands. Git runs with no hook, no prompt, no translation and no inherited repository.
 
-use super::Lock;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::lock::Lock;
 use crate::process::tool::{Dialogue, Input, Output, Tool};
 use regex::Regex;
 use std::collections::BTreeMap;

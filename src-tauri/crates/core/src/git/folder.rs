@@ -3,11 +3,12 @@
 //! Git runs on it outside the sandbox, so nothing in it is believed: its `.git` file is only ever written, no
 //! repository inside it is entered, no link is followed, and no program is looked up in it.
 
+use super::Repository;
 use super::command::{Git, lossy, records};
 use super::repository::resolve;
-use super::{Lock, Repository};
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::lock::Lock;
 use crate::model::Workspace;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};

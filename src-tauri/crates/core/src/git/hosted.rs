@@ -1,7 +1,8 @@
 //! A remote on a forge: the only place that pushes. A push is never forced, and runs no hook, since a hook would inherit
 //! the token.
 
-use super::{Lock, Repository, head_ref, is_branch_name};
+use super::flat_name;
+use super::{Repository, head_ref, is_branch_name};
 use crate::error::{Error, ErrorCode, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::{ExposeSecret, SecretString};
@@ -63,12 +64,7 @@ impl Hosted {
 
     /// Fetches the ref `name` into a private one, and returns its commit.
     pub(crate) async fn fetch(&self, name: &str) -> Result<String> {
-        let repository = &self.repository;
-        // One flat name each: a branch `a` that is deleted must not stand in the way of a later `a/b`.
-        let into = format!("refs/orchai/hosted/{}", name.replace('%', "%25").replace('/', "%2F"));
-        let _one_at_a_time = Lock::exclusive(&repository.host, &repository.lock_name("fetch")?).await?;
-        repository.fetch(&self.remote, &format!("+{name}:{into}")).await?;
-        repository.git.call(["rev-parse", "--verify", &into]).text().await
+        self.repository.fetch_ref(&self.remote, name, &format!("refs/orchai/hosted/{}", flat_name(name))).await
     }
 
     /// Does nothing if the remote's branch already holds `commit`.

@@ -10,11 +10,11 @@ mod diff;
 mod folder;
 mod hosted;
 mod landing;
-mod lock;
 mod merge;
 mod objects;
 mod remote;
 mod repository;
+mod rescue;
 mod staging;
 mod status;
 mod submodules;
@@ -25,11 +25,10 @@ pub(crate) use folder::{Folder, Start, remove_tree};
 pub use hosted::Hosted;
 pub use landing::run_helper_if_asked;
 pub(crate) use landing::{Move, Settled};
-pub(crate) use lock::Lock;
 pub(crate) use merge::Merge;
-pub(crate) use repository::{Repository, head_ref, is_branch_name};
+pub(crate) use repository::{Repository, flat_name, head_ref, is_branch_name};
 pub(crate) use staging::Staged;
-pub(crate) use status::{GITLINK, name_some};
+pub(crate) use status::GITLINK;
 
 /// Where worktrees go inside the user's checkout.
 pub(crate) const WORKTREES: &str = ".orchai/worktrees";

@@ -1,7 +1,8 @@
 //! Reading from a remote. Nothing here pushes, and nothing moves a ref of the user's.
 
-use super::{Lock, Repository, head_ref};
+use super::Repository;
 use crate::error::{Error, ErrorCode, Result};
+use crate::lock::Lock;
 use std::time::Duration;
 
 const DEADLINE: Duration = Duration::from_secs(5 * 60);
@@ -11,10 +12,10 @@ impl Repository {
         Ok(self.git.call(["remote"]).text().await?.lines().any(|name| name == remote))
     }
 
-    /// Fetches the remote's `branch` into the private ref `into`, and returns its commit.
-    pub async fn fetch_branch(&self, remote: &str, branch: &str, into: &str) -> Result<String> {
+    /// Fetches the remote's ref `name` into the private ref `into`, and returns its commit.
+    pub async fn fetch_ref(&self, remote: &str, name: &str, into: &str) -> Result<String> {
         let _one_at_a_time = Lock::exclusive(&self.host, &self.lock_name("fetch")?).await?;
-        self.fetch(remote, &format!("+{}:{into}", head_ref(branch))).await?;
+        self.fetch(remote, &format!("+{name}:{into}")).await?;
         self.git.call(["rev-parse", "--verify", into]).text().await
     }
 

@@ -23,6 +23,11 @@ pub fn head_ref(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
+/// `name` as the last part of a private ref: a branch `a` that is deleted must not stand in the way of a later `a/b`.
+pub fn flat_name(name: &str) -> String {
+    name.replace('%', "%25").replace('/', "%2F")
+}
+
 pub fn is_branch_name(name: &str) -> bool {
     let reserved = name.starts_with('-') || name.contains('\0') || ["HEAD", "@"].contains(&name);
     !reserved && git2::Reference::is_valid_name(&head_ref(name))
@@ -135,6 +140,11 @@ impl Repository {
     pub async fn update_refs(&self, instructions: &[String]) -> Result<()> {
         let input: String = instructions.iter().map(|line| format!("{line}\n")).collect();
         self.git.call(["update-ref", "--no-deref", "-m", "orchai", "--stdin"]).input(input).run().await
+    }
+
+    pub async fn delete_refs_under(&self, prefix: &str) -> Result<()> {
+        let names = self.names_under(prefix).await?;
+        self.update_refs(&names.iter().map(|name| format!("delete {prefix}{name}")).collect::<Vec<_>>()).await
     }
 
     pub async fn tracks_something_in(&self, folder: &Path) -> Result<bool> {

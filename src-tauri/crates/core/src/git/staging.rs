@@ -3,11 +3,11 @@
 //! `git add` is never used: it runs git inside nested repositories, whose configuration an agent may have written.
 
 use super::command::{Git, lossy, records};
-use super::merge::own_commit;
 use super::status::{Entry, Untracked, index_entries, set_entries, status};
-use super::{Folder, Lock, WORKTREES};
+use super::{Folder, WORKTREES};
 use crate::error::{Error, Result};
-use crate::model::{Generated, Timestamp};
+use crate::lock::Lock;
+use crate::model::Generated;
 use crate::process::platform::path_from_bytes;
 use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
@@ -204,36 +204,4 @@ fn is_never_work(path: &[u8]) -> bool {
 fn common_folder<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
     let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     &one[..one[..shared].iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1)]
-}
-
-impl Folder {
-    /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
-    /// is no more than the commit `saved` holds.
-    pub async fn rescue(
-        &self,
-        saved: &str,
-        tips: &[String],
-        excluded: &[Generated],
-        message: &str,
-    ) -> Result<Option<String>> {
-        let [head, head_tree, saved_tree] = self.resolve(["HEAD", "HEAD^{tree}", &format!("{saved}^{{tree}}")]).await?;
-        let tree = if Self::exists(&self.workspace.path) {
-            let staged = self.stage(excluded).await?;
-            staged.add_loose_ignored(self, excluded).await?;
-            Some(staged.tree().await?)
-        } else {
-            head_tree
-        };
-        let mut parents: Vec<&str> = Vec::new();
-        for commit in head.iter().chain(tips) {
-            if !parents.contains(&commit.as_str()) {
-                parents.push(commit);
-            }
-        }
-        let is_saved = tree == saved_tree && parents.iter().all(|parent| *parent == saved);
-        match tree.or(saved_tree).filter(|_| !is_saved) {
-            Some(tree) => Ok(Some(own_commit(&self.refs(), &tree, &parents, message, Timestamp::now()).await?)),
-            None => Ok(None),
-        }
-    }
 }

@@ -95,10 +95,3 @@ pub async fn set_entries(git: &Git, entries: &[Entry]) -> Result<()> {
     let lines = entries.iter().map(|entry| [entry.content.as_bytes(), b"\t", &entry.path].concat());
     git.call(["update-index", "-z", "--index-info"]).records(lines).run().await
 }
-
-/// Lists files in a sentence, however many they are.
-pub fn name_some(files: &[String]) -> String {
-    const NAMED: usize = 20;
-    let named = files[..files.len().min(NAMED)].join(", ");
-    if files.len() > NAMED { format!("{named} and {} more", files.len() - NAMED) } else { named }
-}

@@ -4,8 +4,9 @@
 use super::command::{Git, lossy};
 use super::folder::point_to;
 use super::status::{GITLINK, index_entries};
-use super::{Folder, Lock, Repository, remove_tree};
+use super::{Folder, Repository, remove_tree};
 use crate::error::{Error, ErrorCode, Result};
+use crate::lock::Lock;
 use crate::model::Workspace;
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! Reads and writes as one account. A read is conditional, so that it costs no quota while nothing changes, and is tried
 //! again after a passing failure. A write is sent once.
 
-use super::failure::{Attempt, Failure};
+use super::failure::{Answered, Failure};
 use super::line::{Line, Reply, Request};
 use crate::error::{Error, ErrorCode};
 use crate::model::Timestamp;
@@ -95,20 +95,20 @@ impl Client {
     }
 
     /// `what` completes "could not …".
-    pub(super) async fn get<T: Kept>(&self, what: &str, path: &str) -> Attempt<Page<T>> {
+    pub(super) async fn get<T: Kept>(&self, what: &str, path: &str) -> Answered<Page<T>> {
         self.read(what, &self.url(path), |_| false).await
     }
 
     /// None if the account may not see it.
-    pub(super) async fn get_if_allowed<T: Kept>(&self, what: &str, path: &str) -> Attempt<Option<T>> {
+    pub(super) async fn get_if_allowed<T: Kept>(&self, what: &str, path: &str) -> Answered<Option<T>> {
         self.unless_denied(path, async { Ok(self.get(what, path).await?.value) }).await
     }
 
     pub(super) async fn unless_denied<T>(
         &self,
         path: &str,
-        read: impl Future<Output = Attempt<T>>,
-    ) -> Attempt<Option<T>> {
+        read: impl Future<Output = Answered<T>>,
+    ) -> Answered<Option<T>> {
         if self.session.denials().contains_key(path) {
             return Ok(None);
         }
@@ -121,12 +121,12 @@ impl Client {
         }
     }
 
-    pub(super) async fn list<T: Kept>(&self, what: &str, path: &str) -> Attempt<Vec<T>> {
+    pub(super) async fn list<T: Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
         self.list_of::<Vec<T>, T>(what, path).await
     }
 
     /// Reads every page of a list that comes wrapped in a `P`.
-    pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Attempt<Vec<T>>
+    pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Answered<Vec<T>>
     where
         P: Kept + AsRef<[T]> + Into<Vec<T>>,
     {
@@ -151,7 +151,7 @@ impl Client {
         method: Method,
         path: &str,
         body: &Value,
-    ) -> Attempt<T> {
+    ) -> Answered<T> {
         let request = Request { method, url: &self.url(path), body: Some(body), etag: None, patient: self.patient };
         let reply = self.send(what, &request).await?;
         serde_json::from_slice(&reply.body).map_err(|_| {
@@ -161,7 +161,7 @@ impl Client {
     }
 
     /// For a read, or a write that changes nothing when it is repeated.
-    pub async fn insist<T, F: Future<Output = Attempt<T>>>(&self, request: impl Fn() -> F) -> Attempt<T> {
+    pub async fn insist<T, F: Future<Output = Answered<T>>>(&self, request: impl Fn() -> F) -> Answered<T> {
         let mut tried = 0;
         loop {
             tried += 1;
@@ -173,7 +173,7 @@ impl Client {
         }
     }
 
-    async fn read<T: Kept>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Attempt<Page<T>> {
+    async fn read<T: Kept>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
         let kept = self.store.read(|db| answers::find(db, self.user_id(), url))?;
         // A full last page can gain a successor and keep its ETag.
         let kept = kept.and_then(|answer| {
@@ -197,7 +197,7 @@ impl Client {
         Ok(Page { value, next, date })
     }
 
-    async fn send(&self, what: &str, request: &Request<'_>) -> Attempt<Reply> {
+    async fn send(&self, what: &str, request: &Request<'_>) -> Answered<Reply> {
         let reply = self.session.line.send(request).await?;
         if reply.status == 401 {
             self.session.spent.store(true, Ordering::Relaxed);

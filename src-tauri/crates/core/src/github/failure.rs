@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorCode};
 use serde_json::Value;
 
-pub type Attempt<T> = Result<T, Failure>;
+pub type Answered<T> = Result<T, Failure>;
 
 #[derive(Debug, Clone)]
 pub struct Failure {

@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
 use crate::web;
 use chrono::{DateTime, TimeDelta, Utc};
-use reqwest::header::{ACCEPT, DATE, HeaderMap, IF_NONE_MATCH};
+use reqwest::header::{ACCEPT, HeaderMap, IF_NONE_MATCH};
 use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -148,8 +148,7 @@ impl Reply {
 
     /// The server's clock.
     pub fn date(&self) -> Timestamp {
-        let date = self.header(DATE.as_str()).and_then(|date| DateTime::parse_from_rfc2822(date).ok());
-        date.map_or_else(Timestamp::now, |date| Timestamp(date.to_utc()))
+        web::date(&self.headers).unwrap_or_else(Timestamp::now)
     }
 
     pub fn next_page(&self) -> Option<String> {

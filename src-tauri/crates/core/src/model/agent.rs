@@ -44,6 +44,13 @@ impl AgentSpec {
     }
 }
 
+/// Reads a duration such as `90s` or `10M`, as seconds.
+pub fn parse_timeout(typed: &str) -> Result<u32> {
+    let duration = humantime::parse_duration(&typed.trim().to_lowercase())
+        .map_err(|_| Error::invalid(format!("{typed:?} is not a duration."), "Write one such as 90s or 10m."))?;
+    Ok(u32::try_from(duration.as_secs()).unwrap_or(u32::MAX))
+}
+
 pub fn validate_timeout(what: &str, secs: u32) -> Result<()> {
     const ONE_DAY: u32 = 24 * 60 * 60;
     if (1..=ONE_DAY).contains(&secs) {
@@ -138,6 +145,20 @@ pub struct Usage {
     pub input_tokens: Option<u32>,
     pub output_tokens: Option<u32>,
     pub cost_usd: Option<f64>,
+}
+
+/// Unknown only where both are.
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let tokens = |own: Option<u32>, other| own.into_iter().chain(other).reduce(u32::saturating_add);
+        Self {
+            input_tokens: tokens(self.input_tokens, other.input_tokens),
+            output_tokens: tokens(self.output_tokens, other.output_tokens),
+            cost_usd: self.cost_usd.into_iter().chain(other.cost_usd).reduce(f64::add),
+        }
+    }
 }
 
 /// A conversation that a later run can take up.

@@ -124,7 +124,6 @@ pub enum PlanKind {
     Feature,
     Bug,
     Task,
-    #[serde(alias = "won't_fix", alias = "wontfix")]
     WontFix,
 }
 

@@ -27,6 +27,17 @@ pub enum EvidenceLevel {
     Unchecked,
 }
 
+impl EvidenceLevel {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::ChecksPass => "checks pass",
+            Self::ChecksFail => "checks fail",
+            Self::Unchecked => "unchecked",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {

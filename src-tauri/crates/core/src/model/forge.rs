@@ -2,20 +2,19 @@
 
 use super::{LineComment, ReviewVerdict, Timestamp};
 use serde::{Deserialize, Serialize};
-use specta::Type;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Preflight {
     pub default_branch: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RemoteIssue {
     pub number: u32,
     pub url: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PullRef {
     pub number: u32,
     pub url: String,
@@ -23,7 +22,7 @@ pub struct PullRef {
 }
 
 /// A pull request, open or merged, that sets out to solve an issue.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IssuePull {
     pub pull: PullRef,
     pub base_branch: String,
@@ -35,7 +34,7 @@ pub struct IssuePull {
     pub merged: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PullState {
     pub state: PullStatus,
     pub head: String,
@@ -49,16 +48,14 @@ pub struct PullState {
     pub blockers: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PullStatus {
     Open,
     Merged,
     Closed,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(tag = "state", rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ci {
     /// Nothing ran, and nothing is expected to.
     None,
@@ -69,7 +66,7 @@ pub enum Ci {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Feedback {
     pub id: String,
     pub author: String,
@@ -83,14 +80,13 @@ pub struct Feedback {
     pub at: Timestamp,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Approval {
     pub login: String,
     pub commit: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(tag = "outcome", rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MergeOutcome {
     /// `commit` is on the base branch, and holds the pull request's work.
     Merged {

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 
 pub const DEFAULT_AGENT_TIMEOUT_SECS: u32 = 10 * 60;
 pub const DEFAULT_COMMAND_TIMEOUT_SECS: u32 = 20 * 60;
+/// How many files [`ProjectCommands::copy_files`] may come to.
+pub const MOST_COPIED: usize = 1000;
 pub const DEFAULT_COMMIT_TEMPLATE: &str = "{title}\n\n{summary}\n\nTicket: {ticket}";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]

@@ -105,6 +105,11 @@ pub enum Pause {
 }
 
 impl Pause {
+    /// Whether it holds the whole queue, until the user resumes it.
+    pub fn needs_resuming(&self) -> bool {
+        matches!(self, Self::User | Self::Blocked { .. } | Self::RepeatedFailure { .. })
+    }
+
     /// When it ends, if it has a set time.
     pub fn until(&self) -> Option<Timestamp> {
         match self {

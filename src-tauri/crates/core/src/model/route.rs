@@ -96,6 +96,11 @@ impl Route {
         })
     }
 
+    /// Has the pull request looked at again before anything is decided on it.
+    pub fn forget_standing(&mut self) {
+        self.pull.iter_mut().for_each(|pull| pull.standing = None);
+    }
+
     pub fn head_of(&self, fix: &str) -> Option<&Head> {
         self.heads.iter().rfind(|head| head.fix == fix)
     }

@@ -171,6 +171,11 @@ pub struct Ticket {
 }
 
 impl Ticket {
+    /// Whether the user is done with it, so that what it left may be pruned.
+    pub fn is_closed(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Applied | Outcome::Merged | Outcome::Discarded))
+    }
+
     pub fn is_on_github(&self) -> bool {
         matches!(self.source, TicketSource::Github { .. })
     }

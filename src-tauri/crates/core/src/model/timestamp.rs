@@ -1,6 +1,7 @@
 //! A moment in UTC. Its text always ends in `Z` and has one length, so it sorts as text.
 
 use chrono::{DateTime, SecondsFormat, SubsecRound, TimeDelta, Utc};
+use chrono::{Local, NaiveDate};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -11,6 +12,12 @@ pub struct Timestamp(pub DateTime<Utc>);
 impl Timestamp {
     pub fn now() -> Self {
         Self(Utc::now().trunc_subsecs(3))
+    }
+
+    /// Where clocks go forward at midnight, the day starts at one.
+    pub fn start_of_local_day(day: NaiveDate) -> Option<Self> {
+        let start = (0..2).find_map(|hour| day.and_hms_opt(hour, 0, 0)?.and_local_timezone(Local).earliest())?;
+        Some(Self(start.to_utc()))
     }
 
     pub fn days_ago(days: u32) -> Self {

@@ -8,6 +8,7 @@ use crate::model::{
     Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
     TrackerId,
 };
+use crate::model::{cut, one_line};
 use crate::store::tickets::Standing;
 use crate::store::{Db, events, notifications, subtasks, tickets};
 use crate::telegram;
@@ -103,10 +104,20 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
     } else if let Standing::Done(_) = standing {
         events::record(db, &Event::TicketProcessingDone(TicketProcessingDone { ticket_id }))?;
     }
-    let link = subtasks::route(db, id)?.pull.map(|pull| pull.url).or(tickets::content(db, id)?.url).unwrap_or_default();
-    telegram::enqueue(db, format!("{}\n{}\n{link}", heading(&ticket), one_line(&message, 1000)).trim_end())?;
     // A parent speaks up for its subtasks when they need the user.
-    notifications::insert(db, about(&ticket, kind, &message), ticket.parent_id.is_none())
+    announce(db, &ticket, kind, &message, ticket.parent_id.is_none())
+}
+
+/// For a subtask on GitHub. Its parent goes on waiting too, and says nothing.
+pub fn approval_wanted(db: &Db, ticket: &Ticket) -> Result<()> {
+    announce(db, ticket, NotificationKind::FixReady, "Its pull request waits for approval to land.", true)
+}
+
+fn announce(db: &Db, ticket: &Ticket, kind: NotificationKind, message: &str, alert: bool) -> Result<()> {
+    let pull = subtasks::route(db, &ticket.id)?.pull.map(|pull| pull.url);
+    let link = pull.or(tickets::content(db, &ticket.id)?.url).unwrap_or_default();
+    telegram::enqueue(db, format!("{}\n{}\n{link}", heading(ticket), brief(message, 1000)).trim_end())?;
+    notifications::insert(db, about(ticket, kind, message), alert)
 }
 
 fn with_summary(lead: &str, ticket: &Ticket) -> String {
@@ -127,20 +138,16 @@ fn notification(project_id: &ProjectId, kind: NotificationKind, title: String, m
         ticket_id: None,
         kind,
         title,
-        message: one_line(message, 300),
+        message: brief(message, 300),
         read: false,
         created_at: Timestamp::now(),
     }
 }
 
 fn heading(ticket: &Ticket) -> String {
-    format!("#{} {}", ticket.artifact_id, one_line(&ticket.title, 100))
+    format!("#{} {}", ticket.artifact_id, brief(&ticket.title, 100))
 }
 
-fn one_line(text: &str, most_chars: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(most_chars) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+fn brief(text: &str, most_chars: usize) -> String {
+    cut(&one_line(text), most_chars)
 }

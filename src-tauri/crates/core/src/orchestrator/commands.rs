@@ -25,8 +25,8 @@ pub(super) struct Checkout {
 }
 
 impl Checkout {
-    pub async fn release(self, cx: &Context) {
-        self.scratch.release(cx).await;
+    pub async fn release(self) {
+        self.scratch.release().await;
     }
 }
 
@@ -39,7 +39,7 @@ impl Runner<'_> {
             Some(check) => self.run_in(&checkout, purpose, check).await.map(Some),
             None => Ok(None),
         };
-        checkout.release(self.cx).await;
+        checkout.release().await;
         runs.extend(check?.filter(|run| run.purpose == purpose));
         Ok(runs)
     }
@@ -56,7 +56,7 @@ impl Runner<'_> {
             Ok(Baseline { run, generated: worktrees::generated(self.cx, &checkout.scratch.workspace).await? })
         }
         .await;
-        checkout.release(self.cx).await;
+        checkout.release().await;
         let baseline = measured?;
         // A failed set-up, a missing tool or a timeout says more about the machine at that moment than about the commit.
         if baseline.run.purpose == RunPurpose::CheckBase
@@ -79,7 +79,7 @@ impl Runner<'_> {
         match setup.await {
             Ok(setup) => Ok(Checkout { scratch, setup }),
             Err(error) => {
-                scratch.release(self.cx).await;
+                scratch.release().await;
                 Err(error)
             }
         }

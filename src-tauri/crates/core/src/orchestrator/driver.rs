@@ -5,9 +5,11 @@ use super::{RETRY_DELAY, ending, live, recovery, steps as work};
 use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
+use crate::model::Wait;
 use crate::model::{
     Event, Review, ReviewAuthor, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted, TicketStatus, Timestamp,
 };
+use crate::notifier;
 use crate::store::tickets::Standing;
 use crate::store::{Db, attempts, events, queue, reviews, steps, subtasks, tickets};
 use crate::workflow::Decision;
@@ -94,6 +96,9 @@ fn begin_next(db: &Db, id: &TicketId, leaving: bool, is_cleared: bool) -> Result
         Decision::Wait(wait) => {
             subtasks::update_route(db, id, |route| route.landing &= !situation.must_yield_turn(wait))?;
             tickets::set_standing(db, id, &Standing::Open(TicketStatus::Waiting))?;
+            if wait == Wait::Approvals && situation.ticket.status != TicketStatus::Waiting {
+                notifier::approval_wanted(db, &situation.ticket)?;
+            }
         }
         Decision::Fail(error) => ending::settle(db, &situation, &Standing::Failed(error))?,
         Decision::Ask(question) => ending::settle(db, &situation, &Standing::NeedsInput(question))?,

@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::model::{Outcome, TicketId, Timestamp};
+use crate::model::{TicketId, Timestamp};
 use crate::store::{baselines, events, settings, step_logs, tickets};
 use crate::{poller, worktrees};
 use std::time::Duration;
@@ -33,9 +33,10 @@ fn prune_attachments(cx: &Context, before: Timestamp) -> Result<()> {
     let root = poller::attachments_root(&cx.host);
     for folder in std::fs::read_dir(root).into_iter().flatten().flatten() {
         let id = TicketId(folder.file_name().to_string_lossy().into_owned());
-        let expired = cx.store.read(|db| tickets::find(db, &id))?.is_none_or(|ticket| {
-            matches!(ticket.outcome, Some(Outcome::Applied | Outcome::Discarded)) && ticket.processed_at < Some(before)
-        });
+        let expired = cx
+            .store
+            .read(|db| tickets::find(db, &id))?
+            .is_none_or(|ticket| ticket.is_closed() && ticket.processed_at < Some(before));
         if expired {
             std::fs::remove_dir_all(folder.path())
                 .map_err(|cause| Error::io(format_args!("remove {}", folder.path().display()), &cause))?;

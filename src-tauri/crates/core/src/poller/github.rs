@@ -2,8 +2,6 @@
 //!
 //! A poll reads every open issue. Pages that have not changed cost no quota, and no date can hide a change.
 
-use super::item::Item;
-use super::survey::Survey;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::wire::Issue;
@@ -41,23 +39,6 @@ pub fn reference(repo: &Repo) -> TrackerRef {
         tracker_id: repo.details.id,
         repository: Some(repo.details.full_name.clone()),
     }
-}
-
-pub async fn survey(repo: Repo) -> Result<Survey> {
-    if repo.details.has_issues == Some(false) {
-        return Err(Error::invalid(
-            format!("{} has its issues turned off.", repo.details.full_name),
-            "Turn them on in its settings. If it is a fork, give the address of the original.",
-        ));
-    }
-    let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();
-    Ok(Survey {
-        structure: repo.structure(&issues).await?,
-        listed: Some(issues.iter().map(|tracked| tracked.issue.number).collect()),
-        items: issues.into_iter().map(Item::Github).collect(),
-        site_time: repo.site_time,
-        repo: Some(repo),
-    })
 }
 
 pub async fn issue(repo: &Repo, number: u32) -> Result<Tracked> {

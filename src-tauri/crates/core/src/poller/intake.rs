@@ -9,6 +9,7 @@ use crate::github::requires_label;
 use crate::model::{Departure, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
 use crate::store::artifacts::{self, Seen};
+use crate::store::visits;
 use crate::store::{Db, tracking};
 use chrono::TimeDelta;
 use std::collections::HashMap;
@@ -104,7 +105,7 @@ fn ask_for_visits(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &Ha
             (None, None) => false,
         };
         if has_news {
-            tracking::visit_now(db, &ticket.id)?;
+            visits::ask_now(db, &ticket.id)?;
         }
     }
     Ok(())

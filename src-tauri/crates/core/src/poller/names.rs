@@ -43,7 +43,7 @@ pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Cho
     for name in names.iter().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty()) {
         let found = search_users(cx, site, name).await?;
         // Anyone can take any real name, so trust goes by the login alone.
-        let user = found.into_iter().find(|user| user.has_login(name)).ok_or_else(|| {
+        let user = found.into_iter().find(|user| user.login().eq_ignore_ascii_case(name)).ok_or_else(|| {
             Error::invalid(
                 format!("{site} has no user whose login is \"{name}\"."),
                 "Give the login, not the name. Tuleap shows it in brackets.",

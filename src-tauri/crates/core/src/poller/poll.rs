@@ -8,7 +8,8 @@ use crate::model::{
     Pause, PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
 };
 use crate::notifier;
-use crate::store::{artifacts, queue, trackers, tracking};
+use crate::store::visits;
+use crate::store::{artifacts, queue, trackers};
 use crate::tuleap::{Client, Stamp};
 use crate::workflow::claim;
 
@@ -56,7 +57,7 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
     let mut cursor = cx.store.read(|db| trackers::cursor(db, id))?;
     let (site_time, survey) = match tracker.repository {
         Some(_) => {
-            let survey = github::survey(github::open(cx, &tracker.reference(), true).await?).await?;
+            let survey = Survey::of_github(github::open(cx, &tracker.reference(), true).await?).await?;
             (survey.site_time, Some(survey))
         }
         None => changes_on_tuleap(cx, tracker, &mut cursor).await?,
@@ -75,7 +76,7 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
             return Ok(0);
         }
         trackers::record_poll(db, id, &cursor)?;
-        tracking::visit_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
+        visits::ask_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
         let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == tracker.site_url);
         queue::update(db, |state| state.pauses.retain(|pause| !is_over(pause)))?;
         let Some((survey, filters, admissions)) = &news else { return Ok(0) };

@@ -3,8 +3,10 @@
 use super::item::Item;
 use super::{github, site};
 use crate::context::Context;
+use crate::error::Error;
 use crate::error::Result;
 use crate::github::Repo;
+use crate::github::Tracked;
 use crate::model::{
     FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure,
     checked_filters, fit,
@@ -97,13 +99,30 @@ impl SurveyCache {
 impl Survey {
     async fn take(cx: &Context, tracker: &TrackerRef) -> Result<Self> {
         if tracker.repository.is_some() {
-            return github::survey(github::open(cx, tracker, false).await?).await;
+            return Self::of_github(github::open(cx, tracker, false).await?).await;
         }
         let (client, identity) = site::connect(cx, &tracker.site_url).await?;
         let structure = client.structure(tracker.tracker_id).await?;
         let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
         let listed = artifacts.iter().map(|artifact| artifact.stamp.id).collect();
         Ok(Self::of_tuleap(structure, artifacts, Some(listed), identity.site_time))
+    }
+
+    pub async fn of_github(repo: Repo) -> Result<Self> {
+        if repo.details.has_issues == Some(false) {
+            return Err(Error::invalid(
+                format!("{} has its issues turned off.", repo.details.full_name),
+                "Turn them on in its settings. If it is a fork, give the address of the original.",
+            ));
+        }
+        let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();
+        Ok(Self {
+            structure: repo.structure(&issues).await?,
+            listed: Some(issues.iter().map(|tracked| tracked.issue.number).collect()),
+            items: issues.into_iter().map(Item::Github).collect(),
+            site_time: repo.site_time,
+            repo: Some(repo),
+        })
     }
 
     pub fn of_tuleap(

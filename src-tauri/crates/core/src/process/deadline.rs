@@ -1,6 +1,5 @@
 //! When to give up on a run. Time is added up tick by tick, so that time spent asleep doesn't count.
 
-use super::Ending;
 use std::time::Duration;
 
 pub const TICK: Duration = Duration::from_millis(250);
@@ -12,6 +11,15 @@ pub struct Limits {
     pub timeout: Duration,
     /// How long the program may print nothing. None is for as long as it likes.
     pub stall: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// With a shell's code: 128 and its number for a signal.
+    Exited(i32),
+    TimedOut,
+    Stalled,
+    Cancelled,
 }
 
 pub struct Deadline {

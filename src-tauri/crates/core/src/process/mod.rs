@@ -5,6 +5,7 @@
 
 mod confinement;
 mod deadline;
+mod enclosure;
 mod guard;
 mod login_path;
 mod output;
@@ -15,14 +16,15 @@ mod supervised;
 mod supervisor;
 pub mod tool;
 
-pub use confinement::{Confinement, Enclosure};
-pub use deadline::Limits;
+pub use confinement::Confinement;
+pub use deadline::{Ending, Limits};
+pub use enclosure::Enclosure;
 pub use login_path::login_path;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::find_program;
 pub use sandbox::{AgentState, sandbox_status, shared_caches};
 pub use shell::{ShellOutcome, quote, shell};
-pub use supervised::{Ending, Environment, Launch, Reader, Reply, Stream, probe};
+pub use supervised::{Environment, Launch, Reader, Reply, Stream, probe};
 pub use supervisor::run_helper_if_asked;
 
 /// Told of each thing that happens during a run. It must not block.

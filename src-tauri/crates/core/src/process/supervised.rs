@@ -1,6 +1,6 @@
 //! The engine's side of a run: starts a supervisor, passes its output on as it comes, and tells it when to stop.
 
-use super::deadline::{Deadline, Limits, TICK};
+use super::deadline::{Deadline, Ending, Limits, TICK};
 use super::output::Excerpt;
 use super::platform;
 use super::supervisor::{ARGUMENT, Job};
@@ -46,15 +46,6 @@ impl Launch {
         self.env.insert(name.into(), value.into());
         self
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    /// With a shell's code: 128 and its number for a signal.
-    Exited(i32),
-    TimedOut,
-    Stalled,
-    Cancelled,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

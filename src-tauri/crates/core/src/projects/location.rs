@@ -2,8 +2,9 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Folder, Repository, name_some};
+use crate::git::{Folder, Repository};
 use crate::host::Host;
+use crate::model::name_some;
 use crate::model::{ProjectSettings, fold};
 use crate::process::platform::expand_home;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,6 @@
 use crate::error::{Error, Result};
 use crate::host::Host;
 use secrecy::{ExposeSecret, SecretString};
-use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 
@@ -31,11 +30,4 @@ pub fn write(host: &Host, key: &SecretString) -> Result<()> {
 
 pub fn delete(host: &Host) -> Result<()> {
     std::fs::remove_file(path(host)).map_err(|cause| Error::io(format_args!("delete {}", path(host).display()), &cause))
-}
-
-/// Keeps two processes from each making a key. Dropping the file lets go.
-pub async fn lock(host: &Host) -> Result<File> {
-    let path = host.data_dir.join("secret.lock");
-    let locked = tokio::task::spawn_blocking(move || File::create(path).and_then(|file| file.lock().map(|()| file)));
-    locked.await?.map_err(|cause| Error::io("lock the key that encrypts credentials", &cause))
 }

@@ -66,7 +66,7 @@ async fn call<T: Send + 'static>(work: impl FnOnce(&mut Keys) -> keyring::Result
         _ => Error::new(
             ErrorCode::KeyUnavailable,
             format!("The system's keyring, which keeps Orchai's key, can't be used: {cause}."),
-            "Run Orchai in your desktop session. To do without the keyring, remove each Tuleap login and log in again \
+            "Run Orchai in your desktop session. To do without the keyring, remove each login and log in again \
              with ORCHAI_KEY_STORE=file.",
         ),
     })

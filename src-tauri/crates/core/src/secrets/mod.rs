@@ -7,10 +7,11 @@ mod key_file;
 mod keyring;
 mod pattern;
 
-pub use pattern::TOKEN;
+pub use pattern::{HIDDEN, TOKEN, hide_tokens};
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::lock::Lock;
 use crate::model::KeyStore;
 use crate::store::settings;
 use aes_gcm::Aes256Gcm;
@@ -97,7 +98,7 @@ async fn load(cx: &Context, record: &KeyRecord) -> Result<Option<Key>> {
 }
 
 async fn key_for_sealing(cx: &Context) -> Result<Key> {
-    let _only_maker = key_file::lock(&cx.host).await?;
+    let _only_maker = Lock::exclusive(&cx.host, "secret-key").await?;
     if let Some(record) = recorded(cx)?
         && let Some(key) = load(cx, &record).await?
     {

@@ -9,3 +9,9 @@ pub static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"\b(?:{prefixes})[\w.-]{{20,}}|\bAKIA[A-Z0-9]{{16}}|\w+://[^\s/:@]+:[^\s/@$]+@"))
         .expect("a valid pattern")
 });
+
+pub const HIDDEN: &str = "(hidden)";
+
+pub fn hide_tokens(text: &str) -> String {
+    TOKEN.replace_all(text, HIDDEN).into_owned()
+}

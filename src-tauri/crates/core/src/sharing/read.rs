@@ -3,6 +3,7 @@
 use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
+use crate::model::parse_timeout;
 use crate::model::{
     AgentConfig, AgentSpec, ProjectSettings, PromptAdditions, ShellCommand, TrackerConfig, TypedCondition,
     validate_timeout,
@@ -206,11 +207,7 @@ impl Source {
     }
 
     fn seconds(&self, text: &Text) -> Result<u32> {
-        let unreadable =
-            |_| Error::invalid(format!("{:?} is not a duration.", text.get_ref()), "Write one such as 90s or 10m.");
-        let duration =
-            self.at(text, humantime::parse_duration(&text.get_ref().trim().to_lowercase()).map_err(unreadable))?;
-        let secs = u32::try_from(duration.as_secs()).unwrap_or(u32::MAX);
+        let secs = self.at(text, parse_timeout(text.get_ref()))?;
         self.at(text, validate_timeout("The duration", secs)).map(|()| secs)
     }
 

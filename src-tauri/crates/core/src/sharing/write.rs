@@ -30,7 +30,7 @@ pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>
         interval: Some(Spanned::new(0..0, it.polling_interval)),
         conditions: it.filters.iter().map(text).collect(),
         priority_field: it.options.priority_field.as_ref().map(text),
-        trusted_reporters: it.options.trusted_reporters.iter().map(|user| text(login(&user.label))).collect(),
+        trusted_reporters: it.options.trusted_reporters.iter().map(|user| text(user.login())).collect(),
         team: it.options.team.then_some(true),
         applied_status: it.options.applied_status.as_ref().map(|status| text(&status.label)),
         analyst: it.agent_config.analyst.as_ref().map(agent),
@@ -68,11 +68,6 @@ fn text(value: impl ToString) -> Text {
 
 fn duration(secs: u32) -> Text {
     text(humantime::format_duration(Duration::from_secs(secs.into())))
-}
-
-/// Users are labelled "Real Name (login)".
-fn login(label: &str) -> &str {
-    label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")).map_or(label, |(_, login)| login)
 }
 
 /// Orchai's own credentials are never in the settings, but a user may have typed one into a command.

@@ -2,7 +2,7 @@
 
 use super::{Db, all, events, execute, first};
 use crate::error::Result;
-use crate::model::{Changed, Timestamp, TuleapSite};
+use crate::model::{Timestamp, TuleapSite};
 use rusqlite::Row;
 
 fn read(row: &Row) -> rusqlite::Result<TuleapSite> {
@@ -43,14 +43,14 @@ pub fn save(db: &Db, site: &TuleapSite, sealed: &str) -> Result<()> {
             site.updated_at,
         ),
     )?;
-    changed(db)
+    events::logins_changed(db)
 }
 
 /// False if it was marked already, or if `sealed` has been replaced meanwhile.
 pub fn mark_rejected(db: &Db, sealed: &str) -> Result<bool> {
     let sql = "UPDATE tuleap_credentials SET rejected_at = ? WHERE password_encrypted = ? AND rejected_at IS NULL";
     let marked = execute(db, sql, (Timestamp::now(), sealed))? > 0;
-    changed(db)?;
+    events::logins_changed(db)?;
     Ok(marked)
 }
 
@@ -58,17 +58,11 @@ pub fn mark_accepted(db: &Db, url: &str) -> Result<()> {
     let sql = "UPDATE tuleap_credentials SET rejected_at = NULL, updated_at = ?
                WHERE tuleap_url = ? AND rejected_at IS NOT NULL";
     execute(db, sql, (Timestamp::now(), url))?;
-    changed(db)
+    events::logins_changed(db)
 }
 
 pub fn remove(db: &Db, url: &str) -> Result<bool> {
     let removed = execute(db, "DELETE FROM tuleap_credentials WHERE tuleap_url = ?", [url])? > 0;
-    changed(db)?;
+    events::logins_changed(db)?;
     Ok(removed)
-}
-
-/// Trackers show whether their site needs a login.
-fn changed(db: &Db) -> Result<()> {
-    events::changed(db, Changed::Credentials)?;
-    events::changed(db, Changed::Trackers)
 }

@@ -18,6 +18,12 @@ pub fn ticket_changed(db: &Db, ticket_id: &TicketId) -> Result<()> {
     changed(db, Changed::Ticket { ticket_id: ticket_id.clone() })
 }
 
+/// Trackers show whether their site needs a login.
+pub fn logins_changed(db: &Db) -> Result<()> {
+    changed(db, Changed::Credentials)?;
+    changed(db, Changed::Trackers)
+}
+
 pub fn last_id(db: &Db) -> Result<i64> {
     Ok(first(db, "SELECT id FROM events ORDER BY id DESC LIMIT 1", (), |row| row.get(0))?.unwrap_or(0))
 }

@@ -3,7 +3,7 @@
 //! A page is chosen from indexes alone, and only its own rows are then read. A row holds the ticket's whole text, so
 //! reading each one would take longer the more history there is.
 
-use super::tickets::{SELECT, read};
+use super::ticket_row::{SELECT, read};
 use super::{Db, all, first, search};
 use crate::error::Result;
 use crate::model::{ProjectId, StatusCount, Ticket, TicketFilter, TicketOrder, fold};

@@ -24,9 +24,11 @@ pub mod step_logs;
 pub mod steps;
 pub mod subtasks;
 pub mod telegram;
+mod ticket_row;
 pub mod tickets;
 pub mod trackers;
 pub mod tracking;
+pub mod visits;
 pub mod worktrees;
 
 use crate::error::{Error, ErrorCode, Result};

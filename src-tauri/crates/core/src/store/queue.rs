@@ -3,7 +3,7 @@
 use super::{Db, events, settings, steps, tickets};
 use crate::error::{ErrorCode, Result};
 use crate::model::{Changed, Outcome, Pause, Spend, TicketFilter, TicketStatus, Timestamp};
-use chrono::{Local, NaiveTime, TimeDelta};
+use chrono::Local;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "queue";
@@ -47,8 +47,6 @@ pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
 }
 
 pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
-    let local = now.0.with_timezone(&Local);
-    // Where the clocks skip midnight, the day begins at one.
-    let start = [0, 1].into_iter().find_map(|hour| local.with_time(NaiveTime::MIN + TimeDelta::hours(hour)).earliest());
-    steps::spend_since(db, Timestamp(start.unwrap_or(local).to_utc()))
+    let today = now.0.with_timezone(&Local).date_naive();
+    steps::spend_since(db, Timestamp::start_of_local_day(today).unwrap_or(now))
 }

@@ -1,6 +1,7 @@
 //! Turns what a person typed into an FTS5 query. None of it is ever read as FTS5's own syntax.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::model::within_limit;
 
 const MOST_CHARS: usize = 500;
 
@@ -11,14 +12,10 @@ const SPELLINGS: [(&str, &str); 4] = [("œ", "oe"), ("æ", "ae"), ("ß", "ss"), 
 /// blank text, which leaves no ticket out.
 pub(super) fn query(typed: &str) -> Result<Option<String>> {
     let typed = typed.trim();
-    let chars = typed.chars().count();
-    if chars == 0 {
+    if typed.is_empty() {
         return Ok(None);
     }
-    if chars > MOST_CHARS {
-        let hint = format!("Shorten it to {MOST_CHARS} at most.");
-        return Err(Error::invalid(format!("The search has {chars} characters."), hint));
-    }
+    within_limit("The search", typed, MOST_CHARS)?;
     let text = typed.to_lowercase().replace(char::is_control, " ");
     let mut terms = Vec::new();
     for (place, part) in text.split(['"', '“', '”', '«', '»']).enumerate() {

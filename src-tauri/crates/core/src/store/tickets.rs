@@ -2,53 +2,17 @@
 //! ones are announced together, by the notifier.
 
 use super::column::{Json, json};
-use super::{Db, all, attempts, events, execute, first, tracking};
+use super::ticket_row::{SELECT, read};
+use super::visits;
+use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
 use crate::model::{
     Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource,
     TicketStatus, Timestamp,
 };
-use rusqlite::{Params, Row, params};
+use rusqlite::{Params, params};
 
 pub use super::listing::{count, list};
-
-/// A ticket with its latest attempt.
-pub(super) const SELECT: &str = "
-    SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
-           t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
-           a.worktree_id,
-           (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
-           t.evidence,
-           iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
-           iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
-    FROM processed_tickets t
-    LEFT JOIN attempts a ON a.ticket_id = t.id AND a.number = (SELECT max(number) FROM attempts WHERE ticket_id = t.id)
-    LEFT JOIN worktrees w ON w.id = a.worktree_id";
-
-pub(super) fn read(row: &Row) -> rusqlite::Result<Ticket> {
-    Ok(Ticket {
-        id: row.get("id")?,
-        project_id: row.get("project_id")?,
-        tracker_id: row.get("tracker_id")?,
-        parent_id: row.get("parent_id")?,
-        source: json(row, "source_json")?,
-        artifact_id: row.get("artifact_id")?,
-        title: row.get("artifact_title")?,
-        status: row.get("status")?,
-        outcome: row.get("outcome")?,
-        question: row.get("question")?,
-        summary: row.get("summary")?,
-        evidence: row.get("evidence")?,
-        worktree_id: row.get("worktree_id")?,
-        branch_name: row.get("branch_name")?,
-        worktree_path: row.get::<_, Option<String>>("worktree_path")?.map(Into::into),
-        error: json(row, "error_json")?,
-        by_hand: row.get("by_hand")?,
-        detected_at: row.get("detected_at")?,
-        processed_at: row.get("processed_at")?,
-        tracking: json(row, "tracking_json")?,
-    })
-}
 
 /// Puts a ticket at the back of the queue. None if the project already has it.
 pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
@@ -163,7 +127,7 @@ pub fn set_standing(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         "status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6",
         (id, status, outcome, question, error, processed_at),
     )?;
-    if status.is_open() { Ok(()) } else { tracking::visit_if_owed(db, id) }
+    if status.is_open() { Ok(()) } else { visits::ask_if_owed(db, id) }
 }
 
 pub fn mark_by_hand(db: &Db, id: &TicketId) -> Result<()> {

@@ -1,4 +1,4 @@
-//! What ties a ticket to its tracker: the tracking, dealings, basis and visit columns of `processed_tickets`.
+//! What ties a ticket to its tracker: the tracking, dealings and basis columns of `processed_tickets`.
 
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first, tickets, trackers};
@@ -59,8 +59,7 @@ pub fn changes(db: &Db, id: &TicketId, content: &TicketContent) -> Result<Vec<Ti
 /// Of a ticket from an untrusted reporter, agents get nothing that the user has not read.
 pub fn content_for_agents(db: &Db, id: &TicketId) -> Result<TicketContent> {
     let vetted = if dealings(db, id)?.untrusted { basis(db, id)? } else { None };
-    let sql = "SELECT artifact_data FROM processed_tickets WHERE id = ?";
-    Ok(vetted.or(first(db, sql, [id], |row| json(row, "artifact_data"))?).unwrap_or_default())
+    vetted.map_or_else(|| tickets::content(db, id), Ok)
 }
 
 /// A ticket of a tracker, as far as a poll needs it.
@@ -86,47 +85,4 @@ pub fn followed(db: &Db, tracker: &TrackerId) -> Result<Vec<Followed>> {
             is_over: row.get("is_over")?,
         })
     })
-}
-
-pub fn visit_now(db: &Db, id: &TicketId) -> Result<()> {
-    execute(db, "UPDATE processed_tickets SET visit_at = ? WHERE id = ?", (Timestamp::now(), id))?;
-    events::ticket_changed(db, id)
-}
-
-/// A server's clock may jump, or run on while this machine's is wrong.
-pub fn visit_where_claims_end(db: &Db, tracker: &TrackerId, own: Timestamp, others: Timestamp) -> Result<()> {
-    let sql = "SELECT id FROM processed_tickets WHERE visit_at IS NOT NULL AND tracker_id = ?1
-               AND julianday(tracking_json ->> '$.claim.until') <= julianday(iif(tracking_json ->> '$.claim.mine', ?2, ?3))";
-    all(db, sql, (tracker, own, others), |row| row.get(0))?.iter().try_for_each(|id| visit_now(db, id))
-}
-
-/// For a ticket that has just come to rest: it may owe its tracker a note or a status, or be answered already.
-pub(super) fn visit_if_owed(db: &Db, id: &TicketId) -> Result<()> {
-    let sql = "UPDATE processed_tickets SET visit_at = ?1 WHERE id = ?2 AND (
-        tracking_json ->> '$.claim.mine' OR dealings_json ->> 'sending' IS NOT NULL
-        OR (question = 'need_info' AND tracking_json ->> 'stale')
-        OR (outcome = 'applied' AND parent_attempt_id IS NULL AND EXISTS (SELECT 1 FROM watched_trackers w
-            WHERE w.id = processed_tickets.tracker_id AND options_json ->> 'applied_status' IS NOT NULL)))";
-    execute(db, sql, (Timestamp::now(), id)).map(drop)
-}
-
-pub fn visit_time(db: &Db, id: &TicketId) -> Result<Option<Timestamp>> {
-    Ok(first(db, "SELECT visit_at FROM processed_tickets WHERE id = ?", [id], |row| row.get(0))?.flatten())
-}
-
-/// Does nothing if a visit was asked for since the time was `former`.
-pub fn put_visit_off(db: &Db, id: &TicketId, former: Option<Timestamp>, next: Option<Timestamp>) -> Result<()> {
-    execute(db, "UPDATE processed_tickets SET visit_at = ? WHERE id = ? AND visit_at IS ?", (next, id, former))?;
-    if former == next { Ok(()) } else { events::ticket_changed(db, id) }
-}
-
-/// The ticket that is to be visited soonest.
-pub fn next_visit(db: &Db, by_hand_only: bool) -> Result<Option<(TicketId, Timestamp)>> {
-    let sql = "SELECT id, visit_at FROM processed_tickets WHERE visit_at IS NOT NULL AND (by_hand OR NOT ?)
-               ORDER BY visit_at LIMIT 1";
-    first(db, sql, [by_hand_only], |row| row.try_into())
-}
-
-pub fn due_visit(db: &Db, by_hand_only: bool) -> Result<Option<TicketId>> {
-    Ok(next_visit(db, by_hand_only)?.filter(|(_, when)| *when <= Timestamp::now()).map(|(id, _)| id))
 }

@@ -8,6 +8,7 @@ use super::setup;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::model::Timestamp;
+use crate::secrets;
 use crate::store::Db;
 use crate::store::telegram::{self, Message, Setup};
 use crate::web;
@@ -24,7 +25,10 @@ const KEPT_FOR: TimeDelta = TimeDelta::days(1);
 
 /// Does nothing unless Telegram is set up.
 pub fn enqueue(db: &Db, text: &str) -> Result<()> {
-    if text.trim().is_empty() || telegram::setup(db)?.is_none() { Ok(()) } else { telegram::push(db, text) }
+    if text.trim().is_empty() || telegram::setup(db)?.is_none() {
+        return Ok(());
+    }
+    telegram::push(db, &secrets::hide_tokens(text))
 }
 
 pub async fn deliver(cx: Context, stop: CancellationToken) {

@@ -5,9 +5,8 @@ use super::tls;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
 use crate::web;
-use chrono::DateTime;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::header::{ACCEPT, DATE, HeaderValue};
+use reqwest::header::{ACCEPT, HeaderValue};
 use reqwest::{RequestBuilder, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -97,13 +96,11 @@ impl Client {
         let status = response.status();
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         let total = header("X-PAGINATION-SIZE").and_then(|size| size.parse().ok());
-        let date = header(DATE.as_str()).and_then(|date| DateTime::parse_from_rfc2822(date).ok());
+        let date = web::date(response.headers());
         let bytes = response.bytes().await.map_err(|cause| self.unreachable(cause))?;
         tracing::debug!(site = self.site(), path, %status, bytes = bytes.len(), "Tuleap answered");
         match serde_json::from_slice(&bytes) {
-            Ok(body) if status.is_success() => {
-                Ok(Answer { body, total, date: date.map(|date| Timestamp(date.to_utc())) })
-            }
+            Ok(body) if status.is_success() => Ok(Answer { body, total, date }),
             body => Err(self.failure(what, status, &body.unwrap_or_default())),
         }
     }

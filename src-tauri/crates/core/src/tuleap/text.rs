@@ -1,6 +1,7 @@
 //! Tuleap's three text formats, turned into Markdown.
 
 use super::json::text;
+use crate::model::fenced;
 use htmd::{HtmlToMarkdown, Node};
 use serde_json::Value;
 use std::rc::Rc;
@@ -40,12 +41,7 @@ impl Text {
 pub fn verbatim(text: &str) -> String {
     let has_markup = text.contains(['<', '*', '_', '`', '[', '\\', '|', '&', '~'])
         || text.lines().any(|line| line.starts_with([' ', '\t', '#', '>', '=']) || line.starts_with("--"));
-    if !has_markup {
-        return text.to_owned();
-    }
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}", text.trim_end())
+    if has_markup { fenced("text", text) } else { text.to_owned() }
 }
 
 /// None if it nests so deeply that converting it would overflow the stack.

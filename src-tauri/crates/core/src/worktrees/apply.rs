@@ -5,7 +5,8 @@ use super::snapshot::has_edits;
 use super::{branches, ledger, message, require_at_rest, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Merge, Repository, name_some};
+use crate::git::{Merge, Repository};
+use crate::model::name_some;
 use crate::model::{
     Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Ticket, Timestamp, Worktree,
     WorktreeId,

@@ -2,13 +2,19 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::git::flat_name;
 use crate::git::{Repository, head_ref};
 use crate::model::{Base, Project};
 
 /// The user's own branch, their record of the remote's, and Orchai's record of the remote's.
 pub(super) fn base_refs(project: &Project) -> [String; 3] {
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
-    [head_ref(branch), format!("refs/remotes/{remote}/{branch}"), format!("refs/orchai/base/{}", project.id)]
+    [head_ref(branch), format!("refs/remotes/{remote}/{branch}"), fetched_refs(project) + &flat_name(branch)]
+}
+
+/// Where Orchai's records of the remote's branches lie. A ticket may start from another than the project's base.
+pub(super) fn fetched_refs(project: &Project) -> String {
+    format!("refs/orchai/base/{}/", project.id)
 }
 
 /// The base branch as the remote has it now. The local one serves when it has all that and more, or when the remote
@@ -25,7 +31,7 @@ pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
     if !repository.has_remote(remote).await? {
         return Ok(Base { commit: local.or(tracking).ok_or_else(|| missing(""))?, note: None });
     }
-    let fetched = match repository.fetch_branch(remote, branch, &own_ref).await {
+    let fetched = match repository.fetch_ref(remote, &local_ref, &own_ref).await {
         Ok(fetched) => fetched,
         Err(error) if matches!(error.code, ErrorCode::Unreachable | ErrorCode::Timeout) => {
             let why = error.message;

@@ -2,7 +2,8 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Repository, head_ref, is_branch_name, name_some};
+use crate::git::{Repository, head_ref, is_branch_name};
+use crate::model::name_some;
 use crate::model::{Branch, Project, WorktreeStatus, fold};
 use crate::store::worktrees;
 
@@ -20,11 +21,6 @@ pub async fn local_branches(cx: &Context, project: &Project) -> Result<Vec<Branc
     Ok(branches)
 }
 
-/// The real name of the branch that the user typed.
-pub async fn find_branch(cx: &Context, project: &Project, typed: &str) -> Result<String> {
-    Ok(existing(cx, project, &Repository::of(&cx.host, project).await?, typed).await?.0)
-}
-
 async fn users_branches(cx: &Context, project: &Project, repository: &Repository) -> Result<Vec<String>> {
     let mut own = cx.store.read(|db| worktrees::standing(db, &project.id))?;
     own.retain(|worktree| worktree.status != WorktreeStatus::Deleted);
@@ -38,6 +34,10 @@ fn tidy(typed: &str) -> &str {
     typed.strip_prefix("refs/heads/").unwrap_or(typed)
 }
 
+pub fn means_branch(typed: &str, branch: &str) -> bool {
+    fold(tidy(typed)) == fold(branch)
+}
+
 /// The branch's real name and its tip.
 pub(super) async fn existing(
     cx: &Context,
@@ -47,7 +47,7 @@ pub(super) async fn existing(
 ) -> Result<(String, String)> {
     let typed = tidy(typed);
     let branches = users_branches(cx, project, repository).await?;
-    let alike: Vec<_> = branches.iter().filter(|name| fold(name) == fold(typed)).collect();
+    let alike: Vec<_> = branches.iter().filter(|name| means_branch(typed, name)).collect();
     let name = match alike[..] {
         [only] => Some(only),
         _ => branches.iter().find(|name| *name == typed),

@@ -1,20 +1,21 @@
 //! A fix against a branch that has moved on: whether they merge, and a worktree to resolve them in if not.
 
 use super::branches::existing;
+use super::checkout::folder;
 use super::exclusions;
-use super::open::folder;
 use super::snapshot::stage;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Merge, Repository, name_some};
+use crate::git::{Merge, Repository};
+use crate::model::name_some;
 use crate::model::{Conflict, Project, Worktree, WorktreeId};
 use crate::store::worktrees;
 
 pub async fn conflict_with(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<Option<Conflict>> {
     let repository = Repository::of(&cx.host, project).await?;
-    let (_, tip) = existing(cx, project, &repository, branch).await?;
+    let (branch, tip) = existing(cx, project, &repository, branch).await?;
     Ok(match repository.carry(&of.fork_commit, of.fix()?, &tip).await? {
-        Merge::Conflict { files, .. } => Some(Conflict { tip, files }),
+        Merge::Conflict { files, .. } => Some(Conflict { branch, tip, files }),
         Merge::Clean { .. } | Merge::Nothing => None,
     })
 }

@@ -3,27 +3,12 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
+use crate::model::MOST_COPIED;
 use crate::model::{Generated, Project, Workspace, WorktreeId};
 use crate::store::worktrees;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-
-const MOST_COPIED: usize = 1000;
-
-/// What the copied files hold, as far as they are text. Agents can read them, and they often hold secrets.
-pub async fn copied_texts(cx: &Context, project: &Project) -> Result<Vec<String>> {
-    let wanted = &project.settings.commands.copy_files;
-    if wanted.is_empty() {
-        return Ok(Vec::new());
-    }
-    let files = Repository::of(&cx.host, project).await?.untracked(wanted, false).await?;
-    Ok(files
-        .iter()
-        .take(MOST_COPIED)
-        .filter_map(|file| std::fs::read_to_string(project.path.join(file)).ok())
-        .collect())
-}
 
 /// Copies in the untracked files that the project asks for, and returns them. Nothing is overwritten.
 pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) -> Result<Vec<String>> {

@@ -3,7 +3,8 @@
 use super::with_owners;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
-use crate::git::{Lock, Move, Repository, Settled};
+use crate::git::{Move, Repository, Settled};
+use crate::lock::Lock;
 use crate::model::{Application, ApplicationState, Outcome, Project, Timestamp, WorktreeStatus};
 use crate::notifier;
 use crate::store::tickets::{self, Standing};

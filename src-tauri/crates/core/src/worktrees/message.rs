@@ -2,6 +2,7 @@
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::model::one_line;
 use crate::model::{TicketSource, WorktreeId, fill_commit_template};
 use crate::store::tickets;
 
@@ -15,7 +16,7 @@ pub fn commit_message(cx: &Context, id: &WorktreeId) -> Result<String> {
             TicketSource::Tuleap { .. } => format!("art #{}", ticket.artifact_id),
             TicketSource::Github { .. } => format!("#{}", ticket.artifact_id),
         };
-        let title = ticket.title.split_whitespace().collect::<Vec<_>>().join(" ");
+        let title = one_line(&ticket.title);
         let url = tickets::content(db, &ticket.id)?.url.unwrap_or_default();
         let summary = ticket.summary.unwrap_or_default();
         let values = [&title, summary.trim(), &ticket.artifact_id, &reference, &url];

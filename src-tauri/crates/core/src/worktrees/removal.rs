@@ -1,13 +1,15 @@
 //! Removing worktrees and their branches. What they hold is first kept under a ref.
 
-use super::base::base_refs;
+use super::base::fetched_refs;
+use super::checkout::holders;
 use super::create::outside_home;
-use super::open::holders;
-use super::snapshot::{has_edits, rescue, retain};
+use super::kept::{rescue, retain};
+use super::snapshot::has_edits;
 use super::{is_standing, ledger, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Folder, Repository, WORKTREES, head_ref, name_some};
+use crate::git::{Folder, Repository, WORKTREES, head_ref};
+use crate::model::name_some;
 use crate::model::{
     ApplicationState, Outcome, Project, Question, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
 };
@@ -112,8 +114,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
         for row in &rows {
             take_down(cx, repository, &row.id, |_| Ok(())).await?;
         }
-        let [.., fetched] = base_refs(project);
-        repository.update_refs(&[format!("delete {fetched}")]).await?;
+        repository.delete_refs_under(&fetched_refs(project)).await?;
         let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(cx, project)];
         for folder in own {
             // Only an empty one goes.

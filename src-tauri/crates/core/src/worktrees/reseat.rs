@@ -1,8 +1,10 @@
 //! Giving a worktree another fork and another fix.
 
+use super::checkout::{folder, is_checked_out, record_git_dir};
 use super::exclusions;
-use super::open::{folder, is_checked_out, make, record_git_dir};
-use super::snapshot::{commit_fix, move_head, rescue, stage};
+use super::kept::rescue;
+use super::open::make;
+use super::snapshot::{commit_fix, move_head, stage};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;

@@ -1,6 +1,6 @@
 //! What the user is shown of a worktree. Diffs come from commits, so they outlive the folder.
 
-use super::open::is_checked_out;
+use super::checkout::is_checked_out;
 use super::snapshot::has_edits;
 use super::with_owners;
 use crate::context::Context;

@@ -3,7 +3,8 @@
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::git::{Folder, Lock, Repository, Start, remove_tree};
+use crate::git::{Folder, Repository, Start, remove_tree};
+use crate::lock::Lock;
 use crate::model::{Project, Workspace};
 use std::path::PathBuf;
 
@@ -23,7 +24,7 @@ impl Scratch {
         Folder::at(&cx.host, self.workspace.clone()).await?.overlay(commit, files).await
     }
 
-    pub async fn release(self, _cx: &Context) {
+    pub async fn release(self) {
         if !self.is_reused
             && let Err(error) = self.repository.destroy(&self.workspace.path).await
         {

@@ -1,8 +1,9 @@
 //! Committing a worktree's files. Orchai does it, whatever the agent did or didn't commit.
 
 use super::base::base_refs;
+use super::checkout::{folder, holders, is_checked_out};
 use super::exclusions;
-use super::open::{folder, holders, is_checked_out};
+use super::kept::{fix_ref, kept_ref, retain};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Folder, GITLINK, Repository, Staged, head_ref};
@@ -58,22 +59,6 @@ pub(super) async fn commit_fix(
     Ok(fix)
 }
 
-fn fix_ref(id: &WorktreeId, commit: &str) -> String {
-    format!("refs/orchai/fixes/{id}/{commit}")
-}
-
-/// The instruction that keeps one of a worktree's commits from git's garbage collection.
-pub(super) fn retain(id: &WorktreeId, commit: &str) -> String {
-    format!("update {} {commit}", fix_ref(id, commit))
-}
-
-/// Saves the folder as it is under a new ref, and changes nothing else. None if it holds nothing but the fix.
-pub async fn keep(cx: &Context, project: &Project, id: &WorktreeId, reason: &str) -> Result<Option<String>> {
-    let repository = Repository::of(&cx.host, project).await?;
-    let (_lock, worktree) = super::lock(cx, id).await?;
-    rescue(cx, &repository, &worktree, reason).await
-}
-
 /// Puts the folder back at its fix, or its fork. Ignored, copied and generated files stay.
 pub async fn rewind(cx: &Context, project: &Project, id: &WorktreeId) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
@@ -98,44 +83,6 @@ pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &Worktr
     }
     let tree = stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await?;
     Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)])
-}
-
-/// Saves under a new ref all that the worktree and its branch hold beyond the fix. Call it under the lock.
-pub(super) async fn rescue(
-    cx: &Context,
-    repository: &Repository,
-    worktree: &Worktree,
-    reason: &str,
-) -> Result<Option<String>> {
-    let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
-    let name = kept_ref(worktree, reason);
-    let folder = match repository.registered(&worktree.path) {
-        _ if worktree.git_dir.is_some() && Folder::exists(&worktree.path) => {
-            Some(folder(cx, repository, worktree).await?)
-        }
-        // A folder that was never filled has no index, and nobody has worked in it.
-        Some(git_dir) if git_dir.join("index").exists() => {
-            Some(Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?)
-        }
-        Some(_) | None => None,
-    };
-    let (commit, in_submodules) = match folder {
-        Some(folder) => {
-            let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
-            let message = format!("Work left on {} ({reason})", worktree.branch_name);
-            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &message).await?;
-            (commit, folder.rescue_submodules(repository, &name).await?)
-        }
-        None => (tips.into_iter().find(|tip| tip != worktree.tip()), false),
-    };
-    let Some(commit) = commit.or(in_submodules.then(|| worktree.tip().to_owned())) else { return Ok(None) };
-    repository.update_refs(&[format!("create {name} {commit}")]).await?;
-    Ok(Some(name))
-}
-
-fn kept_ref(worktree: &Worktree, reason: &str) -> String {
-    let label = format!("{}-{reason}", worktree.branch_name).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    format!("refs/orchai/kept/{label}-{:.8}", uuid::Uuid::new_v4().to_string())
 }
 
 /// If a newer base was merged in, or rebased onto, its changes are no part of the fix.

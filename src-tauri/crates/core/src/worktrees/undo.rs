@@ -3,7 +3,8 @@
 use super::{ledger, require_at_rest, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Merge, Move, Repository, name_some};
+use crate::git::{Merge, Move, Repository};
+use crate::model::name_some;
 use crate::model::{Application, ApplicationId, ApplicationState};
 use crate::store::applications;
 

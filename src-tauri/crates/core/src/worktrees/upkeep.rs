@@ -6,7 +6,7 @@ use super::{ledger, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
-use crate::model::{Outcome, Project, Timestamp, WorktreeId, WorktreeStatus};
+use crate::model::{Project, Timestamp, WorktreeId, WorktreeStatus};
 use crate::notifier;
 use crate::store::{Db, applications, projects, worktrees};
 
@@ -56,8 +56,7 @@ async fn tidy(cx: &Context, project: &Project) -> Result<()> {
 
 async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Timestamp) -> Result<()> {
     let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    let is_closed = matches!(ticket.outcome, Some(Outcome::Applied | Outcome::Merged | Outcome::Discarded));
-    if !is_closed || !is_spent(&worktree, &ticket) || ticket.processed_at.is_none_or(|at| at >= before) {
+    if !ticket.is_closed() || !is_spent(&worktree, &ticket) || ticket.processed_at.is_none_or(|at| at >= before) {
         return Ok(());
     }
     let repository = Repository::of(&cx.host, project).await?;

@@ -2,18 +2,12 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const NOT_INSTALLED = 77;
 // The description leaves out most redirects and refusals, so an undeclared one is no fault.
 const UNDECLARED = [301, 307, 403, 404];
 
 const require = createRequire(import.meta.url);
 const exchanges = JSON.parse(readFileSync(0, "utf8"));
-let file;
-try {
-  file = require.resolve("@octokit/openapi/generated/api.github.com.json");
-} catch {
-  process.exit(NOT_INSTALLED);
-}
+const file = require.resolve("@octokit/openapi/generated/api.github.com.json");
 
 // OpenAPI 3.0 says `nullable` where JSON Schema has a null type.
 const description = JSON.parse(readFileSync(file, "utf8"), (_, value) => {

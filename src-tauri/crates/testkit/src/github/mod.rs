@@ -49,7 +49,7 @@ impl FakeGithub {
     pub fn start(local: &Repository) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let hub = Shared::new(Hub::new(bare::Bare::copy(local, folder.path())));
-        let server = Server::start(gate::routes(hub.clone()), Transport::Plain, 0);
+        let server = Server::start(gate::routes(hub.clone()), Transport::Plain);
         hub.lock().site.clone_from(&server.url);
         let github = Self { hub, server, _folder: folder };
         local.git(&["remote", "add", "origin", &github.clone_url()]);
@@ -181,20 +181,16 @@ impl FakeGithub {
         calls
     }
 
-    /// Checks every request and answer so far against GitHub's OpenAPI description. Returns the operations that it saw, or
-    /// None if that description is not installed.
-    pub fn assert_conforms(&self) -> Option<Vec<String>> {
-        const NOT_INSTALLED: Option<i32> = Some(77);
+    /// Checks every request and answer so far against GitHub's OpenAPI description. Returns the operations that it saw.
+    pub fn assert_conforms(&self) -> Vec<String> {
         let mut checker = Command::new("node");
         checker.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/src/github/conforms.mjs"));
-        let mut checker = checker.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().ok()?;
+        let mut checker = checker.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let exchanges: Vec<_> = self.hub.lock().calls.iter().filter_map(|call| call.exchange.clone()).collect();
         // A checker that ends early says why.
-        let _ = checker.stdin.take()?.write_all(serde_json::json!(exchanges).to_string().as_bytes());
+        let _ = checker.stdin.take().unwrap().write_all(serde_json::json!(exchanges).to_string().as_bytes());
         let output = checker.wait_with_output().unwrap();
-        (output.status.code() != NOT_INSTALLED).then(|| {
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            serde_json::from_slice(&output.stdout).unwrap()
-        })
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
     }
 }

@@ -43,7 +43,7 @@ impl FakeTelegram {
     pub fn start() -> Self {
         let bot = Arc::<Mutex<Bot>>::default();
         let routes = Router::new().route("/{bot}/{method}", post(call)).with_state(bot.clone());
-        Self { bot, server: Server::start(routes, Transport::Plain, 0) }
+        Self { bot, server: Server::start(routes, Transport::Plain) }
     }
 
     pub fn url(&self) -> &str {

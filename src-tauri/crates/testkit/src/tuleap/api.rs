@@ -64,7 +64,7 @@ pub fn routes(site: Shared) -> Router {
         .fallback(async || not_found())
         .layer(middleware::from_fn_with_state(site.clone(), gate::pass))
         .with_state(site);
-    Router::new().nest("/api/v1", api.clone()).nest("/api", api)
+    Router::new().nest("/api", api)
 }
 
 fn not_found() -> Response {

@@ -2,14 +2,13 @@
 //!
 //! - `POST /control/tickets` takes a list of [`Ticket`]s and answers with their ids.
 //! - `PATCH /control/tickets/{id}` takes the members to change.
-//! - `PUT /control/mode` takes a [`Mode`], such as `"revoked"`.
 //! - `DELETE /control/requests` answers with the API requests since it was last called.
 
+use super::Ticket;
 use super::site::{Request, Shared};
-use super::{Mode, Ticket};
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::StatusCode;
-use axum::routing::{delete, patch, post, put};
+use axum::routing::{delete, patch, post};
 use axum::{Json, Router};
 use serde_json::{Map, Value, json};
 
@@ -17,7 +16,6 @@ pub fn routes(site: Shared) -> Router {
     Router::new()
         .route("/control/tickets", post(add))
         .route("/control/tickets/{id}", patch(edit))
-        .route("/control/mode", put(set_mode))
         .route("/control/requests", delete(take_requests))
         .layer(DefaultBodyLimit::disable())
         .with_state(site)
@@ -38,10 +36,6 @@ async fn edit(
     changes.into_iter().for_each(|(name, value)| members[name] = value);
     let changed = serde_json::from_value(members).map_err(|_| StatusCode::UNPROCESSABLE_ENTITY)?;
     site.edit(id, |ticket| *ticket = changed).ok_or(StatusCode::NOT_FOUND)
-}
-
-async fn set_mode(State(site): State<Shared>, Json(mode): Json<Mode>) {
-    site.lock().mode = mode;
 }
 
 async fn take_requests(State(site): State<Shared>) -> Json<Vec<Request>> {

@@ -34,14 +34,13 @@ pub struct FakeTuleap {
 impl FakeTuleap {
     /// Serves the sample tracker, with no ticket in it, over plain HTTP.
     pub fn start() -> Self {
-        Self::start_with(Transport::Plain, 0)
+        Self::start_with(Transport::Plain)
     }
 
-    /// Port 0 takes a free one.
-    pub fn start_with(transport: Transport, port: u16) -> Self {
+    pub fn start_with(transport: Transport) -> Self {
         let site = Shared::new(Site::sample());
         let routes = api::routes(site.clone()).merge(control::routes(site.clone()));
-        Self { site, server: Server::start(routes, transport, port) }
+        Self { site, server: Server::start(routes, transport) }
     }
 
     pub fn url(&self) -> &str {

@@ -1,6 +1,7 @@
 //! A user's repository with one worktree, and ways to run things in it.
 
 use crate::world::World;
+use crate::world::until;
 use orchai_core::agents::{self, AgentOutcome, AgentRequest};
 use orchai_core::model::{Activity, AgentSpec, ProjectCommands, Role, ShellCommand, Workspace};
 use orchai_core::process::{self, Confinement, ShellOutcome};
@@ -64,9 +65,7 @@ impl Bench {
     }
 
     pub fn plant_program(&self, file: &str, script: &str) -> PathBuf {
-        let path = self.plant(file, &format!("#!/bin/sh\n{script}\n"));
-        std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
-        path
+        crate::world::script(&self.world.path(file), script)
     }
 
     pub async fn try_shell(&self, command: &ShellCommand) -> orchai_core::Result<ShellOutcome> {
@@ -114,9 +113,7 @@ impl Bench {
     }
 
     pub async fn logged(&self, text: &str) {
-        while !self.log().contains(text) {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
+        until(text, || self.log().contains(text)).await;
     }
 
     fn record(&self, activity: Activity) {

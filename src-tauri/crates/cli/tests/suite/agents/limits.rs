@@ -91,14 +91,12 @@ async fn an_option_of_the_users_that_is_wrong_is_not_blamed_on_the_version() {
     assert!(error.code == ErrorCode::AgentFailed && error.message.contains("--prompt"), "{error}");
 }
 
+/// `pipeline::limits` has the same for Claude Code.
 #[tokio::test]
 async fn a_cli_with_no_key_is_logged_out() {
-    for (cli, key) in [
-        (Cli::Claude, "ANTHROPIC_API_KEY"),
-        (Cli::Codex, "SCRIPTED_API_KEY"),
-        (Cli::Gemini, "GEMINI_API_KEY"),
-        (Cli::OpenCode, "ANTHROPIC_API_KEY"),
-    ] {
+    for (cli, key) in
+        [(Cli::Codex, "SCRIPTED_API_KEY"), (Cli::Gemini, "GEMINI_API_KEY"), (Cli::OpenCode, "ANTHROPIC_API_KEY")]
+    {
         let mut bench = Bench::new(true);
         let _model = Model::start(&mut bench.world, cli, &[cli.answer(REPORT, &verdict())]);
         bench.world.env.remove(std::ffi::OsStr::new(key));

@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use super::bench::Bench;
-use crate::world::World;
+use crate::world::{World, skip};
 use orchai_core::model::{AgentSpec, Role};
 use orchai_core::process::quote;
 use std::fs;
@@ -151,7 +151,7 @@ async fn the_repository_the_home_folder_and_programs_may_lie_under_tmp() {
 #[tokio::test]
 async fn an_abstract_socket_from_outside_can_not_be_reached() {
     if !std::thread::spawn(orchai_core::process::platform::close_abstract_sockets).join().unwrap() {
-        return eprintln!("skipped: this kernel can't close abstract sockets");
+        return skip("this kernel can't close abstract sockets");
     }
     let name = format!("orchai-test-{}", fastrand::u64(..));
     let _listening = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();

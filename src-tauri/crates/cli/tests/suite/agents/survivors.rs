@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use super::bench::Bench;
+use crate::world::until;
 use crate::world::wait_for;
 use orchai_core::ErrorCode;
 use orchai_core::agents::AgentRequest;
@@ -39,9 +40,7 @@ impl Brood {
     }
 
     async fn hatched(&self) {
-        while self.alive() < Self::SIZE {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
+        until("the children to start", || self.alive() >= Self::SIZE).await;
     }
 }
 
@@ -69,7 +68,8 @@ async fn after_a_timeout() {
     with_and_without_the_sandbox(async |bench, brood| {
         let request =
             AgentRequest { timeout: Duration::from_secs(2), ..bench.scripted(Role::Developer, &brood.script("")) };
-        assert_eq!((bench.run(&request).await.answer.unwrap_err().code, brood.alive()), (ErrorCode::Timeout, 0));
+        let (outcome, ()) = tokio::join!(bench.run(&request), brood.hatched());
+        assert_eq!((outcome.answer.unwrap_err().code, brood.alive()), (ErrorCode::Timeout, 0));
     })
     .await;
 }

@@ -103,6 +103,12 @@ fn merges_only_with_the_minimum_approvals(delivery: Delivery) {
         approve("Export-1", STRANGER);
         job.architect(3, &options);
     }
+    if job.on_github {
+        let messages = column(&job.shop.notifications(), "message");
+        assert_eq!(messages, ["Its pull request waits for approval to land."; 2]);
+    } else {
+        assert!(job.shop.world.run(&["ticket", "show", "T1"]).stdout.contains("orchai ticket approve T1.2"));
+    }
     assert_eq!(job.landed(), [""; 0]);
     approve("Export-1", MAINTAINER);
     job.architect(3, &["--orchestrate"]);
@@ -164,14 +170,14 @@ fn ends_with_a_summary_that_links_every_subtask(delivery: Delivery) {
 }
 
 fn handles_a_failure_a_conflict_and_a_timeout(delivery: Delivery) {
-    let trouble = "case $title in
+    let trouble = format!("case $title in
         Export-1|Export-2) echo $title > app.txt; touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1\" -a -e \"$NOTES/Export-2\" ]; do sleep 0.05; done;;
         Export-3) [ -e \"$NOTES/go\" ] || exit 1;;
-        Export-4) sleep 600;;
-    esac";
-    let mut job = Job::new(delivery, Crew::default().before_developer(trouble));
-    job.shop.configure(|settings| settings.timeout_secs = 15);
+        Export-4) {FAIL_THEN_HANG};;
+    esac");
+    let mut job = Job::new(delivery, Crew::default().before_developer(&trouble));
     assert_eq!(job.architect(3, &["--orchestrate", "--split-by", "4"])["question"], "subtasks");
+    job.time_out("Export-4");
     assert_eq!(
         [&job.subtask("Export-3")["error"]["code"], &job.subtask("Export-4")["error"]["code"]],
         ["agent_failed", "timeout"]

@@ -20,6 +20,9 @@ parts=$(for n in $(seq $count); do
 done | paste -sd,)
 printf 'Planned.\n\n```json\n{"kind": "feature", "summary": "The goal of %s.", "subtasks": [%s]}\n```\n' $title "$parts""#;
 
+/// For the subtask given to [`Job::time_out`].
+pub const FAIL_THEN_HANG: &str = "[ -e \"$NOTES/hang\" ] && sleep 600; exit 1";
+
 pub fn approve() -> String {
     answer("Good.", &json!({"verdict": "approve", "summary": "Good."}))
 }
@@ -114,6 +117,15 @@ impl Job {
     #[track_caller]
     pub fn architect(&self, exit: i32, options: &[&str]) -> Value {
         self.shop.world.json_exiting(exit, &self.command(options))
+    }
+
+    /// Retries a failed subtask alone, under a timeout that a healthy agent could miss on a busy machine.
+    pub fn time_out(&mut self, title: &str) {
+        let (usual, id) = (self.shop.project.settings.timeout_secs, self.subtask(title)["id"].take());
+        std::fs::write(self.shop.world.path("notes/hang"), "").unwrap();
+        self.shop.configure(|settings| settings.timeout_secs = 1);
+        self.shop.world.json_exiting(1, &["ticket", "retry", id.as_str().unwrap(), "--wait"]);
+        self.shop.configure(|settings| settings.timeout_secs = usual);
     }
 
     pub fn root(&self) -> &str {

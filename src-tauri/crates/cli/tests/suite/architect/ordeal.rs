@@ -15,8 +15,7 @@ fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
         case $title in
           Export-1-?) grep -q $title app.txt || echo $title > app.txt
             touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1-1\" -a -e \"$NOTES/Export-1-2\" ]; do sleep 0.05; done;;
-          Export-2-1) [ -e \"$NOTES/mended\" ] || exit 1;;
-          Export-2-2) [ -e \"$NOTES/mended\" ] || sleep 600;;
+          Export-2-?) [ -e \"$NOTES/mended\" ] || {{ {FAIL_THEN_HANG}; }};;
           Glue) {HOLD};;
         esac"
     );
@@ -30,10 +29,10 @@ fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
     let integrator =
         format!("if [ $title = Export -a ! -e Glue.txt ]; then {correction}; else {}; fi", Crew::default().integrator);
     let mut job = Job::new(delivery, Crew { reviewer, integrator, ..Crew::default().before_developer(&trouble) });
-    job.shop.configure(|settings| settings.timeout_secs = 20);
     let options = ["--orchestrate", "--depth", "2"];
 
     job.architect(3, &options);
+    job.time_out("Export-2-2");
     assert_eq!(
         [&job.subtask("Export-2-1")["error"]["code"], &job.subtask("Export-2-2")["error"]["code"]],
         ["agent_failed", "timeout"]

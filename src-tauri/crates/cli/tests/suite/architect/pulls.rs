@@ -144,7 +144,9 @@ fn the_head_of_the_issue_s_one_pull_request_can_be_the_feature_branch() {
         job.git(&["diff", "--name-only", "main", "begun", "--", "*.txt"]),
         "Export-1.txt\nExport-2.txt\nbegun.txt"
     );
-    assert_eq!(job.pulls_into("main").len(), 1);
+    let [result] = job.pulls_into("main").try_into().unwrap();
+    let [summary] = result.comments.try_into().unwrap();
+    assert!(result.body == "Closes #1" && summary.body.contains("Export-2 (proven"), "{}", summary.body);
 }
 
 #[test]
@@ -162,4 +164,34 @@ fn twenty_subtasks_that_wait_cost_no_quota() {
         (calls.iter().filter(|call| call.name == "GET pulls").count() >= 60).then_some(())
     });
     assert_eq!(calls.iter().filter(|call| call.counted).map(|call| &call.name).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn nothing_that_an_agent_says_takes_a_secret_or_a_local_path_to_github() {
+    let telling = |script: String| {
+        format!("said=\"$(cat \"$NOTES/.env\") $SERVICE_TOKEN $HOME/notes\"\n({script}) | sed \"s|LEAK|$said|g\"")
+    };
+    let parts = json!([{"title": "Export-1", "body": "LEAK"}, {"title": "Export-2", "body": "Kept words."}]);
+    let comments = json!([{"path": "app.txt", "body": "LEAK"}]);
+    let crew = Crew {
+        planner: telling(answer("LEAK", &json!({"kind": "task", "summary": "LEAK", "subtasks": parts}))),
+        developer: telling(format!("touch $title.txt; {}", answer("LEAK", &json!({"summary": "LEAK"})))),
+        reviewer: telling(answer("LEAK", &json!({"verdict": "approve", "summary": "LEAK", "comments": comments}))),
+        integrator: telling(answer("LEAK", &json!({"summary": "LEAK"}))),
+        ..Crew::default()
+    };
+    let mut job = Job::new(Delivery::Github, crew);
+    job.shop.world.set("SERVICE_TOKEN", "swordfish-of-the-environment");
+    for folder in [job.shop.repository.path.clone(), job.shop.world.path("notes")] {
+        std::fs::write(folder.join(".env"), "DATABASE=swordfish-of-the-file\n").unwrap();
+    }
+    job.shop.configure(|settings| settings.commands.copy_files = vec![".env".into()]);
+    let kept_here = job.architect(0, &["--orchestrate"])["developer_report"].to_string();
+    let home = job.shop.world.host().var("HOME").unwrap().to_str().unwrap().to_owned();
+
+    let sent = format!("{:?} {:?} {}", job.hub.issues(), job.hub.pulls(), job.git(&["log", "--all"]));
+    for secret in ["swordfish-of-the-environment", "swordfish-of-the-file", &home] {
+        assert_eq!((kept_here.contains(secret), sent.contains(secret)), (true, false), "{secret} in {sent}");
+    }
+    assert!(sent.contains("DATABASE=(hidden) (hidden) …/notes") && sent.contains("Kept words."), "{sent}");
 }

@@ -1,4 +1,5 @@
-use super::{Desk, FEATURE, files_holding};
+use super::{Desk, FEATURE};
+use crate::world::{files_holding, script};
 use orchai_core::ErrorCode;
 use orchai_testkit::github::{DEVELOPER, REPORTER};
 
@@ -6,13 +7,7 @@ use orchai_testkit::github::{DEVELOPER, REPORTER};
 fn a_push_uses_the_token_runs_no_hook_and_leaves_no_trace_of_it() {
     let desk = Desk::new();
     desk.github.configure(|settings| settings.private = true);
-    desk.local.write(".git/hooks/pre-push", "#!/bin/sh\nexit 1\n");
-    #[cfg(unix)]
-    std::fs::set_permissions(
-        desk.local.path.join(".git/hooks/pre-push"),
-        std::os::unix::fs::PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
+    script(&desk.local.path.join(".git/hooks/pre-push"), "exit 1");
     let commit = desk.local.commit("Work", &[("cart.txt", "cart\n")]);
     desk.local.git(&["tag", "--annotate", "--message", "Mine", "mine"]);
     desk.local.git(&["config", "push.followTags", "true"]);

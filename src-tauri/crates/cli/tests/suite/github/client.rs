@@ -36,6 +36,7 @@ fn a_read_is_tried_again_but_a_refusal_is_final() {
     desk.github.fault("GET issues/N", Fault::LoseReply);
     desk.github.fault("GET issues/N", Fault::FailAfter);
     let forge = desk.forge();
+    assert_eq!(desk.github.faults_left(), 0);
     desk.run(forge.preflight());
     desk.counted();
     desk.github.fault("POST issues/N/comments", Fault::Refuse(403, "Resource not accessible by personal access token"));

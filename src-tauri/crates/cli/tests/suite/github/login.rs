@@ -1,4 +1,5 @@
-use super::{Desk, files_holding, log_in};
+use super::Desk;
+use crate::world::{files_holding, log_in, script};
 use orchai_core::ErrorCode;
 use orchai_testkit::github::{DEVELOPER, MAINTAINER, REVIEWER};
 use serde_json::json;
@@ -56,17 +57,12 @@ fn a_refused_token_is_sent_no_more_until_it_is_tested() {
     desk.world.json(&["poll"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_token_from_gh_is_never_stored_and_stays_that_of_one_account() {
-    use std::os::unix::fs::PermissionsExt;
     let mut desk = Desk::new();
     let (bin, token) = (desk.world.path("bin"), desk.world.path("gh-token"));
     let host = desk.github.url().trim_start_matches("http://");
-    let script = format!("#!/bin/sh\n[ \"$*\" = 'auth token --hostname {host}' ] && exec cat '{}'\n", token.display());
-    std::fs::create_dir(&bin).unwrap();
-    std::fs::write(bin.join("gh"), script).unwrap();
-    std::fs::set_permissions(bin.join("gh"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    script(&bin.join("gh"), &format!("[ \"$*\" = 'auth token --hostname {host}' ] && exec cat '{}'", token.display()));
     desk.world.set("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display()));
     let from_gh = || log_in(&desk.world, &["github", "--gh", "--api-url", &desk.github.api_url()], "");
     assert_eq!(from_gh(), Err("not_logged_in".to_owned()));
@@ -75,6 +71,7 @@ fn a_token_from_gh_is_never_stored_and_stays_that_of_one_account() {
     assert_eq!(from_gh().unwrap()["from_gh"], true);
     let preview = ["tracker", "preview", &desk.github.repository_url()];
     assert_eq!(desk.world.json(&preview)[0]["artifact_id"], "1");
+    assert_eq!(files_holding(&desk.world.path("data"), MAINTAINER.token).len(), 0);
     std::fs::write(&token, REVIEWER.token).unwrap();
     assert_eq!(desk.world.json_exiting(1, &preview)["error"]["code"], "bad_credential");
 }

@@ -26,7 +26,7 @@ fn only_the_reviewed_commit_is_merged_and_a_conflict_is_told_apart() {
         [first, second].map(|number| desk.run(forge.look(number)).state),
         [PullStatus::Merged, PullStatus::Closed]
     );
-    desk.assert_conforms();
+    desk.github.assert_conforms();
 }
 
 #[test]

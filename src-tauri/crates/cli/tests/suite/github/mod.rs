@@ -9,7 +9,7 @@ mod reviews;
 mod telegram;
 mod tracker;
 
-use crate::world::World;
+use crate::world::{World, log_in};
 use orchai_core::delivery::Forge;
 use orchai_core::model::{Project, Ticket, TicketFilter, TicketOrder};
 use orchai_core::store::tickets;
@@ -17,7 +17,6 @@ use orchai_core::{Api, ErrorCode, Result, poller};
 use orchai_testkit::github::{Account, DEVELOPER, FakeGithub, REPORTER};
 use orchai_testkit::repository::Repository;
 use serde_json::Value;
-use std::io::Write;
 use tokio::runtime::Runtime;
 
 const FEATURE: &str = "orchai/1-feature";
@@ -100,33 +99,4 @@ impl Desk {
     fn counted(&self) -> Vec<String> {
         self.github.take_calls().into_iter().filter(|call| call.counted).map(|call| call.name).collect()
     }
-
-    /// Returns the operations that were used.
-    fn assert_conforms(&self) -> Option<Vec<String>> {
-        let used = self.github.assert_conforms();
-        if used.is_none() {
-            // Past the harness, which hides what a passing test prints.
-            let _ = std::io::stderr().write_all(b"skipped: GitHub's OpenAPI description is missing; run `npm ci`\n");
-        }
-        used
-    }
-}
-
-/// What was stored, or the error's code.
-fn log_in(world: &World, arguments: &[&str], secret: &str) -> std::result::Result<Value, String> {
-    let run = world.run_with_input(&[&["--json", "login"], arguments].concat(), secret);
-    let printed: Value = serde_json::from_str(&run.stdout).unwrap();
-    assert!(secret.trim().is_empty() || !(run.stdout + &run.stderr).contains(secret.trim()), "the secret was printed");
-    if run.code == 0 { Ok(printed) } else { Err(printed["error"]["code"].as_str().unwrap_or_default().to_owned()) }
-}
-
-/// The files under `folder` that hold `secret`.
-fn files_holding(folder: &std::path::Path, secret: &str) -> Vec<std::path::PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let search = |path: std::path::PathBuf| match std::fs::read(&path) {
-        _ if path.is_dir() => files_holding(&path, secret),
-        Ok(bytes) if String::from_utf8_lossy(&bytes).contains(secret) => vec![path],
-        Ok(_) | Err(_) => Vec::new(),
-    };
-    paths.flat_map(search).collect()
 }

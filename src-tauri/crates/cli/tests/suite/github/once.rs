@@ -89,9 +89,9 @@ fn a_crash_before_any_write_loses_nothing() {
 
 #[test]
 fn a_whole_delivery_conforms_to_the_description_of_the_api() {
-    let used = deliver_despite(Fault::FailAfter, 2).unwrap().assert_conforms();
+    let used = deliver_despite(Fault::FailAfter, 2).unwrap().github.assert_conforms();
     let needed = ["issues/create", "issues/add-sub-issue", "pulls/create", "pulls/create-review", "pulls/merge"];
-    assert!(used.is_none_or(|used| needed.iter().all(|operation| used.contains(&(*operation).to_owned()))));
+    assert!(needed.iter().all(|operation| used.contains(&(*operation).to_owned())), "{used:?}");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_server_without_sub_issues_gets_one_checklist() {
     }
     let lists: Vec<_> = desk.github.issue(1).comments.into_iter().map(|comment| comment.body).collect();
     assert!(matches!(&lists[..], [only] if only.ends_with("Subtasks:\n\n- [ ] #2\n- [ ] #3\n- [ ] #4")), "{lists:?}");
-    desk.assert_conforms();
+    desk.github.assert_conforms();
 }
 
 #[test]

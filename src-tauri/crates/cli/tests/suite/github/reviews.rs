@@ -31,7 +31,7 @@ fn feedback_comes_only_from_the_reporter_and_people_with_write_access() {
     assert_eq!(heard, expected);
     assert_eq!(state.feedback[0].comments, [on_line(Some(1), "Rename it.")]);
     assert_eq!((state.approvers, state.blockers), (vec![], vec!["maintainer".to_owned()]));
-    desk.assert_conforms();
+    desk.github.assert_conforms();
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn ci_is_read_from_both_systems_and_unreadable_is_not_green() {
     assert!(fails_with(ci(github::Ci::Fails(String::new())), "tests: failure"));
     desk.github.configure(|settings| settings.actions_unreadable = true);
     assert_eq!(desk.refusal(forge.look(number)), Some(ErrorCode::Forbidden));
-    desk.assert_conforms();
+    desk.github.assert_conforms();
 }
 
 #[test]

@@ -1,5 +1,4 @@
-use super::{files_holding, log_in};
-use crate::world::{World, wait_for};
+use crate::world::{World, files_holding, log_in, wait_for};
 use orchai_core::{Api, ErrorCode, telegram};
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::telegram::{CHAT, FORMER_CHAT, FakeTelegram, Fault, TOKEN};
@@ -50,13 +49,13 @@ fn messages_arrive_once_in_order_and_as_plain_text_whatever_happens_on_the_way()
     let (_world, fake, api) = ready();
     fake.fail(&[Fault::TooMany(1), Fault::Drop, Fault::BadGateway]);
     let long = "😀".repeat(3000);
-    enqueue(&api, &["<b>*first*", &long, "last"]);
+    enqueue(&api, &["<b>*first*", &long, "last ghp_0123456789abcdefghijklmn"]);
     let (runtime, stop) = (Runtime::new().unwrap(), CancellationToken::new());
     let senders = [(); 2].map(|()| runtime.spawn(telegram::deliver(api.context().clone(), stop.clone())));
     wait_for("an empty outbox", || (api.get_telegram().unwrap()?.waiting == 0).then_some(()));
     stop.cancel();
     senders.into_iter().for_each(|sender| runtime.block_on(sender).unwrap());
-    assert_eq!(fake.texts()[1..], ["<b>*first*", &format!("{}…", "😀".repeat(2000)), "last"]);
+    assert_eq!(fake.texts()[1..], ["<b>*first*", &format!("{}…", "😀".repeat(2000)), "last (hidden)"]);
     assert!(fake.messages().iter().all(|message| message.get("parse_mode").is_none()));
     assert_eq!(api.get_telegram().unwrap().unwrap().last_error, None);
 }

@@ -49,7 +49,7 @@ fn filters_work_on_labels_people_milestones_and_types() {
     }
     let printed = desk.world.json_exiting(2, &["tracker", "preview", &url, "--where", "label=bugs"]);
     assert_eq!(printed["error"]["hint"], "Its values are: bug, enhancement, help wanted, À trier, None.");
-    desk.assert_conforms();
+    desk.github.assert_conforms();
 }
 
 #[test]

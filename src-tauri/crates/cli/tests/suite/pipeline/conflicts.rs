@@ -25,12 +25,12 @@ fn in_conflict(resolver: &'static str) -> Shop {
 fn an_agent_resolves_a_conflict_and_the_first_fix_still_serves_other_branches() {
     let shop = in_conflict("grep -q '^<<<<<<<' app.txt && echo 'fixed in the release' > app.txt");
     assert_eq!(shop.refusal(&["resolve", "T1", "--to", "main"]), "wrong_state");
-    let ticket = shop.ticket(&["resolve", "T1", "--to", "release", "--wait"]);
+    let ticket = shop.ticket(&["resolve", "T1", "--to", "Release/", "--wait"]);
     assert_evidence(&ticket, "proven", None);
     assert_eq!(column(&ticket["steps"], "kind")[4..], ["set_up", "resolve", "check"]);
     assert_eq!(shop.repository.git(&["show", "release:app.txt"]), "bug in the release");
 
-    shop.ticket(&["apply", "T1", "--to", "release", "--to", "main"]);
+    shop.ticket(&["apply", "T1", "--to", "refs/heads/release", "--to", "main"]);
     assert_eq!(shop.repository.git(&["show", "release:app.txt", "main:app.txt"]), "fixed in the release\nfixed");
 }
 

@@ -6,7 +6,6 @@ use crate::world::wait_for;
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use serde_json::{Value, json};
-use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
 /// Every effect is a git command, an agent or a project command, and each calls this before and after. The call whose
@@ -37,11 +36,11 @@ fn shop_with_a_fuse() -> Shop {
         settings.commands.check = Some(ShellCommand::new(ticking("sh check.sh")));
     });
     let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
-    let git = shop.world.path("bin/git");
-    std::fs::create_dir(shop.world.path("bin")).unwrap();
     let notes = shell_quote(shop.world.path("notes").to_str().unwrap());
-    std::fs::write(&git, format!("#!/bin/sh\nNOTES={notes}; PATH={path}\n{}", ticking("git \"$@\""))).unwrap();
-    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    crate::world::script(
+        &shop.world.path("bin/git"),
+        &format!("NOTES={notes}; PATH={path}\n{}", ticking("git \"$@\"")),
+    );
     shop.world.set("PATH", format!("{}:{path}", shop.world.path("bin").display()));
     shop.repository.write("draft.txt", "staged");
     shop.repository.git(&["add", "draft.txt"]);

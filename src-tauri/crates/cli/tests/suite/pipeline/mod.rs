@@ -8,6 +8,7 @@ mod feedback;
 mod fixing;
 mod limits;
 mod lists;
+mod records;
 mod runners;
 mod sharing;
 pub mod shop;

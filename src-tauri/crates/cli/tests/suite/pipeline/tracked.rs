@@ -2,7 +2,7 @@
 
 use super::evidence::assert_evidence;
 use super::shop::*;
-use crate::world::World;
+use crate::world::{World, skip};
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;
 use orchai_testkit::tuleap::{ACCESS_KEY, Comment, FakeTuleap, File, Mode, Ticket, recording_folder};
@@ -19,9 +19,7 @@ fn a_recorded_ticket_becomes_an_applied_fix_in_a_clone_of_orchai_itself() {
     let world = World::new();
     let tuleap = log_in(&world);
     let Some(tracker) = tuleap.serve_recording(&recording_folder()) else {
-        // Past the test harness's capture, so that it is seen.
-        return std::io::Write::write_all(&mut std::io::stderr(), b"skipped: the recorded tracker is not here\n")
-            .unwrap();
+        return skip("the recorded tracker is not here");
     };
     let origin = Repository::at(env!("CARGO_MANIFEST_DIR")).git(&["rev-parse", "--show-toplevel"]);
     let clone = Repository::at(world.path("orchai"));

@@ -1,6 +1,7 @@
 //! Applying a fix around whatever the user has in hand.
 
-use super::bench::{Bench, refused, script, to};
+use super::bench::{Bench, refused, to};
+use crate::world::script;
 use orchai_core::ErrorCode;
 use orchai_core::model::{ApplyPreview, ApplyRequest, Outcome, TicketStatus, WorktreeStatus};
 use orchai_core::store::tickets::{self, Standing};

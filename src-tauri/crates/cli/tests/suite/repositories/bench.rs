@@ -1,6 +1,6 @@
 //! A project on a real repository, with the orchestrator's part played by the test.
 
-use crate::world::World;
+use crate::world::{World, script};
 use orchai_core::context::Context;
 use orchai_core::model::{
     Application, ApplyRequest, NewProject, NewTicket, Outcome, Project, ProjectChanges, ProjectSettings, Ticket,
@@ -10,8 +10,7 @@ use orchai_core::store::tickets::{self, Standing};
 use orchai_core::{Api, Error, ErrorCode, Result, store, worktrees};
 use orchai_testkit::repository::Repository;
 use std::fmt::Debug;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub const FILES: [(&str, &str); 3] =
     [("app.txt", "bug\n"), ("notes.txt", "notes\n"), (".gitignore", "*.log\nbuild/\n")];
@@ -47,17 +46,6 @@ pub fn refused<T: Debug>(result: Result<T>, code: ErrorCode, words: &str) -> Err
     assert_eq!(error.code, code, "{error}");
     assert!(error.to_string().contains(words), "{words:?} is not in: {error}");
     error
-}
-
-pub fn script(path: &Path, body: &str) -> PathBuf {
-    // Through a child, since a file that any thread has open for writing can't be run.
-    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    let mut write = std::process::Command::new("sh");
-    assert!(
-        write.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#]).arg(path).arg(body).status().unwrap().success()
-    );
-    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
-    path.to_owned()
 }
 
 impl Bench {

@@ -1,11 +1,10 @@
 //! Projects cloned from a URL.
 
 use super::bench::{Bench, FILES, add, refused};
-use crate::world::World;
+use crate::world::{World, files_holding};
 use orchai_core::model::NewProject;
 use orchai_core::{ErrorCode, worktrees};
 use orchai_testkit::repository::Repository;
-use std::path::Path;
 use std::sync::Mutex;
 
 #[tokio::test]
@@ -39,13 +38,6 @@ async fn a_clone_that_fails_or_cannot_serve_leaves_no_folder() {
     assert_eq!(std::fs::read_dir(world.path("data/repositories")).unwrap().count(), 0);
 }
 
-fn holds(path: &Path, secret: &str) -> bool {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flatten().any(|entry| holds(&entry.path(), secret)),
-        Err(_) => String::from_utf8_lossy(&std::fs::read(path).unwrap()).contains(secret),
-    }
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn a_token_in_the_url_is_used_but_never_stored_shown_or_passed_as_an_argument() {
     let mut bench = Bench::new().await;
@@ -63,7 +55,8 @@ async fn a_token_in_the_url_is_used_but_never_stored_shown_or_passed_as_an_argum
         let project = bench.world.json(&["project", "add", &format!("http://{typed}@{address}/app.git?t=s3cret")]);
         assert_eq!(project["cloned_from"], format!("http://{address}/app.git"));
     }
-    assert!(holds(&arguments, "clone") && !holds(&bench.world.path(""), "s3cret"));
+    assert!(std::fs::read_to_string(arguments).unwrap().contains("clone"));
+    assert!(files_holding(&bench.world.path(""), "s3cret").is_empty());
 }
 
 #[tokio::test]

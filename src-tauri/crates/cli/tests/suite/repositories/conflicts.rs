@@ -22,7 +22,7 @@ async fn a_conflict_lists_its_files_and_changes_nothing() {
         ApplyPreview::Conflict { files: files.clone() }
     );
     let conflict = worktrees::conflict_with(bench.cx(), &bench.project, &bench.row(&work), "main").await.unwrap();
-    assert_eq!(conflict, Some(Conflict { tip, files }));
+    assert_eq!(conflict, Some(Conflict { branch: "main".into(), tip, files }));
 }
 
 #[tokio::test]

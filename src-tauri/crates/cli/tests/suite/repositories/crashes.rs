@@ -1,7 +1,7 @@
 //! A move of a branch that is cut short. A filter holds git still between two of the fix's files.
 
-use super::bench::{Bench, Work, refused, script};
-use crate::world::wait_for;
+use super::bench::{Bench, Work, refused};
+use crate::world::{script, wait_for};
 use orchai_core::model::{ApplicationState, Outcome};
 use orchai_core::{ErrorCode, store, worktrees};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};

@@ -1,6 +1,7 @@
 //! What the user is shown of a fix.
 
-use super::bench::{Bench, refused, script};
+use super::bench::{Bench, refused};
+use crate::world::script;
 use orchai_core::ErrorCode;
 use orchai_core::model::{ChangeKind, FileVersions};
 use std::os::unix::ffi::OsStrExt;

@@ -130,7 +130,7 @@ async fn a_moved_repository_is_named_and_a_new_path_mends_every_worktree() {
     inside.folder.write("hand.txt", "hand\n");
     bench.configure(|settings| settings.worktrees_outside = true).await;
     let outside = bench.fix().await;
-    worktrees::borrow(bench.cx(), &bench.project, "main").await.unwrap().release(bench.cx()).await;
+    worktrees::borrow(bench.cx(), &bench.project, "main").await.unwrap().release().await;
     fs::rename(&bench.user.path, bench.world.path("déplacé")).unwrap();
 
     refused(bench.apply(&inside, "main").await, ErrorCode::RepositoryMissing, "--path");
@@ -158,7 +158,7 @@ async fn readers_get_clean_folders_of_their_own_which_are_reused() {
     used.git(&["switch", "--create", "stray"]);
     used.write("app.txt", "scribbled\n");
     used.write("build/junk", "junk\n");
-    first.release(bench.cx()).await;
+    first.release().await;
     bench.user.commit("Later", &[("later.txt", "later\n")]);
 
     // A child that another test is starting can hold the slot's lock for an instant.
@@ -186,7 +186,7 @@ async fn a_throwaway_takes_chosen_files_of_a_fix_and_leaves_nothing_even_after_a
         worktrees::reconcile(cx).await.unwrap();
     }
     assert_eq!((orphan.path.exists(), folder.path.exists()), (false, true));
-    scratch.release(cx).await;
+    scratch.release().await;
     assert!(!folder.path.exists());
     assert_eq!(bench.user.git(&["worktree", "list"]).lines().count(), 2);
 }

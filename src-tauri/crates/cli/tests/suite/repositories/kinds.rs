@@ -1,7 +1,7 @@
 //! The whole life of a fix in each kind of repository.
 
 use super::bench::{Bench, FILES, refused};
-use crate::world::World;
+use crate::world::{World, skip};
 use orchai_core::model::FileVersions;
 use orchai_core::{ErrorCode, worktrees};
 use orchai_testkit::repository::Repository;
@@ -17,7 +17,7 @@ async fn whole_life(bench: &Bench) {
     let base = worktrees::fresh_base(bench.cx(), &bench.project).await.unwrap();
     let reader = worktrees::borrow(bench.cx(), &bench.project, &base.commit).await.unwrap();
     assert_eq!(Repository::at(&reader.workspace.path).read("app.txt"), "bug\n");
-    reader.release(bench.cx()).await;
+    reader.release().await;
 
     let work = bench.fix().await;
     let diff = bench.api.get_worktree_diff(&work.id, None).await.unwrap();
@@ -78,7 +78,7 @@ async fn reftable_works() {
     let world = World::new();
     let probe = world.repository("probe", &[]);
     if !probe.attempt(&["init", "--ref-format=reftable", "inner"]) {
-        return eprintln!("skipped: this git has no reftable");
+        return skip("this git has no reftable");
     }
     let bench = initialised_with(&["--ref-format=reftable"]).await;
     whole_life(&bench).await;
@@ -159,7 +159,7 @@ async fn large_files_are_real_in_the_worktree_and_pointers_in_the_commit() {
     let world = World::new();
     let user = world.repository("app", &FILES);
     if !user.attempt(&["lfs", "install", "--local"]) {
-        return eprintln!("skipped: git-lfs is not installed");
+        return skip("git-lfs is not installed");
     }
     user.commit("Track", &[(".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n"), ("a.bin", "small\n")]);
     let bench = Bench::on(world, user).await;

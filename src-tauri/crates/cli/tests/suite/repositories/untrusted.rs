@@ -1,6 +1,7 @@
 //! Nothing that an agent leaves in its folder steers Orchai's git, which runs outside the sandbox.
 
-use super::bench::{Bench, Work, script};
+use super::bench::{Bench, Work};
+use crate::world::script;
 use orchai_core::worktrees;
 use orchai_testkit::repository::Repository;
 use std::os::unix::fs::symlink;
@@ -14,7 +15,7 @@ async fn handle(bench: &Bench, work: &Work) -> Vec<String> {
     worktrees::keep(cx, project, &work.id, "test").await.unwrap();
     let files = bench.taken(work).await;
     worktrees::rewind(cx, project, &work.id).await.unwrap();
-    worktrees::throwaway(cx, project, &bench.row(work).fix_commit.unwrap()).await.unwrap().release(cx).await;
+    worktrees::throwaway(cx, project, &bench.row(work).fix_commit.unwrap()).await.unwrap().release().await;
     bench.api.delete_worktree(&work.id).await.unwrap();
     assert!(!bench.world.path("ran").exists(), "a program of the agent's ran");
     files

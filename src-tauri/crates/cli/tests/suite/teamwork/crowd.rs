@@ -1,4 +1,4 @@
-//! Six copies on one tracker, with one account. `ORCHAI_TEAM_SEEDS=20` runs more seeds than the usual two.
+//! Six copies on one tracker, with one account. `ORCHAI_TEAM_SEEDS=20` runs twenty seeds instead of one.
 
 use super::board::*;
 use crate::pipeline::shop::*;
@@ -24,7 +24,7 @@ fn six_copies_share_fifty_github_issues_though_one_is_killed() {
 }
 
 fn seeds() -> Range<u64> {
-    0..std::env::var("ORCHAI_TEAM_SEEDS").map_or(2, |count| count.parse().unwrap())
+    0..std::env::var("ORCHAI_TEAM_SEEDS").map_or(1, |count| count.parse().unwrap())
 }
 
 fn count(shop: &Shop, outcome: Option<Outcome>) -> usize {

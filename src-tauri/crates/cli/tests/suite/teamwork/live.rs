@@ -2,6 +2,7 @@
 
 use super::board::*;
 use crate::pipeline::shop::*;
+use crate::world::until;
 use orchai_testkit::agent::answer;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -25,9 +26,10 @@ fn while_queued_a_ticket_is_closed_edited_and_reopened() {
         let ticket = |number: u32| shop.world.api().find_ticket(&number.to_string(), None, Path::new("")).unwrap();
         block_on(async {
             let engine = orchai_core::engine::Engine::start(&shop.world.api(), orchai_core::engine::Scope::Queue);
-            while [closed, deleted, unmatched, edited].iter().any(|&number| ticket(number).status.is_open()) {
-                tokio::time::sleep(std::time::Duration::from_millis(25)).await;
-            }
+            until("all to end", || {
+                [closed, deleted, unmatched, edited].iter().all(|&number| !ticket(number).status.is_open())
+            })
+            .await;
             engine.shutdown().await;
         });
         for (number, departure) in [(closed, "closed"), (deleted, "deleted"), (unmatched, "unmatched")] {

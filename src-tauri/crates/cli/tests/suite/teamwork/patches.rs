@@ -1,6 +1,7 @@
 //! A fix exported for `git am`.
 
-use crate::repositories::bench::{Bench, Work, script};
+use crate::repositories::bench::{Bench, Work};
+use crate::world::script;
 use orchai_core::model::TicketContent;
 use orchai_core::store::tickets;
 use orchai_testkit::repository::Repository;

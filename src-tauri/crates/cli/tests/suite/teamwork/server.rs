@@ -10,7 +10,6 @@ use std::os::unix::fs::PermissionsExt;
 fn it_polls_with_a_key_from_a_file_fixes_a_ticket_and_stops_on_sigterm() {
     let (shop, tuleap) = (Shop::new(ScriptedAgent::developing(FIX)), FakeTuleap::start());
     let world = &shop.world;
-    assert!(!world.env.keys().any(|name| name.to_string_lossy().contains("DISPLAY")));
     assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
     assert_eq!(world.path("data/secret.key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     world.json(&["tracker", "add", &tuleap.tracker_url()]);

@@ -2,21 +2,13 @@
 #![cfg(target_os = "linux")]
 
 use super::log_in;
+use crate::pipeline::shop::Background;
 use crate::world::{World, wait_for};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap};
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Command, Stdio};
-
-struct Daemon(Child);
-
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use std::process::{Command, Stdio};
 
 fn world_that_prefers_the_keyring() -> World {
     let mut world = World::new();
@@ -26,8 +18,8 @@ fn world_that_prefers_the_keyring() -> World {
 
 /// The bus starts no service by itself, so no prompt can appear: asking for one fails, as a dismissed one does.
 struct Desktop {
-    _keyring: Daemon,
-    _bus: Daemon,
+    _keyring: Background,
+    _bus: Background,
     _sockets: tempfile::TempDir,
 }
 
@@ -42,12 +34,12 @@ impl Desktop {
         std::fs::write(&config, format!("<busconfig><listen>{address}</listen>{policy}</busconfig>")).unwrap();
         world.set("DBUS_SESSION_BUS_ADDRESS", address);
         world.set("XDG_RUNTIME_DIR", sockets.path());
-        let bus = Daemon(program(world, "dbus-daemon").arg("--config-file").arg(config).spawn().unwrap());
+        let bus = Background(program(world, "dbus-daemon").arg("--config-file").arg(config).spawn().unwrap());
         wait_for("the bus", || socket.exists().then_some(()));
 
         let mut command = program(world, "gnome-keyring-daemon");
         command.args(["--foreground", "--components=secrets"]).args(password.map(|_| "--unlock"));
-        let mut keyring = Daemon(command.stdin(Stdio::piped()).spawn().unwrap());
+        let mut keyring = Background(command.stdin(Stdio::piped()).spawn().unwrap());
         keyring.0.stdin.take().unwrap().write_all(password.unwrap_or_default().as_bytes()).unwrap();
         wait_for("the keyring", || call(world, &["org.freedesktop.DBus.Peer.Ping"]).then_some(()));
         Self { _keyring: keyring, _bus: bus, _sockets: sockets }

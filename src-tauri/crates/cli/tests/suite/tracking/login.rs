@@ -1,5 +1,5 @@
 use super::{Desk, block_on, log_in};
-use crate::world::World;
+use crate::world::{World, files_holding};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, LOGIN, Mode, PASSWORD, TRACKER, Ticket, Transport};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
@@ -32,9 +32,7 @@ fn no_file_holds_the_secret_in_clear() {
     let desk = Desk::new();
     desk.watch(&[]);
     desk.poll();
-    let mut grep = std::process::Command::new("grep");
-    let found = grep.args(["-r", "-l", "-F", ACCESS_KEY]).arg(desk.world.path("data")).output().unwrap();
-    assert_eq!((found.status.code(), found.stdout), (Some(1), Vec::new()));
+    assert!(files_holding(&desk.world.path("data"), ACCESS_KEY).is_empty());
 }
 
 #[test]
@@ -72,7 +70,7 @@ fn a_mistyped_key_leaves_the_working_one_in_place() {
 fn a_private_or_self_signed_certificate_needs_its_own_pem_file() {
     for transport in [Transport::PrivateCa, Transport::SelfSigned] {
         let world = World::new();
-        let (tuleap, other) = (FakeTuleap::start_with(transport, 0), FakeTuleap::start_with(transport, 0));
+        let (tuleap, other) = (FakeTuleap::start_with(transport), FakeTuleap::start_with(transport));
         std::fs::write(world.path("own.pem"), tuleap.certificate().unwrap()).unwrap();
         std::fs::write(world.path("other.pem"), other.certificate().unwrap()).unwrap();
         std::fs::write(world.path("notes.txt"), "not a certificate").unwrap();
@@ -91,7 +89,7 @@ fn a_private_or_self_signed_certificate_needs_its_own_pem_file() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_systems_authorities_are_trusted() {
-    let (mut world, tuleap) = (World::new(), FakeTuleap::start_with(Transport::PrivateCa, 0));
+    let (mut world, tuleap) = (World::new(), FakeTuleap::start_with(Transport::PrivateCa));
     std::fs::write(world.path("system.pem"), tuleap.certificate().unwrap()).unwrap();
     world.set("SSL_CERT_FILE", world.path("system.pem"));
     assert_eq!(log_in(&world, &[tuleap.url()], ACCESS_KEY).unwrap()["site_url"], tuleap.url());

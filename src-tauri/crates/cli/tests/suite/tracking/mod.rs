@@ -9,6 +9,7 @@ mod polling;
 mod reading;
 mod recording;
 
+use crate::pipeline::shop::block_on;
 use crate::world::World;
 use orchai_core::Result;
 use orchai_core::model::{Ticket, TicketContent, TicketFilter, TicketOrder};
@@ -79,12 +80,5 @@ impl Desk {
 
 /// The account, or the error's code.
 fn log_in(world: &World, arguments: &[&str], secret: &str) -> std::result::Result<Value, String> {
-    let run = world.run_with_input(&[&["--json", "login", "tuleap"], arguments].concat(), secret);
-    let printed: Value = serde_json::from_str(&run.stdout).unwrap();
-    assert!(secret.trim().is_empty() || !(run.stdout + &run.stderr).contains(secret.trim()), "the secret was printed");
-    if run.code == 0 { Ok(printed) } else { Err(printed["error"]["code"].as_str().unwrap().to_owned()) }
-}
-
-fn block_on<T>(future: impl Future<Output = T>) -> T {
-    tokio::runtime::Runtime::new().unwrap().block_on(future)
+    crate::world::log_in(world, &[&["tuleap"], arguments].concat(), secret)
 }

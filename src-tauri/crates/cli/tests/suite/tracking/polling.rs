@@ -1,5 +1,4 @@
-use super::{Desk, EXAMPLE_FILTER, log_in};
-use crate::pipeline::shop::block_on;
+use super::{Desk, EXAMPLE_FILTER, block_on, log_in};
 use crate::world::wait_for;
 use chrono::{TimeDelta, Utc};
 use orchai_core::model::{Event, Timestamp};

@@ -1,17 +1,15 @@
 //! Responses recorded from a real Tuleap, on a tracker with nearly every type of field.
 
 use super::Desk;
+use crate::world::skip;
 use orchai_testkit::tuleap::recording_folder;
 use std::collections::BTreeMap;
-use std::io::Write;
 
 fn recorded() -> Option<(Desk, String)> {
     let desk = Desk::new();
     let url = desk.tuleap.serve_recording(&recording_folder());
     if url.is_none() {
-        // Written directly, as the test runner hides what a passing test prints.
-        let note = format!("skipped: no Tuleap recording in {}\n", recording_folder().display());
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
+        skip(&format!("no Tuleap recording in {}", recording_folder().display()));
     }
     Some((desk, url?))
 }

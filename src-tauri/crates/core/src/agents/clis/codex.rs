@@ -1,8 +1,8 @@
 //! Codex.
 
+use super::cause::Cause;
+use super::transcript::Transcript;
 use super::{Cli, Invocation, has_any, items, since, state_file, text, tokens};
-use crate::agents::failure::Cause;
-use crate::agents::transcript::Transcript;
 use crate::agents::verdict;
 use crate::error::Result;
 use crate::host::Host;

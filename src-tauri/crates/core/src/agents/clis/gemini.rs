@@ -1,8 +1,8 @@
 //! Gemini CLI.
 
+use super::cause::Cause;
+use super::transcript::Transcript;
 use super::{Cli, Invocation, Shell, has_any, state_file, text, tokens};
-use crate::agents::failure::Cause;
-use crate::agents::transcript::Transcript;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::{Timestamp, Usage};

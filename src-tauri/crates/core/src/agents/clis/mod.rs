@@ -1,20 +1,24 @@
 //! The CLIs that Orchai knows. Each builds a command and reads its events; none starts a process.
 
+mod cause;
 mod claude;
 mod codex;
 mod gemini;
 mod opencode;
 #[cfg(test)]
 mod replay;
+mod transcript;
 
-use super::failure::Cause;
-use super::transcript::Transcript;
-use super::turn::Ask;
+pub use cause::logged_out;
+pub use transcript::Transcript;
+
+use super::exchange::Ask;
 use super::{allowlist, instructions};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::AgentSpec;
 use crate::process::{AgentState, Enclosure, Launch, Reply};
+use cause::Cause;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 

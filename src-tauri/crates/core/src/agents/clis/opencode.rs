@@ -1,8 +1,8 @@
 //! OpenCode.
 
+use super::cause::Cause;
+use super::transcript::Transcript;
 use super::{Cli, Invocation, Shell, text, tokens};
-use crate::agents::failure::Cause;
-use crate::agents::transcript::{Transcript, add_usage};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::Usage;
@@ -128,7 +128,7 @@ fn read_step(part: &Value, transcript: &mut Transcript) {
         // Zero is also what it reports for a model whose price it doesn't know.
         cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
     };
-    transcript.usage = add_usage(transcript.usage, step);
+    transcript.usage = transcript.usage + step;
     let finished = part["reason"] == "stop";
     transcript.set_finished(finished);
     transcript.set_working(false);

@@ -1,9 +1,9 @@
 //! Replays what the real CLIs printed, as recorded in `agent-clis/recordings`.
 
 use super::Cli;
+use super::transcript::Transcript;
 use crate::agents::AgentRequest;
-use crate::agents::transcript::Transcript;
-use crate::agents::turn::{Ask, Turn};
+use crate::agents::exchange::{Ask, Turn};
 use crate::error::ErrorCode::{self, *};
 use crate::model::{Activity, AgentSpec, Conversation, Role, Usage, Workspace};
 use crate::process::{Confinement, Ending, Reader, Stream};

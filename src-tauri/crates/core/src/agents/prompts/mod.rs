@@ -4,8 +4,10 @@
 //! reviews are values of the templates and never part of them.
 
 use crate::error::{Error, Result};
+use crate::model::fenced;
 use crate::model::{Architecture, CommandRun, Evidence, Project, Resolution, Review, Role, Ticket, TicketContent};
 use minijinja::{Environment, context};
+use regex::Regex;
 use serde::Serialize;
 use std::sync::LazyLock;
 
@@ -36,9 +38,10 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_keep_trailing_newline(true);
-    templates.add_filter("fenced", |text: &str| fenced(text));
+    templates.add_filter("fenced", |text: &str| fenced("", text));
     // A ticket must not be able to close its own quotation.
-    templates.add_filter("quoted", |text: &str| text.replace("</ticket", "<\\/ticket"));
+    let closing_tag = Regex::new(r"(?i)<\s*(/\s*ticket)").expect("a valid pattern");
+    templates.add_filter("quoted", move |text: &str| closing_tag.replace_all(text, r"<\$1").into_owned());
     let sources = [
         ("frame", include_str!("frame.md.jinja")),
         ("ticket", include_str!("ticket.md.jinja")),
@@ -70,14 +73,7 @@ pub fn repair_request(failure: &CommandRun) -> String {
     format!(
         "This command {} with the fix, and passes without it:\n\n{}\n\nIts output:\n\n{}",
         failure.result,
-        fenced(&failure.command),
-        fenced(&failure.output)
+        fenced("", &failure.command),
+        fenced("", &failure.output)
     )
-}
-
-/// A code block that its text can't close.
-fn fenced(text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}\n{}\n{fence}", text.trim_end())
 }

@@ -1,9 +1,9 @@
 //! CI on a commit. GitHub has two systems for it, check runs and statuses, and both count.
 
-use super::text;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::Repo;
 use crate::github::wire::{Pull, Run, Status};
+use crate::model::cut;
 use crate::model::{Ci, Timestamp};
 use chrono::TimeDelta;
 
@@ -65,5 +65,5 @@ fn of_status(status: &Status) -> Ci {
 
 fn failed<'a>(name: &str, how: &str, details: impl IntoIterator<Item = &'a Option<String>>) -> Ci {
     let details: String = details.into_iter().flatten().map(|detail| format!("\n  {}", detail.trim())).collect();
-    Ci::Failed { summary: text::cut(&format!("- {name}: {how}{details}"), LONGEST_FAILURE) }
+    Ci::Failed { summary: cut(&format!("- {name}: {how}{details}"), LONGEST_FAILURE) }
 }

@@ -4,7 +4,7 @@ use super::once::Trace;
 use super::{Forge, text};
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
-use crate::github::{Attempt, Marker, Repo};
+use crate::github::{Answered, Marker, Repo};
 use crate::model::{RemoteIssue, Timestamp};
 use chrono::TimeDelta;
 use tokio::sync::Mutex;
@@ -29,7 +29,9 @@ impl Forge {
     ) -> Result<RemoteIssue> {
         let repo = self.repo().await?;
         let blockers: String = blocked_by.iter().map(|number| format!(" Blocked by #{number}.")).collect();
-        let (title, body) = (&text::title(title), &format!("Part of #{parent}.{blockers}\n\n{}", text::defuse(body)));
+        let scrubber = self.scrubber().await?;
+        let title = &text::title(&scrubber.hide(title));
+        let body = &format!("Part of #{parent}.{blockers}\n\n{}", text::defuse(&scrubber.hide(body)));
         let made = |issue: Issue| (issue.id, RemoteIssue { number: issue.number, url: issue.html_url });
         let find = |trace: Trace| async move { Ok(copies(repo, &trace).await?.into_iter().next().map(made)) };
         let send = |trace: Trace| async move {
@@ -87,6 +89,7 @@ impl Forge {
 
     /// On an issue or a pull request.
     pub async fn comment(&self, key: &str, number: u32, body: &str) -> Result<()> {
+        let body = &self.scrubber().await?.hide(body);
         self.comment_once(self.repo().await?, &format!("comment:{number}:{key}"), number, body).await.map(drop)
     }
 
@@ -121,7 +124,7 @@ impl Forge {
     }
 }
 
-async fn copies(repo: &Repo, trace: &Trace) -> Attempt<Vec<Issue>> {
+async fn copies(repo: &Repo, trace: &Trace) -> Answered<Vec<Issue>> {
     let mut issues = repo.own_issues_since(Timestamp(trace.since.0 - CLOCK_SLACK)).await?;
     issues.retain(|issue| trace.is_on(issue.user.as_ref(), issue.body.as_deref()));
     Ok(issues)

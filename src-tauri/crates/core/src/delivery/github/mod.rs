@@ -1,7 +1,7 @@
 //! Delivering to GitHub: branches, sub-issues, pull requests, reviews and merges.
 //!
 //! Every write can be repeated after a crash or a lost reply, and its future dropped at any point, without making a second
-//! of anything. Nothing here pushes to the trunk or merges into it.
+//! of anything. Nothing here pushes to the trunk or merges into it. Every text is scrubbed on its way out.
 
 mod branches;
 mod ci;
@@ -13,12 +13,14 @@ mod pulls;
 mod review;
 mod text;
 
-pub use text::{cut, defuse};
+pub use text::defuse;
 
+use super::Scrubber;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::{Repo, login};
 use crate::model::{GithubRole, Preflight, Project, Ticket, TicketSource};
+use std::path::PathBuf;
 use tokio::sync::OnceCell;
 
 /// The repository of one ticket. It reads the repository's settings once, so make one for each step.
@@ -30,7 +32,9 @@ pub struct Forge {
     repository_id: i64,
     /// None for a subtask that has no issue yet.
     issue: Option<u32>,
+    worktree: Option<PathBuf>,
     repo: OnceCell<Repo>,
+    scrubber: OnceCell<Scrubber>,
 }
 
 impl Forge {
@@ -44,7 +48,9 @@ impl Forge {
             repository: repository.clone(),
             repository_id: *repository_id,
             issue: ticket.artifact_id.parse().ok(),
+            worktree: ticket.worktree_path.clone(),
             repo: OnceCell::new(),
+            scrubber: OnceCell::new(),
         })
     }
 
@@ -65,6 +71,10 @@ impl Forge {
         }
         self.hosted().await?;
         Ok(Preflight { default_branch: repo.details.default_branch.clone() })
+    }
+
+    pub async fn scrubber(&self) -> Result<&Scrubber> {
+        self.scrubber.get_or_try_init(|| Scrubber::new(&self.cx.host, &self.project, self.worktree.as_deref())).await
     }
 
     async fn repo(&self) -> Result<&Repo> {

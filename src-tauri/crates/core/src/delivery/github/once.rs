@@ -6,7 +6,7 @@
 use super::Forge;
 use crate::error::Result;
 use crate::github::wire::User;
-use crate::github::{Attempt, Marker, Repo};
+use crate::github::{Answered, Marker, Repo};
 use crate::model::Timestamp;
 use crate::store::github::writes;
 use serde::Serialize;
@@ -49,8 +49,8 @@ impl Forge {
     ) -> Result<T>
     where
         T: Serialize + DeserializeOwned,
-        Found: Future<Output = Attempt<Option<T>>>,
-        Sent: Future<Output = Attempt<T>>,
+        Found: Future<Output = Answered<Option<T>>>,
+        Sent: Future<Output = Answered<T>>,
     {
         let key = format!("{}/{}:{key}", self.site, self.repository_id);
         let (intent, in_doubt) = self.cx.store.write(|db| match writes::find(db, &key)? {

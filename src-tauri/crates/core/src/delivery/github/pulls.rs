@@ -3,19 +3,25 @@
 use super::{Forge, text};
 use crate::error::Result;
 use crate::github::wire::{self, Pull};
+use crate::model::one_line;
 use crate::model::{IssuePull, PullRef};
 
 const TRIES: u32 = 4;
 
 impl Forge {
-    /// Returns the open one if there is one, or the merged one if the branch has had nothing new since.
+    /// Returns the open one if there is one, or the merged one if the branch has had nothing new since. An open one
+    /// that says something else is somebody's own, and gets `body` as a comment.
     pub async fn open_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Result<PullRef> {
         let repo = self.repo().await?;
-        let (title, body) = (text::title(title), text::body(body));
+        let scrubber = self.scrubber().await?;
+        let (title, body) = (text::title(&scrubber.hide(title)), text::body(&scrubber.hide(body)));
         let mut tried = 0;
         loop {
             let mut known = repo.pulls_between(head, base).await?;
             if let Some(open) = known.iter().find(|pull| pull.is_open()) {
+                if open.body.as_deref().map(one_line) != Some(one_line(&body)) {
+                    self.comment("description", open.number, &body).await?;
+                }
                 return Ok(reference(open));
             }
             known.retain(Pull::is_merged);

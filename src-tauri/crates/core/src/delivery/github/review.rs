@@ -30,9 +30,14 @@ impl Forge {
         };
         // The main account is a person's, in whose name an agent approves nothing.
         let event = if has_second_account && !is_own { event } else { "COMMENT" };
-        let said = &format!("**Orchai's reviewer agent {heading}.**\n\n{}", text::defuse(body));
-        let defused =
-            |comment: &LineComment| LineComment { body: text::body(&text::defuse(&comment.body)), ..comment.clone() };
+        let scrubber = self.scrubber().await?;
+        let harmless = |words: &str| text::defuse(&scrubber.hide(words));
+        let said = &format!("**Orchai's reviewer agent {heading}.**\n\n{}", harmless(body));
+        let defused = |comment: &LineComment| LineComment {
+            path: scrubber.hide(&comment.path),
+            body: text::body(&harmless(&comment.body)),
+            ..comment.clone()
+        };
         let all: &Vec<_> = &comments.iter().map(defused).collect();
 
         let find = |trace: Trace| async move {

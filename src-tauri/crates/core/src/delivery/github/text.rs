@@ -1,5 +1,7 @@
 //! Text on its way to GitHub, where words close issues and call people.
 
+use crate::model::cut;
+use crate::model::one_line;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
@@ -48,15 +50,11 @@ pub(super) fn says_it_solves(text: &str, site: &str, repository: &str, issue: u3
 }
 
 pub(super) fn title(text: &str) -> String {
-    cut(&defuse(&text.split_whitespace().collect::<Vec<_>>().join(" ")), LONGEST_TITLE)
+    cut(&defuse(&one_line(text)), LONGEST_TITLE)
 }
 
 pub(super) fn body(text: &str) -> String {
     cut(text, LONGEST_BODY)
-}
-
-pub fn cut(text: &str, most_chars: usize) -> String {
-    text.char_indices().nth(most_chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 #[cfg(test)]

@@ -8,9 +8,11 @@ mod rollback;
 
 use super::command::{Ended, Git, lossy};
 use super::diff::{RawChange, raw_changes};
-use super::{Folder, Lock, Repository, head_ref, name_some};
+use super::{Folder, Repository, head_ref};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::lock::Lock;
+use crate::model::name_some;
 use crate::process::tool::{Input, Tool};
 use serde::{Deserialize, Serialize};
 use std::io::Write;

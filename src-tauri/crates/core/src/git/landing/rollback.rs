@@ -6,7 +6,8 @@ use crate::error::{Error, Result};
 use crate::git::command::{lossy, records};
 use crate::git::diff::RawChange;
 use crate::git::status::{Entry, GITLINK, set_entries};
-use crate::git::{Repository, head_ref, name_some};
+use crate::git::{Repository, head_ref};
+use crate::model::name_some;
 use crate::process::platform::path_from_bytes;
 use std::collections::HashSet;
 

@@ -1,28 +1,28 @@
 //! Issues, with their comments, labels and links.
 
 use super::{Repo, encoded};
-use crate::github::failure::Attempt;
+use crate::github::failure::Answered;
 use crate::github::wire::{Comment, Identified, Issue, Named, Unread};
 use crate::model::Timestamp;
 use reqwest::Method;
 use serde_json::json;
 
 impl Repo {
-    pub async fn issue(&self, number: u32) -> Attempt<Issue> {
+    pub async fn issue(&self, number: u32) -> Answered<Issue> {
         Ok(self.client.get(&format!("read issue #{number}"), &self.path(format!("issues/{number}"))).await?.value)
     }
 
     /// Oldest first, so that a new issue changes only the last page.
-    pub async fn open_issues(&self) -> Attempt<Vec<Issue>> {
+    pub async fn open_issues(&self) -> Answered<Vec<Issue>> {
         self.issues("state=open&sort=created&direction=asc").await
     }
 
-    pub async fn own_issues_since(&self, since: Timestamp) -> Attempt<Vec<Issue>> {
+    pub async fn own_issues_since(&self, since: Timestamp) -> Answered<Vec<Issue>> {
         self.issues(&format!("state=all&creator={}&since={}", encoded(self.client.login()), moment(since))).await
     }
 
     /// By number, with no pull request.
-    async fn issues(&self, query: &str) -> Attempt<Vec<Issue>> {
+    async fn issues(&self, query: &str) -> Answered<Vec<Issue>> {
         let mut issues: Vec<Issue> = self.client.list("list the issues", &self.path(format!("issues?{query}"))).await?;
         issues.retain(|issue| issue.pull_request.is_none());
         issues.sort_by_key(|issue| (issue.number, std::cmp::Reverse(issue.updated_at)));
@@ -30,54 +30,54 @@ impl Repo {
         Ok(issues)
     }
 
-    pub async fn create_issue(&self, title: &str, body: &str) -> Attempt<Issue> {
+    pub async fn create_issue(&self, title: &str, body: &str) -> Answered<Issue> {
         let issue = json!({ "title": title, "body": body });
         self.client.write("create an issue", Method::POST, &self.path("issues"), &issue).await
     }
 
-    pub async fn close_issue(&self, number: u32, reason: &str) -> Attempt<Unread> {
+    pub async fn close_issue(&self, number: u32, reason: &str) -> Answered<Unread> {
         let (path, change) =
             (self.path(format!("issues/{number}")), json!({ "state": "closed", "state_reason": reason }));
         self.client.write(&format!("close issue #{number}"), Method::PATCH, &path, &change).await
     }
 
     /// Of an issue or a pull request, oldest first.
-    pub async fn comments(&self, number: u32) -> Attempt<Vec<Comment>> {
+    pub async fn comments(&self, number: u32) -> Answered<Vec<Comment>> {
         let path = self.path(format!("issues/{number}/comments"));
         self.client.list(&format!("read the comments of #{number}"), &path).await
     }
 
-    pub async fn create_comment(&self, number: u32, body: &str) -> Attempt<Identified> {
+    pub async fn create_comment(&self, number: u32, body: &str) -> Answered<Identified> {
         let path = self.path(format!("issues/{number}/comments"));
         self.client.write(&format!("comment on #{number}"), Method::POST, &path, &json!({ "body": body })).await
     }
 
-    pub async fn edit_comment(&self, id: i64, body: &str) -> Attempt<Unread> {
+    pub async fn edit_comment(&self, id: i64, body: &str) -> Answered<Unread> {
         let path = self.path(format!("issues/comments/{id}"));
         self.client.write("edit a comment", Method::PATCH, &path, &json!({ "body": body })).await
     }
 
-    pub async fn create_label(&self, name: &str, color: &str) -> Attempt<Unread> {
+    pub async fn create_label(&self, name: &str, color: &str) -> Answered<Unread> {
         let label = json!({ "name": name, "color": color });
         self.client.write(&format!("create the label \"{name}\""), Method::POST, &self.path("labels"), &label).await
     }
 
     /// Returns the labels that the issue then has.
-    pub async fn add_label(&self, number: u32, name: &str) -> Attempt<Vec<Named>> {
+    pub async fn add_label(&self, number: u32, name: &str) -> Answered<Vec<Named>> {
         let path = self.path(format!("issues/{number}/labels"));
         self.client.write(&format!("label issue #{number}"), Method::POST, &path, &json!({ "labels": [name] })).await
     }
 
-    pub async fn sub_issues(&self, number: u32) -> Attempt<Vec<Identified>> {
+    pub async fn sub_issues(&self, number: u32) -> Answered<Vec<Identified>> {
         self.client.list("list the sub-issues", &self.path(format!("issues/{number}/sub_issues"))).await
     }
 
-    pub async fn add_sub_issue(&self, number: u32, child_id: i64) -> Attempt<Unread> {
+    pub async fn add_sub_issue(&self, number: u32, child_id: i64) -> Answered<Unread> {
         let path = self.path(format!("issues/{number}/sub_issues"));
         self.client.write("link a sub-issue", Method::POST, &path, &json!({ "sub_issue_id": child_id })).await
     }
 
-    pub async fn add_blocker(&self, number: u32, blocker_id: i64) -> Attempt<Unread> {
+    pub async fn add_blocker(&self, number: u32, blocker_id: i64) -> Answered<Unread> {
         let path = self.path(format!("issues/{number}/dependencies/blocked_by"));
         self.client.write("link a dependency", Method::POST, &path, &json!({ "issue_id": blocker_id })).await
     }

@@ -4,7 +4,7 @@ mod issues;
 mod pulls;
 
 use super::client::Client;
-use super::failure::Attempt;
+use super::failure::Answered;
 use super::wire::{Access, Named, Repository, Run, Status, User, Wrapped};
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
@@ -60,30 +60,30 @@ impl Repo {
     }
 
     /// None if there is no such login.
-    pub async fn user(client: &Client, login: &str) -> Attempt<Option<User>> {
+    pub async fn user(client: &Client, login: &str) -> Answered<Option<User>> {
         client.get_if_allowed("look a user up", &format!("/users/{}", encoded(login))).await
     }
 
-    pub async fn labels(&self) -> Attempt<Vec<Named>> {
+    pub async fn labels(&self) -> Answered<Vec<Named>> {
         self.client.list("list the labels", &self.path("labels")).await
     }
 
-    pub async fn milestones(&self) -> Attempt<Vec<Named>> {
+    pub async fn milestones(&self) -> Answered<Vec<Named>> {
         self.list_if_allowed("list the milestones", &self.path("milestones?state=all")).await
     }
 
-    pub async fn assignees(&self) -> Attempt<Vec<User>> {
+    pub async fn assignees(&self) -> Answered<Vec<User>> {
         self.list_if_allowed("list the assignees", &self.path("assignees")).await
     }
 
     /// Empty for a personal account, an older server, or a token that doesn't cover the organisation.
-    pub async fn issue_types(&self) -> Attempt<Vec<Named>> {
+    pub async fn issue_types(&self) -> Answered<Vec<Named>> {
         let path = format!("/orgs/{}/issue-types", self.owner());
         Ok(self.client.get_if_allowed("list the types of issues", &path).await?.unwrap_or_default())
     }
 
     /// None if they can't be read. A fine-grained token may not read check runs, but may read the runs of Actions.
-    pub async fn runs(&self, commit: &str) -> Attempt<Option<Vec<Run>>> {
+    pub async fn runs(&self, commit: &str) -> Answered<Option<Vec<Run>>> {
         let commit = encoded(commit);
         for route in [format!("commits/{commit}/check-runs"), format!("actions/runs?head_sha={commit}")] {
             let path = self.path(route);
@@ -95,12 +95,12 @@ impl Repo {
         Ok(None)
     }
 
-    pub async fn statuses(&self, commit: &str) -> Attempt<Vec<Status>> {
+    pub async fn statuses(&self, commit: &str) -> Answered<Vec<Status>> {
         let path = self.path(format!("commits/{}/status", encoded(commit)));
         self.client.list_of::<Wrapped<Status>, Status>("read the commit statuses", &path).await
     }
 
-    async fn list_if_allowed<T: super::client::Kept>(&self, what: &str, path: &str) -> Attempt<Vec<T>> {
+    async fn list_if_allowed<T: super::client::Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
         Ok(self.client.unless_denied(path, self.client.list(what, path)).await?.unwrap_or_default())
     }
 

@@ -1,7 +1,7 @@
 //! Pull requests and their reviews.
 
 use super::{Repo, encoded};
-use crate::github::failure::Attempt;
+use crate::github::failure::Answered;
 use crate::github::wire::{Identified, Merge, Pull, Review, ReviewComment, Unread};
 use crate::model::{LineComment, Timestamp};
 use reqwest::Method;
@@ -9,14 +9,14 @@ use serde_json::json;
 
 impl Repo {
     /// With the server's clock.
-    pub async fn pull(&self, number: u32) -> Attempt<(Pull, Timestamp)> {
+    pub async fn pull(&self, number: u32) -> Answered<(Pull, Timestamp)> {
         let path = self.path(format!("pulls/{number}"));
         let page = self.client.get(&format!("read pull request #{number}"), &path).await?;
         Ok((page.value, page.date))
     }
 
     /// In any state.
-    pub async fn pulls_between(&self, head: &str, base: &str) -> Attempt<Vec<Pull>> {
+    pub async fn pulls_between(&self, head: &str, base: &str) -> Answered<Vec<Pull>> {
         let path = self.path(format!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
         let mut pulls: Vec<Pull> = self.client.list("list the pull requests", &path).await?;
         pulls.retain(|pull| pull.head.branch == head && pull.base.branch == base && !pull.is_from_fork());
@@ -24,7 +24,7 @@ impl Repo {
     }
 
     /// Every open one, and the hundred closed ones that changed last, by number.
-    pub async fn recent_pulls(&self, base: Option<&str>) -> Attempt<Vec<Pull>> {
+    pub async fn recent_pulls(&self, base: Option<&str>) -> Answered<Vec<Pull>> {
         let (what, base) =
             ("list the pull requests", base.map(|base| format!("&base={}", encoded(base))).unwrap_or_default());
         // In this order, one that is merged meanwhile is in both lists rather than in neither.
@@ -37,19 +37,19 @@ impl Repo {
         Ok(pulls)
     }
 
-    pub async fn create_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Attempt<Pull> {
+    pub async fn create_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Answered<Pull> {
         let pull = json!({ "head": head, "base": base, "title": title, "body": body });
         self.client.write(&format!("open a pull request from {head}"), Method::POST, &self.path("pulls"), &pull).await
     }
 
-    pub async fn close_pull(&self, number: u32) -> Attempt<Unread> {
+    pub async fn close_pull(&self, number: u32) -> Answered<Unread> {
         let path = self.path(format!("pulls/{number}"));
         self.client
             .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ "state": "closed" }))
             .await
     }
 
-    pub async fn request_review(&self, number: u32, login: &str) -> Attempt<Unread> {
+    pub async fn request_review(&self, number: u32, login: &str) -> Answered<Unread> {
         let path = self.path(format!("pulls/{number}/requested_reviewers"));
         self.client
             .write(&format!("ask {login} for a review"), Method::POST, &path, &json!({ "reviewers": [login] }))
@@ -57,11 +57,11 @@ impl Repo {
     }
 
     /// Oldest first.
-    pub async fn reviews(&self, number: u32) -> Attempt<Vec<Review>> {
+    pub async fn reviews(&self, number: u32) -> Answered<Vec<Review>> {
         self.client.list("read the reviews", &self.path(format!("pulls/{number}/reviews"))).await
     }
 
-    pub async fn review_comments(&self, number: u32) -> Attempt<Vec<ReviewComment>> {
+    pub async fn review_comments(&self, number: u32) -> Answered<Vec<ReviewComment>> {
         self.client.list("read the reviews", &self.path(format!("pulls/{number}/comments"))).await
     }
 
@@ -73,7 +73,7 @@ impl Repo {
         event: &str,
         body: &str,
         comments: &[LineComment],
-    ) -> Attempt<Identified> {
+    ) -> Answered<Identified> {
         let placed = |comment: &LineComment| {
             let side = if comment.old_side { "LEFT" } else { "RIGHT" };
             json!({ "path": comment.path, "line": comment.line, "side": side, "body": comment.body })
@@ -85,7 +85,7 @@ impl Repo {
     }
 
     /// A merge commit where the repository allows one, since it keeps the reviewed commit in the branch's history.
-    pub async fn merge(&self, number: u32, sha: &str) -> Attempt<Merge> {
+    pub async fn merge(&self, number: u32, sha: &str) -> Answered<Merge> {
         let method = match (self.details.allow_merge_commit, self.details.allow_squash_merge) {
             (Some(false), Some(false)) => "rebase",
             (Some(false), _) => "squash",

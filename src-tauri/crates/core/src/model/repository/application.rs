@@ -41,6 +41,7 @@ pub enum ApplyPreview {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conflict {
+    pub branch: String,
     /// The commit that the branch is at.
     pub tip: String,
     pub files: Vec<String>,

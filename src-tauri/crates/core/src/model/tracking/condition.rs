@@ -4,6 +4,8 @@
 use super::{Choice, FieldKind, Filter, FilterOp, TrackerField, TrackerStructure};
 use crate::error::{Error, Result};
 use crate::model::fold;
+use crate::model::name_up_to;
+use crate::model::one_line;
 
 /// A condition whose names are not yet tied to a tracker's ids.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +18,7 @@ pub struct TypedCondition {
 impl TypedCondition {
     /// The conditions of one OR group.
     pub fn parse_group(text: &str) -> Result<Vec<Self>> {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = one_line(text);
         let mut conditions: Vec<String> = Vec::new();
         for piece in split_unquoted(&text, " or ") {
             match conditions.last_mut() {
@@ -109,12 +111,7 @@ impl TrackerField {
 }
 
 fn listing(names: impl Iterator<Item = String>) -> String {
-    const MOST: usize = 60;
-    let names: Vec<_> = names.collect();
-    match names.split_at_checked(MOST) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
+    name_up_to(60, &names.collect::<Vec<_>>())
 }
 
 /// `separator` is ASCII, and matches in either case.

@@ -23,16 +23,19 @@ impl Choice {
         Self { id: text.to_owned(), label: text.to_owned() }
     }
 
-    /// Users are labelled "Real Name (login)", and answer to either part.
+    /// A user answers to their real name and to their login too.
     pub fn is_named(&self, name: &str) -> bool {
-        let (label, name) = (fold(&self.label), fold(name));
-        let parts = label.strip_suffix(')').and_then(|label| label.rsplit_once(" ("));
-        label == name || parts.is_some_and(|(real_name, login)| real_name == name || login == name)
+        let parts = self.user_parts().into_iter().flat_map(<[&str; 2]>::from);
+        parts.chain([&*self.label]).any(|own| fold(own) == fold(name))
     }
 
-    pub fn has_login(&self, login: &str) -> bool {
-        let own = self.label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")).map(|(_, own)| own);
-        own.unwrap_or(&self.label).eq_ignore_ascii_case(login)
+    pub fn login(&self) -> &str {
+        self.user_parts().map_or(&self.label, |(_, login)| login)
+    }
+
+    /// Users are labelled "Real Name (login)".
+    fn user_parts(&self) -> Option<(&str, &str)> {
+        self.label.trim_end().strip_suffix(')')?.rsplit_once(" (")
     }
 }
 

@@ -4,11 +4,13 @@ use super::reading::{self, Terms};
 use crate::context::Context;
 use crate::delivery::report;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Lock, Repository};
+use crate::git::Repository;
+use crate::lock::Lock;
 use crate::model::{
     Dealings, NoteKind, Project, Sending, Signature, Telling, Thread, Ticket, TicketId, Timestamp, TrackerOptions,
 };
 use crate::poller::remote::{self, Reading, Remote};
+use crate::store::visits;
 use crate::store::{projects, tickets, trackers, tracking};
 use crate::web;
 use crate::workflow::claim;
@@ -43,7 +45,7 @@ impl<'a> Exchange<'a> {
                 project: projects::get(db, &ticket.project_id)?,
                 options: trackers::options_for(db, ticket)?,
                 site_url: reference.site_url.clone(),
-                visit_time: tracking::visit_time(db, &ticket.id)?,
+                visit_time: visits::time(db, &ticket.id)?,
                 name: OnceCell::new(),
                 _lock: lock,
             }))
@@ -132,7 +134,7 @@ impl<'a> Exchange<'a> {
         let next = wait.map(|wait| Timestamp(Timestamp::now().0 + wait + Duration::from_secs(2)));
         self.cx.store.write(|db| {
             tracking::update(db, &self.id, |tracking, _| tracking.trouble = None)?;
-            tracking::put_visit_off(db, &self.id, self.visit_time, next)
+            visits::put_off(db, &self.id, self.visit_time, next)
         })
     }
 }

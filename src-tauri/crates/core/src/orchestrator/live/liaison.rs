@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::follower::Follower;
 use crate::model::{Ticket, Timestamp};
 use crate::orchestrator::RETRY_DELAY;
-use crate::store::{subtasks, tracking};
+use crate::store::subtasks;
+use crate::store::visits;
 use crate::worktrees;
 use std::time::Duration;
 
@@ -38,7 +39,7 @@ async fn visit_when_due(cx: &Context, by_hand_only: bool) -> Result<()> {
     let mut follower = Follower::new(&cx.store)?;
     loop {
         catch_up(cx, by_hand_only).await?;
-        let next = cx.store.read(|db| tracking::next_visit(db, by_hand_only))?;
+        let next = cx.store.read(|db| visits::next(db, by_hand_only))?;
         let nap = next.map_or(LONGEST_NAP, |(_, when)| (when.0 - Timestamp::now().0).to_std().unwrap_or_default());
         tokio::time::timeout(nap.min(LONGEST_NAP), follower.changed()).await.unwrap_or(Ok(()))?;
     }
@@ -46,7 +47,7 @@ async fn visit_when_due(cx: &Context, by_hand_only: bool) -> Result<()> {
 
 /// Makes every visit that is due.
 pub async fn catch_up(cx: &Context, by_hand_only: bool) -> Result<()> {
-    while let Some(id) = cx.store.read(|db| tracking::due_visit(db, by_hand_only))? {
+    while let Some(id) = cx.store.read(|db| visits::due(db, by_hand_only))? {
         visit_if_due(cx, &id).await?;
     }
     Ok(())
@@ -59,6 +60,6 @@ pub async fn refresh(cx: &Context, ticket: &Ticket) -> Result<()> {
     if root.source.tracker().is_none() {
         return Ok(());
     }
-    cx.store.write(|db| tracking::visit_now(db, &root.id))?;
+    cx.store.write(|db| visits::ask_now(db, &root.id))?;
     visit_if_due(cx, &root.id).await?.map_or(Ok(()), Err)
 }

@@ -7,9 +7,9 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::model::{Departure, NoteKind, Outcome, Question, Telling, Ticket, TicketId, TicketStatus, Timestamp};
 use crate::orchestrator::Situation;
 use crate::poller::remote::{Reading, Remote};
+use crate::store::visits;
 use crate::store::{attempts, subtasks, tickets, tracking};
 use crate::workflow::claim;
-use crate::worktrees;
 use chrono::TimeDelta;
 
 /// A failure is recorded on the ticket and tried again later, and is also returned.
@@ -25,7 +25,7 @@ pub async fn visit_if_due(cx: &Context, id: &TicketId) -> Result<Option<Error>> 
     let retry = Timestamp(Timestamp::now().0 + TimeDelta::minutes(if passes { 5 } else { 60 }));
     cx.store.write(|db| {
         tracking::update(db, id, |tracking, _| tracking.trouble = Some(error.clone()))?;
-        tracking::put_visit_off(db, id, exchange.visit_time, Some(retry))
+        visits::put_off(db, id, exchange.visit_time, Some(retry))
     })?;
     Ok(Some(error))
 }
@@ -98,7 +98,7 @@ async fn tell(exchange: &Exchange<'_>, remote: &Remote, telling: Telling) -> Res
         true => None,
         false => {
             let folder = worktree.as_ref().map(|worktree| worktree.path.as_path());
-            Some(Scrubber::new(&cx.host, project, folder, &worktrees::copied_texts(cx, project).await?))
+            Some(Scrubber::new(&cx.host, project, folder).await?)
         }
     };
     let outcome = report::Report {

@@ -22,7 +22,7 @@ impl StepRun<'_> {
     pub(super) async fn ask_about(&self, role: Role, commit: &str, patch: Option<&str>) -> Result<Answer, Failure> {
         let scratch = worktrees::borrow(self.cx, &self.situation.project, commit).await?;
         let answer = self.ask(role, &scratch.workspace, patch).await;
-        scratch.release(self.cx).await;
+        scratch.release().await;
         answer
     }
 

@@ -26,7 +26,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         None => Ok((EvidenceLevel::Unchecked, Some(Doubt::NoCommand))),
     };
     for checkout in [trial.with_fix, trial.without_fix].into_iter().flatten() {
-        checkout.release(run.cx).await;
+        checkout.release().await;
     }
     let (level, doubt) = judged?;
 

@@ -4,7 +4,10 @@ mod agent;
 mod analyze;
 mod check;
 mod develop;
+mod gather;
+mod import;
 mod integrate;
+mod label;
 mod land;
 mod plan;
 mod publish;
@@ -12,20 +15,23 @@ mod resolve;
 mod review;
 mod set_up;
 mod split;
+mod sync;
 
-use crate::delivery::Target;
 pub use resolve::finish_resolution;
 pub use set_up::open_worktree;
-use set_up::start_commit;
 
 use super::commands::Runner;
 use super::log::StepLog;
 use super::situation::Situation;
 use crate::context::Context;
+use crate::delivery::Target;
 use crate::error::{Error, Result};
+use crate::model::Route;
 use crate::model::{Activity, Architecture, Attempt, Step, StepKind, StepStatus, Timestamp};
+use crate::store::subtasks;
 use crate::store::{Db, attempts, steps};
 use futures_util::FutureExt;
+use set_up::start_commit;
 use std::panic::AssertUnwindSafe;
 use tokio_util::sync::CancellationToken;
 
@@ -74,12 +80,12 @@ pub async fn run(
         StepKind::Review => review::run(run).boxed(),
         StepKind::Plan => plan::run(run).boxed(),
         StepKind::Split => split::run(run).boxed(),
-        StepKind::Gather => integrate::gather(run).boxed(),
+        StepKind::Gather => gather::run(run).boxed(),
         StepKind::Integrate => integrate::run(run).boxed(),
-        StepKind::Label => publish::label(run).boxed(),
+        StepKind::Label => label::run(run).boxed(),
         StepKind::Publish => publish::run(run).boxed(),
-        StepKind::Import => publish::import(run).boxed(),
-        StepKind::Sync => land::resync(run).boxed(),
+        StepKind::Import => import::run(run).boxed(),
+        StepKind::Sync => sync::run(run).boxed(),
         StepKind::Land => land::run(run).boxed(),
     };
     // A fault in one step fails its ticket, and leaves the night's other tickets alone.
@@ -99,6 +105,10 @@ impl StepRun<'_> {
 
     fn update_architecture(&self, db: &Db, change: impl FnOnce(&mut Architecture)) -> Result<()> {
         attempts::update_architecture(db, &self.step.attempt_id, change)
+    }
+
+    fn update_route(&self, change: impl FnOnce(&mut Route)) -> Result<()> {
+        self.cx.store.write(|db| subtasks::update_route(db, &self.step.ticket_id, change))
     }
 
     fn architecture(&self) -> Result<&Architecture> {

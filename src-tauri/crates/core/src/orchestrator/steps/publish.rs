@@ -1,26 +1,12 @@
-//! Puts a ticket's work on GitHub, and takes in what others put there. Every call is safe to repeat.
+//! Puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
 
-use super::{Failure, StepRun, open_worktree};
+use super::{Failure, StepRun};
 use crate::delivery::{Target, defuse, summary};
-use crate::error::{Error, Result};
-use crate::model::{Evidence, Head, Pull, ReviewAuthor, Timestamp};
+use crate::error::Result;
+use crate::model::{Evidence, Head, Pull, ReviewAuthor};
 use crate::orchestrator::watcher;
-use crate::store::{reviews, subtasks, tickets};
+use crate::store::{subtasks, tickets};
 use crate::{workflow, worktrees};
-
-/// Labels a sub-issue, which tells workers that they may begin.
-pub async fn label(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (situation, target) = (run.situation, run.target().await?);
-    let parent = situation.parent.as_ref().ok_or_else(|| Error::internal("only a subtask is labelled"))?;
-    run.unless_cancelled(
-        target.forge()?.add_label(situation.ticket.issue_number()?, &parent.architecture.options.label),
-    )
-    .await?;
-    run.conclude(|db| {
-        subtasks::look_at(db, &run.step.ticket_id, situation.route.held.then(Timestamp::now))?;
-        subtasks::update_route(db, &run.step.ticket_id, |route| route.labelled = true)
-    })
-}
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let (situation, target) = (run.situation, run.target().await?);
@@ -70,10 +56,8 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
             Some(Pull::new(pull, head.commit.clone(), false))
         }
     };
-    run.cx.store.write(|db| {
-        subtasks::update_route(db, id, |route| {
-            route.pull = route.pull.take().map(|pull| Pull { head: head.commit, standing: None, ..pull }).or(pull);
-        })
+    run.update_route(|route| {
+        route.pull = route.pull.take().map(|pull| Pull { head: head.commit, standing: None, ..pull }).or(pull);
     })
 }
 
@@ -87,7 +71,8 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
     let fork = worktree.fork_commit.as_str();
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
     let parents: Vec<_> = last.map(|last| last.commit.as_str()).into_iter().chain(new_fork).collect();
-    let message = defuse(&worktrees::commit_message(run.cx, &worktree.id)?);
+    let message = worktrees::commit_message(run.cx, &worktree.id)?;
+    let message = defuse(&target.forge()?.scrubber().await?.hide(&message));
     let head = Head {
         branch: last.map_or(&worktree.branch_name, |last| &last.branch).clone(),
         commit: target.repository.shared_commit(fix, &parents, &message).await?,
@@ -98,7 +83,7 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
         .repository
         .update_refs(&[format!("update refs/orchai/heads/{} {}", run.step.ticket_id, head.commit)])
         .await?;
-    run.cx.store.write(|db| subtasks::update_route(db, &run.step.ticket_id, |route| route.heads.push(head.clone())))?;
+    run.update_route(|route| route.heads.push(head.clone()))?;
     Ok(head)
 }
 
@@ -119,51 +104,7 @@ async fn post_reviews(run: &StepRun<'_>, target: &Target) -> Result<()> {
             .forge()?
             .post_review(&review.id.0, pull.number, &head.commit, review.verdict, body, &review.comments)
             .await?;
-        run.cx.store.write(|db| {
-            subtasks::update_route(db, &run.step.ticket_id, |route| {
-                route.pull.iter_mut().for_each(|pull| pull.posted.push(review.id.clone()))
-            })
-        })?;
+        run.update_route(|route| route.pull.iter_mut().for_each(|pull| pull.posted.push(review.id.clone())))?;
     }
     Ok(())
-}
-
-/// Makes what someone else pushed the fix, to be checked and reviewed like any other.
-pub async fn import(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (cx, situation, target) = (run.cx, run.situation, run.target().await?);
-    let pull = situation.route.pull.as_ref().ok_or_else(|| Error::internal("there is no pull request to take in"))?;
-    let fetched =
-        async { Ok((target.forge()?.fetch_pull(pull.number).await?, target.tip(situation.target_branch()).await?)) };
-    let (commit, tip) = run.unless_cancelled(fetched).await?;
-    let fork = target.fork_point(&commit, &tip).await?;
-    let changed = worktrees::changes(cx, &situation.project, &fork, &commit).await?;
-    let (worktree, _) = open_worktree(cx, situation).await?;
-    worktrees::reseat(cx, &situation.project, &worktree.id, &fork, &commit, |db, fix| {
-        subtasks::update_route(db, &run.step.ticket_id, |route| {
-            let branch = route.heads.last().map(|head| head.branch.clone()).unwrap_or_default();
-            route.heads.push(Head {
-                branch,
-                commit: commit.clone(),
-                fix: fix.unwrap_or(&fork).to_owned(),
-                fork: fork.clone(),
-            });
-            for pull in route.pull.iter_mut().filter(|pull| pull.head != commit) {
-                (pull.head, pull.standing) = (commit.clone(), None);
-            }
-        })?;
-        if pull.foreign {
-            workflow::pending_reviews(&situation.reviews)
-                .try_for_each(|review| reviews::mark_handled(db, &review.id))?;
-        }
-        run.update_attempt(db, |attempt| {
-            let progress = &mut attempt.progress;
-            (progress.developed, progress.edited_by_hand, progress.set_up, progress.resolution) =
-                (true, true, false, None);
-            // Nobody named the tests, so they are known by their paths.
-            progress.tests.extend(changed.into_iter().map(|file| file.path).filter(|path| workflow::is_test(path)));
-        })
-    })
-    .await?;
-    run.log.note(format!("Took in {commit:.10} from {}", pull.url));
-    run.conclude(|_| Ok(()))
 }

@@ -3,6 +3,7 @@
 use super::{Failure, StepRun, start_commit};
 use crate::delivery::{Forge, summary};
 use crate::error::{Error, Result};
+use crate::model::one_line;
 use crate::model::{
     AnalystVerdict, Architecture, NewTicket, Progress, Route, Stage, Ticket, TicketContent, TicketField, TicketId,
 };
@@ -29,11 +30,7 @@ fn create_rows(run: &StepRun<'_>, db: &Db) -> Result<()> {
     }
     let whole = tracking::content_for_agents(db, &parent.id)?;
     let goal = architecture.plan.as_ref().map_or("", |plan| &plan.summary);
-    let titles: Vec<_> = architecture
-        .to_create
-        .iter()
-        .map(|planned| planned.title.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
+    let titles: Vec<_> = architecture.to_create.iter().map(|planned| one_line(&planned.title)).collect();
     let mut ids: Vec<TicketId> = Vec::new();
     for (index, planned) in architecture.to_create.iter().enumerate() {
         let others: Vec<_> =

@@ -15,6 +15,7 @@ use crate::host::Host;
 use crate::model::SandboxStatus;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use tokio::sync::Mutex;
 
 /// Root keeps its capabilities unless they are dropped, and could undo the mounts with them.
 const ISOLATION: &str =
@@ -23,6 +24,9 @@ const ISOLATION: &str =
 pub struct Sandbox {
     program: PathBuf,
 }
+
+/// The program that last passed its trial. Should it fail later, so does the run, which is safer than going on without.
+static PROVEN: Mutex<Option<PathBuf>> = Mutex::const_new(None);
 
 impl Sandbox {
     /// The sandbox if it works here, and otherwise why not.
@@ -40,6 +44,10 @@ impl Sandbox {
                 "Install it, as with `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`.",
             )
         })?;
+        let mut proven = PROVEN.lock().await;
+        if proven.as_ref() == Some(&program) {
+            return Ok(Self { program });
+        }
         let mut trial = Launch::new(&program);
         trial.args(ISOLATION.split(' ')).args(["/bin/sh", "-c", ":"]);
         let reply = probe(host, trial, Duration::from_secs(60)).await?;
@@ -50,6 +58,7 @@ impl Sandbox {
                  and a container needs its host's permission.",
             ));
         }
+        *proven = Some(program.clone());
         Ok(Self { program })
     }
 
@@ -74,7 +83,9 @@ impl Sandbox {
     }
 }
 
+/// Tries it anew.
 pub async fn sandbox_status(host: &Host) -> SandboxStatus {
+    *PROVEN.lock().await = None;
     match Sandbox::find(host).await {
         Ok(_) => SandboxStatus { available: true, detail: "bubblewrap works.".to_owned(), remedy: None },
         Err(why) => SandboxStatus { available: false, detail: why.message, remedy: Some(why.hint) },

@@ -1,7 +1,7 @@
 //! The `github_credentials` table: one account per site and role.
 
 use crate::error::Result;
-use crate::model::{Changed, GithubAccount, GithubRole, Timestamp};
+use crate::model::{GithubAccount, GithubRole, Timestamp};
 use crate::store::column::text_columns;
 use crate::store::{Db, all, events, execute, first};
 use rusqlite::Row;
@@ -49,14 +49,14 @@ pub fn save(db: &Db, stored: &Stored) -> Result<()> {
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (site_url, role, api_url, login, stored.user_id, &stored.sealed, rejected_at, updated_at),
     )?;
-    changed(db)
+    events::logins_changed(db)
 }
 
 /// Does nothing if `sealed` has been replaced meanwhile.
 pub fn mark_rejected(db: &Db, sealed: &str) -> Result<()> {
     let sql = "UPDATE github_credentials SET rejected_at = ? WHERE token_encrypted = ? AND rejected_at IS NULL";
     execute(db, sql, (Timestamp::now(), sealed))?;
-    changed(db)
+    events::logins_changed(db)
 }
 
 /// What was read with the account goes with it.
@@ -64,11 +64,5 @@ pub fn remove(db: &Db, stored: &Stored) -> Result<()> {
     let GithubAccount { site_url, role, .. } = &stored.account;
     execute(db, "DELETE FROM github_credentials WHERE site_url = ? AND role = ?", (site_url, role))?;
     execute(db, "DELETE FROM github_answers WHERE user_id = ?", [stored.user_id])?;
-    changed(db)
-}
-
-/// Trackers show whether their site needs a login.
-fn changed(db: &Db) -> Result<()> {
-    events::changed(db, Changed::Credentials)?;
-    events::changed(db, Changed::Trackers)
+    events::logins_changed(db)
 }

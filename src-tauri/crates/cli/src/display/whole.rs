@@ -1,13 +1,14 @@
-//! `orchai ticket show`
+//! All that is known of one ticket.
 
 use super::list::standing;
+use super::next;
 use super::tree;
 use crate::output;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{
-    Application, ApplicationState, Claim, CommandRun, Evidence, Outcome, Plan, Question, Review, ReviewAuthor,
-    ReviewVerdict, Step, Ticket, TicketChange, TicketId, TicketResult, TicketStatus, TicketTree,
+    Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Review, ReviewAuthor, ReviewVerdict, Step,
+    Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
 use serde::Serialize;
 use std::time::Duration;
@@ -21,10 +22,10 @@ struct Shown {
 }
 
 pub fn show(session: &Session, id: &TicketId) -> Result<Ticket> {
-    run(session, id, false)
+    show_with(session, id, false)
 }
 
-pub fn run(session: &Session, id: &TicketId, with_output: bool) -> Result<Ticket> {
+pub fn show_with(session: &Session, id: &TicketId, with_output: bool) -> Result<Ticket> {
     let shown = Shown {
         result: session.api.get_ticket_result(id)?,
         applications: session.api.list_applications(id)?,
@@ -94,7 +95,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         ("Reviews", Some(reviews.join("\n\n"))),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
-        ("Next", next_move(ticket)),
+        ("Next", Some(next::commands(tree).join("\n"))),
     ];
     let sections = sections.into_iter().filter_map(|(title, text)| {
         Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
@@ -135,7 +136,7 @@ fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
     );
     let runs = evidence.runs.iter().map(|run| describe_run(run, with_output));
     let flags = evidence.flags.iter().map(|flag| format!("! {}: {}", flag.kind, flag.path));
-    let verdict = format!("{}. {reason}", evidence.level.to_string().replace('_', " "));
+    let verdict = format!("{}. {reason}", evidence.level.in_words());
     [verdict].into_iter().chain(runs).chain(flags).collect::<Vec<_>>().join("\n")
 }
 
@@ -184,28 +185,4 @@ fn steps_table(steps: &[Step]) -> String {
         ]
     });
     output::table(["N", "STEP", "STATUS", "TIME", "TOKENS", "COST"], rows)
-}
-
-fn next_move(ticket: &Ticket) -> Option<String> {
-    let moves: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
-        (_, Some(Outcome::FixReady), _) => &["diff {}", "apply {} --to BRANCH", "feedback {} TEXT"],
-        (_, Some(Outcome::TakenElsewhere), _) => &["take-over {}"],
-        (_, _, Some(Question::Plan)) => &["approve {}", "replan {} ADVICE"],
-        (_, _, Some(Question::Approval)) => &["diff {}", "approve {}", "feedback {} TEXT"],
-        (_, _, Some(Question::Subtasks)) => &["start SUBTASK", "retry SUBTASK", "skip SUBTASK", "replan {}"],
-        (_, _, Some(Question::TooBig)) => {
-            return Some(format!("orchai architect {0} --orchestrate\norchai ticket overrule {0}", ticket.artifact_id));
-        }
-        (_, Some(Outcome::NoChange), _) if ticket.worktree_id.is_some() => &["logs {}", "feedback {} TEXT"],
-        (_, Some(Outcome::NoChange), _) | (_, _, Some(Question::NeedInfo | Question::NoVerdict)) => {
-            &["feedback {} TEXT", "overrule {}"]
-        }
-        (_, _, Some(Question::UntrustedReporter | Question::CostCap | Question::Held)) => &["start {}", "cancel {}"],
-        (_, _, Some(Question::Conflict)) => &["include {}    once you have resolved the conflict in the worktree"],
-        (TicketStatus::Error | TicketStatus::Cancelled, ..) => &["logs {}", "retry {}"],
-        _ => return None,
-    };
-    Some(
-        moves.iter().map(|command| format!("orchai ticket {}\n", command.replace("{}", &ticket.artifact_id))).collect(),
-    )
 }

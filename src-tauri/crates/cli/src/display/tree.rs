@@ -10,7 +10,7 @@ pub fn lines(tree: &TicketTree) -> Vec<String> {
     let ticket = &tree.ticket;
     let facts = [
         Some(tree.waits_for.map_or_else(|| standing(ticket), |wait| format!("waits for {wait}"))),
-        ticket.evidence.map(|level| level.to_string().replace('_', " ")),
+        ticket.evidence.map(|level| level.in_words().to_owned()),
         tree.spend.cost_usd.map(|cost| format!("${cost:.2}")),
         tree.pull_request_url.clone(),
         ticket.error.as_ref().map(|error| error.message.replace('\n', " ")),

@@ -1,15 +1,20 @@
 //! Locks between Orchai's processes. They are the operating system's, so one can't go stale.
 
+mod seat;
+
+pub use seat::Seat;
+
 use crate::error::{Error, Result};
 use crate::host::Host;
 use std::fs::{File, TryLockError};
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 /// Held until this value is dropped, and every program that it was shared with has ended.
 pub struct Lock(File);
 
-type Attempt = fn(&File) -> Result<(), TryLockError>;
+type Mode = fn(&File) -> Result<(), TryLockError>;
 
 impl Lock {
     pub async fn exclusive(host: &Host, name: &str) -> Result<Self> {
@@ -21,18 +26,18 @@ impl Lock {
     }
 
     pub fn if_free(host: &Host, name: &str) -> Result<Option<Self>> {
-        Self::attempt(host, name, File::try_lock)
+        Self::take(&host.data_dir.join("locks"), name, File::try_lock)
     }
 
-    pub(super) fn share(&self) -> io::Result<File> {
+    pub(crate) fn share(&self) -> io::Result<File> {
         self.0.try_clone()
     }
 
     /// Polls, because a blocking wait could not be cancelled.
-    async fn wait(host: &Host, name: &str, attempt: Attempt) -> Result<Self> {
+    async fn wait(host: &Host, name: &str, mode: Mode) -> Result<Self> {
         let mut pause = Duration::from_millis(2);
         loop {
-            if let Some(lock) = Self::attempt(host, name, attempt)? {
+            if let Some(lock) = Self::take(&host.data_dir.join("locks"), name, mode)? {
                 return Ok(lock);
             }
             tokio::time::sleep(pause).await;
@@ -40,13 +45,12 @@ impl Lock {
         }
     }
 
-    fn attempt(host: &Host, name: &str, attempt: Attempt) -> Result<Option<Self>> {
-        let folder = host.data_dir.join("locks");
+    fn take(folder: &Path, name: &str, mode: Mode) -> Result<Option<Self>> {
         let path = folder.join(name);
         let failed = |cause| Error::io(format_args!("lock {}", path.display()), &cause);
-        std::fs::create_dir_all(&folder).map_err(failed)?;
+        std::fs::create_dir_all(folder).map_err(failed)?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
-        match attempt(&file) {
+        match mode(&file) {
             Ok(()) => Ok(Some(Self(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(cause)) => Err(failed(cause)),

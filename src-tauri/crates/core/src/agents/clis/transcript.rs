@@ -1,9 +1,9 @@
 //! What a known CLI has said so far. Each CLI's reader turns its events into calls on this, so all yield one shape.
 
-use super::clis::Cli;
-use super::failure::{self, Cause};
-use super::turn::{Ask, Reply, Turn};
-use super::verdict;
+use super::Cli;
+use super::cause::{self, Cause};
+use crate::agents::exchange::{Ask, Reply, Turn};
+use crate::agents::{failure, verdict};
 use crate::model::{Activity, Conversation, Timestamp, Usage};
 use crate::process::{Ending, Excerpt, Lines, OnActivity, Reader, Stream};
 use serde_json::Value;
@@ -194,10 +194,10 @@ impl<'a> Transcript<'a> {
         let reply = match (self.failure.take(), ending) {
             (Some((Cause::NoVerdict, _)), Ending::Exited(_)) => Ok(self.reply()),
             (Some((cause, words)), _) if cause != Cause::Other || matches!(ending, Ending::Exited(_)) => {
-                Err(failure::reported(self.cli, &request.spec, cause, &words))
+                Err(cause::reported(self.cli, cause, &words))
             }
             (None, Ending::Exited(0)) if self.finished => Ok(self.reply()),
-            _ => Err(failure::ended(request, ending, &self.noise.text())),
+            _ => Err(failure::ended(self.cli.name, request, ending, &self.noise.text())),
         };
         Turn { reply, usage: self.usage, resets_at: self.resets_at, spoke: self.spoke }
     }
@@ -209,7 +209,7 @@ impl<'a> Transcript<'a> {
             Some(value) => verdict::from_value(request.role, value, &prose),
             None => (prose, fenced),
         };
-        let usage = add_usage(self.earlier_usage(), self.usage);
+        let usage = self.earlier_usage() + self.usage;
         let conversation =
             self.session.take().map(|id| Conversation { command: request.spec.command.clone(), id, usage });
         Reply { report, verdict, conversation }
@@ -248,16 +248,6 @@ impl Reader for Transcript<'_> {
 
     fn excuses_silence(&self) -> bool {
         self.working || !self.open_calls.is_empty()
-    }
-}
-
-/// Unknown only where both are.
-pub fn add_usage(a: Usage, b: Usage) -> Usage {
-    let tokens = |a: Option<u32>, b| a.into_iter().chain(b).reduce(u32::saturating_add);
-    Usage {
-        input_tokens: tokens(a.input_tokens, b.input_tokens),
-        output_tokens: tokens(a.output_tokens, b.output_tokens),
-        cost_usd: a.cost_usd.into_iter().chain(b.cost_usd).reduce(|a, b| a + b),
     }
 }
 

@@ -1,0 +1,28 @@
+//! What one start of an agent's program is asked, and what comes of it.
+
+use super::AgentRequest;
+use crate::error::Result;
+use crate::model::{Conversation, Timestamp, Usage, Verdict};
+
+pub struct Ask<'a> {
+    pub request: &'a AgentRequest,
+    pub prompt: &'a str,
+    pub resume: Option<&'a Conversation>,
+    pub budget_usd: Option<f64>,
+}
+
+pub struct Turn {
+    pub reply: Result<Reply>,
+    pub usage: Usage,
+    pub resets_at: Option<Timestamp>,
+    /// The model said something or called a tool.
+    pub spoke: bool,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub report: String,
+    /// An error says what is wrong with it, to the agent as well as to the user.
+    pub verdict: Result<Option<Verdict>, String>,
+    pub conversation: Option<Conversation>,
+}

@@ -1,0 +1,97 @@
+//! Commands that add tickets.
+
+use super::Api;
+use super::handling::handle;
+use crate::error::{Error, Result};
+use crate::model::one_line;
+use crate::model::within_limit;
+use crate::model::{
+    Handling, NewTicket, ProjectId, Ticket, TicketContent, TicketFilter, TicketId, TicketRequest, TicketSource,
+    TicketStatus,
+};
+use crate::poller;
+use crate::store::{Db, events, projects, tickets};
+
+const TITLE_CHARS: usize = 500;
+const BODY_CHARS: usize = 1_000_000;
+
+impl Api {
+    pub fn create_ticket(&self, project_id: &ProjectId, title: &str, body: &str) -> Result<Ticket> {
+        self.queue_typed(project_id, title, body, Handling::default())
+    }
+
+    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
+    /// where it stopped.
+    pub async fn queue_ticket(
+        &self,
+        project_id: &ProjectId,
+        request: TicketRequest,
+        handling: Handling,
+    ) -> Result<Ticket> {
+        match request {
+            TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
+            TicketRequest::Url { url } => self
+                .get_ticket(&poller::queue_url(&self.cx, project_id, &url, |db, id| handle(db, id, handling)).await?),
+        }
+    }
+
+    fn queue_typed(&self, project_id: &ProjectId, title: &str, body: &str, handling: Handling) -> Result<Ticket> {
+        let title = one_line(title);
+        if title.is_empty() {
+            return Err(Error::invalid("The ticket has no title.", "Say in one line what is wrong."));
+        }
+        within_limit("The title", &title, TITLE_CHARS)?;
+        within_limit("The description", body, BODY_CHARS)?;
+        let content = TicketContent {
+            title,
+            description: body.replace("\r\n", "\n").trim_end().to_owned(),
+            ..TicketContent::default()
+        };
+        self.cx.store.write(|db| {
+            projects::get(db, project_id)?;
+            let id = match unfinished_twin(db, project_id, &content, &handling)? {
+                Some(twin) => twin,
+                None => insert_typed(db, project_id, content)?,
+            };
+            handle(db, &id, handling)?;
+            tickets::get(db, &id)
+        })
+    }
+}
+
+fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Result<TicketId> {
+    let new = NewTicket {
+        project_id: project_id.clone(),
+        tracker_id: None,
+        source: TicketSource::Typed,
+        artifact_id: tickets::next_typed_id(db, project_id)?,
+        content,
+        by_hand: true,
+        trusted: true,
+    };
+    let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
+    events::ticket_changed(db, &id)?;
+    Ok(id)
+}
+
+/// The very same typed ticket, if it is still under way. The Architect's is until it is done, since so much hangs on it.
+fn unfinished_twin(
+    db: &Db,
+    project_id: &ProjectId,
+    content: &TicketContent,
+    handling: &Handling,
+) -> Result<Option<TicketId>> {
+    let mut statuses = [TicketStatus::QUEUED.as_slice(), &TicketStatus::RUNNING].concat();
+    if let Handling::Architect { .. } = handling {
+        statuses.extend([TicketStatus::NeedsInput, TicketStatus::Error]);
+    }
+    for ticket in tickets::list(db, Some(project_id), &TicketFilter::in_queue(&statuses))? {
+        if ticket.source == TicketSource::Typed
+            && ticket.title == content.title
+            && tickets::content(db, &ticket.id)? == *content
+        {
+            return Ok(Some(ticket.id));
+        }
+    }
+    Ok(None)
+}

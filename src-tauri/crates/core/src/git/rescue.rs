@@ -1,0 +1,38 @@
+//! Saving what a folder holds before it is deleted.
+
+use super::Folder;
+use super::merge::own_commit;
+use crate::error::Result;
+use crate::model::{Generated, Timestamp};
+
+impl Folder {
+    /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
+    /// is no more than the commit `saved` holds.
+    pub async fn rescue(
+        &self,
+        saved: &str,
+        tips: &[String],
+        excluded: &[Generated],
+        message: &str,
+    ) -> Result<Option<String>> {
+        let [head, head_tree, saved_tree] = self.resolve(["HEAD", "HEAD^{tree}", &format!("{saved}^{{tree}}")]).await?;
+        let tree = if Self::exists(&self.workspace.path) {
+            let staged = self.stage(excluded).await?;
+            staged.add_loose_ignored(self, excluded).await?;
+            Some(staged.tree().await?)
+        } else {
+            head_tree
+        };
+        let mut parents: Vec<&str> = Vec::new();
+        for commit in head.iter().chain(tips) {
+            if !parents.contains(&commit.as_str()) {
+                parents.push(commit);
+            }
+        }
+        let is_saved = tree == saved_tree && parents.iter().all(|parent| *parent == saved);
+        match tree.or(saved_tree).filter(|_| !is_saved) {
+            Some(tree) => Ok(Some(own_commit(&self.refs(), &tree, &parents, message, Timestamp::now()).await?)),
+            None => Ok(None),
+        }
+    }
+}

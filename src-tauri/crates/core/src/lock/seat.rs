@@ -1,0 +1,41 @@
+//! The locks by which processes know each other's part.
+
+use super::{Lock, Mode};
+use crate::error::Result;
+use crate::host::Host;
+use std::fs::{File, TryLockError};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Seat {
+    /// Its holder polls and runs steps.
+    Engine,
+    /// Shared by open windows, which show the desktop's notifications.
+    Window,
+}
+
+impl Seat {
+    pub fn try_take(self, host: &Host) -> Result<Option<Lock>> {
+        self.take(host, File::try_lock)
+    }
+
+    pub fn share(self, host: &Host) -> Result<Option<Lock>> {
+        self.take(host, |file| file.lock_shared().map_err(TryLockError::Error))
+    }
+
+    pub fn is_held(self, host: &Host) -> Result<bool> {
+        // Two processes that probe the engine's lock at once must not take each other for an engine.
+        let probe = match self {
+            Self::Engine => File::try_lock_shared,
+            Self::Window => File::try_lock,
+        };
+        Ok(self.take(host, probe)?.is_none())
+    }
+
+    fn take(self, host: &Host, mode: Mode) -> Result<Option<Lock>> {
+        let name = match self {
+            Self::Engine => "engine.lock",
+            Self::Window => "window.lock",
+        };
+        Lock::take(&host.data_dir, name, mode)
+    }
+}

@@ -1,0 +1,49 @@
+//! Mending the worktrees of a repository that has moved.
+
+use crate::context::Context;
+use crate::error::{Error, ErrorCode, Result};
+use crate::git::{Folder, Repository};
+use crate::model::{Project, Worktree, WorktreeStatus};
+use crate::store::{Db, worktrees};
+
+/// Follows a repository from `before.path` to `after.path`. `save` runs in the transaction that updates the rows.
+pub async fn relocate(
+    cx: &Context,
+    before: &Project,
+    after: &Project,
+    save: impl FnOnce(&Db) -> Result<()> + Send,
+) -> Result<()> {
+    let repository = Repository::of(&cx.host, after).await?;
+    let mut rows = cx.store.read(|db| worktrees::of_project(db, &before.id))?;
+    for row in rows.iter().filter(|row| row.status != WorktreeStatus::Deleted) {
+        if repository.resolve([&format!("{}^{{commit}}", row.tip())]).await? == [None] {
+            return Err(Error::new(
+                ErrorCode::UnusableRepository,
+                format!("{} is another repository: it lacks the work on {}.", after.path.display(), row.branch_name),
+                "Give the folder that this project's repository has moved to, or add that one as a new project.",
+            ));
+        }
+    }
+    for row in &mut rows {
+        let git_dir = row.git_dir.as_ref().and_then(|_| repository.registered(&row.path));
+        if let Ok(relative) = row.path.strip_prefix(&before.path) {
+            // A folder that is still there belongs to a checkout that was left behind, rather than moved.
+            let moved = after.path.join(relative);
+            if Folder::exists(&moved) || !Folder::exists(&row.path) {
+                row.path = moved;
+            }
+        }
+        if let Some(git_dir) = git_dir {
+            let workspace = repository.workspace(&row.path, git_dir);
+            repository.link(&workspace)?;
+            Folder::at(&cx.host, workspace.clone()).await?.link_submodules().await?;
+            row.git_dir = Some(workspace.git_dir);
+        }
+    }
+    cx.store.write(|db| {
+        for Worktree { id, path, git_dir, .. } in rows {
+            worktrees::update(db, &id, |row| (row.path, row.git_dir) = (path, git_dir))?;
+        }
+        save(db)
+    })
+}
