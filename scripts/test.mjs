@@ -1,5 +1,6 @@
 // Every check and every test, quickest first.
 import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { root, run, runTogether } from "./run.mjs";
 import { buildUi, cargoScope, setUpTests } from "./setup.mjs";
@@ -12,7 +13,7 @@ function build() {
   run("cargo", ["build", ...cargoScope, "--lib", "--bins", "--tests", "--examples"], { env: clippy });
 }
 
-/** The two suites run side by side, since each spends much of its time waiting. */
+/** The two suites run side by side, and on more threads than cores, since each spends much of its time waiting. */
 async function tests() {
   const rust = ["test", ...cargoScope];
   if (process.platform !== "linux") {
@@ -23,7 +24,7 @@ async function tests() {
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   await runTogether([
-    ["cargo", rust, { env: clippy }],
+    ["cargo", [...rust, "--", `--test-threads=${availableParallelism() + 1}`], { env: clippy }],
     [process.execPath, window],
   ]);
 }

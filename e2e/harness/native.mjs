@@ -1,6 +1,6 @@
 // The window as the desktop sees it, for what WebDriver can't outlive, such as closing it.
 import { readFileSync } from "node:fs";
-import { family } from "../../scripts/bench/harness/processes.mjs";
+import { family } from "../../scripts/processes.mjs";
 import { waitFor } from "./wait.mjs";
 
 export const hasWebView = ({ pid }) =>

@@ -1,6 +1,6 @@
 // The sample repository as a project, with an agent of a few shell lines.
 import { join } from "node:path";
-import { shellAgent, verdict } from "../../scripts/bench/harness/stage.mjs";
+import { shellAgent, verdict } from "../../scripts/demo/shell-agent.mjs";
 import { orchai, sampleRepository } from "../../scripts/demo/stage.mjs";
 
 const FIX = 'echo "one more round" >> "$ORCHAI_TICKET.txt"';

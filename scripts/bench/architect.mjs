@@ -1,9 +1,10 @@
 // The Architect on eight independent subtasks against one, each with a developer that takes 10 s.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { shellAgent, verdict } from "../demo/shell-agent.mjs";
 import { orchai, sampleRepository, throwawayFolder } from "../demo/stage.mjs";
 import { ratio, repeat } from "./harness/figures.mjs";
-import { environment, shellAgent, verdict } from "./harness/stage.mjs";
+import { environment } from "./harness/stage.mjs";
 
 /** A plan with one subtask keeps the ticket whole, so it has no review and no landing: the hardest baseline. */
 async function seconds(count) {

@@ -4,9 +4,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import { waitFor } from "../../e2e/harness/wait.mjs";
 import { orchai, throwawayFolder } from "../demo/stage.mjs";
 import { startTuleap } from "../demo/tuleap.mjs";
+import { residentMegabytes, watchCpu } from "../processes.mjs";
 import { FLAT, figure, ratio } from "./harness/figures.mjs";
 import { stageHistory } from "./harness/history.mjs";
-import { residentMegabytes, watchCpu } from "./harness/processes.mjs";
 import { environment, startOrchai, trackerTickets, watchTrackers } from "./harness/stage.mjs";
 
 const SETTLING_MS = 5000;

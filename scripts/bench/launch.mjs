@@ -4,11 +4,11 @@ import { Desktop } from "../../e2e/harness/desktop.mjs";
 import { closeWindow, hasWebView } from "../../e2e/harness/native.mjs";
 import { waitFor } from "../../e2e/harness/wait.mjs";
 import { throwawayFolder } from "../demo/stage.mjs";
+import { family, familyMegabytes, watchCpu } from "../processes.mjs";
 import { built } from "../setup.mjs";
 import { FLAT, figure, ratio, repeat } from "./harness/figures.mjs";
 import { stageHistory } from "./harness/history.mjs";
 import { launch, shownAt } from "./harness/launch.mjs";
-import { family, familyMegabytes, watchCpu } from "./harness/processes.mjs";
 import { environment } from "./harness/stage.mjs";
 
 const SETTLING_MS = 5000;

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { orchai, sampleRepository, throwawayFolder } from "../demo/stage.mjs";
+import { peakMegabytes } from "../processes.mjs";
 import { figure } from "./harness/figures.mjs";
-import { peakMegabytes } from "./harness/processes.mjs";
 import { environment, instantAgent, startOrchai } from "./harness/stage.mjs";
 
 const LONG_LINE_OF_INVALID_UTF8 = String.raw`head -c 20000000 /dev/zero | tr '\0' '\377'; echo`;

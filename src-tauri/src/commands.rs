@@ -167,6 +167,7 @@ commands! {
     list_notifications(project_id: Option<ProjectId>, unread_only: bool) -> Vec<Notification>
         = blocking(project_id.as_ref(), unread_only);
     mark_notification_read(id: NotificationId) -> () = blocking(&id);
+    mark_notification_unread(id: NotificationId) -> () = blocking(&id);
     mark_all_read(project_id: Option<ProjectId>) -> () = blocking(project_id.as_ref());
     doctor() -> Vec<Finding> = awaited();
     get_sandbox_status() -> SandboxStatus = awaited();

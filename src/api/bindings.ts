@@ -100,6 +100,7 @@ export const commands = {
 	updateSettings: (settings: Settings) => __TAURI_INVOKE<Settings>("update_settings", { settings }),
 	listNotifications: (projectId: ProjectId | null, unreadOnly: boolean) => __TAURI_INVOKE<Notification[]>("list_notifications", { projectId, unreadOnly }),
 	markNotificationRead: (id: NotificationId) => __TAURI_INVOKE<null>("mark_notification_read", { id }),
+	markNotificationUnread: (id: NotificationId) => __TAURI_INVOKE<null>("mark_notification_unread", { id }),
 	markAllRead: (projectId: ProjectId | null) => __TAURI_INVOKE<null>("mark_all_read", { projectId }),
 	doctor: () => __TAURI_INVOKE<Finding[]>("doctor"),
 	getSandboxStatus: () => __TAURI_INVOKE<SandboxStatus>("get_sandbox_status"),
@@ -825,6 +826,8 @@ export type QueueStatus = {
 	/**  The head of the queue, in order. */
 	pending: Ticket[],
 	pending_count: number,
+	/**  Those of `pending` that no free slot would start. */
+	waits: TicketWait[],
 	pauses: Pause[],
 	spend_today: Spend,
 	/**  Whether some process is working through the queue. */
@@ -1184,6 +1187,11 @@ export type TicketTree = {
 	/**  Its own and its subtasks'. */
 	spend: Spend,
 	subtasks: TicketTree[],
+};
+
+export type TicketWait = {
+	ticket_id: TicketId,
+	waits_for: Wait,
 };
 
 export type TicketWithDiff = {

@@ -1,5 +1,5 @@
 // Readings of a ticket that several views share.
-import type { Spend, Ticket, TicketStatus } from "./bindings";
+import type { QueueStatus, Spend, Ticket, TicketStatus } from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
 export const runningStatuses: TicketStatus[] = ["Analyzing", "Planning", "Developing", "Checking", "Reviewing"];
@@ -27,3 +27,7 @@ export const reference = ({ artifact_id }: Pick<Ticket, "artifact_id">) =>
   /^\d+$/.test(artifact_id) ? `#${artifact_id}` : artifact_id;
 
 export const shortCommit = (commit: string) => commit.slice(0, 8);
+
+/** What a queued ticket needs besides a free slot. */
+export const waitOf = ({ id }: Ticket, queue: QueueStatus | undefined) =>
+  queue?.waits.find(({ ticket_id }) => ticket_id === id)?.waits_for;

@@ -1,9 +1,8 @@
 // What the benchmarks run Orchai on.
 import { spawn } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { quote } from "shlex";
+import { shellAgent, verdict } from "../../demo/shell-agent.mjs";
 import { orchai, sampleRepository } from "../../demo/stage.mjs";
 import { built } from "../../setup.mjs";
 
@@ -17,17 +16,6 @@ export function environment(folder, name) {
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_GLOBAL: devNull,
   };
-}
-
-/** The shell command that prints an agent's verdict. */
-export const verdict = (value) => `printf '%s\\n' '\`\`\`json' ${quote(JSON.stringify(value))} '\`\`\`'`;
-
-/** Writes an agent that runs a line of shell for each role, and returns its command. */
-export function shellAgent(folder, roles) {
-  const file = join(folder, "agent.sh");
-  const cases = Object.entries(roles).map(([role, line]) => `${role}) ${line};;`);
-  writeFileSync(file, `cat > /dev/null\ncase $ORCHAI_ROLE in\n${cases.join("\n")}\nesac\n`);
-  return `sh ${quote(file)}`;
 }
 
 /** An agent that takes no time. Its analyst first runs `line`, and its developer adds a file. */

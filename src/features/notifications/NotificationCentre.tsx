@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Bell, Check, CircleAlert, CircleDot, FileSearch, type LucideIcon, TicketPlus } from "lucide-react";
+import { Bell, Check, CircleAlert, CircleDot, FileSearch, type LucideIcon, TicketPlus, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type Notification, type NotificationKind } from "@/api/bindings";
@@ -72,8 +72,9 @@ function Row({ notification }: { notification: Notification }) {
   const { id, type, title, message, read, created_at } = notification;
   const [Icon, tone] = looks[type];
   const markRead = useAction(() => commands.markNotificationRead(id));
+  const markUnread = useAction(() => commands.markNotificationUnread(id));
   return (
-    <li className="flex items-start pr-1.5 hover:bg-hover">
+    <li className="group flex items-start pr-1.5 hover:bg-hover">
       <ClosesPopover>
         <Link
           to={paths.subject(notification)}
@@ -92,14 +93,12 @@ function Row({ notification }: { notification: Notification }) {
           </span>
         </Link>
       </ClosesPopover>
-      {!read && (
-        <IconButton
-          className="mt-1"
-          label={t("notifications.markRead")}
-          icon={Check}
-          onClick={() => markRead.mutate()}
-        />
-      )}
+      <IconButton
+        className={clsx("mt-1", read && "opacity-0 focus-visible:opacity-100 group-hover:opacity-100")}
+        label={t(read ? "notifications.markUnread" : "notifications.markRead")}
+        icon={read ? Undo2 : Check}
+        onClick={() => (read ? markUnread : markRead).mutate()}
+      />
     </li>
   );
 }

@@ -9,7 +9,7 @@ import { Link } from "react-router";
 import { commands, type Pause, type QueueStatus } from "@/api/bindings";
 import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
-import { reference } from "@/api/ticket";
+import { reference, waitOf } from "@/api/ticket";
 import { formatDollars, formatMoment, formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
@@ -25,12 +25,13 @@ const MOST_SHOWN = 8;
 
 const endsOnResume = ({ reason }: Pause) => reason === "user" || reason === "blocked" || reason === "repeated_failure";
 
-function state(t: TFunction, { pauses, running, pending_count, engine_running }: QueueStatus): [string, Tone] {
+function state(t: TFunction, { pauses, running, pending_count, waits, engine_running }: QueueStatus): [string, Tone] {
   if (pauses.some(endsOnResume)) return [t("queue.paused"), "warn"];
   if (running.length > 0) return [t("queue.running", { count: running.length }), "accent"];
   if (pauses.length > 0) return [t("queue.held"), "warn"];
-  if (pending_count > 0) return [t(engine_running ? "queue.starting" : "queue.noEngine"), "neutral"];
-  return [t("queue.idle"), "neutral"];
+  if (pending_count === 0) return [t("queue.idle"), "neutral"];
+  if (!engine_running) return [t("queue.noEngine"), "neutral"];
+  return [t(waits.length === pending_count ? "queue.waiting" : "queue.starting"), "neutral"];
 }
 
 function reason(t: TFunction, pause: Pause): string {
@@ -104,7 +105,7 @@ export function QueueMenu() {
                 <span className="text-faint tabular-nums">{reference(ticket)}</span>
                 <span className="flex-1 truncate">{ticket.title}</span>
                 <span className="flex text-muted text-xs">
-                  <TicketState ticket={ticket} />
+                  <TicketState ticket={ticket} waitsFor={waitOf(ticket, queue)} />
                 </span>
               </Link>
             </ClosesPopover>

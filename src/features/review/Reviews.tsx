@@ -8,7 +8,11 @@ import { Disclosure } from "@/ui/Disclosure";
 import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { Card } from "@/ui/Page";
+import { Sentence } from "@/ui/Sentence";
 import { Time } from "@/ui/Time";
+
+/** The first line that is no heading. */
+const FIRST_PROSE = /^[^#\s].*/m;
 
 const icons: Record<ReviewAuthor, LucideIcon> = { user: UserRound, agent: Bot, checks: ListChecks };
 
@@ -67,7 +71,7 @@ function Summary({ review: { author, verdict, commit, body, comments, created_at
       <Icon className={approves ? "text-good" : "text-faint"} />
       <span className={clsx("whitespace-nowrap font-medium", approves && "text-good")}>{t(`reviews.${said}`)}</span>
       <span className="flex-1 truncate text-faint group-aria-expanded:invisible">
-        {author !== "checks" && (body || comments[0]?.body)?.split("\n", 1)[0]}
+        {author !== "checks" && <Sentence text={(body || comments[0]?.body)?.match(FIRST_PROSE)?.[0] ?? ""} />}
       </span>
       {comments.length > 0 && (
         <span className="whitespace-nowrap text-muted text-xs">{t("comment.count", { count: comments.length })}</span>

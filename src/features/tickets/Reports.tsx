@@ -5,7 +5,7 @@ import clsx from "clsx";
 import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Attachment, TicketContent, TicketWithDiff } from "@/api/bindings";
+import type { Attachment, StepKind, TicketContent, TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { say } from "@/i18n/engine";
 import { IconButton } from "@/ui/Button";
@@ -18,18 +18,22 @@ import { Time } from "@/ui/Time";
 export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: boolean }) {
   const { t } = useTranslation();
   const { content, analyst_report, developer_report } = ticket;
+  const lastOf = (...kinds: StepKind[]) =>
+    ticket.steps.findLast(({ kind, status }) => kinds.includes(kind) && status === "succeeded")?.kind;
+  const analyst = lastOf("analyze", "plan") === "plan" ? "planner" : "analyst";
+  const developer = lastOf("develop", "integrate") === "integrate" ? "integrator" : "developer";
   return (
     <div className="grid auto-cols-fr grid-flow-col divide-x overflow-clip rounded-lg border">
       <Report icon={Ticket} title={t("report.ticket")} short={short}>
         <Content ticketId={ticket.id} content={content} />
       </Report>
       {analyst_report && (
-        <Report icon={FileSearch} title={t("report.analyst")} short={short}>
+        <Report icon={FileSearch} title={t(`report.${analyst}`)} short={short}>
           <Markdown text={analyst_report} />
         </Report>
       )}
       {developer_report && (
-        <Report icon={Wrench} title={t("report.developer")} short={short}>
+        <Report icon={Wrench} title={t(`report.${developer}`)} short={short}>
           <Markdown text={developer_report} />
         </Report>
       )}

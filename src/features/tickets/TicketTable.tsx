@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, ArrowUpToLine } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import { commands, type Ticket, type TicketOrder } from "@/api/bindings";
+import { commands, type Ticket, type TicketOrder, type Wait } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { isQueued, reference } from "@/api/ticket";
+import { isQueued, reference, waitOf } from "@/api/ticket";
 import { say } from "@/i18n/engine";
 import { useAction } from "@/ui/action";
 import { IconButton } from "@/ui/Button";
@@ -36,6 +36,8 @@ const columns = [
 export function TicketTable({ label, tickets, withProject, sorting, selection }: Props) {
   const { t } = useTranslation();
   const projects = useQuery(queries.projects()).data;
+  const waiting = tickets.some(({ status }) => status === "Waiting");
+  const queue = useQuery({ ...queries.queue(), enabled: waiting, subscribed: waiting }).data;
   const named = withProject && projects && projects.length > 1 ? projects : [];
   return (
     <table aria-label={label} className="w-full table-fixed">
@@ -67,6 +69,7 @@ export function TicketTable({ label, tickets, withProject, sorting, selection }:
         {tickets.map((ticket) => (
           <Row
             key={ticket.id}
+            waitsFor={waitOf(ticket, queue)}
             ticket={ticket}
             selection={selection}
             project={named.find(({ id }) => id === ticket.project_id)?.name}
@@ -112,7 +115,9 @@ function Tick({ label, value, onChange }: Value<boolean> & { label: string }) {
   );
 }
 
-function Row({ ticket, project, selection }: { ticket: Ticket; project?: string; selection?: Value<string[]> }) {
+type RowProps = { ticket: Ticket; project?: string; waitsFor?: Wait; selection?: Value<string[]> };
+
+function Row({ ticket, project, waitsFor, selection }: RowProps) {
   const { t } = useTranslation();
   const toFront = useAction(() => commands.moveTicketToFront(ticket.id));
   const address = paths.ticket(ticket.project_id, ticket.id);
@@ -123,6 +128,7 @@ function Row({ ticket, project, selection }: { ticket: Ticket; project?: string;
     (ticket.error && say(ticket.error.message)) ??
     asked ??
     holder ??
+    (waitsFor && t(`wait.${waitsFor}`)) ??
     (ticket.question && t(`question.${ticket.question}.title`));
   const mark = (ticket.status !== "Done" || ticket.outcome === "fix_ready") && (departure ?? (stale && "stale"));
   return (

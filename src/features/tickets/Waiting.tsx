@@ -17,6 +17,7 @@ type Scope = { projectId: string | null };
 
 const PAGE = 8;
 const waitingViews = ["review", "input", "error"] satisfies View[];
+const pullRequests: TicketFilter = { ...views.done, outcome: "pull_request" };
 
 /** Starts the inbox's reads together. Left to the views, each would wait for the one around it. */
 export function prefetchInbox(client: QueryClient) {
@@ -61,6 +62,7 @@ export function Queued({ projectId }: Scope) {
   const { t } = useTranslation();
   return (
     <>
+      <Group title={t("inbox.pullRequests")} projectId={projectId} filter={pullRequests} />
       <Group title={t("tickets.view.running")} projectId={projectId} filter={views.running} />
       <Group title={t("tickets.view.queued")} projectId={projectId} filter={views.queued} />
     </>
@@ -70,8 +72,8 @@ export function Queued({ projectId }: Scope) {
 export function Latest({ projectId }: { projectId: string }) {
   const { t } = useTranslation();
   const done = useQuery(queries.tickets(projectId, { ...views.done, limit: 50 })).data;
-  // Fixes that await review are listed above.
-  const tickets = done?.filter(({ outcome }) => outcome !== "fix_ready").slice(0, 5);
+  // Fixes and pull requests that await review are listed above.
+  const tickets = done?.filter(({ outcome }) => outcome !== "fix_ready" && outcome !== "pull_request").slice(0, 5);
   if (!tickets?.length) return null;
   return (
     <Section

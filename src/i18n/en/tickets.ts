@@ -26,6 +26,7 @@ export const tickets = {
     review: "Fixes to review",
     input: "Questions",
     error: "Errors",
+    pullRequests: "Open pull requests",
     clear: "Nothing needs you",
     clearHint: "Fixes, questions and errors will show here. Open a project to type a ticket or watch a tracker.",
     clearProjectHint: "Fixes, questions and errors will show here. Type a ticket, or let a tracker bring one.",
@@ -159,7 +160,9 @@ export const tickets = {
   report: {
     ticket: "Ticket",
     analyst: "Analyst’s report",
+    planner: "Planner’s report",
     developer: "Developer’s report",
+    integrator: "Integrator’s report",
     enlarge: "Enlarge: {{title}}",
     noDescription: "No description.",
     private: "private",

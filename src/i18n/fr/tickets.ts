@@ -29,6 +29,7 @@ export const tickets: Translation<typeof en> = {
     review: "Correctifs à relire",
     input: "Questions",
     error: "Erreurs",
+    pullRequests: "Pull requests ouvertes",
     clear: "Rien ne vous attend",
     clearHint:
       "Les correctifs, les questions et les erreurs apparaîtront ici. Ouvrez un projet pour saisir un ticket ou surveiller un tracker.",
@@ -173,7 +174,9 @@ export const tickets: Translation<typeof en> = {
   report: {
     ticket: "Ticket",
     analyst: "Rapport de l’analyste",
+    planner: "Rapport du planificateur",
     developer: "Rapport du développeur",
+    integrator: "Rapport de l’intégrateur",
     enlarge: "Agrandir : {{title}}",
     noDescription: "Aucune description.",
     private: "privé",

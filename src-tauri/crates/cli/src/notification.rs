@@ -18,6 +18,11 @@ pub enum Command {
         /// As `notification list --json` gives it
         id: Option<NotificationId>,
     },
+    /// Mark a notification as unread again
+    Unread {
+        /// As `notification list --json` gives it
+        id: NotificationId,
+    },
 }
 
 pub fn run(session: &Session, command: Command) -> Result<Exit> {
@@ -25,6 +30,7 @@ pub fn run(session: &Session, command: Command) -> Result<Exit> {
     let unread_only = match command {
         Command::List { unread } => unread,
         Command::Read { id: Some(id) } => session.api.mark_notification_read(&id).map(|()| true)?,
+        Command::Unread { id } => session.api.mark_notification_unread(&id).map(|()| true)?,
         Command::Read { id: None } => session.api.mark_all_read(project.as_ref()).map(|()| true)?,
     };
     session.print(&session.api.list_notifications(project.as_ref(), unread_only)?, |notifications| {

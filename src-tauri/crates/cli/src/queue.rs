@@ -5,6 +5,7 @@ use crate::exit::Exit;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::QueueStatus;
+use orchai_core::model::TicketWait;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +40,10 @@ pub fn describe(status: &QueueStatus) -> String {
     lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { display::table(&tickets) });
     if let more @ 1.. = status.pending_count as usize - status.pending.len() {
         lines.push(format!("and {more} more"));
+    }
+    for TicketWait { ticket_id, waits_for } in &status.waits {
+        let ticket = tickets.iter().find(|ticket| ticket.id == *ticket_id);
+        lines.extend(ticket.map(|ticket| format!("#{} waits for {waits_for}.", ticket.artifact_id)));
     }
     if !tickets.is_empty() && !status.engine_running {
         lines.push("Nothing is working on it. Run `orchai run`, or open the window.".to_owned());

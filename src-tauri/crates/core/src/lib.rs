@@ -1,32 +1,32 @@
 //! Orchai's engine. The window and the command line both call [`Api`], and neither holds a rule of its own.
 
 pub mod agents;
-pub mod api;
+mod api;
 pub mod context;
 pub mod delivery;
-pub mod engine;
-pub mod error;
+mod engine;
+mod error;
 pub mod follower;
-pub mod git;
-pub mod github;
-pub mod host;
+mod git;
+mod github;
+mod host;
 mod image;
-pub mod lock;
+mod lock;
 pub mod logging;
 pub mod model;
 pub mod notifier;
-pub mod orchestrator;
+mod orchestrator;
 pub mod poller;
 pub mod process;
-pub mod projects;
+mod projects;
 pub mod secrets;
 mod sharing;
 pub mod store;
 pub mod telegram;
-pub mod tuleap;
+mod tuleap;
 mod web;
 pub mod wording;
-pub mod workflow;
+mod workflow;
 pub mod worktrees;
 
 pub use api::Api;

@@ -10,6 +10,7 @@ use orchai_core::model::{
     Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Review, ReviewAuthor, ReviewVerdict, Step,
     Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
+use orchai_core::model::{StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -74,6 +75,10 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let evidence = ticket.evidence.and(attempt).and_then(|attempt| attempt.evidence.as_ref());
     let reviews: Vec<_> =
         result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
+    let succeeded = result.steps.iter().filter(|step| step.status == StepStatus::Succeeded);
+    let last_to_report =
+        succeeded.map(|step| step.kind).rfind(|kind| matches!(kind, StepKind::Develop | StepKind::Integrate));
+    let report = if last_to_report == Some(StepKind::Integrate) { "Integrator's report" } else { "Developer's report" };
     let sections = [
         ("Changed since the analysis", Some(result.changes.iter().map(describe_change).collect::<Vec<_>>().join("\n"))),
         ("Ticket", Some(result.content.description.clone())),
@@ -91,7 +96,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         (if result.plan().is_some() { "Planner's report" } else { "Analyst's report" }, result.analyst_report.clone()),
         ("Plan", result.plan().filter(|_| tree.subtasks.is_empty()).map(describe_plan)),
         ("Subtasks", (!tree.subtasks.is_empty()).then(|| tree::lines(tree).join("\n"))),
-        ("Developer's report", result.developer_report.clone()),
+        (report, result.developer_report.clone()),
         ("Reviews", Some(reviews.join("\n\n"))),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),

@@ -187,7 +187,9 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Cancel { ticket } => {
             let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
             session.tell_tracker(&ticket.id).await?;
-            session.print(&ticket, |ticket| format!("Ticket {} is cancelled.", ticket.artifact_id));
+            let has_sub_issues = ticket.is_on_github() && !api.get_ticket_tree(&ticket.id)?.subtasks.is_empty();
+            let left = if has_sub_issues { " Its sub-issues stay open until you retry or discard it." } else { "" };
+            session.print(&ticket, |ticket| format!("Ticket {} is cancelled.{left}", ticket.artifact_id));
             Ok(Exit::Done)
         }
         Command::Add { ticket, then } => {

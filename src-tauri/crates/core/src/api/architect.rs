@@ -2,6 +2,7 @@
 
 use super::Api;
 use super::steering::refusal;
+use crate::delivery::Forge;
 use crate::error::{Error, Result};
 use crate::model::within_limit;
 use crate::model::{
@@ -85,6 +86,18 @@ impl Api {
                 (architecture.stage, architecture.corrections) = (Stage::Plan, 0)
             })
         })
+    }
+
+    /// Left open, their label would have other people and copies of Orchai work on them.
+    pub(super) async fn withdraw_subtasks(&self, parent: &Ticket) -> Result<()> {
+        let Some(forge) = Forge::open(&self.cx, &self.get_project(&parent.project_id)?, parent) else { return Ok(()) };
+        for subtask in self.cx.store.read(|db| subtasks::descendants(db, &parent.id))? {
+            let route = self.cx.store.read(|db| subtasks::route(db, &subtask.id))?;
+            if !route.landed {
+                forge.withdraw(&subtask, &route).await?;
+            }
+        }
+        Ok(())
     }
 
     pub fn get_ticket_tree(&self, id: &TicketId) -> Result<TicketTree> {

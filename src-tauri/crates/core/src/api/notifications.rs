@@ -1,7 +1,7 @@
 //! Commands for hearing what happens: events and notifications.
 
 use super::Api;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::follower::Follower;
 use crate::lock::{Lock, Seat};
 use crate::model::{Notification, NotificationId, ProjectId};
@@ -26,8 +26,11 @@ impl Api {
     }
 
     pub fn mark_notification_read(&self, id: &NotificationId) -> Result<()> {
-        let found = self.cx.store.write(|db| notifications::mark_read(db, id))?;
-        if found { Ok(()) } else { Err(Error::not_found(format_args!("notification {id}"))) }
+        self.cx.store.write(|db| notifications::set_read(db, id, true))
+    }
+
+    pub fn mark_notification_unread(&self, id: &NotificationId) -> Result<()> {
+        self.cx.store.write(|db| notifications::set_read(db, id, false))
     }
 
     pub fn mark_all_read(&self, project_id: Option<&ProjectId>) -> Result<()> {

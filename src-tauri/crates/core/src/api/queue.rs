@@ -4,6 +4,7 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::lock::Seat;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
+use crate::model::{Ticket, TicketWait};
 use crate::orchestrator::{self, Situation};
 use crate::store::visits;
 use crate::store::{events, queue, settings, tickets};
@@ -17,9 +18,15 @@ impl Api {
         self.cx.store.read(|db| {
             let now = Timestamp::now();
             let queued = TicketFilter { limit: Some(PENDING_SHOWN), ..TicketFilter::in_queue(&TicketStatus::QUEUED) };
+            let (pending, mut waits) = (tickets::list(db, None, &queued)?, Vec::new());
+            for Ticket { id, .. } in pending.iter().filter(|ticket| ticket.status == TicketStatus::Waiting) {
+                let wait = Situation::read(db, id)?.waits_for();
+                waits.extend(wait.map(|waits_for| TicketWait { ticket_id: id.clone(), waits_for }));
+            }
             Ok(QueueStatus {
                 running: tickets::list(db, None, &TicketFilter::in_queue(&TicketStatus::RUNNING))?,
-                pending: tickets::list(db, None, &queued)?,
+                pending,
+                waits,
                 pending_count: tickets::count(db, None, &queued)?,
                 pauses: unwritable.into_iter().chain(queue::pauses(db, now)?).collect(),
                 spend_today: queue::spend_today(db, now)?,

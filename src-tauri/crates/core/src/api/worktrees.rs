@@ -1,6 +1,7 @@
 //! Commands on worktrees: reading a fix, applying it, undoing that, and cleaning up.
 
 use super::Api;
+use crate::error::Error;
 use crate::error::Result;
 use crate::model::{
     Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, KeptWorktree, ProjectId, Ticket,
@@ -82,8 +83,13 @@ impl Api {
         worktrees::remove(&self.cx, id).await
     }
 
-    /// Closes the ticket and removes its worktrees. One whose fix is on a branch stays applied.
+    /// Closes the ticket and its sub-issues, and removes its worktrees. One whose fix is on a branch stays applied.
     pub async fn discard_ticket(&self, ticket_id: &TicketId) -> Result<Ticket> {
-        worktrees::discard(&self.cx, ticket_id).await
+        let ticket = worktrees::discard(&self.cx, ticket_id).await?;
+        self.withdraw_subtasks(&ticket).await.map_err(|error| Error {
+            hint: format!("{} Discard the ticket again to close its sub-issues.", error.hint),
+            ..error
+        })?;
+        Ok(ticket)
     }
 }

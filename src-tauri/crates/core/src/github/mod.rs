@@ -12,7 +12,7 @@ mod tracked;
 pub mod wire;
 
 pub use client::Client;
-pub use failure::{Answered, Failure};
+pub use failure::Answered;
 pub use marker::Marker;
 pub use repo::Repo;
 pub use tracked::{Tracked, requires_label, semantics};

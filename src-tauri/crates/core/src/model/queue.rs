@@ -1,6 +1,7 @@
 //! The queue: its limits, and why it may be standing still.
 
 use super::{Ticket, Timestamp};
+use super::{TicketId, Wait};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -193,8 +194,16 @@ pub struct QueueStatus {
     /// The head of the queue, in order.
     pub pending: Vec<Ticket>,
     pub pending_count: u32,
+    /// Those of `pending` that no free slot would start.
+    pub waits: Vec<TicketWait>,
     pub pauses: Vec<Pause>,
     pub spend_today: Spend,
     /// Whether some process is working through the queue.
     pub engine_running: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct TicketWait {
+    pub ticket_id: TicketId,
+    pub waits_for: Wait,
 }

@@ -59,6 +59,14 @@ impl Situation {
         workflow::decide(&self.rows())
     }
 
+    /// What a queued ticket needs besides a slot.
+    pub fn waits_for(&self) -> Option<Wait> {
+        match self.decide() {
+            Decision::Wait(wait) if self.ticket.status.is_queued() => Some(wait),
+            _ => None,
+        }
+    }
+
     pub fn may_repair(&self) -> bool {
         self.rows().may_repair()
     }

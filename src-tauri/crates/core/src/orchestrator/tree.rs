@@ -4,15 +4,11 @@ use super::Situation;
 use crate::error::Result;
 use crate::model::{TicketId, TicketTree};
 use crate::store::{Db, steps};
-use crate::workflow::Decision;
 
 pub fn tree(db: &Db, id: &TicketId) -> Result<TicketTree> {
     let situation = Situation::read(db, id)?;
     let subtasks = situation.subtasks.iter().map(|(subtask, _)| tree(db, &subtask.id)).collect::<Result<Vec<_>>>()?;
-    let waits_for = match situation.decide() {
-        Decision::Wait(wait) if situation.ticket.status.is_queued() => Some(wait),
-        _ => None,
-    };
+    let waits_for = situation.waits_for();
     Ok(TicketTree {
         spend: subtasks.iter().fold(steps::ticket_spend(db, id)?, |sum, subtask| sum + subtask.spend),
         ticket: situation.ticket,

@@ -1,6 +1,7 @@
 //! The `notifications` table.
 
 use super::{Db, all, events, execute, settings};
+use crate::error::Error;
 use crate::error::Result;
 use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId};
 
@@ -39,11 +40,11 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Resul
     })
 }
 
-/// Returns whether there is such a notification.
-pub fn mark_read(db: &Db, id: &NotificationId) -> Result<bool> {
-    let found = execute(db, "UPDATE notifications SET read = 1 WHERE id = ?", [id])? > 0;
-    events::changed(db, Changed::Notifications)?;
-    Ok(found)
+pub fn set_read(db: &Db, id: &NotificationId, read: bool) -> Result<()> {
+    if execute(db, "UPDATE notifications SET read = ? WHERE id = ?", (read, id))? == 0 {
+        return Err(Error::not_found(format_args!("notification {id}")));
+    }
+    events::changed(db, Changed::Notifications)
 }
 
 pub fn mark_all_read(db: &Db, project_id: Option<&ProjectId>) -> Result<()> {

@@ -8,7 +8,7 @@ use crate::model::{
 /// How often the reviewer agent may send a fix back before the user gets it as it is.
 const REVIEWER_ROUNDS: usize = 2;
 /// A subtask gets one more, since no person stands behind its reviewer.
-pub(super) const SUBTASK_ROUNDS: usize = 3;
+const SUBTASK_ROUNDS: usize = 3;
 
 pub(super) fn next(rows: &Rows) -> Decision {
     let progress = &rows.attempt.progress;

@@ -2,7 +2,7 @@
 //!
 //! What lands is what was checked and approved. An approval belongs to one commit, and survives only a clean sync.
 
-use super::fix::{SUBTASK_ROUNDS, failure_to_mend};
+use super::fix::failure_to_mend;
 use super::rows::{Decision, Parent, Rows, pending_reviews};
 use crate::error::{Error, ErrorCode};
 use crate::model::{
@@ -87,10 +87,7 @@ fn subtask(rows: &Rows, parent: &Parent) -> Decision {
         return Decision::Run(StepKind::Publish);
     }
     if pending_reviews(rows.reviews).next().is_some() {
-        return fail(
-            ErrorCode::Rejected,
-            &format!("The reviewer still asks for changes, after at most {SUBTASK_ROUNDS} rounds."),
-        );
+        return fail(ErrorCode::Rejected, "The reviewer still asks for changes, and gets no further round.");
     }
     if !rows.is_approved_by(ReviewAuthor::Agent) {
         return Decision::Run(StepKind::Review);

@@ -106,6 +106,8 @@ fn merges_only_with_the_minimum_approvals(delivery: Delivery) {
     if job.on_github {
         let messages = column(&job.shop.notifications(), "message");
         assert_eq!(messages, ["Its pull request waits for approval to land."; 2]);
+        let waits = column(&job.shop.world.json(&["queue"])["waits"], "waits_for");
+        assert_eq!(waits, ["subtasks", "approvals", "approvals"]);
     } else {
         assert!(job.shop.world.run(&["ticket", "show", "T1"]).stdout.contains("orchai ticket approve T1.2"));
     }

@@ -33,6 +33,7 @@ fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
 
     job.architect(3, &options);
     job.time_out("Export-2-2");
+    job.architect(3, &options);
     assert_eq!(
         [&job.subtask("Export-2-1")["error"]["code"], &job.subtask("Export-2-2")["error"]["code"]],
         ["agent_failed", "timeout"]

@@ -195,3 +195,21 @@ fn nothing_that_an_agent_says_takes_a_secret_or_a_local_path_to_github() {
     }
     assert!(sent.contains("DATABASE=(hidden) (hidden) …/notes") && sent.contains("Kept words."), "{sent}");
 }
+
+#[test]
+fn discarding_a_cancelled_parent_closes_its_sub_issues_and_their_pull_requests_and_nothing_else() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    job.architect(3, &["--orchestrate", "--minimum-approvals", "2"]);
+    let open = || -> Vec<_> {
+        [job.hub.issues(), job.hub.pulls()]
+            .concat()
+            .iter()
+            .filter(|it| it.closed.is_none())
+            .map(|it| it.number)
+            .collect()
+    };
+    job.shop.ticket(&["cancel", "1"]);
+    assert_eq!(open(), [1, 2, 3, 4, 5]);
+    job.shop.ticket(&["discard", "1"]);
+    assert_eq!(open(), [1]);
+}

@@ -40,6 +40,8 @@ fn notifications_are_read_one_by_one_or_all_at_once() {
     let unread = shop.world.json(&["notification", "read", shop.notifications()[0]["id"].as_str().unwrap()]);
     assert_eq!(column(&unread, "type"), ["AnalysisDone"]);
     assert_eq!(shop.world.json(&["notification", "read"]), json!([]));
+    let again = shop.world.json(&["notification", "unread", shop.notifications()[0]["id"].as_str().unwrap()]);
+    assert_eq!(column(&again, "type"), ["FixReady"]);
     assert_eq!(shop.notifications().as_array().unwrap().len(), 2);
 }
 

@@ -25,7 +25,7 @@ fn while_queued_a_ticket_is_closed_edited_and_reopened() {
         // With no poll in between: the reading before the step finds out.
         let ticket = |number: u32| shop.world.api().find_ticket(&number.to_string(), None, Path::new("")).unwrap();
         block_on(async {
-            let engine = orchai_core::engine::Engine::start(&shop.world.api(), orchai_core::engine::Scope::Queue);
+            let engine = orchai_core::Engine::start(&shop.world.api(), orchai_core::Scope::Queue);
             until("all to end", || {
                 [closed, deleted, unmatched, edited].iter().all(|&number| !ticket(number).status.is_open())
             })

@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Answered, Marker, Repo};
 use crate::model::{RemoteIssue, Timestamp};
+use crate::model::{Route, Ticket};
 use chrono::TimeDelta;
 use tokio::sync::Mutex;
 
@@ -85,6 +86,15 @@ impl Forge {
             repo.client.insist(|| repo.close_issue(number, reason)).await?;
         }
         Ok(())
+    }
+
+    /// Closes the sub-issue of a subtask that is given up, and its pull request unless that is someone else's.
+    pub async fn withdraw(&self, subtask: &Ticket, route: &Route) -> Result<()> {
+        if let Some(pull) = route.pull.as_ref().filter(|pull| !pull.foreign) {
+            self.close_pull(pull.number).await?;
+        }
+        let Ok(number) = subtask.issue_number() else { return Ok(()) };
+        self.close_issue(number, false).await
     }
 
     /// On an issue or a pull request.

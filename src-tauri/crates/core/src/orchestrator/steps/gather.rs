@@ -16,12 +16,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         for (skipped, route) in
             situation.subtasks.iter().filter(|(subtask, _)| subtask.outcome == Some(Outcome::Discarded))
         {
-            if let Some(pull) = route.pull.as_ref().filter(|pull| !pull.foreign) {
-                run.unless_cancelled(forge.close_pull(pull.number)).await?;
-            }
-            if let Ok(number) = skipped.issue_number() {
-                run.unless_cancelled(forge.close_issue(number, false)).await?;
-            }
+            run.unless_cancelled(forge.withdraw(skipped, route)).await?;
         }
     }
     let (worktree, _) = open_worktree(cx, situation).await?;
