@@ -12,6 +12,7 @@ pub mod credentials;
 pub mod events;
 pub mod github;
 pub mod listing;
+mod lookout;
 mod migrations;
 pub mod notifications;
 pub mod projects;
@@ -34,14 +35,11 @@ pub mod worktrees;
 use crate::error::{Error, ErrorCode, Result};
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 use tokio::sync::watch;
 
 pub type Db = Connection;
-
-/// How soon another process's change is seen. This process's own are seen at once.
-const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Store {
@@ -102,7 +100,7 @@ impl Store {
     pub fn writes(&self) -> watch::Receiver<Option<Error>> {
         self.lookout.call_once(|| {
             let (connection, writes) = (Arc::downgrade(&self.connection), self.writes.clone());
-            std::thread::spawn(move || look_out(&connection, &writes));
+            std::thread::spawn(move || lookout::run(&connection, &writes));
         });
         self.writes.subscribe()
     }
@@ -110,20 +108,6 @@ impl Store {
     fn lock(&self) -> MutexGuard<'_, Connection> {
         // A panic rolls its transaction back, so the connection is still sound.
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Wakes the followers of `writes` when another process has written, or may have. It ends with the store.
-fn look_out(connection: &Weak<Mutex<Connection>>, writes: &watch::Sender<Option<Error>>) {
-    let mut seen = None;
-    loop {
-        std::thread::sleep(LOOK_EVERY);
-        let Some(connection) = connection.upgrade() else { return };
-        let db = connection.lock().unwrap_or_else(PoisonError::into_inner);
-        let version = first(&db, "PRAGMA data_version", (), |row| row.get::<_, i64>(0)).unwrap_or_default();
-        if std::mem::replace(&mut seen, version) != version || version.is_none() {
-            writes.send_modify(|_| {});
-        }
     }
 }
 

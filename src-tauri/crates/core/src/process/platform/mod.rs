@@ -44,6 +44,15 @@ pub fn close_abstract_sockets() -> bool {
     false
 }
 
+/// The GNU allocator keeps what a large poll or a long log has freed, for as long as the process lives.
+pub fn return_freed_memory() {
+    // SAFETY: it takes no pointer, and locks the arenas that it trims.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Reads a leading `~` as a shell would.
 pub fn expand_home(host: &Host, path: &str) -> PathBuf {
     let path = Path::new(path.trim());
