@@ -77,6 +77,6 @@ export default async function* () {
     projects,
     LINEAR,
     ({ env }) => orchai(env, ["worktree", "list"]),
-    1,
+    3,
   );
 }

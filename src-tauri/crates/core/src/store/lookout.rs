@@ -28,9 +28,33 @@ pub fn run(connection: &Weak<Mutex<Db>>, writes: &watch::Sender<Option<Error>>) 
         quiet_looks = if now == seen { quiet_looks.saturating_add(1) } else { 0 };
         seen = now;
         if quiet_looks == LOOKS_BEFORE_REST {
+            db.flush_prepared_statement_cache();
             db.release_memory().unwrap_or_else(|error| tracing::debug!(%error, "could not empty the page cache"));
             drop(db);
             platform::return_freed_memory();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{LOOK_EVERY, LOOKS_BEFORE_REST};
+    use crate::store::Store;
+    use std::time::Duration;
+    use tokio::time::{sleep, timeout};
+
+    #[tokio::test]
+    async fn a_store_at_rest_wakes_for_the_write_of_another_and_for_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Store::open(&folder.path().join("orchai.db")).unwrap();
+        let (resting, other) = (open(), open());
+        let mut writes = resting.writes();
+        writes.changed().await.unwrap();
+
+        sleep(LOOK_EVERY * (LOOKS_BEFORE_REST + 5)).await;
+        assert!(!writes.has_changed().unwrap());
+
+        other.write(|db| Ok(db.execute_batch("CREATE TABLE written (value)")?)).unwrap();
+        timeout(Duration::from_secs(60), writes.changed()).await.expect("the write was not seen").unwrap();
     }
 }
