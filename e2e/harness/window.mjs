@@ -59,8 +59,18 @@ export class Page {
       await this.#driver.executeScript("arguments[0].scrollIntoView({ block: 'center' })", element);
       // Some buttons show only under the pointer.
       await this.#driver.actions().move({ origin: element, duration: 0 }).perform();
-      await element.click();
+      await (role === "link" ? this.#follow(element) : element.click());
     });
+  }
+
+  /** A ticket's row moves to another list when its status changes, which can be between the press and the release. */
+  async #follow(link) {
+    await this.run((link) => {
+      window.followed = false;
+      link.addEventListener("click", () => Object.assign(window, { followed: true }), { once: true });
+    }, link);
+    await link.click();
+    if (!(await this.run(() => window.followed))) throw new Error("The link moved away under the pointer");
   }
 
   /** Replaces a field's text. WebDriver's own `clear` never reaches React. */
