@@ -33,18 +33,19 @@ fn count(shop: &Shop, outcome: Option<Outcome>) -> usize {
 }
 
 fn work_through(board: &Board, seed: u64) {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let (victim, fatal_run) = (random.usize(..COPIES), random.usize(1..=3));
     let numbers: Vec<_> = (0..TICKETS).map(|index| board.add(&format!("Bug {index}"))).collect();
+    // The victim is whichever copy wins this ticket. One that was chosen beforehand might win none.
+    let orphan = numbers[fastrand::Rng::with_seed(seed).usize(..TICKETS / 2)];
+    let common = tempfile::tempdir().unwrap();
+    let first_time = format!("mkdir {} 2>/dev/null", shell_quote(common.path().join("taken").to_str().unwrap()));
     let log = "echo \"$ORCHAI_TICKET\" >> \"$NOTES/$ORCHAI_ROLE\"";
     let team: Vec<_> = (0..COPIES)
         .map(|index| {
-            let last = if index == victim { fatal_run } else { TICKETS + 1 };
             let [fix, no_change] =
                 ["fix", "no_change"].map(|verdict| answer("", &json!({"verdict": verdict, "summary": "So."})));
             // Every fifth ticket is fixed, and the others end at their analysis, which is much quicker.
             let analyst = format!(
-                "{log}; if [ $(wc -l < \"$NOTES/analyst\") = {last} ]; then {HOLD}; fi
+                "{log}; if [ $ORCHAI_TICKET = {orphan} ] && {first_time}; then {HOLD}; fi
                 case $ORCHAI_TICKET in *[05]) {fix};; *) {no_change};; esac"
             );
             let agent = ScriptedAgent::developing(format!("{log}; {FIX}")).role("analyst", analyst);
@@ -56,9 +57,9 @@ fn work_through(board: &Board, seed: u64) {
     board.set_latency(seed, Duration::from_millis(15));
 
     let mut running: Vec<_> = team.iter().map(|shop| shop.start(&["run", "--watch"])).collect();
-    team[victim].wait_until_held();
+    let is_held = |shop: &Shop| shop.world.path("notes/held").exists();
+    let victim = wait_for("a copy to be held", || team.iter().position(is_held));
     drop(running.remove(victim));
-    let orphan: u32 = team[victim].notes("analyst").lines().last().unwrap().parse().unwrap();
 
     let is_told = |number: &&u32| board.notes(**number).iter().any(|(kind, _)| *kind == NoteKind::Outcome);
     for done in 1..TICKETS {
