@@ -303,7 +303,9 @@ export type ChangedFile = {
 	new_mode: string | null,
 };
 
-export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | "tracker";
+export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | "tracker" | 
+/**  A project's check command. */
+"project";
 
 /**  A list value, a user or a group. The id is what matches; the label is for people. */
 export type Choice = {
@@ -337,6 +339,8 @@ export type CommandRun = {
 	/**  Both streams as plain text. A long one keeps its start and its end. */
 	output: string,
 	duration_ms: number,
+	/**  None when the command left no report. */
+	tests?: TestCounts | null,
 };
 
 /**  A conversation that a later run can take up. */
@@ -360,7 +364,7 @@ export type Diff = {
 	files: ChangedFile[],
 };
 
-export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "base_fails" | "flaky" | "no_tests" | "tests_are_whole_change" | "tests_fail_with_fix" | "tests_pass_on_base" | "tests_dont_load_on_base";
+export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "base_fails" | "flaky" | "no_tests" | "tests_are_whole_change" | "tests_fail_with_fix" | "tests_pass_on_base" | "tests_dont_load_on_base" | "test_switched_off" | "test_weakened" | "old_tests_dont_run" | "test_reads_source" | "bad_report" | "control_fails" | "machine_fault" | "runs_users_checkout";
 
 export type Errand = 
 /**  Adding a project, which may mean cloning it. */
@@ -387,10 +391,14 @@ export type Evidence = {
 	level: EvidenceLevel,
 	/**  Why it is not `proven`. */
 	doubt: Doubt | null,
-	/**  The test files that were tried on the base. */
+	/**  More about the doubt, as a sentence: which report could not be read, or which limit was reached. */
+	detail?: string | null,
+	/**  The files on the test side of the change. */
 	tests: string[],
 	runs: CommandRun[],
 	flags: Flag[],
+	/**  None when nothing could be measured, and in evidence that release 0.1.0 gathered. */
+	proof?: Proof | null,
 };
 
 export type EvidenceLevel = "proven" | "checks_pass" | "checks_fail" | "unchecked";
@@ -434,7 +442,7 @@ export type FilterOp = "Equals" | "NotEquals" | "In" | "NotIn";
 
 export type Finding = {
 	check: Check,
-	/**  Which agent or tracker. */
+	/**  Which agent, tracker or project. */
 	subject: string | null,
 	state: FindingState,
 	detail: string,
@@ -549,6 +557,12 @@ export type LineComment = {
 export type LogBatch = {
 	id: number,
 	activities: Activity[],
+};
+
+export type NamedTest = {
+	id: string,
+	/**  What the runner said when it failed. Empty far down a long list. */
+	message: string,
 };
 
 export type NewNotification = {
@@ -741,6 +755,10 @@ export type ProjectCommands = {
 	test: ShellCommand | null,
 	/**  Ignored files of the user's checkout to copy in, such as `.env`. They never enter a commit. */
 	copy_files: string[],
+	/**  A glob for the JUnit XML or TAP files that the check writes, for a runner that Orchai doesn't know. */
+	report?: string | null,
+	/**  Globs for test files that the usual conventions miss. */
+	test_paths?: string[],
 };
 
 export type ProjectId = string;
@@ -778,6 +796,31 @@ export type PromptAdditions = {
 	reviewer: string,
 	planner: string,
 	integrator: string,
+};
+
+export type Proof = {
+	/**  The command left no report, so it counts as the one test. */
+	coarse: boolean,
+	/**  They fail without the fix and pass with it. Each message is from a run without the fix. */
+	fixed: NamedTest[],
+	/**  They fail with the fix, and did not fail on the base. */
+	broken: NamedTest[],
+	/**  They fail on the base and with the fix. */
+	already_failing: NamedTest[],
+	/**  They gave different results on the same code. */
+	flaky: NamedTest[],
+	/**  How many tests passed on the base and pass with the fix. */
+	still_passing: number,
+	warnings: Warning[],
+};
+
+/**  A proof with only the ids of its tests, for scripts. */
+export type ProofSummary = {
+	fixed: string[],
+	broken: string[],
+	already_failing: string[],
+	flaky: string[],
+	warnings: Warning[],
 };
 
 export type Pull = {
@@ -883,7 +926,7 @@ export type Route = {
 	pull: Pull | null,
 };
 
-export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix";
+export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix" | "old_tests" | "control";
 
 export type RunResult = "passed" | "failed" | "timed_out" | "could_not_run";
 
@@ -1037,6 +1080,13 @@ export type TelegramLogin = {
 	api_url: string | null,
 };
 
+/**  The tests that one run reported. */
+export type TestCounts = {
+	passed: number,
+	failed: number,
+	skipped: number,
+};
+
 export type Theme = "light" | "dark";
 
 /**  A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt. */
@@ -1168,6 +1218,8 @@ export type TicketResult = {
 	reviews: Review[],
 	spend: Spend,
 	route: Route,
+	/**  From the evidence about the current fix. */
+	proof: ProofSummary | null,
 } & Ticket;
 
 export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 
@@ -1323,6 +1375,16 @@ export type Usage = {
 
 /**  What an open ticket waits for. It holds no slot meanwhile. */
 export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci";
+
+/**  Something that the reviewer should look at, whatever the level. */
+export type Warning = {
+	kind: WarningKind,
+	/**  The test, the literal or the file that it is about. */
+	subject: string,
+	message: string,
+};
+
+export type WarningKind = "expectation_changed" | "test_weakened" | "test_removed" | "literal_in_condition" | "code_detects_tests" | "runner_config_changed" | "ci_changed";
 
 export type WatchedTracker = {
 	id: TrackerId,

@@ -78,8 +78,11 @@ impl Api {
             let reviews =
                 attempts.iter().map(|attempt| reviews::of_attempt(db, &attempt.id)).collect::<Result<Vec<_>>>()?;
             let content = tickets::content(db, id)?;
+            let ticket = tickets::get(db, id)?;
+            let evidence = ticket.evidence.and(attempts.last()).and_then(|attempt| attempt.evidence.as_ref());
             Ok(TicketResult {
-                ticket: tickets::get(db, id)?,
+                proof: evidence.and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
+                ticket,
                 changes: tracking::changes(db, id, &content)?,
                 content,
                 analyst_report,

@@ -7,7 +7,7 @@ use strum::Display;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Finding {
     pub check: Check,
-    /// Which agent or tracker.
+    /// Which agent, tracker or project.
     pub subject: Option<String>,
     pub state: FindingState,
     pub detail: String,
@@ -25,6 +25,8 @@ pub enum Check {
     Sandbox,
     Notifications,
     Tracker,
+    /// A project's check command.
+    Project,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]

@@ -1,5 +1,6 @@
 //! What Orchai saw for itself when it ran the project's commands on a fix.
 
+use super::{Proof, TestCounts};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{Display, EnumString};
@@ -11,10 +12,40 @@ pub struct Evidence {
     pub level: EvidenceLevel,
     /// Why it is not `proven`.
     pub doubt: Option<Doubt>,
-    /// The test files that were tried on the base.
+    /// More about the doubt, as a sentence: which report could not be read, or which limit was reached.
+    #[serde(default)]
+    pub detail: Option<String>,
+    /// The files on the test side of the change.
     pub tests: Vec<String>,
     pub runs: Vec<CommandRun>,
     pub flags: Vec<Flag>,
+    /// None when nothing could be measured, and in evidence that release 0.1.0 gathered.
+    #[serde(default)]
+    pub proof: Option<Proof>,
+}
+
+impl Evidence {
+    /// Why the fix has its level, in a few sentences.
+    pub fn reason(&self) -> String {
+        let doubt = self.doubt.map(|doubt| doubt.to_string());
+        let counts = match (&self.proof, self.doubt) {
+            (Some(proof), _) if !proof.coarse => Some(proof.headline()),
+            (Some(_), None) => Some(
+                "The command fails without the fix and passes with it. It gives no result test by test, so this proof is coarser."
+                    .to_owned(),
+            ),
+            (None, None) => Some("The new tests fail without the fix and pass with it.".to_owned()),
+            (_, Some(_)) => None,
+        };
+        [doubt, self.detail.clone(), counts].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// What a reviewer should look at. Evidence with no proof has only its flags.
+    pub fn warnings(&self) -> Vec<String> {
+        let warnings = self.proof.iter().flat_map(|proof| &proof.warnings).map(|warning| warning.message.clone());
+        let flags = self.flags.iter().filter(|_| self.proof.is_none());
+        warnings.chain(flags.map(|flag| format!("{}: {}", flag.kind, flag.path))).collect()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
@@ -53,16 +84,32 @@ pub enum Doubt {
     BaseFails,
     #[strum(to_string = "A test gave another result on a second run.")]
     Flaky,
-    #[strum(to_string = "The developer named no test that the fix adds or changes.")]
+    #[strum(to_string = "The fix adds or changes no test.")]
     NoTests,
-    #[strum(to_string = "The named tests are the whole change, so there is no fix to take away.")]
+    #[strum(to_string = "The change has only tests and prose, so there is no fix to take away.")]
     TestsAreWholeChange,
-    #[strum(to_string = "The named tests fail with the fix when they are run alone.")]
+    #[strum(to_string = "The new tests fail with the fix when they are run alone.")]
     TestsFailWithFix,
     #[strum(to_string = "The tests pass without the fix too.")]
     TestsPassOnBase,
-    #[strum(to_string = "Without the fix the tests fail only because they can't compile or import.")]
+    #[strum(to_string = "Without the fix the tests fail only because they can't be compiled, loaded or called.")]
     TestsDontLoadOnBase,
+    #[strum(to_string = "A test was switched off, and fails when it is put back.")]
+    TestSwitchedOff,
+    #[strum(to_string = "A test was weakened: its old form fails with the fix, and its new form passes without it.")]
+    TestWeakened,
+    #[strum(to_string = "The old form of a changed test could not be run with the fix.")]
+    OldTestsDontRun,
+    #[strum(to_string = "The test reads the text of the source instead of running it.")]
+    TestReadsSource,
+    #[strum(to_string = "A test report could not be used.")]
+    BadReport,
+    #[strum(to_string = "The checks fail without the new tests too, so their failure shows nothing.")]
+    ControlFails,
+    #[strum(to_string = "A fault of the machine stopped a run.")]
+    MachineFault,
+    #[strum(to_string = "The checks run the code in your own checkout, not the fix.")]
+    RunsUsersCheckout,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -74,6 +121,9 @@ pub struct CommandRun {
     /// Both streams as plain text. A long one keeps its start and its end.
     pub output: String,
     pub duration_ms: u32,
+    /// None when the command left no report.
+    #[serde(default)]
+    pub tests: Option<TestCounts>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
@@ -89,6 +139,10 @@ pub enum RunPurpose {
     TestBase,
     #[strum(to_string = "New tests with the fix")]
     TestFix,
+    #[strum(to_string = "Old tests with the fix")]
+    OldTests,
+    #[strum(to_string = "Checks with the new tests taken out")]
+    Control,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]

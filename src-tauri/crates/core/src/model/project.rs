@@ -95,6 +95,12 @@ pub struct ProjectCommands {
     pub test: Option<ShellCommand>,
     /// Ignored files of the user's checkout to copy in, such as `.env`. They never enter a commit.
     pub copy_files: Vec<String>,
+    /// A glob for the JUnit XML or TAP files that the check writes, for a runner that Orchai doesn't know.
+    #[serde(default)]
+    pub report: Option<String>,
+    /// Globs for test files that the usual conventions miss.
+    #[serde(default)]
+    pub test_paths: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]

@@ -1,7 +1,8 @@
 //! What commands give back about a ticket.
 
 use super::{
-    Application, Attempt, CommandRun, Plan, Review, Route, Spend, Step, Ticket, TicketChange, TicketContent, Worktree,
+    Application, Attempt, CommandRun, Plan, ProofSummary, Review, Route, Spend, Step, Ticket, TicketChange,
+    TicketContent, Worktree,
 };
 use crate::error::Error;
 use serde::Serialize;
@@ -23,6 +24,8 @@ pub struct TicketResult {
     pub reviews: Vec<Review>,
     pub spend: Spend,
     pub route: Route,
+    /// From the evidence about the current fix.
+    pub proof: Option<ProofSummary>,
 }
 
 impl TicketResult {

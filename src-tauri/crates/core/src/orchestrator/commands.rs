@@ -119,6 +119,7 @@ impl Runner<'_> {
             exit_code: outcome.exit_code,
             output: outcome.output,
             duration_ms: outcome.duration_ms,
+            tests: None,
         })
     }
 }

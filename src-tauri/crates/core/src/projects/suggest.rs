@@ -54,6 +54,7 @@ pub async fn suggest(cx: &Context, project: &Project) -> Result<ProjectCommands>
         check: chain(|guess| guess.check.as_deref()),
         test: chain(|guess| guess.test.as_deref()).filter(|_| has_one_runner),
         copy_files,
+        ..ProjectCommands::default()
     })
 }
 

@@ -148,6 +148,7 @@ mod tests {
                     exit_code: None,
                     output: String::new(),
                     duration_ms: 0,
+                    tests: None,
                 })
                 .collect()
         };

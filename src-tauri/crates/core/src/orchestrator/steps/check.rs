@@ -41,6 +41,8 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         commit: fix.to_owned(),
         level,
         doubt,
+        detail: None,
+        proof: None,
         flags: workflow::flags(&changes, &tests, &lines),
         tests,
         runs: [check_base, check_fix, test_fix, test_base].concat(),
@@ -78,7 +80,7 @@ impl Trial<'_> {
                 Judgement::Run(purpose) => purpose,
             };
             let (slot, commit, overlay, command, runs) = match purpose {
-                RunPurpose::Setup | RunPurpose::CheckBase => {
+                RunPurpose::Setup | RunPurpose::CheckBase | RunPurpose::OldTests | RunPurpose::Control => {
                     self.seen.check_base.extend(runner.baseline(self.fork).await?.map(|baseline| baseline.run));
                     continue;
                 }
