@@ -19,6 +19,11 @@ export const forTests = [
   ["bubblewrap", "bubblewrap", program("bwrap")],
   ["git-lfs", "Git LFS", program("git-lfs")],
   ["python3-pytest", "pytest", program("pytest")],
+  ["python3-venv", "Python's venv module", () => outputOf("python3", ["-c", "import ensurepip"]) !== null],
+  ["golang-go", "Go", program("go")],
+  ["phpunit", "PHPUnit", program("phpunit")],
+  ["cmake", "CMake", program("ctest")],
+  ["direnv", "direnv", program("direnv")],
   ["webkit2gtk-driver", "WebKitWebDriver", program("WebKitWebDriver")],
   ["xvfb", "Xvfb", program("Xvfb")],
   ["xauth", "xauth", program("xauth")],
@@ -31,7 +36,40 @@ export const forTests = [
   ["fonts-dejavu-core", "the DejaVu fonts", font("DejaVu Sans")],
 ];
 
-export const forBenchmarks = [...forTests, ["sqlite3", "the sqlite3 command", program("sqlite3")]];
+const debianOnly = () => false;
+
+export const forFullTests = [
+  ...forTests,
+  ["maven", "Maven", program("mvn")],
+  ["gradle", "Gradle", program("gradle")],
+  ["default-jdk-headless", "a JDK", program("javac")],
+  ["junit4", "JUnit 4, in /usr/share/maven-repo", debianOnly],
+  ["libsurefire-java", "Surefire, in /usr/share/maven-repo", debianOnly],
+  ["libmaven-compiler-plugin-java", "Maven's compiler plugin, in /usr/share/maven-repo", debianOnly],
+  ["libmaven-resources-plugin-java", "Maven's resources plugin, in /usr/share/maven-repo", debianOnly],
+];
+
+export const forBenchmarks = [
+  ...forTests,
+  ["sqlite3", "the sqlite3 command", program("sqlite3")],
+  ["python3-venv", "Python's venv", () => outputOf("python3", ["-c", "import ensurepip"]) !== null],
+  ["python3-pip", "pip", () => outputOf("python3", ["-m", "pip", "--version"]) !== null],
+  ["golang-go", "Go", program("go")],
+  ["phpunit", "PHPUnit", program("phpunit")],
+  ["cmake", "CMake", program("cmake")],
+  ["default-jdk-headless", "a JDK", program("javac")],
+  ["maven", "Maven", program("mvn")],
+  ...[
+    ["libmaven-compiler-plugin-java", "org/apache/maven/plugins/maven-compiler-plugin"],
+    ["libmaven-resources-plugin-java", "org/apache/maven/plugins/maven-resources-plugin"],
+    ["libsurefire-java", "org/apache/maven/plugins/maven-surefire-plugin"],
+    ["junit4", "junit/junit"],
+  ].map(([name, path]) => [
+    name,
+    `${path} for Maven`,
+    () => outputOf("ls", [`/usr/share/maven-repo/${path}`]) !== null,
+  ]),
+];
 
 export function ensureSystemPackages(packages) {
   if (process.platform !== "linux") return;
