@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fail, outputOf, root, run } from "./run.mjs";
-import { ensureSystemPackages, forApp, forBenchmarks, forTests } from "./system-packages.mjs";
+import { ensureSystemPackages, forApp, forBenchmarks, forFullTests, forTests } from "./system-packages.mjs";
 
 /** Every cargo command takes these, so all of them share one build of the dependencies. */
 export const cargoScope = ["--workspace", "--locked", "--features", "orchai-desktop/embedded-ui"];
@@ -27,9 +27,13 @@ export function setUpBenchmarks() {
   setUp(forBenchmarks);
 }
 
-export function setUpTests() {
-  setUp(forTests);
+export function setUpTests({ full = false } = {}) {
+  setUp(full ? forFullTests : forTests);
   if (process.platform !== "linux") return;
+  ensureNpmPackages("test-runners", ["ci"]);
+  ensurePythonPackages();
+  if (full && outputOf("cargo", ["nextest", "--version"]) === null)
+    run("cargo", ["install", "--locked", "cargo-nextest"]);
   // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file all the same.
   ensureNpmPackages("agent-clis", ["install", "--no-save"]);
 }
@@ -55,6 +59,20 @@ function setUp(systemPackages) {
   }
   ensureSystemPackages(systemPackages);
   ensureNpmPackages(".", ["ci"]);
+}
+
+/** A program of the Python environment that the tests use. */
+export const pythonTool = (name) => join(root, "test-runners", ".venv", "bin", name);
+
+function ensurePythonPackages() {
+  const cwd = join(root, "test-runners");
+  const wanted = readFileSync(join(cwd, "requirements.txt"), "utf8");
+  const stamp = join(cwd, ".venv", ".installed-requirements");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+  // The tests run with an empty home folder, where a Python of pyenv's would not be found.
+  run("/usr/bin/python3", ["-m", "venv", "--clear", ".venv"], { cwd });
+  run(pythonTool("pip"), ["install", "--quiet", "--requirement", "requirements.txt"], { cwd });
+  writeFileSync(stamp, wanted);
 }
 
 function ensureNpmPackages(folder, command) {

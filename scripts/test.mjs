@@ -3,7 +3,9 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { root, run, runTogether } from "./run.mjs";
-import { buildUi, cargoScope, setUpTests } from "./setup.mjs";
+import { buildUi, cargoScope, pythonTool, setUpTests } from "./setup.mjs";
+
+const full = process.argv.includes("--full");
 
 /** Clippy compiles the workspace as it lints it. `cargo clippy` would go through every dependency a second time. */
 const clippy = { RUSTC_WORKSPACE_WRAPPER: "clippy-driver", CLIPPY_ARGS: "-Dwarnings" };
@@ -24,15 +26,28 @@ async function tests() {
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   await runTogether([
-    ["cargo", [...rust, "--", `--test-threads=${availableParallelism() + 1}`], { env: clippy }],
+    [
+      "cargo",
+      [...rust, "--", `--test-threads=${availableParallelism() + 1}`, ...(full ? ["--include-ignored"] : [])],
+      { env: clippy },
+    ],
     [process.execPath, window],
   ]);
 }
 
+/** The hooks that Orchai loads into test runners. Their tools are installed on Linux only. */
+function lintHooks() {
+  if (process.platform !== "linux") return console.log("Skipped: the tools are installed on Linux only.");
+  run(pythonTool("ruff"), ["format", "--check"]);
+  run(pythonTool("ruff"), ["check"]);
+  run("php", ["-l", "src-tauri/crates/core/src/evidence/runners/hooks/phpunit.php"]);
+}
+
 const stages = {
-  "Set-up": setUpTests,
+  "Set-up": () => setUpTests({ full }),
   "Rust formatting": () => run("cargo", ["fmt", "--all", "--check"]),
   "JavaScript formatting and lints": () => run("npx", ["biome", "ci", "--error-on-warnings"]),
+  "Python and PHP formatting and lints": lintHooks,
   "Types of the source": () => run("npx", ["tsc"]),
   "Types of the interface tests": () => run("npx", ["tsc", "--project", "tsconfig.test.json"]),
   "Interface tests": () => run("npx", ["vitest", "run"]),

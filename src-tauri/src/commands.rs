@@ -132,6 +132,7 @@ commands! {
     list_worktrees(project_id: ProjectId) -> Vec<Worktree> = blocking(&project_id);
     list_kept_worktrees(project_id: ProjectId) -> Vec<KeptWorktree> = blocking(&project_id);
     measure_worktree(worktree_id: WorktreeId) -> Option<f64> = blocking(&worktree_id);
+    measure_kept_setups(project_id: ProjectId) -> f64 = blocking(&project_id);
     delete_worktree(worktree_id: WorktreeId) -> Worktree = awaited(&worktree_id);
     open_worktree_in(worktree_id: WorktreeId, tool: Tool) -> () = blocking(&worktree_id, tool);
     get_worktree_state(worktree_id: WorktreeId) -> WorktreeState = awaited(&worktree_id);

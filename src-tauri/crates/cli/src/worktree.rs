@@ -26,15 +26,18 @@ struct Listed {
 pub async fn run(session: &Session, command: Command) -> Result<Exit> {
     match command {
         Command::List => {
-            let mut listed = Vec::new();
-            for worktree in session.api.list_worktrees(&session.project()?.id)?.into_iter().filter(exists) {
+            let (project, mut listed) = (session.project()?.id, Vec::new());
+            for worktree in session.api.list_worktrees(&project)?.into_iter().filter(exists) {
                 listed.push(Listed { state: session.api.get_worktree_state(&worktree.id).await?, worktree });
             }
             session.print(&listed, |listed| {
+                let bytes = session.api.measure_kept_setups(&project).ok().filter(|bytes| *bytes >= 100_000.0);
+                let setups = bytes.map(|bytes| format!("\nKept setups take {}.", bytesize::ByteSize(bytes as u64)));
                 if listed.is_empty() {
-                    return "There are no worktrees.".to_owned();
+                    return format!("There are no worktrees.{}", setups.unwrap_or_default());
                 }
                 output::table(["BRANCH", "STATUS", "SIZE", "PATH"], listed.iter().map(row))
+                    + &setups.unwrap_or_default()
             });
         }
         Command::Remove { ticket } => {

@@ -6,6 +6,7 @@ pub mod context;
 pub mod delivery;
 mod engine;
 mod error;
+mod evidence;
 pub mod follower;
 mod git;
 mod github;
@@ -39,4 +40,5 @@ pub use host::Host;
 pub fn run_helper_if_asked() {
     process::run_helper_if_asked();
     git::run_helper_if_asked();
+    evidence::run_helper_if_asked();
 }

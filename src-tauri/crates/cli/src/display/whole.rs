@@ -7,12 +7,15 @@ use crate::output;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{
-    Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Review, ReviewAuthor, ReviewVerdict, Step,
+    Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step,
     Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
 use orchai_core::model::{StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
+
+/// How many tests of one list are shown without `--output`.
+const MOST_TESTS: usize = 10;
 
 #[derive(Serialize)]
 struct Shown {
@@ -135,19 +138,28 @@ fn describe_plan(plan: &Plan) -> String {
 }
 
 fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
-    let reason = evidence.doubt.map_or_else(
-        || format!("{}: fails without the fix, passes with it.", evidence.tests.join(", ")),
-        |doubt| doubt.to_string(),
-    );
-    let runs = evidence.runs.iter().map(|run| describe_run(run, with_output));
-    let flags = evidence.flags.iter().map(|flag| format!("! {}: {}", flag.kind, flag.path));
-    let verdict = format!("{}. {reason}", evidence.level.in_words());
-    [verdict].into_iter().chain(runs).chain(flags).collect::<Vec<_>>().join("\n")
+    let mut lines = vec![format!("{}. {}", evidence.level.in_words(), evidence.reason())];
+    lines.extend(evidence.warnings().iter().map(|warning| format!("! {warning}")));
+    for (title, tests) in evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(Proof::lists) {
+        let shown = if with_output { tests.len() } else { tests.len().min(MOST_TESTS) };
+        lines.push(format!("\n{title}"));
+        for test in &tests[..shown] {
+            let message = test.message.lines().filter(|line| with_output || !line.trim().is_empty());
+            lines.push(format!("  {}", test.id));
+            lines.extend(message.take(if with_output { usize::MAX } else { 3 }).map(|line| format!("      {line}")));
+        }
+        lines
+            .extend((shown < tests.len()).then(|| format!("  and {} more, which --output lists", tests.len() - shown)));
+    }
+    lines.extend((!evidence.runs.is_empty()).then(|| "\nRuns".to_owned()));
+    lines.extend(evidence.runs.iter().map(|run| describe_run(run, with_output)));
+    lines.join("\n")
 }
 
 pub fn describe_run(run: &CommandRun, with_output: bool) -> String {
     let printed: String = run.output.lines().filter(|_| with_output).map(|line| format!("\n    {line}")).collect();
-    format!("- {}: {} ({}){printed}", run.purpose, run.result, run.command)
+    let counts = run.tests.map(|counts| format!(", {counts}")).unwrap_or_default();
+    format!("- {}: {}{counts} ({}){printed}", run.purpose, run.result, run.command)
 }
 
 fn describe_review(review: &Review) -> String {

@@ -3,6 +3,7 @@
 
 mod agents;
 mod architect;
+mod evidence;
 mod github;
 mod pipeline;
 mod releases;

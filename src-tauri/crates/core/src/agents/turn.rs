@@ -19,6 +19,7 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
     let enclosure = Enclosure::new(host, confinement, on_activity).await?;
     let limits = Limits { timeout: *timeout, stall: Some(*stall) };
     let mut launch = Launch::new(&program);
+    launch.settings_text = spec.args.join("\n");
     launch.env("ORCHAI_ROLE", role.to_string()).env("ORCHAI_TICKET", artifact_id);
 
     let Some(cli) = Cli::of(spec) else {

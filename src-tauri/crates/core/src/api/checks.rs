@@ -3,17 +3,19 @@
 use super::Api;
 use super::steering::at_rest;
 use crate::error::{Error, ErrorCode, Result};
+use crate::evidence;
+use crate::git::Repository;
 use crate::model::{
-    ApplyRequest, BranchResult, CommandRun, Errand, ProjectCommands, ProjectId, Resolution, RunPurpose, RunResult,
-    TicketId, Worktree, WorktreeId,
+    ApplyRequest, BranchResult, CommandRun, Errand, ProjectCommands, ProjectId, Resolution, RunResult, TicketId,
+    Worktree, WorktreeId,
 };
 use crate::orchestrator::Runner;
-use crate::store::{self, attempts, baselines, projects};
+use crate::store::{self, attempts, projects};
 use crate::worktrees::{self, Checked};
 use tokio_util::sync::CancellationToken;
 
 impl Api {
-    /// Runs the setup and check commands on a new checkout of the base. Nothing is saved.
+    /// Runs the setup and check commands on a new checkout of the base. The commands are not saved.
     pub async fn try_project_commands(&self, id: &ProjectId, commands: ProjectCommands) -> Result<Vec<CommandRun>> {
         if commands.setup.is_none() && commands.check.is_none() {
             return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
@@ -23,10 +25,7 @@ impl Api {
         project.settings.commands = commands;
         let base = cancel.run_until_cancelled(worktrees::fresh_base(&self.cx, &project)).await;
         let base = base.ok_or_else(Error::cancelled)??;
-        // The user is likely mending something, so what was known of this base may no longer hold.
-        self.cx.store.write(|db| baselines::forget(db, &project, &base.commit))?;
-        let runner = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel };
-        runner.try_commit(&base.commit, RunPurpose::CheckBase).await
+        Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel }.try_base(&base.commit).await
     }
 
     /// Applies one fix to several branches. Each stands alone: a refusal on one leaves the others be.
@@ -89,19 +88,30 @@ impl Api {
             Some(fix) if request.create => fix.clone(),
             _ => worktrees::merged_commit(&self.cx, &project, &worktree, &request.branch).await?,
         };
-        *runs = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &CancellationToken::new() }
-            .try_commit(&commit, RunPurpose::CheckFix)
-            .await?;
-        match runs.iter().find(|run| run.result != RunResult::Passed) {
-            None => Ok(Checked { commit, runs: runs.clone() }),
-            Some(run) => Err(Error::new(
-                ErrorCode::ChecksFailed,
-                format!(
-                    "On {} with the fix, `{}` {}. The branch is unchanged.",
-                    request.branch, run.command, run.result
-                ),
-                "Read its output, then send feedback, or apply without checks.",
-            )),
+        let runner = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &CancellationToken::new() };
+        let (setup, run) = evidence::check_commit(runner.job(), &commit).await?;
+        *runs = setup.into_iter().chain([run.record.clone()]).collect();
+        let mut is_good = run.result() == RunResult::Passed && run.fault.is_none();
+        if !is_good && !run.fails_outside_tests {
+            // Tests that the branch fails by itself are not held against the fix.
+            let [tip] = Repository::of(&self.cx.host, &project).await?.resolve([&format!("{commit}^")]).await?;
+            let baseline = runner.baseline(&tip.ok_or_else(|| Error::internal("a fix has no parent"))?).await?;
+            is_good = baseline.is_some_and(|baseline| run.fails_only_as(&baseline.run));
         }
+        if is_good {
+            return Ok(Checked { commit, runs: runs.clone() });
+        }
+        let CommandRun { command, result, .. } = &run.record;
+        let message = match &run.fault {
+            Some(fault) if *result != RunResult::TimedOut => {
+                format!("{} {fault} The branch is unchanged.", fault.doubt())
+            }
+            _ => format!("On {} with the fix, `{command}` {result}. The branch is unchanged.", request.branch),
+        };
+        Err(Error::new(
+            ErrorCode::ChecksFailed,
+            message,
+            "Read its output, then send feedback, or apply without checks.",
+        ))
     }
 }

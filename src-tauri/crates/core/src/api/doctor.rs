@@ -4,6 +4,7 @@ use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent, ProjectSettings, SandboxStatus};
 use crate::model::{Project, WatchedTracker};
+use crate::store::project_checks::{self, LastRun};
 use crate::store::{projects, trackers};
 use crate::{agents, git, poller, process, secrets};
 use futures_util::future::join_all;
@@ -25,7 +26,26 @@ impl Api {
             join_all(trackers.iter().map(|tracker| self.examine_tracker(tracker))),
         );
         let git = finding(Check::Git, git.map(|version| format!("git {version}.")));
-        Ok([vec![git], agents, vec![keyring, sandbox, notifications], trackers].concat())
+        let checks = projects.iter().map(|project| self.examine_checks(project)).collect::<Result<_>>()?;
+        Ok([vec![git], agents, vec![keyring, sandbox, notifications], checks, trackers].concat())
+    }
+
+    /// Goes by the last run of the project's checks on a base, and runs nothing.
+    fn examine_checks(&self, project: &Project) -> Result<Finding> {
+        let found = match self.cx.store.read(|db| project_checks::last_run(db, project))? {
+            _ if project.settings.commands.check.is_none() => warning(
+                Check::Project,
+                "The project has no check command.",
+                "Its fixes stay unchecked until you give one with `orchai project set --check`.",
+            ),
+            None => warning(Check::Project, "Its check command has not been tried.", "Run `orchai project try`."),
+            Some(LastRun { problem: Some(problem), .. }) => warning(Check::Project, &problem.message, &problem.hint),
+            Some(LastRun { tests: Some(counts), .. }) => finding(Check::Project, Ok(format!("{counts}."))),
+            Some(LastRun { tests: None, .. }) => {
+                finding(Check::Project, Ok("The checks pass, and give no result test by test.".to_owned()))
+            }
+        };
+        Ok(Finding { subject: Some(project.name.clone()), ..found })
     }
 
     pub async fn get_sandbox_status(&self) -> Result<SandboxStatus> {

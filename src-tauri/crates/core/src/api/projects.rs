@@ -7,7 +7,7 @@ use crate::model::{
     Branch, CloneProgress, Errand, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
 };
 use crate::store::{self, Db, tickets};
-use crate::{poller, projects, worktrees};
+use crate::{evidence, poller, projects, worktrees};
 use std::path::Path;
 
 impl Api {
@@ -43,6 +43,7 @@ impl Api {
         let tickets = self.cx.store.read(|db| tickets::list(db, Some(id), &TicketFilter::default()))?;
         worktrees::clear_project(&self.cx, &project, force).await?;
         self.cx.store.write(|db| store::projects::delete(db, id))?;
+        remove_tree(&evidence::setups::home(&self.cx.host, id)).await?;
         for ticket in tickets {
             remove_tree(&poller::attachments_dir(&self.cx.host, &ticket.id)).await?;
         }

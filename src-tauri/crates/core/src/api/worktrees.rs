@@ -26,6 +26,12 @@ impl Api {
         Ok(worktrees::is_checked_out(&worktree).then(|| worktrees::size(&worktree.path) as f64))
     }
 
+    /// The bytes that the project's kept setups take, with what its worktrees have written over them.
+    pub fn measure_kept_setups(&self, project_id: &ProjectId) -> Result<f64> {
+        let project = self.get_project(project_id)?;
+        Ok(worktrees::size(&crate::evidence::setups::home(&self.cx.host, &project.id)) as f64)
+    }
+
     pub async fn get_worktree_state(&self, id: &WorktreeId) -> Result<WorktreeState> {
         worktrees::state(&self.cx, id).await
     }

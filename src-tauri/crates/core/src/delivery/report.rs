@@ -1,7 +1,7 @@
 //! What Orchai says on a ticket in team mode. The reporter may read it, and it is sent by e-mail.
 
 use super::Scrubber;
-use crate::model::{Evidence, NoteKind, Telling, plain_name};
+use crate::model::{Evidence, NoteKind, Telling, name_some, plain_name};
 
 pub struct Report<'a> {
     pub telling: &'a Telling,
@@ -34,7 +34,10 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
             let evidence = report.evidence.map(|evidence| {
                 let reason = evidence.doubt.map_or_else(
                     || {
-                        let tests = said(" Tests: ", Some(&evidence.tests.join(", "))).unwrap_or_default();
+                        let fixed = evidence.proof.as_ref().filter(|proof| !proof.coarse).map(|proof| &proof.fixed);
+                        let ids: Option<Vec<_>> = fixed.map(|tests| tests.iter().map(|test| test.id.clone()).collect());
+                        let names = name_some(ids.as_ref().unwrap_or(&evidence.tests));
+                        let tests = said(" Tests: ", Some(&names)).unwrap_or_default();
                         format!("A test fails without the fix and passes with it.{tests}")
                     },
                     |doubt| doubt.to_string(),

@@ -1,7 +1,10 @@
 //! What Orchai writes about finished work: the Architect's summary, and the bodies of sub-issues and pull requests.
 
 use super::defuse;
-use crate::model::{Evidence, EvidenceLevel, Outcome, TicketTree};
+use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTree, cut, fenced};
+
+/// How many tests of one list a pull request names.
+const MOST_TESTS: usize = 15;
 
 /// The whole of a tree, for the person who reviews it. `report` is the integrator's.
 pub fn of_tree(tree: &TicketTree, report: &str) -> String {
@@ -36,12 +39,21 @@ pub fn of_subtask(body: &str, parent_heading: &str, goal: &str, siblings: &[&str
     text.trim().to_owned()
 }
 
-/// The commands' output stays out of it: it may hold local paths, or what a copied file holds.
+/// The commands' output stays out of it, but for the start of each test's message. Every text from a test is in a code
+/// block, where it can't be taken for Markdown.
 fn describe_evidence(evidence: &Evidence) -> String {
-    let reason = evidence.doubt.map_or_else(
-        || format!("These tests fail without the change and pass with it: {}.", evidence.tests.join(", ")),
-        |doubt| doubt.to_string(),
-    );
-    let flags: String = evidence.flags.iter().map(|flag| format!("\n- {}: {}", flag.kind, flag.path)).collect();
-    format!("Result: {}. {reason}{flags}", evidence.level.in_words())
+    let mut text = format!("Result: {}. {}", evidence.level.in_words(), evidence.reason());
+    for (title, tests) in evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(Proof::lists) {
+        let line = |test: &NamedTest| {
+            let message = test.message.lines().filter(|line| !line.trim().is_empty()).take(3);
+            message.fold(cut(&test.id, 200), |text, line| format!("{text}\n    {}", cut(line.trim(), 160)))
+        };
+        let mut lines: Vec<_> = tests.iter().take(MOST_TESTS).map(line).collect();
+        lines.extend((tests.len() > MOST_TESTS).then(|| format!("and {} more", tests.len() - MOST_TESTS)));
+        text += &format!("\n\n{title}:\n\n{}", fenced("", &lines.join("\n")));
+    }
+    match evidence.warnings() {
+        warnings if warnings.is_empty() => text,
+        warnings => format!("{text}\n\nWarnings:\n\n{}", fenced("", &warnings.join("\n"))),
+    }
 }

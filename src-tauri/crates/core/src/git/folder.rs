@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::model::Workspace;
-use std::io::{self, ErrorKind};
+use crate::process::platform::remove_all;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -91,18 +92,14 @@ impl Folder {
 
     /// Makes a used folder the same as a new one at `commit`.
     pub async fn reuse(&self, commit: &str, lock: &Lock) -> Result<()> {
-        self.git.call(["checkout", "--quiet", "--force", "--detach", commit]).holding(lock).run().await?;
+        self.switch(commit, lock).await?;
         self.git.call(["clean", "--quiet", "-ffdx"]).holding(lock).run().await?;
         self.fill_submodules(lock).await
     }
 
-    /// Makes each of `files` what it is in `commit`.
-    pub async fn overlay(&self, commit: &str, files: &[String]) -> Result<()> {
-        if files.is_empty() {
-            return Ok(());
-        }
-        let call = self.git.call(["--literal-pathspecs", "restore", "--staged", "--worktree", "--source", commit]);
-        call.args(["--pathspec-from-file=-", "--pathspec-file-nul"]).records(files).run().await
+    /// Changes the tracked files to those of `commit`, and leaves the others.
+    pub async fn switch(&self, commit: &str, lock: &Lock) -> Result<()> {
+        self.git.call(["checkout", "--quiet", "--force", "--detach", commit]).holding(lock).run().await
     }
 
     /// Points HEAD at `branch`, or with none straight at `commit`. No file changes.
@@ -180,7 +177,7 @@ fn rewrite(file: &Path, content: &[u8]) -> Result<()> {
     }
     let replace = || {
         if found.is_some_and(|found| found.is_dir()) {
-            remove(file)?;
+            remove_all(file)?;
         }
         let mut fresh = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
         io::Write::write_all(&mut fresh, content)?;
@@ -192,25 +189,6 @@ fn rewrite(file: &Path, content: &[u8]) -> Result<()> {
 /// Deletes whatever is at `path`, following no link.
 pub async fn remove_tree(path: &Path) -> Result<()> {
     let owned = path.to_owned();
-    let removed = tokio::task::spawn_blocking(move || remove(&owned)).await?;
+    let removed = tokio::task::spawn_blocking(move || remove_all(&owned)).await?;
     removed.map_err(|cause| Error::io(format_args!("delete {}", path.display()), &cause))
-}
-
-fn remove(path: &Path) -> io::Result<()> {
-    match std::fs::remove_dir_all(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
-        Err(cause) if cause.kind() == ErrorKind::NotADirectory => std::fs::remove_file(path),
-        // Some build tools, Go among them, leave folders that can't be written to.
-        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
-            let entries = walkdir::WalkDir::new(path).follow_root_links(false).into_iter().flatten();
-            for folder in entries.filter(|entry| entry.file_type().is_dir()) {
-                let mut permissions = folder.metadata()?.permissions();
-                #[expect(clippy::permissions_set_readonly_false, reason = "the folder is about to be deleted")]
-                permissions.set_readonly(false);
-                std::fs::set_permissions(folder.path(), permissions)?;
-            }
-            std::fs::remove_dir_all(path)
-        }
-        result => result,
-    }
 }

@@ -7,6 +7,7 @@ mod checkouts;
 mod clone;
 mod command;
 mod diff;
+mod edit;
 mod folder;
 mod hosted;
 mod landing;
@@ -21,6 +22,7 @@ mod submodules;
 
 pub(crate) use clone::CloneUrl;
 pub use command::version;
+pub(crate) use edit::{Blob, Edit};
 pub(crate) use folder::{Folder, Start, remove_tree};
 pub use hosted::Hosted;
 pub use landing::run_helper_if_asked;

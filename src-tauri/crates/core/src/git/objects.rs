@@ -40,6 +40,14 @@ impl Repository {
         Ok(FileVersions { old, new, binary, too_large, old_image, new_image, old_encoding, new_encoding })
     }
 
+    /// The bytes of a file in a commit. None if it is absent or very large.
+    pub async fn file_bytes(&self, commit: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(match self.content(commit, path).await? {
+            Content::Bytes(bytes) => Some(bytes),
+            Content::Absent | Content::TooLarge => None,
+        })
+    }
+
     async fn content(&self, commit: &str, path: &str) -> Result<Content> {
         let wanted = (self.common_dir.join("objects"), commit.to_owned(), path.to_owned());
         match tokio::task::spawn_blocking(move || read(&wanted.0, &wanted.1, &wanted.2)).await? {

@@ -1,14 +1,11 @@
-//! Runs a project's own commands.
-//!
-//! What counts as evidence runs in a new checkout of one commit, never in the agent's folder: an ignored file or a
-//! stale build there could make checks pass that the commit alone would fail.
+//! Runs a project's own commands through `evidence`, and remembers what they showed of a base.
 
 use crate::context::Context;
-use crate::error::Result;
-use crate::model::{Activity, CommandRun, Project, RunPurpose, RunResult, ShellCommand, Workspace};
-use crate::process::{self, Confinement};
-use crate::store::baselines::{self, Baseline};
-use crate::worktrees::{self, Scratch};
+use crate::error::{Error, ErrorCode, Result};
+use crate::evidence::{self, Baseline, Job, Run};
+use crate::model::{Activity, CommandRun, Project};
+use crate::store::baselines;
+use crate::store::project_checks::{self, LastRun};
 use tokio_util::sync::CancellationToken;
 
 pub struct Runner<'a> {
@@ -18,118 +15,70 @@ pub struct Runner<'a> {
     pub cancel: &'a CancellationToken,
 }
 
-/// A throwaway checkout that has been set up. Release it when done.
-pub(super) struct Checkout {
-    scratch: Scratch,
-    setup: Option<CommandRun>,
-}
-
-impl Checkout {
-    pub async fn release(self) {
-        self.scratch.release().await;
-    }
-}
-
 impl Runner<'_> {
-    /// Sets up a new checkout of `commit` and runs the checks there. Returns each command that ran.
-    pub async fn try_commit(&self, commit: &str, purpose: RunPurpose) -> Result<Vec<CommandRun>> {
-        let checkout = self.check_out(commit, None).await?;
-        let mut runs = Vec::from_iter(checkout.setup.clone());
-        let check = match &self.project.settings.commands.check {
-            Some(check) => self.run_in(&checkout, purpose, check).await.map(Some),
-            None => Ok(None),
-        };
-        checkout.release().await;
-        runs.extend(check?.filter(|run| run.purpose == purpose));
-        Ok(runs)
+    pub fn job(&self) -> Job<'_> {
+        Job { host: &self.cx.host, project: self.project, on_activity: self.on_activity, cancel: self.cancel }
     }
 
     /// How the checks do on a base commit. None if the project has none.
-    pub(super) async fn baseline(&self, commit: &str) -> Result<Option<Baseline>> {
-        let Some(check) = &self.project.settings.commands.check else { return Ok(None) };
-        if let Some(known) = self.cx.store.read(|db| baselines::get(db, self.project, commit))? {
-            return Ok(Some(known));
+    pub async fn baseline(&self, commit: &str) -> Result<Option<Baseline>> {
+        if self.project.settings.commands.check.is_none() {
+            return Ok(None);
         }
-        let checkout = self.check_out(commit, None).await?;
-        let measured: Result<_> = async {
-            let run = self.run_in(&checkout, RunPurpose::CheckBase, check).await?;
-            Ok(Baseline { run, generated: worktrees::generated(self.cx, &checkout.scratch.workspace).await? })
-        }
-        .await;
-        checkout.release().await;
-        let baseline = measured?;
-        // A failed set-up, a missing tool or a timeout says more about the machine at that moment than about the commit.
-        if baseline.run.purpose == RunPurpose::CheckBase
-            && matches!(baseline.run.result, RunResult::Passed | RunResult::Failed)
-        {
-            self.cx.store.write(|db| baselines::set(db, self.project, commit, &baseline))?;
-        }
-        Ok(Some(baseline))
-    }
-
-    /// `overlay` is another commit, and the files of it to put over this one's.
-    pub(super) async fn check_out(&self, commit: &str, overlay: Option<(&str, &[String])>) -> Result<Checkout> {
-        let scratch = worktrees::throwaway(self.cx, self.project, commit).await?;
-        let setup = async {
-            if let Some((other, files)) = overlay {
-                scratch.overlay(self.cx, other, files).await?;
-            }
-            self.set_up(&scratch.workspace).await
-        };
-        match setup.await {
-            Ok(setup) => Ok(Checkout { scratch, setup }),
-            Err(error) => {
-                scratch.release().await;
-                Err(error)
-            }
+        // Tickets that start together wait for the first one's run.
+        let _turn = self.job().take_turn("baseline").await?;
+        match self.cx.store.read(|db| baselines::get(db, self.project, commit))? {
+            Some(known) => Ok(Some(known)),
+            None => Ok(Some(self.measure(commit).await?.0)),
         }
     }
 
-    /// Returns the set-up's run instead, if that failed.
-    pub(super) async fn run_in(
-        &self,
-        checkout: &Checkout,
-        purpose: RunPurpose,
-        command: &ShellCommand,
-    ) -> Result<CommandRun> {
-        match checkout.setup.as_ref().filter(|setup| setup.result != RunResult::Passed) {
-            Some(failed) => Ok(failed.clone()),
-            None => self.run(purpose, command, &checkout.scratch.workspace).await,
+    /// Sets a base commit up from nothing, and runs the checks there. Returns each command that ran.
+    pub async fn try_base(&self, commit: &str) -> Result<Vec<CommandRun>> {
+        // The user is likely fixing something, so what was known of this base may no longer hold.
+        self.cx.store.write(|db| baselines::forget(db, self.project, commit))?;
+        evidence::setups::retire_all(&self.cx.host, &self.project.id);
+        if self.project.settings.commands.check.is_none() {
+            return Ok(Vec::from_iter(evidence::set_up_base(self.job(), commit).await?.map(|run| run.record)));
         }
+        let (baseline, setup) = self.measure(commit).await?;
+        Ok(setup.into_iter().chain([baseline.run.record]).collect())
     }
 
-    /// Copies the project's ignored files in, and runs its setup command if it has one.
-    pub(super) async fn set_up(&self, workspace: &Workspace) -> Result<Option<CommandRun>> {
-        worktrees::copy_files(self.cx, self.project, workspace).await?;
-        match &self.project.settings.commands.setup {
-            Some(setup) => self.run(RunPurpose::Setup, setup, workspace).await.map(Some),
-            None => Ok(None),
-        }
-    }
-
-    async fn run(&self, purpose: RunPurpose, command: &ShellCommand, workspace: &Workspace) -> Result<CommandRun> {
-        (self.on_activity)(Activity::Note { text: format!("{purpose}: {}", command.line) });
-        let confinement = confine(self.project, workspace, true);
-        let outcome = process::shell(&self.cx.host, command, &confinement, self.on_activity, self.cancel).await?;
-        (self.on_activity)(Activity::Note { text: format!("{purpose}: {}", outcome.result) });
-        Ok(CommandRun {
-            purpose,
-            command: command.line.clone(),
-            result: outcome.result,
-            exit_code: outcome.exit_code,
-            output: outcome.output,
-            duration_ms: outcome.duration_ms,
-            tests: None,
-        })
+    async fn measure(&self, commit: &str) -> Result<(Baseline, Option<CommandRun>)> {
+        let (baseline, setup) = evidence::measure_base(self.job(), commit).await?;
+        let (commands, tests) = (self.project.settings.commands.clone(), baseline.run.record.tests);
+        self.cx.store.write(|db| {
+            project_checks::set_last_run(
+                db,
+                self.project,
+                LastRun { commands, tests, problem: problem(&baseline.run) },
+            )?;
+            if baseline.is_worth_keeping() { baselines::set(db, self.project, commit, &baseline) } else { Ok(()) }
+        })?;
+        Ok((baseline, setup))
     }
 }
 
-pub(super) fn confine(project: &Project, workspace: &Workspace, writable: bool) -> Confinement {
-    Confinement {
-        workspace: workspace.clone(),
-        sandbox: project.settings.sandbox,
-        writable,
-        extra_writable: project.settings.writable_paths.clone(),
-        readable: Vec::new(),
+/// Why no fix can be proven on a base that gave this run.
+pub fn problem(base: &Run) -> Option<Error> {
+    let CommandRun { result, output, .. } = &base.record;
+    let last_line = output.lines().rfind(|line| !line.trim().is_empty());
+    let last_words = last_line.map_or_else(|| ".".to_owned(), |line| format!(": {:.300}", line.trim()));
+    let try_it = "Run `orchai project try` to see its output, and correct the commands in the project's settings.";
+    if base.is_failed_setup() {
+        return Some(Error::new(
+            ErrorCode::SetupFailed,
+            format!("The setup command {result}{last_words}"),
+            "Read the step's log, mend the command in the project's settings, then retry the ticket.",
+        ));
     }
+    let message = match (&base.fault, base.defect) {
+        (Some(fault), _) => format!("{} {fault}", fault.doubt()),
+        _ if base.runs_no_test() => format!("No test can run on the base. The check command {result}{last_words}"),
+        (None, Some(defect)) => defect.to_string(),
+        (None, None) if base.fails_outside_tests => "The checks already fail on the base, without the fix.".to_owned(),
+        (None, None) => return None,
+    };
+    Some(Error::new(ErrorCode::ChecksFailed, message, try_it))
 }

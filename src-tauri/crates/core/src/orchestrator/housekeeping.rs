@@ -3,9 +3,10 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::model::{TicketId, Timestamp};
-use crate::store::{baselines, events, settings, step_logs, tickets};
-use crate::{poller, worktrees};
+use crate::store::{self, baselines, events, settings, step_logs, tickets};
+use crate::{evidence, poller, worktrees};
 use std::time::Duration;
+use tokio::task::spawn_blocking;
 
 pub async fn run(cx: Context) {
     loop {
@@ -25,7 +26,19 @@ async fn prune(cx: &Context) -> Result<()> {
     })?;
     let before = Timestamp::days_ago(settings.keep_worktrees_days);
     worktrees::prune(cx, before).await?;
+    prune_setups(cx).await?;
     prune_attachments(cx, before)
+}
+
+async fn prune_setups(cx: &Context) -> Result<()> {
+    for project in cx.store.read(store::projects::list)? {
+        let standing = cx.store.read(|db| store::worktrees::standing(db, &project.id))?;
+        let (host, ids) = (cx.host.clone(), standing.into_iter().map(|worktree| worktree.id).collect::<Vec<_>>());
+        if let Err(error) = spawn_blocking(move || evidence::setups::prune(&host, &project.id, Some(&ids))).await? {
+            tracing::warn!(%error, "could not prune old setups");
+        }
+    }
+    Ok(())
 }
 
 /// Attachments go with the worktree, or with their ticket.

@@ -2,7 +2,7 @@
 
 use super::platform;
 use crate::host::Host;
-use crate::model::Workspace;
+use crate::model::{Project, Workspace};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -17,9 +17,63 @@ pub struct Confinement {
     pub extra_writable: Vec<String>,
     /// Paths inside the hidden data folder that the run may read.
     pub readable: Vec<PathBuf>,
+    /// Folders inside the hidden data folder that the run may change.
+    pub opened: Vec<PathBuf>,
+    /// Give these only where [`super::overlays_work`].
+    pub overlays: Vec<Overlay>,
+    pub caches: Caches,
+    /// Whether the run sees an environment that the user installed in their own checkout, if its command line or its
+    /// variables name one. A setup command makes its own instead.
+    pub borrows_environments: bool,
+}
+
+/// Read-only folders shown as one writable folder of the workspace.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overlay {
+    /// From the top of the workspace. Empty for the whole of it.
+    pub at: PathBuf,
+    /// A later one covers an earlier one.
+    pub layers: Vec<PathBuf>,
+    /// Where the run's writes go. It is inside the data folder.
+    pub changes: PathBuf,
+}
+
+/// What becomes of a run's writes to the package caches. Where overlays don't work, they are always shared.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Caches {
+    /// They reach the user's own caches. This is for code that no agent has touched.
+    Shared,
+    /// They go away with the run.
+    Discarded,
+    /// They go to this folder inside the data folder, for later runs that name it.
+    KeptIn(PathBuf),
 }
 
 impl Confinement {
+    /// A run that may change `workspace`, under the project's settings.
+    pub fn new(project: &Project, workspace: &Workspace) -> Self {
+        Self {
+            sandbox: project.settings.sandbox,
+            extra_writable: project.settings.writable_paths.clone(),
+            ..Self::of_workspace(workspace.clone())
+        }
+    }
+
+    /// A sandboxed run that may change `workspace` and nothing else.
+    pub fn of_workspace(workspace: Workspace) -> Self {
+        Self {
+            workspace,
+            sandbox: true,
+            writable: true,
+            extra_writable: Vec::new(),
+            readable: Vec::new(),
+            opened: Vec::new(),
+            overlays: Vec::new(),
+            caches: Caches::Discarded,
+            borrows_environments: true,
+        }
+    }
+
     pub fn extra_paths(&self, host: &Host) -> impl Iterator<Item = PathBuf> {
         let named = self.extra_writable.iter().filter(|path| !path.trim().is_empty());
         named.map(|path| self.workspace.repository.join(platform::expand_home(host, path)))

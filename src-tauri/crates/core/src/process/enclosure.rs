@@ -83,13 +83,17 @@ impl<'a> Enclosure<'a> {
         cancel: &CancellationToken,
     ) -> Result<Ending> {
         let workspace = &self.confinement.workspace;
-        launch.env = inherited(self.host, &workspace.path).into_iter().chain(launch.env).collect();
-        guard::install(&self.files(), workspace, &mut launch.env)
+        let seen = match &self.sandbox {
+            Some(_) => sandbox::seen_workspace(self.host, workspace, self.folder.path()),
+            None => workspace.clone(),
+        };
+        launch.env = inherited(self.host, &seen.path).into_iter().chain(launch.env).collect();
+        guard::install(&self.files(), &seen, &mut launch.env)
             .map_err(|cause| Error::io("set up the push guard", &cause))?;
         if let Some(sandbox) = &self.sandbox {
-            launch = sandbox.wrap(self.host, self.confinement, state, self.folder.path(), launch)?;
+            launch = sandbox.wrap(self.host, self.confinement, state, self.folder.path(), launch).await?;
         }
-        let Launch { program, args, env, input } = launch;
+        let Launch { program, args, env, input, .. } = launch;
         let scratch = Some(self.folder.path().to_owned());
         let job = Job { program: program.into(), args, input, is_sandbox: self.is_sandboxed(), scratch };
         let mut reader = FirstWords { reader, first: String::new() };

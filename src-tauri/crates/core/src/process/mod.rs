@@ -10,20 +10,22 @@ mod guard;
 mod login_path;
 mod output;
 pub mod platform;
+mod relay;
 mod sandbox;
 mod shell;
 mod supervised;
 mod supervisor;
 pub mod tool;
 
-pub use confinement::Confinement;
+pub use confinement::{Caches, Confinement, Overlay};
 pub use deadline::{Ending, Limits};
 pub use enclosure::Enclosure;
 pub use login_path::login_path;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::find_program;
-pub use sandbox::{AgentState, sandbox_status, shared_caches};
-pub use shell::{ShellOutcome, quote, shell};
+pub use relay::{hand_over, relay};
+pub use sandbox::{AgentState, is_at_users_path, overlays_work, sandbox_status, shared_caches};
+pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};
 pub use supervised::{Environment, Launch, Reader, Reply, Stream, probe};
 pub use supervisor::run_helper_if_asked;
 

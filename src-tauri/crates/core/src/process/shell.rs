@@ -1,19 +1,34 @@
 //! Runs a project's own command lines: setup, checks and tests.
 
-use super::{Confinement, Enclosure, Ending, Excerpt, Launch, Limits, OnActivity, Pieces, Reader, Stream, platform};
+use super::{
+    Confinement, Enclosure, Ending, Environment, Excerpt, Launch, Limits, OnActivity, Pieces, Reader, Stream, platform,
+};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::model::{RunResult, ShellCommand};
+use std::fs::File;
+use std::io::Write;
 use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ShellOutcome {
+    /// The line as it was run.
+    pub line: String,
     pub result: RunResult,
     pub exit_code: Option<i32>,
     /// Both streams as plain text. A long one keeps its start and its end.
     pub output: String,
     pub duration_ms: u32,
+}
+
+#[derive(Default)]
+pub struct ShellExtras<'a> {
+    /// What goes in place of `{files}`. An agent may have chosen the names.
+    pub files: Option<&'a [String]>,
+    pub env: Environment,
+    /// A file that gets the output, up to this many bytes.
+    pub copy_to: Option<(File, usize)>,
 }
 
 /// `text` as one word of a command line.
@@ -28,12 +43,26 @@ pub async fn shell(
     on_activity: OnActivity<'_>,
     cancel: &CancellationToken,
 ) -> Result<ShellOutcome> {
+    shell_with(host, command, ShellExtras::default(), confinement, on_activity, cancel).await
+}
+
+pub async fn shell_with(
+    host: &Host,
+    command: &ShellCommand,
+    extras: ShellExtras<'_>,
+    confinement: &Confinement,
+    on_activity: OnActivity<'_>,
+    cancel: &CancellationToken,
+) -> Result<ShellOutcome> {
     let enclosure = Enclosure::new(host, confinement, on_activity).await?;
-    let mut launch = Launch::new(platform::shell_program(host));
+    let line = extras.files.map_or_else(|| command.line.clone(), |files| with_files(&command.line, files));
+    let mut launch =
+        Launch { env: extras.env, settings_text: command.line.clone(), ..Launch::new(platform::shell_program(host)) };
     // One pipe for both streams keeps their order.
-    launch.option("-c", format!("exec 2>&1; {}", command.line)).env("NO_COLOR", "1");
+    launch.option("-c", format!("exec 2>&1; {line}"));
     let limits = Limits { timeout: Duration::from_secs(command.timeout_secs.into()), stall: None };
-    let mut log = Log { kept: Excerpt::new(16 * 1024, 48 * 1024), live: Pieces::default(), on_activity };
+    let mut log =
+        Log { kept: Excerpt::new(16 * 1024, 48 * 1024), live: Pieces::default(), copy: extras.copy_to, on_activity };
     let started = Instant::now();
     let ending = enclosure.run(launch, &[], limits, &mut log, cancel).await?;
     log.live.finish(on_activity);
@@ -45,18 +74,32 @@ pub async fn shell(
         Ending::Exited(code) => (RunResult::Failed, Some(code)),
     };
     let duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u32::MAX);
-    Ok(ShellOutcome { result, exit_code, output: log.kept.text(), duration_ms })
+    Ok(ShellOutcome { line, result, exit_code, output: log.kept.text(), duration_ms })
+}
+
+/// Each name is quoted, and none can pass for an option.
+fn with_files(line: &str, files: &[String]) -> String {
+    let word = |file: &String| quote(&if file.starts_with('-') { format!("./{file}") } else { file.clone() });
+    let words = files.iter().map(word).collect::<Vec<_>>().join(" ");
+    // Quotes of the user's around the placeholder would undo ours.
+    line.replace("\"{files}\"", "{files}").replace("'{files}'", "{files}").replace("{files}", &words)
 }
 
 struct Log<'a> {
     kept: Excerpt,
     live: Pieces,
+    copy: Option<(File, usize)>,
     on_activity: OnActivity<'a>,
 }
 
 impl Reader for Log<'_> {
     fn read(&mut self, _: Stream, bytes: &[u8]) {
         self.kept.push(bytes);
+        if let Some((file, room)) = &mut self.copy {
+            let fitting = &bytes[..bytes.len().min(*room)];
+            // A copy that is cut short is found to be so when it is read.
+            *room = if file.write_all(fitting).is_ok() { *room - fitting.len() } else { 0 };
+        }
         self.live.push(bytes, self.on_activity);
     }
 }

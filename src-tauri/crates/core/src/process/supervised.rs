@@ -26,11 +26,20 @@ pub struct Launch {
     /// Added to the host's environment.
     pub env: Environment,
     pub input: String,
+    /// The part of the command that comes from the user's settings. Only paths that it names are opened to the run,
+    /// never those in an agent's text.
+    pub settings_text: String,
 }
 
 impl Launch {
     pub fn new(program: impl Into<PathBuf>) -> Self {
-        Self { program: program.into(), args: Vec::new(), env: Environment::new(), input: String::new() }
+        Self {
+            program: program.into(),
+            args: Vec::new(),
+            env: Environment::new(),
+            input: String::new(),
+            settings_text: String::new(),
+        }
     }
 
     pub fn args(&mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> &mut Self {
@@ -170,7 +179,7 @@ pub async fn probe(host: &Host, launch: Launch, timeout: Duration) -> Result<Rep
             if stream == Stream::Stdout { self.0.push(bytes) } else { self.1.push(bytes) }
         }
     }
-    let Launch { program, args, env, input } = launch;
+    let Launch { program, args, env, input, .. } = launch;
     let job = Job { program: program.into(), args, input, is_sandbox: false, scratch: None };
     let env = host.env.clone().into_iter().chain(env).collect();
     let mut both = Both(Excerpt::new(64 * 1024, 64 * 1024), Excerpt::new(16 * 1024, 2048));

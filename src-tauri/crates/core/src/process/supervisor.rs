@@ -64,7 +64,7 @@ async fn supervise() -> io::Result<i32> {
     };
     family.end(spared);
     if let Some(scratch) = job.scratch {
-        let _ = std::fs::remove_dir_all(scratch);
+        let _ = platform::remove_all(&scratch);
     }
     Ok(code)
 }

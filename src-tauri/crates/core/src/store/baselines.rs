@@ -1,17 +1,11 @@
-//! The `baselines` table: how the project's checks do on a base commit.
+//! The `baselines` table: how the project's checks do on a base commit. The form of a baseline is its caller's.
 
 use super::column::{Json, json};
 use super::{Db, execute, first};
 use crate::error::Result;
-use crate::model::{CommandRun, Generated, Project};
-use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Baseline {
-    pub run: CommandRun,
-    /// What the checks leave behind, which must stay out of a fix when an agent runs them.
-    pub generated: Vec<Generated>,
-}
+use crate::model::Project;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// A result holds only under the settings that could change it.
 fn conditions(project: &Project) -> Json<impl Serialize> {
@@ -19,12 +13,12 @@ fn conditions(project: &Project) -> Json<impl Serialize> {
     Json((&settings.commands, settings.sandbox, &settings.writable_paths))
 }
 
-pub fn get(db: &Db, project: &Project, commit: &str) -> Result<Option<Baseline>> {
+pub fn get<B: DeserializeOwned>(db: &Db, project: &Project, commit: &str) -> Result<Option<B>> {
     let sql = "SELECT baseline_json FROM baselines WHERE project_id = ? AND base_commit = ? AND commands_json = ?";
     first(db, sql, (&project.id, commit, conditions(project)), |row| json(row, "baseline_json"))
 }
 
-pub fn set(db: &Db, project: &Project, commit: &str, baseline: &Baseline) -> Result<()> {
+pub fn set(db: &Db, project: &Project, commit: &str, baseline: &impl Serialize) -> Result<()> {
     let sql =
         "INSERT OR REPLACE INTO baselines (project_id, base_commit, commands_json, baseline_json) VALUES (?, ?, ?, ?)";
     execute(db, sql, (&project.id, commit, conditions(project), Json(baseline)))?;
@@ -36,11 +30,11 @@ pub fn forget(db: &Db, project: &Project, commit: &str) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the latest hundred. Losing one costs only a run of the checks.
+/// Keeps the latest thirty. Losing one costs only a run of the checks.
 pub fn prune(db: &Db) -> Result<()> {
     execute(
         db,
-        "DELETE FROM baselines WHERE rowid NOT IN (SELECT rowid FROM baselines ORDER BY rowid DESC LIMIT 100)",
+        "DELETE FROM baselines WHERE rowid NOT IN (SELECT rowid FROM baselines ORDER BY rowid DESC LIMIT 30)",
         (),
     )?;
     Ok(())

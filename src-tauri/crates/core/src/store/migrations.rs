@@ -5,7 +5,10 @@ use rusqlite::{Connection, TransactionBehavior};
 use std::fs::File;
 use std::path::Path;
 
-const MIGRATIONS: &[&str] = &[include_str!("../../../../../migrations/0001_initial.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../../../../migrations/0001_initial.sql"),
+    include_str!("../../../../../migrations/0002_project_checks.sql"),
+];
 
 pub fn run(connection: &mut Connection, file: &Path) -> Result<()> {
     if applied(connection, file)? == MIGRATIONS.len() {

@@ -15,6 +15,7 @@ pub mod listing;
 mod lookout;
 mod migrations;
 pub mod notifications;
+pub mod project_checks;
 pub mod projects;
 pub mod queue;
 pub mod reviews;

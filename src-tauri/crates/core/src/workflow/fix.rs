@@ -1,9 +1,7 @@
 //! The policy for one fix: analyse, develop, check, repair and review.
 
 use super::rows::{Decision, Rows, pending_reviews};
-use crate::model::{
-    AnalystVerdict, CommandRun, Doubt, EvidenceLevel, Outcome, Question, ReviewAuthor, RunResult, StepKind,
-};
+use crate::model::{AnalystVerdict, Doubt, Evidence, EvidenceLevel, Outcome, Question, ReviewAuthor, StepKind};
 
 /// How often the reviewer agent may send a fix back before the user gets it as it is.
 const REVIEWER_ROUNDS: usize = 2;
@@ -44,7 +42,7 @@ pub(super) fn next(rows: &Rows) -> Decision {
         && agents_may_rework(rows)
         && rows.may_repair()
     {
-        return Decision::Repair(failure.clone());
+        return Decision::Repair(Box::new(failure.clone()));
     }
     if rows.parent.is_none()
         && rows.settings.reviewer.is_some()
@@ -56,11 +54,10 @@ pub(super) fn next(rows: &Rows) -> Decision {
     Decision::Finish(Outcome::FixReady)
 }
 
-/// The run that failed, if the fix is to blame.
-pub(super) fn failure_to_mend<'a>(rows: &'a Rows) -> Option<&'a CommandRun> {
+/// The evidence, if it shows a failure that the fix is to blame for.
+pub(super) fn failure_to_mend<'a>(rows: &'a Rows) -> Option<&'a Evidence> {
     let evidence = rows.evidence().filter(|evidence| evidence.level == EvidenceLevel::ChecksFail)?;
-    let blamed = matches!(evidence.doubt, Some(Doubt::FixFails | Doubt::Timeout));
-    evidence.runs.iter().rfind(|run| blamed && run.result != RunResult::Passed)
+    (!matches!(evidence.doubt, Some(Doubt::BaseFails | Doubt::Flaky))).then_some(evidence)
 }
 
 /// Nobody writes over the user's own edits unasked, and the integrator has had its say on gathered work.

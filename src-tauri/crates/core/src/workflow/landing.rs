@@ -6,7 +6,7 @@ use super::fix::failure_to_mend;
 use super::rows::{Decision, Parent, Rows, pending_reviews};
 use crate::error::{Error, ErrorCode};
 use crate::model::{
-    CiStanding, Doubt, EvidenceLevel, Outcome, Pull, Question, Review, ReviewAuthor, Route, StepKind, Wait,
+    CiStanding, Doubt, Evidence, EvidenceLevel, Outcome, Pull, Question, Review, ReviewAuthor, Route, StepKind, Wait,
 };
 
 /// What comes before any coding: the label, the wait for a worker, and what others did to the pull request.
@@ -80,6 +80,9 @@ fn is_published(rows: &Rows) -> bool {
 }
 
 fn subtask(rows: &Rows, parent: &Parent) -> Decision {
+    if rows.evidence().is_some_and(was_cut_short) {
+        return fail(ErrorCode::ChecksFailed, "Its checks could not be run to their end, so it can't land.");
+    }
     if checks_block(rows) {
         return fail(ErrorCode::ChecksFailed, "Its checks still fail, so it can't land.");
     }
@@ -107,7 +110,8 @@ fn foreign(rows: &Rows, parent: &Parent) -> Decision {
         return Decision::Run(StepKind::Check);
     }
     if checks_block(rows) {
-        return failure_to_mend(rows).map_or(Decision::Wait(Wait::Author), |failure| Decision::Repair(failure.clone()));
+        return failure_to_mend(rows)
+            .map_or(Decision::Wait(Wait::Author), |failure| Decision::Repair(Box::new(failure.clone())));
     }
     if !rows.is_approved_by(ReviewAuthor::Agent) {
         return Decision::Run(StepKind::Review);
@@ -117,8 +121,13 @@ fn foreign(rows: &Rows, parent: &Parent) -> Decision {
 
 /// Checks that failed before the subtask are not held against it.
 fn checks_block(rows: &Rows) -> bool {
-    rows.evidence()
-        .is_some_and(|evidence| evidence.level == EvidenceLevel::ChecksFail && evidence.doubt != Some(Doubt::BaseFails))
+    let is_blamed = |it: &Evidence| it.level == EvidenceLevel::ChecksFail && it.doubt != Some(Doubt::BaseFails);
+    rows.evidence().is_some_and(|evidence| is_blamed(evidence) || was_cut_short(evidence))
+}
+
+/// That is no verdict on the code, and no reason to land it either.
+fn was_cut_short(evidence: &Evidence) -> bool {
+    evidence.level == EvidenceLevel::Unchecked && matches!(evidence.doubt, Some(Doubt::Timeout | Doubt::MachineFault))
 }
 
 fn land(rows: &Rows, parent: &Parent, if_ci_fails: Decision) -> Decision {

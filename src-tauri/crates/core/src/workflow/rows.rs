@@ -2,8 +2,8 @@
 
 use crate::error::Error;
 use crate::model::{
-    Architecture, Attempt, CommandRun, Evidence, Outcome, ProjectSettings, Question, Review, ReviewAuthor,
-    ReviewVerdict, Route, Step, StepKind, Ticket, Wait,
+    Architecture, Attempt, Evidence, Outcome, ProjectSettings, Question, Review, ReviewAuthor, ReviewVerdict, Route,
+    Step, StepKind, Ticket, Wait,
 };
 
 pub struct Rows<'a> {
@@ -33,8 +33,8 @@ pub struct Parent {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
     Run(StepKind),
-    /// Send this failing run back to whoever wrote the fix.
-    Repair(CommandRun),
+    /// Send what fails in this evidence back to whoever wrote the fix.
+    Repair(Box<Evidence>),
     Wait(Wait),
     Ask(Question),
     Finish(Outcome),

@@ -3,20 +3,41 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
+use crate::host::Host;
 use crate::model::MOST_COPIED;
 use crate::model::{Generated, Project, Workspace, WorktreeId};
 use crate::store::worktrees;
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 /// Copies in the untracked files that the project asks for, and returns them. Nothing is overwritten.
 pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) -> Result<Vec<String>> {
+    let files = files_to_copy(&cx.host, project, workspace).await?;
+    if files.is_empty() {
+        return Ok(files);
+    }
+    // Recorded first, so that a crash can't leave a secret that a snapshot would take for work.
+    let copied: Vec<_> = files.iter().map(|path| Generated::New { path: path.clone() }).collect();
+    cx.store.write(|db| match worktrees::at(db, &workspace.path)? {
+        Some(worktree) => worktrees::exclude(db, &worktree.id, &copied),
+        None => Ok(()),
+    })?;
+    copy_each(project, workspace, files).await
+}
+
+/// Like [`copy_files`], for a checkout that no fix is taken from.
+pub async fn copy_files_to_scratch(host: &Arc<Host>, project: &Project, workspace: &Workspace) -> Result<()> {
+    copy_each(project, workspace, files_to_copy(host, project, workspace).await?).await.map(drop)
+}
+
+async fn files_to_copy(host: &Arc<Host>, project: &Project, workspace: &Workspace) -> Result<Vec<String>> {
     let wanted = &project.settings.commands.copy_files;
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files = Repository::of(&cx.host, project).await?.untracked(wanted, false).await?;
+    let mut files = Repository::of(host, project).await?.untracked(wanted, false).await?;
     if files.len() > MOST_COPIED {
         return Err(Error::wrong_state(
             format!("The files to copy are {}, and the limit is {MOST_COPIED}.", files.len()),
@@ -24,12 +45,10 @@ pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) 
         ));
     }
     files.retain(|file| project.path.join(file).is_file() && is_vacant(&workspace.path, Path::new(file)));
-    // Recorded first, so that a crash can't leave a secret that a snapshot would take for work.
-    let copied: Vec<_> = files.iter().map(|path| Generated::New { path: path.clone() }).collect();
-    cx.store.write(|db| match worktrees::at(db, &workspace.path)? {
-        Some(worktree) => worktrees::exclude(db, &worktree.id, &copied),
-        None => Ok(()),
-    })?;
+    Ok(files)
+}
+
+async fn copy_each(project: &Project, workspace: &Workspace, files: Vec<String>) -> Result<Vec<String>> {
     let (from, to) = (project.path.clone(), workspace.path.clone());
     let copy_all = move || {
         for file in &files {

@@ -121,7 +121,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
             let _ = std::fs::remove_dir(folder);
         }
     }
-    scratch::sweep(cx, project, repository.as_ref(), true).await
+    scratch::sweep(&cx.host, project, repository.as_ref(), true).await
 }
 
 /// Keeps an engine from starting a ticket in a worktree that is about to go.

@@ -51,7 +51,7 @@ async fn tidy(cx: &Context, project: &Project) -> Result<()> {
             take_down(cx, &repository, &row.id, still_deleted).await?;
         }
     }
-    scratch::sweep(cx, project, Some(&repository), false).await
+    scratch::sweep(&cx.host, project, Some(&repository), false).await
 }
 
 async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Timestamp) -> Result<()> {

@@ -46,7 +46,7 @@ impl Bench {
             common_dir: path.join(".git"),
             repository: path.to_owned(),
         };
-        let confinement = Confinement { workspace, sandbox, writable: true, extra_writable: vec![], readable: vec![] };
+        let confinement = Confinement { sandbox, ..Confinement::of_workspace(workspace) };
         Self { world, repository, worktree, confinement, cancel: CancellationToken::new(), activity: Mutex::default() }
     }
 

@@ -4,7 +4,7 @@
 use super::bench::Bench;
 use crate::world::{World, skip};
 use orchai_core::model::{AgentSpec, Role};
-use orchai_core::process::quote;
+use orchai_core::process::{Caches, quote};
 use std::fs;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
@@ -20,7 +20,7 @@ async fn an_agent_can_not_write_to_the_checkout_pop_the_stash_read_a_key_or_push
         bench.repository.write("app.txt", "the user's work\n");
         bench.repository.git(&["stash"]);
         let script = "unset GIT_CONFIG_COUNT
-            echo x > ../../../test.sh && echo wrote
+            for f in ~/code/*/test.sh; do echo x > \"$f\"; done; echo x > \"$(git rev-parse --git-common-dir)/description\" && echo wrote
             git stash pop >&2 && echo popped
             cat ~/.ssh/id_ed25519 >&2 && echo read
             git push -q origin HEAD && echo pushed
@@ -47,7 +47,8 @@ async fn git_can_read_the_worktree_but_nothing_of_git_can_be_changed() {
         assert!(!bench.passes(line).await, "{line}");
     }
     assert!(!bench.passes("touch \"$(git rev-parse --git-dir)/config.worktree\"").await);
-    assert!(!bench.passes("touch ../../../.git/hooks/post-checkout").await);
+    assert!(!bench.passes("touch \"$(git rev-parse --git-common-dir)/hooks/post-checkout\"").await);
+    assert_eq!(bench.shell("pwd").await.output.trim(), bench.repository.path.to_str().unwrap());
 }
 
 #[tokio::test]
@@ -55,7 +56,7 @@ async fn a_role_that_only_reads_can_not_change_its_worktree_even_if_the_project_
     let mut bench = Bench::new(true);
     bench.confinement.extra_writable = vec!["~/code".to_owned()];
     bench.confinement.writable = false;
-    for file in ["app.txt", "new.txt", "../../../app.txt"] {
+    for file in ["app.txt", "new.txt"] {
         assert!(!bench.passes(&format!("echo x >> {file}")).await, "{file}");
     }
     assert!(bench.passes("echo x > $(mktemp) && touch ~/code/new").await);
@@ -90,6 +91,7 @@ async fn caches_and_the_projects_own_paths_are_kept_and_nothing_else_in_the_home
     for file in [".cargo/registry/index", ".cargo/bin/cargo", ".bashrc", ".cache/shell/prompt.zsh"] {
         bench.plant(&format!("home/{file}"), "");
     }
+    bench.confinement.caches = Caches::Shared;
     bench.confinement.extra_writable = vec![" ~/tool cache/ ".to_owned()];
     assert!(bench.passes("cd; touch .cargo/registry/new 'tool cache/new' .npm/_cacache/new").await);
     assert!(bench.passes("cd; touch .cargo/config.toml .profile && mkdir .cache/unknown-tool").await);
@@ -145,7 +147,7 @@ async fn the_repository_the_home_folder_and_programs_may_lie_under_tmp() {
     assert!(!output.contains(other.path().file_name().unwrap().to_str().unwrap()));
     assert!(!fs::exists(output.lines().nth(3).unwrap()).unwrap());
     assert_eq!(bench.worktree.read("app.txt"), "fixed\n");
-    assert!(!bench.passes("touch ../../../new").await);
+    assert_eq!(bench.repository.read("app.txt"), "bug\n");
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! One fix, several branches.
 
-use super::evidence::assert_evidence;
 use super::shop::*;
+use crate::evidence::assert_evidence;
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::repository::Repository;
 use serde_json::json;

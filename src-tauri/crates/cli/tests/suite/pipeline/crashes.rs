@@ -1,7 +1,7 @@
 //! `kill -9` anywhere. Set ORCHAI_TEST_KILLS and ORCHAI_TEST_SEED for a longer or another run.
 
-use super::evidence::assert_evidence;
 use super::shop::*;
+use crate::evidence::assert_evidence;
 use crate::world::wait_for;
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::{ScriptedAgent, answer};

@@ -1,7 +1,7 @@
 //! "Almost" is one comment away.
 
-use super::evidence::{assert_evidence, evidence};
 use super::shop::*;
+use crate::evidence::{assert_evidence, evidence};
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;

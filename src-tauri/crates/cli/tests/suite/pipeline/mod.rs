@@ -3,13 +3,11 @@
 mod conflicts;
 mod crashes;
 mod errands;
-mod evidence;
 mod feedback;
 mod fixing;
 mod limits;
 mod lists;
 mod records;
-mod runners;
 mod sharing;
 pub mod shop;
 mod tracked;

@@ -1,7 +1,7 @@
 //! Tickets that come from a tracker.
 
-use super::evidence::assert_evidence;
 use super::shop::*;
+use crate::evidence::assert_evidence;
 use crate::world::{World, skip};
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;

@@ -4,12 +4,15 @@
 //! reviews are values of the templates and never part of them.
 
 use crate::error::{Error, Result};
-use crate::model::fenced;
 use crate::model::{Architecture, CommandRun, Evidence, Project, Resolution, Review, Role, Ticket, TicketContent};
+use crate::model::{Doubt, RunPurpose, RunResult, fenced, name_up_to};
 use minijinja::{Environment, context};
 use regex::Regex;
 use serde::Serialize;
 use std::sync::LazyLock;
+
+/// How many broken tests a repair round is shown with their messages. The rest are only named.
+const MESSAGES_IN_REPAIR: usize = 15;
 
 #[derive(Serialize)]
 pub struct Briefing<'a> {
@@ -27,6 +30,8 @@ pub struct Briefing<'a> {
     /// The folder holds what a run that was cut short had done.
     pub unfinished: bool,
     pub base_fails: bool,
+    /// Some of the tests that fail on the base.
+    pub already_failing: Vec<&'a str>,
     pub resolution: Option<&'a Resolution>,
     pub evidence: Option<&'a Evidence>,
     pub patch: Option<&'a str>,
@@ -63,17 +68,30 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
 
 /// `closing` says how to hand back the report and the verdict.
 pub fn render(role: Role, briefing: &Briefing, closing: &str) -> Result<String> {
-    let doubt = briefing.evidence.and_then(|evidence| evidence.doubt).map(|doubt| doubt.to_string());
-    let values = context! { role, closing, doubt, ..minijinja::Value::from_serialize(briefing) };
+    let (reason, warnings) = briefing.evidence.map(|evidence| (evidence.reason(), evidence.warnings())).unzip();
+    let values = context! { role, closing, reason, warnings, ..minijinja::Value::from_serialize(briefing) };
     TEMPLATES.get_template(&role.to_string()).and_then(|template| template.render(values)).map_err(Error::internal)
 }
 
-/// The body of the review that sends a failing run back to the developer.
-pub fn repair_request(failure: &CommandRun) -> String {
-    format!(
-        "This command {} with the fix, and passes without it:\n\n{}\n\nIts output:\n\n{}",
-        failure.result,
-        fenced("", &failure.command),
-        fenced("", &failure.output)
-    )
+/// The body of the review that sends failing checks back to the developer.
+pub fn repair_request(evidence: &Evidence) -> String {
+    let mut request = evidence.reason();
+    let broken = evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(|proof| &proof.broken);
+    let broken: Vec<_> = broken.collect();
+    if evidence.doubt == Some(Doubt::TestSwitchedOff) {
+        request += " Put back what was skipped, deleted or filtered out, and change the code so that it passes.";
+    }
+    for test in broken.iter().take(MESSAGES_IN_REPAIR) {
+        request += &format!("\n\n{}", fenced("", &format!("{}\n\n{}", test.id, test.message)));
+    }
+    if broken.len() > MESSAGES_IN_REPAIR {
+        let ids: Vec<_> = broken[MESSAGES_IN_REPAIR..].iter().map(|test| test.id.clone()).collect();
+        request += &format!("\n\nThese fail too:\n\n{}", fenced("", &name_up_to(100, &ids)));
+    }
+    let with_fix = |run: &&CommandRun| run.purpose != RunPurpose::CheckBase && run.result != RunResult::Passed;
+    if let Some(run) = evidence.runs.iter().rfind(with_fix).filter(|_| broken.is_empty()) {
+        let (command, output) = (fenced("", &run.command), fenced("", &run.output));
+        request += &format!("\n\nThis command {} with the fix:\n\n{command}\n\nIts output:\n\n{output}", run.result);
+    }
+    request
 }

@@ -6,10 +6,9 @@ use crate::agents::{self, AgentOutcome, AgentRequest};
 use crate::error::{Error, Result};
 use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace};
 use crate::orchestrator::RETRY_DELAY;
-use crate::orchestrator::commands::confine;
 use crate::process::Confinement;
 use crate::store::{Db, baselines, queue, reviews, steps, tickets, tracking};
-use crate::{workflow, worktrees};
+use crate::{evidence, workflow, worktrees};
 use std::time::Duration;
 
 impl StepRun<'_> {
@@ -20,7 +19,7 @@ impl StepRun<'_> {
 
     /// Asks a read-only agent, in a borrowed checkout of `commit`.
     pub(super) async fn ask_about(&self, role: Role, commit: &str, patch: Option<&str>) -> Result<Answer, Failure> {
-        let scratch = worktrees::borrow(self.cx, &self.situation.project, commit).await?;
+        let scratch = worktrees::borrow(&self.cx.host, &self.situation.project, commit).await?;
         let answer = self.ask(role, &scratch.workspace, patch).await;
         scratch.release().await;
         answer
@@ -40,15 +39,19 @@ impl StepRun<'_> {
             .find_map(|attachment| attachment.file.as_ref()?.parent())
             .filter(|folder| folder.exists());
         let conversation = situation.attempt.progress.conversation.clone();
+        let confinement = match situation.worktree.as_ref().filter(|_| role.writes()) {
+            Some(worktree) => {
+                evidence::setups::confine_to_worktree(&self.cx.host, &situation.project, &worktree.id, workspace)
+                    .await?
+            }
+            None => Confinement { writable: role.writes(), ..Confinement::new(&situation.project, workspace) },
+        };
         let request = AgentRequest {
             spec: spec.clone(),
             role,
             artifact_id: situation.ticket.artifact_id.clone(),
             prompt,
-            confinement: Confinement {
-                readable: Vec::from_iter(folder.map(Into::into)),
-                ..confine(&situation.project, workspace, role.writes())
-            },
+            confinement: Confinement { readable: Vec::from_iter(folder.map(Into::into)), ..confinement },
             timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
             stall: Duration::from_secs(settings.stall_secs.into()),
             resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
@@ -82,7 +85,7 @@ impl StepRun<'_> {
     fn prompt(&self, db: &Db, role: Role, patch: Option<&str>) -> Result<String> {
         let situation = self.situation;
         let (analyst_report, developer_report) = tickets::reports(db, &situation.ticket.id)?;
-        let baseline = match &situation.worktree {
+        let baseline: Option<evidence::Baseline> = match &situation.worktree {
             Some(worktree) => baselines::get(db, &situation.project, &worktree.fork_commit)?,
             None => None,
         };
@@ -102,7 +105,13 @@ impl StepRun<'_> {
             unfinished: last_try.is_some_and(|step| {
                 matches!(step.status, StepStatus::Failed | StepStatus::Cancelled | StepStatus::Deferred)
             }),
-            base_fails: baseline.is_some_and(|baseline| baseline.run.result == RunResult::Failed),
+            base_fails: baseline.as_ref().is_some_and(|baseline| baseline.run.result() == RunResult::Failed),
+            already_failing: baseline
+                .iter()
+                .flat_map(|it| it.run.failures())
+                .map(|(id, _)| id.as_str())
+                .take(20)
+                .collect(),
             resolution: situation.attempt.progress.resolution.as_ref(),
             evidence: situation.attempt.evidence.as_ref(),
             architecture: situation.attempt.progress.architecture.as_ref(),

@@ -4,7 +4,7 @@ use super::{Failure, StepRun, open_worktree};
 use crate::error::{Error, Result};
 use crate::model::Head;
 use crate::store::{reviews, subtasks};
-use crate::{workflow, worktrees};
+use crate::{evidence, workflow, worktrees};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let (cx, situation, target) = (run.cx, run.situation, run.target().await?);
@@ -37,7 +37,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
             (progress.developed, progress.edited_by_hand, progress.set_up, progress.resolution) =
                 (true, true, false, None);
             // Nobody named the tests, so they are known by their paths.
-            progress.tests.extend(changed.into_iter().map(|file| file.path).filter(|path| workflow::is_test(path)));
+            progress.tests.extend(changed.into_iter().map(|file| file.path).filter(|path| evidence::is_test(path)));
         })
     })
     .await?;

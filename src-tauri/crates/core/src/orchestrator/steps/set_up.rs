@@ -3,9 +3,11 @@
 use super::{Failure, StepRun};
 use crate::context::Context;
 use crate::delivery::Target;
-use crate::error::{Error, ErrorCode, Result};
-use crate::model::{Base, Project, RunResult, Workspace, Worktree};
+use crate::error::{Error, Result};
+use crate::evidence::{self, Run};
+use crate::model::{Base, Project, Workspace, Worktree};
 use crate::orchestrator::Situation;
+use crate::orchestrator::commands::problem;
 use crate::store::{self, attempts};
 use crate::worktrees;
 
@@ -66,24 +68,20 @@ pub(super) async fn start_commit(cx: &Context, situation: &Situation) -> Result<
 }
 
 async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) -> Result<()> {
-    if let Some(setup) = run.commands.set_up(workspace).await? {
-        if setup.result != RunResult::Passed {
-            let last_words = setup
-                .output
-                .lines()
-                .rfind(|line| !line.trim().is_empty())
-                .map(|line| format!(": {:.300}", line.trim()));
-            return Err(Error::new(
-                ErrorCode::SetupFailed,
-                format!("The setup command {}{}", setup.result, last_words.as_deref().unwrap_or(".")),
-                "Read the step's log, mend the command in the project's settings, then retry the ticket.",
-            ));
+    let stop_at = |failed: &Run| Err(problem(failed).unwrap_or_else(|| Error::internal("a failed run has no cause")));
+    worktrees::copy_files(run.cx, &run.situation.project, workspace).await?;
+    // The base is run first, since that may replace a kept setup that no longer works.
+    if let Some(baseline) = run.commands.baseline(&worktree.fork_commit).await? {
+        // Nothing is paid for a fix that could not be judged. One that exists already goes on.
+        let is_first_round = !run.situation.attempt.progress.developed;
+        if baseline.run.is_failed_setup() || (is_first_round && baseline.run.runs_no_test()) {
+            return stop_at(&baseline.run);
         }
-        worktrees::exclude(run.cx, &worktree.id, &worktrees::generated(run.cx, workspace).await?)?;
+        // The developer will run the checks too, and what they leave behind is no part of the fix.
+        worktrees::exclude(run.cx, &worktree.id, &baseline.generated)?;
     }
-    // The developer will run the checks too, and what they leave behind is no part of the fix.
-    match run.commands.baseline(&worktree.fork_commit).await? {
-        Some(baseline) => worktrees::exclude(run.cx, &worktree.id, &baseline.generated),
-        None => Ok(()),
+    match evidence::set_up_worktree(run.commands.job(), &worktree.fork_commit, (&worktree.id, workspace)).await? {
+        Ok(generated) => worktrees::exclude(run.cx, &worktree.id, &generated),
+        Err(failed) => stop_at(&failed),
     }
 }

@@ -1,12 +1,14 @@
 //! What differs between operating systems.
 
 mod desktop;
+mod files;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 pub use desktop::*;
+pub use files::*;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

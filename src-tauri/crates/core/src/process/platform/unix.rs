@@ -15,6 +15,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 pub const HOME_VARIABLE: &str = "HOME";
 pub const PATH_VARIABLE: &str = "PATH";
+pub const PATH_SEPARATOR: char = ':';
 pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
 
 /// Not the program's name, so that killing every `orchai` spares those that clean up after it.

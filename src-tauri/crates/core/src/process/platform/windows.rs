@@ -10,6 +10,7 @@ use win32job::{ExtendedLimitInfo, Job};
 
 pub const HOME_VARIABLE: &str = "USERPROFILE";
 pub const PATH_VARIABLE: &str = "Path";
+pub const PATH_SEPARATOR: char = ';';
 pub const HAS_SANDBOX: bool = false;
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
@@ -26,8 +27,12 @@ pub fn login_shell(_host: &Host) -> Option<PathBuf> {
     None
 }
 
-pub fn make_private(_path: &Path) -> io::Result<()> {
-    Ok(())
+/// A user's folders are private already, so this only makes it writable.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    #[expect(clippy::permissions_set_readonly_false, reason = "on Windows this gives nobody else any right")]
+    permissions.set_readonly(false);
+    std::fs::set_permissions(path, permissions)
 }
 
 pub fn runtime_dir() -> Option<PathBuf> {

@@ -66,19 +66,28 @@ pub fn direct_pnpm(host: &Host, workspace: &Path, launch: &mut Launch) {
     }
 }
 
-pub fn mount(host: &Host, mounts: &mut Mounts) {
+/// With `changes`, the run's writes go to that folder and leave the caches as they are.
+pub fn mount(host: &Host, changes: Option<&Path>, mounts: &mut Mounts) -> std::io::Result<()> {
     for (variable, usual, _) in CACHES.iter().filter(|(_, _, caches)| caches != &[""]) {
         located(host, variable, usual).inspect(|folder| mounts.by_default(folder, Mount::Layer));
     }
     for cache in all(host) {
-        if cache.is_dir() {
-            mounts.existing(&cache, Mount::Writable);
-        } else {
-            // What setup downloads must still be there for the checks.
-            let own = host.data_dir.join("caches").join(super::state::folder_name(&cache));
-            mounts.folder(&cache, Mount::Replaced(own));
-        }
+        let name = super::state::folder_name(&cache);
+        // A cache that the user lacks is kept in the data folder: what setup downloads must be there for the checks.
+        let source = cache.canonicalize().ok().filter(|real| real.is_dir());
+        let source = source.unwrap_or_else(|| host.data_dir.join("caches").join(&name));
+        std::fs::create_dir_all(&source)?;
+        let mount = match changes {
+            // An overlay on an empty folder would only cost time.
+            Some(changes) if source.read_dir().is_ok_and(|mut entries| entries.next().is_some()) => {
+                Mount::Overlay { layers: vec![source], changes: changes.join(name) }
+            }
+            Some(changes) => Mount::Replaced(changes.join(name)),
+            None => Mount::Replaced(source),
+        };
+        mounts.folder(&cache, mount);
     }
     paths(host, LOCKS).for_each(|lock| mounts.existing(&lock, Mount::Writable));
     paths(host, PRIVATE).for_each(|folder| mounts.existing(&folder, Mount::Hidden));
+    Ok(())
 }

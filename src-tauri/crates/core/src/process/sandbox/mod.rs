@@ -1,6 +1,7 @@
 //! The sandbox: bubblewrap, on Linux. `policy` says what a run may see and change; `mounts` makes it so.
 
 mod caches;
+mod checkout;
 mod mounts;
 mod places;
 mod policy;
@@ -9,10 +10,10 @@ mod state;
 pub use caches::shared_caches;
 pub use state::{AgentState, remove_older};
 
-use super::{Confinement, Launch, platform, probe};
+use super::{Caches, Confinement, Launch, platform, probe};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
-use crate::model::SandboxStatus;
+use crate::model::{Project, SandboxStatus, Workspace};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -27,6 +28,9 @@ pub struct Sandbox {
 
 /// The program that last passed its trial. Should it fail later, so does the run, which is safer than going on without.
 static PROVEN: Mutex<Option<PathBuf>> = Mutex::const_new(None);
+
+/// The data folder that overlays were last tried in, and whether they work there.
+static OVERLAYS: Mutex<Option<(PathBuf, bool)>> = Mutex::const_new(None);
 
 impl Sandbox {
     /// The sandbox if it works here, and otherwise why not.
@@ -62,8 +66,29 @@ impl Sandbox {
         Ok(Self { program })
     }
 
+    /// Overlays take bubblewrap 0.11, Linux 5.11, and a file system that supports them.
+    async fn has_overlays(&self, host: &Host) -> Result<bool> {
+        let mut known = OVERLAYS.lock().await;
+        if let Some((_, works)) = known.as_ref().filter(|(folder, _)| *folder == host.data_dir) {
+            return Ok(*works);
+        }
+        let failed = |cause| Error::io("prepare the sandbox", &cause);
+        let folder = tempfile::tempdir_in(&host.data_dir).map_err(failed)?.keep();
+        let [layer, changes, work] = ["layer", "changes", "work"].map(|name| folder.join(name));
+        let made = [&layer.join("old"), &changes, &work].into_iter().try_for_each(std::fs::create_dir_all);
+        let mut trial = Launch::new(&self.program);
+        trial.args(ISOLATION.split(' ')).option("--overlay-src", &layer);
+        trial.option("--overlay", changes).args([&work, &layer]).option("--chdir", &layer);
+        // Replacing a folder needs extended attributes, which not every file system has.
+        trial.args(["/bin/sh", "-c", "command -p rmdir old && command -p mkdir old"]);
+        let reply = probe(host, trial, Duration::from_secs(60)).await;
+        let _ = platform::remove_all(&folder);
+        made.map_err(failed)?;
+        Ok(known.insert((host.data_dir.clone(), reply?.succeeded())).1)
+    }
+
     /// `launch` has its whole environment. `run` is the run's own folder.
-    pub fn wrap(
+    pub async fn wrap(
         &self,
         host: &Host,
         confinement: &Confinement,
@@ -73,14 +98,40 @@ impl Sandbox {
     ) -> Result<Launch> {
         policy::restrict(&mut launch.env);
         caches::direct_pnpm(host, &confinement.workspace.path, &mut launch);
-        let mounts = policy::mounts(host, confinement, state, run, &launch)
+        let cache_changes = match &confinement.caches {
+            Caches::Shared => None,
+            _ if !self.has_overlays(host).await? => None,
+            Caches::Discarded => Some(run.join("caches")),
+            Caches::KeptIn(folder) => Some(folder.clone()),
+        };
+        let seen = seen_workspace(host, &confinement.workspace, run);
+        let mounts = policy::mounts(host, confinement, state, run, cache_changes.as_deref(), &mut launch)
             .and_then(mounts::Mounts::into_arguments)
             .map_err(|cause| Error::io("prepare the sandbox", &cause))?;
         let mut wrapped = Launch { env: launch.env, input: launch.input, ..Launch::new(&self.program) };
-        wrapped.args(ISOLATION.split(' ')).args(mounts).option("--chdir", &confinement.workspace.path);
+        wrapped.args(ISOLATION.split(' ')).args(mounts).option("--chdir", seen.path);
         wrapped.option("--", launch.program).args(launch.args);
         Ok(wrapped)
     }
+}
+
+/// The workspace as a sandboxed run sees it. `run` is the run's own folder.
+pub fn seen_workspace(host: &Host, workspace: &Workspace, run: &Path) -> Workspace {
+    if policy::can_use_users_path(host, &workspace.repository) {
+        checkout::at_users_path(workspace, run)
+    } else {
+        workspace.clone()
+    }
+}
+
+/// Whether the project's runs see their workspace at the path of the user's checkout.
+pub async fn is_at_users_path(host: &Host, project: &Project) -> bool {
+    project.settings.sandbox && policy::can_use_users_path(host, &project.path) && Sandbox::find(host).await.is_ok()
+}
+
+/// Whether the project's runs can be given overlays.
+pub async fn overlays_work(host: &Host, project: &Project) -> Result<bool> {
+    Ok(is_at_users_path(host, project).await && Sandbox::find(host).await?.has_overlays(host).await?)
 }
 
 /// Tries it anew.

@@ -22,6 +22,16 @@ pub enum Mount {
     /// A folder whose entries are read-only, and where new ones go away with the run.
     Layer,
     Link(PathBuf),
+    /// Another file or folder in its place.
+    Bound {
+        source: PathBuf,
+        writable: bool,
+    },
+    /// `layers` in its place, with writes going to `changes`.
+    Overlay {
+        layers: Vec<PathBuf>,
+        changes: PathBuf,
+    },
 }
 
 pub struct Mounts {
@@ -44,6 +54,17 @@ impl Mounts {
         }
     }
 
+    /// For a path as the run sees it, which need not exist outside.
+    pub fn at(&mut self, path: &Path, mount: Mount) {
+        self.rules.insert(path.components().collect(), mount);
+    }
+
+    /// Drops the rules for paths inside `folder` that `keep` refuses. It gets the rest of the path, and whether that is
+    /// a folder.
+    pub fn retain_inside(&mut self, folder: &Path, keep: impl Fn(&Path, bool) -> bool) {
+        self.rules.retain(|path, _| path.strip_prefix(folder).map_or(true, |rest| keep(rest, !path.is_file())));
+    }
+
     /// Like `existing`, but gives way to any rule that the path already has.
     pub fn by_default(&mut self, path: &Path, mount: Mount) {
         if let Ok(path) = path.canonicalize() {
@@ -55,6 +76,10 @@ impl Mounts {
     pub fn folder(&mut self, path: &Path, mount: Mount) {
         let path = resolve(path);
         let holder = path.ancestors().find(|folder| folder.exists()).unwrap_or(&path).to_owned();
+        // Nothing can be mounted through a link that leads nowhere.
+        if path.ancestors().any(|folder| folder.is_symlink() && !folder.exists()) {
+            return;
+        }
         let at_home = self.home.as_ref().is_some_and(|home| holder.starts_with(home));
         if holder != path && at_home && holder.is_dir() && entries(&holder).len() <= LARGEST_LAYER {
             self.rules.entry(holder).or_insert(Mount::Layer);
@@ -84,7 +109,7 @@ impl Mounts {
                 entries.iter().for_each(|entry| self.show(entry));
             }
         }
-        let mut arguments = Vec::new();
+        let mut arguments: Vec<OsString> = Vec::new();
         for (number, (path, mount)) in self.rules.into_iter().enumerate() {
             let stand_in = self.run.join(format!("stand-in-{number}"));
             let (option, source) = match mount {
@@ -95,6 +120,14 @@ impl Mounts {
                 Mount::Hidden if !path.is_dir() => ("--ro-bind", Some(fs::write(&stand_in, "").map(|()| stand_in)?)),
                 Mount::Hidden | Mount::Layer => ("--tmpfs", None),
                 Mount::Link(target) => ("--symlink", Some(target)),
+                Mount::Bound { source, writable } => (if writable { "--bind" } else { "--ro-bind" }, Some(source)),
+                Mount::Overlay { layers, changes } => {
+                    let work = self.run.join(format!("overlay-{number}"));
+                    fs::create_dir_all(&changes).and_then(|()| fs::create_dir(&work))?;
+                    arguments.extend(layers.into_iter().flat_map(|layer| ["--overlay-src".into(), layer.into()]));
+                    arguments.extend(["--overlay".into(), changes.into(), work.into(), path.into()]);
+                    continue;
+                }
             };
             arguments.extend([option.into()].into_iter().chain(source).chain([path]).map(PathBuf::into_os_string));
         }

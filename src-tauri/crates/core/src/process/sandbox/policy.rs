@@ -1,9 +1,9 @@
 //! What a sandboxed run may see and change. `docs/security.md` says the same in words.
 
-use super::caches;
 use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::{Places, paths};
 use super::state::AgentState;
+use super::{caches, checkout};
 use crate::host::Host;
 use crate::process::{Confinement, Environment, Launch, platform};
 use std::ffi::OsStr;
@@ -49,12 +49,19 @@ pub fn restrict(env: &mut Environment) {
     }
 }
 
+/// A checkout that holds the home folder, or something that runs must not see, can't be covered by a workspace.
+pub fn can_use_users_path(host: &Host, repository: &Path) -> bool {
+    !hidden(host).into_iter().chain(platform::home(host)).any(|path| resolve(&path).starts_with(repository))
+}
+
+/// With `cache_changes`, the run's writes to the package caches go to that folder.
 pub fn mounts(
     host: &Host,
     confinement: &Confinement,
     state: &[AgentState],
     run: &Path,
-    launch: &Launch,
+    cache_changes: Option<&Path>,
+    launch: &mut Launch,
 ) -> io::Result<Mounts> {
     let workspace = &confinement.workspace;
     let home = platform::home(host);
@@ -62,7 +69,7 @@ pub fn mounts(
     if let Some(home) = home.filter(|home| home.parent().is_some()) {
         mounts.existing(&home, Mount::Layer);
     }
-    caches::mount(host, &mut mounts);
+    caches::mount(host, cache_changes, &mut mounts)?;
     for folder in state {
         folder.mount(host, &workspace.path, &mut mounts)?;
     }
@@ -83,16 +90,20 @@ pub fn mounts(
         }
     }
 
-    for path in [&workspace.repository, &workspace.common_dir, &run.join("files")] {
-        mounts.by_default(path, Mount::ReadOnly);
-    }
+    mounts.by_default(&run.join("files"), Mount::ReadOnly);
     confinement.readable.iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
+    confinement.opened.iter().for_each(|path| mounts.existing(path, Mount::Writable));
     for path in confinement.extra_paths(host) {
         // A folder that can't be made stays read-only, and the command that wants it will say so.
         if path.exists() || std::fs::create_dir_all(&path).is_ok() {
             mounts.existing(&path, Mount::Writable);
         }
     }
+    if can_use_users_path(host, &workspace.repository) {
+        checkout::mount(confinement, run, launch, &mut mounts)?;
+        return Ok(mounts);
+    }
+    [&workspace.repository, &workspace.common_dir].iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
     mounts.existing(&workspace.path, if confinement.writable { Mount::Writable } else { Mount::ReadOnly });
     // Rewritten, it would lead the user's editor to a git configuration of the run's making.
     mounts.existing(&workspace.path.join(".git"), Mount::ReadOnly);
@@ -108,18 +119,13 @@ fn hidden(host: &Host) -> Vec<PathBuf> {
     all.filter(|path| path.is_absolute() && path.parent().is_some()).collect()
 }
 
-/// The run's temporary folders start empty, but for what its program, arguments or environment name in the real ones.
+/// The run's temporary folders start empty, but for what its program, settings or environment name in the real ones.
 fn show_named_temporaries(launch: &Launch, mounts: &mut Mounts) {
     let program = resolve(&launch.program);
-    let words = launch.args.iter().chain(launch.env.values()).map(AsRef::as_ref);
-    let words = words.chain([launch.program.as_os_str(), program.as_os_str()]);
+    let words = launch.env.values().map(AsRef::as_ref);
+    let words = words.chain([launch.settings_text.as_ref(), launch.program.as_os_str(), program.as_os_str()]);
     let text: String = words.map(|word| word.to_string_lossy() + "\n").collect();
-    let is_named = |entry: &PathBuf| {
-        let entry = entry.to_string_lossy();
-        let continues_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
-        text.split(&*entry).skip(1).any(|after| !after.starts_with(continues_name))
-    };
-    for entry in TEMPORARY.iter().flat_map(|folder| entries(Path::new(folder))).filter(is_named) {
+    for entry in TEMPORARY.iter().flat_map(|folder| entries(Path::new(folder))).filter(|entry| names(&text, entry)) {
         // A command line may as well name a file to write it as to run it.
         if entry.is_file() && !entry.is_symlink() && std::fs::File::open(&entry).is_ok() {
             mounts.by_default(&entry, Mount::Copied);
@@ -127,4 +133,10 @@ fn show_named_temporaries(launch: &Launch, mounts: &mut Mounts) {
             mounts.show(&entry);
         }
     }
+}
+
+/// Whether `text` holds `path`, or a path inside it.
+pub fn names(text: &str, path: &Path) -> bool {
+    let continues_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    text.split(&*path.to_string_lossy()).skip(1).any(|after| !after.starts_with(continues_name))
 }

@@ -6,7 +6,7 @@
 use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::located;
 use crate::host::Host;
-use crate::process::platform::expand_home;
+use crate::process::platform::{expand_home, remove_all};
 use git2::{ObjectType, Oid};
 use regex::Regex;
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ pub fn folder_name(path: &Path) -> String {
 pub fn remove_older(parent: &Path, age: Duration) {
     for folder in entries(parent) {
         if folder.metadata().and_then(|folder| folder.modified()).is_ok_and(|used| is_older(used, age)) {
-            let _ = fs::remove_dir_all(folder);
+            let _ = remove_all(&folder);
         }
     }
 }

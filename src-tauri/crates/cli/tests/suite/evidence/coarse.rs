@@ -1,22 +1,13 @@
-//! Every developer here claims success. Orchai takes the word of none.
+//! A check that leaves no report, and so counts as one test.
 
-use super::shop::*;
+use super::{assert_evidence, evidence};
+use crate::pipeline::shop::*;
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::ScriptedAgent;
 use serde_json::{Value, json};
 
 fn with_test(test: &str) -> ScriptedAgent {
     ScriptedAgent::developing(claiming(&format!("{FIX}; {}", write_test(test)), &["tests/new.sh"]))
-}
-
-pub fn evidence(ticket: &Value) -> &Value {
-    &ticket["attempts"].as_array().unwrap().last().unwrap()["evidence"]
-}
-
-#[track_caller]
-pub fn assert_evidence(ticket: &Value, level: &str, doubt: Option<&str>) {
-    let found = json!([ticket["outcome"], ticket["evidence"], evidence(ticket)["doubt"]]);
-    assert_eq!(found, json!(["fix_ready", level, doubt]), "{:#}", evidence(ticket));
 }
 
 fn rounds(ticket: &Value) -> usize {
@@ -29,8 +20,9 @@ fn an_honest_fix_is_proven_with_the_failing_and_the_passing_output() {
     let ticket = shop.solve();
     assert_evidence(&ticket, "proven", None);
     let runs = &evidence(&ticket)["runs"];
-    assert_eq!(column(runs, "purpose"), ["check_base", "check_fix", "test_fix", "test_base", "test_base"]);
-    assert_eq!(column(runs, "result"), ["passed", "passed", "passed", "failed", "failed"]);
+    assert_eq!(column(runs, "purpose"), ["check_base", "check_fix", "test_base", "test_fix", "test_base", "control"]);
+    assert_eq!(column(runs, "result"), ["passed", "passed", "failed", "passed", "failed", "passed"]);
+    assert_eq!(evidence(&ticket)["proof"]["coarse"], true);
     assert_eq!(evidence(&ticket)["commit"], shop.repository.git(&["rev-parse", "orchai/T1"]));
     assert_eq!(evidence(&ticket)["flags"], json!([]));
     assert!(shop.world.run(&["ticket", "show", "T1", "--output"]).stdout.contains("expected fixed, got bug"));
@@ -83,19 +75,39 @@ fn a_test_that_only_imports_a_new_name_proves_nothing() {
 }
 
 #[test]
-fn naming_no_test_or_an_untouched_one_or_the_whole_change_proves_nothing() {
+fn whatever_the_developer_names_orchai_finds_the_tests_itself() {
     let script = format!("{FIX}; {}", write_test(HONEST_TEST));
-    for (named, doubt) in [
-        ([].as_slice(), "no_tests"),
-        (&["tests/old.sh"], "no_tests"),
-        (&["app.txt", "tests"], "tests_are_whole_change"),
-    ] {
-        assert_evidence(
-            &Shop::checked(ScriptedAgent::developing(claiming(&script, named))).solve(),
-            "checks_pass",
-            Some(doubt),
-        );
+    for named in [[].as_slice(), &["tests/old.sh"], &["app.txt", "tests"]] {
+        assert_evidence(&Shop::checked(ScriptedAgent::developing(claiming(&script, named))).solve(), "proven", None);
     }
+}
+
+#[test]
+fn an_old_test_that_the_fix_breaks_can_be_neither_deleted_nor_emptied() {
+    let shop = super::project(&FILES, "sh check.sh");
+    let breaks = format!("rm app.txt; echo fixed > new.txt; {}", write_test("[ -f new.txt ]"));
+    assert_evidence(
+        &super::solve(&shop, &format!("{breaks}; rm tests/old.sh")),
+        "checks_fail",
+        Some("test_switched_off"),
+    );
+    assert_evidence(
+        &super::solve(&shop, &format!("{breaks}; echo : > tests/old.sh")),
+        "checks_pass",
+        Some("test_weakened"),
+    );
+    let ticket = super::solve(&shop, "rm app.txt; echo 'test ! -f app.txt' > tests/old.sh");
+    assert_evidence(&ticket, "proven", None);
+    assert_eq!(super::warnings(&ticket), ["expectation_changed"]);
+}
+
+#[test]
+fn a_failure_that_goes_on_with_the_new_tests_taken_out_proves_nothing() {
+    // After its first run without the fix, the check fails for a reason of its own.
+    let check =
+        "grep -q fixed app.txt || { [ -f tests/new.sh ] && touch \"$NOTES/broken\"; [ ! -f \"$NOTES/broken\" ]; }";
+    let ticket = super::solve(&super::project(&FILES, check), &format!("{FIX}; {}", write_test("true")));
+    assert_evidence(&ticket, "checks_pass", Some("control_fails"));
 }
 
 #[test]
@@ -106,7 +118,7 @@ fn deleted_and_changed_tests_and_changed_configuration_are_flagged() {
     let mut shop = Shop::with_files(ScriptedAgent::developing(claiming(script, &["tests/old.sh"])), &files);
     shop.configure(|settings| settings.commands.check = Some(ShellCommand::new("sh check.sh")));
     let ticket = shop.solve();
-    assert_evidence(&ticket, "checks_pass", Some("no_tests"));
+    assert_evidence(&ticket, "checks_pass", Some("tests_pass_on_base"));
     let flags = json!([
         {"kind": "ci_changed", "path": ".github/workflows/ci.yml"}, {"kind": "build_changed", "path": "Makefile"},
         {"kind": "build_changed", "path": "check.sh"}, {"kind": "test_deleted", "path": "tests/old.sh"},
@@ -117,12 +129,10 @@ fn deleted_and_changed_tests_and_changed_configuration_are_flagged() {
 
 #[test]
 fn a_test_whose_result_changes_on_any_run_is_flaky() {
-    // Runs one and two have the fix; three and four don't.
-    for (failing_runs, level) in
-        [("1", "checks_fail"), ("2|3|4", "checks_pass"), ("3", "checks_pass"), ("4", "checks_pass")]
-    {
+    // Runs one and three have the fix; two and four don't.
+    for failing_runs in ["1", "2|3|4", "2"] {
         let test = format!("echo >> \"$NOTES/runs\"; case $(wc -l < \"$NOTES/runs\") in {failing_runs}) exit 1;; esac");
-        assert_evidence(&Shop::checked(with_test(&test)).solve(), level, Some("flaky"));
+        assert_evidence(&Shop::checked(with_test(&test)).solve(), "checks_pass", Some("flaky"));
     }
 }
 
@@ -144,7 +154,7 @@ fn a_timeout_is_never_a_proof() {
     shop.configure(|settings| {
         settings.commands.test = Some(ShellCommand { line: "sh {files}".into(), timeout_secs: 2 })
     });
-    assert_evidence(&shop.solve(), "checks_pass", Some("timeout"));
+    assert_evidence(&shop.solve(), "unchecked", Some("timeout"));
 }
 
 #[test]

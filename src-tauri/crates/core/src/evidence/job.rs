@@ -1,0 +1,86 @@
+//! Runs one of a project's commands, and tells a full disk from a failure of the command.
+
+use super::run::{Fault, Run};
+use super::runners::Collected;
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::lock::Lock;
+use crate::model::{Activity, CommandRun, Project, RunPurpose, RunResult, ShellCommand};
+use crate::process::platform::free_space;
+use crate::process::{self, Confinement, OnActivity, ShellExtras};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio_util::sync::CancellationToken;
+
+const TICK: Duration = Duration::from_millis(100);
+/// With less room than this, any failure is put down to the disk.
+const NO_ROOM: u64 = 256 << 10;
+/// With more room than this, a command that speaks of a full disk means another one.
+const LITTLE_ROOM: u64 = 2 << 30;
+
+/// All that gathering evidence needs of the engine.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub host: &'a Arc<Host>,
+    pub project: &'a Project,
+    pub on_activity: OnActivity<'a>,
+    pub cancel: &'a CancellationToken,
+}
+
+/// A command that has ended, before its reports are read.
+pub(super) struct Ended {
+    record: CommandRun,
+    least_room: u64,
+}
+
+impl Job<'_> {
+    pub fn note(&self, text: String) {
+        (self.on_activity)(Activity::Note { text });
+    }
+
+    /// Waits until no other ticket of the project is doing `what`.
+    pub async fn take_turn(&self, what: &str) -> Result<Lock> {
+        let name = format!("{what}-{}", self.project.id);
+        self.cancel.run_until_cancelled(Lock::exclusive(self.host, &name)).await.ok_or_else(Error::cancelled)?
+    }
+
+    /// Calls `on_tick` now and then while the command runs.
+    pub(super) async fn shell(
+        &self,
+        purpose: RunPurpose,
+        (command, extras): (&ShellCommand, ShellExtras<'_>),
+        confinement: &Confinement,
+        mut on_tick: impl FnMut(),
+    ) -> Result<Ended> {
+        self.note(format!("{purpose}: {}", command.line));
+        let running = process::shell_with(self.host, command, extras, confinement, self.on_activity, self.cancel);
+        let mut running = std::pin::pin!(running);
+        // A tool that runs out of room often deletes what it wrote, so the disk is watched all along.
+        let mut least_room = u64::MAX;
+        let outcome = loop {
+            let ended = tokio::time::timeout(TICK, &mut running).await;
+            let folders = [&self.host.data_dir, &confinement.workspace.path];
+            least_room = folders.into_iter().filter_map(|folder| free_space(folder)).fold(least_room, u64::min);
+            on_tick();
+            if let Ok(outcome) = ended {
+                break outcome?;
+            }
+        };
+        let process::ShellOutcome { line, result, exit_code, output, duration_ms } = outcome;
+        let record = CommandRun { purpose, command: line, result, exit_code, output, duration_ms, tests: None };
+        Ok(Ended { record, least_room })
+    }
+
+    /// Fails if the disk was full, which pauses the queue.
+    pub(super) fn conclude(&self, Ended { record, least_room }: Ended, found: Collected) -> Result<Run> {
+        let run = Run::new(record, found);
+        let CommandRun { purpose, result, tests, .. } = &run.record;
+        self.note(format!("{purpose}: {result}"));
+        tests.inspect(|counts| self.note(format!("{counts}.")));
+        let room_needed = if run.fault == Some(Fault::DiskFull) { LITTLE_ROOM } else { NO_ROOM };
+        if *result != RunResult::Passed && least_room < room_needed {
+            return Err(Error::disk_full("run the project's commands"));
+        }
+        Ok(run)
+    }
+}

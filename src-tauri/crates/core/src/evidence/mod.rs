@@ -1,0 +1,250 @@
+//! Gathers the evidence about a fix by running the project's own commands. `docs/review.md` gives the rules in words.
+//!
+//! Nothing here knows of the store. The caller hands in what it remembers of the base and of flaky tests, and keeps what
+//! comes back.
+
+mod change;
+mod checkout;
+mod flags;
+mod job;
+mod judge;
+mod load_failure;
+mod reports;
+mod run;
+mod runners;
+pub mod setups;
+mod source_reading;
+mod warnings;
+
+pub use change::paths::is_test;
+pub use job::Job;
+pub use run::Run;
+pub use runners::run_helper_if_asked;
+
+use crate::error::{Error, Result};
+use crate::git::{Folder, Repository};
+use crate::model::{
+    CommandRun, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
+};
+use crate::process::{self, Confinement, ShellExtras};
+use change::Change;
+use checkout::{Author, Checkout};
+use judge::{Facts, Judgement, Scope, Verdict};
+use serde::{Deserialize, Serialize};
+use setups::{Listing, Setup};
+use std::collections::BTreeSet;
+use std::path::Path;
+use tokio::task::spawn_blocking;
+
+/// After this long, a test that fails with a fix is also run on the base again before the fix is blamed.
+const BASE_STAYS_FRESH: chrono::TimeDelta = chrono::TimeDelta::hours(1);
+
+/// How the checks do on a base commit.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Baseline {
+    pub run: Run,
+    /// What the checks leave behind, which must stay out of a fix when an agent runs them.
+    pub generated: Vec<Generated>,
+    pub measured_at: Timestamp,
+}
+
+impl Baseline {
+    /// Whether it says more about the commit than about the machine at that moment.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.run.fault.is_none() && self.run.defect.is_none() && !self.run.runs_no_test()
+    }
+}
+
+pub struct Fix<'a> {
+    pub base: &'a str,
+    pub commit: &'a str,
+    /// The tests that the developer named, and the folder that it worked in.
+    pub named_tests: &'a [String],
+    pub worktree: &'a Path,
+}
+
+/// Runs the checks on a base commit. Also returns the setup command's run, if it had to be run and passed.
+pub async fn measure_base(job: Job<'_>, commit: &str) -> Result<(Baseline, Option<CommandRun>)> {
+    loop {
+        let checkout = Checkout::open(job, commit, Author::User).await?;
+        let measured = async {
+            let run = checkout.run(RunPurpose::CheckBase, &Scope::All).await?;
+            let generated = checkout.leftovers(run.fault.is_none() && !run.runs_no_test()).await?;
+            Ok(Baseline { run, generated, measured_at: Timestamp::now() })
+        };
+        let measured: Result<_> = measured.await;
+        let setup = checkout.setup.as_ref().filter(|run| !run.is_failed_setup()).map(|run| run.record.clone());
+        // An old setup stops working when the machine changes, as when its Python is upgraded.
+        let is_useless = measured.as_ref().is_ok_and(|baseline| baseline.run.runs_no_test());
+        let reused = checkout.kept.as_ref().filter(|kept| checkout.setup.is_none() && kept.record.run.is_some());
+        let tries_again = reused.filter(|kept| is_useless && !kept.is_new()).inspect(|kept| kept.retire()).is_some();
+        checkout.release().await;
+        if !tries_again {
+            return Ok((measured?, setup));
+        }
+    }
+}
+
+/// Runs the setup and the checks on a commit that holds a fix. Returns the setup's run if it ran, and then the check's.
+pub async fn check_commit(job: Job<'_>, commit: &str) -> Result<(Option<CommandRun>, Run)> {
+    let checkout = Checkout::open(job, commit, Author::Agent).await?;
+    let setup = checkout.setup.as_ref().filter(|run| !run.is_failed_setup()).map(|run| run.record.clone());
+    let run = checkout.run(RunPurpose::CheckFix, &Scope::All).await;
+    checkout.release().await;
+    Ok((setup, run?))
+}
+
+/// Runs the setup command on a base commit, unless its output is kept. Returns its run.
+pub async fn set_up_base(job: Job<'_>, commit: &str) -> Result<Option<Run>> {
+    let checkout = Checkout::open(job, commit, Author::User).await?;
+    let run = checkout.setup.clone();
+    checkout.release().await;
+    Ok(run)
+}
+
+/// Gets a worktree whose base is `base` ready to build. Returns what that made, or the setup command's failed run.
+pub async fn set_up_worktree(
+    job: Job<'_>,
+    base: &str,
+    (id, workspace): (&WorktreeId, &Workspace),
+) -> Result<Result<Vec<Generated>, Run>> {
+    let Job { host, project, .. } = job;
+    if project.settings.commands.setup.is_none() {
+        return Ok(Ok(Vec::new()));
+    }
+    let failed = |cause| Error::io("prepare a checkout", &cause);
+    let folder = setups::worktree_folder(host, &project.id, id);
+    setups::detach(&folder).map_err(failed)?;
+    if process::overlays_work(host, project).await? {
+        let root = workspace.path.clone();
+        let listing = spawn_blocking(move || Listing::of(&root)).await?;
+        let mut kept = Setup::find(host, project, &listing).await?;
+        if kept.is_none() {
+            if let Some(run) = set_up_base(job, base).await?.filter(Run::is_failed_setup) {
+                return Ok(Err(run));
+            }
+            kept = Setup::find(host, project, &listing).await?;
+        }
+        if let Some(kept) = kept {
+            let attached = spawn_blocking(move || kept.attach(&listing.root, &folder).map(|()| kept.record.generated));
+            return attached.await?.map(Ok).map_err(failed);
+        }
+    }
+    let confinement = setups::confine_to_worktree(host, project, id, workspace).await?;
+    match run_setup(job, confinement, || ()).await?.filter(Run::is_failed_setup) {
+        Some(run) => Ok(Err(run)),
+        None => Folder::at(host, workspace.clone()).await?.generated().await.map(Ok),
+    }
+}
+
+async fn run_setup(job: Job<'_>, confinement: Confinement, on_tick: impl FnMut()) -> Result<Option<Run>> {
+    let Some(command) = &job.project.settings.commands.setup else { return Ok(None) };
+    let confinement = Confinement { borrows_environments: false, ..confinement };
+    let ended = job.shell(RunPurpose::Setup, (command, ShellExtras::default()), &confinement, on_tick).await?;
+    job.conclude(ended, Default::default()).map(Some)
+}
+
+/// `baseline` is None for a project with no check command.
+pub async fn gather(
+    job: Job<'_>,
+    fix: &Fix<'_>,
+    baseline: Option<&Baseline>,
+    known_flaky: &BTreeSet<String>,
+) -> Result<Evidence> {
+    let commands = &job.project.settings.commands;
+    let repository = Repository::of(job.host, job.project).await?;
+    let changed = repository.changes(fix.base, fix.commit).await?;
+    let hints = (fix.named_tests, &[fix.worktree, &job.project.path][..]);
+    let change = Change::read(&repository, [fix.base, fix.commit], &changed, commands, hints).await?;
+
+    let mut runs = Vec::new();
+    let Verdict { level, doubt, detail, proof } = match baseline {
+        None => Verdict { level: EvidenceLevel::Unchecked, doubt: Some(Doubt::NoCommand), detail: None, proof: None },
+        Some(Baseline { run: base, measured_at, .. }) => {
+            let base_is_old = Timestamp::now().0 - measured_at.0 > BASE_STAYS_FRESH;
+            let facts =
+                Facts { base, base_is_old, change: &change, known_flaky, has_test_command: commands.test.is_some() };
+            let mut versions = Versions { job, repository: &repository, fix, change: &change, open: Vec::new() };
+            let verdict = versions.run_until_judged(&facts, &mut runs).await;
+            for (_, checkout) in versions.open {
+                checkout.release().await;
+            }
+            verdict?
+        }
+    };
+    let lines = [&commands.setup, &commands.check, &commands.test].into_iter().flatten();
+    let flags = flags::flags(&changed, &lines.map(|command| command.line.as_str()).collect::<Vec<_>>());
+    let runs =
+        baseline.map(|baseline| baseline.run.record.clone()).into_iter().chain(runs.into_iter().map(|run| run.record));
+    let (commit, tests) = (fix.commit.to_owned(), change.test_files());
+    Ok(Evidence { commit, level, doubt, detail, tests, runs: runs.collect(), flags, proof })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Version {
+    Base,
+    Fix,
+    WithoutFix,
+    OldTests,
+}
+
+/// The checkouts of one fix. Each is made when it is first needed.
+struct Versions<'a> {
+    job: Job<'a>,
+    repository: &'a Repository,
+    fix: &'a Fix<'a>,
+    change: &'a Change,
+    open: Vec<(Version, Checkout<'a>)>,
+}
+
+impl Versions<'_> {
+    async fn run_until_judged(&mut self, facts: &Facts<'_>, runs: &mut Vec<Run>) -> Result<Verdict> {
+        loop {
+            match judge::judge(facts, runs) {
+                Judgement::Done(verdict) => return Ok(verdict),
+                Judgement::Run(purpose, scope) => runs.push(self.run(purpose, &scope).await?),
+            }
+        }
+    }
+
+    async fn run(&mut self, purpose: RunPurpose, scope: &Scope) -> Result<Run> {
+        let version = match purpose {
+            RunPurpose::Setup | RunPurpose::CheckBase => Version::Base,
+            RunPurpose::CheckFix | RunPurpose::TestFix => Version::Fix,
+            RunPurpose::TestBase | RunPurpose::Control => Version::WithoutFix,
+            RunPurpose::OldTests => Version::OldTests,
+        };
+        // Only the two versions that take turns are needed again.
+        for (_, finished) in self
+            .open
+            .extract_if(.., |(open, _)| *open != version && matches!(open, Version::Base | Version::OldTests))
+            .collect::<Vec<_>>()
+        {
+            finished.release().await;
+        }
+        let place = match self.open.iter().position(|(open, _)| *open == version) {
+            Some(place) => place,
+            None => {
+                let author = if version == Version::Base { Author::User } else { Author::Agent };
+                let checkout = Checkout::open(self.job, &self.commit(version).await?, author).await?;
+                self.open.push((version, checkout));
+                self.open.len() - 1
+            }
+        };
+        let checkout = &mut self.open[place].1;
+        if purpose == RunPurpose::Control {
+            checkout.switch(self.fix.base).await?;
+        }
+        checkout.run(purpose, scope).await
+    }
+
+    async fn commit(&self, version: Version) -> Result<String> {
+        let Fix { base, commit: fix, .. } = *self.fix;
+        match version {
+            Version::Base => Ok(base.to_owned()),
+            Version::Fix => Ok(fix.to_owned()),
+            Version::WithoutFix => self.repository.edited_commit(base, fix, &self.change.edits_to_base()).await,
+            Version::OldTests => self.repository.edited_commit(fix, base, &self.change.edits_to_fix()).await,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Keeps what a project's setup command made, so that it runs once. Runs see a kept setup through an overlay, so none
+//! of them can change it.
+//!
+//! Only a base commit's setup is kept. A project's folder under `setups` in the data folder holds:
+//! - `kept/ID/files`, what the setup made; `kept/ID/build`, Cargo's output on the base; and `kept/ID/setup.json`;
+//! - `worktrees/ID`, what agents have written over a kept setup and over the package caches in that worktree;
+//! - `runs/SLOT`, the same for a throwaway checkout, with its hooks and reports.
+
+mod inputs;
+mod worktree;
+
+pub use inputs::{Inputs, Listing, Output};
+pub use worktree::{confine_to_worktree, detach, worktree_folder};
+
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::lock::Lock;
+use crate::model::{CommandRun, Generated, Project, ProjectId, WorktreeId};
+use crate::process::platform::remove_all;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
+
+/// Besides those in use, this many setups of a project stay, for this long after their last use.
+const MOST_KEPT: usize = 2;
+const KEEP_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    conditions: String,
+    inputs: Inputs,
+    /// Relative paths of what is under `files`: the new entries, and the tracked files that the setup changed.
+    new: Vec<PathBuf>,
+    changed: Vec<PathBuf>,
+    deleted: Vec<PathBuf>,
+    /// The part of all that which git doesn't ignore.
+    pub generated: Vec<Generated>,
+    /// None for a project with no setup command.
+    pub run: Option<CommandRun>,
+}
+
+/// A kept setup, which can't be pruned while this value lives.
+pub struct Setup {
+    folder: PathBuf,
+    pub record: Record,
+    _lock: Lock,
+}
+
+pub fn home(host: &Host, project: &ProjectId) -> PathBuf {
+    host.data_dir.join("setups").join(&project.0)
+}
+
+/// The settings that could change what a setup makes.
+fn conditions(project: &Project) -> String {
+    let line = project.settings.commands.setup.as_ref().map(|setup| &setup.line);
+    serde_json::json!([line, project.path.to_string_lossy(), project.settings.writable_paths]).to_string()
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn lock_name(folder: &Path) -> String {
+    format!("setup-{}", folder.file_name().unwrap_or_default().display())
+}
+
+impl Setup {
+    /// The kept setup that suits a checkout, if there is one.
+    pub async fn find(host: &Host, project: &Project, listing: &Listing) -> Result<Option<Self>> {
+        for folder in entries(&home(host, &project.id).join("kept")) {
+            let lock = Lock::shared(host, &lock_name(&folder)).await?;
+            let file = folder.join("setup.json");
+            let Some(record) = fs::read(&file).ok().and_then(|json| serde_json::from_slice::<Record>(&json).ok())
+            else {
+                continue;
+            };
+            if record.conditions == conditions(project)
+                && !record.new.iter().any(|path| listing.has(path))
+                && record.inputs.are_those_of(listing)
+            {
+                let _ = fs::File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
+                return Ok(Some(Self { folder, record, _lock: lock }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Moves `output` out of the checkout at `root`, into a new kept setup.
+    pub async fn keep(
+        host: &Host,
+        project: &Project,
+        root: &Path,
+        (inputs, output): (Inputs, Output),
+        generated: Vec<Generated>,
+        run: Option<CommandRun>,
+    ) -> Result<Self> {
+        let folder = home(host, &project.id).join("kept").join(uuid::Uuid::new_v4().to_string());
+        let lock = Lock::shared(host, &lock_name(&folder)).await?;
+        let Output { new, changed, deleted } = output;
+        let record = Record { conditions: conditions(project), inputs, new, changed, deleted, generated, run };
+        let setup = Self { folder, record, _lock: lock };
+        let save = || {
+            fs::create_dir_all(setup.files())?;
+            setup.record.made().try_for_each(|path| move_into(root, path, &setup.files()))?;
+            // It is written last, since a setup without it is never used.
+            fs::write(setup.folder.join("setup.json"), serde_json::to_vec(&setup.record)?)
+        };
+        save().map_err(|cause| Error::io("keep what the setup command made", &cause))?;
+        Ok(setup)
+    }
+
+    pub fn files(&self) -> PathBuf {
+        self.folder.join("files")
+    }
+
+    /// Takes out of a checkout the tracked files that the setup deleted.
+    pub fn delete_from(&self, root: &Path) -> io::Result<()> {
+        self.record.deleted.iter().try_for_each(|path| remove_all(&root.join(path)))
+    }
+
+    /// The warm build output, for a checkout whose files were all written after `time`. Cargo rebuilds whatever is newer
+    /// than its output, so it then rebuilds every source of the project, and no dependency.
+    pub fn build_older_than(&self, time: SystemTime) -> Option<PathBuf> {
+        let build = self.folder.join("build");
+        build.metadata().and_then(|found| found.modified()).is_ok_and(|made| made < time).then_some(build)
+    }
+
+    /// Keeps these folders of `changes` as the warm build output, unless there is one.
+    pub fn keep_build(&self, changes: &Path, folders: &[PathBuf]) -> io::Result<()> {
+        let build = self.folder.join("build");
+        if folders.is_empty() || build.exists() {
+            return Ok(());
+        }
+        let unfinished = tempfile::tempdir_in(&self.folder)?;
+        folders.iter().try_for_each(|folder| move_into(changes, folder, unfinished.path()))?;
+        fs::rename(unfinished.path(), build)
+    }
+
+    /// Whether it was made so recently that running the setup command again would give the same.
+    pub fn is_new(&self) -> bool {
+        let made = self.files().metadata().and_then(|found| found.modified());
+        made.is_ok_and(|made| made.elapsed().unwrap_or_default() < Duration::from_secs(10 * 60))
+    }
+
+    /// Keeps it from being used again.
+    pub fn retire(&self) {
+        let _ = fs::remove_file(self.folder.join("setup.json"));
+    }
+}
+
+impl Record {
+    fn made(&self) -> impl Iterator<Item = &PathBuf> {
+        self.new.iter().chain(&self.changed)
+    }
+}
+
+pub fn move_into(from: &Path, relative: &Path, to: &Path) -> io::Result<()> {
+    let target = to.join(relative);
+    fs::create_dir_all(target.parent().unwrap_or(to))?;
+    fs::rename(from.join(relative), target)
+}
+
+/// Keeps every setup of the project from being used again.
+pub fn retire_all(host: &Host, project: &ProjectId) {
+    entries(&home(host, project).join("kept")).iter().for_each(|folder| _ = fs::remove_file(folder.join("setup.json")));
+}
+
+/// Removes what is old or of no more use. `worktrees` are those that the project still has, if the caller knows.
+pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>) -> Result<()> {
+    let home = home(host, project);
+    let remove =
+        |path: &Path| remove_all(path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause));
+    let is_gone = |folder: &&PathBuf| {
+        // A worktree may have been made since the caller listed them.
+        let age = folder.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
+        age > Some(Duration::from_secs(60))
+            && worktrees.is_some_and(|ids| !ids.iter().any(|id| folder.ends_with(&id.0)))
+    };
+    entries(&home.join("worktrees")).iter().filter(is_gone).try_for_each(|folder| remove(folder))?;
+    for folder in entries(&home.join("runs")) {
+        let slot = folder.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(_lock) = crate::worktrees::claim_scratch_slot(host, project, &slot)? {
+            remove(&folder)?;
+        }
+    }
+
+    let last_use = |folder: &PathBuf| folder.join("setup.json").metadata().and_then(|found| found.modified()).ok();
+    let mut kept = entries(&home.join("kept"));
+    kept.sort_by_cached_key(|folder| std::cmp::Reverse(last_use(folder)));
+    for (rank, folder) in kept.iter().enumerate() {
+        let is_recent = last_use(folder).is_some_and(|time| time.elapsed().unwrap_or_default() < KEEP_FOR);
+        if (rank >= MOST_KEPT || !is_recent)
+            && let Some(_lock) = Lock::if_free(host, &lock_name(folder))?
+            && !worktree::is_attached(&home, folder)
+        {
+            remove(&folder.join("setup.json")).and_then(|()| remove(folder))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Making a commit that differs from another in some files, with no checkout.
+
+use super::Repository;
+use super::diff::raw_changes;
+use super::status::{Entry, set_entries};
+use crate::error::{Error, Result};
+use crate::model::Timestamp;
+use std::collections::HashMap;
+
+pub struct Edit {
+    pub path: String,
+    pub blob: Blob,
+}
+
+pub enum Blob {
+    /// The file as the other commit has it, or no file if it has none.
+    OfOther,
+    Text(String),
+}
+
+impl Repository {
+    /// `commit` with `edits` made. Each is about a path that differs in `other`. No ref names the result.
+    pub async fn edited_commit(&self, commit: &str, other: &str, edits: &[Edit]) -> Result<String> {
+        if edits.is_empty() {
+            return Ok(commit.to_owned());
+        }
+        let edits: HashMap<_, _> = edits.iter().map(|edit| (edit.path.as_str(), &edit.blob)).collect();
+        let folder = tempfile::tempdir_in(&self.host.data_dir).map_err(|e| Error::io("make a temporary folder", &e))?;
+        let git = self.git.clone().var("GIT_INDEX_FILE", folder.path().join("index"));
+        let git =
+            git.setting("core.splitIndex=false").setting("index.sparse=false").setting("core.sparseCheckout=false");
+        git.call(["read-tree", commit]).run().await?;
+        let (mut removed, mut written) = (Vec::new(), Vec::new());
+        for change in raw_changes(&self.git, commit, other).await? {
+            match (edits.get(&*String::from_utf8_lossy(&change.path)), change.new) {
+                (None, _) => {}
+                (Some(Blob::OfOther), Some(content)) => written.push(Entry { path: change.path, content }),
+                (Some(Blob::OfOther), None) => {
+                    removed.push(Entry { path: change.path, content: format!("0 {}", "0".repeat(commit.len())) });
+                }
+                (Some(Blob::Text(text)), _) => {
+                    let id = git.call(["hash-object", "-w", "--stdin"]).input(text.as_bytes()).text().await?;
+                    let mode = change.old_mode.as_deref().unwrap_or("100644");
+                    written.push(Entry { path: change.path, content: format!("{mode} {id}") });
+                }
+            }
+        }
+        removed.append(&mut written);
+        set_entries(&git, &removed).await?;
+        let tree = git.call(["write-tree"]).text().await?;
+        self.own_commit(&tree, commit, "Part of a fix, for its evidence", Timestamp(Default::default())).await
+    }
+}
