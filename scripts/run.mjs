@@ -37,3 +37,14 @@ export function outputOf(program, args) {
   const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
   return status === 0 ? stdout : null;
 }
+
+/**
+ * Writes `text` to a child process and closes its input. The child may have exited without reading it, which is no
+ * failure in itself: its exit code tells.
+ */
+export function endInput(child, text = "") {
+  child.stdin.on("error", (error) => {
+    if (!["EPIPE", "EOF", "ECONNRESET", "ENOTCONN"].includes(error.code)) throw error;
+  });
+  return new Promise((resolve) => child.stdin.end(text, resolve));
+}

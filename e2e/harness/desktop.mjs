@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { quote } from "shlex";
 import { throwawayFolder } from "../../scripts/demo/stage.mjs";
+import { endInput } from "../../scripts/run.mjs";
 import { waitFor } from "./wait.mjs";
 
 /** It starts no service by itself, so nothing runs on it that the test did not start. */
@@ -66,7 +67,7 @@ export class Desktop {
     writeFileSync(dunstrc, `[global]\nmarkup = full\n[stay]\nsummary = *\ntimeout = 0\nscript = ${recorder}\n`);
     await this.launch("dunst", ["-config", dunstrc]);
     const keyring = await this.launch("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"]);
-    await once(keyring.stdin.end("test"), "finish");
+    await endInput(keyring, "test");
     for (const name of ["org.freedesktop.Notifications", "org.freedesktop.secrets"]) {
       this.run("gdbus", ["wait", "--session", "--timeout", "120", name]);
     }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { quote } from "shlex";
-import { root } from "../run.mjs";
+import { endInput, root } from "../run.mjs";
 import { built } from "../setup.mjs";
 import { parts, printing } from "./architect-case.mjs";
 import { bystanders, cases } from "./cases.mjs";
@@ -41,7 +41,7 @@ export function sampleRepository(path) {
 /** Runs the `orchai` command, which must succeed, and returns what it prints with --json. */
 export async function orchai(env, args, input = "") {
   const running = promisify(execFile)(built("orchai"), ["--json", ...args], { env, maxBuffer: 2 ** 28 });
-  running.child.stdin.end(input);
+  endInput(running.child, input);
   return JSON.parse((await running).stdout);
 }
 
@@ -57,7 +57,7 @@ export async function stageDemo({ folder, env, tuleap, pace = 1000 }) {
   await orchai(env, [
     ...["project", "add", repository, "--name", "Demo: Billing"],
     ...["--agent", `${node} ${quote(samplePath("agent.mjs"))} ${pace}`],
-    ...["--check", "node --test --test-reporter=spec", "--test", "node --test --test-reporter=spec {files}"],
+    ...["--check", "node --test --test-reporter=spec"],
   ]);
   await tuleap.add([...bystanders, ...[...cases, printing].map(({ ticket }) => ticket)]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { endInput } from "../run.mjs";
 import { built } from "../setup.mjs";
 
 export async function startTuleap() {
@@ -26,6 +27,6 @@ export async function startTuleap() {
     edit: (id, changes) => control("PATCH", `tickets/${id}`, changes),
     /** The API requests since the last call. */
     takeRequests: async () => (await control("DELETE", "requests")).json(),
-    stop: () => child.stdin.end(),
+    stop: () => endInput(child),
   };
 }
