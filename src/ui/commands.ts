@@ -1,8 +1,8 @@
 // What can be done from the keyboard. A view declares its commands for as long as it is mounted; the keys, the command
 // palette and the shortcut sheet all read them from here.
 import type { LucideIcon } from "lucide-react";
-import { useEffect, useLayoutEffect, useState } from "react";
-import { tinykeys } from "tinykeys";
+import { useLayoutEffect, useState } from "react";
+import { createKeybindingsHandler } from "tinykeys";
 
 export type Command = {
   label: string;
@@ -20,7 +20,16 @@ type CommandGroup = { group: string; commands: Command[] };
 
 /** In the order of mounting, so the last has the say on a key. */
 const mounted = new Set<CommandGroup>();
-let unbind = () => {};
+
+/**
+ * A handler is made again only when its own keys change, since it remembers the start of a sequence. Sequences come
+ * first, so that the last key of `g i` is not also taken for `i`.
+ */
+const handlers = [true, false].map((forSequences) => ({ forSequences, keys: "", handle: (_: Event) => {} }));
+
+function onKeyDown(event: Event) {
+  for (const { handle } of handlers) handle(event);
+}
 
 const keysOf = ({ keys = [] }: Command) => [keys].flat();
 
@@ -33,7 +42,8 @@ export function useCommands(group: string, commands: (Command | false | undefine
   useLayoutEffect(() => {
     Object.assign(entry, { group, commands: present });
   });
-  useEffect(() => {
+  // A passive effect may run well after the view is painted, and a key pressed meanwhile would be lost.
+  useLayoutEffect(() => {
     mounted.add(entry);
     return () => {
       mounted.delete(entry);
@@ -41,7 +51,7 @@ export function useCommands(group: string, commands: (Command | false | undefine
     };
   }, [entry]);
   const keys = present.flatMap(keysOf).join("\n");
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (keys) bind();
   }, [keys]);
 }
@@ -56,13 +66,15 @@ export function commandGroups(): CommandGroup[] {
 const allCommands = () => [...mounted].flatMap(({ commands }) => commands);
 
 function bind() {
-  unbind();
-  // Sequences come first, so that the last key of `g i` is not also taken for `i`.
-  const keys = allCommands()
-    .flatMap(keysOf)
-    .sort((a, b) => b.split(" ").length - a.split(" ").length);
-  const bindings = keys.flatMap((key) => spellings(key).map((spelling) => [spelling, pressed.bind(null, key)]));
-  unbind = tinykeys(window, Object.fromEntries(bindings));
+  const all = [...new Set(allCommands().flatMap(keysOf))];
+  for (const handler of handlers) {
+    const keys = all.filter((key) => key.includes(" ") === handler.forSequences);
+    if (handler.keys === keys.join("\n")) continue;
+    const bindings = keys.flatMap((key) => spellings(key).map((spelling) => [spelling, pressed.bind(null, key)]));
+    handler.keys = keys.join("\n");
+    handler.handle = createKeybindingsHandler(Object.fromEntries(bindings));
+  }
+  window.addEventListener("keydown", onKeyDown);
 }
 
 /** Whether a sign or a digit takes Shift depends on the keyboard's layout. */

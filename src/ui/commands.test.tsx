@@ -1,0 +1,31 @@
+import { fireEvent, render } from "@testing-library/react";
+import { useLayoutEffect } from "react";
+import { expect, test, vi } from "vitest";
+import { useCommands } from "./commands";
+
+function View({ keys, run = () => {} }: { keys: string; run?: () => void }) {
+  useCommands("View", [{ label: keys, keys, run }]);
+  return null;
+}
+
+function PressedAtOnce({ run }: { run: () => void }) {
+  useLayoutEffect(() => void window.dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true })), []);
+  return <View keys="$mod+k" run={run} />;
+}
+
+test("a key works from the moment that its view is on the screen", () => {
+  const run = vi.fn();
+  render(<PressedAtOnce run={run} />);
+  expect(run).toHaveBeenCalledOnce();
+});
+
+test("a view that loads in the middle of a sequence neither breaks it nor takes its last key", () => {
+  const [go, toggle] = [vi.fn(), vi.fn()];
+  vi.useFakeTimers();
+  render(<View keys="g t" run={go} />);
+  fireEvent.keyDown(window, { key: "g" });
+  render(<View keys="t" run={toggle} />);
+  fireEvent.keyDown(window, { key: "t" });
+  vi.useRealTimers();
+  expect([go.mock.calls.length, toggle.mock.calls.length]).toEqual([1, 0]);
+});
