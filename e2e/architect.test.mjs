@@ -9,7 +9,7 @@ windowTest("an edited plan runs, a failed subtask is skipped, and the whole is a
   const repository = join(desktop.folder, "billing");
   const git = sampleRepository(repository);
   const agent = commandLine([process.execPath, join(root, "e2e", "architect-agent.mjs")]);
-  await orchai(desktop.env, ["project", "add", repository, "--agent", agent]);
+  await orchai(desktop.env, ["project", "add", repository, "--agent", agent, "--check", ""]);
   const page = await open();
   const plan = page.within("region", "Plan");
 

@@ -13,7 +13,7 @@ export async function addProject({ folder, env }, { analyst = "echo Found it.", 
     analyst: `${analyst}; ${verdict({ verdict: "fix", summary: "It needs a fix." })}`,
     developer: `${developer}; ${verdict({ summary: "It is fixed.", tests: [] })}`,
   });
-  await orchai(env, ["project", "add", repository, "--agent", agent]);
+  await orchai(env, ["project", "add", repository, "--agent", agent, "--check", ""]);
   return git;
 }
 

@@ -18,7 +18,7 @@ async function seconds(count) {
     integrator: verdict({ summary: "Coherent." }),
   });
   const env = environment(folder, "data");
-  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", agent]);
+  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", agent, "--check", ""]);
   const start = performance.now();
   const ticket = await orchai(env, ["architect", "--title", "All", "--split-by", "8", "--jobs", "8", "--orchestrate"]);
   assert.deepEqual([ticket.outcome, ticket.tree.subtasks.length], ["fix_ready", count === 1 ? 0 : count]);

@@ -14,7 +14,7 @@ async function peak(noise) {
   const folder = throwawayFolder("bench");
   sampleRepository(join(folder, "billing"));
   const env = environment(folder, "data");
-  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", instantAgent(folder, noise)]);
+  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", instantAgent(folder, noise), "--check", ""]);
   const solve = startOrchai(env, ["solve", "--title", "Noise"]);
   let megabytes = 0;
   while (solve.exitCode === null && solve.signalCode === null) {

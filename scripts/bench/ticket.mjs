@@ -32,7 +32,7 @@ export default async function* () {
   git("clone", "--quiet", "--no-local", origin, repository);
 
   const env = environment(folder, "data");
-  await orchai(env, ["project", "add", repository, "--agent", instantAgent(folder, "date +%s%3N")]);
+  await orchai(env, ["project", "add", repository, "--agent", instantAgent(folder, "date +%s%3N"), "--check", ""]);
   async function solve(title) {
     const ticket = await orchai(env, ["solve", "--title", title]);
     assert.equal(ticket.outcome, "fix_ready");

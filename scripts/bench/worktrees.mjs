@@ -19,7 +19,17 @@ async function project(count) {
   const tuleap = await startTuleap();
   await tuleap.add(trackerTickets(count).map((ticket) => ({ ...ticket, status: "Nouveau" })));
   sampleRepository(join(folder, "billing"));
-  const add = ["project", "add", join(folder, "billing"), "--agent", instantAgent(folder), "--sandbox", "off"];
+  const add = [
+    "project",
+    "add",
+    join(folder, "billing"),
+    "--agent",
+    instantAgent(folder),
+    "--sandbox",
+    "off",
+    "--check",
+    "",
+  ];
   const { id } = await orchai(env, add);
   await orchai(env, ["settings", "--review-cap", "none"]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);

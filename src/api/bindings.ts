@@ -582,7 +582,10 @@ export type NewProject = {
 	base_branch: string | null,
 	/**  The folder that a clone is made inside. None is `repositories` in the data folder. */
 	clone_into: string | null,
+	/**  If they have no command, the suggested setup and check are saved. An empty command counts as one. */
 	settings: ProjectSettings | null,
+	/**  The user chose where worktrees go. Otherwise a Jest or Vitest project keeps them outside. */
+	worktrees_chosen?: boolean,
 };
 
 export type NewTicketsDetected = {

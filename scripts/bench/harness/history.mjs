@@ -21,7 +21,7 @@ function copies(table, where, changes) {
 export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
   const repository = join(folder, "billing");
   sampleRepository(repository);
-  await orchai(env, ["project", "add", repository, "--agent", instantAgent(folder)]);
+  await orchai(env, ["project", "add", repository, "--agent", instantAgent(folder), "--check", ""]);
   const body = "The total of the invoice is one cent short when the tax has to be rounded. ".repeat(25);
   const ticket = await orchai(env, ["solve", "--title", "The total is off by a cent", "--body", body]);
   assert.equal(ticket.outcome, "fix_ready");

@@ -53,7 +53,7 @@ export async function watchTrackers(folder, env, tuleap, count) {
   for (let number = 1; number <= count; number++) {
     const name = `shop-${number}`;
     sampleRepository(join(folder, name));
-    await orchai(env, ["project", "add", join(folder, name), "--agent", "true"]);
+    await orchai(env, ["project", "add", join(folder, name), "--agent", "true", "--check", ""]);
     await orchai(env, ["--project", name, "tracker", "add", tuleap.trackerUrl]);
   }
 }

@@ -3,13 +3,13 @@
 mod options;
 mod render;
 mod sharing;
+mod trial;
 
-use crate::display::describe_run;
 use crate::exit::Exit;
 use crate::output;
 use crate::session::Session;
 use options::Options;
-use orchai_core::model::{CloneProgress, CommandRun, NewProject, Project, ProjectChanges, ProjectSettings, RunResult};
+use orchai_core::model::{CloneProgress, NewProject, Project, ProjectChanges, ProjectSettings};
 use orchai_core::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -23,6 +23,8 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Add a git repository, from a folder or cloned from a URL
+    ///
+    /// With no --setup, --check or --test, the commands that `project suggest` finds are saved.
     Add {
         path_or_url: String,
         /// The folder to make the clone in [default: one in Orchai's data folder]
@@ -43,13 +45,13 @@ enum Command {
     List,
     /// Show a project's settings
     Show,
-    /// Guess the setup, check and test commands from the repository's files
+    /// Guess the setup and check commands from the repository's manifests and CI workflows
     Suggest {
         /// Keep the guesses, for the commands that the project doesn't have yet
         #[arg(long)]
         save: bool,
     },
-    /// Run the setup and check commands on a new checkout of the base
+    /// Run the setup and check commands on a new checkout of the base, and count the tests
     Try,
     /// Write the project's settings and trackers as TOML, with no secret, for teammates to import
     Export {
@@ -88,7 +90,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         Command::Suggest { save } => suggest(session, save).await?,
         Command::Export { file } => sharing::export(session, file.as_deref())?,
         Command::Import { file, yes } => sharing::import(session, &file, yes).await?,
-        Command::Try => return try_commands(session).await,
+        Command::Try => return trial::run(session, session.project()?).await,
         Command::Remove { name, force } => {
             let project =
                 name.map_or_else(|| session.project(), |name| api.find_project(Some(&name), Path::new("")))?;
@@ -102,6 +104,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
 
 async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>, options: Options) -> Result<()> {
     let (name, base_branch) = (options.name.clone(), options.base_branch.clone());
+    let (has_command, worktrees_chosen) = (options.has_command(), options.has_worktree_place());
     let settings = Some(options.over(ProjectSettings::default())?);
     let shown = Mutex::new(None);
     let progress = |CloneProgress { phase, percent }| {
@@ -110,16 +113,29 @@ async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>
             output::progress(&format!("{phase}: {percent}%"));
         }
     };
-    let adding =
-        session.api.create_project(NewProject { name, path_or_url, base_branch, clone_into, settings }, progress);
+    let new = NewProject { name, path_or_url, base_branch, clone_into, settings, worktrees_chosen };
+    let adding = session.api.create_project(new, progress);
     // Git is out of the terminal's reach, and stops when the future is dropped.
     let project = tokio::select! {
         project = adding => project?,
         Ok(()) = tokio::signal::ctrl_c() => return Err(Error::cancelled()),
     };
     session.print(&project, render::project);
-    if project.settings.commands.check.is_none() && !session.options.json {
-        output::progress("With no check command, fixes stay unchecked. `orchai project suggest` may find one.");
+    if project.settings.worktrees_outside && !worktrees_chosen {
+        output::progress(
+            "Worktrees will be kept outside the repository. Inside it, Jest or Vitest would also find their tests \
+             when you run yours. `orchai project set --worktrees inside` changes that.",
+        );
+    }
+    if project.settings.commands.check.is_some() {
+        if !has_command {
+            output::progress("The commands come from the repository's files. `orchai project set` changes them.");
+        }
+        trial::offer(session, project).await;
+    } else if !session.options.json {
+        output::progress(
+            "With no check command, fixes stay unchecked. Give one with `orchai project set --check CMD`.",
+        );
     }
     Ok(())
 }
@@ -134,20 +150,10 @@ async fn suggest(session: &Session, save: bool) -> Result<()> {
     let commands = &mut settings.commands;
     commands.setup = commands.setup.take().or(guessed.setup);
     commands.check = commands.check.take().or(guessed.check);
-    commands.test = commands.test.take().or(guessed.test);
     if commands.copy_files.is_empty() {
         commands.copy_files = guessed.copy_files;
     }
     let changes = ProjectChanges { settings: Some(settings), ..ProjectChanges::default() };
     session.print(&session.api.update_project(&id, changes).await?, render::project);
     Ok(())
-}
-
-async fn try_commands(session: &Session) -> Result<Exit> {
-    let Project { id, settings, base_branch, .. } = session.project()?;
-    output::progress(&format!("Trying the commands on a new checkout of {base_branch}…"));
-    let runs = session.api.try_project_commands(&id, settings.commands).await?;
-    let failed = |run: &CommandRun| run.result != RunResult::Passed;
-    session.print(&runs, |runs| runs.iter().map(|run| describe_run(run, failed(run))).collect::<Vec<_>>().join("\n"));
-    Ok(if runs.iter().any(failed) { Exit::Failed } else { Exit::Done })
 }

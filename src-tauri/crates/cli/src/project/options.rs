@@ -39,9 +39,15 @@ pub struct Options {
     /// The shell line that runs the project's tests
     #[arg(long, value_name = "CMD")]
     check: Option<String>,
-    /// The shell line that runs only the test files put in place of {files}
+    /// The shell line that runs only the test files put in place of {files}; rarely needed
     #[arg(long, value_name = "CMD")]
     test: Option<String>,
+    /// The JUnit XML or TAP files that the check writes, for a test runner that Orchai doesn't know
+    #[arg(long, value_name = "GLOB")]
+    report: Option<String>,
+    /// Test files that the usual conventions miss, such as 'checks/**'; repeat it to give the whole list
+    #[arg(long, value_name = "GLOB")]
+    test_paths: Option<Vec<String>>,
     /// How long the setup command may run
     #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     setup_timeout: Option<u32>,
@@ -105,6 +111,14 @@ enum Place {
 }
 
 impl Options {
+    pub fn has_command(&self) -> bool {
+        self.setup.is_some() || self.check.is_some() || self.test.is_some()
+    }
+
+    pub fn has_worktree_place(&self) -> bool {
+        self.worktrees.is_some()
+    }
+
     /// `settings`, changed wherever an option was given.
     pub fn over(self, mut settings: ProjectSettings) -> Result<ProjectSettings> {
         let filled = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
@@ -121,6 +135,8 @@ impl Options {
         set_command("setup", &mut settings.commands.setup, self.setup, self.setup_timeout)?;
         set_command("check", &mut settings.commands.check, self.check, self.check_timeout)?;
         set_command("test", &mut settings.commands.test, self.test, self.test_timeout)?;
+        set(&mut settings.commands.report, self.report.map(Some));
+        set(&mut settings.commands.test_paths, self.test_paths);
         set(&mut settings.commands.copy_files, self.copy);
         set(&mut settings.repair_rounds, self.repair_rounds);
         set(&mut settings.sandbox, self.sandbox.map(|switch| switch == Switch::On));

@@ -50,7 +50,7 @@ pub fn suggestions(guessed: &ProjectCommands) -> String {
     format!("{}\n\nKeep them with `orchai project suggest --save`.", fields(["SETTING", "GUESS"], commands(guessed)))
 }
 
-fn commands(commands: &ProjectCommands) -> [(&'static str, String); 4] {
+fn commands(commands: &ProjectCommands) -> [(&'static str, String); 6] {
     let line = |command: &Option<ShellCommand>| {
         command.as_ref().map(|it| format!("{}  (up to {})", it.line, duration(it.timeout_secs))).unwrap_or_default()
     };
@@ -58,6 +58,8 @@ fn commands(commands: &ProjectCommands) -> [(&'static str, String); 4] {
         ("Setup", line(&commands.setup)),
         ("Check", line(&commands.check)),
         ("Test", line(&commands.test)),
+        ("Test report", commands.report.clone().unwrap_or_default()),
+        ("Test paths", commands.test_paths.join(", ")),
         ("Copied files", commands.copy_files.join(", ")),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
-use crate::git::remove_tree;
+use crate::git::{Repository, remove_tree};
 use crate::model::{
     Branch, CloneProgress, Errand, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
 };
@@ -65,7 +65,7 @@ impl Api {
 
     /// Guesses from the repository's files, for the user to confirm. Nothing is saved.
     pub async fn suggest_project_commands(&self, id: &ProjectId) -> Result<ProjectCommands> {
-        projects::suggest(&self.cx, &self.get_project(id)?).await
+        projects::suggest(&Repository::of(&self.cx.host, &self.get_project(id)?).await?).await
     }
 
     pub async fn list_local_branches(&self, project_id: &ProjectId) -> Result<Vec<Branch>> {

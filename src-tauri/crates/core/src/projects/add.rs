@@ -1,10 +1,10 @@
 //! Making a project of a folder, or of a new clone.
 
-use super::{check_name, location, save, settings, tidy_name};
+use super::{check_name, location, save, settings, suggest, tidy_name};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{self, CloneUrl, Repository};
-use crate::model::{CloneProgress, NewProject, Project, ProjectId, Timestamp};
+use crate::model::{CloneProgress, NewProject, Project, ProjectId, ProjectSettings, Timestamp};
 use crate::store::projects;
 use std::path::PathBuf;
 
@@ -17,13 +17,14 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
     git::version(&cx.host).await?;
     let describe = async |repository: &Repository| {
         location::check_remote(repository, &settings.remote).await?;
-        location::base_branch(repository, &settings.remote, base.as_deref()).await
+        let base_branch = location::base_branch(repository, &settings.remote, base.as_deref()).await?;
+        Ok::<_, Error>((base_branch, with_suggestions(repository, &new, settings.clone()).await?))
     };
-    let (path, base_branch) = match &url {
+    let (path, (base_branch, settings)) = match &url {
         None => {
             let repository = location::repository(cx, &new.path_or_url).await?;
-            let base_branch = describe(&repository).await?;
-            (repository.path, base_branch)
+            let described = describe(&repository).await?;
+            (repository.path, described)
         }
         Some(url) => {
             refuse_before_cloning(cx, url, name.as_deref())?;
@@ -32,12 +33,12 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
             // A clone that fails or is refused goes with this folder, and never shows under its final name.
             let aside = tempfile::TempDir::with_prefix_in(".orchai-clone-", &parent).map_err(failed)?;
             url.clone_to(&cx.host, aside.path(), progress).await?;
-            let base_branch = describe(&Repository::around(&cx.host, aside.path()).await?).await?;
+            let described = describe(&Repository::around(&cx.host, aside.path()).await?).await?;
             let stem = Some(sanitize_filename::sanitize(url.name())).filter(|stem| !stem.is_empty());
             let is_free = |name: &str| parent.join(name).symlink_metadata().is_err();
             let path = parent.join(first_free(stem.as_deref().unwrap_or("repository"), is_free));
             std::fs::rename(aside.path(), &path).map_err(failed)?;
-            (path, base_branch)
+            (path, described)
         }
     };
     cx.store.write(|db| {
@@ -62,6 +63,27 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
         save(db, &project)?;
         Ok(project)
     })
+}
+
+/// Fills in what the user left open. Files to copy are never filled in, since they often hold secrets.
+async fn with_suggestions(
+    repository: &Repository,
+    new: &NewProject,
+    mut settings: ProjectSettings,
+) -> Result<ProjectSettings> {
+    let typed = new.settings.as_ref().map(|settings| &settings.commands);
+    if typed.is_none_or(|typed| typed.setup.is_none() && typed.check.is_none() && typed.test.is_none()) {
+        let suggested = suggest(repository).await?;
+        // With no check, a setup would only slow every ticket down.
+        if suggested.check.is_some() {
+            settings.commands.setup = suggested.setup;
+            settings.commands.check = suggested.check;
+        }
+    }
+    if !new.worktrees_chosen && suggest::finds_tests_in_worktrees(&repository.path) {
+        settings.worktrees_outside = true;
+    }
+    Ok(settings)
 }
 
 fn refuse_before_cloning(cx: &Context, url: &CloneUrl, name: Option<&str>) -> Result<()> {

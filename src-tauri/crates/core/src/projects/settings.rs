@@ -1,5 +1,6 @@
 //! Checking a project's settings, and putting them in their usual form.
 
+use super::location::unquote;
 use crate::error::{Error, Result};
 use crate::model::{AgentSpec, ProjectSettings, ShellCommand, fill_commit_template, validate_timeout};
 use std::path::{Component, Path};
@@ -26,6 +27,8 @@ pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
         ));
     }
     commands.copy_files = filled(&commands.copy_files).map(tidy_copied).collect::<Result<_>>()?;
+    commands.report = tidy_globs(commands.report.as_slice())?.pop();
+    commands.test_paths = tidy_globs(&commands.test_paths)?;
 
     settings.writable_paths = filled(&settings.writable_paths).map(String::from).collect();
     settings.report_language = filled(&Vec::from_iter(settings.report_language)).next().map(String::from);
@@ -45,6 +48,43 @@ fn tidy_command(name: &str, command: Option<ShellCommand>) -> Result<Option<Shel
     let Some(command) = command.filter(|command| !command.line.trim().is_empty()) else { return Ok(None) };
     validate_timeout(&format!("The {name} command's timeout"), command.timeout_secs)?;
     Ok(Some(ShellCommand { line: command.line.trim().to_owned(), ..command }))
+}
+
+/// Leaves out empty and repeated globs.
+fn tidy_globs(typed: &[String]) -> Result<Vec<String>> {
+    let mut globs = Vec::new();
+    for typed in typed.iter().map(|glob| unquote(glob).trim()).filter(|glob| !glob.is_empty()) {
+        let glob = tidy_glob(typed)?;
+        if !globs.contains(&glob) {
+            globs.push(glob);
+        }
+    }
+    Ok(globs)
+}
+
+/// Writes a glob from the repository's top, with `/` on every system. A folder with a final slash means all that it holds.
+fn tidy_glob(typed: &str) -> Result<String> {
+    let path = typed.replace('\\', "/");
+    let mut parts: Vec<_> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
+    let is_absolute = path.starts_with(['/', '~']) || path.get(1..3) == Some(":/");
+    let leaves_repository = path.split(['/', '{', ',', '}']).any(|part| ["..", ".git"].contains(&part));
+    if is_absolute || leaves_repository || parts.is_empty() {
+        return Err(Error::invalid(
+            format!("{typed} does not name files inside the repository."),
+            "Give a glob from the repository's top, such as reports/*.xml or spec/**.",
+        ));
+    }
+    if path.ends_with('/') && parts.last() != Some(&"**") {
+        parts.push("**");
+    }
+    let glob = parts.join("/");
+    match globset::Glob::new(&glob) {
+        Ok(_) => Ok(glob),
+        Err(cause) => Err(Error::invalid(
+            format!("{typed} is not a valid glob: {}.", cause.kind()),
+            "Give a glob from the repository's top, such as reports/*.xml or spec/**.",
+        )),
+    }
 }
 
 fn tidy_copied(typed: &str) -> Result<String> {

@@ -19,6 +19,9 @@ pub struct File {
     pub writable: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copy: Vec<Text>,
+    pub report: Option<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub test_paths: Vec<Text>,
     pub report_language: Option<Text>,
     pub commit_template: Option<Text>,
     pub agent: Option<Agent>,

@@ -16,6 +16,8 @@ impl Import {
         for (key, command) in [("setup", &commands.setup), ("check", &commands.check), ("test", &commands.test)] {
             preview.commands.extend(command.as_ref().map(|command| line(key, command.line.clone())));
         }
+        preview.commands.extend(commands.report.iter().map(|glob| line("report", glob.clone())));
+        preview.commands.extend(commands.test_paths.iter().map(|glob| line("test_paths", glob.clone())));
         preview.commands.push(agent("agent", &settings.agent));
         preview.commands.extend(settings.reviewer.as_ref().map(|spec| agent("reviewer", spec)));
 

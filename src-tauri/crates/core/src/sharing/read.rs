@@ -150,6 +150,14 @@ impl Source {
             let visible = self.visible(path)?;
             set(path.span().start, &|it| it.commands.copy_files.push(visible.to_owned()))?;
         }
+        if let Some(glob) = &file.report {
+            let visible = self.visible(glob)?;
+            set(glob.span().start, &|it| it.commands.report = Some(visible.to_owned()))?;
+        }
+        for glob in &file.test_paths {
+            let visible = self.visible(glob)?;
+            set(glob.span().start, &|it| it.commands.test_paths.push(visible.to_owned()))?;
+        }
         for path in &file.writable {
             let visible = self.visible(path)?.to_owned();
             if !settings.writable_paths.contains(&visible) {

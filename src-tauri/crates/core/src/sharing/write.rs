@@ -47,6 +47,8 @@ pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>
         worktrees_outside: Some(settings.worktrees_outside),
         writable: settings.writable_paths.iter().map(from_home).filter(|path| is_portable(path)).map(text).collect(),
         copy: settings.commands.copy_files.iter().map(text).collect(),
+        report: settings.commands.report.as_ref().map(text),
+        test_paths: settings.commands.test_paths.iter().map(text).collect(),
         report_language: settings.report_language.as_ref().map(text),
         commit_template: Some(text(&settings.commit_template)),
         agent: Some(agent(&settings.agent)),

@@ -73,7 +73,7 @@ impl Shop {
             ..Default::default()
         };
         let path_or_url = repository.path.display().to_string();
-        let new = NewProject { name: None, path_or_url, base_branch: None, clone_into: None, settings: Some(settings) };
+        let new = NewProject { path_or_url, settings: Some(settings), ..NewProject::default() };
         let project = block_on(world.api().create_project(new, drop)).unwrap();
         Self { world, repository, project }
     }

@@ -134,6 +134,21 @@ fn the_command_line_sets_only_what_it_is_given() {
 }
 
 #[test]
+fn globs_are_taken_as_people_type_them_and_an_empty_one_clears() {
+    let world = World::new();
+    world.repository("app", &FILES);
+    let globs = |project: serde_json::Value| {
+        json!([project["settings"]["commands"]["report"], project["settings"]["commands"]["test_paths"]])
+    };
+    let paths = ["--test-paths", "./spec/", "--test-paths", "'spec/**'", "--test-paths", "qa\\*.{sh,py}"];
+    let added = world.json(&[&["project", "add", "app", "--report", " ./out//*.xml "], &paths[..]].concat());
+    assert_eq!(globs(added), json!(["out/*.xml", ["spec/**", "qa/*.{sh,py}"]]));
+    let shown = world.run(&["project", "show"]).stdout;
+    assert!(shown.contains("out/*.xml") && shown.contains("spec/**, qa/*.{sh,py}"), "{shown}");
+    assert_eq!(globs(world.json(&["project", "set", "--report", "", "--test-paths", ""])), json!([null, []]));
+}
+
+#[test]
 fn a_setting_that_cannot_work_is_refused_with_its_cause() {
     let world = World::new();
     world.repository("app", &FILES);
@@ -148,6 +163,11 @@ fn a_setting_that_cannot_work_is_refused_with_its_cause() {
         ("--check-timeout", "5m", "Give --check too"),
         ("--copy", "../secrets", "not a file inside the repository"),
         ("--copy", "/etc/hosts", "not a file inside the repository"),
+        ("--report", "../out.xml", "does not name files inside"),
+        ("--report", "C:\\out\\*.xml", "does not name files inside"),
+        ("--test-paths", "/spec/**", "does not name files inside"),
+        ("--test-paths", "{..,spec}/*", "does not name files inside"),
+        ("--test-paths", "spec/[a", "not a valid glob"),
         ("--commit-template", "{titel}", "unknown placeholder, {titel}"),
         ("--repair-rounds", "99", "from 0 to 10"),
     ] {

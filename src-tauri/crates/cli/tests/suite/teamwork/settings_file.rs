@@ -51,6 +51,10 @@ fn a_teammate_gets_the_same_settings_and_trackers_but_no_secret_path_or_backlog(
         "make test",
         "--check-timeout",
         "1h",
+        "--report",
+        "out/*.xml",
+        "--test-paths",
+        "qa/**",
         "--copy",
         ".env",
         "--developer-prompt",
@@ -77,6 +81,8 @@ fn a_teammate_gets_the_same_settings_and_trackers_but_no_secret_path_or_backlog(
         second.json(&["project", "show"])["settings"]["writable_paths"],
         json!(["/srv/theirs", "~/.cache/tool"])
     );
+    let commands = &second.json(&["project", "show"])["settings"]["commands"];
+    assert_eq!(json!([commands["report"], commands["test_paths"]]), json!(["out/*.xml", ["qa/**"]]));
     second.json(&["poll"]);
     assert_eq!(second.json(&["ticket", "list"]), json!([]));
 }

@@ -15,7 +15,11 @@ pub struct NewProject {
     pub base_branch: Option<String>,
     /// The folder that a clone is made inside. None is `repositories` in the data folder.
     pub clone_into: Option<PathBuf>,
+    /// If they have no command, the suggested setup and check are saved. An empty command counts as one.
     pub settings: Option<ProjectSettings>,
+    /// The user chose where worktrees go. Otherwise a Jest or Vitest project keeps them outside.
+    #[serde(default)]
+    pub worktrees_chosen: bool,
 }
 
 /// None leaves a field as it is.
