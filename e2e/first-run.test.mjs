@@ -23,6 +23,9 @@ async function pickRepository({ t, desktop, open }) {
 
 windowTest("from an empty app to the analysis of a typed ticket", async (stage) => {
   const page = await pickRepository(stage);
+  await page.click("button", "Try on the base");
+  await page.within("group", "Trial on the base").sees(/4 tests found.*The project is ready/s);
+  assert.deepEqual(await page.flaws(), []);
   await page.fill("Title", "The total is wrong");
   await page.click("button", "Start the analysis");
   await page.within("region", "Analyst’s report").sees("Nothing is wrong.");

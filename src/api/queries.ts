@@ -33,7 +33,6 @@ export const queries = {
   /** Answers once the window speaks it. */
   language: () => read(["settings", "language"], () => commands.getLanguage().then(setLanguage)),
   startAtLogin: () => readAfresh(["machine", "login"], commands.getStartAtLogin),
-  suggestedCommands: (id: string) => readAfresh(["suggested", id], () => commands.suggestProjectCommands(id)),
   doctor: () => readAfresh(["machine", "doctor"], commands.doctor),
   sandbox: () => read(["machine", "sandbox"], commands.getSandboxStatus),
   agents: () => readAfresh(["machine", "agents"], commands.listAgents),

@@ -1,21 +1,21 @@
 import { screen, waitFor } from "@testing-library/react";
 import { Outlet, Route, Routes } from "react-router";
 import { expect, test } from "vitest";
-import { project } from "@/testing/samples";
+import { commandRun, project } from "@/testing/samples";
 import { show } from "@/testing/window";
 import { StartRoute } from "./StartRoute";
 
 const SUBMIT = "{Control>}{Enter}{/Control}";
 
-async function start() {
+async function start(added = project) {
   const view = await show(
     <Routes>
-      <Route element={<Outlet context={project} />}>
+      <Route element={<Outlet context={added} />}>
         <Route index element={<StartRoute />} />
       </Route>
     </Routes>,
     {
-      suggest_project_commands: project.settings.commands,
+      try_project_commands: [{ ...commandRun, result: "failed", tests: { passed: 1409, failed: 3, skipped: 0 } }],
       list_agents: [],
       update_project: project,
       create_ticket: () => new Promise(() => {}),
@@ -38,4 +38,24 @@ test("the project's own check command keeps its timeout", async () => {
   await user.click(screen.getByRole("button", { name: "Start the analysis" }));
   const changes = { name: null, path: null, base_branch: null, settings: project.settings };
   expect(sent("update_project")).toEqual([{ id: project.id, changes }]);
+});
+
+test("the commands are saved and tried as they are typed, and failing tests on the base are fine", async () => {
+  const { user, sent } = await start();
+  expect(screen.getByLabelText("Check command")).toHaveValue("make test");
+  await user.type(screen.getByLabelText("Setup command"), "make deps");
+  await user.click(screen.getByRole("button", { name: "Try on the base" }));
+  expect((await screen.findByText("1,412 tests found, 3 fail, 41s")).parentElement).toHaveTextContent("are fine");
+  const commands = { setup: { line: "make deps" }, check: { line: "make test" } };
+  expect(sent("try_project_commands")).toMatchObject([{ commands }]);
+  expect(sent("update_project")).toMatchObject([{ changes: { settings: { commands } } }]);
+  expect(sent("create_ticket")).toEqual([]);
+
+  await user.type(screen.getByLabelText("Check command"), "s");
+  expect(screen.getByText("The commands have changed since this trial.")).toBeVisible();
+});
+
+test.each([true, false])("the user is told why worktrees are outside, when that is %s", async (worktrees_outside) => {
+  await start({ ...project, settings: { ...project.settings, worktrees_outside } });
+  expect(screen.queryByText(/Jest or Vitest/) !== null).toBe(worktrees_outside);
 });

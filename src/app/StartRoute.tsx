@@ -1,16 +1,19 @@
 // A new project's one page of set-up, which ends in its first ticket.
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { Play } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { commands, type Project, type ProjectCommands } from "@/api/bindings";
+import { commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { withLine } from "@/features/projects/shellCommand";
+import { Trial, useTrial } from "@/features/projects/Trial";
 import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
+import { showError } from "@/ui/action";
 import { Button, LinkButton } from "@/ui/Button";
 import { TextArea, TextField, type Value } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { Loaded, Loading } from "@/ui/Loaded";
+import { Loaded } from "@/ui/Loaded";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Fields, Page, Section } from "@/ui/Page";
 import { paths } from "@/ui/paths";
@@ -20,8 +23,6 @@ import { useProject } from "./ProjectRoutes";
 export function StartRoute() {
   const { t } = useTranslation();
   const project = useProject();
-  const suggested = useQuery(queries.suggestedCommands(project.id));
-  const own = project.settings.commands;
   return (
     <Page
       narrow
@@ -33,21 +34,18 @@ export function StartRoute() {
         </LinkButton>
       }
     >
-      {suggested.isPending ? (
-        <Loading />
-      ) : (
-        <StartForm project={project} offered={own.check ? own : (suggested.data ?? own)} />
-      )}
+      <StartForm project={project} />
     </Page>
   );
 }
 
-function StartForm({ project, offered }: { project: Project; offered: ProjectCommands }) {
+function StartForm({ project }: { project: Project }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const { id, settings } = project;
   const [picked, setPicked] = useState<string>();
-  const [check, setCheck] = useState(offered.check?.line ?? "");
+  const [setup, setSetup] = useState(settings.commands.setup?.line ?? "");
+  const [check, setCheck] = useState(settings.commands.check?.line ?? "");
   const [way, setWay] = useState<"typed" | "watched">("typed");
   const [title, setTitle] = useState("");
   const [body, setBody] = useState("");
@@ -56,34 +54,69 @@ function StartForm({ project, offered }: { project: Project; offered: ProjectCom
   const isMissing = agents.some(({ command, installed }) => command === settings.agent.command && !installed);
   const agent =
     picked ?? (isMissing ? agents.find(({ installed }) => installed)?.command : undefined) ?? settings.agent.command;
-  const setup = check.trim() ? offered.setup : null;
+  const chosen = {
+    ...settings.commands,
+    setup: withLine(settings.commands.setup, setup),
+    check: withLine(settings.commands.check, check),
+  };
+  const save = () => {
+    const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen };
+    return commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
+  };
+  const trial = useTrial(id);
   const start = useMutation({
     mutationFn: async () => {
-      // Files to copy often hold secrets, so they are left for the user to choose in the settings.
-      const chosen = {
-        ...settings.commands,
-        setup,
-        check: withLine(offered.check, check),
-        test: check === offered.check?.line ? offered.test : null,
-      };
-      const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen };
-      await commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
+      await save();
       if (way === "typed") navigate(paths.ticket(id, (await commands.createTicket(id, title, body)).id));
       else navigate(paths.newTracker(id), { state: { tracker: await commands.connectTracker(login) } });
     },
   });
   return (
     <Form className="flex flex-col gap-5" disabled={start.isPending} onSubmit={start.mutate}>
-      <Fields className="grid-cols-2">
+      <Fields>
         <AgentChoice value={agent} onChange={setPicked} />
-        <TextField
-          mono
-          label={t("commands.check.label")}
-          hint={`${t("start.checksHint")} ${setup ? t("start.setup", { line: setup.line }) : ""}`}
-          value={check}
-          onChange={setCheck}
-        />
       </Fields>
+      <Section
+        title={t("commands.title")}
+        description={t(settings.commands.check ? "start.saved" : "commands.nothingSuggested")}
+        actions={
+          <Button
+            icon={Play}
+            busy={trial.isPending}
+            disabled={!chosen.check}
+            onClick={() => {
+              // Commands that were mended here are kept even if the user then skips the rest.
+              save().catch(showError);
+              trial.mutate(chosen);
+            }}
+          >
+            {t("commands.try")}
+          </Button>
+        }
+      >
+        <Fields className="grid-cols-2">
+          <TextField
+            mono
+            label={t("commands.setup.label")}
+            hint={t("commands.setup.hint")}
+            value={setup}
+            onChange={setSetup}
+          />
+          <TextField
+            mono
+            label={t("commands.check.label")}
+            hint={t("start.checksHint")}
+            value={check}
+            onChange={setCheck}
+          />
+        </Fields>
+        <Trial projectId={id} trial={trial} current={chosen} />
+        {settings.worktrees_outside && (
+          <Notice tone="neutral" title={t("start.outside")}>
+            {t("start.outsideHint")}
+          </Notice>
+        )}
+      </Section>
       <Section
         title={t("start.first")}
         actions={

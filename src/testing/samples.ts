@@ -1,4 +1,4 @@
-import type { Attempt, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
+import type { Attempt, CommandRun, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
 
 const at = "2026-01-05T09:00:00.000Z";
 
@@ -26,6 +26,15 @@ export const project: Project = {
     prompts: { analyst: "", developer: "", resolver: "", planner: "", integrator: "", reviewer: "" },
     report_language: null,
   },
+};
+
+export const commandRun: CommandRun = {
+  purpose: "check_base",
+  command: "make test",
+  result: "passed",
+  exit_code: 0,
+  output: "",
+  duration_ms: 41_000,
 };
 
 export const worktree: Worktree = {
@@ -112,6 +121,7 @@ export const ticket: TicketWithDiff = {
   worktrees: [worktree],
   steps: [],
   reviews: [],
+  proof: null,
   route: {
     branch: null,
     wants_pull_request: false,

@@ -57,15 +57,15 @@ export function RunOutput({ run, className }: { run: CommandRun; className?: str
   );
 }
 
-/** Runs in order, with the output of a failed one open. */
-export function CommandRuns({ runs }: { runs: CommandRun[] }) {
+/** Runs in order, with the output of a failed one open unless they are all `folded`. */
+export function CommandRuns({ runs, folded }: { runs: CommandRun[]; folded?: boolean }) {
   return (
     <ul className="divide-y">
       {runs.map((run, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a run has no id, and the list is replaced whole
         <li key={index}>
           <Disclosure
-            defaultOpen={run.result !== "passed"}
+            defaultOpen={!folded && run.result !== "passed"}
             headerClassName="h-8 px-3"
             summary={<RunSummary run={run} />}
           >

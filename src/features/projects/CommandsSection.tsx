@@ -3,29 +3,33 @@ import { Play, WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type ProjectCommands, type ShellCommand } from "@/api/bindings";
-import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
-import { CommandRuns } from "@/ui/CommandRuns";
+import { Disclosure } from "@/ui/Disclosure";
 import { TextField, type Value } from "@/ui/Field";
-import { Loading } from "@/ui/Loaded";
 import { ErrorNotice, Notice } from "@/ui/Notice";
-import { Card, Fields, Section } from "@/ui/Page";
+import { Fields, Section } from "@/ui/Page";
 import { LinesField, MinutesField } from "@/ui/ParsedField";
 import { withLine } from "./shellCommand";
+import { Trial, useTrial } from "./Trial";
 
-const kinds = ["setup", "check", "test"] as const;
+const kinds = ["setup", "check"] as const;
+type Kind = (typeof kinds)[number] | "test";
 
 type Props = Value<ProjectCommands> & { projectId: string; children: ReactNode };
 
 export function CommandsSection({ projectId, value, onChange, children }: Props) {
   const { t } = useTranslation();
   const suggest = useMutation({ mutationFn: () => commands.suggestProjectCommands(projectId) });
-  const trial = useMutation({ mutationFn: () => commands.tryProjectCommands(projectId, value) });
+  const trial = useTrial(projectId);
+  const field = (kind: Kind) => ({
+    value: value[kind],
+    onChange: (command: ShellCommand | null) => onChange({ ...value, [kind]: command }),
+  });
   const accept = (suggested: ProjectCommands) => {
     onChange({
+      ...value,
       setup: suggested.setup ?? value.setup,
       check: suggested.check ?? value.check,
-      test: suggested.test ?? value.test,
       copy_files: [...new Set([...value.copy_files, ...suggested.copy_files])],
     });
     suggest.reset();
@@ -43,7 +47,7 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
             icon={Play}
             busy={trial.isPending}
             disabled={!value.setup && !value.check}
-            onClick={() => trial.mutate()}
+            onClick={() => trial.mutate(value)}
           >
             {t("commands.try")}
           </Button>
@@ -52,29 +56,10 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
     >
       {suggest.data && <Suggestion suggested={suggest.data} onAccept={accept} />}
       <ErrorNotice error={suggest.error} />
-      <ErrorNotice error={trial.error} />
-      {(trial.isPending || trial.data) && (
-        <Card role="group" aria-label={t("commands.trial")}>
-          {trial.data ? (
-            <CommandRuns runs={trial.data} />
-          ) : (
-            <div className="flex items-center justify-center">
-              <Loading text={t("commands.trying")} />
-              <ActionButton run={() => commands.cancelErrand({ kind: "trial", project_id: projectId })}>
-                {t("common.cancel")}
-              </ActionButton>
-            </div>
-          )}
-        </Card>
-      )}
+      <Trial projectId={projectId} trial={trial} current={value} />
       <Fields>
         {kinds.map((kind) => (
-          <CommandField
-            key={kind}
-            kind={kind}
-            value={value[kind]}
-            onChange={(command) => onChange({ ...value, [kind]: command })}
-          />
+          <CommandField key={kind} kind={kind} {...field(kind)} />
         ))}
         <div className="grid grid-cols-2 gap-3">
           <LinesField
@@ -85,12 +70,40 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
           />
           {children}
         </div>
+        <Disclosure
+          defaultOpen={Boolean(value.report || value.test_paths?.length || value.test)}
+          summary={
+            <>
+              <span className="font-medium">{t("commands.unusual")}</span>{" "}
+              <span className="truncate text-faint text-xs">{t("commands.unusualHint")}</span>
+            </>
+          }
+        >
+          <div className="mt-3 grid gap-3.5">
+            <div className="grid grid-cols-2 gap-3">
+              <TextField
+                mono
+                label={t("commands.report")}
+                hint={t("commands.reportHint")}
+                value={value.report ?? ""}
+                onChange={(report) => onChange({ ...value, report: report || null })}
+              />
+              <LinesField
+                label={t("commands.testPaths")}
+                hint={t("commands.testPathsHint")}
+                value={value.test_paths ?? []}
+                onChange={(test_paths) => onChange({ ...value, test_paths })}
+              />
+            </div>
+            <CommandField kind="test" {...field("test")} />
+          </div>
+        </Disclosure>
       </Fields>
     </Section>
   );
 }
 
-function CommandField({ kind, value, onChange }: Value<ShellCommand | null> & { kind: (typeof kinds)[number] }) {
+function CommandField({ kind, value, onChange }: Value<ShellCommand | null> & { kind: Kind }) {
   const { t } = useTranslation();
   return (
     <div className="flex gap-3">

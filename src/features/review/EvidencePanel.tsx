@@ -2,17 +2,20 @@ import clsx from "clsx";
 import { RefreshCw, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type CommandRun, commands, type RunPurpose } from "@/api/bindings";
+import { type CommandRun, commands, type Evidence, type RunPurpose } from "@/api/bindings";
 import { isOpen } from "@/api/ticket";
+import { say } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button, LinkButton } from "@/ui/Button";
 import { CommandRuns, RunOutput, RunSummary } from "@/ui/CommandRuns";
 import { focusableIfScrolls } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { paths } from "@/ui/paths";
+import { Sentence } from "@/ui/Sentence";
 import { evidenceLooks } from "@/ui/TicketState";
 import { toneFill, toneText } from "@/ui/tone";
 import type { Fix } from "./fix";
+import { TestLists } from "./TestLists";
 
 /** The runs that tell the story: one without the fix and one with it. What went wrong comes before what went well. */
 export function contrast(runs: CommandRun[]): CommandRun[] {
@@ -35,17 +38,17 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
     </ActionButton>
   );
   if (!evidence) return isOpen(ticket) ? null : <Notice tone="neutral" title={t("evidence.none")} actions={recheck} />;
-  const { level, doubt, tests, runs, flags } = evidence;
+  const { level, doubt, runs, proof } = evidence;
   const [Icon, tone] = evidenceLooks[level];
-  const pair = contrast(runs);
+  // Named tests tell the story better than raw output, unless something failed outside them.
+  const isToldByTests = proof && !proof.coarse && (level === "proven" || proof.broken.length > 0);
+  const pair = isToldByTests ? [] : contrast(runs);
   return (
     <section aria-label={t("evidence.title")} className="overflow-clip rounded-lg border">
       <div className={clsx("flex min-h-10 items-center gap-2 py-1 pr-1.5 pl-3", toneFill[tone])}>
         <Icon className={clsx("size-4", toneText[tone])} />
         <h2 className={clsx("whitespace-nowrap font-semibold", toneText[tone])}>{t(`evidence.level.${level}`)}</h2>
-        <p className="min-w-0 flex-1 text-muted wrap-anywhere">
-          {doubt ? t(`evidence.doubt.${doubt}`) : t("evidence.proof", { tests, count: tests.length })}
-        </p>
+        <Reason evidence={evidence} />
         {doubt === "no_command" && (
           <LinkButton to={paths.projectSettings(ticket.project_id)}>{t("commands.set")}</LinkButton>
         )}
@@ -56,17 +59,8 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
         )}
         {recheck}
       </div>
-      {flags.length > 0 && (
-        <ul ref={focusableIfScrolls} className="max-h-32 overflow-y-auto border-t px-3 py-1.5">
-          {flags.map(({ kind, path }) => (
-            <li key={`${kind} ${path}`} className="flex items-center gap-2">
-              <TriangleAlert className="text-warn" />
-              <span className="whitespace-nowrap font-medium">{t(`evidence.flag.${kind}`)}</span>
-              <code className="truncate text-muted text-xs">{path}</code>
-            </li>
-          ))}
-        </ul>
-      )}
+      <Warnings evidence={evidence} />
+      {proof && !proof.coarse && <TestLists key={evidence.commit} proof={proof} />}
       <div className="grid auto-cols-fr grid-flow-col divide-x border-t empty:hidden">
         {pair.map((run) => (
           <figure key={`${evidence.commit} ${run.purpose}`} className="flex min-w-0 flex-col">
@@ -83,5 +77,61 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
         </div>
       )}
     </section>
+  );
+}
+
+/** Why the fix has its level: the counts of its tests, then what withholds a proof. */
+function Reason({ evidence: { doubt, detail, tests, proof } }: { evidence: Evidence }) {
+  const { t } = useTranslation();
+  const counts = proof?.coarse === false && [
+    proof.fixed.length > 0 && t("evidence.count.fixed", { count: proof.fixed.length }),
+    proof.broken.length > 0 && t("evidence.count.broken", { count: proof.broken.length }),
+    t("evidence.count.passing", { count: proof.still_passing }),
+    proof.already_failing.length > 0 && t("evidence.count.failing", { count: proof.already_failing.length }),
+    proof.flaky.length > 0 && t("evidence.count.flaky", { count: proof.flaky.length }),
+  ];
+  const isPlainFromCounts = counts && doubt === "fix_fails" && proof.broken.length > 0;
+  const sentences = [
+    doubt && !isPlainFromCounts && t(`evidence.doubt.${doubt}`),
+    !doubt && !proof && t("evidence.proof", { tests, count: tests.length }),
+    !doubt && proof?.coarse && t("evidence.coarseProof"),
+    detail && say(detail),
+    proof?.coarse && t("evidence.coarse"),
+  ].filter(Boolean);
+  return (
+    <div className="min-w-0 flex-1 wrap-anywhere">
+      {counts && <p>{counts.filter(Boolean).join(" ")}</p>}
+      {sentences.length > 0 && (
+        <p className="text-muted">
+          <Sentence text={sentences.join(" ")} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** A proof's warnings replace the flags, which only look at the names of the changed files. */
+function Warnings({ evidence: { proof, flags } }: { evidence: Evidence }) {
+  const { t } = useTranslation();
+  const warnings = proof
+    ? proof.warnings.map(({ kind, subject }) => ({ title: t(`evidence.warning.${kind}`), subject }))
+    : flags.map(({ kind, path }) => ({ title: t(`evidence.flag.${kind}`), subject: path }));
+  if (warnings.length === 0) return null;
+  return (
+    <ul
+      ref={focusableIfScrolls}
+      aria-label={t("evidence.warnings")}
+      className="max-h-32 overflow-y-auto border-t px-3 py-1.5"
+    >
+      {warnings.map(({ title, subject }) => (
+        <li key={`${title} ${subject}`} className="flex items-center gap-2">
+          <TriangleAlert className="text-warn" />
+          <span className="whitespace-nowrap font-medium">{title}</span>{" "}
+          <code className="truncate text-muted text-xs" title={subject}>
+            {subject}
+          </code>
+        </li>
+      ))}
+    </ul>
   );
 }

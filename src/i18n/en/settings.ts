@@ -87,7 +87,7 @@ export const settings = {
     open: "Open Doctor",
     description: "What Orchai relies on, and how to mend what is amiss.",
     again: "Check again",
-    checking: "Checking git, agents, the keyring, the sandbox and trackers…",
+    checking: "Checking git, agents, the keyring, the sandbox, projects and trackers…",
     state: { ok: "Works", warning: "Warning", failed: "Failed", unused: "Not used" },
     check: {
       git: "Git",
@@ -96,6 +96,7 @@ export const settings = {
       sandbox: "Sandbox",
       notifications: "Notifications",
       tracker: "Tracker",
+      project: "Project",
     },
   },
 } as const;

@@ -1,13 +1,15 @@
 export const start = {
   start: {
     title: "Set up {{name}}",
-    description: "Check two choices, then give it a ticket. All of it can be changed later.",
+    description: "Check the agent and the commands, then give it a ticket. All of it can be changed later.",
     agents: "Found on this machine. It must be logged in already.",
     noAgent: "No coding agent was found",
     noAgentHint: "Install one of {{names, list}} and log in to it, or give your own command in the project’s settings.",
     lookAgain: "Look again",
     checksHint: "Orchai runs this with and without each fix, to prove it. Leave it empty and fixes are unchecked.",
-    setup: "Each new worktree first runs: {{line}}",
+    saved: "Saved from the repository’s files. Try them before the first ticket: no agent runs, so it costs nothing.",
+    outside: "Worktrees are kept outside the repository",
+    outsideHint: "Inside it, Jest or Vitest would also find their tests when you run yours.",
     first: "First ticket",
     typed: "Type a ticket",
     watched: "Watch a tracker",

@@ -94,7 +94,7 @@ export const settings: Translation<typeof en> = {
     open: "Ouvrir le diagnostic",
     description: "Ce dont Orchai dépend, et comment corriger ce qui ne va pas.",
     again: "Revérifier",
-    checking: "Vérification de git, des agents, du trousseau, du bac à sable et des trackers…",
+    checking: "Vérification de git, des agents, du trousseau, du bac à sable, des projets et des trackers…",
     state: { ok: "Fonctionne", warning: "Avertissement", failed: "En échec", unused: "Inutilisé" },
     check: {
       git: "Git",
@@ -103,6 +103,7 @@ export const settings: Translation<typeof en> = {
       sandbox: "Bac à sable",
       notifications: "Notifications",
       tracker: "Tracker",
+      project: "Projet",
     },
   },
 };

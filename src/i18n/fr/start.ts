@@ -4,7 +4,7 @@ import type { Translation } from "../translation";
 export const start: Translation<typeof english> = {
   start: {
     title: "Configurer {{name}}",
-    description: "Vérifiez deux choix, puis donnez-lui un ticket. Tout peut être modifié plus tard.",
+    description: "Vérifiez l’agent et les commandes, puis donnez-lui un ticket. Tout peut être modifié plus tard.",
     agents: "Trouvés sur cette machine. L’agent doit déjà être connecté.",
     noAgent: "Aucun agent de code n’a été trouvé",
     noAgentHint:
@@ -12,7 +12,10 @@ export const start: Translation<typeof english> = {
     lookAgain: "Chercher de nouveau",
     checksHint:
       "Orchai la lance avec et sans chaque correctif, pour le prouver. Sans elle, les correctifs ne sont pas vérifiés.",
-    setup: "Chaque nouveau worktree lance d’abord : {{line}}",
+    saved:
+      "Enregistrées d’après les fichiers du dépôt. Essayez-les avant le premier ticket : sans agent, cela ne coûte rien.",
+    outside: "Les worktrees sont placés hors du dépôt",
+    outsideHint: "À l’intérieur, Jest ou Vitest trouveraient aussi leurs tests quand vous lancez les vôtres.",
     first: "Premier ticket",
     typed: "Saisir un ticket",
     watched: "Surveiller un tracker",
