@@ -16,7 +16,9 @@ windowTest(
     };
 
     await visit(rounding);
-    await evidence.sees("Proven");
+    await evidence.sees(/Proven\s+Fixes 1 test\. 4 still pass\./);
+    await evidence.click("button", /tax is rounded to the nearest cent/);
+    await evidence.sees("1198");
 
     await visit(dueDate);
     await page.sees(dueDate.analyst.summary);
@@ -25,7 +27,8 @@ windowTest(
     await evidence.sees("Proven");
 
     await visit(voucher);
-    await evidence.sees("Checks fail");
+    await evidence.sees(/Checks fail.*Breaks 1 test\./s);
+    await evidence.within("list", "Broken").sees("a credit note stays negative");
     await page.click("button", "Request changes");
     await page.fill("Overall comment", "Mind the credit notes.");
     await page.click("button", "Send review");

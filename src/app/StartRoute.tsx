@@ -39,6 +39,9 @@ export function StartRoute() {
   );
 }
 
+/** `autoFocus` would scroll the commands out of a small window. */
+const focusInPlace = (field: HTMLElement | null) => field?.focus({ preventScroll: true });
+
 function StartForm({ project }: { project: Project }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
@@ -94,7 +97,7 @@ function StartForm({ project }: { project: Project }) {
           </Button>
         }
       >
-        <Fields className="grid-cols-2">
+        <Fields>
           <TextField
             mono
             label={t("commands.setup.label")}
@@ -136,7 +139,14 @@ function StartForm({ project }: { project: Project }) {
             <LoginFields value={login} onChange={setLogin} />
           ) : (
             <>
-              <TextField autoFocus required spellCheck label={t("tickets.title")} value={title} onChange={setTitle} />
+              <TextField
+                ref={focusInPlace}
+                required
+                spellCheck
+                label={t("tickets.title")}
+                value={title}
+                onChange={setTitle}
+              />
               <TextArea
                 rows={4}
                 label={t("newTicket.body")}

@@ -41,7 +41,7 @@ const button = (name: string) => screen.getByRole("button", { name });
 
 test("a proof leads with its counts, and each name opens its message as plain text", async () => {
   const { user, container } = await panel({ proof });
-  expect(screen.getByText("Fixes 2 tests. 1,412 still pass. 3 already failed.")).toBeVisible();
+  expect(container).toHaveTextContent(/^ProvenFixes 2 tests\. 1,412 still pass\. 3 already failed\./);
   expect(container).not.toHaveTextContent(/1\.01|prints 0|raw output|old\.test\.js/);
   await user.click(button("rounds 1"));
   expect(screen.getByText("<img src=x> **1.01** != 1.00")).toBeVisible();

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { RefreshCw, TriangleAlert } from "lucide-react";
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type CommandRun, commands, type Evidence, type RunPurpose } from "@/api/bindings";
 import { isOpen } from "@/api/ticket";
@@ -100,7 +100,17 @@ function Reason({ evidence: { doubt, detail, tests, proof } }: { evidence: Evide
   ].filter(Boolean);
   return (
     <div className="min-w-0 flex-1 wrap-anywhere">
-      {counts && <p>{counts.filter(Boolean).join(" ")}</p>}
+      {counts && (
+        <p>
+          {counts
+            .filter((count) => count !== false)
+            .map((count) => (
+              <Fragment key={count}>
+                <span className="whitespace-nowrap">{count}</span>{" "}
+              </Fragment>
+            ))}
+        </p>
+      )}
       {sentences.length > 0 && (
         <p className="text-muted">
           <Sentence text={sentences.join(" ")} />

@@ -43,6 +43,9 @@ export const diffStyles: ReactDiffViewerProps["styles"] = {
       { opacity: 1 },
   },
   contentText: { fontFamily: mono, lineHeight: "20px", lineBreak: "auto", overflowWrap: "anywhere", paddingRight: 8 },
+  // Syntax colours are too pale on the stronger tint of a changed word.
+  wordAdded: { color: `${ink} !important` },
+  wordRemoved: { color: `${ink} !important` },
   codeFoldGutter: { width: 0, minWidth: 0 },
   gutter: { "&:hover": { cursor: "default" }, pre: { opacity: 1, textAlign: "right" } },
   codeFold: {
@@ -57,8 +60,7 @@ export const diffStyles: ReactDiffViewerProps["styles"] = {
 
 const tokens = {
   ink: ["default", "variable"],
-  faint: ["comment", "prolog", "doctype", "cdata"],
-  muted: ["punctuation", "operator"],
+  muted: ["comment", "prolog", "doctype", "cdata", "punctuation", "operator"],
   "code-keyword": ["keyword", "atrule", "important", "tag"],
   "code-string": ["string", "char", "regex", "url", "attr-value", "inserted"],
   "code-literal": ["boolean", "number", "constant", "symbol", "entity", "deleted"],
