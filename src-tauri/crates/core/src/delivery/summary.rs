@@ -1,6 +1,6 @@
 //! What Orchai writes about finished work: the Architect's summary, and the bodies of sub-issues and pull requests.
 
-use super::defuse;
+use super::{Scrubber, defuse};
 use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTree, cut, fenced};
 
 /// How many tests of one list a pull request names.
@@ -24,8 +24,8 @@ pub fn of_tree(tree: &TicketTree, report: &str) -> String {
 }
 
 /// A report with its evidence, safe to post: it closes no issue and mentions nobody.
-pub fn of_fix(report: &str, evidence: &Evidence) -> String {
-    defuse(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence)))
+pub fn of_fix(report: &str, evidence: &Evidence, scrubber: &Scrubber) -> String {
+    defuse(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
 }
 
 /// What a worker needs besides its own part.
@@ -41,12 +41,14 @@ pub fn of_subtask(body: &str, parent_heading: &str, goal: &str, siblings: &[&str
 
 /// The commands' output stays out of it, but for the start of each test's message. Every text from a test is in a code
 /// block, where it can't be taken for Markdown.
-fn describe_evidence(evidence: &Evidence) -> String {
+fn describe_evidence(evidence: &Evidence, scrubber: &Scrubber) -> String {
     let mut text = format!("Result: {}. {}", evidence.level.in_words(), evidence.reason());
     for (title, tests) in evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(Proof::lists) {
         let line = |test: &NamedTest| {
-            let message = test.message.lines().filter(|line| !line.trim().is_empty()).take(3);
-            message.fold(cut(&test.id, 200), |text, line| format!("{text}\n    {}", cut(line.trim(), 160)))
+            // A secret that is cut in two would no longer be recognised, so secrets are hidden first.
+            let (id, message) = (scrubber.hide(&test.id), scrubber.hide(&test.message));
+            let message = message.lines().filter(|line| !line.trim().is_empty()).take(3);
+            message.fold(cut(&id, 200), |text, line| format!("{text}\n    {}", cut(line.trim(), 160)))
         };
         let mut lines: Vec<_> = tests.iter().take(MOST_TESTS).map(line).collect();
         lines.extend((tests.len() > MOST_TESTS).then(|| format!("and {} more", tests.len() - MOST_TESTS)));

@@ -2,6 +2,7 @@
 
 mod coarse;
 mod machine;
+mod published;
 mod reports;
 mod rules;
 mod runners;

@@ -1,6 +1,7 @@
 //! What a ticket is told, and what it must never be.
 
 use super::board::*;
+use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::answer;
 use orchai_testkit::tuleap::{Comment, FakeTuleap};
 use serde_json::json;
@@ -30,6 +31,23 @@ fn the_outcome_gives_the_analysis_and_the_evidence_but_nothing_private() {
             assert!(!outcome.contains(unwanted), "{unwanted} is in {outcome}");
         }
     });
+}
+
+#[test]
+fn the_outcome_names_the_fixed_tests_and_leaves_their_messages_out() {
+    let board = Board::github();
+    let number = board.add("The total is wrong");
+    let mut one = board.teammate("one", fixer());
+    let check = r#"if grep -q fixed app.txt; then result=ok; else result='not ok'; fi
+        printf '1..2\nok 1 - opens\n%s 2 - adds for @maintainer\n# got 1198\n' "$result" > out.tap; [ "$result" = ok ]"#;
+    one.configure(|settings| {
+        settings.commands.check = Some(ShellCommand::new(check));
+        settings.commands.report = Some("out.tap".into());
+    });
+    one.world.json(&["run"]);
+    let outcome = board.comments(number).pop().unwrap();
+    assert!(outcome.contains("**Evidence:** proven.") && outcome.contains("adds for @\u{2060}maintainer"), "{outcome}");
+    assert!(!outcome.contains("opens") && !outcome.contains("1198"), "{outcome}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
     forge.preflight().await?;
     forge.push(&head.commit, &head.branch).await?;
     let (_, report) = run.cx.store.read(|db| tickets::reports(db, id))?;
-    let summary = summary::of_fix(&report.unwrap_or_default(), evidence);
+    let summary = summary::of_fix(&report.unwrap_or_default(), evidence, forge.scrubber().await?);
     let pull = match &situation.route.pull {
         // A comment, since people may have edited the description.
         Some(pull) if situation.parent.is_none() => {
