@@ -22,11 +22,20 @@ pub async fn run(session: &Session, project: Project) -> Result<Exit> {
 /// Asks a person at a terminal. Anyone else is told the command. The project is added whatever the trial shows.
 pub async fn offer(session: &Session, project: Project) {
     let command = format!("orchai project try --project {}", shell_words::quote(&project.name));
-    if !session.options.json && stdin().is_terminal() && stderr().is_terminal() && is_accepted() {
-        if let Err(error) = run(session, project).await {
+    let is_interactive = !session.options.json && stdin().is_terminal() && stderr().is_terminal();
+    let trial = async {
+        let is_wanted = is_interactive && tokio::task::spawn_blocking(is_accepted).await.unwrap_or(false);
+        if is_wanted && let Err(error) = run(session, project).await {
             output::error(&error);
         }
-    } else {
+        is_wanted
+    };
+    // Adding the project has listened for Ctrl+C, so the signal no longer ends the process by itself.
+    let was_tried = tokio::select! {
+        was_tried = trial => was_tried,
+        Ok(()) = tokio::signal::ctrl_c() => false,
+    };
+    if !was_tried {
         output::progress(&format!("See that the commands work before the first ticket: {command}"));
     }
 }

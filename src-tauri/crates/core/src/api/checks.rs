@@ -17,12 +17,14 @@ use tokio_util::sync::CancellationToken;
 impl Api {
     /// Runs the setup and check commands on a new checkout of the base. The commands are not saved.
     pub async fn try_project_commands(&self, id: &ProjectId, commands: ProjectCommands) -> Result<Vec<CommandRun>> {
-        if commands.setup.is_none() && commands.check.is_none() {
-            return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
-        }
         let cancel = self.errands.token(Errand::Trial { project_id: id.clone() });
         let mut project = self.get_project(id)?;
         project.settings.commands = commands;
+        // They are tried as they would be saved, so that the result is found again once they are.
+        project.settings = crate::projects::tidy_settings(project.settings)?;
+        if project.settings.commands.setup.is_none() && project.settings.commands.check.is_none() {
+            return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
+        }
         let base = cancel.run_until_cancelled(worktrees::fresh_base(&self.cx, &project)).await;
         let base = base.ok_or_else(Error::cancelled)??;
         Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel }.try_base(&base.commit).await

@@ -1,8 +1,10 @@
 //! Commands suggested from a repository's manifests and CI workflows.
 
 use super::bench::Bench;
-use crate::world::World;
-use serde_json::{Value, json};
+use crate::world::{ORCHAI, World, wait_for};
+use serde_json::{Value, from_value, json};
+use std::io::Write;
+use std::process::{Command, Stdio};
 
 type Case<'a> = (&'a [(&'a str, &'a str)], [&'a str; 2]);
 
@@ -277,4 +279,52 @@ fn the_commands_can_be_tried_on_the_base_without_touching_the_checkout() {
     let run = world.run(&["project", "try"]);
     assert!(run.code == 1 && run.stdout.contains("\n    broken"), "{}", run.stdout);
     assert_eq!(user.state(), before);
+}
+
+/// Adds a project at a terminal, typing each key once its cue is on the screen. Returns the screen.
+fn add_at_a_terminal(check: &str, keys: &[(&str, &str)]) -> String {
+    let mut world = World::new();
+    world.repository("app", &[("app.txt", "")]);
+    let (notes, screen) = (world.path("notes").display().to_string(), world.path("notes/screen"));
+    std::fs::create_dir(&notes).unwrap();
+    world.set("NOTES", &notes);
+    let add = [ORCHAI, "project", "add", "app", "--report", "out.tap", "--check", check];
+    let line = format!("exec {}", shell_words::join(add.into_iter().chain(["--writable", &notes])));
+    let mut terminal = Command::new("script");
+    terminal.args(["--quiet", "--return", "--command", &line, "/dev/null"]).env_clear().envs(&world.env);
+    let shown = std::fs::File::options().append(true).create(true).open(&screen).unwrap();
+    let mut terminal = terminal.current_dir(world.path("")).stdin(Stdio::piped()).stdout(shown).spawn().unwrap();
+    let read = || std::fs::read_to_string(&screen).unwrap();
+    for (cue, key) in keys {
+        wait_for(cue, || read().contains(cue).then_some(()));
+        terminal.stdin.as_mut().unwrap().write_all(key.as_bytes()).unwrap();
+    }
+    wait_for("the command to end", || terminal.try_wait().unwrap());
+    assert!(terminal.wait().unwrap().success(), "{}", read());
+    assert_eq!(world.json(&["project", "show"])["name"], "app");
+    read()
+}
+
+#[test]
+fn a_person_at_a_terminal_is_offered_a_trial_and_can_decline_or_stop_it() {
+    const CTRL_C: &str = "\u{3}";
+    let check = r"printf '1..2\nok 1 adds\nnot ok 2 prints\n' > out.tap; false";
+    let tried = add_at_a_terminal(check, &[("[Y/n]", "\n")]);
+    assert!(tried.contains("\n2 tests found, 1 fails, ") && !tried.contains("project try"), "{tried}");
+
+    let endless = r#"printf 'has %s' begun >> "$NOTES/screen"; sleep 600"#;
+    for keys in [&[("[Y/n]", "n\n")][..], &[("[Y/n]", CTRL_C)], &[("[Y/n]", " Yes\n"), ("has begun", CTRL_C)]] {
+        let screen = add_at_a_terminal(endless, keys);
+        assert!(screen.contains("orchai project try --project app"), "{screen}");
+    }
+}
+
+#[tokio::test]
+async fn commands_are_tried_as_they_would_be_saved() {
+    let bench = Bench::new().await;
+    let trying = |commands: Value| bench.api.try_project_commands(&bench.project.id, from_value(commands).unwrap());
+    let check = json!({"line": " true \n", "timeout_secs": 60});
+    assert_eq!(trying(json!({"check": check, "copy_files": []})).await.unwrap()[0].command, "true");
+    let refusal = trying(json!({"check": check, "copy_files": [], "report": "out/[a"})).await.unwrap_err();
+    assert!(refusal.message.starts_with("out/[a is not a valid glob"), "{refusal:?}");
 }
