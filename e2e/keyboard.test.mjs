@@ -74,14 +74,22 @@ windowTest("the palette, search, history and bulk actions", async ({ desktop, op
   await twoFixes(desktop);
   const page = await open();
   const [dialog, list] = [page.within("dialog"), page.within("table", "Tickets")];
+  const search = async (text) => {
+    await dialog.gone();
+    await page.keys([Key.CONTROL, "k"]);
+    await dialog.hasFocus("combobox");
+    await page.keys(text);
+  };
   await page.find("link", "Arrondi erroné");
-  await page.keys([Key.CONTROL, "k"], "IGNOREE t1");
+  await search("IGNOREE t1");
   await dialog.find("option", /Arrondi erroné/);
   await dialog.within("option", /Échéance/).gone();
   await page.keys(Key.ENTER);
   await page.find("heading", "Arrondi erroné");
 
-  await page.keys([Key.CONTROL, "k"], "pause", Key.ENTER);
+  await search("pause");
+  await dialog.within("option", /Inbox/).gone();
+  await page.keys(Key.ENTER);
   await page.sees("You paused the queue");
   await page.keys("g", "t");
   await list.sees("Arrondi erroné");
