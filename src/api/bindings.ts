@@ -71,6 +71,7 @@ export const commands = {
 	listWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<Worktree[]>("list_worktrees", { projectId }),
 	listKeptWorktrees: (projectId: ProjectId) => __TAURI_INVOKE<KeptWorktree[]>("list_kept_worktrees", { projectId }),
 	measureWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<number | null>("measure_worktree", { worktreeId }),
+	measureKeptSetups: (projectId: ProjectId) => __TAURI_INVOKE<number | null>("measure_kept_setups", { projectId }),
 	deleteWorktree: (worktreeId: WorktreeId) => __TAURI_INVOKE<Worktree>("delete_worktree", { worktreeId }),
 	openWorktreeIn: (worktreeId: WorktreeId, tool: Tool) => __TAURI_INVOKE<null>("open_worktree_in", { worktreeId, tool }),
 	getWorktreeState: (worktreeId: WorktreeId) => __TAURI_INVOKE<WorktreeState>("get_worktree_state", { worktreeId }),

@@ -76,6 +76,8 @@ export const queries = {
   worktrees: (projectId: string) =>
     read(["tickets", projectId, "worktrees"], () => commands.listKeptWorktrees(projectId)),
   worktreeSize: (id: string) => readAfresh(["size", id], () => commands.measureWorktree(id)),
+  keptSetupsSize: (projectId: string) =>
+    readAfresh(["size", projectId, "setups"], () => commands.measureKeptSetups(projectId)),
   unsettled: () => read(["tickets", "unsettled"], commands.countUnsettledTickets),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),

@@ -39,6 +39,7 @@ function word(section: keyof Catalogue, text: string): string {
   if (!best) return text;
   return best.translation.replace(/\{(\d)(?:@(\w+))?\}/g, (_, index: string, kind?: string) => {
     const value = best.values[Number(index)] ?? "";
+    if (kind === "number") return value.replaceAll(",", "\u202f");
     return kind === "sentences" ? say(value) : kind ? sayPhrase(value) : value;
   });
 }

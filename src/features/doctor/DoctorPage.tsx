@@ -5,9 +5,10 @@ import { useTranslation } from "react-i18next";
 import type { Finding, FindingState } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { say } from "@/i18n/engine";
-import { Button } from "@/ui/Button";
+import { Button, LinkButton } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Card, Page } from "@/ui/Page";
+import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
 import { type Tone, toneText } from "@/ui/tone";
 
@@ -56,6 +57,12 @@ export function DoctorPage() {
 function Row({ finding: { check, subject, state, detail, remedy } }: { finding: Finding }) {
   const { t } = useTranslation();
   const [Icon, tone] = looks[state];
+  const projects = useQuery(queries.projects()).data;
+  // The engine's remedy for a project's commands is for a terminal. The window leads to their form instead.
+  const project = check === "project" && state !== "ok" && projects?.find(({ name }) => name === subject);
+  const advice = project
+    ? t(project.settings.commands.check ? "doctor.tryCommands" : "doctor.noCheck")
+    : remedy && say(remedy);
   return (
     <li className="flex gap-2.5 px-3 py-2.5 wrap-anywhere">
       <Icon role="img" aria-label={t(`doctor.state.${state}`)} className={clsx("mt-0.75", toneText[tone])} />
@@ -67,12 +74,17 @@ function Row({ finding: { check, subject, state, detail, remedy } }: { finding: 
         <p className="text-muted">
           <Sentence text={say(detail)} />
         </p>
-        {remedy && (
+        {advice && (
           <p className={state === "unused" ? "text-faint" : "font-medium"}>
-            <Sentence text={say(remedy)} />
+            <Sentence text={advice} />
           </p>
         )}
       </div>
+      {project && (
+        <LinkButton className="self-center" to={paths.projectSettings(project.id)}>
+          {t("doctor.openCommands")}
+        </LinkButton>
+      )}
     </li>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { GitBranch } from "lucide-react";
+import { GitBranch, Package } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
@@ -14,11 +14,16 @@ import { Time } from "@/ui/Time";
 /** Measuring a worktree reads its whole folder, so a long list is measured as the user asks for it. */
 const PAGE = 5;
 
+/** A project that installs nothing still keeps a few empty folders, which are not worth a row. */
+const SMALLEST_SETUPS_SHOWN = 100_000;
+
 export function WorktreeList({ projectId }: { projectId: string }) {
   const { t } = useTranslation();
   const [shown, setShown] = useState(PAGE);
-  const worktrees = useQuery(queries.worktrees(projectId)).data;
-  if (!worktrees?.length) return null;
+  const worktrees = useQuery(queries.worktrees(projectId)).data ?? [];
+  const setupBytes = useQuery(queries.keptSetupsSize(projectId)).data ?? 0;
+  const hasSetups = setupBytes >= SMALLEST_SETUPS_SHOWN;
+  if (worktrees.length === 0 && !hasSetups) return null;
   return (
     <Section
       title={t("worktree.title")}
@@ -35,9 +40,22 @@ export function WorktreeList({ projectId }: { projectId: string }) {
           {worktrees.slice(0, shown).map((worktree) => (
             <Row key={worktree.id} projectId={projectId} worktree={worktree} />
           ))}
+          {hasSetups && <KeptSetups bytes={setupBytes} />}
         </ul>
       </Card>
     </Section>
+  );
+}
+
+function KeptSetups({ bytes }: { bytes: number }) {
+  const { t } = useTranslation();
+  return (
+    <li className="flex h-9 items-center gap-2.5 px-3">
+      <Package className="text-faint" />
+      <span className="whitespace-nowrap font-medium">{t("worktree.setups")}</span>
+      <span className="flex-1 truncate text-faint">{t("worktree.setupsHint")}</span>
+      <span className="mr-22.5 text-muted text-xs tabular-nums">{formatBytes(bytes)}</span>
+    </li>
   );
 }
 

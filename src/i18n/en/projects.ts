@@ -176,6 +176,8 @@ export const projects = {
     editor: "Open in editor",
     terminal: "Open in terminal",
     title: "Worktrees",
+    setups: "Kept setups",
+    setupsHint: "What the setup command installed, shared by every ticket",
     missing: "Folder missing",
     open: "Open worktree folder",
     exportPatch: "Export as a patch",

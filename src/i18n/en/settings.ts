@@ -85,8 +85,11 @@ export const settings = {
   },
   doctor: {
     open: "Open Doctor",
-    description: "What Orchai relies on, and how to mend what is amiss.",
+    description: "What Orchai relies on, and how to fix what doesn’t work.",
     again: "Check again",
+    noCheck: "Its fixes stay unchecked until you give it one.",
+    tryCommands: "Try its commands on the base, and correct them if they fail.",
+    openCommands: "Open commands",
     checking: "Checking git, agents, the keyring, the sandbox, projects and trackers…",
     state: { ok: "Works", warning: "Warning", failed: "Failed", unused: "Not used" },
     check: {

@@ -192,6 +192,8 @@ export const projects: Translation<typeof en> = {
     editor: "Ouvrir dans l’éditeur",
     terminal: "Ouvrir dans le terminal",
     title: "Worktrees",
+    setups: "Préparations gardées",
+    setupsHint: "Ce que la commande de préparation a installé, commun à tous les tickets",
     missing: "Dossier introuvable",
     open: "Ouvrir le dossier du worktree",
     exportPatch: "Exporter en patch",

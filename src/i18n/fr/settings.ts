@@ -94,6 +94,9 @@ export const settings: Translation<typeof en> = {
     open: "Ouvrir le diagnostic",
     description: "Ce dont Orchai dépend, et comment corriger ce qui ne va pas.",
     again: "Revérifier",
+    noCheck: "Ses correctifs restent non vérifiés tant que vous ne lui en donnez pas.",
+    tryCommands: "Essayez ses commandes sur la base, et corrigez-les si elles échouent.",
+    openCommands: "Ouvrir les commandes",
     checking: "Vérification de git, des agents, du trousseau, du bac à sable, des projets et des trackers…",
     state: { ok: "Fonctionne", warning: "Avertissement", failed: "En échec", unused: "Inutilisé" },
     check: {

@@ -41,6 +41,7 @@ impl Catalogue {
                 (None, _) => part.to_owned(),
                 (Some((_, value)), "phrases") => self.word(&self.phrases, value),
                 (Some((_, value)), "sentences") => self.sentences(value),
+                (Some((_, value)), "number") => value.replace(',', "\u{202f}"),
                 (Some((_, value)), _) => (*value).to_owned(),
             }
         });
