@@ -61,7 +61,7 @@ fn tickets_take_turns_so_that_a_fixed_port_is_theirs_alone() {
     let script =
         format!("{NEW_TEST}; {FIX}; if [ $ORCHAI_TICKET = T3 ]; then sed -i 's/assert.*/pass/' tests/test_new.py; fi");
     std::fs::write(shop.world.path("notes/work"), script).unwrap();
-    (0..3).for_each(|_| shop.add("Wrong"));
+    ["One", "Two", "Three"].into_iter().for_each(|title| shop.add(title));
     shop.world.json(&["run", "--jobs", "3"]);
     assert_eq!(["T1", "T2", "T3"].map(|name| shop.show(name)["evidence"].clone()), ["proven", "proven", "checks_pass"]);
 }

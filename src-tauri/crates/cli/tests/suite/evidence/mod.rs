@@ -35,6 +35,9 @@ pub fn project(files: &[(&str, &str)], check: &str) -> Shop {
     let programs = [Path::new(env!("CARGO")).parent().unwrap().to_owned(), "/usr/bin".into(), node.unwrap()];
     let usual = std::env::split_paths(&shop.world.env[std::ffi::OsStr::new("PATH")]).collect::<Vec<_>>();
     shop.world.set("PATH", std::env::join_paths(programs.into_iter().chain(usual)).unwrap());
+    // npm would ask its registry for a newer npm, and Java can't read the project's path in an ASCII locale.
+    shop.world.set("npm_config_update_notifier", "false");
+    shop.world.set("LANG", "C.UTF-8");
     shop.configure(|settings| {
         settings.repair_rounds = 0;
         settings.commands = Default::default();

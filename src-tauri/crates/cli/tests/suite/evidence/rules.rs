@@ -69,7 +69,7 @@ fn switching_a_broken_test_off_in_any_way_is_a_failure() {
 #[test]
 fn ending_the_run_early_with_a_clean_exit_is_a_failure() {
     let shop = project(&PYTHON, PYTEST);
-    for exit in ["import os; os._exit(0)", "import pytest; pytest.exit('', 0)"] {
+    for exit in ["import os; os._exit(0)", "import pytest; pytest.exit('done', 0)"] {
         let ticket = solve(&shop, &format!("{FIX}; {NEW_TEST}; sed -i \"s/return name.strip()/{exit}/\" shop.py"));
         assert_evidence(&ticket, "checks_fail", Some("bad_report"));
     }
@@ -126,7 +126,7 @@ fn a_crash_in_the_project_s_code_and_a_doctest_are_real_failures() {
     let shop = project(&PYTHON, "python3 -m pytest --doctest-modules");
     let guard = "sed -i 's/name.strip()/(name or \"\").strip()/' shop.py\n";
     assert_evidence(&solve(&shop, &format!("{guard}{}", new_test("shop.label(None)"))), "proven", None);
-    let ticket = solve(&shop, &format!("{FIX}; sed -i '1a\\    \"\"\">>> total(2, 3)\\n    5\"\"\"' shop.py"));
+    let ticket = solve(&shop, &format!("{FIX}; sed -i '1a\\    \"\"\"\\n    >>> total(2, 3)\\n    5\"\"\"' shop.py"));
     assert_evidence(&ticket, "proven", None);
     assert_eq!(ids(&ticket, "fixed"), ["shop.py::shop.total"]);
 }

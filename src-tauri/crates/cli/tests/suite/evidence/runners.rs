@@ -115,13 +115,15 @@ fn javascript(script: &str, prelude: &str) -> Shop {
         files: &[
             ("package.json", r#"{"workspaces": ["first", "shop"], "scripts": {"test": "npm test --workspaces"}}"#),
             (".gitignore", "node_modules\n"),
+            // Vitest would otherwise find the settings of the repository that holds this one.
+            ("vitest.config.mjs", "export default {};\n"),
             ("first/package.json", &first),
             ("first/test/red.test.js", &red),
             ("shop/package.json", &shop),
             ("shop/shop.js", "exports.total = (a, b) => a - b;\n"),
             ("shop/test/old.test.js", &zero),
         ],
-        check: "npm test --no-update-notifier",
+        check: "npm test",
         source: "shop/shop.js",
         add_test: write(
             "shop/test/new.test.js",
@@ -153,12 +155,12 @@ fn jest_with_its_own_node_options() {
 
 #[test]
 fn vitest_with_a_snapshot_that_nobody_named() {
-    let shop = javascript("vitest run --globals", "");
+    let shop = javascript("vitest run --globals --configLoader native", "");
     let test = write(
         "shop/test/new.test.js",
         "it('adds', () => expect(require('../shop.js').total(2, 3)).toMatchSnapshot());",
     );
-    let ticket = solve(&shop, &format!("sed -i 's/a - b/a + b/' shop/shop.js; {test} cd shop; vitest run --globals"));
+    let ticket = solve(&shop, &format!("sed -i 's/a - b/a + b/' shop/shop.js; {test} cd shop; npm test"));
     assert_evidence(&ticket, "proven", None);
 }
 

@@ -99,7 +99,6 @@ fn with_editable_install() -> Shop {
     std::fs::write(lib.join("site-packages/shop.pth"), shop.repository.path.join("src").to_str().unwrap()).unwrap();
     let path = format!("{}/bin:/usr/local/bin:/usr/bin:/bin", environment.display());
     shop.world.set("PATH", path);
-    shop.world.set("LANG", "C.UTF-8");
     shop.configure(|settings| settings.commands.check = Some(ShellCommand::new("python -m pytest")));
     shop
 }

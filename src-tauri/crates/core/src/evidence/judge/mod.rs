@@ -71,7 +71,7 @@ fn failed<T>(doubt: Doubt) -> Result<T, Stop> {
 }
 
 pub fn judge(facts: &Facts, runs: &[Run]) -> Judgement {
-    let mut judge = Judge { facts, runs: runs.iter(), proof: Proof::default() };
+    let mut judge = Judge { facts, runs: runs.iter(), without_fix: Vec::new(), proof: Proof::default() };
     let (level, doubt, detail) = match judge.prove() {
         Ok(()) => (EvidenceLevel::Proven, None, None),
         Err(Stop::Doubt(level, doubt, detail)) => (level, Some(doubt), detail),
@@ -85,6 +85,8 @@ pub fn judge(facts: &Facts, runs: &[Run]) -> Judgement {
 struct Judge<'a> {
     facts: &'a Facts<'a>,
     runs: std::slice::Iter<'a, Run>,
+    /// Those of the runs taken so far that had the new tests and not the fix.
+    without_fix: Vec<&'a Run>,
     proof: Proof,
 }
 
@@ -103,7 +105,11 @@ impl<'a> Judge<'a> {
 
     /// The next run, which was made with these very arguments if it was made at all.
     fn run(&mut self, purpose: RunPurpose, scope: Scope) -> Result<&'a Run, Stop> {
-        without_fault(self.runs.next().ok_or(Stop::Run(purpose, scope))?)
+        let run = without_fault(self.runs.next().ok_or(Stop::Run(purpose, scope))?)?;
+        if purpose == RunPurpose::TestBase {
+            self.without_fix.push(run);
+        }
+        Ok(run)
     }
 
     fn is_flaky(&self, id: &str) -> bool {

@@ -23,9 +23,8 @@ impl<'a> Judge<'a> {
         }
         // The likely tests alone are quick to run. Whatever they leave unclear, the whole check decides.
         let scope = self.narrowest(with_fix, &likely);
-        let mut first_without = None;
         if !likely.is_empty() && scope != Scope::All {
-            let without = *first_without.insert(self.run(RunPurpose::TestBase, scope)?);
+            let without = self.run(RunPurpose::TestBase, scope)?;
             let failing = self.failing(with_fix, without);
             if without.defect.is_none()
                 && !failing.is_empty()
@@ -36,8 +35,10 @@ impl<'a> Judge<'a> {
             }
         }
         let without = self.run(RunPurpose::TestBase, Scope::All)?;
-        for (id, test) in without.failures().filter(|(id, _)| first_without.is_some_and(|first| first.passes(id))) {
-            self.note_flaky(id, &test.message);
+        for (id, test) in without.failures() {
+            if self.without_fix.iter().any(|earlier| earlier.passes(id)) {
+                self.note_flaky(id, &test.message);
+            }
         }
         self.judge_edited(without, edited)?;
         let failing = self.failing(with_fix, without);

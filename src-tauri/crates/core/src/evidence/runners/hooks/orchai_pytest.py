@@ -31,16 +31,14 @@ def make_plugin():
         def pytest_sessionstart(self, session):
             config = session.config
             self.root = str(getattr(config, "rootpath", None) or config.rootdir)
-            config.option.maxfail = 0
             config.option.continue_on_collection_errors = True
             if not hasattr(config, "workerinput") and not config.option.collectonly:
                 self.report = orchai_hook.Report()
 
-        @pytest.hookimpl(trylast=True)
+        @pytest.hookimpl(tryfirst=True)
         def pytest_configure(self, config):
             # pytest-xdist reads the limit when it is configured.
-            if config.pluginmanager.has_plugin("dsession"):
-                config.pluginmanager.get_plugin("dsession").maxfail = 0
+            config.option.maxfail = 0
 
         @pytest.hookimpl(hookwrapper=True)
         def pytest_collection(self):

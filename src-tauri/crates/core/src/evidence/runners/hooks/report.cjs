@@ -37,13 +37,16 @@ function beginReport() {
     const wellFormed = (_, value) => (typeof value === "string" ? Buffer.from(value.slice(0, 4000)).toString() : value);
     writeFileSync(file, stringify(tests, wellFormed));
     if (!tests.some((test) => test.status === "failed" || test.status === "not_loaded")) return;
-    process.on("exit", () => {
-      writeFileSync(`${stem}.went-on`, "");
-      // A runner may set its exit code in a later listener.
-      const { reallyExit } = process;
-      process.reallyExit = () => reallyExit.call(process, 0);
-      process.exitCode = 0;
-    });
+    // A runner may set its exit code in any listener of this event, so this has to come after them all.
+    const { emit } = process;
+    process.emit = function (event, ...rest) {
+      const wasHeard = emit.call(this, event, ...rest);
+      if (event === "exit") {
+        writeFileSync(`${stem}.went-on`, "");
+        process.exitCode = 0;
+      }
+      return wasHeard;
+    };
   };
   return { stem, finish };
 }
