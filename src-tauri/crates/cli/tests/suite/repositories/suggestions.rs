@@ -60,6 +60,18 @@ async fn each_build_tool_is_recognised() {
         (&[("package.json", r#"{"scripts": {"test": "echo no test specified"}}"#)], ["npm install", ""]),
         (&[("package.json", "{broken")], ["", ""]),
         (
+            &[("package.json", r#"{"scripts": {"pretest": "tsc", "test": "tape", "posttest": "npm audit"}}"#)],
+            ["npm install", "npm run pretest && npm test --ignore-scripts"],
+        ),
+        (
+            &[("package.json", r#"{"scripts": {"test": "react-scripts test"}}"#), (WORKFLOW, &workflow(&["npm t"]))],
+            ["npm install", "npm t -- --watchAll=false"],
+        ),
+        (
+            &[("package.json", r#"{"scripts": {"test": "jest --watch"}}"#), ("yarn.lock", "")],
+            ["yarn install", "yarn test --watch=false"],
+        ),
+        (
             &[("composer.json", r#"{"require-dev": {"phpunit/phpunit": "^11"}}"#)],
             ["composer install --no-interaction", "vendor/bin/phpunit"],
         ),
@@ -69,6 +81,15 @@ async fn each_build_tool_is_recognised() {
         (&[("Makefile", ".PHONY: test\ntest := 1\ncheck: all\n")], ["", "make check"]),
         (&[("Cargo.toml", ""), VITEST], ["cargo fetch && npm install", "cargo test && npm test"]),
         (&[("CMakeLists.txt", "  enable_testing()\n"), demo], ["", &cmake("", "build")]),
+        (
+            &[
+                ("CMakeLists.txt", "include(Options.cmake)\ninclude(AddTest)\n"),
+                ("Options.cmake", "option(UNIT_TESTING \"\" OFF)"),
+                ("cmake/Modules/AddTest.cmake", "enable_testing()"),
+                ("cmake/Unused.cmake", "option(BUILD_TESTS \"\" OFF)"),
+            ],
+            ["", &cmake(" -DUNIT_TESTING=ON", "build")],
+        ),
         (&[("CMakeLists.txt", "# enable_testing()\n"), demo], ["", "make test"]),
         (
             &[optional_tests, ("tests/CMakeLists.txt", "include(CTest)")],
@@ -105,6 +126,11 @@ async fn a_python_project_gets_what_its_tests_need() {
         ),
         (&[("test_a.py", case)], [venv, ".venv/bin/python -m unittest discover"]),
         (&[("tests/test_a.py", case)], [venv, ".venv/bin/python -m unittest discover -s tests"]),
+        (&[("test.py", case)], [venv, ".venv/bin/python -m unittest discover"]),
+        (
+            &[("test.py", PLAIN_TEST.1), ("dev.requirements.txt", "")],
+            [&pip("-r dev.requirements.txt pytest"), &format!("{PYTEST} test.py")],
+        ),
         (&[("a/tests.py", case), ("manage.py", "")], [venv, ".venv/bin/python manage.py test"]),
         (&[("a/test_a.py", case), ("b/test_b.py", case)], [&pip("pytest"), PYTEST]),
         (&[("tests/test_b.py", case), PLAIN_TEST], [&pip("pytest"), PYTEST]),
@@ -166,6 +192,10 @@ deploy:
         (
             &[("CMakeLists.txt", ""), (WORKFLOW, &workflow(&["cmake -B ${{ env.out }} -DAPP_TEST=On", "ctest"]))],
             ["", &cmake(" -DAPP_TEST=ON", "build")],
+        ),
+        (
+            &[("CMakeLists.txt", "include(CTest)"), (WORKFLOW, &workflow(&["cd out && cmake -DAPP_TESTS=1 .."]))],
+            ["", &cmake(" -DAPP_TESTS=ON", "build")],
         ),
         (&[("ci/run-tests.sh", ""), (WORKFLOW, &workflow(&["./ci/run-tests.sh"]))], ["", "./ci/run-tests.sh"]),
         (

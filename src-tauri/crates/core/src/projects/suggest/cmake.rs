@@ -14,14 +14,17 @@ static ENABLES_TESTS: LazyLock<Regex> =
 
 /// An option that switches the tests on, such as `FOO_BUILD_TESTS`.
 static TEST_OPTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?m)^\s*(?i:option)\s*\(\s*((?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)\s")
+    pattern(r"(?m)^\s*(?i:option)\s*\(\s*((?:\w+_)?(?:(?:BUILD|ENABLE|WITH)_|UNIT_?)TEST(?:S|ING)?)\s")
 });
+
+/// The name of an included file or module, without its folder or its extension.
+static INCLUDED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?im)^\s*include\s*\(\s*"?(?:[^\s)]*/)?([\w-]+)"#));
 
 static TESTS_SWITCHED_ON: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^-D(\w*TEST(?:S|ING)?)(?::BOOL)?=(?i:on|true|yes|1)$"));
 
 pub fn guess(folder: &Folder, ci: &Ci) -> Option<Guess> {
-    let lists = folder.read("CMakeLists.txt")?;
+    let lists = with_included_files(folder, folder.read("CMakeLists.txt")?);
     let configuring = ci.commands().map(|command| command.words()).filter(|words| words.first() == Some(&"cmake"));
     let from_ci = configuring.flatten().filter_map(|word| TESTS_SWITCHED_ON.captures(word));
     let options: BTreeSet<_> = TEST_OPTION.captures_iter(&lists).chain(from_ci).map(|it| it[1].to_owned()).collect();
@@ -45,4 +48,11 @@ pub fn guess(folder: &Folder, ci: &Ci) -> Option<Guess> {
         format!("ctest --test-dir {build}{tests} --output-on-failure --no-tests=error"),
     ];
     Some(Guess { setup: None, check: Some(steps.join(" && ")) })
+}
+
+/// Options and tests are often declared in `.cmake` files of the project's own.
+fn with_included_files(folder: &Folder, lists: String) -> String {
+    let names: BTreeSet<_> = INCLUDED.captures_iter(&lists).map(|it| format!("{}.cmake", &it[1])).collect();
+    let files = folder.find(3, |name| names.contains(name));
+    files.iter().filter_map(|file| folder.read(file)).fold(lists, |all, text| all + "\n" + &text)
 }

@@ -31,7 +31,7 @@ pub fn guess(folder: &Folder, ci: &Ci) -> Option<Guess> {
     let Some(step) = step else {
         return Some(Guess {
             setup: Some(format!("{tool} {install}")),
-            check: script("test").map(|_| format!("{tool} test")),
+            check: script("test").map(|_| unattended(format!("{tool} test"), &package)),
         });
     };
     let earlier = || step.earlier.iter().filter(|command| command.runs_here);
@@ -39,10 +39,33 @@ pub fn guess(folder: &Folder, ci: &Ci) -> Option<Guess> {
     let options = INSTALL_OPTIONS.into_iter().filter(|option| installs.contains(option));
     let is_build = |name: &str| ["build", "compile", "generate", "codegen"].contains(&name) && is_suitable(name);
     let builds = earlier().filter(|it| script_run_by(tool, &it.words()).is_some_and(|(name, _)| is_build(name)));
+    let is_test_script = script_run_by(tool, &step.command.words()) == Some(("test", &[]));
+    let test = if is_test_script { unattended(step.command.line(), &package) } else { step.command.line() };
     Some(Guess {
         setup: Some([tool, install].into_iter().chain(options).collect::<Vec<_>>().join(" ")),
-        check: Some(builds.chain([step.command]).map(Command::line).collect::<Vec<_>>().join(" && ")),
+        check: Some(builds.map(Command::line).chain([test]).collect::<Vec<_>>().join(" && ")),
     })
+}
+
+/// Makes a line that runs the `test` script end by itself, and depend on nothing but the code.
+fn unattended(mut line: String, package: &Value) -> String {
+    let script = |name: &str| package["scripts"][name].as_str().unwrap_or_default();
+    let is_npm = line.split(' ').any(|word| word == "npm");
+    // An audit starts to fail when an advisory is published, and an upload needs an account.
+    if is_npm && ["audit"].iter().chain(&NOT_FOR_A_CHECK).any(|word| script("posttest").contains(word)) {
+        let before = if script("pretest").is_empty() { "" } else { "npm run pretest && " };
+        line = format!("{before}{line} --ignore-scripts");
+    }
+    // Arguments go to the script's last command.
+    let last: Vec<_> = script("test").rsplit("&&").next().unwrap_or_default().split_whitespace().collect();
+    let option = if last.contains(&"--watch") && (last.contains(&"jest") || last.contains(&"vitest")) {
+        "--watch=false"
+    } else if last.contains(&"--watchAll") || last.windows(2).any(|pair| pair == ["react-scripts", "test"]) {
+        "--watchAll=false"
+    } else {
+        return line;
+    };
+    format!("{line} {}{option}", if is_npm { "-- " } else { "" })
 }
 
 /// The package manager, and its command that installs the dependencies.

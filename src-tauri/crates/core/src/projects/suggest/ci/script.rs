@@ -16,7 +16,7 @@ const DROPPED_OPTIONS: [&str; 8] =
 
 #[derive(Clone)]
 pub struct Command {
-    /// Where it runs, from the repository's top.
+    /// The folder that it acts on, from the repository's top.
     pub folder: String,
     /// False if it needs something that only CI has: a matrix value, a secret, a service or root.
     pub runs_here: bool,
@@ -86,7 +86,11 @@ impl Shell {
             _ => self.runs_here &= !text.contains("<<"),
         }
         let runs_here = self.runs_here && is_simple;
-        Some(Command { folder: self.folder.clone(), runs_here, words: without_ci_options(words), variables })
+        // `cd build && cmake ..` configures the folder above.
+        let is_about_parent = words[0] == "cmake" && words.iter().any(|word| word.trim_end_matches('/') == "..");
+        let parent = self.folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let folder = if is_about_parent { parent } else { &self.folder }.to_owned();
+        Some(Command { folder, runs_here, words: without_ci_options(words), variables })
     }
 }
 

@@ -118,7 +118,7 @@ impl<'a> Installer<'a> {
         let lists_named = |name: &str| {
             ["requirements-X.txt", "requirements_X.txt", "X-requirements.txt", "X_requirements.txt"]
                 .into_iter()
-                .chain(["requirements/X.txt", "X/requirements.txt"])
+                .chain(["X.requirements.txt", "requirements/X.txt", "X/requirements.txt"])
                 .map(|pattern| pattern.replace('X', name))
                 .filter(|file| self.folder.has(file))
                 .collect::<Vec<_>>()

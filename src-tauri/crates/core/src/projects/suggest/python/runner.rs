@@ -8,9 +8,19 @@ use crate::projects::suggest::ci::Scope;
 const MOST_FILES_READ: usize = 100;
 
 pub fn test_files(folder: &Folder) -> Vec<String> {
-    folder.find(4, |name| {
-        name.strip_suffix(".py").is_some_and(|it| it.starts_with("test_") || it.ends_with("_test") || it == "tests")
-    })
+    let mut files = folder.find(4, |name| {
+        name.ends_with(".py") && (name.starts_with("test_") || name.ends_with("_test.py") || name == "tests.py")
+    });
+    // Deeper down, a `test.py` is usually a module that helps to write tests.
+    files.extend(folder.has("test.py").then(|| "test.py".to_owned()));
+    files
+}
+
+/// pytest does not look for `test.py` or `tests.py` by itself, so it is given them when there is nothing else.
+fn pytest(tests: &[String]) -> Vec<&str> {
+    let is_missed = |file: &String| file == "test.py" || file.rsplit('/').next() == Some("tests.py");
+    let named = if tests.iter().all(is_missed) { tests } else { &[] };
+    ["pytest"].into_iter().chain(named.iter().map(String::as_str)).collect()
 }
 
 /// The runner that the project's own files point to. pytest also runs unittest's tests, so it wins when in doubt.
@@ -39,7 +49,7 @@ pub fn usual(folder: &Folder) -> Vec<String> {
     } else {
         unittest(folder, &tests)
     };
-    words.unwrap_or_else(|| vec!["pytest"]).into_iter().map(String::from).collect()
+    words.unwrap_or_else(|| pytest(&tests)).into_iter().map(String::from).collect()
 }
 
 /// unittest only looks into folders that are packages. None if no single start folder leads it to every test.
