@@ -11,7 +11,7 @@ import { test } from "node:test";
 import { rate } from "../src/rate.js";
 
 for (let line = 1; line <= 120; line++) {
-  test("<b>line " + line + "</b> " + "x".repeat(200), () => assert.equal(rate, 20, "<img src=x> the rate is " + rate));
+  test("x".repeat(200) + " <b>line " + line + "</b>", () => assert.equal(rate, 20, "<img src=x> the rate is " + rate));
 }
 test("prints", () => assert.fail("no printer"));
 `;

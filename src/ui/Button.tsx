@@ -56,9 +56,15 @@ export function IconButton({
   );
 }
 
-export function LinkButton({ variant = "plain", icon: Icon, children, ...rest }: ComponentProps<typeof Link> & Look) {
+export function LinkButton({
+  variant = "plain",
+  icon: Icon,
+  className,
+  children,
+  ...rest
+}: ComponentProps<typeof Link> & Look) {
   return (
-    <Link className={clsx(shape, "px-2.5", variants[variant])} {...rest}>
+    <Link className={clsx(shape, "px-2.5", variants[variant], className)} {...rest}>
       {Icon && <Icon />}
       {children}
     </Link>

@@ -63,31 +63,38 @@ function Names({ title, tests }: { title: string; tests: NamedTest[] }) {
   const found = wanted ? tests.filter(({ id }) => fold(id).includes(wanted)) : tests;
   return (
     <div className="pr-3 pb-1.5 pl-8.5">
+      {tests.length > FIRST_SHOWN && (
+        <input
+          type="search"
+          spellCheck={false}
+          aria-label={t("evidence.tests.search")}
+          placeholder={t("evidence.tests.search")}
+          className="control mb-1 h-7 max-w-56 text-xs"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      )}
       <ul aria-label={title} className="max-h-96 overflow-y-auto">
         {found.slice(0, shown).map((test) => (
           <Test key={test.id} test={test} />
         ))}
       </ul>
       {found.length === 0 && <p className="py-0.5 text-faint text-xs">{t("evidence.tests.noMatch")}</p>}
-      {tests.length > FIRST_SHOWN && (
-        <div className="mt-1 flex items-center gap-2">
-          <input
-            type="search"
-            spellCheck={false}
-            aria-label={t("evidence.tests.search")}
-            placeholder={t("evidence.tests.search")}
-            className="control h-7 max-w-56 text-xs"
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-          />
-          {found.length > shown && (
-            <Button variant="ghost" onClick={() => setShown(shown + MORE_SHOWN)}>
-              {t("evidence.tests.more", { count: Math.min(found.length - shown, MORE_SHOWN) })}
-            </Button>
-          )}
-        </div>
+      {found.length > shown && (
+        <Button variant="ghost" className="ml-3" onClick={() => setShown(shown + MORE_SHOWN)}>
+          {t("evidence.tests.more", { count: Math.min(found.length - shown, MORE_SHOWN) })}
+        </Button>
       )}
     </div>
+  );
+}
+
+/** One line until it is opened. A long name loses its start, since its end tells it from its neighbours. */
+function Name({ id }: { id: string }) {
+  return (
+    <code dir="rtl" className="truncate py-0.5 text-left text-xs wrap-anywhere group-aria-expanded:whitespace-normal">
+      <bdi dir="ltr">{id}</bdi>
+    </code>
   );
 }
 
@@ -95,7 +102,7 @@ function Test({ test: { id, message } }: { test: NamedTest }) {
   const { t } = useTranslation();
   return (
     <li>
-      <Disclosure headerClassName="min-h-6" summary={<code className="py-0.5 text-xs wrap-anywhere">{id}</code>}>
+      <Disclosure headerClassName="min-h-6" summary={<Name id={id} />}>
         {message.trim() ? (
           <pre
             ref={focusableIfScrolls}
