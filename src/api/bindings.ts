@@ -230,6 +230,8 @@ export type Architecture = {
 	corrections: number,
 	/**  The commit that sums up the feature branch, once every subtask has landed. */
 	gathered: string | null,
+	/**  What the integrator still asked for when it had no round of corrections left. */
+	unmet_requests?: string[],
 };
 
 export type Attachment = {
@@ -314,7 +316,7 @@ export type Choice = {
 	label: string,
 };
 
-export type CiStanding = "pending" | "passed" | "failed" | "none_ran";
+export type CiStanding = "pending" | "passed" | "failed" | "none_ran" | "needs_person";
 
 /**  Who has a ticket. */
 export type Claim = {
@@ -376,7 +378,9 @@ export type Errand =
 /**  Scripts rely on these names: add to them, never rename one. */
 export type ErrorCode = "invalid_input" | "not_found" | "already_exists" | 
 /**  The ticket or worktree is in a state that doesn't allow the request. */
-"wrong_state" | "cancelled" | "interrupted" | "internal" | "io" | "disk_full" | "database" | "database_too_new" | "keyring_locked" | "key_unavailable" | "not_logged_in" | "bad_credential" | "anonymous_answer" | "login_page" | "untrusted_certificate" | "unreachable" | "forbidden" | "tracker_failed" | "rate_limited" | "remote_mismatch" | "telegram_failed" | "git" | "git_unavailable" | "unusable_repository" | "repository_missing" | "worktree_missing" | "unapplied_fixes" | 
+"wrong_state" | "cancelled" | "interrupted" | "internal" | "io" | "disk_full" | "database" | "database_too_new" | "keyring_locked" | "key_unavailable" | "not_logged_in" | "bad_credential" | "anonymous_answer" | "login_page" | "untrusted_certificate" | "unreachable" | "forbidden" | "tracker_failed" | "rate_limited" | "remote_mismatch" | "telegram_failed" | 
+/**  A service sent more than Orchai reads. */
+"answer_too_large" | "git" | "git_unavailable" | "unusable_repository" | "repository_missing" | "worktree_missing" | "unapplied_fixes" | 
 /**  The target branch is in the middle of a rebase, merge or bisection. */
 "branch_busy" | 
 /**  The user's uncommitted files stand in the way. */
@@ -472,6 +476,7 @@ export type GithubAccount = {
 	role: GithubRole,
 	login: string,
 	from_gh: boolean,
+	ca_file?: string | null,
 	/**  When GitHub refused the stored token. It is not sent while this is set. */
 	rejected_at: Timestamp | null,
 	updated_at: Timestamp,
@@ -484,6 +489,8 @@ export type GithubLogin = {
 	/**  None has `gh auth token` asked for it, and stores none. */
 	token: string | null,
 	role: GithubRole,
+	/**  A PEM file of certificates to trust besides the system's. */
+	ca_file?: string | null,
 };
 
 export type GithubRole = "main" | 
@@ -502,6 +509,14 @@ export type Head = {
 	commit: string,
 	fix: string,
 	fork: string,
+};
+
+export type HeldComment = {
+	id: string,
+	author: string,
+	body: string,
+	/**  The user has been shown it. */
+	seen: boolean,
 };
 
 export type ImportPreview = {
@@ -839,6 +854,8 @@ export type Pull = {
 	/**  What has been taken in from it, by the id that GitHub gave. */
 	imported: string[],
 	posted: ReviewId[],
+	/**  What an untrusted reporter wrote on it. No agent gets these until the user starts the ticket. */
+	held_comments?: HeldComment[],
 };
 
 export type PullStanding = {
@@ -906,7 +923,9 @@ export type Review = {
 	created_at: Timestamp,
 };
 
-export type ReviewAuthor = "user" | "agent" | "checks";
+export type ReviewAuthor = "user" | "agent" | "checks" | 
+/**  The reporter of the ticket, on its pull request, when they have no write access. */
+"reporter";
 
 export type ReviewId = string;
 
@@ -1378,7 +1397,7 @@ export type Usage = {
 };
 
 /**  What an open ticket waits for. It holds no slot meanwhile. */
-export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci";
+export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart";
 
 /**  Something that the reviewer should look at, whatever the level. */
 export type Warning = {

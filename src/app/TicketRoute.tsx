@@ -10,6 +10,7 @@ import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isOpen } from "@/api/ticket";
 import { PlanPanel } from "@/features/architect/PlanPanel";
+import { UnmetRequests } from "@/features/architect/UnmetRequests";
 import { useReadOnOpen } from "@/features/notifications/seen";
 import { Applications } from "@/features/review/Applications";
 import { Changes } from "@/features/review/Changes";
@@ -97,6 +98,7 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
         <div className="flex flex-col gap-3 px-6 py-4">
           {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
           {current && <Tracked ticket={ticket} />}
+          {current && <UnmetRequests ticket={ticket} />}
           <Applications ticket={ticket} worktree={worktree} />
           {current && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
           {baseNote && <Notice tone="warn" title={say(baseNote)} />}

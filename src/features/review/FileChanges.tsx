@@ -7,6 +7,7 @@ import { IconButton } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Checkbox } from "@/ui/Field";
 import { useNear } from "@/ui/near";
+import { visible } from "@/ui/visible";
 import type { LineNotes } from "./DiffTable";
 import { type Place, placeKey } from "./draft";
 import { FileContents } from "./FileContents";
@@ -54,7 +55,7 @@ export function FileChanges({ fix, diff, file, split, eager }: Props) {
         headerClassName={clsx("h-9 bg-sunken pr-1 pl-3 shadow-[0_1px_var(--line)]", isNear && "sticky top-0 z-10")}
         summary={
           <>
-            <code className="truncate font-medium text-xs">{old_path ? `${old_path} → ${path}` : path}</code>
+            <code className="truncate font-medium text-xs">{visible(old_path ? `${old_path} → ${path}` : path)}</code>
             {kind !== "modified" && (
               <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`diff.kind.${kind}`)}</span>
             )}

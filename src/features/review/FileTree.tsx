@@ -3,6 +3,7 @@ import { Check, File, FileMinus, FilePlus, FileSymlink, Folder } from "lucide-re
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import type { ChangedFile } from "@/api/bindings";
+import { visible } from "@/ui/visible";
 import { LineCounts } from "./FileChanges";
 import { treeRows } from "./files";
 
@@ -26,7 +27,7 @@ export function FileTree({ files, isViewed, onPick }: Props) {
             return (
               <li key={path} style={indent} className={`${row} text-faint`}>
                 <Folder />
-                <span className="truncate">{name}</span>
+                <span className="truncate">{visible(name)}</span>
               </li>
             );
           const Icon = icons[file.kind];
@@ -45,7 +46,7 @@ export function FileTree({ files, isViewed, onPick }: Props) {
                 ) : (
                   <Icon className="text-faint" />
                 )}
-                <span className={clsx("flex-1 truncate", viewed && "text-faint")}>{name}</span>
+                <span className={clsx("flex-1 truncate", viewed && "text-faint")}>{visible(name)}</span>
                 {!file.binary && <LineCounts {...file} />}
               </button>
             </li>

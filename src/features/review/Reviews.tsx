@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Bot, ListChecks, type LucideIcon, UserRound } from "lucide-react";
+import { Bot, ListChecks, type LucideIcon, MessageSquareQuote, UserRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { LineComment, Review, ReviewAuthor } from "@/api/bindings";
@@ -14,7 +14,12 @@ import { Time } from "@/ui/Time";
 /** The first line that is no heading. */
 const FIRST_PROSE = /^[^#\s].*/m;
 
-const icons: Record<ReviewAuthor, LucideIcon> = { user: UserRound, agent: Bot, checks: ListChecks };
+const icons: Record<ReviewAuthor, LucideIcon> = {
+  user: UserRound,
+  agent: Bot,
+  checks: ListChecks,
+  reporter: MessageSquareQuote,
+};
 
 /** What the user, the reviewer agent and the checks have said. The latest word is in view, the rest a click away. */
 export function Reviews({ reviews }: { reviews: Review[] }) {

@@ -36,3 +36,11 @@ test("carriage returns show only where they are part of the change", () => {
   expect(comparable("a\r\nb\r\n", "a\r\nb\n")).toEqual(["a␍\nb␍\n", "a␍\nb\n"]);
   expect(comparable(null, "a\r\n")).toEqual(["", "a\n"]);
 });
+
+test("characters that reorder or hide code are shown as escapes, and ordinary ones are not", () => {
+  const ordinary = "\ufeff\té 👩\u200d💻 שלום\n";
+  expect(comparable(ordinary, "a\u202eb\u009bc\u{e0041}\ufeff\rd\n")).toEqual([
+    ordinary,
+    "a\\u{202e}b\\u{9b}c\\u{e0041}\\u{feff}\\u{d}d\n",
+  ]);
+});

@@ -1,6 +1,7 @@
 // What the review screen makes of a diff's files.
 import type { ChangedFile } from "@/api/bindings";
 import { useStored } from "@/ui/stored";
+import { visible } from "@/ui/visible";
 
 const MOST_OPEN_LINES = 600;
 const GENERATED =
@@ -52,6 +53,6 @@ export function lineEndings(text: string | null) {
 export function comparable(before: string | null, after: string | null): [string, string] {
   const kinds = new Set([before, after].map(lineEndings));
   const sign = kinds.has("mixed") || (kinds.has("LF") && kinds.has("CRLF")) ? "␍" : "";
-  const shown = (text: string | null) => text?.replaceAll("\r\n", `${sign}\n`) ?? "";
+  const shown = (text: string | null) => visible(text?.replaceAll("\r\n", `${sign}\n`) ?? "");
   return [shown(before), shown(after)];
 }

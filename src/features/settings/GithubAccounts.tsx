@@ -6,9 +6,11 @@ import { toast } from "sonner";
 import { commands, type GithubAccount } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { FormDialog } from "@/ui/Dialog";
+import { Disclosure } from "@/ui/Disclosure";
 import { Checkbox, TextField } from "@/ui/Field";
 import { Notice } from "@/ui/Notice";
 import { Section } from "@/ui/Page";
+import { PathField } from "@/ui/PathField";
 import { Segmented } from "@/ui/Segmented";
 import { Credential, Credentials, LoginButton } from "./Credential";
 
@@ -53,6 +55,7 @@ function GithubDialog({ account, onClose }: { account?: GithubAccount; onClose: 
   const [source, setSource] = useState(account?.from_gh ? "gh" : "token");
   const [token, setToken] = useState("");
   const [reviewer, setReviewer] = useState(account?.role === "reviewer");
+  const [caFile, setCaFile] = useState(account?.ca_file ?? "");
   const save = useMutation({
     gcTime: 0,
     mutationFn: () =>
@@ -60,6 +63,7 @@ function GithubDialog({ account, onClose }: { account?: GithubAccount; onClose: 
         api_url: server.trim() || null,
         token: source === "gh" ? null : token,
         role: reviewer ? "reviewer" : "main",
+        ca_file: caFile.trim() || null,
       }),
     onSuccess: ({ login }) => {
       toast.success(t("credential.connected", { name: login }));
@@ -103,6 +107,16 @@ function GithubDialog({ account, onClose }: { account?: GithubAccount; onClose: 
         />
       )}
       <Checkbox label={t("github.reviewer")} hint={t("github.reviewerHint")} value={reviewer} onChange={setReviewer} />
+      <Disclosure defaultOpen={caFile !== ""} summary={<span className="text-muted">{t("tuleap.privateCa")}</span>}>
+        <PathField
+          file
+          className="mt-2"
+          label={t("tuleap.caFile")}
+          hint={t("tuleap.caHint")}
+          value={caFile}
+          onChange={setCaFile}
+        />
+      </Disclosure>
     </FormDialog>
   );
 }

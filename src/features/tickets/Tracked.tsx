@@ -12,6 +12,7 @@ import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice, Notice } from "@/ui/Notice";
+import { visible } from "@/ui/visible";
 
 type Props = { ticket: TicketWithDiff };
 
@@ -19,6 +20,7 @@ export function Tracked({ ticket }: Props) {
   const { t } = useTranslation();
   const { id, status, outcome, changes, tracking } = ticket;
   const { departure, claim, in_base, trouble } = tracking;
+  const held = ticket.route.pull?.held_comments ?? [];
   return (
     <>
       {(outcome === "taken_elsewhere" || claim?.mine === false) && <Taken ticket={ticket} />}
@@ -31,6 +33,18 @@ export function Tracked({ ticket }: Props) {
           }
         >
           {t(status === "Cancelled" ? "live.stopped" : "live.kept")}
+        </Notice>
+      )}
+      {held.length > 0 && !isSettled(ticket) && (
+        <Notice tone="warn" title={t("live.heldComments")}>
+          <dl ref={focusableIfScrolls} className="max-h-60 overflow-y-auto">
+            {held.map((comment) => (
+              <div key={comment.id} className="mt-1">
+                <dt className="text-xs">{t("live.comment", { author: comment.author })}</dt>
+                <dd className="whitespace-pre-wrap text-ink">{visible(comment.body)}</dd>
+              </div>
+            ))}
+          </dl>
         </Notice>
       )}
       {in_base && (

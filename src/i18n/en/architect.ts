@@ -1,5 +1,6 @@
 export const architect = {
   architect: {
+    unsatisfied: "The integrator is not satisfied, and still asks for this",
     hand: "Hand it to the Architect",
     locally: "It splits the ticket, and gathers the parts into one fix. Nothing is pushed.",
     onGithub: "It opens sub-issues and pull requests on GitHub, and ends with one pull request for people to review.",
@@ -61,5 +62,6 @@ export const architect = {
     author: "Waits for its author",
     approvals: "Waits for approvals",
     ci: "Waits for CI",
+    ci_restart: "Its CI needs approval or a new run",
   },
 } as const;

@@ -146,6 +146,7 @@ export const review = {
     agent: "The reviewer requested changes",
     approved: "The reviewer approved",
     youApproved: "You approved",
+    reporter: "The reporter commented",
     checks: "Failing checks went back to the developer",
   },
   edits: {

@@ -26,6 +26,7 @@ export const team = {
     mark: { closed: "Closed", deleted: "Deleted", unmatched: "Filtered out", stale: "Changed" },
     stopped: "Orchai stopped and kept the work. It goes on if the ticket comes back.",
     kept: "Its fix is kept. Check that it is still wanted before you apply it.",
+    heldComments: "Comments on the pull request that no agent has been given",
     goOn: "Go on anyway",
     stale: "The ticket has changed since it was analysed",
     accept: "Mark as read",

@@ -3,6 +3,7 @@ import type { Translation } from "../translation";
 
 export const architect: Translation<typeof en> = {
   architect: {
+    unsatisfied: "L’intégrateur n’est pas satisfait, et demande encore ceci",
     hand: "Confier à l’Architecte",
     locally: "Il découpe le ticket, puis réunit les parties en un seul correctif. Rien n’est poussé.",
     onGithub:
@@ -66,5 +67,6 @@ export const architect: Translation<typeof en> = {
     author: "Attend son auteur",
     approvals: "Attend des approbations",
     ci: "Attend la CI",
+    ci_restart: "Sa CI doit être approuvée ou relancée",
   },
 };

@@ -155,6 +155,7 @@ export const review: Translation<typeof en> = {
     agent: "Le relecteur a demandé des changements",
     approved: "Le relecteur a approuvé",
     youApproved: "Vous avez approuvé",
+    reporter: "L’auteur du ticket a commenté",
     checks: "Les vérifications en échec ont été renvoyées au développeur",
   },
   edits: {

@@ -30,6 +30,7 @@ export const team: Translation<typeof english> = {
     mark: { closed: "Fermé", deleted: "Supprimé", unmatched: "Hors filtre", stale: "Modifié" },
     stopped: "Orchai s’est arrêté et a gardé le travail. Il reprend si le ticket revient.",
     kept: "Son correctif est conservé. Vérifiez qu’il est toujours souhaité avant de l’appliquer.",
+    heldComments: "Commentaires de la pull request qu’aucun agent n’a reçus",
     goOn: "Continuer quand même",
     stale: "Le ticket a changé depuis son analyse",
     accept: "Marquer comme lu",

@@ -10,7 +10,7 @@ use orchai_core::{Engine, Result, Scope};
 pub async fn see_through(session: &Session, id: &TicketId, watch: bool, jobs: Option<u32>) -> Result<Exit> {
     let api = &session.api;
     let live = Live::start(session, Some(id.clone()), watch)?;
-    api.look_at_pull_requests().await.unwrap_or_else(|error| output::error(&error));
+    api.look_at_pull_requests(Some(id)).await.unwrap_or_else(|error| output::error(&error));
     let stopped = || {
         let ticket = api.get_ticket(id)?;
         let unfinished = ticket.status.is_open()

@@ -6,7 +6,7 @@ use crate::session::Session;
 use orchai_core::follower::Follower;
 use orchai_core::model::{Activity, Event, Notification, TicketId};
 use orchai_core::{Engine, Error, Result, notifier, process};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -19,6 +19,8 @@ pub struct Live<'a> {
     /// Keeps waiting through a full disk, and alerts the desktop when no window does.
     unattended: bool,
     tree: LiveTree,
+    /// The tree is not read again before then.
+    next_redraw: Instant,
 }
 
 impl<'a> Live<'a> {
@@ -33,7 +35,15 @@ impl<'a> Live<'a> {
                 interrupted.cancel();
             }
         });
-        Ok(Self { session, follower: session.api.follow()?, interrupted, only, unattended, tree: LiveTree::default() })
+        Ok(Self {
+            session,
+            follower: session.api.follow()?,
+            interrupted,
+            only,
+            unattended,
+            tree: LiveTree::default(),
+            next_redraw: Instant::now(),
+        })
     }
 
     /// Waits until `done`, then lets the engine end what it has begun for others. False if the user cut it short.
@@ -48,13 +58,20 @@ impl<'a> Live<'a> {
 
     /// False if the user cut it short.
     pub async fn until(&mut self, done: impl Fn() -> Result<bool>) -> Result<bool> {
+        let mut is_drawn = true;
         while !done()? {
             // Patience runs out with no event, so `done` is asked now and then all the same.
-            let next = timeout(Duration::from_secs(30), self.follower.next());
+            let wait = if is_drawn {
+                Duration::from_secs(30)
+            } else {
+                self.next_redraw.saturating_duration_since(Instant::now())
+            };
+            let next = timeout(wait, self.follower.next());
             let Some(events) = self.interrupted.run_until_cancelled(next).await else { return Ok(false) };
             events.unwrap_or(Ok(Vec::new()))?.iter().try_for_each(|event| self.show(event))?;
-            if let Some(id) = &self.only {
-                self.tree.update(&self.session.api.get_ticket_tree(id)?);
+            is_drawn = Instant::now() >= self.next_redraw;
+            if is_drawn {
+                self.redraw()?;
             }
             match self.session.api.get_storage_failure() {
                 Some(error) if self.unattended => output::progress(&error.to_string()),
@@ -66,7 +83,28 @@ impl<'a> Live<'a> {
         while let Ok(events) = timeout(Duration::ZERO, self.follower.next()).await {
             events?.iter().try_for_each(|event| self.show(event))?;
         }
+        if !is_drawn {
+            self.redraw()?;
+        }
         Ok(true)
+    }
+
+    /// Shows the engine's work while `task` runs. None if the user cut it short.
+    pub async fn during<T>(&mut self, task: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        tokio::select! {
+            result = task => result.map(Some),
+            interrupted = self.until(|| Ok(false)) => interrupted.map(|_| None),
+        }
+    }
+
+    /// A larger tree takes longer to read, and is read less often, so that drawing takes a fixed share of the time.
+    fn redraw(&mut self) -> Result<()> {
+        const REST_PER_READ: u32 = 100;
+        let Some(id) = &self.only else { return Ok(()) };
+        let started = Instant::now();
+        self.tree.update(&self.session.api.get_ticket_tree(id)?);
+        self.next_redraw = Instant::now() + (started.elapsed() * REST_PER_READ).min(Duration::from_secs(3));
+        Ok(())
     }
 
     fn show(&self, event: &Event) -> Result<()> {

@@ -5,6 +5,7 @@ mod completions;
 mod display;
 mod doctor;
 mod document;
+mod escape;
 mod exit;
 mod follow;
 mod live;

@@ -1,8 +1,9 @@
 //! Writing to the terminal. Text from tickets and agents passes through here, and can't steer it.
 
+use crate::escape;
 use crate::exit::Exit;
 use chrono::Local;
-use orchai_core::model::Timestamp;
+use orchai_core::model::{Timestamp, cut, one_line};
 use orchai_core::{Error, ErrorCode};
 use serde::Serialize;
 use std::io::{Write, stderr, stdout};
@@ -10,8 +11,7 @@ use std::io::{Write, stderr, stdout};
 // A closed pipe, as with `| head`, is no failure: write errors are dropped.
 
 pub fn json(value: &impl Serialize) {
-    let _ = serde_json::to_writer_pretty(stdout(), value);
-    let _ = writeln!(stdout());
+    let _ = writeln!(stdout(), "{}", escape::in_json(&serde_json::to_string_pretty(value).unwrap_or_default()));
 }
 
 pub fn text(text: &str) {
@@ -38,11 +38,21 @@ pub fn failure(error: &Error, as_json: bool) -> Exit {
 }
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    /// Every row is padded to the widest cell.
+    const WIDEST_CELL: usize = 400;
     let mut table = comfy_table::Table::new();
     table.load_preset(comfy_table::presets::NOTHING).set_header(header);
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| cell.replace(['\n', '\r', '\t'], " "))));
+    table.add_rows(
+        rows.into_iter().map(|row| row.map(|cell| harmless(&cut(&cell, WIDEST_CELL).replace(['\n', '\r', '\t'], " ")))),
+    );
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
+}
+
+/// A ticket's title, cut to fit on a line or two.
+pub fn title(title: &str) -> String {
+    const LONGEST: usize = 160;
+    one_line(&cut(title, LONGEST))
 }
 
 pub fn local_time(time: Timestamp) -> String {
@@ -50,5 +60,5 @@ pub fn local_time(time: Timestamp) -> String {
 }
 
 pub fn harmless(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
+    escape::in_text(&text.replace("\r\n", "\n"))
 }

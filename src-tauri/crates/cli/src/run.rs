@@ -20,17 +20,27 @@ pub struct Arguments {
 pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Result<Exit> {
     let api = &session.api;
     let project = session.options.project.as_ref().map(|_| session.project()).transpose()?;
-    let polls = api.poll_trackers(project.as_ref().map(|project| &project.id)).await?;
-    polls.iter().for_each(|report| output::progress(&poll::describe(report)));
-    api.look_at_pull_requests().await.unwrap_or_else(|error| output::error(&error));
     if api.get_queue_status()?.engine_running {
         output::progress(
             "Another Orchai is working through the queue, with its own limits. This one takes over when it exits.",
         );
     }
-    let live = Live::start(session, None, watch)?;
+    let mut live = Live::start(session, None, watch)?;
+    // The engine starts first: tickets that are already queued don't wait for a slow tracker.
     let engine = Engine::with_limits(api, if watch { Scope::Everything } else { Scope::Queue }, jobs, jobs);
-    let finished = live.work_until(engine, || Ok(!watch && !api.has_work()?)).await?;
+    let polling = async {
+        let polls = api.poll_trackers(project.as_ref().map(|project| &project.id)).await?;
+        polls.iter().for_each(|report| output::progress(&poll::describe(report)));
+        api.look_at_pull_requests(None).await.unwrap_or_else(|error| output::error(&error));
+        Ok(polls)
+    };
+    let (polls, finished) = match live.during(polling).await {
+        Ok(Some(polls)) => (polls, live.work_until(engine, || Ok(!watch && !api.has_work()?)).await?),
+        cut_short => {
+            engine.shutdown().await;
+            (cut_short?.unwrap_or_default(), false)
+        }
+    };
 
     let status = api.get_queue_status()?;
     session.print(&status, queue::describe);

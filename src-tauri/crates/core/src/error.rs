@@ -37,6 +37,8 @@ pub enum ErrorCode {
     RateLimited,
     RemoteMismatch,
     TelegramFailed,
+    /// A service sent more than Orchai reads.
+    AnswerTooLarge,
 
     Git,
     GitUnavailable,

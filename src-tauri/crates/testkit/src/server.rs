@@ -58,6 +58,12 @@ impl Drop for Server {
     }
 }
 
+/// A body that never ends, and whose length is not announced.
+pub fn endless_body() -> axum::body::Body {
+    static SPACES: [u8; 1 << 16] = [b' '; 1 << 16];
+    axum::body::Body::from_stream(futures_util::stream::repeat(Ok::<_, std::convert::Infallible>(SPACES.as_slice())))
+}
+
 async fn serve(listener: TcpListener, routes: Router, identity: Option<Identity>) -> std::io::Result<()> {
     let service = routes.into_make_service();
     let Some(Identity { certificate, key, .. }) = identity else {

@@ -7,7 +7,7 @@ pub fn table(tickets: &[Ticket]) -> String {
     let rows = tickets.iter().map(|ticket| {
         let evidence = ticket.evidence.map(|level| level.in_words().to_owned()).unwrap_or_default();
         let date = output::local_time(ticket.processed_at.unwrap_or(ticket.detected_at));
-        [ticket.artifact_id.clone(), standing(ticket), evidence, date, ticket.title.clone()]
+        [ticket.artifact_id.clone(), standing(ticket), evidence, date, output::title(&ticket.title)]
     });
     output::table(["TICKET", "STATUS", "EVIDENCE", "DATE", "TITLE"], rows)
 }

@@ -18,7 +18,7 @@ pub fn lines(tree: &TicketTree) -> Vec<String> {
     let mut all = vec![format!(
         "#{} {} [{}]",
         ticket.artifact_id,
-        ticket.title,
+        output::title(&ticket.title),
         facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     )];
     for (index, subtask) in tree.subtasks.iter().enumerate() {

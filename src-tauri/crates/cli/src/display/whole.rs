@@ -46,6 +46,13 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let facts = [
         ("Status", Some(standing(ticket))),
         ("Summary", ticket.summary.clone()),
+        (
+            "Warning",
+            attempt
+                .map(|attempt| attempt.progress.unmet_requests())
+                .filter(|unmet| !unmet.is_empty())
+                .map(|unmet| format!("The integrator is not satisfied. It still asks for: {}", unmet.join("; "))),
+        ),
         ("Error", ticket.error.as_ref().map(ToString::to_string)),
         ("Address", result.content.url.clone()),
         ("Claim", ticket.tracking.claim.as_ref().map(describe_claim)),
@@ -101,6 +108,12 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         ("Subtasks", (!tree.subtasks.is_empty()).then(|| tree::lines(tree).join("\n"))),
         (report, result.developer_report.clone()),
         ("Reviews", Some(reviews.join("\n\n"))),
+        (
+            "Held comments on the pull request",
+            Some(
+                result.route.held_comments().iter().map(|held| format!("{}: {}\n\n", held.author, held.body)).collect(),
+            ),
+        ),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
         ("Next", Some(next::commands(tree).join("\n"))),
@@ -108,7 +121,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let sections = sections.into_iter().filter_map(|(title, text)| {
         Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
     });
-    format!("#{} {}{facts}{}", ticket.artifact_id, ticket.title, sections.collect::<String>())
+    format!("#{} {}{facts}{}", ticket.artifact_id, output::title(&ticket.title), sections.collect::<String>())
 }
 
 fn describe_claim(Claim { name, mine, until }: &Claim) -> String {
@@ -166,6 +179,7 @@ fn describe_review(review: &Review) -> String {
     let lead = match (review.author, review.verdict) {
         (ReviewAuthor::Agent, ReviewVerdict::Approve) => "The reviewer approves",
         (ReviewAuthor::Agent, ReviewVerdict::RequestChanges) => "The reviewer asks for changes",
+        (ReviewAuthor::Reporter, _) => "The reporter",
         (ReviewAuthor::User | ReviewAuthor::Checks, _) => "You",
     };
     let comments = review.comments.iter().map(|comment| {

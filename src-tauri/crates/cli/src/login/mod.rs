@@ -43,6 +43,9 @@ enum Command {
         /// Make this the second account, which posts the reviewer agent's verdicts as real reviews
         #[arg(long)]
         reviewer: bool,
+        /// A PEM file of certificates to trust besides the system's
+        #[arg(long, value_name = "FILE")]
+        ca_file: Option<PathBuf>,
     },
     /// Send news to a Telegram chat. The bot's token is read from a prompt or from stdin
     Telegram {
@@ -70,9 +73,10 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
             let account = api.set_tuleap_credentials(TuleapLogin { url, username: user, secret, ca_file }).await?;
             session.print(&account, on_tuleap);
         }
-        Command::Github { api_url, gh, reviewer } => {
+        Command::Github { api_url, gh, reviewer, ca_file } => {
             let token = if gh { None } else { Some(read_secret("Token: ")?.into()) };
-            let account = api.set_github_credentials(GithubLogin { api_url, token, role: role(reviewer) }).await?;
+            let account =
+                api.set_github_credentials(GithubLogin { api_url, token, role: role(reviewer), ca_file }).await?;
             session.print(&account, on_github);
         }
         Command::Telegram { chat, api_url } => {

@@ -2,7 +2,7 @@
 
 use crate::exit::Exit;
 use crate::session::Session;
-use crate::{document, output, worktree};
+use crate::{document, escape, output, worktree};
 use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeId, fold};
 use orchai_core::{Error, Result};
 use std::path::Path;
@@ -23,6 +23,10 @@ pub async fn diff(session: &Session, ticket: &Ticket, since: Option<String>) -> 
         output::progress("Nothing differs.");
     } else {
         document::deliver(session, "patch", &patch, None)?;
+        // A patch that goes to a pipe keeps its bytes, so that it still applies.
+        if let Some(found) = patch.chars().find(|c| escape::is_deceptive(*c) && !matches!(c, '\r' | '\u{feff}')) {
+            output::progress(&format!("warning: the patch holds invisible or control characters, such as {found}."));
+        }
     }
     Ok(Exit::Done)
 }

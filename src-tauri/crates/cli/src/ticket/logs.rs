@@ -55,7 +55,7 @@ pub fn prompt(session: &Session, ticket: &Ticket, number: Option<usize>) -> Resu
         }
     }
     Err(Error::wrong_state(
-        "No agent was given a prompt there.",
+        "No agent was given a prompt there, or it has been pruned with the step's log.",
         "Pick a step that ran an agent, from `orchai ticket show`.",
     ))
 }

@@ -1,7 +1,7 @@
 //! The options that `tracker add` and `tracker set` share.
 
-use orchai_core::model::parse_timeout;
 use orchai_core::model::{AgentSpec, Backlog, TrackerConfig, TrackerRef};
+use orchai_core::model::{parse_minutes, parse_timeout};
 use orchai_core::{Api, Result};
 
 #[derive(clap::Args)]
@@ -18,8 +18,8 @@ pub struct Options {
     /// Drop the filter, so that every open ticket matches
     #[arg(long, conflicts_with = "groups")]
     no_filter: bool,
-    /// Minutes between polls [default: 10]
-    #[arg(long, value_name = "MINUTES")]
+    /// Minutes between polls, or a duration such as 2h [default: 10]
+    #[arg(long, value_name = "MINUTES", value_parser = parse_minutes)]
     interval: Option<u32>,
     /// Also queue every ticket that matches now
     #[arg(long)]

@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::orchestrator::{self, Situation};
 use crate::store::tickets::Standing;
-use crate::store::{Db, attempts, queue, reviews, subtasks, tickets};
+use crate::store::{Db, attempts, queue, reviews, steps, subtasks, tickets};
 use crate::workflow;
 use chrono::TimeDelta;
 
@@ -107,18 +107,27 @@ impl Api {
     /// Whether something in the ticket's tree runs, could start, or needs only CI to finish.
     pub fn is_moving(&self, id: &TicketId) -> Result<bool> {
         self.cx.store.read(|db| {
+            for step in steps::running(db)? {
+                if tickets::get(db, &step.ticket_id)?.status.is_running()
+                    && subtasks::root(db, &step.ticket_id)?.id == *id
+                {
+                    return Ok(true);
+                }
+            }
             let (now, tree) = (Timestamp::now(), orchestrator::tree(db, id)?);
             let pauses = queue::pauses(db, now)?;
             for node in tree.nodes().into_iter().filter(|node| node.ticket.status.is_open()) {
                 let situation = Situation::read(db, &node.ticket.id)?;
                 let moving = match node.waits_for {
+                    _ if node.ticket.status.is_running() => true,
+                    _ if situation.held_by(&pauses).is_some() => false,
                     // A driver has yet to mark it as waiting.
-                    Some(_) if node.ticket.status == TicketStatus::Pending => pauses.is_empty(),
+                    Some(_) if node.ticket.status == TicketStatus::Pending => true,
                     Some(wait) => {
                         wait == Wait::Ci
                             && situation.steps.last().is_some_and(|step| now.0 - step.started_at.0 < PATIENCE_WITH_CI)
                     }
-                    None => node.ticket.status.is_running() || situation.held_by(&pauses).is_none(),
+                    None => true,
                 };
                 if moving {
                     return Ok(true);
@@ -128,10 +137,15 @@ impl Api {
         })
     }
 
-    /// Looks at every pull request that a ticket has or waits for, now rather than when its time comes.
-    pub async fn look_at_pull_requests(&self) -> Result<()> {
+    /// Looks at every pull request that a ticket has or waits for, now rather than when its time comes. `within` keeps
+    /// it to one ticket's tree.
+    pub async fn look_at_pull_requests(&self, within: Option<&TicketId>) -> Result<()> {
+        let root_of = |id: &TicketId| self.cx.store.read(|db| Ok(subtasks::root(db, id)?.id));
+        let root = within.map(root_of).transpose()?;
         for id in self.cx.store.read(subtasks::watched)? {
-            orchestrator::look(&self.cx, &id).await?;
+            if root.is_none() || root == Some(root_of(&id)?) {
+                orchestrator::look(&self.cx, &id).await?;
+            }
         }
         Ok(())
     }

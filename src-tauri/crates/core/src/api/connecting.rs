@@ -25,9 +25,9 @@ impl Api {
         if github::login::is_github(&self.cx, &url)? {
             let site = github::address::site(&url)?;
             let known = self.cx.store.read(|db| accounts::find(db, &site, GithubRole::Main))?;
-            let api_url = known.map(|stored| stored.account.api_url);
-            github::login::log_in(&self.cx, GithubLogin { api_url, token: Some(secret), role: GithubRole::Main })
-                .await?;
+            let (api_url, ca_file) = known.map_or((None, None), |it| (Some(it.account.api_url), it.account.ca_file));
+            let login = GithubLogin { api_url, token: Some(secret), role: GithubRole::Main, ca_file };
+            github::login::log_in(&self.cx, login).await?;
         } else {
             let site = crate::tuleap::address::site(&url)?;
             let known = self.list_tuleap_sites()?.into_iter().find(|known| known.url == site);

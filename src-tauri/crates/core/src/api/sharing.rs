@@ -3,9 +3,10 @@
 use super::Api;
 use crate::error::{Error, Result};
 use crate::model::{
-    Backlog, ImportPreview, Project, ProjectChanges, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
+    Backlog, ImportPreview, Project, ProjectChanges, ProjectId, TrackerConfig, TrackerRef, WatchedTracker,
 };
 use crate::poller::names;
+use crate::poller::watching::Change;
 use crate::sharing::{self, Import, ImportedTracker};
 use crate::{process, projects};
 
@@ -32,31 +33,28 @@ impl Api {
     }
 
     /// Replaces the project's settings, and adds or changes the trackers that the file names. No backlog is queued.
+    /// Every site is read first, and everything is then saved in one transaction.
     pub async fn import_project(&self, id: &ProjectId, text: &str) -> Result<Project> {
         let before = self.get_project(id)?;
         let (import, after) = self.read_import(&before, text).await?;
-        let mut planned: Vec<Planned> = Vec::new();
+        let (mut references, mut changes) = (Vec::new(), Vec::new());
         for tracker in &import.trackers {
-            let next = self.plan_tracker(id, tracker).await?;
-            if planned.iter().any(|other| other.reference == next.reference) {
+            let Planned { reference, config, before } = self.plan_tracker(id, tracker).await?;
+            if references.contains(&reference) {
                 return Err(tracker.url.blame(Error::invalid("This tracker is there twice.", "Keep one of the two.")));
             }
-            planned.push(next);
-        }
-        // Additions go first, since they are taken back with no help from the site.
-        planned.sort_by_key(|tracker| tracker.before.is_some());
-        self.cx.store.write(|db| projects::save(db, &after))?;
-        let mut done = Vec::new();
-        for Planned { reference, config, before: watched } in planned {
-            let saved = match &watched {
-                Some(watched) => self.update_tracker(&watched.id, config, Backlog::None).await,
-                None => self.add_tracker(id, &reference, config, Backlog::None).await,
+            let change = match before {
+                Some(watched) => Change::update(&self.cx, &self.surveys, &watched.id, config, &Backlog::None).await,
+                None => Change::add(&self.cx, &self.surveys, id, &reference, config, &Backlog::None).await,
             };
-            match saved {
-                Ok(saved) => done.push((saved.id, watched)),
-                Err(error) => return Err(self.take_back(&before, done, error).await),
-            }
+            changes.push(change.map_err(|error| tracker.url.blame(error))?);
+            references.push(reference);
         }
+        self.cx.store.write(|db| {
+            projects::save(db, &after)?;
+            changes.iter().try_for_each(|change| change.save(db).map(drop))
+        })?;
+        self.surveys.clear().await;
         Ok(after)
     }
 
@@ -104,23 +102,5 @@ impl Api {
         }
         self.preview_tracker(&reference, &config.filters).await.map_err(blame)?;
         Ok(Planned { reference, config, before })
-    }
-
-    /// Puts back what an import had changed when `error` stopped it, and says if some of it could not be.
-    async fn take_back(
-        &self,
-        project: &Project,
-        done: Vec<(TrackerId, Option<WatchedTracker>)>,
-        error: Error,
-    ) -> Error {
-        let mut restored = self.cx.store.write(|db| projects::save(db, project)).is_ok();
-        for (id, before) in done {
-            restored &= match before {
-                Some(before) => self.update_tracker(&id, before.config(), Backlog::None).await.is_ok(),
-                None => self.remove_tracker(&id).is_ok(),
-            };
-        }
-        let state = if restored { "Nothing was imported." } else { "Part of the file was imported: import it again." };
-        Error { hint: format!("{} {state}", error.hint), ..error }
     }
 }

@@ -37,7 +37,7 @@ impl Api {
             });
         }
         self.requeue(id, |db, situation| match situation.ticket.question {
-            Some(Question::UntrustedReporter) => Ok(()),
+            Some(Question::UntrustedReporter) => release_held_comments(db, situation),
             Some(Question::CostCap) => {
                 let spent = steps::ticket_spend(db, id)?.cost_usd;
                 attempts::update(db, &situation.attempt.id, |attempt| attempt.progress.cost_allowed_usd = spent)
@@ -121,6 +121,20 @@ impl Api {
             tickets::get(db, id)
         })
     }
+}
+
+/// Hands the reporter's comments to the developer. If the user was shown some, one that came later stays held.
+fn release_held_comments(db: &Db, situation: &Situation) -> Result<()> {
+    let held = situation.route.held_comments();
+    let none_seen = !held.iter().any(|comment| comment.seen);
+    let (released, kept): (Vec<_>, Vec<_>) = held.iter().cloned().partition(|comment| comment.seen || none_seen);
+    for comment in released {
+        let fix = situation.fix().map(str::to_owned);
+        reviews::insert(db, &Review::quoting_reporter(&situation.attempt.id, fix, &comment.author, &comment.body))?;
+    }
+    subtasks::update_route(db, &situation.ticket.id, |route| {
+        route.pull.iter_mut().for_each(|pull| pull.held_comments.clone_from(&kept));
+    })
 }
 
 pub(super) fn send_on(db: &Db, id: &TicketId) -> Result<()> {

@@ -2,7 +2,9 @@
 
 use super::Api;
 use crate::error::{Error, Result};
-use crate::model::{LogBatch, ProjectId, Question, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult};
+use crate::model::{
+    LogBatch, ProjectId, Question, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult, ticket_number,
+};
 use crate::store::{Db, attempts, listing, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
 use crate::{github, image, poller, tuleap};
 use std::path::Path;
@@ -25,12 +27,12 @@ impl Api {
         self.cx.store.read(|db| tickets::get(db, id))
     }
 
-    /// `name` is an artifact id, with or without `#`, a ticket's address, or Orchai's own id. The current folder's
+    /// `name` is an artifact id, alone or as in `art #12`, a ticket's address, or Orchai's own id. The current folder's
     /// project settles it when several have that ticket.
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
         let in_address = artifact_at(name);
-        let name = in_address.as_deref().unwrap_or(name).trim_start_matches('#').trim();
+        let name = in_address.as_deref().unwrap_or_else(|| ticket_number(name));
         let mut found = self.cx.store.read(|db| tickets::named(db, name))?;
         if project.is_some() || found.len() > 1 {
             let project = self.find_project(project, cwd)?;
@@ -53,12 +55,20 @@ impl Api {
     }
 
     /// Reads the whole of a ticket that is held for its reporter, so that the user vets the very words that an agent
-    /// would get. Does nothing to any other ticket, or a second time.
+    /// would get. Does nothing to any other ticket, or a second time. Held comments on its pull request count as seen.
     pub async fn read_held_ticket(&self, id: &TicketId) -> Result<()> {
+        if self.cx.store.read(|db| subtasks::route(db, id))?.held_comments().iter().any(|comment| !comment.seen) {
+            self.cx.store.write(|db| {
+                subtasks::update_route(db, id, |route| {
+                    route.pull.iter_mut().flat_map(|pull| &mut pull.held_comments).for_each(|held| held.seen = true);
+                })
+            })?;
+        }
         let unread = |db: &Db| {
             let (ticket, attempt) = (tickets::get(db, id)?, attempts::current(db, id)?);
-            Ok((ticket.question == Some(Question::UntrustedReporter) && !attempt.progress.vetted)
-                .then_some((ticket, attempt.id)))
+            let is_held =
+                ticket.question == Some(Question::UntrustedReporter) && steps::of_attempt(db, &attempt.id)?.is_empty();
+            Ok((is_held && !attempt.progress.vetted).then_some((ticket, attempt.id)))
         };
         let Some((ticket, attempt)) = self.cx.store.read(unread)? else { return Ok(()) };
         let content = poller::read_ticket(&self.cx, &ticket).await?;
@@ -67,6 +77,7 @@ impl Api {
                 return Ok(());
             }
             tickets::set_content(db, id, &content)?;
+            tracking::set_basis(db, id, None)?;
             attempts::update(db, &attempt, |attempt| attempt.progress.vetted = true)
         })
     }
@@ -109,7 +120,7 @@ impl Api {
         self.cx.store.read(|db| step_logs::of_step(db, id))
     }
 
-    /// Exactly what the step's agent was given. None for a step that runs no agent.
+    /// Exactly what the step's agent was given. None for a step that runs no agent, and once it is pruned.
     pub fn get_step_prompt(&self, id: &StepId) -> Result<Option<String>> {
         self.cx.store.read(|db| steps::prompt(db, id))
     }

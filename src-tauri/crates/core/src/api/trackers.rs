@@ -7,7 +7,8 @@ use crate::model::{
     Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
     TrackerStructure, WatchedTracker, fold,
 };
-use crate::poller::{self, names, site, watching};
+use crate::poller::watching::Change;
+use crate::poller::{self, names, site};
 use crate::store::trackers;
 use crate::tuleap::address::{self, Page};
 
@@ -38,7 +39,7 @@ impl Api {
         config: TrackerConfig,
         backlog: Backlog,
     ) -> Result<WatchedTracker> {
-        watching::add(&self.cx, &self.surveys, project_id, tracker, config, &backlog).await
+        self.save_tracker(Change::add(&self.cx, &self.surveys, project_id, tracker, config, &backlog).await?).await
     }
 
     /// `backlog` is about the tickets that match the new filters.
@@ -48,7 +49,13 @@ impl Api {
         config: TrackerConfig,
         backlog: Backlog,
     ) -> Result<WatchedTracker> {
-        watching::update(&self.cx, &self.surveys, id, config, &backlog).await
+        self.save_tracker(Change::update(&self.cx, &self.surveys, id, config, &backlog).await?).await
+    }
+
+    async fn save_tracker(&self, change: Change) -> Result<WatchedTracker> {
+        let saved = self.cx.store.write(|db| change.save(db))?;
+        self.surveys.clear().await;
+        Ok(saved)
     }
 
     /// Its tickets stay.

@@ -1,5 +1,6 @@
 //! Where results go: local branches, or GitHub.
 
+mod copied;
 mod github;
 pub mod report;
 mod scrub;

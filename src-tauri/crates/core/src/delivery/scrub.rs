@@ -1,10 +1,9 @@
 //! Makes an agent's words fit to leave the machine. The agent has seen it, and may have been told to repeat what it saw.
 
+use super::copied::{CopiedFiles, SECRET_NAME, SHORTEST_SECRET};
 use super::defuse;
 use crate::error::Result;
-use crate::git::Repository;
 use crate::host::Host;
-use crate::model::MOST_COPIED;
 use crate::model::Project;
 use crate::model::cut;
 use crate::model::one_line;
@@ -15,11 +14,6 @@ use std::sync::Arc;
 use std::sync::LazyLock;
 
 const LONGEST: usize = 800;
-/// Shorter values are ports and switches, and hiding them would garble ordinary words.
-const SHORTEST_SECRET: usize = 6;
-
-static SECRET_NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("(?i)key|token|secret|passw|credential|auth").expect("a valid pattern"));
 
 /// Folders at the root of a machine. A route such as `/api/users` is left alone.
 static LOCAL_PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,12 +31,9 @@ pub struct Scrubber {
 impl Scrubber {
     /// `worktree` is the one that the words are about.
     pub async fn new(host: &Arc<Host>, project: &Project, worktree: Option<&Path>) -> Result<Self> {
-        let copied = copied_texts(host, project).await?;
+        let copied = CopiedFiles::read(host, project).await?;
         let variables = host.env.iter().filter(|(name, _)| SECRET_NAME.is_match(&name.to_string_lossy()));
-        let values = copied.iter().flat_map(|text| text.lines()).map(|line| {
-            let value = line.split_once(['=', ':']).map_or(line, |(_, value)| value);
-            value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ',' | ';')).to_owned()
-        });
+        let values = copied.values().map(str::to_owned);
         let mut secrets: Vec<_> =
             variables.map(|(_, value)| value.to_string_lossy().into_owned()).chain(values).collect();
         secrets.retain(|secret| secret.chars().count() >= SHORTEST_SECRET);
@@ -69,18 +60,4 @@ impl Scrubber {
         // Tuleap finds mentions in code too.
         defuse(&cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"))
     }
-}
-
-/// What the copied files hold, as far as they are text. Agents can read them, and they often hold secrets.
-async fn copied_texts(host: &Arc<Host>, project: &Project) -> Result<Vec<String>> {
-    let wanted = &project.settings.commands.copy_files;
-    if wanted.is_empty() {
-        return Ok(Vec::new());
-    }
-    let files = Repository::of(host, project).await?.untracked(wanted, false).await?;
-    Ok(files
-        .iter()
-        .take(MOST_COPIED)
-        .filter_map(|file| std::fs::read_to_string(project.path.join(file)).ok())
-        .collect())
 }

@@ -6,6 +6,7 @@ use super::{Repository, head_ref, is_branch_name};
 use crate::error::{Error, ErrorCode, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::{ExposeSecret, SecretString};
+use std::path::Path;
 use std::time::Duration;
 
 const DEADLINE: Duration = Duration::from_secs(10 * 60);
@@ -18,7 +19,13 @@ pub struct Hosted {
 impl Hosted {
     /// `token` goes to `origin` alone, through the environment of these git processes. A remote that is reached over SSH
     /// uses the user's keys instead.
-    pub(crate) fn new(mut repository: Repository, remote: &str, origin: &str, token: &SecretString) -> Self {
+    pub(crate) fn new(
+        mut repository: Repository,
+        remote: &str,
+        origin: &str,
+        token: &SecretString,
+        ca_file: Option<&Path>,
+    ) -> Self {
         let inherited = repository.host.var("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse().ok());
         let first: usize = inherited.unwrap_or(0);
         let credential = BASE64_STANDARD.encode(format!("x-access-token:{}", token.expose_secret()));
@@ -28,6 +35,9 @@ impl Hosted {
         for (at, header) in (first..).zip(headers) {
             git = git.var(&format!("GIT_CONFIG_KEY_{at}"), format!("http.{origin}/.extraheader"));
             git = git.var(&format!("GIT_CONFIG_VALUE_{at}"), header);
+        }
+        if let Some(ca_file) = ca_file {
+            git = git.var("GIT_SSL_CAINFO", ca_file);
         }
         repository.git = git;
         Self { repository, remote: remote.to_owned() }
@@ -104,6 +114,25 @@ impl Hosted {
         } else {
             Err(Error::new(ErrorCode::Unreachable, ended.error().message, "Check the network, then try again."))
         }
+    }
+
+    /// Uploads content to the remote's LFS store. Git leaves that to a hook, and a push runs none.
+    pub(crate) async fn push_lfs_objects(&self, ids: &[String]) -> Result<()> {
+        const IDS_PER_COMMAND: usize = 100;
+        // Left unset, git-lfs records in the user's settings whether the server has locks.
+        let git = self.repository.git.clone().setting("lfs.locksverify=false");
+        for ids in ids.chunks(IDS_PER_COMMAND) {
+            let upload = git.call(["lfs", "push", "--object-id", "--", &self.remote]).args(ids);
+            let ended = upload.deadline(DEADLINE).end().await?;
+            if !ended.succeeded() {
+                return Err(Error::new(
+                    ErrorCode::Git,
+                    format!("The fix's LFS files could not be uploaded: {}.", ended.reason()),
+                    "Check that LFS is enabled for the repository and has room, then retry the ticket.",
+                ));
+            }
+        }
+        Ok(())
     }
 
     async fn ensure_holds(&self, commit: &str, branch: &str) -> Result<()> {

@@ -8,19 +8,20 @@ use crate::model::Timestamp;
 use crate::store::Store;
 use crate::store::github::accounts::{self, Stored};
 use crate::store::github::answers::{self, Answer};
+use crate::web::{self, ListBudget};
 use reqwest::Method;
 use secrecy::SecretString;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 const TRIES: u32 = 4;
 const PAGE_SIZE: usize = 100;
-const MOST_PAGES: usize = 500;
 /// A refusal has no ETag, so asking again costs quota every time.
 const DENIAL_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
 
@@ -47,6 +48,7 @@ impl<T: Serialize + DeserializeOwned + Send> Kept for T {}
 pub struct Page<T> {
     pub value: T,
     next: Option<String>,
+    bytes: usize,
     /// The server's clock when it answered.
     pub date: Timestamp,
 }
@@ -89,6 +91,15 @@ impl Client {
         &self.session.line.token
     }
 
+    pub fn ca_file(&self) -> Option<&Path> {
+        self.session.stored.account.ca_file.as_deref()
+    }
+
+    /// For requests outside the API. It adds no token, and follows no redirect.
+    pub(super) fn http(&self) -> &reqwest::Client {
+        &self.session.line.http
+    }
+
     /// Waits before try number `tried + 1`: one second, then two, four…
     pub async fn pause(&self, tried: u32) {
         tokio::time::sleep(self.session.line.beat * 2u32.pow(tried.saturating_sub(1))).await;
@@ -125,24 +136,34 @@ impl Client {
         self.list_of::<Vec<T>, T>(what, path).await
     }
 
+    pub(super) async fn list_comments<T: Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+        self.list_within::<Vec<T>, T>(what, path, ListBudget::for_comments(self.site())).await
+    }
+
     /// Reads every page of a list that comes wrapped in a `P`.
     pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Answered<Vec<T>>
+    where
+        P: Kept + AsRef<[T]> + Into<Vec<T>>,
+    {
+        self.list_within::<P, T>(what, path, ListBudget::new(self.site())).await
+    }
+
+    async fn list_within<P, T>(&self, what: &str, path: &str, mut budget: ListBudget<'_>) -> Answered<Vec<T>>
     where
         P: Kept + AsRef<[T]> + Into<Vec<T>>,
     {
         let separator = if path.contains('?') { '&' } else { '?' };
         let mut url = self.url(&format!("{path}{separator}per_page={PAGE_SIZE}"));
         let mut items = Vec::new();
-        for _ in 0..MOST_PAGES {
+        loop {
             let page: Page<P> = self.read(what, &url, |page: &P| page.as_ref().len() >= PAGE_SIZE).await?;
+            budget.add_page(page.value.as_ref().len(), page.bytes)?;
             items.extend(page.value.into());
             match page.next {
                 Some(next) => url = next,
                 None => return Ok(items),
             }
         }
-        let message = format!("Could not {what}: the list has more than {} items.", MOST_PAGES * PAGE_SIZE);
-        Err(Error::new(ErrorCode::TrackerFailed, message, "Start single issues with `orchai solve URL`.").into())
     }
 
     pub(super) async fn write<T: DeserializeOwned>(
@@ -154,7 +175,7 @@ impl Client {
     ) -> Answered<T> {
         let request = Request { method, url: &self.url(path), body: Some(body), etag: None, patient: self.patient };
         let reply = self.send(what, &request).await?;
-        serde_json::from_slice(&reply.body).map_err(|_| {
+        web::parse_json(&reply.body).map_err(|_| {
             let message = format!("Could not {what}: the answer of {} can't be read.", self.site());
             Error::new(ErrorCode::Unreachable, message, "Try again later.").into()
         })
@@ -186,15 +207,15 @@ impl Client {
         let reply = self.insist(|| self.send(what, &request)).await?;
         let (next, date) = (reply.next_page(), reply.date());
         if let (304, Some((value, answer))) = (reply.status, kept) {
-            return Ok(Page { value, next: next.or(answer.next), date });
+            return Ok(Page { value, bytes: answer.body.len(), next: next.or(answer.next), date });
         }
-        let value: T = serde_json::from_slice(&reply.body).map_err(|_| self.refused(what, &reply))?;
+        let value: T = web::parse_json(&reply.body).map_err(|_| self.refused(what, &reply))?;
         if let Some(etag) = reply.header("etag") {
             let body = serde_json::to_string(&value).map_err(Error::internal)?;
             let answer = Answer { etag: etag.to_owned(), next: next.clone(), body };
             self.store.write(|db| answers::save(db, self.user_id(), url, &answer))?;
         }
-        Ok(Page { value, next, date })
+        Ok(Page { value, next, bytes: reply.body.len(), date })
     }
 
     async fn send(&self, what: &str, request: &Request<'_>) -> Answered<Reply> {

@@ -1,6 +1,7 @@
 //! A request that failed: what GitHub said, for the code to branch on, and what that means, for people.
 
 use crate::error::{Error, ErrorCode};
+use crate::web;
 use serde_json::Value;
 
 pub type Answered<T> = Result<T, Failure>;
@@ -16,7 +17,11 @@ pub struct Failure {
 impl Failure {
     /// `what` completes "could not …". `wanted` is the permission that the route asks of a fine-grained token.
     pub(super) fn refused(site: &str, what: &str, status: u16, body: &[u8], wanted: Option<&str>) -> Self {
-        let said = explanation(body).unwrap_or_else(|| format!("status {status}"));
+        let said = match explanation(body) {
+            // Only GitHub's own word may mean that something is gone or forbidden.
+            None if matches!(status, 403 | 404 | 410) => return web::answered_by_proxy(site, status).into(),
+            said => said.unwrap_or_else(|| format!("status {status}")),
+        };
         let access = "Check that the account has access to the repository, and that its token covers it";
         let (code, hint) = match status {
             200..=399 => (ErrorCode::LoginPage, "That is not GitHub's API: check its address.".to_owned()),
@@ -69,7 +74,7 @@ impl From<Failure> for Error {
 /// `errors` holds objects on some routes and strings on others.
 pub(super) fn explanation(body: &[u8]) -> Option<String> {
     const LONGEST: usize = 400;
-    let body: Value = serde_json::from_slice(body).ok()?;
+    let body: Value = web::parse_json(body).ok()?;
     let detail = |error: &Value| match error.as_str().or(error["message"].as_str()) {
         Some(text) => Some(text.to_owned()),
         None => Some(format!("{} {}", error["field"].as_str()?, error["code"].as_str()?)),

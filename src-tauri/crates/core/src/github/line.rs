@@ -9,6 +9,7 @@ use reqwest::header::{ACCEPT, HeaderMap, IF_NONE_MATCH};
 use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
+use std::path::Path;
 use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -25,7 +26,7 @@ pub struct Line {
     pub token: SecretString,
     pub beat: Duration,
     origin: String,
-    http: reqwest::Client,
+    pub http: reqwest::Client,
     turn: Mutex<Turn>,
 }
 
@@ -51,13 +52,13 @@ pub struct Reply {
 }
 
 impl Line {
-    pub fn new(api: &str, token: SecretString) -> Result<Self> {
+    pub fn new(api: &str, token: SecretString, ca_file: Option<&Path>) -> Result<Self> {
         Ok(Self {
             api: api.to_owned(),
             token,
             beat: web::beat(api),
             origin: web::origin(&api.parse().map_err(Error::internal)?),
-            http: web::client(api, |builder| builder)?,
+            http: web::client(api, ca_file, |builder| builder)?,
             turn: Mutex::new(Turn { next_write: Instant::now(), limited_until: DateTime::UNIX_EPOCH }),
         })
     }
@@ -99,11 +100,11 @@ impl Line {
         if writes {
             sleep_until(turn.next_write).await;
         }
-        let reply = receive(prepared).await;
+        let reply = receive(&self.origin, prepared).await;
         if writes {
             turn.next_write = Instant::now() + self.beat;
         }
-        let reply = reply.map_err(|cause| web::unreachable(&self.origin, cause))?;
+        let reply = reply?;
         tracing::debug!(method = %request.method, url, reply.status, "GitHub answered");
         let until = reply.limit(self.beat * 60 * 2u32.pow(waits)).map(|wait| Utc::now() + wait.min(LONGEST_WAIT));
         if let Some(until) = until {
@@ -135,10 +136,10 @@ impl Line {
     }
 }
 
-async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {
-    let response = request.send().await?;
+async fn receive(origin: &str, request: RequestBuilder) -> Result<Reply> {
+    let response = request.send().await.map_err(|cause| web::unreachable_or_untrusted(origin, cause))?;
     let (status, headers) = (response.status().as_u16(), response.headers().clone());
-    Ok(Reply { status, headers, body: response.bytes().await?.into() })
+    Ok(Reply { status, headers, body: web::read_answer(origin, response).await? })
 }
 
 impl Reply {

@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::model::{GithubAccount, GithubLogin, GithubRole, Timestamp};
 use crate::secrets;
 use crate::store::github::accounts::{self, Stored};
+use crate::web;
 use reqwest::Method;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -62,7 +63,8 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
         Some(typed) => token::tidy(typed)?,
         None => token::from_gh(&cx.host, &api_url).await?,
     };
-    let line = Line::new(&api_url, token)?;
+    let ca_file = web::ca_file(login.ca_file)?;
+    let line = Line::new(&api_url, token, ca_file.as_deref())?;
     let user = identify(&line).await?;
     let site_url = address::site(&user.html_url).or_else(|_| address::site(&api_url))?;
     let main = cx.store.read(|db| accounts::find(db, &site_url, GithubRole::Main))?;
@@ -82,6 +84,7 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
         role: login.role,
         login: user.login,
         from_gh: sealed.is_none(),
+        ca_file,
         rejected_at: None,
         updated_at: Timestamp::now(),
     };
@@ -127,13 +130,13 @@ async fn line(cx: &Context, stored: &Stored) -> Result<Line> {
         Some(sealed) => secrets::unseal(cx, api, sealed).await?,
         None => token::from_gh(&cx.host, api).await?,
     };
-    Line::new(api, token)
+    Line::new(api, token, stored.account.ca_file.as_deref())
 }
 
 async fn identify(line: &Line) -> Result<User> {
     let url = format!("{}/user", line.api);
     let reply = line.send(&Request { method: Method::GET, url: &url, body: None, etag: None, patient: false }).await?;
-    let user = serde_json::from_slice(&reply.body).ok().filter(|_| reply.status == 200);
+    let user = web::parse_json(&reply.body).ok().filter(|_| reply.status == 200);
     user.ok_or_else(|| match reply.status {
         404 => Error::new(
             ErrorCode::TrackerFailed,

@@ -9,6 +9,7 @@ mod marker;
 mod repo;
 mod token;
 mod tracked;
+mod uploads;
 pub mod wire;
 
 pub use client::Client;
@@ -16,3 +17,4 @@ pub use failure::Answered;
 pub use marker::Marker;
 pub use repo::Repo;
 pub use tracked::{Tracked, requires_label, semantics};
+pub use uploads::Upload;

@@ -155,6 +155,14 @@ pub struct Merge {
 /// A check run or a workflow run.
 #[derive(Serialize, Deserialize)]
 pub struct Run {
+    /// A later run has a higher one.
+    pub id: i64,
+    /// Set on a check run.
+    pub check_suite: Option<Identified>,
+    pub app: Option<Identified>,
+    /// Set on a workflow run.
+    pub workflow_id: Option<i64>,
+    pub check_suite_id: Option<i64>,
     pub name: Option<String>,
     pub status: Option<String>,
     pub conclusion: Option<String>,
@@ -174,6 +182,17 @@ pub struct Status {
     pub state: String,
     pub description: Option<String>,
     pub target_url: Option<String>,
+}
+
+/// The combined status of a branch, which names the commit at its tip.
+#[derive(Serialize, Deserialize)]
+pub struct BranchStatus {
+    pub sha: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Counted {
+    pub total_count: u64,
 }
 
 /// A list that comes inside an object.

@@ -46,8 +46,8 @@ impl AgentSpec {
 
 /// Reads a duration such as `90s` or `10M`, as seconds.
 pub fn parse_timeout(typed: &str) -> Result<u32> {
-    let duration = humantime::parse_duration(&typed.trim().to_lowercase())
-        .map_err(|_| Error::invalid(format!("{typed:?} is not a duration."), "Write one such as 90s or 10m."))?;
+    let duration = super::parse_duration(typed)
+        .ok_or_else(|| Error::invalid(format!("{typed:?} is not a duration."), "Write one such as 90s or 10m."))?;
     Ok(u32::try_from(duration.as_secs()).unwrap_or(u32::MAX))
 }
 

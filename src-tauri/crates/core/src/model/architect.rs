@@ -1,6 +1,6 @@
 //! The Architect's options, its plan, and how far it has got with one attempt.
 
-use super::{Spend, Ticket, TicketId, Wait};
+use super::{Progress, Spend, Ticket, TicketId, Wait};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -157,6 +157,9 @@ pub struct Architecture {
     pub corrections: u32,
     /// The commit that sums up the feature branch, once every subtask has landed.
     pub gathered: Option<String>,
+    /// What the integrator still asked for when it had no round of corrections left.
+    #[serde(default)]
+    pub unmet_requests: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -184,7 +187,16 @@ impl Architecture {
             feature_branch: None,
             corrections: 0,
             gathered: None,
+            unmet_requests: Vec::new(),
         }
+    }
+}
+
+impl Progress {
+    /// What the integrator still asks of the finished work.
+    pub fn unmet_requests(&self) -> &[String] {
+        let finished = self.architecture.as_ref().filter(|architecture| architecture.stage == Stage::Finished);
+        finished.map_or(&[], |architecture| &architecture.unmet_requests)
     }
 }
 

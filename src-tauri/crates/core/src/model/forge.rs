@@ -61,6 +61,8 @@ pub enum Ci {
     None,
     Pending,
     Passed,
+    /// A run was cancelled, or waits for approval. No change to the code would help.
+    NeedsPerson,
     Failed {
         summary: String,
     },
@@ -70,6 +72,7 @@ pub enum Ci {
 pub struct Feedback {
     pub id: String,
     pub author: String,
+    pub trust: Trust,
     /// None for a plain comment.
     pub verdict: Option<ReviewVerdict>,
     /// Written by the reviewer agent of another copy of Orchai.
@@ -78,6 +81,17 @@ pub struct Feedback {
     pub body: String,
     pub comments: Vec<LineComment>,
     pub at: Timestamp,
+}
+
+/// How far the author of feedback is trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// They have write access, so their word counts as the user's.
+    Writer,
+    /// The reporter, whose words an agent gets as a quotation.
+    TrustedReporter,
+    /// The reporter, whose words wait until the user has read them.
+    UntrustedReporter,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use super::Timestamp;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use specta::Type;
+use std::path::PathBuf;
 use strum::{Display, EnumString};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Type, Display, EnumString)]
@@ -24,6 +25,9 @@ pub struct GithubLogin {
     #[specta(type = Option<String>)]
     pub token: Option<SecretString>,
     pub role: GithubRole,
+    /// A PEM file of certificates to trust besides the system's.
+    #[serde(default)]
+    pub ca_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -34,6 +38,8 @@ pub struct GithubAccount {
     pub role: GithubRole,
     pub login: String,
     pub from_gh: bool,
+    #[serde(default)]
+    pub ca_file: Option<PathBuf>,
     /// When GitHub refused the stored token. It is not sent while this is set.
     pub rejected_at: Option<Timestamp>,
     pub updated_at: Timestamp,

@@ -29,6 +29,7 @@ mod text;
 mod ticket;
 mod timestamp;
 mod tracking;
+mod typed;
 mod verdict;
 mod workspace;
 
@@ -61,5 +62,6 @@ pub use text::*;
 pub use ticket::*;
 pub use timestamp::*;
 pub use tracking::*;
+pub use typed::*;
 pub use verdict::*;
 pub use workspace::*;

@@ -39,6 +39,12 @@ impl Review {
             created_at: Timestamp::now(),
         }
     }
+
+    /// A reporter's words, as a quotation that they can't close.
+    pub fn quoting_reporter(attempt_id: &AttemptId, commit: Option<String>, login: &str, words: &str) -> Self {
+        let body = format!("{login} wrote on the pull request:\n\n{}", super::fenced("text", words));
+        Self::requesting_changes(attempt_id, ReviewAuthor::Reporter, commit, body)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
@@ -48,6 +54,8 @@ pub enum ReviewAuthor {
     User,
     Agent,
     Checks,
+    /// The reporter of the ticket, on its pull request, when they have no write access.
+    Reporter,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]

@@ -46,6 +46,18 @@ pub struct Pull {
     /// What has been taken in from it, by the id that GitHub gave.
     pub imported: Vec<String>,
     pub posted: Vec<ReviewId>,
+    /// What an untrusted reporter wrote on it. No agent gets these until the user starts the ticket.
+    #[serde(default)]
+    pub held_comments: Vec<HeldComment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct HeldComment {
+    pub id: String,
+    pub author: String,
+    pub body: String,
+    /// The user has been shown it.
+    pub seen: bool,
 }
 
 impl Pull {
@@ -58,6 +70,7 @@ impl Pull {
             standing: None,
             imported: Vec::new(),
             posted: Vec::new(),
+            held_comments: Vec::new(),
         }
     }
 }
@@ -80,6 +93,7 @@ pub enum CiStanding {
     Passed,
     Failed,
     NoneRan,
+    NeedsPerson,
 }
 
 impl Route {
@@ -99,6 +113,10 @@ impl Route {
     /// Has the pull request looked at again before anything is decided on it.
     pub fn forget_standing(&mut self) {
         self.pull.iter_mut().for_each(|pull| pull.standing = None);
+    }
+
+    pub fn held_comments(&self) -> &[HeldComment] {
+        self.pull.as_ref().map_or(&[], |pull| &pull.held_comments)
     }
 
     pub fn head_of(&self, fix: &str) -> Option<&Head> {
@@ -124,6 +142,8 @@ pub enum Wait {
     Approvals,
     #[strum(to_string = "CI")]
     Ci,
+    #[strum(to_string = "someone to approve its CI, or to run it again")]
+    CiRestart,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]

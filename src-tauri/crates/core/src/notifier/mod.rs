@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::model::{cut, one_line};
 use crate::store::tickets::Standing;
-use crate::store::{Db, events, notifications, subtasks, tickets};
+use crate::store::{Db, attempts, events, notifications, subtasks, tickets};
 use crate::telegram;
 
 /// Announces the tickets that one poll queued, with one notification however many they are.
@@ -98,6 +98,12 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         | Standing::Open(_)
         | Standing::Cancelled => return Ok(()),
     };
+    let is_a_result = matches!(standing, Standing::Done(Outcome::FixReady | Outcome::PullRequest));
+    let message = if is_a_result && !attempts::current(db, id)?.progress.unmet_requests().is_empty() {
+        format!("The integrator is not satisfied. {message}")
+    } else {
+        message
+    };
     let ticket_id = id.clone();
     if let Standing::Failed(error) = standing {
         events::record(db, &Event::TicketProcessingError(TicketProcessingError { ticket_id, error: error.clone() }))?;
@@ -111,6 +117,16 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
 /// For a subtask on GitHub. Its parent goes on waiting too, and says nothing.
 pub fn approval_wanted(db: &Db, ticket: &Ticket) -> Result<()> {
     announce(db, ticket, NotificationKind::FixReady, "Its pull request waits for approval to land.", true)
+}
+
+pub fn comment_held(db: &Db, ticket: &Ticket) -> Result<()> {
+    let message = "Its reporter commented on the pull request. No agent gets that until you start the ticket.";
+    announce(db, ticket, NotificationKind::AnalysisDone, message, true)
+}
+
+pub fn ci_needs_person(db: &Db, ticket: &Ticket) -> Result<()> {
+    let message = "CI on its pull request was cancelled, or waits for approval.";
+    announce(db, ticket, NotificationKind::Error, message, true)
 }
 
 fn announce(db: &Db, ticket: &Ticket, kind: NotificationKind, message: &str, alert: bool) -> Result<()> {

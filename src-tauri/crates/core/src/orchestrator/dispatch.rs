@@ -1,17 +1,25 @@
 //! Hands tickets to drivers, first in first out, and stops the driver of a ticket that was cancelled.
 
 use super::situation::Situation;
+use super::slow_service::Signal;
+use super::waiting_subtasks::WaitingSubtasks;
 use super::{driver, housekeeping, live, recovery};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::model::{Pause, Ticket, TicketFilter, TicketId, TicketStatus, Timestamp};
+use crate::store::subtasks::{self, Queued};
 use crate::store::{Db, queue, settings, steps, tickets};
 use crate::workflow::{self, Decision, Upcoming};
 use std::collections::HashMap;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
+
+/// For how long a site that was slow may not take the slot of another. Two slow sites would otherwise swap for ever.
+const SLOW_SITE_KEPT_FOR: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone)]
 pub struct Orders {
@@ -30,7 +38,7 @@ pub struct Orders {
 pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
     let mut follower = Follower::new(&cx.store)?;
     recovery::take_over(cx).await?;
-    let mut drivers = Drivers { tasks: JoinSet::new(), tickets: HashMap::new() };
+    let mut drivers = Drivers::default();
     let mut chores = JoinSet::new();
     if !orders.by_hand_only {
         chores.spawn(housekeeping::run(cx.clone()));
@@ -49,6 +57,7 @@ pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
                 }
             }
             () = orders.finish.cancelled(), if !finishing => {}
+            () = drivers.wake.notified() => {}
             () = tokio::time::sleep(nap) => {}
         }
     }
@@ -59,14 +68,24 @@ fn wait_out(error: Error) -> Duration {
     super::RETRY_DELAY
 }
 
+#[derive(Default)]
 struct Drivers {
     tasks: JoinSet<TicketId>,
     tickets: HashMap<TicketId, Driver>,
+    waiting: WaitingSubtasks,
+    /// When each site last lost a slot for being slow.
+    slow_sites: HashMap<String, Instant>,
+    wake: Arc<Notify>,
 }
 
 struct Driver {
     cancel: CancellationToken,
     is_root: bool,
+    /// None for a typed ticket.
+    site: Option<String>,
+    signal: Signal,
+    /// It was told to stop, and another ticket has its slot.
+    replaced: bool,
 }
 
 impl Drivers {
@@ -88,50 +107,111 @@ impl Drivers {
         let max_agents = orders.max_agents.unwrap_or(settings.max_agents) as usize;
         let now = Timestamp::now();
         let pauses = queue::pauses(db, now)?;
-        while self.tickets.len() < max_agents && !orders.finish.is_cancelled() {
-            let room_for_root = self.tickets.values().filter(|driver| driver.is_root).count() < max_tickets;
-            let wanted = |ticket: &Ticket| {
-                !self.tickets.contains_key(&ticket.id)
-                    && (ticket.by_hand || !orders.by_hand_only)
-                    && (room_for_root || ticket.parent_id.is_some())
+        while !orders.finish.is_cancelled() {
+            let with_slot = || self.tickets.values().filter(|driver| !driver.replaced);
+            let room_for_agent = with_slot().count() < max_agents;
+            let room_for_root = with_slot().filter(|driver| driver.is_root).count() < max_tickets;
+            let wanted = |queued: &Queued| {
+                !self.tickets.contains_key(&queued.id)
+                    && (queued.by_hand || !orders.by_hand_only)
+                    && (room_for_root || queued.parent_attempt.is_some())
             };
-            let Some(Ticket { id, parent_id, .. }) = next_ticket(db, &pauses, wanted)? else { break };
-            let cancel = orders.stop.child_token();
-            self.tasks.spawn(driver::drive(cx.clone(), id.clone(), orders.finish.clone(), cancel.clone()));
-            self.tickets.insert(id, Driver { cancel, is_root: parent_id.is_none() });
+            let next =
+                if room_for_agent { next_ticket(db, &pauses, &mut self.waiting, wanted, |_| true)? } else { None };
+            let next = match next {
+                None if !(room_for_agent && room_for_root) => {
+                    self.take_slow_slot(db, &pauses, orders, room_for_root)?
+                }
+                next => next,
+            };
+            let Some(ticket) = next else { break };
+            let (cancel, signal) = (orders.stop.child_token(), Signal::new(self.wake.clone()));
+            let driving = driver::drive(cx.clone(), ticket.id.clone(), orders.finish.clone(), cancel.clone());
+            self.tasks.spawn(signal.clone().attach(driving));
+            let (is_root, site) = (ticket.parent_id.is_none(), site_of(&ticket));
+            self.tickets.insert(ticket.id, Driver { cancel, is_root, site, signal, replaced: false });
         }
         let resets = pauses.iter().filter_map(|pause| (pause.until()?.0 - now.0).to_std().ok());
         // Timers stand still while the machine sleeps, and midnight comes with no event.
         Ok(resets.fold(Duration::from_secs(60), Duration::min))
     }
+
+    /// Finds a ticket that waits for a slow service, and one that doesn't need that service. Returns the second, and
+    /// sends the first back to its place in the queue.
+    fn take_slow_slot(
+        &mut self,
+        db: &Db,
+        pauses: &[Pause],
+        orders: &Orders,
+        room_for_root: bool,
+    ) -> Result<Option<Ticket>> {
+        let slow = self.tickets.iter().filter(|(_, driver)| driver.signal.is_slow() && !driver.replaced);
+        let slow = slow.filter_map(|(id, driver)| Some((driver.is_root, id.clone(), driver.site.clone()?)));
+        let Some((is_root, id, site)) = slow.max_by_key(|(is_root, ..)| *is_root) else { return Ok(None) };
+        self.slow_sites.retain(|_, since| since.elapsed() < SLOW_SITE_KEPT_FOR);
+        self.slow_sites.insert(site, Instant::now());
+        let wanted = |queued: &Queued| {
+            !self.tickets.contains_key(&queued.id)
+                && (queued.by_hand || !orders.by_hand_only)
+                && (is_root || room_for_root || queued.parent_attempt.is_some())
+        };
+        let needs_no_slow_site =
+            |ticket: &Ticket| site_of(ticket).is_none_or(|site| !self.slow_sites.contains_key(&site));
+        let next = next_ticket(db, pauses, &mut self.waiting, wanted, needs_no_slow_site)?;
+        if let Some(driver) = self.tickets.get_mut(&id).filter(|_| next.is_some()) {
+            driver.replaced = true;
+            driver.cancel.cancel();
+        }
+        Ok(next)
+    }
+}
+
+fn site_of(ticket: &Ticket) -> Option<String> {
+    ticket.source.tracker().map(|tracker| tracker.site_url)
 }
 
 /// Whether a ticket is running, or could start now.
 pub fn has_work(db: &Db, by_hand_only: bool) -> Result<bool> {
-    let wanted = |ticket: &Ticket| ticket.by_hand || !by_hand_only;
-    Ok(tickets::list(db, None, &TicketFilter::in_queue(&TicketStatus::RUNNING))?.iter().any(wanted)
-        || next_ticket(db, &queue::pauses(db, Timestamp::now())?, wanted)?.is_some())
+    let running = tickets::list(db, None, &TicketFilter::in_queue(&TicketStatus::RUNNING))?;
+    if running.iter().any(|ticket| ticket.by_hand || !by_hand_only) {
+        return Ok(true);
+    }
+    let (pauses, wanted) = (queue::pauses(db, Timestamp::now())?, |queued: &Queued| queued.by_hand || !by_hand_only);
+    Ok(next_ticket(db, &pauses, &mut WaitingSubtasks::default(), wanted, |_| true)?.is_some())
 }
 
-fn next_ticket(db: &Db, pauses: &[Pause], wanted: impl Fn(&Ticket) -> bool) -> Result<Option<Ticket>> {
+/// The first queued ticket that can go on. `wanted` is asked first, and `accepted` only of those that it lets through.
+fn next_ticket(
+    db: &Db,
+    pauses: &[Pause],
+    waiting: &mut WaitingSubtasks,
+    wanted: impl Fn(&Queued) -> bool,
+    accepted: impl Fn(&Ticket) -> bool,
+) -> Result<Option<Ticket>> {
     const PAGE: u32 = 200;
     if pauses.iter().any(|pause| workflow::holds(pause, &Upcoming::default())) {
         return Ok(None);
     }
-    let mut page = TicketFilter { limit: Some(PAGE), ..TicketFilter::in_queue(&TicketStatus::QUEUED) };
-    loop {
-        let queued = tickets::list(db, None, &page)?;
-        for ticket in queued.iter().filter(|ticket| wanted(ticket)) {
-            let situation = Situation::read(db, &ticket.id)?;
-            // One that has just come to wait goes to a driver once, to be marked so and to give up its turn to land.
-            let waits = matches!(situation.decide(), Decision::Wait(wait) if ticket.status == TicketStatus::Waiting && !situation.must_yield_turn(wait));
-            if !waits && situation.held_by(pauses).is_none() {
-                return Ok(Some(situation.ticket));
+    for offset in (0..).step_by(PAGE as usize) {
+        let page = subtasks::queued(db, PAGE, offset)?;
+        let is_last_page = page.len() < PAGE as usize;
+        for queued in waiting.remove_from(db, page)?.iter().filter(|queued| wanted(queued)) {
+            if !accepted(&tickets::get(db, &queued.id)?) {
+                continue;
+            }
+            let situation = Situation::read(db, &queued.id)?;
+            match situation.decide() {
+                // One that has just come to wait goes to a driver once, to be marked so and to give up its turn to land.
+                Decision::Wait(wait) if queued.status == TicketStatus::Waiting && !situation.must_yield_turn(wait) => {
+                    waiting.remember(queued, &situation, wait);
+                }
+                _ if situation.held_by(pauses).is_none() => return Ok(Some(situation.ticket)),
+                _ => {}
             }
         }
-        if queued.len() < PAGE as usize {
-            return Ok(None);
+        if is_last_page {
+            break;
         }
-        page.offset += PAGE;
     }
+    Ok(None)
 }

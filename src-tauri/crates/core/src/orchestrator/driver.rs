@@ -1,7 +1,7 @@
 //! Takes one ticket from step to step, until it ends, needs the user or has to wait.
 
 use super::situation::Situation;
-use super::{RETRY_DELAY, ending, live, recovery, steps as work};
+use super::{RETRY_DELAY, ending, live, recovery, slow_service, steps as work};
 use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
@@ -39,7 +39,8 @@ async fn take_steps(cx: &Context, id: &TicketId, finish: &CancellationToken, can
         match cx.store.write(|db| begin_next(db, id, leaving, is_cleared))? {
             Next::Stop => return Ok(()),
             Next::Clear => {
-                let clearing = finish.run_until_cancelled(cancel.run_until_cancelled(live::clear(cx, id)));
+                let reading = slow_service::watch(slow_service::SLOW_READ, live::clear(cx, id));
+                let clearing = finish.run_until_cancelled(cancel.run_until_cancelled(reading));
                 match clearing.await.flatten() {
                     Some(Ok(unread)) => (is_cleared, note) = (true, unread),
                     Some(Err(error)) => return cx.store.write(|db| ending::not_cleared(db, id, error)),

@@ -3,10 +3,14 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::model::{TicketId, Timestamp};
-use crate::store::{self, baselines, events, settings, step_logs, tickets};
+use crate::store::github::writes;
+use crate::store::{self, baselines, events, notifications, settings, step_logs, steps, tickets};
 use crate::{evidence, poller, worktrees};
 use std::time::Duration;
 use tokio::task::spawn_blocking;
+
+const KEEP_RECORDS_DAYS: u32 = 30;
+const KEEP_UNREAD_DAYS: u32 = 90;
 
 pub async fn run(cx: Context) {
     loop {
@@ -22,6 +26,10 @@ async fn prune(cx: &Context) -> Result<()> {
     cx.store.write(|db| {
         events::prune(db, Timestamp::days_ago(1))?;
         step_logs::prune(db, Timestamp::days_ago(settings.keep_logs_days))?;
+        steps::prune_prompts(db, Timestamp::days_ago(settings.keep_logs_days))?;
+        let at_least = |days: u32| Timestamp::days_ago(settings.keep_logs_days.max(days));
+        notifications::prune(db, at_least(KEEP_RECORDS_DAYS), at_least(KEEP_UNREAD_DAYS))?;
+        writes::prune(db, at_least(KEEP_RECORDS_DAYS))?;
         baselines::prune(db)
     })?;
     let before = Timestamp::days_ago(settings.keep_worktrees_days);

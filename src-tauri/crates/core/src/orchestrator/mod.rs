@@ -12,8 +12,10 @@ pub mod live;
 mod log;
 mod recovery;
 mod situation;
+mod slow_service;
 mod steps;
 mod tree;
+mod waiting_subtasks;
 mod watcher;
 
 pub use commands::Runner;

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::model::{
-    AgentConfig, AgentSpec, Attempt, Outcome, Pause, Project, Review, Role, Route, Step, StepKind, Ticket, TicketId,
-    Wait, Worktree,
+    AgentConfig, AgentSpec, Attempt, Pause, Project, Review, Role, Route, Step, StepKind, Ticket, TicketId, Wait,
+    Worktree,
 };
 use crate::store::{
     Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
@@ -88,7 +88,10 @@ impl Situation {
 
     /// The pause, if any, that keeps the ticket's next step from starting.
     pub fn held_by<'a>(&self, pauses: &'a [Pause]) -> Option<&'a Pause> {
-        let Decision::Run(kind) = self.decide() else { return None };
+        // Under a pause of the whole queue no driver starts, not even to record that the ticket has ended.
+        let Decision::Run(kind) = self.decide() else {
+            return pauses.iter().find(|pause| workflow::holds(pause, &Upcoming::default()));
+        };
         let agent = self.agent_of(kind).map(|agent| agent.command.as_str());
         let step = Upcoming {
             agent,
@@ -153,10 +156,14 @@ impl Situation {
 
 fn read_parent(db: &Db, id: &TicketId) -> Result<Option<Parent>> {
     let Some(attempt) = subtasks::parent_attempt(db, id)? else { return Ok(None) };
-    let attempt = attempts::get(db, &attempt)?;
-    let discarded = tickets::get(db, &attempt.ticket_id)?.outcome == Some(Outcome::Discarded);
-    let abandoned = discarded || attempts::current(db, &attempt.ticket_id)?.id != attempt.id;
-    let mut siblings = subtasks::of_attempt(db, &attempt.id)?;
-    siblings.retain(|(sibling, _)| sibling.id != *id);
-    Ok(attempt.progress.architecture.map(|architecture| Parent { architecture, abandoned, siblings }))
+    let (abandoned, turn_is_taken) = (subtasks::is_abandoned(db, &attempt)?, subtasks::is_one_landing(db, &attempt)?);
+    let mut awaited = None;
+    for dependency in subtasks::route(db, id)?.depends_on {
+        if !workflow::is_settled(&tickets::get(db, &dependency)?) {
+            awaited = Some(dependency);
+            break;
+        }
+    }
+    let architecture = attempts::get(db, &attempt)?.progress.architecture;
+    Ok(architecture.map(|architecture| Parent { architecture, abandoned, awaited, turn_is_taken }))
 }

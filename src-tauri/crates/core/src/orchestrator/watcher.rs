@@ -9,9 +9,10 @@ use crate::delivery::Forge;
 use crate::error::Result;
 use crate::follower::Follower;
 use crate::model::{
-    Ci, CiStanding, Feedback, Outcome, Pull, PullStanding, PullState, PullStatus, Question, Review, ReviewAuthor,
-    ReviewVerdict, TicketId, TicketStatus, Timestamp,
+    Ci, CiStanding, Feedback, HeldComment, Outcome, Pull, PullStanding, PullState, PullStatus, Question, Review,
+    ReviewAuthor, ReviewVerdict, TicketId, TicketStatus, Timestamp, Trust,
 };
+use crate::notifier;
 use crate::store::{Db, reviews, subtasks};
 use chrono::TimeDelta;
 use std::time::Duration;
@@ -90,15 +91,27 @@ fn record(db: &Db, situation: &Situation, number: u32, state: PullState) -> Resu
     {
         return Ok(());
     }
-    let mut requests =
-        if pull.foreign || state.state != PullStatus::Open { Vec::new() } else { requests(situation, &state) };
+    let takes_feedback = !pull.foreign && state.state == PullStatus::Open;
+    let mut requests = if takes_feedback { requests(situation, &state) } else { Vec::new() };
     requests.retain(|(id, _)| !pull.imported.contains(id));
     for (id, review) in &requests {
         reviews::insert(db, review)?;
         pull.imported.push(id.clone());
     }
+    let mut held = if takes_feedback { held_comments(&state) } else { Vec::new() };
+    held.retain(|comment| !pull.imported.contains(&comment.id));
+    if !held.is_empty() && pull.held_comments.is_empty() {
+        notifier::comment_held(db, ticket)?;
+    }
+    pull.imported.extend(held.iter().map(|comment| comment.id.clone()));
+    pull.held_comments.extend_from_slice(&held);
+    let ci_needed_person = pull.standing.as_ref().is_some_and(|standing| standing.ci == CiStanding::NeedsPerson);
+    if state.ci == Ci::NeedsPerson && !ci_needed_person {
+        notifier::ci_needs_person(db, ticket)?;
+    }
     let conflicted = pull.standing.as_ref().is_some_and(|standing| standing.conflicts);
     let has_news = !requests.is_empty()
+        || !held.is_empty()
         || state.head != pull.head
         || state.state != PullStatus::Open
         || (state.conflicts && !conflicted);
@@ -124,18 +137,20 @@ fn record(db: &Db, situation: &Situation, number: u32, state: PullState) -> Resu
 fn requests(situation: &Situation, state: &PullState) -> Vec<(String, Review)> {
     let attempt = &situation.attempt.id;
     let fix_of = |head: Option<&str>| situation.route.fix_of(head.unwrap_or(&state.head)).map(str::to_owned);
-    let asks = |feedback: &&Feedback| match feedback.verdict {
-        Some(verdict) => verdict == ReviewVerdict::RequestChanges,
-        None => !feedback.from_orchai,
+    let request = |feedback: &Feedback| {
+        let (fix, author) = (fix_of(feedback.commit.as_deref()), &feedback.author);
+        let review = match feedback.trust {
+            Trust::Writer => {
+                let body = format!("{author} wrote on the pull request:\n\n{}", feedback.body);
+                let review = Review::requesting_changes(attempt, ReviewAuthor::User, fix, body);
+                Review { comments: feedback.comments.clone(), ..review }
+            }
+            Trust::TrustedReporter => Review::quoting_reporter(attempt, fix, author, &whole_text(feedback)),
+            Trust::UntrustedReporter => return None,
+        };
+        Some((feedback.id.clone(), review))
     };
-    let mut requests: Vec<_> = (state.feedback.iter().filter(asks))
-        .map(|feedback| {
-            let body = format!("{} wrote on the pull request:\n\n{}", feedback.author, feedback.body);
-            let review =
-                Review::requesting_changes(attempt, ReviewAuthor::User, fix_of(feedback.commit.as_deref()), body);
-            (feedback.id.clone(), Review { comments: feedback.comments.clone(), ..review })
-        })
-        .collect();
+    let mut requests: Vec<_> = state.feedback.iter().filter(|it| asks_for_changes(it)).filter_map(request).collect();
     if let Ci::Failed { summary } = &state.ci
         && situation.may_repair()
         && fix_of(None).as_deref() == situation.fix()
@@ -151,6 +166,25 @@ fn requests(situation: &Situation, state: &PullState) -> Vec<(String, Review)> {
     requests
 }
 
+fn held_comments(state: &PullState) -> Vec<HeldComment> {
+    let held = state.feedback.iter().filter(|it| it.trust == Trust::UntrustedReporter && asks_for_changes(it));
+    held.map(|it| HeldComment { id: it.id.clone(), author: it.author.clone(), body: whole_text(it), seen: false })
+        .collect()
+}
+
+fn asks_for_changes(feedback: &Feedback) -> bool {
+    feedback.verdict.map_or(!feedback.from_orchai, |verdict| verdict == ReviewVerdict::RequestChanges)
+}
+
+/// The body and the comments on lines as one text, so that all of it can be quoted.
+fn whole_text(feedback: &Feedback) -> String {
+    let on_lines = feedback.comments.iter().map(|comment| {
+        let line = comment.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("\n\n{}{line}: {}", comment.path, comment.body)
+    });
+    (feedback.body.clone() + &on_lines.collect::<String>()).trim().to_owned()
+}
+
 fn standing(state: &PullState) -> PullStanding {
     PullStanding {
         closed: state.state == PullStatus::Closed,
@@ -159,6 +193,7 @@ fn standing(state: &PullState) -> PullStanding {
             Ci::None => CiStanding::NoneRan,
             Ci::Pending => CiStanding::Pending,
             Ci::Passed => CiStanding::Passed,
+            Ci::NeedsPerson => CiStanding::NeedsPerson,
             Ci::Failed { .. } => CiStanding::Failed,
         },
         approvals: state.approvers.iter().map(|approval| (approval.login.clone(), approval.commit.clone())).collect(),

@@ -1,16 +1,23 @@
-//! Attachments, saved in the data folder so that they can never enter a commit. Their names and sizes come from
+//! Attachments, saved in the data folder so that they can never enter a commit. Their names, types and sizes come from
 //! strangers.
 
 use crate::error::{Error, Result};
+use crate::github::{Repo, Upload};
 use crate::host::Host;
 use crate::model::{Attachment, TicketId};
 use crate::tuleap::{Client, RemoteFile};
 use bytesize::{ByteSize, MIB};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
 
 const LARGEST_FILE: u64 = 20 * MIB;
 const LARGEST_TOTAL: u64 = 100 * MIB;
 const MOST_FILES: usize = 50;
+const LONGEST_TOTAL: Duration = Duration::from_secs(10 * 60);
+/// Agents send files with these extensions to their model as pictures or documents, which fails if they are not.
+const MEDIA: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "pdf"];
 
 pub fn attachments_root(host: &Host) -> PathBuf {
     host.data_dir.join("attachments")
@@ -20,54 +27,129 @@ pub fn attachments_dir(host: &Host, ticket: &TicketId) -> PathBuf {
     attachments_root(host).join(&ticket.0)
 }
 
+pub(super) enum Source<'a> {
+    Tuleap(&'a Client, &'a RemoteFile),
+    Github(&'a Repo, Upload),
+}
+
+impl Source<'_> {
+    fn id_and_name(&self) -> (String, String) {
+        match self {
+            Self::Tuleap(_, file) => (file.id.to_string(), file.name.clone()),
+            Self::Github(_, upload) => (upload.link.clone(), upload.name.clone()),
+        }
+    }
+
+    /// The start of the copy's name. It keeps names apart, and keeps a file from being one that an agent reads by itself,
+    /// such as `CLAUDE.md`.
+    fn prefix(&self) -> Result<String> {
+        Ok(match self {
+            Self::Tuleap(_, file) => format!("{}-", file.id),
+            Self::Github(_, upload) => {
+                let hash = git2::Oid::hash_object(git2::ObjectType::Blob, upload.link.as_bytes());
+                format!("{:.12}-", hash.map_err(Error::internal)?.to_string())
+            }
+        })
+    }
+
+    /// None if it holds more than `most` bytes.
+    async fn read(&self, most: u64) -> Result<Option<Vec<u8>>> {
+        match self {
+            Self::Tuleap(_, file) if file.size > most => Ok(None),
+            Self::Tuleap(client, file) => client.file(file.id, most).await,
+            Self::Github(repo, upload) => repo.download(upload, most).await,
+        }
+    }
+}
+
 /// A file that can't be had is skipped with a note. Only a failure of this machine's disk is an error.
-pub(super) async fn download(client: &Client, files: &[RemoteFile], folder: &Path) -> Result<Vec<Attachment>> {
-    let (mut attachments, mut room) = (Vec::new(), LARGEST_TOTAL);
-    for (index, remote) in files.iter().enumerate() {
-        let path = folder.join(safe_name(remote));
-        let fetched = if index < MOST_FILES {
-            fetch(client, remote, &path, room).await?
+pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Vec<Attachment>> {
+    let (mut attachments, mut room, deadline) = (Vec::new(), LARGEST_TOTAL, Instant::now() + LONGEST_TOTAL);
+    for (index, source) in sources.iter().enumerate() {
+        let copy = if index < MOST_FILES {
+            let copied = timeout_at(deadline, copy(source, folder, room.min(LARGEST_FILE))).await;
+            copied.unwrap_or_else(|_| Ok(Err("The ticket's attachments took too long to download.".to_owned())))?
         } else {
             Err(format!("Only the first {MOST_FILES} attachments of a ticket are downloaded."))
         };
-        room -= fetched.as_ref().unwrap_or(&0);
-        let (file, skipped) = (fetched.is_ok().then_some(path), fetched.err());
-        attachments.push(Attachment { id: remote.id.to_string(), name: remote.name.clone(), file, skipped });
+        room = room.saturating_sub(copy.as_ref().map_or(0, |(_, size)| *size));
+        let (id, name) = source.id_and_name();
+        let file = copy.as_ref().ok().map(|(path, _)| path.clone());
+        attachments.push(Attachment { id, name, file, skipped: copy.err() });
     }
     Ok(attachments)
 }
 
-/// The size of the copy, or why there is none.
-async fn fetch(client: &Client, remote: &RemoteFile, path: &Path, room: u64) -> Result<Result<u64, String>> {
-    let most = room.min(LARGEST_FILE);
-    let too_large = format!(
-        "It is too large: a file may take {}, and a ticket's files {} together.",
-        ByteSize(LARGEST_FILE),
-        ByteSize(LARGEST_TOTAL)
-    );
-    if remote.size > most {
-        return Ok(Err(too_large));
+/// The path and the size of the copy, or why there is none.
+async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(PathBuf, u64), String>> {
+    let prefix = source.prefix()?;
+    // An attachment never changes, so a copy from an earlier reading will do.
+    if let Some(earlier) = earlier_copy(folder, &prefix) {
+        return Ok(Ok(earlier));
     }
-    // An attachment never changes, so a whole copy from an earlier reading will do.
-    if tokio::fs::metadata(path).await.is_ok_and(|copy| copy.len() == remote.size) {
-        return Ok(Ok(remote.size));
-    }
-    let bytes = match client.file(remote.id, most).await {
+    let bytes = match source.read(most).await {
         Ok(Some(bytes)) => bytes,
-        Ok(None) => return Ok(Err(too_large)),
+        Ok(None) => {
+            let (one, all) = (ByteSize(LARGEST_FILE), ByteSize(LARGEST_TOTAL));
+            return Ok(Err(format!("It is too large: a file may take {one}, and a ticket's files {all} together.")));
+        }
         Err(error) => return Ok(Err(error.message)),
     };
-    let failed = |cause| Error::io(format_args!("write {}", path.display()), &cause);
-    tokio::fs::create_dir_all(path.with_file_name("")).await.map_err(failed)?;
-    tokio::fs::write(path, &bytes).await.map_err(failed)?;
-    Ok(Ok(bytes.len() as u64))
+    let path = folder.join(prefix + &with_true_extension(&safe_name(&source.id_and_name().1), &bytes));
+    write_whole(&path, folder, &bytes).map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))?;
+    Ok(Ok((path, bytes.len() as u64)))
 }
 
-/// Safe in a path on any system, in a shell and in a prompt. The id keeps names apart, and keeps a file from being one
-/// that an agent reads by itself, such as `CLAUDE.md`. A long name keeps its end, where the extension is.
-fn safe_name(file: &RemoteFile) -> String {
+fn earlier_copy(folder: &Path, prefix: &str) -> Option<(PathBuf, u64)> {
+    let mut entries = std::fs::read_dir(folder).ok()?.flatten();
+    let entry = entries.find(|entry| entry.file_name().to_string_lossy().starts_with(prefix))?;
+    Some((entry.path(), entry.metadata().ok()?.len()))
+}
+
+/// The file gets its name only once it is complete.
+fn write_whole(path: &Path, folder: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// Safe in a path on any system, in a shell and in a prompt. A long name keeps its end, where the extension is.
+fn safe_name(name: &str) -> String {
     const LONGEST: usize = 80;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
-    let name = deunicode::deunicode(&file.name).replace(|c| !is_plain(c), "_");
-    format!("{}-{}", file.id, name[name.len().saturating_sub(LONGEST)..].trim_end_matches('.'))
+    let name = deunicode::deunicode(name).replace(|c| !is_plain(c), "_");
+    name[name.len().saturating_sub(LONGEST)..].trim_end_matches('.').to_owned()
+}
+
+/// Adds the extension that the content calls for, where the name would mislead an agent.
+fn with_true_extension(name: &str, bytes: &[u8]) -> String {
+    let claimed = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase().replace("jpeg", "jpg"));
+    let claims_media = claimed.as_deref().is_some_and(|claimed| MEDIA.contains(&claimed));
+    match infer::get(bytes).map(|kind| kind.extension()) {
+        Some(real) if claimed.as_deref() == Some(real) => name.to_owned(),
+        Some(real) if claims_media || MEDIA.contains(&real) => format!("{name}.{real}"),
+        None if claims_media => format!("{name}.{}", if str::from_utf8(bytes).is_ok() { "txt" } else { "bin" }),
+        Some(_) | None => name.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_is_named_after_its_content() {
+        let (gif, jpeg): (&[u8], &[u8]) = (b"GIF89a....", b"\xff\xd8\xff\xe0");
+        for (name, bytes, expected) in [
+            ("shot.png", gif, "shot.png.gif"),
+            ("2f4c", gif, "2f4c.gif"),
+            ("photo.JPEG", jpeg, "photo.JPEG"),
+            ("log.pdf", b"plain words", "log.pdf.txt"),
+            ("noise.png", b"\x00\xfe\xfe", "noise.png.bin"),
+            ("app.jar", b"PK\x03\x04", "app.jar"),
+        ] {
+            assert_eq!(with_true_extension(name, bytes), expected);
+        }
+    }
 }

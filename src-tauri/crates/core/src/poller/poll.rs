@@ -12,18 +12,43 @@ use crate::store::visits;
 use crate::store::{artifacts, queue, trackers};
 use crate::tuleap::{Client, Stamp};
 use crate::workflow::claim;
+use futures_util::future::try_join_all;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
-/// Polls one tracker after another, so that a refused credential is sent only once.
+/// Polls the sites at the same time, so that a slow one holds up no other.
 pub async fn poll_all(cx: &Context, project: Option<&ProjectId>) -> Result<Vec<PollReport>> {
-    let mut reports = Vec::new();
-    for tracker in cx.store.read(|db| trackers::list(db, project))? {
-        reports.push(poll(cx, &tracker.id).await?);
-    }
-    Ok(reports)
+    let trackers = cx.store.read(|db| trackers::list(db, project))?;
+    try_join_all(trackers.iter().map(|tracker| poll(cx, &tracker.id))).await
 }
 
 /// A poll that fails is no error here: it is reported, and stored with the tracker.
 pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
+    let _turn = turn_on_site(cx, id).await?;
+    poll_now(cx, id).await
+}
+
+/// Does nothing if the tracker was polled while this waited for its turn.
+pub(super) async fn poll_if_due(cx: &Context, id: &TrackerId) -> Result<()> {
+    let _turn = turn_on_site(cx, id).await?;
+    if cx.store.read(|db| trackers::due(db, Timestamp::now()))?.iter().any(|(due, _)| due == id) {
+        poll_now(cx, id).await?;
+    }
+    Ok(())
+}
+
+/// A process makes one poll at a time on a site, so that a refused credential is sent only once.
+async fn turn_on_site(cx: &Context, id: &TrackerId) -> Result<OwnedMutexGuard<()>> {
+    type Turns = BTreeMap<(PathBuf, String), Arc<Mutex<()>>>;
+    static TURNS: Mutex<Turns> = Mutex::const_new(BTreeMap::new());
+    let site = cx.store.read(|db| trackers::get(db, id))?.site_url;
+    let turn = TURNS.lock().await.entry((cx.host.data_dir.clone(), site)).or_default().clone();
+    Ok(turn.lock_owned().await)
+}
+
+async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
     let tracker = cx.store.read(|db| trackers::get(db, id))?;
     let (queued, error) = match queue_new_matches(cx, &tracker).await {
         Ok(queued) => {

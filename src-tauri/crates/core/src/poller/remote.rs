@@ -1,5 +1,6 @@
 //! One ticket on its tracker, whichever kind that is: reading it, commenting on it and setting its status.
 
+use super::attachments::Source;
 use super::item::Item;
 use super::{attachments, github, site};
 use crate::context::Context;
@@ -31,6 +32,9 @@ pub struct Reading {
     pub content: TicketContent,
     pub departure: Option<Departure>,
     pub thread: Thread,
+    /// The labels of the fields that change with no edit to the ticket.
+    pub computed_fields: Vec<String>,
+    pub may_have_private_comment: bool,
 }
 
 /// None if the tracker answers, and doesn't have the ticket. `with_files` downloads its attachments.
@@ -64,16 +68,30 @@ pub async fn read(cx: &Context, ticket: &Ticket, with_files: bool) -> Result<Opt
     let mut content = item.content(&reference.site_url, &semantics, priority_field);
     let thread;
     (thread, content.comments) = remote.comments().await?;
-    if let (true, Place::Tuleap { client, .. }, Item::Tuleap(artifact)) = (with_files, &remote.place, &item) {
+    if with_files {
+        let sources: Vec<_> = match (&remote.place, &item) {
+            (Place::Tuleap { client, .. }, Item::Tuleap(artifact)) => {
+                artifact.files.iter().map(|file| Source::Tuleap(client, file)).collect()
+            }
+            (Place::Github { repo, .. }, _) => {
+                repo.uploads(&content).into_iter().map(|upload| Source::Github(repo, upload)).collect()
+            }
+            (Place::Tuleap { .. }, Item::Github(_)) => Vec::new(),
+        };
         let folder = attachments::attachments_dir(&cx.host, &ticket.id);
-        content.attachments = attachments::download(client, &artifact.files, &folder).await?;
+        content.attachments = attachments::download(&sources, &folder).await?;
     }
     let departure = match watched.filter(|_| !exempt) {
         Some(_) if moved => Some(Departure::Unmatched),
         Some(watched) => item.departure(&watched.filters, &semantics),
         None => item.departure(&[], &semantics),
     };
-    Ok(Some(Reading { remote, content, departure, thread }))
+    let (computed_fields, hides_privacy) = match item {
+        Item::Tuleap(artifact) => (artifact.computed_fields, artifact.read_as_administrator),
+        Item::Github(_) => (Vec::new(), false),
+    };
+    let may_have_private_comment = content.comments.iter().any(|comment| comment.private || hides_privacy);
+    Ok(Some(Reading { remote, content, departure, thread, computed_fields, may_have_private_comment }))
 }
 
 impl Remote {
@@ -92,9 +110,7 @@ impl Remote {
     /// Touches nothing else, and changes nothing when it is repeated.
     pub async fn set_status(&self, status: &Choice) -> Result<()> {
         match &self.place {
-            Place::Tuleap { client, status_field: Some(field) } => {
-                client.set_list_value(self.number, field, &status.id).await
-            }
+            Place::Tuleap { client, status_field: Some(field) } => client.set_status(self.number, field, status).await,
             Place::Tuleap { status_field: None, .. } => Err(Error::new(
                 ErrorCode::Rejected,
                 format!("Ticket {} has no status field to set.", self.number),

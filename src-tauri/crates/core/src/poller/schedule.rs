@@ -1,7 +1,7 @@
 //! Polls each tracker when its time has come. The times are in the database and by the wall clock, so they hold across
 //! a restart, a sleeping machine and a change made by another process.
 
-use super::poll;
+use super::poll::poll_if_due;
 use crate::context::Context;
 use crate::model::Timestamp;
 use crate::store::trackers;
@@ -26,7 +26,7 @@ pub async fn watch(cx: Context, stop: CancellationToken) {
                     let cx = cx.clone();
                     by_site.entry(site).or_insert_with(|| {
                         polls.spawn(async move {
-                            if let Err(error) = poll(&cx, &id).await {
+                            if let Err(error) = poll_if_due(&cx, &id).await {
                                 tracing::error!(%error, "a poll could not be recorded");
                                 tokio::time::sleep(PAUSE_AFTER_FAULT).await;
                             }

@@ -9,7 +9,7 @@ use crate::model::{Timestamp, TrackerRef, TuleapAccount, TuleapLogin, TuleapSite
 use crate::store::{Db, credentials, trackers};
 use crate::tuleap::address::{self, Page};
 use crate::tuleap::{Access, Client, Identity};
-use crate::{notifier, secrets};
+use crate::{notifier, secrets, web};
 use secrecy::ExposeSecret;
 use std::collections::BTreeSet;
 
@@ -128,6 +128,5 @@ fn tidy(login: TuleapLogin) -> Result<Access> {
             "Make an access key with the REST scope in your Tuleap account's preferences, under Keys & Tokens.",
         ));
     }
-    let ca_file = login.ca_file.filter(|path| !path.as_os_str().is_empty()).map(std::path::absolute).transpose();
-    Ok(Access { site, username, secret, ca_file: ca_file.map_err(|cause| Error::io("locate the PEM file", &cause))? })
+    Ok(Access { site, username, secret, ca_file: web::ca_file(login.ca_file)? })
 }

@@ -91,7 +91,7 @@ impl SurveyCache {
         Ok(survey)
     }
 
-    pub(super) async fn clear(&self) {
+    pub async fn clear(&self) {
         *self.last.lock().await = None;
     }
 }

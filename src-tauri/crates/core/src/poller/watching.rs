@@ -7,60 +7,88 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{
     Backlog, FilterGroup, Fit, PollCursor, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
-    checked_filters,
+    checked_filters, ticket_number,
 };
 use crate::store::{Db, artifacts, projects, trackers};
 use crate::tuleap::address;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-pub async fn add(
-    cx: &Context,
-    surveys: &SurveyCache,
-    project_id: &ProjectId,
-    tracker: &TrackerRef,
+/// A change to what a project watches. It has been checked against the site, so saving it needs no request.
+pub struct Change {
+    target: Target,
     config: TrackerConfig,
-    backlog: &Backlog,
-) -> Result<WatchedTracker> {
-    config.validate()?;
-    let tracker = &TrackerRef { site_url: address::site(&tracker.site_url)?, ..tracker.clone() };
-    cx.store.read(|db| ensure_unwatched(db, project_id, tracker))?;
-    let survey = surveys.get(cx, tracker).await?;
-    let config = checked(config, &survey)?;
-    let admissions = choose(cx, None, &config, &survey, backlog, None).await?;
-    let added = cx.store.write(|db| {
-        ensure_unwatched(db, project_id, tracker)?;
-        let id = trackers::insert(db, project_id, tracker, &survey.structure.label, &config)?;
-        start_from(db, &id, &survey, &admissions)
-    })?;
-    surveys.clear().await;
-    Ok(added)
+    admissions: Admissions,
 }
 
-pub async fn update(
-    cx: &Context,
-    surveys: &SurveyCache,
-    id: &TrackerId,
-    config: TrackerConfig,
-    backlog: &Backlog,
-) -> Result<WatchedTracker> {
-    config.validate()?;
-    let before = cx.store.read(|db| trackers::get(db, id))?;
-    if config.filters == before.filters && *backlog == Backlog::None {
-        return cx.store.write(|db| trackers::set_config(db, id, &config).and_then(|()| trackers::get(db, id)));
+enum Target {
+    New {
+        project_id: ProjectId,
+        tracker: TrackerRef,
+        survey: Arc<Survey>,
+    },
+    /// With no survey, the filters stay as they are.
+    Watched {
+        id: TrackerId,
+        survey: Option<Arc<Survey>>,
+    },
+}
+
+impl Change {
+    pub async fn add(
+        cx: &Context,
+        surveys: &SurveyCache,
+        project_id: &ProjectId,
+        tracker: &TrackerRef,
+        config: TrackerConfig,
+        backlog: &Backlog,
+    ) -> Result<Self> {
+        config.validate()?;
+        let tracker = TrackerRef { site_url: address::site(&tracker.site_url)?, ..tracker.clone() };
+        cx.store.read(|db| ensure_unwatched(db, project_id, &tracker))?;
+        let survey = surveys.get(cx, &tracker).await?;
+        let config = checked(config, &survey)?;
+        let admissions = choose(cx, None, &config, &survey, backlog, None).await?;
+        Ok(Self { target: Target::New { project_id: project_id.clone(), tracker, survey }, config, admissions })
     }
-    let survey = surveys.get(cx, &before.reference()).await?;
-    let config = checked(config, &survey)?;
-    // A former filter that no longer applies vouches for no ticket.
-    let former = checked_filters(&before.filters, &survey.structure).ok();
-    let admissions = choose(cx, Some(id), &config, &survey, backlog, former.as_deref()).await?;
-    let updated = cx.store.write(|db| {
-        trackers::set_config(db, id, &config)?;
-        // What a poll saw after the survey was judged by the former filter.
-        artifacts::forget_dates(db, id)?;
-        start_from(db, id, &survey, &admissions)
-    })?;
-    surveys.clear().await;
-    Ok(updated)
+
+    pub async fn update(
+        cx: &Context,
+        surveys: &SurveyCache,
+        id: &TrackerId,
+        config: TrackerConfig,
+        backlog: &Backlog,
+    ) -> Result<Self> {
+        config.validate()?;
+        let before = cx.store.read(|db| trackers::get(db, id))?;
+        if config.filters == before.filters && *backlog == Backlog::None {
+            let target = Target::Watched { id: id.clone(), survey: None };
+            return Ok(Self { target, config, admissions: Admissions::new() });
+        }
+        let survey = surveys.get(cx, &before.reference()).await?;
+        let config = checked(config, &survey)?;
+        // A former filter that no longer applies vouches for no ticket.
+        let former = checked_filters(&before.filters, &survey.structure).ok();
+        let admissions = choose(cx, Some(id), &config, &survey, backlog, former.as_deref()).await?;
+        Ok(Self { target: Target::Watched { id: id.clone(), survey: Some(survey) }, config, admissions })
+    }
+
+    pub fn save(&self, db: &Db) -> Result<WatchedTracker> {
+        match &self.target {
+            Target::New { project_id, tracker, survey } => {
+                ensure_unwatched(db, project_id, tracker)?;
+                let id = trackers::insert(db, project_id, tracker, &survey.structure.label, &self.config)?;
+                start_from(db, &id, survey, &self.admissions)
+            }
+            Target::Watched { id, survey } => {
+                trackers::set_config(db, id, &self.config)?;
+                let Some(survey) = survey else { return trackers::get(db, id) };
+                // What a poll saw after the survey was judged by the former filter.
+                artifacts::forget_dates(db, id)?;
+                start_from(db, id, survey, &self.admissions)
+            }
+        }
+    }
 }
 
 fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Result<()> {
@@ -107,7 +135,7 @@ fn chosen(backlog: &Backlog, survey: &Survey, filters: &[FilterGroup]) -> Result
     let matching = survey.items.iter().filter(|item| survey.fit(filters, item) == Fit::Matches);
     let matching: BTreeSet<_> = matching.map(Item::number).collect();
     let named = |name: &String| {
-        name.trim().trim_start_matches('#').parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
+        ticket_number(name).parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
             Error::invalid(
                 format!("Ticket {} is not among those that match.", name.trim()),
                 "Choose among the tickets of the preview. Nothing was changed.",

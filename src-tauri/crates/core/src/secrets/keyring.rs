@@ -1,7 +1,8 @@
 //! The operating system's keyring. It belongs to the process as a whole, and so does the state here.
 
 use crate::error::{Error, ErrorCode, Result};
-use keyring::{Entry, Error as KeyringError};
+use crate::process::platform::connect_to_keyring;
+use keyring_core::{Entry, Error as KeyringError};
 use secrecy::{ExposeSecret, SecretString};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -18,7 +19,7 @@ type Keys = BTreeMap<String, SecretString>;
 static KNOWN: Mutex<Keys> = Mutex::const_new(BTreeMap::new());
 
 pub async fn exists() -> bool {
-    call(|_| Ok(Entry::store_status().is_ok())).await.unwrap_or(true)
+    call(|_| Ok(connect_to_keyring().is_ok())).await.unwrap_or(true)
 }
 
 pub async fn read(id: &str) -> Result<Option<SecretString>> {
@@ -27,7 +28,7 @@ pub async fn read(id: &str) -> Result<Option<SecretString>> {
         if let Some(key) = known.get(&id) {
             return Ok(Some(key.clone()));
         }
-        match Entry::new(SERVICE, &id)?.get_password() {
+        match entry(&id)?.get_password() {
             Ok(key) => Ok(Some(known.entry(id).or_insert(key.into()).clone())),
             Err(KeyringError::NoEntry) => Ok(None),
             Err(cause) => Err(cause),
@@ -39,7 +40,7 @@ pub async fn read(id: &str) -> Result<Option<SecretString>> {
 /// False if the machine has no keyring.
 pub async fn write(id: &str, key: &SecretString) -> Result<bool> {
     let (id, key) = (id.to_owned(), key.clone());
-    call(move |_| match Entry::new(SERVICE, &id).and_then(|entry| entry.set_password(key.expose_secret())) {
+    call(move |_| match entry(&id).and_then(|entry| entry.set_password(key.expose_secret())) {
         Ok(()) => Ok(true),
         Err(cause) if is_absent(&cause) => Ok(false),
         Err(cause) => Err(cause),
@@ -51,12 +52,19 @@ pub async fn delete(id: &str) -> Result<()> {
     let id = id.to_owned();
     call(move |known| {
         known.remove(&id);
-        Entry::new(SERVICE, &id)?.delete_credential()
+        entry(&id)?.delete_credential()
     })
     .await
 }
 
-async fn call<T: Send + 'static>(work: impl FnOnce(&mut Keys) -> keyring::Result<T> + Send + 'static) -> Result<T> {
+/// Connects anew each time: the keyring may start after Orchai does, or be restarted.
+fn entry(id: &str) -> keyring_core::Result<Entry> {
+    connect_to_keyring().map_err(|_| KeyringError::NoDefaultStore)?.build(SERVICE, id, None)
+}
+
+async fn call<T: Send + 'static>(
+    work: impl FnOnce(&mut Keys) -> keyring_core::Result<T> + Send + 'static,
+) -> Result<T> {
     let answer = async {
         let mut known = KNOWN.lock().await;
         tokio::task::spawn_blocking(move || work(&mut known)).await

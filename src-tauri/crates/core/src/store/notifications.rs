@@ -3,7 +3,7 @@
 use super::{Db, all, events, execute, settings};
 use crate::error::Error;
 use crate::error::Result;
-use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId};
+use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId, Timestamp};
 
 pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
     let Notification { id, project_id, ticket_id, kind, title, message, read, created_at } = &notification;
@@ -49,5 +49,13 @@ pub fn set_read(db: &Db, id: &NotificationId, read: bool) -> Result<()> {
 
 pub fn mark_all_read(db: &Db, project_id: Option<&ProjectId>) -> Result<()> {
     execute(db, "UPDATE notifications SET read = 1 WHERE NOT read AND (?1 IS NULL OR project_id = ?1)", [project_id])?;
+    events::changed(db, Changed::Notifications)
+}
+
+pub fn prune(db: &Db, read_before: Timestamp, unread_before: Timestamp) -> Result<()> {
+    let sql = "DELETE FROM notifications WHERE created_at < iif(read, ?, ?)";
+    if execute(db, sql, (read_before, unread_before))? == 0 {
+        return Ok(());
+    }
     events::changed(db, Changed::Notifications)
 }

@@ -77,8 +77,13 @@ pub fn set_prompt(db: &Db, step: &Step, prompt: &str) -> Result<()> {
 }
 
 pub fn prompt(db: &Db, id: &StepId) -> Result<Option<String>> {
-    first(db, "SELECT prompt FROM steps WHERE id = ?", [id], |row| row.get(0))?
+    first(db, "SELECT nullif(prompt, '') FROM steps WHERE id = ?", [id], |row| row.get(0))?
         .ok_or_else(|| Error::not_found(format_args!("step {id}")))
+}
+
+/// Empties old prompts. They are not set to NULL, since a step with a prompt counts as an agent run.
+pub fn prune_prompts(db: &Db, before: Timestamp) -> Result<()> {
+    execute(db, "UPDATE steps SET prompt = '' WHERE ended_at < ? AND octet_length(prompt) > 0", [before]).map(drop)
 }
 
 pub fn set_usage(db: &Db, id: &StepId, usage: Usage) -> Result<()> {

@@ -50,6 +50,41 @@ pub fn of_attempt(db: &Db, attempt: &AttemptId) -> Result<Vec<(Ticket, Route)>> 
     ids.iter().map(|id| Ok((tickets::get(db, id)?, route(db, id)?))).collect()
 }
 
+/// Whether the user discarded the attempt's ticket, or started it over.
+pub fn is_abandoned(db: &Db, attempt: &AttemptId) -> Result<bool> {
+    let sql = "SELECT t.outcome IS 'discarded' OR a.number < (SELECT max(number) FROM attempts WHERE ticket_id = t.id)
+               FROM attempts a JOIN processed_tickets t ON t.id = a.ticket_id WHERE a.id = ?";
+    Ok(first(db, sql, [attempt], |row| row.get(0))?.unwrap_or(true))
+}
+
+/// Whether one of the attempt's subtasks has the turn to land.
+pub fn is_one_landing(db: &Db, attempt: &AttemptId) -> Result<bool> {
+    let sql = "SELECT 1 FROM processed_tickets INDEXED BY tickets_by_parent WHERE parent_attempt_id = ?
+               AND status NOT IN ('NeedsInput', 'Done', 'Error', 'Cancelled') AND route_json ->> 'landing'";
+    Ok(first(db, sql, [attempt], |_| Ok(()))?.is_some())
+}
+
+/// A queued ticket, as far as the search for the next one needs it.
+pub struct Queued {
+    pub id: TicketId,
+    pub status: TicketStatus,
+    pub by_hand: bool,
+    pub parent_attempt: Option<AttemptId>,
+    pub route_json: Option<String>,
+}
+
+/// One page of the queue, in order.
+pub fn queued(db: &Db, limit: u32, offset: u32) -> Result<Vec<Queued>> {
+    let sql = "SELECT id, status, by_hand, parent_attempt_id, route_json FROM processed_tickets WHERE arrival IN (
+                 SELECT arrival FROM processed_tickets INDEXED BY tickets_by_status WHERE status IN ('Pending', 'Waiting')
+                 ORDER BY queue_rank, arrival LIMIT ? OFFSET ?)
+               ORDER BY queue_rank, arrival";
+    all(db, sql, (limit, offset), |row| {
+        let (id, status, by_hand, parent_attempt, route_json) = row.try_into()?;
+        Ok(Queued { id, status, by_hand, parent_attempt, route_json })
+    })
+}
+
 /// The ticket itself, unless it is a subtask.
 pub fn root(db: &Db, id: &TicketId) -> Result<Ticket> {
     let ticket = tickets::get(db, id)?;

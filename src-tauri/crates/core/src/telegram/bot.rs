@@ -11,6 +11,7 @@ use std::time::Duration;
 pub const TIMEOUT: Duration = Duration::from_secs(20);
 /// Telegram takes 4,096 UTF-16 units.
 const LONGEST_TEXT: usize = 4000;
+const UPDATES_PER_ANSWER: usize = 100;
 
 pub struct Bot {
     pub api: String,
@@ -40,7 +41,7 @@ impl Bot {
         if api.contains(token) {
             return Err(Error::invalid("The Telegram address holds the token.", "Give the part before /bot."));
         }
-        Ok(Self { http: web::client(&api, |builder| builder.timeout(TIMEOUT))?, api, token: token.into() })
+        Ok(Self { http: web::client(&api, None, |builder| builder.timeout(TIMEOUT))?, api, token: token.into() })
     }
 
     pub async fn username(&self) -> Result<String> {
@@ -60,10 +61,17 @@ impl Bot {
         }
     }
 
-    /// The chats that wrote to the bot in the last day. Asking takes no update away from another program.
+    /// The chats that wrote to the bot in the last day.
+    ///
+    /// Telegram gives the oldest updates first. Asking for the latest makes it forget the earlier ones, so that is done
+    /// only when they have piled up, which shows that no other program is reading them.
     pub async fn recent_chats(&self) -> Result<Vec<Choice>> {
-        let updates = self.call("getUpdates", &json!({})).await?;
-        let mut chats: Vec<_> = updates.as_array().into_iter().flatten().filter_map(origin).collect();
+        let list = |updates: Value| updates.as_array().cloned().unwrap_or_default();
+        let mut updates = list(self.call("getUpdates", &json!({})).await?);
+        if updates.len() >= UPDATES_PER_ANSWER {
+            updates.extend(list(self.call("getUpdates", &json!({ "offset": -(UPDATES_PER_ANSWER as i64) })).await?));
+        }
+        let mut chats: Vec<_> = updates.iter().filter_map(origin).collect();
         chats.sort_by(|a, b| a.id.cmp(&b.id));
         chats.dedup_by(|a, b| a.id == b.id);
         Ok(chats)
@@ -71,12 +79,10 @@ impl Bot {
 
     async fn call(&self, method: &str, body: &Value) -> Result<Value, Box<Refusal>> {
         let token = self.token.expose_secret();
-        let exchange = async {
-            let response = self.http.post(format!("{}/bot{token}/{method}", self.api)).json(body).send().await?;
-            Ok((response.status().as_u16(), response.bytes().await?))
-        };
-        let (status, bytes) = exchange.await.map_err(|cause| web::unreachable(&self.api, cause))?;
-        let mut reply: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let sent = self.http.post(format!("{}/bot{token}/{method}", self.api)).json(body).send().await;
+        let response = sent.map_err(|cause| web::unreachable(&self.api, cause))?;
+        let status = response.status().as_u16();
+        let mut reply: Value = web::parse_json(&web::read_answer(&self.api, response).await?).unwrap_or_default();
         if reply["ok"] == true {
             return Ok(reply["result"].take());
         }

@@ -23,6 +23,10 @@ pub struct Artifact {
     pub status: Option<String>,
     pub reporter: Option<Choice>,
     pub files: Vec<RemoteFile>,
+    /// The labels of the fields that change with no edit to the ticket.
+    pub computed_fields: Vec<String>,
+    /// An administrator also gets the private comments that have no group, and they look like public ones.
+    pub read_as_administrator: bool,
     is_open: bool,
     assignees: Vec<Choice>,
     values: Vec<FieldValue>,
@@ -52,6 +56,8 @@ impl Artifact {
             status: text(&artifact["status"]),
             reporter: choice(&artifact["submitted_by_user"]),
             files: entries.iter().flat_map(value::files).collect(),
+            computed_fields: entries.iter().filter_map(value::computed_label).collect(),
+            read_as_administrator: false,
             is_open: artifact["is_open"].as_bool().unwrap_or_else(has_open_status),
             assignees: choices(&artifact["assignees"]),
             values,

@@ -1,10 +1,9 @@
 //! Requests to one site: authentication, paging, and what each kind of failure means.
 
-use super::json::{list, text, time};
-use super::tls;
+use super::json::{list, number, text, time};
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
-use crate::web;
+use crate::web::{self, ListBudget};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::header::{ACCEPT, HeaderValue};
 use reqwest::{RequestBuilder, Response, StatusCode};
@@ -42,17 +41,14 @@ pub(super) struct Answer {
     pub body: Value,
     /// How many items the whole list has, those that the account can't see included.
     pub total: Option<usize>,
+    pub bytes: usize,
     date: Option<Timestamp>,
 }
 
 impl Client {
     /// `on_rejection` hears of every 401.
     pub fn new(access: Access, on_rejection: impl Fn(&Error) + Send + Sync + 'static) -> Result<Self> {
-        let trust = access.ca_file.as_deref().map(tls::trusting).transpose()?;
-        let http = web::client(&access.site, |builder| match trust {
-            Some(trust) => builder.tls_backend_preconfigured(trust),
-            None => builder,
-        })?;
+        let http = web::client(&access.site, access.ca_file.as_deref(), |builder| builder)?;
         Ok(Self { http, access, on_rejection: Box::new(on_rejection) })
     }
 
@@ -97,10 +93,10 @@ impl Client {
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         let total = header("X-PAGINATION-SIZE").and_then(|size| size.parse().ok());
         let date = web::date(response.headers());
-        let bytes = response.bytes().await.map_err(|cause| self.unreachable(cause))?;
+        let bytes = web::read_answer(self.site(), response).await?;
         tracing::debug!(site = self.site(), path, %status, bytes = bytes.len(), "Tuleap answered");
-        match serde_json::from_slice(&bytes) {
-            Ok(body) if status.is_success() => Ok(Answer { body, total, date }),
+        match web::parse_json(&bytes) {
+            Ok(body) if status.is_success() => Ok(Answer { body, total, bytes: bytes.len(), date }),
             body => Err(self.failure(what, status, &body.unwrap_or_default())),
         }
     }
@@ -109,11 +105,11 @@ impl Client {
     pub(super) async fn put(&self, what: &str, path: &str, body: &Value) -> Result<()> {
         let response = self.send(self.http.put(self.url(path)).json(body)).await?;
         let (site, status) = (self.site(), response.status());
-        let bytes = response.bytes().await.map_err(|cause| self.unreachable(cause))?;
+        let bytes = web::read_answer(site, response).await?;
         if status.is_success() && bytes.trim_ascii().is_empty() {
             return Ok(());
         }
-        let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let body: Value = web::parse_json(&bytes).unwrap_or_default();
         Err(match (status.as_u16(), explanation(&body["error"])) {
             (400 | 500, Some(said)) => Error::new(
                 ErrorCode::Rejected,
@@ -134,7 +130,7 @@ impl Client {
             Some(username) => request.basic_auth(username, Some(self.access.secret.expose_secret())),
             None => request.header("X-Auth-AccessKey", self.key_header()?),
         };
-        request.send().await.map_err(|cause| self.unreachable(cause))
+        request.send().await.map_err(|cause| web::unreachable_or_untrusted(self.site(), cause))
     }
 
     /// Reads a whole list. Permissions apply after slicing, so a short or empty page doesn't mean the end.
@@ -144,6 +140,7 @@ impl Client {
         path: &str,
         query: &[(&str, String)],
         limit: usize,
+        mut budget: ListBudget<'_>,
         read: impl Fn(&Value) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
         let read = &read;
@@ -152,13 +149,16 @@ impl Client {
             let answer = self.get(what, path, &query).await?;
             let items = answer.body.as_array().ok_or_else(|| self.not_tuleap())?;
             let total = answer.total.unwrap_or(if items.is_empty() { offset } else { offset + limit + 1 });
-            Ok::<_, Error>((items.iter().filter_map(read).collect::<Vec<_>>(), total))
+            Ok::<_, Error>((items.iter().filter_map(read).collect::<Vec<_>>(), total, answer.bytes))
         };
-        let (mut all, mut total) = page(0).await?;
+        let (mut all, mut total, bytes) = page(0).await?;
+        budget.add_page(all.len(), bytes)?;
         let mut next = limit;
         while next < total {
+            budget.check_total(total)?;
             let mut pages = stream::iter((next..total).step_by(limit)).map(&page).buffered(PARALLEL_REQUESTS);
-            while let Some((items, latest_total)) = pages.try_next().await? {
+            while let Some((items, latest_total, bytes)) = pages.try_next().await? {
+                budget.add_page(items.len(), bytes)?;
                 all.extend(items);
                 (next, total) = (next + limit, latest_total);
             }
@@ -182,21 +182,14 @@ impl Client {
         Ok(header)
     }
 
-    fn unreachable(&self, cause: reqwest::Error) -> Error {
-        if !tls::is_about_a_certificate(&cause) {
-            return web::unreachable(self.site(), cause);
-        }
-        Error::new(
-            ErrorCode::UntrustedCertificate,
-            format!("The certificate of {} is not trusted: {}.", self.site(), web::root_cause(&cause)),
-            "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
-        )
-    }
-
     fn failure(&self, what: &str, status: StatusCode, body: &Value) -> Error {
         let site = self.site();
         let said = explanation(&body["error"]).unwrap_or_else(|| status.to_string());
         match status.as_u16() {
+            // Only Tuleap's own word may mean that a ticket is gone.
+            code @ (403 | 404) if number::<u16>(&body["error"]["code"]) != Some(code) => {
+                web::answered_by_proxy(site, code)
+            }
             200..=399 => Error::new(
                 ErrorCode::LoginPage,
                 format!("{site} answered with a web page or a redirect ({status}), not with its API."),

@@ -15,6 +15,11 @@ pub fn number<T: std::str::FromStr>(value: &Value) -> Option<T> {
     text(value)?.parse().ok()
 }
 
+/// A boolean may also come as 0 or 1.
+pub fn flag(value: &Value) -> bool {
+    value.as_bool().unwrap_or_else(|| number::<u8>(value) == Some(1))
+}
+
 pub fn time(value: &Value) -> Option<Timestamp> {
     value.as_str()?.parse().ok()
 }

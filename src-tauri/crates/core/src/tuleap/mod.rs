@@ -3,11 +3,11 @@
 pub mod address;
 mod artifact;
 mod client;
+mod html;
 mod json;
 mod routes;
 mod structure;
 mod text;
-mod tls;
 mod value;
 
 pub use artifact::{Artifact, Stamp};

@@ -6,9 +6,10 @@ use super::json::{choices, list, number, text};
 use super::structure;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{Choice, Semantics, TicketComment, Timestamp, TrackerRef, TrackerStructure, TuleapItem, fold};
+use crate::web::ListBudget;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::SecondsFormat;
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 const SMALL_PAGE: usize = 50;
@@ -16,34 +17,51 @@ const LARGEST_PAGE: usize = 1000;
 /// Artifacts with their values are slow for Tuleap to build. It is also the most ids that one request may name.
 const FULL_PAGE: usize = 100;
 const FILE_CHUNK: usize = 1024 * 1024;
+/// If more tickets than this are each too large to read, the fault is the site's.
+const MOST_OVERSIZED: usize = 3;
+/// Sent with a change of status when the tracker's workflow requires a comment.
+const STATUS_COMMENT: &str = "A fix for this ticket was applied with Orchai.";
 
 impl Client {
     pub async fn projects(&self) -> Result<Vec<TuleapItem>> {
-        Ok(by_label(self.get_all("the list of projects", "projects", &[], SMALL_PAGE, item).await?))
+        Ok(by_label(self.get_all("the list of projects", "projects", &[], SMALL_PAGE, self.budget(), item).await?))
     }
 
     pub async fn trackers(&self, project: u32) -> Result<Vec<TuleapItem>> {
         let (what, path) = (format!("project {project}"), format!("projects/{project}/trackers"));
-        Ok(by_label(self.get_all(&what, &path, &[("representation", "minimal".to_owned())], SMALL_PAGE, item).await?))
+        let query = [("representation", "minimal".to_owned())];
+        Ok(by_label(self.get_all(&what, &path, &query, SMALL_PAGE, self.budget(), item).await?))
     }
 
-    /// Tuleap searches from three characters on. A shorter text can only be a whole login.
+    /// The user whose login is `name`, then those that a search finds. Tuleap searches from three characters on, and
+    /// the login itself need not be on the first page of its results.
     pub async fn users(&self, name: &str) -> Result<Vec<Choice>> {
-        let query = if name.chars().count() < 3 { json!({ "username": name }).to_string() } else { name.to_owned() };
-        let query = [("query", query), ("limit", SMALL_PAGE.to_string())];
-        Ok(choices(&self.get("the list of users", "users", &query).await?.body))
+        let search = (name.chars().count() >= 3).then(|| name.to_owned());
+        let mut users: Vec<Choice> = Vec::new();
+        for query in [Some(json!({ "username": name }).to_string()), search].into_iter().flatten() {
+            let query = [("query", query), ("limit", SMALL_PAGE.to_string())];
+            let mut found = choices(&self.get("the list of users", "users", &query).await?.body);
+            found.retain(|user| !users.contains(user));
+            users.append(&mut found);
+        }
+        Ok(users)
     }
 
     pub async fn structure(&self, tracker: i64) -> Result<TrackerStructure> {
-        let answer = self.get(&format!("tracker {tracker}"), &format!("trackers/{tracker}"), &[]).await?;
-        structure::read(&answer.body).ok_or_else(|| self.not_tuleap())
+        structure::read(&self.tracker(tracker).await?).ok_or_else(|| self.not_tuleap())
     }
 
     /// Every artifact with its values, oldest first.
     pub async fn artifacts(&self, tracker: i64, semantics: &Semantics) -> Result<Vec<Artifact>> {
         let query = [("values", "all".to_owned())];
         let all = self.list_artifacts(tracker, &query, FULL_PAGE, |artifact| Artifact::read(artifact, semantics));
-        Ok(oldest_first(all.await?))
+        match all.await {
+            Err(error) if error.code == ErrorCode::AnswerTooLarge => {
+                let ids: Vec<_> = self.stamps(tracker).await?.iter().map(|stamp| stamp.id).collect();
+                self.artifacts_by_id(&ids, semantics).await
+            }
+            all => Ok(oldest_first(all?)),
+        }
     }
 
     pub async fn stamps(&self, tracker: i64) -> Result<Vec<Stamp>> {
@@ -63,30 +81,48 @@ impl Client {
         Ok(is_whole.then(|| page.iter().filter_map(Stamp::read).collect()))
     }
 
-    /// Oldest first. Those that are gone or hidden are left out.
+    /// Oldest first. Those that are gone or hidden are left out, and so is one that is too large to read.
     pub async fn artifacts_by_id(&self, ids: &[u32], semantics: &Semantics) -> Result<Vec<Artifact>> {
-        let batch = |ids: Value| async move {
-            let query = [("query", ids.to_string()), ("limit", FULL_PAGE.to_string())];
-            let answer = self.get("the changed tickets", "artifacts", &query).await?;
-            let read = |artifact| Artifact::read(artifact, semantics);
-            Ok::<_, Error>(list(&answer.body["collection"]).iter().filter_map(read).collect::<Vec<_>>())
-        };
-        let batches: Vec<_> = ids.chunks(FULL_PAGE).map(|ids| json!({ "id": ids })).collect();
-        Ok(oldest_first(stream::iter(batches).map(batch).buffered(PARALLEL_REQUESTS).try_concat().await?))
+        let (mut all, mut budget, mut oversized) = (Vec::new(), self.budget(), 0);
+        let mut batches: Vec<_> = ids.chunks(FULL_PAGE).map(<[u32]>::to_vec).collect();
+        while !batches.is_empty() {
+            let read = |ids: Vec<u32>| async move { (self.batch(ids.clone(), semantics).await, ids) };
+            let mut answers = stream::iter(std::mem::take(&mut batches)).map(read).buffered(PARALLEL_REQUESTS);
+            while let Some((answer, ids)) = answers.next().await {
+                match (answer, &ids[..]) {
+                    (Ok((artifacts, bytes)), _) => {
+                        budget.add_page(artifacts.len(), bytes)?;
+                        all.extend(artifacts);
+                    }
+                    (Err(error), _) if error.code != ErrorCode::AnswerTooLarge => return Err(error),
+                    (Err(error), [_]) if oversized == MOST_OVERSIZED => return Err(error),
+                    (Err(error), [ticket]) => {
+                        tracing::warn!(ticket, %error, "a ticket is too large to read, and is left out");
+                        oversized += 1;
+                    }
+                    (Err(_), _) => batches.extend(ids.iter().map(|id| vec![*id])),
+                }
+            }
+        }
+        Ok(oldest_first(all))
     }
 
     /// An artifact, with the tracker that it is in today.
     pub async fn artifact(&self, id: u32) -> Result<(Artifact, TrackerRef, TrackerStructure)> {
         let body = self.get(&format!("ticket {id}"), &format!("artifacts/{id}"), &[]).await?.body;
         let tracker_id = number(&body["tracker"]["id"]).ok_or_else(|| self.not_tuleap())?;
-        let structure = self.structure(tracker_id).await?;
-        let artifact = Artifact::read(&body, &structure.semantics).ok_or_else(|| self.not_tuleap())?;
+        let tracker = self.tracker(tracker_id).await?;
+        let structure = structure::read(&tracker).ok_or_else(|| self.not_tuleap())?;
+        let mut artifact = Artifact::read(&body, &structure.semantics).ok_or_else(|| self.not_tuleap())?;
+        artifact.read_as_administrator = structure::is_administrator(&tracker);
         Ok((artifact, TrackerRef { site_url: self.site().to_owned(), tracker_id, repository: None }, structure))
     }
 
     pub async fn comments(&self, id: u32) -> Result<Vec<TicketComment>> {
         let (what, path) = (format!("the comments of ticket {id}"), format!("artifacts/{id}/changesets"));
-        self.get_all(&what, &path, &[("fields", "comments".to_owned())], SMALL_PAGE, artifact::comment).await
+        let (query, budget) = ([("fields", "comments".to_owned())], ListBudget::for_comments(self.site()));
+        let read = |changeset: &Value| artifact::comment(changeset).filter(|comment| comment.body != STATUS_COMMENT);
+        self.get_all(&what, &path, &query, SMALL_PAGE, budget, read).await
     }
 
     /// A field that is not sent keeps its value.
@@ -95,10 +131,33 @@ impl Client {
         self.put(&format!("ticket {id}"), &format!("artifacts/{id}"), &change).await
     }
 
-    pub async fn set_list_value(&self, id: u32, field: &str, value: &str) -> Result<()> {
-        let [field, value] = [field, value].map(|id| id.parse::<u64>().ok());
-        let change = json!({ "values": [{ "field_id": field, "bind_value_ids": [value] }] });
-        self.put(&format!("ticket {id}"), &format!("artifacts/{id}"), &change).await
+    /// Sets the status field, if the tracker's workflow allows it. A comment is added only if Tuleap refuses the change
+    /// without one, since the API tells only administrators which transitions need it.
+    pub async fn set_status(&self, id: u32, field: &str, status: &Choice) -> Result<()> {
+        let (what, path) = (format!("ticket {id}"), format!("artifacts/{id}"));
+        let artifact = self.get(&what, &path, &[]).await?.body;
+        let tracker = self.tracker(number(&artifact["tracker"]["id"]).ok_or_else(|| self.not_tuleap())?).await?;
+        let entry = list(&artifact["values"]).iter().find(|entry| text(&entry["field_id"]).as_deref() == Some(field));
+        let current = entry.and_then(|entry| choices(&entry["values"]).pop()).unwrap_or_else(Choice::none);
+        if current.id == status.id {
+            return Ok(());
+        }
+        if !structure::allows_transition(&tracker, field, &current.id, &status.id) {
+            return Err(Error::new(
+                ErrorCode::Rejected,
+                format!("The tracker's workflow has no transition from \"{}\" to \"{}\".", current.label, status.label),
+                "Move the ticket on in your browser, or choose another status for applied fixes.",
+            ));
+        }
+        let [field, value] = [field, &status.id].map(|id| id.parse::<u64>().ok());
+        let mut change = json!({ "values": [{ "field_id": field, "bind_value_ids": [value] }] });
+        match self.put(&what, &path, &change).await {
+            Err(error) if error.code == ErrorCode::Rejected => {
+                change["comment"] = json!({ "body": STATUS_COMMENT, "format": "commonmark" });
+                self.put(&what, &path, &change).await
+            }
+            outcome => outcome,
+        }
     }
 
     /// None if it holds more than `most` bytes, whatever size was announced.
@@ -111,10 +170,11 @@ impl Client {
                 "Ask the reporter to attach it again.",
             )
         };
-        let mut bytes = Vec::new();
+        let (mut bytes, mut budget) = (Vec::new(), self.budget());
         loop {
             let query = [("offset", bytes.len().to_string()), ("limit", FILE_CHUNK.to_string())];
             let answer = self.get(&what, &path, &query).await?;
+            budget.add_page(0, answer.bytes)?;
             let chunk = answer.body["data"].as_str().and_then(|data| BASE64_STANDARD.decode(data).ok());
             let chunk = chunk.ok_or_else(damaged)?;
             bytes.extend_from_slice(&chunk);
@@ -137,7 +197,24 @@ impl Client {
         limit: usize,
         read: impl Fn(&Value) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
-        self.get_all(&format!("tracker {tracker}"), &format!("trackers/{tracker}/artifacts"), query, limit, read).await
+        let (what, path) = (format!("tracker {tracker}"), format!("trackers/{tracker}/artifacts"));
+        self.get_all(&what, &path, query, limit, self.budget(), read).await
+    }
+
+    async fn tracker(&self, id: i64) -> Result<Value> {
+        Ok(self.get(&format!("tracker {id}"), &format!("trackers/{id}"), &[]).await?.body)
+    }
+
+    /// The artifacts, and the size of the answer.
+    async fn batch(&self, ids: Vec<u32>, semantics: &Semantics) -> Result<(Vec<Artifact>, usize)> {
+        let query = [("query", json!({ "id": ids }).to_string()), ("limit", FULL_PAGE.to_string())];
+        let answer = self.get("the changed tickets", "artifacts", &query).await?;
+        let read = |artifact| Artifact::read(artifact, semantics);
+        Ok((list(&answer.body["collection"]).iter().filter_map(read).collect(), answer.bytes))
+    }
+
+    fn budget(&self) -> ListBudget<'_> {
+        ListBudget::new(self.site())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A tracker's fields and semantics.
 
-use super::json::{choice, list, text};
+use super::json::{choice, flag, list, text};
 use crate::model::{Choice, FieldKind, Semantics, TrackerField, TrackerStructure, fold};
 use serde_json::Value;
 
@@ -18,14 +18,42 @@ pub fn read(tracker: &Value) -> Option<TrackerStructure> {
         last_update: all.iter().find(|field| field["type"] == "lud").and_then(|field| text(&field["field_id"])),
         priority: likely_priority(&fields),
     };
-    let status = fields.iter().find(|field| Some(&field.id) == semantics.status.as_ref());
     Some(TrackerStructure {
         label: text(&tracker["label"]).unwrap_or_default(),
         project_label: text(&tracker["project"]["label"]).unwrap_or_default(),
-        statuses: status.map(|field| field.choices.clone()).unwrap_or_default(),
+        statuses: semantics.status.as_ref().map(|field| settable_values(tracker, field)).unwrap_or_default(),
         fields,
         semantics,
     })
+}
+
+/// Tuleap shows a tracker's permissions to its administrators only.
+pub fn is_administrator(tracker: &Value) -> bool {
+    tracker["permissions_for_groups"].is_object()
+}
+
+/// Whether a list field may go from one value to another. An empty `from` is no value.
+pub fn allows_transition(tracker: &Value, field: &str, from: &str, to: &str) -> bool {
+    transitions(tracker, field).is_none_or(|all| all.iter().any(|(start, end)| start == from && end == to))
+}
+
+/// The values that an existing ticket can be given. Filters also offer hidden values, which old tickets still hold.
+fn settable_values(tracker: &Value, field: &str) -> Vec<Choice> {
+    let transitions = transitions(tracker, field);
+    let is_reachable = |value: &Choice| {
+        transitions.as_ref().is_none_or(|all| all.iter().any(|(start, end)| !start.is_empty() && *end == value.id))
+    };
+    let named = list(&tracker["fields"]).iter().filter(|found| text(&found["field_id"]).as_deref() == Some(field));
+    let visible = named.flat_map(|field| list(&field["values"])).filter(|value| !flag(&value["is_hidden"]));
+    visible.filter_map(offered).filter(is_reachable).collect()
+}
+
+/// The ids of the values before and after each transition. None if no workflow is enabled on the field.
+fn transitions(tracker: &Value, field: &str) -> Option<Vec<(String, String)>> {
+    let workflow = &tracker["workflow"];
+    let is_enabled = flag(&workflow["is_used"]) && text(&workflow["field_id"]).as_deref() == Some(field);
+    let ends = |it: &Value| Some((text(&it["from_id"]).unwrap_or_default(), text(&it["to_id"])?));
+    is_enabled.then(|| list(&workflow["transitions"]).iter().filter_map(ends).collect())
 }
 
 fn field(field: &Value) -> Option<TrackerField> {

@@ -1,11 +1,9 @@
 //! Tuleap's three text formats, turned into Markdown.
 
+use super::html;
 use super::json::text;
 use crate::model::fenced;
-use htmd::{HtmlToMarkdown, Node};
 use serde_json::Value;
-use std::rc::Rc;
-use std::sync::LazyLock;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Text {
@@ -23,7 +21,7 @@ impl Text {
         if format != "html" {
             return Some(Self::Plain(body));
         }
-        match from_html(&body) {
+        match html::to_markdown(&body) {
             Some(markdown) => (!markdown.trim().is_empty()).then_some(Self::Markdown(markdown)),
             None => Some(Self::Plain(body)),
         }
@@ -42,18 +40,6 @@ pub fn verbatim(text: &str) -> String {
     let has_markup = text.contains(['<', '*', '_', '`', '[', '\\', '|', '&', '~'])
         || text.lines().any(|line| line.starts_with([' ', '\t', '#', '>', '=']) || line.starts_with("--"));
     if has_markup { fenced("text", text) } else { text.to_owned() }
-}
-
-/// None if it nests so deeply that converting it would overflow the stack.
-fn from_html(html: &str) -> Option<String> {
-    const DEEPEST: usize = 100;
-    static CONVERTER: LazyLock<HtmlToMarkdown> =
-        LazyLock::new(|| HtmlToMarkdown::builder().skip_tags(vec!["script", "style"]).build());
-    fn fits(node: &Rc<Node>, levels: usize) -> bool {
-        levels > 0 && node.children.borrow().iter().all(|child| fits(child, levels - 1))
-    }
-    let tree = CONVERTER.html_to_tree(html).ok()?;
-    fits(&tree, DEEPEST).then(|| CONVERTER.tree_to_markdown(&tree))
 }
 
 #[cfg(test)]

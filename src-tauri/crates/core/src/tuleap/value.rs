@@ -54,7 +54,8 @@ impl FieldValue {
             "lud" | "Encrypted" => return None,
             _ => (Held::Text(text(value)?), Role::Ordinary),
         };
-        Some(Self { field: text(&entry["field_id"])?, label: text(&entry["label"]).unwrap_or_default(), held, role })
+        let label = text(&entry["label"]).unwrap_or_default();
+        Some(Self { field: text(&entry["field_id"])?, label, held, role })
     }
 
     pub fn is_bookkeeping(&self) -> bool {
@@ -69,6 +70,13 @@ impl FieldValue {
             Held::Number(number) => number.to_string(),
         }
     }
+}
+
+/// The field's label, if Tuleap works its value out from other things. It then changes with no edit to the ticket, as
+/// the cross-references do when a commit names the ticket.
+pub fn computed_label(entry: &Value) -> Option<String> {
+    let is_computed = entry["type"] == "cross" || (entry["type"] == "computed" && entry["is_autocomputed"] != false);
+    text(&entry["label"]).filter(|_| is_computed)
 }
 
 pub fn files(entry: &Value) -> impl Iterator<Item = RemoteFile> {

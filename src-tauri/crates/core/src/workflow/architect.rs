@@ -14,8 +14,7 @@ pub(super) fn before_start(rows: &Rows) -> Option<Decision> {
     if parent.abandoned {
         return Some(Decision::Finish(Outcome::Discarded));
     }
-    let awaited = |(sibling, _): &(Ticket, Route)| rows.route.depends_on.contains(&sibling.id) && !is_settled(sibling);
-    (parent.architecture.stage == Stage::Split || parent.siblings.iter().any(awaited))
+    (parent.architecture.stage == Stage::Split || parent.awaited.is_some())
         .then_some(Decision::Wait(Wait::Dependencies))
 }
 
@@ -41,5 +40,5 @@ pub(super) fn next(rows: &Rows) -> Option<Decision> {
 /// A subtask that has stopped holds up only those that depend on it. One that waits for an open sibling needs no
 /// looking into: if that sibling can go on, it is found in its own right.
 fn can_go_on((subtask, route): &(Ticket, Route), all: &[(Ticket, Route)]) -> bool {
-    subtask.status.is_open() && all.iter().all(|(other, _)| !route.depends_on.contains(&other.id) || is_settled(other))
+    subtask.status.is_open() && all.iter().all(|(other, _)| is_settled(other) || !route.depends_on.contains(&other.id))
 }

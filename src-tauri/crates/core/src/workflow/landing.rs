@@ -57,6 +57,7 @@ pub(super) fn after_fix(rows: &Rows, of_fix: Decision) -> Decision {
         {
             Decision::Run(StepKind::Sync)
         }
+        None if !rows.route.held_comments().is_empty() => Decision::Ask(Question::UntrustedReporter),
         None => Decision::Finish(Outcome::PullRequest),
     }
 }
@@ -66,7 +67,7 @@ pub fn unposted<'a>(route: &'a Route, reviews: &'a [Review]) -> impl Iterator<It
     let belongs = |pull: &Pull, review: &Review| match review.author {
         ReviewAuthor::Agent => true,
         ReviewAuthor::Checks => pull.foreign,
-        ReviewAuthor::User => false,
+        ReviewAuthor::User | ReviewAuthor::Reporter => false,
     };
     reviews.iter().filter(move |review| {
         let was_pushed = review.commit.as_ref().is_some_and(|fix| route.head_of(fix).is_some());
@@ -145,13 +146,13 @@ fn land(rows: &Rows, parent: &Parent, if_ci_fails: Decision) -> Decision {
                 _ if !standing.blockers.is_empty() || approvals.count() < people_needed => {
                     return Decision::Wait(Wait::Approvals);
                 }
+                CiStanding::NeedsPerson => return Decision::Wait(Wait::CiRestart),
                 CiStanding::Pending => return Decision::Wait(Wait::Ci),
                 CiStanding::Passed | CiStanding::NoneRan => {}
             }
         }
     }
-    let turn_is_taken = parent.siblings.iter().any(|(sibling, route)| route.landing && sibling.status.is_open());
-    if turn_is_taken && !rows.route.landing { Decision::Wait(Wait::Turn) } else { Decision::Run(StepKind::Land) }
+    if parent.turn_is_taken && !rows.route.landing { Decision::Wait(Wait::Turn) } else { Decision::Run(StepKind::Land) }
 }
 
 fn fail(code: ErrorCode, message: &str) -> Decision {

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::model::{
     Architecture, Attempt, Evidence, Outcome, ProjectSettings, Question, Review, ReviewAuthor, ReviewVerdict, Route,
-    Step, StepKind, Ticket, Wait,
+    Step, StepKind, Ticket, TicketId, Wait,
 };
 
 pub struct Rows<'a> {
@@ -26,8 +26,10 @@ pub struct Parent {
     pub architecture: Architecture,
     /// The user discarded it, or started it over.
     pub abandoned: bool,
-    /// The other subtasks.
-    pub siblings: Vec<(Ticket, Route)>,
+    /// A subtask that this one depends on, and that has neither landed nor been skipped.
+    pub awaited: Option<TicketId>,
+    /// One of its subtasks, perhaps this one, has the turn to land.
+    pub turn_is_taken: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -28,6 +28,10 @@ pub enum Fault {
     HoldBefore,
     /// Does it, and never answers.
     HoldAfter,
+    /// Does nothing, and a proxy answers this status with a page of its own.
+    ProxyPage(u16),
+    /// The answer goes on for ever.
+    Endless,
     /// 403 with no quota left, for so many seconds.
     PrimaryLimit(u32),
     /// 429 with `retry-after`, for so many seconds.

@@ -33,6 +33,8 @@ async fn handle(State(hub): State<Shared>, method: Method, uri: Uri, headers: He
         Some(Fault::LoseReply) => std::panic::resume_unwind(Box::new(())),
         Some(Fault::HoldBefore | Fault::HoldAfter) => std::future::pending().await,
         Some(Fault::FailAfter) => Response::builder().status(502).body("<h1>Bad gateway</h1>".into()).unwrap(),
+        Some(Fault::ProxyPage(status)) => Response::builder().status(status).body("<h1>nginx</h1>".into()).unwrap(),
+        Some(Fault::Endless) => Response::new(crate::server::endless_body()),
         None | Some(Fault::Refuse(..) | Fault::PrimaryLimit(_) | Fault::SecondaryLimit(_)) => reply,
     }
 }
@@ -49,11 +51,11 @@ fn receive(hub: &mut Hub, incoming: &Incoming) -> (Option<Fault>, Reply) {
         hub.limit = Some((fault, hub.now() + TimeDelta::seconds(seconds.into())));
     }
     let reply = match (fault, in_api, in_git) {
-        (Some(Fault::HoldBefore), ..) => Reply::default(),
+        (Some(Fault::HoldBefore | Fault::ProxyPage(_)), ..) => Reply::default(),
         (Some(Fault::Refuse(status, message)), ..) => reply(hub, Answer::error(status, message)),
         (_, Some(path), _) => api(hub, incoming, path, &mut call),
         (_, None, Some(route)) => git(hub, incoming, route),
-        (_, None, None) => Response::builder().body("<h1>A web page</h1>".into()).unwrap(),
+        (_, None, None) => web(hub, incoming),
     };
     call.status = reply.status().as_u16();
     call.counted = in_api.is_some() && call.status != 304;
@@ -91,6 +93,38 @@ fn api(hub: &mut Hub, incoming: &Incoming, path: &str, call: &mut Call) -> Reply
     reply(hub, answer)
 }
 
+/// An upload redirects to where it is stored, which refuses a request that carries a token.
+fn web(hub: &Hub, incoming: &Incoming) -> Reply {
+    let (path, authorization) = (incoming.uri.path(), incoming.header("authorization"));
+    let is_allowed =
+        !hub.settings.private || account(hub, authorization.and_then(|it| it.strip_prefix("Bearer "))).is_some();
+    let start = Response::builder();
+    match path.strip_prefix("/stored").and_then(|path| hub.uploads.get(path)) {
+        Some(_) if authorization.is_some() => start.status(400).body(Default::default()),
+        Some(bytes) => start.body(bytes.clone().into()),
+        None if is_allowed && hub.uploads.contains_key(path) => {
+            start.status(302).header("location", format!("/stored{path}")).body(Default::default())
+        }
+        None if path.starts_with("/user-attachments/") => start.status(404).body("Not Found".into()),
+        None => start.body("<h1>A web page</h1>".into()),
+    }
+    .unwrap()
+}
+
+/// The batch API of Git LFS, as far as uploads need it.
+fn lfs(hub: &mut Hub, incoming: &Incoming, route: &str) -> Reply {
+    if let Some(id) = route.strip_prefix("store/") {
+        hub.lfs.insert(id.to_owned(), incoming.body.to_vec());
+        return Reply::default();
+    }
+    let mut batch: Value = serde_json::from_slice(&incoming.body).unwrap_or_default();
+    for object in batch["objects"].as_array_mut().into_iter().flatten() {
+        let href = format!("{}.git/info/lfs/store/{}", hub.page(), object["oid"].as_str().unwrap());
+        object["actions"] = json!({ "upload": { "href": href } });
+    }
+    reply(hub, Answer::new(200, json!({ "objects": batch["objects"] })))
+}
+
 fn limited(hub: &Hub) -> Option<Answer> {
     let (limit, until) = hub.limit.filter(|(_, until)| hub.now() < *until)?;
     Some(if let Fault::PrimaryLimit(_) = limit {
@@ -107,11 +141,15 @@ fn git(hub: &mut Hub, incoming: &Incoming, route: &str) -> Reply {
     let basic =
         incoming.header("authorization").and_then(|value| BASE64_STANDARD.decode(value.strip_prefix("Basic ")?).ok());
     let basic = String::from_utf8(basic.unwrap_or_default()).unwrap_or_default();
-    let pushes = incoming.uri.to_string().ends_with("git-receive-pack");
+    let in_lfs = route.strip_prefix("info/lfs/");
+    let pushes = incoming.uri.to_string().ends_with("git-receive-pack") || in_lfs.is_some();
     match account(hub, basic.strip_prefix("x-access-token:")) {
         None if pushes || hub.settings.private => return reply(hub, Answer::error(401, "Requires authentication")),
         Some(account) if pushes && !account.writes => return reply(hub, Answer::error(403, "Permission denied")),
         Some(_) | None => {}
+    }
+    if let Some(route) = in_lfs {
+        return lfs(hub, incoming, route);
     }
     let header = |name| incoming.header(name).unwrap_or_default();
     let variables = [

@@ -48,6 +48,8 @@ pub enum Ci {
     Fails(String),
     /// A commit status in this state, and no check run.
     Status(&'static str),
+    /// Finished runs of jobs that are all named `tests`, oldest first: each one's workflow and conclusion.
+    Runs(Vec<(u32, &'static str)>),
 }
 
 /// An issue or a pull request.
@@ -116,6 +118,10 @@ pub struct Hub {
     pub issues: Vec<Issue>,
     pub labels: Vec<String>,
     pub ci: HashMap<String, Ci>,
+    /// By path on the site.
+    pub uploads: HashMap<String, Vec<u8>>,
+    /// By object id.
+    pub lfs: HashMap<String, Vec<u8>>,
     pub ahead: Duration,
     pub pushes: u64,
     /// For how many more readings each id is missing from its list.
@@ -156,6 +162,8 @@ impl Hub {
             issues: Vec::new(),
             labels: ["bug", "enhancement", "help wanted"].map(String::from).into(),
             ci: HashMap::new(),
+            uploads: HashMap::new(),
+            lfs: HashMap::new(),
             ahead: Duration::ZERO,
             pushes: 0,
             lagging: HashMap::new(),

@@ -174,28 +174,32 @@ pub fn review_comments(hub: &Hub, of: &Review) -> Vec<Value> {
 
 /// `list` is `check_runs` or `workflow_runs`.
 pub fn runs(hub: &Hub, list: &str, commit: &str, ci: Option<&Ci>) -> Answer {
-    let outcome = match ci {
-        Some(Ci::Running) => Some(("in_progress", None, None)),
-        Some(Ci::Passes) => Some(("completed", Some("success"), None)),
-        Some(Ci::Fails(summary)) => Some(("completed", Some("failure"), Some(summary))),
-        Some(Ci::Status(_)) | None => None,
+    let outcomes = match ci {
+        Some(Ci::Running) => vec![(1, None, None)],
+        Some(Ci::Passes) => vec![(1, Some("success"), None)],
+        Some(Ci::Fails(summary)) => vec![(1, Some("failure"), Some(summary))],
+        Some(Ci::Runs(runs)) => runs.iter().map(|&(workflow, conclusion)| (workflow, Some(conclusion), None)).collect(),
+        Some(Ci::Status(_)) | None => Vec::new(),
     };
-    let run = outcome.map(|(status, conclusion, summary)| {
+    let runs = outcomes.into_iter().zip(1..).map(|((workflow, conclusion, summary), id): (_, u32)| {
+        let status = if conclusion.is_some() { "completed" } else { "in_progress" };
         let run = named("tests").links(hub, "html").with(json!({
-            "name": "tests", "head_sha": commit, "status": status, "conclusion": conclusion, "pull_requests": [],
+            "id": id, "name": "tests", "head_sha": commit, "status": status, "conclusion": conclusion, "pull_requests": [],
         }));
         if list == "check_runs" {
             let output =
                 json!({ "summary": summary, "annotations_count": 0 }).links(hub, "annotations").pad("title text", ());
-            run.pad("output", output).pad("details_url started_at completed_at external_id check_suite app", ())
+            (run.pad("output", output).pad("details_url started_at completed_at external_id app", ()))
+                .pad("check_suite", json!({ "id": 100 + id }))
         } else {
             (run.links(hub, "jobs logs check_suite cancel rerun artifacts workflow").pad("head_branch head_commit", ()))
-                .pad("run_number workflow_id", 1)
+                .with(json!({ "run_number": id, "workflow_id": workflow, "check_suite_id": 100 + id }))
                 .pad("display_title event path", "tests")
                 .pad("repository head_repository", repository(hub, None))
         }
     });
-    Answer::new(200, json!({ "total_count": run.iter().len(), list: run.as_slice() }))
+    let runs: Vec<_> = runs.collect();
+    Answer::new(200, json!({ "total_count": runs.len(), list: runs }))
 }
 
 /// With no status at all, the state is `pending`.

@@ -47,9 +47,13 @@ pub struct FakeGithub {
 impl FakeGithub {
     /// Hosts a copy of `local` as the public repository acme/shop, and makes that its `origin`.
     pub fn start(local: &Repository) -> Self {
+        Self::start_with(local, Transport::Plain)
+    }
+
+    pub fn start_with(local: &Repository, transport: Transport) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let hub = Shared::new(Hub::new(bare::Bare::copy(local, folder.path())));
-        let server = Server::start(gate::routes(hub.clone()), Transport::Plain);
+        let server = Server::start(gate::routes(hub.clone()), transport);
         hub.lock().site.clone_from(&server.url);
         let github = Self { hub, server, _folder: folder };
         local.git(&["remote", "add", "origin", &github.clone_url()]);
@@ -58,6 +62,22 @@ impl FakeGithub {
 
     pub fn url(&self) -> &str {
         &self.server.url
+    }
+
+    /// The PEM text that a client must trust, if it serves TLS.
+    pub fn certificate(&self) -> Option<&str> {
+        self.server.certificate.as_deref()
+    }
+
+    /// Stores a file as if it were dropped into an issue, and returns its address.
+    pub fn upload(&self, name: &str, bytes: &[u8]) -> String {
+        let path = format!("/user-attachments/{name}");
+        self.hub.lock().uploads.insert(path.clone(), bytes.to_vec());
+        format!("{}{path}", self.url())
+    }
+
+    pub fn lfs_objects(&self) -> Vec<Vec<u8>> {
+        self.hub.lock().lfs.values().cloned().collect()
     }
 
     pub fn api_url(&self) -> String {

@@ -116,11 +116,18 @@ fn in_repository(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Ans
         ("GET", ["commits", _, "check-runs"]) if hub.settings.checks_unreadable => denied(),
         ("GET", ["commits", commit, "check-runs"]) => json::runs(hub, "check_runs", commit, ci(hub, commit)),
         ("GET", ["actions", "runs"]) if hub.settings.actions_unreadable => denied(),
-        ("GET", ["actions", "runs"]) => {
-            let commit = request.parameter("head_sha")?;
-            json::runs(hub, "workflow_runs", commit, ci(hub, commit))
+        ("GET", ["actions", "runs"]) => match request.parameter("head_sha") {
+            // Unlike the routes under `commits`, this filter doesn't take a branch's name.
+            Some(commit) => json::runs(hub, "workflow_runs", commit, ci(hub, commit).filter(|_| commit.len() == 40)),
+            None => {
+                let has_runs = |ci: &&Ci| !matches!(ci, Ci::Status(_));
+                json::runs(hub, "workflow_runs", "", hub.ci.values().chain(&hub.settings.ci).find(has_runs))
+            }
+        },
+        ("GET", ["commits", name, "status"]) => {
+            let commit = resolved(hub, name);
+            Answer::new(200, json::combined_status(hub, &commit, ci(hub, &commit)))
         }
-        ("GET", ["commits", commit, "status"]) => Answer::new(200, json::combined_status(hub, commit, ci(hub, commit))),
         _ => return None,
     })
 }
@@ -131,8 +138,11 @@ pub fn named(login: &str) -> Option<Account> {
 
 /// `commit` may be a branch's name.
 fn ci<'a>(hub: &'a Hub, commit: &str) -> Option<&'a Ci> {
-    let tip = (commit.len() < 40).then(|| hub.bare.tip(commit)).flatten();
-    hub.ci.get(tip.as_deref().unwrap_or(commit)).or(hub.settings.ci.as_ref())
+    hub.ci.get(&resolved(hub, commit)).or(hub.settings.ci.as_ref())
+}
+
+fn resolved(hub: &Hub, name: &str) -> String {
+    (name.len() < 40).then(|| hub.bare.tip(name)).flatten().unwrap_or_else(|| name.to_owned())
 }
 
 fn moved(hub: &Hub, request: &Request, route: &[&str]) -> Answer {

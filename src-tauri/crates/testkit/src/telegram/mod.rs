@@ -31,6 +31,8 @@ pub enum Fault {
 struct Bot {
     messages: Vec<Value>,
     faults: VecDeque<Fault>,
+    /// Oldest first.
+    updates: Vec<Value>,
 }
 
 /// It stops when it is dropped.
@@ -43,7 +45,14 @@ impl FakeTelegram {
     pub fn start() -> Self {
         let bot = Arc::<Mutex<Bot>>::default();
         let routes = Router::new().route("/{bot}/{method}", post(call)).with_state(bot.clone());
-        Self { bot, server: Server::start(routes, Transport::Plain) }
+        let telegram = Self { bot, server: Server::start(routes, Transport::Plain) };
+        telegram.receive(chat_id(), "Team");
+        telegram
+    }
+
+    /// Someone in this chat writes to the bot.
+    pub fn receive(&self, chat: i64, title: &str) {
+        self.bot.lock().unwrap().updates.push(json!({ "message": { "chat": { "id": chat, "title": title } } }));
     }
 
     pub fn url(&self) -> &str {
@@ -81,7 +90,7 @@ async fn call(
         (Some(Fault::Hang), _) => std::future::pending().await,
         _ if name.strip_prefix("bot") != Some(TOKEN) => refusal(401, "Unauthorized", Value::Null),
         (None, "getMe") => success(json!({ "id": 123_456, "is_bot": true, "username": "sample_bot" })),
-        (None, "getUpdates") => success(json!([{ "message": { "chat": { "id": chat_id(), "title": "Team" } } }])),
+        (None, "getUpdates") => success(updates(&mut bot.lock().unwrap().updates, &body)),
         (None, "sendMessage") if chat == FORMER_CHAT => {
             refusal(400, "Bad Request: group chat was upgraded", json!({ "migrate_to_chat_id": chat_id() }))
         }
@@ -93,6 +102,14 @@ async fn call(
         }
         (None, _) => refusal(404, "Not Found", Value::Null),
     }
+}
+
+/// The oldest hundred. A negative offset counts from the end, and forgets all that comes before.
+fn updates(updates: &mut Vec<Value>, request: &Value) -> Value {
+    if let Some(offset) = request["offset"].as_i64().filter(|offset| *offset < 0) {
+        updates.drain(..updates.len().saturating_sub(offset.unsigned_abs() as usize));
+    }
+    updates.iter().take(100).cloned().collect()
 }
 
 fn chat_id() -> i64 {

@@ -2,7 +2,7 @@
 
 use super::gate::{self, error};
 use super::site::{Row, Shared, Site};
-use super::{LOGIN, Mode, sample, update};
+use super::{Comment, LOGIN, Mode, sample, update};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -71,7 +71,7 @@ fn not_found() -> Response {
     error(StatusCode::NOT_FOUND, "No such resource")
 }
 
-async fn users(Query(parameters): Query<Parameters>) -> Response {
+async fn users(State(site): State<Shared>, Query(parameters): Query<Parameters>) -> Response {
     let (criteria, text) = (parameters.criteria(), parameters.query.clone().unwrap_or_default().to_lowercase());
     if text.len() < 3 {
         return error(StatusCode::BAD_REQUEST, "invalid value specified for `query`");
@@ -79,7 +79,9 @@ async fn users(Query(parameters): Query<Parameters>) -> Response {
     let found = sample::USERS.iter().rev().filter(|(_, login, name)| {
         criteria["username"] == *login || login.contains(&text) || name.to_lowercase().contains(&text)
     });
-    parameters.small_page(&found.map(|user| sample::user(user.1)).collect::<Vec<_>>())
+    let namesakes = if criteria.is_object() { 0 } else { site.lock().sample.namesakes };
+    let namesakes = (0..namesakes).map(|number| json!({"id": 1000 + number, "username": format!("a{number}-{text}")}));
+    parameters.small_page(&namesakes.chain(found.map(|user| sample::user(user.1))).collect::<Vec<_>>())
 }
 
 /// The useful ones come last, past the first page of the largest size.
@@ -158,10 +160,9 @@ async fn changesets(State(site): State<Shared>, Path(id): Path<u32>, Query(param
         return refusal(&site, id);
     }
     let history = site.tickets.get(&id).into_iter().flat_map(|ticket| {
-        ticket
-            .comments
-            .iter()
-            .map(|comment| json!((!comment.body.is_empty()).then(|| sample::changeset(ticket, comment))))
+        let is_shown =
+            |comment: &Comment| !comment.body.is_empty() && (!comment.has_no_group || site.sample.administrator);
+        ticket.comments.iter().map(move |comment| json!(is_shown(comment).then(|| sample::changeset(ticket, comment))))
     });
     let creation = Value::Null;
     parameters.small_page(&[creation].into_iter().chain(history).collect::<Vec<_>>())

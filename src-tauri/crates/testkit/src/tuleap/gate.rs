@@ -2,8 +2,9 @@
 
 use super::site::{self, Shared};
 use super::{ACCESS_KEY, LOGIN, PASSWORD, sample};
+use crate::server::endless_body;
 use axum::Json;
-use axum::body::HttpBody;
+use axum::body::{HttpBody, to_bytes};
 use axum::extract::{OriginalUri, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
@@ -34,6 +35,16 @@ pub enum Mode {
     RefusesUpdates,
     /// A proxy gives up on an update, which takes effect all the same.
     LosesUpdateReplies,
+    /// A proxy answers a request for one ticket with this status, and a page of its own.
+    ProxyRefusesTickets(u16),
+    /// No request is ever answered.
+    Hangs,
+    /// Every answer goes on for ever.
+    EndlessAnswers,
+    /// A proxy drops the paging headers and the offset, so every list has one more page.
+    EndlessLists,
+    /// Every 😀 has lost its second half, as in a text that was cut by UTF-16 units.
+    CutsEmoji,
 }
 
 pub fn error(status: StatusCode, detail: &str) -> Response {
@@ -56,10 +67,20 @@ pub async fn pass(State(site): State<Shared>, OriginalUri(uri): OriginalUri, req
             next.run(request).await;
             StatusCode::GATEWAY_TIMEOUT.into_response()
         }
-        (
-            Mode::RefusesUpdates | Mode::LosesUpdateReplies | Mode::Normal | Mode::Version13 | Mode::CappedReports,
-            Some(true),
-        ) => next.run(request).await,
+        (Mode::ProxyRefusesTickets(status), _) if uri.path().starts_with("/api/artifacts/") => {
+            (StatusCode::from_u16(status).unwrap(), Html("<h1>nginx</h1>")).into_response()
+        }
+        (Mode::Hangs, _) => std::future::pending().await,
+        (Mode::EndlessAnswers, _) => endless_body().into_response(),
+        (Mode::EndlessLists, _) if uri.path().ends_with("/artifacts") => Json(json!([{"id": 1001}])).into_response(),
+        (Mode::CutsEmoji, _) => {
+            let (parts, body) = next.run(request).await.into_parts();
+            let text = String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap();
+            let mut response = Response::from_parts(parts, text.replace('😀', r"\ud83d").into());
+            response.headers_mut().remove("content-length");
+            response
+        }
+        (_, Some(true)) => next.run(request).await,
     };
     let date = site.lock().now().format("%a, %d %b %Y %H:%M:%S GMT").to_string();
     response.headers_mut().insert("Date", date.parse().unwrap());

@@ -11,6 +11,7 @@ mod update;
 
 pub use crate::server::Transport;
 pub use gate::Mode;
+pub use sample::Sample;
 pub use site::Request;
 pub use ticket::{Comment, File, Ticket};
 
@@ -78,6 +79,11 @@ impl FakeTuleap {
     /// Takes a field, named by its short name, out of the sample tracker.
     pub fn remove_field(&self, name: &str) {
         self.site.lock().sample.removed.push(name.to_owned());
+    }
+
+    /// Changes the sample tracker's settings, as its administrator would.
+    pub fn configure(&self, change: impl FnOnce(&mut Sample)) {
+        change(&mut self.site.lock().sample);
     }
 
     /// Delays every request, and every answer, by up to `most`.

@@ -10,7 +10,7 @@ pub const PROJECT: u32 = 101;
 pub const FILES_PER_TICKET: u32 = 100;
 
 /// Id, short name, label, type and binding.
-const FIELDS: [(u32, &str, &str, &str, Option<&str>); 14] = [
+const FIELDS: [(u32, &str, &str, &str, Option<&str>); 15] = [
     (500, "details_box", "Détails", "fieldset", None),
     (501, "resume", "Résumé", "string", None),
     (502, "details", "Description", "text", None),
@@ -25,6 +25,7 @@ const FIELDS: [(u32, &str, &str, &str, Option<&str>); 14] = [
     (511, "attachments", "Pièces jointes", "file", None),
     (512, "rank", "Rang", "priority", None),
     (513, "chart", "Courbe", "a_plugin_type", None),
+    (514, "references", "Références", "cross", None),
 ];
 pub const STATUSES: [(u32, &str); 5] =
     [(9001, "Nouveau"), (9002, "A traiter"), (9003, "En cours"), (9004, "Résolu"), (9005, "Rejeté")];
@@ -43,6 +44,15 @@ pub const USERS: [(u32, &str, &str); 4] = [
 pub struct Sample {
     pub renamed: HashMap<String, String>,
     pub removed: Vec<String>,
+    /// The labels of the values that are no longer offered.
+    pub hidden: Vec<&'static str>,
+    /// The transitions of the status, by label. With none, the workflow is not in use.
+    pub transitions: Vec<(&'static str, &'static str)>,
+    pub transitions_need_comment: bool,
+    /// Orchai's account administers the tracker.
+    pub administrator: bool,
+    /// How many users a search by text finds before the real ones.
+    pub namesakes: u32,
 }
 
 impl Sample {
@@ -53,7 +63,12 @@ impl Sample {
                 "bindings": {"type": binding, "list": []}, "default_value": null, "values": self.offered(name),
             })
         };
+        let id = |label| self.listed(&STATUSES, label)["id"].take();
+        let transitions: Vec<_> =
+            self.transitions.iter().map(|(from, to)| json!({"from_id": id(from), "to_id": id(to)})).collect();
         json!({
+            "workflow": {"field_id": 503, "is_used": if transitions.is_empty() { "0" } else { "1" }, "transitions": transitions},
+            "permissions_for_groups": self.administrator.then(|| json!({"can_admin": []})),
             "id": TRACKER, "label": "Anomalies", "item_name": "ano", "project": project(), "parent": null,
             "fields": self.fields().map(field).collect::<Vec<_>>(),
             "semantics": {
@@ -133,6 +148,7 @@ impl Sample {
             "version" => json!({"value": ticket.version.as_ref()?}),
             "effort" => json!({"value": ticket.effort}),
             "attachments" => json!({"file_descriptions": ticket.files.iter().zip(0..).map(file).collect::<Vec<_>>()}),
+            "references" => json!({"value": ticket.references.iter().map(|it| json!({"ref": it})).collect::<Vec<_>>()}),
             "rank" => json!({"value": id}),
             "chart" => json!({"value": {"points": [[1, 2], null]}}),
             _ => return None,
@@ -141,7 +157,7 @@ impl Sample {
 
     fn listed(&self, list: &[(u32, &str)], label: &str) -> Value {
         let (id, _) = list.iter().find(|value| value.1 == label).expect("the sample tracker has that value");
-        json!({"id": id, "label": self.renamed.get(label).map_or(label, String::as_str), "is_hidden": false})
+        json!({"id": id, "label": self.renamed.get(label).map_or(label, String::as_str), "is_hidden": self.hidden.contains(&label)})
     }
 }
 
@@ -163,7 +179,7 @@ pub fn anonymous() -> Value {
 
 pub fn changeset(ticket: &Ticket, comment: &Comment) -> Value {
     let mut last_comment = text("body", &comment.body, "commonmark");
-    last_comment["ugroups"] = json!(comment.private.then(|| [group("Team Maintenance")]));
+    last_comment["ugroups"] = json!((comment.private && !comment.has_no_group).then(|| [group("Team Maintenance")]));
     json!({
         "submitted_by_details": user(comment.author.as_ref().unwrap_or(&ticket.reporter)),
         "submitted_on": date(comment.at), "values": [],

@@ -25,6 +25,8 @@ pub struct Ticket {
     pub tags: Vec<String>,
     pub version: Option<String>,
     pub effort: Option<f64>,
+    /// Tuleap works them out at each reading, as in `git #billing/1a2b`.
+    pub references: Vec<String>,
     pub comments: Vec<Comment>,
     pub files: Vec<File>,
     /// The account may not see it, but totals still count it.
@@ -49,6 +51,7 @@ impl Default for Ticket {
             tags: Vec::new(),
             version: None,
             effort: None,
+            references: Vec::new(),
             comments: Vec::new(),
             files: Vec::new(),
             hidden: false,
@@ -93,6 +96,8 @@ impl Ticket {
 pub struct Comment {
     pub body: String,
     pub private: bool,
+    /// A private comment whose groups are gone. Only an administrator sees it, and it then looks public.
+    pub has_no_group: bool,
     /// None stands for the reporter.
     pub author: Option<String>,
     pub at: Option<DateTime<Utc>>,

@@ -23,6 +23,15 @@ pub async fn artifact(State(site): State<Shared>, Path(id): Path<u32>, Json(chan
     if body.len() > 65_535 || (status.is_none() && change["values"] != json!([])) {
         return error(StatusCode::BAD_REQUEST, "The fake takes a comment, and no field but the status");
     }
+    if let Some(to) = status.as_deref().filter(|_| !site.sample.transitions.is_empty()) {
+        let from = site.tickets[&id].status.as_deref().unwrap_or_default();
+        if !site.sample.transitions.contains(&(from, to)) {
+            return error(StatusCode::BAD_REQUEST, "The transition is not valid.");
+        }
+        if site.sample.transitions_need_comment && body.is_empty() {
+            return error(StatusCode::BAD_REQUEST, "The comment must not be empty.");
+        }
+    }
     site.edit(id, |ticket| {
         ticket.status = status.or(ticket.status.take());
         ticket.comments.push(Comment { author: Some(LOGIN.to_owned()), ..Comment::new(body) });

@@ -5,3 +5,4 @@ pub mod job;
 mod ordeal;
 mod plans;
 mod pulls;
+mod pushes;

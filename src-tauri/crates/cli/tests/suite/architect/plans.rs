@@ -176,6 +176,18 @@ fn the_integrator_adds_corrections_twice_at_most() {
     let ticket = job.architect(0, &["--orchestrate"]);
     assert_eq!(titles(&ticket["tree"]), ["Export-1", "Export-2", "Again", "Again"]);
     assert!(ticket["developer_report"].as_str().unwrap().contains("still asks for:\n\n- Again"));
+    let shown = job.shop.world.run(&["ticket", "show", "T1"]).stdout;
+    assert!(shown.contains("Warning   The integrator is not satisfied. It still asks for: Again"), "{shown}");
+    assert!(job.shop.notifications()[0]["message"].as_str().unwrap().starts_with("The integrator is not satisfied."));
+}
+
+#[test]
+fn subtasks_that_pause_the_queue_end_the_command_with_the_cause() {
+    let job = Job::new(Delivery::Local, Crew { developer: "exit 1".into(), ..Crew::default() });
+    let run = job.shop.world.run(&job.command(&["--orchestrate", "--split-by", "3"]));
+    assert_eq!(run.code, 3);
+    let pause = job.shop.world.api().get_queue_status().unwrap().pauses.remove(0);
+    assert!(run.stderr.contains(&pause.to_string()), "{}", run.stderr);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod branches;
 mod client;
+mod hosting;
 mod login;
 mod merging;
 mod once;
@@ -41,12 +42,15 @@ impl Desk {
     }
 
     fn join(world: World, github: FakeGithub, local: Repository) -> Self {
+        log_in(&world, &["github", "--api-url", &github.api_url()], DEVELOPER.token).unwrap();
+        Self::logged_in(world, github, local)
+    }
+
+    fn logged_in(world: World, github: FakeGithub, local: Repository) -> Self {
         world.json(&["project", "add", local.path.to_str().unwrap()]);
         let api = world.api();
         let project = api.list_projects().unwrap().remove(0);
-        let desk = Self { world, github, local, api, project, runtime: Runtime::new().unwrap() };
-        desk.log_in(DEVELOPER, &[]).unwrap();
-        desk
+        Self { world, github, local, api, project, runtime: Runtime::new().unwrap() }
     }
 
     /// Another copy of Orchai, on the same repository and with the same account.

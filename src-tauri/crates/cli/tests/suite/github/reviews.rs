@@ -96,7 +96,38 @@ fn ci_is_read_from_both_systems_and_unreadable_is_not_green() {
 }
 
 #[test]
-fn ci_that_has_not_started_is_waited_for_only_where_the_trunk_has_some() {
+fn only_the_latest_run_of_each_workflow_counts() {
+    let desk = Desk::new();
+    let (forge, (number, head)) = (desk.forge(), desk.pull("a", &[("app.txt", "a\n")]));
+    for checks_unreadable in [false, true] {
+        desk.github.configure(|settings| settings.checks_unreadable = checks_unreadable);
+        let ci = |runs: &[_]| {
+            desk.github.set_ci(&head, github::Ci::Runs(runs.to_vec()));
+            desk.run(forge.look(number)).ci
+        };
+        assert_eq!(ci(&[(1, "failure"), (1, "cancelled"), (1, "success")]), Ci::Passed);
+        assert!(matches!(ci(&[(1, "failure"), (2, "success")]), Ci::Failed { .. }));
+        assert!(matches!(ci(&[(1, "failure"), (2, "cancelled")]), Ci::Failed { .. }));
+        assert_eq!(ci(&[(1, "success"), (2, "action_required")]), Ci::NeedsPerson);
+    }
+    desk.github.assert_conforms();
+}
+
+#[test]
+fn ci_that_has_not_started_is_waited_for_with_a_fine_grained_token_and_where_only_pull_requests_have_some() {
+    for commit_with_ci in ["main", "earlier"] {
+        let desk = Desk::new();
+        desk.github.configure(|settings| settings.checks_unreadable = true);
+        desk.github.commit("earlier", "main", &[("earlier.txt", "")]);
+        desk.github.set_ci(&desk.github.tip(commit_with_ci).unwrap(), github::Ci::Passes);
+        let (number, _) = desk.pull("a", &[("app.txt", "a\n")]);
+        desk.github.edit(number, |pull| pull.updated_at += Duration::from_secs(3600));
+        assert_eq!(desk.run(desk.forge().look(number)).ci, Ci::Pending);
+    }
+}
+
+#[test]
+fn ci_that_has_not_started_is_waited_for_only_where_the_repository_has_some() {
     let desk = Desk::new();
     let (forge, (number, _)) = (desk.forge(), desk.pull("a", &[("app.txt", "a\n")]));
     assert_eq!(desk.run(forge.look(number)).ci, Ci::None);

@@ -103,3 +103,12 @@ fn a_ticket_is_announced_and_no_failure_holds_it_up_or_shows_the_token() {
     assert!(!files_holding(&world.path("data"), "a Telegram message was not delivered").is_empty());
     assert!(files_holding(&world.path(""), secret).is_empty());
 }
+
+#[test]
+fn the_chat_that_wrote_last_is_listed_however_many_wrote_before() {
+    let (world, telegram) = (crate::world::World::new(), FakeTelegram::start());
+    (0..250).for_each(|_| telegram.receive(-5, "Busy"));
+    telegram.receive(-7, "Mine");
+    let listed = world.run_with_input(&["login", "telegram", "--api-url", telegram.url()], TOKEN).stdout;
+    assert!(["Team", "Busy", "Mine"].iter().all(|name| listed.contains(name)), "{listed}");
+}

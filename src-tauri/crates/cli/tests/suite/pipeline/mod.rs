@@ -7,6 +7,7 @@ mod feedback;
 mod fixing;
 mod limits;
 mod lists;
+mod pruning;
 mod records;
 mod sharing;
 pub mod shop;

@@ -122,3 +122,74 @@ fn the_agent_gets_a_held_ticket_as_the_user_read_it() {
     let prompt = shop.ticket(&["prompt", &name, "--step", "1"]).to_string();
     assert!(prompt.contains("Seen by the user") && !prompt.contains("Slipped in"));
 }
+
+#[test]
+fn a_new_attempt_at_a_held_ticket_gets_it_as_the_user_read_it() {
+    let plan = answer("", &json!({"kind": "task", "summary": "Two.", "subtasks": [{"title": "A"}, {"title": "B"}]}));
+    let shop = Shop::new(ScriptedAgent::developing(FIX).role("planner", plan));
+    let tuleap = log_in(&shop.world);
+    shop.world.json(&["tracker", "add", &tuleap.tracker_url(), "--trust", "developer"]);
+    let id = tuleap.add(Ticket::new("From outside").described("Seen by the user"));
+    shop.world.json(&["poll"]);
+    shop.show("1001");
+
+    tuleap.edit(id, |ticket| (ticket.title, ticket.description) = (Some("Slipped in".into()), "Slipped in".into()));
+    shop.world.json_exiting(3, &["architect", "1001"]);
+    let (prompt, subtask) = (shop.ticket(&["prompt", "1001"]).to_string(), shop.show("1001.1")["content"].to_string());
+    for text in [prompt, subtask] {
+        assert!(text.contains("Seen by the user") && !text.contains("Slipped in"), "{text}");
+    }
+}
+
+#[test]
+fn a_tracker_that_hangs_holds_up_neither_a_typed_ticket_nor_another_tracker() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let (hanging, healthy) = (log_in(&shop.world), log_in(&shop.world));
+    hanging.add(Ticket::new("First in the queue"));
+    for tuleap in [&hanging, &healthy] {
+        shop.world.json(&["tracker", "add", &tuleap.tracker_url(), "--backlog"]);
+    }
+    shop.add("Typed");
+    healthy.add(Ticket { id: Some(7), ..Ticket::new("Not polled yet") });
+    hanging.set_mode(Mode::Hangs);
+
+    let mut run = shop.start(&["run"]);
+    crate::world::wait_for("the others to end", || (shop.statuses() == ["Pending", "Done", "Done"]).then_some(()));
+    assert_eq!(run.terminate(), 3);
+}
+
+#[test]
+fn a_commit_that_names_the_ticket_does_not_make_it_stale() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let tuleap = log_in(&shop.world);
+    let id = tuleap.add(Ticket { references: vec!["task #88".into()], ..Ticket::new("The total is wrong") });
+    shop.world.json(&["solve", &tuleap.ticket_url(id)]);
+    assert!(shop.ticket(&["prompt", "1001"]).to_string().contains("task #88"));
+    tuleap.edit(id, |ticket| ticket.references.push("git #shop/1a2b".into()));
+    assert_eq!(shop.ticket(&["refresh", "1001"])["tracking"]["stale"], false);
+    tuleap.edit(id, |ticket| ticket.version = Some("2".into()));
+    assert_eq!(column(&shop.ticket(&["refresh", "1001"])["changes"], "label"), ["Version"]);
+}
+
+#[test]
+fn the_status_of_an_applied_fix_follows_the_tracker_s_workflow() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let tuleap = log_in(&shop.world);
+    tuleap.configure(|sample| {
+        sample.transitions = vec![("Nouveau", "En cours"), ("En cours", "Résolu"), ("En cours", "Rejeté")];
+        (sample.transitions_need_comment, sample.hidden) = (true, vec!["Rejeté"]);
+    });
+    let (id, url) = (tuleap.add(Ticket::new("The total is wrong")), tuleap.tracker_url());
+    let refused = shop.world.json_exiting(2, &["tracker", "add", &url, "--applied-status", "Rejeté"]);
+    assert_eq!(refused["error"]["hint"], "Use one of: En cours, Résolu.");
+    shop.world.json(&["tracker", "add", &url, "--applied-status", "Résolu", "--backlog"]);
+    shop.world.json(&["run"]);
+    shop.ticket(&["apply", "1001", "--to", "main"]);
+    let trouble = shop.show("1001")["tracking"]["trouble"]["message"].take();
+    assert_eq!(trouble, r#"The tracker's workflow has no transition from "Nouveau" to "Résolu"."#);
+
+    tuleap.edit(id, |ticket| ticket.status = Some("En cours".into()));
+    shop.ticket(&["refresh", "1001"]);
+    assert_eq!((tuleap.ticket(id).status.as_deref(), tuleap.ticket(id).comments.len()), (Some("Résolu"), 1));
+    assert_eq!(shop.ticket(&["refresh", "1001"])["changes"], json!([]));
+}

@@ -115,3 +115,16 @@ fn applying_can_close_a_github_issue() {
     assert_eq!((issue.closed.as_deref(), issue.labels), (Some("completed"), vec!["bug".to_owned()]));
     hub.assert_conforms();
 }
+
+#[test]
+fn for_an_administrator_any_comment_may_be_a_private_one() {
+    let site = FakeTuleap::start();
+    site.configure(|sample| sample.administrator = true);
+    let comment = Comment { private: true, has_no_group: true, ..Comment::new("The customer is Initech") };
+    let number = site.add(orchai_testkit::tuleap::Ticket { comments: vec![comment], ..Default::default() });
+    let board = Board::Tuleap(site);
+    let analyst = answer("", &json!({"verdict": "fix", "summary": "Initech is overcharged."}));
+    board.teammate("one", fixer().role("analyst", analyst)).world.json(&["run"]);
+    let outcome = board.comments(number).pop().unwrap();
+    assert!(outcome.contains("Orchai has a fix") && !outcome.contains("Initech"), "{outcome}");
+}

@@ -160,3 +160,23 @@ fn a_token_typed_into_a_command_stops_the_export() {
         run.stderr
     );
 }
+
+#[test]
+fn an_import_whose_last_write_fails_changes_nothing() {
+    use super::board::{Board, fixer};
+    let board = Board::Tuleap(orchai_testkit::tuleap::FakeTuleap::start());
+    let mut shop = board.watcher("one", fixer(), &[]);
+    let api = shop.world.api();
+    let file = api.export_project(&shop.project.id).unwrap();
+    api.remove_tracker(&api.find_tracker(&shop.project.id, None).unwrap().id).unwrap();
+    shop.configure(|settings| settings.timeout_secs = 77);
+    let refuse = "CREATE TRIGGER refuse BEFORE INSERT ON watched_trackers BEGIN SELECT raise(ABORT, 'no'); END";
+    let store = &api.context().store;
+    store.write(|db| Ok(db.execute_batch(refuse)?)).unwrap();
+
+    let last_event = || store.read(orchai_core::store::events::last_id).unwrap();
+    let before = last_event();
+    assert!(crate::pipeline::shop::block_on(api.import_project(&shop.project.id, &file)).is_err());
+    assert_eq!(api.get_project(&shop.project.id).unwrap(), shop.project);
+    assert_eq!(last_event(), before, "no process saw the file's settings, even for a moment");
+}

@@ -18,7 +18,7 @@ fn world_that_prefers_the_keyring() -> World {
 
 /// The bus starts no service by itself, so no prompt can appear: asking for one fails, as a dismissed one does.
 struct Desktop {
-    _keyring: Background,
+    keyring: Background,
     _bus: Background,
     _sockets: tempfile::TempDir,
 }
@@ -36,13 +36,16 @@ impl Desktop {
         world.set("XDG_RUNTIME_DIR", sockets.path());
         let bus = Background(program(world, "dbus-daemon").arg("--config-file").arg(config).spawn().unwrap());
         wait_for("the bus", || socket.exists().then_some(()));
+        Self { keyring: Self::start_keyring(world, password), _bus: bus, _sockets: sockets }
+    }
 
+    fn start_keyring(world: &World, password: Option<&str>) -> Background {
         let mut command = program(world, "gnome-keyring-daemon");
         command.args(["--foreground", "--components=secrets"]).args(password.map(|_| "--unlock"));
         let mut keyring = Background(command.stdin(Stdio::piped()).spawn().unwrap());
         keyring.0.stdin.take().unwrap().write_all(password.unwrap_or_default().as_bytes()).unwrap();
         wait_for("the keyring", || call(world, &["org.freedesktop.DBus.Peer.Ping"]).then_some(()));
-        Self { _keyring: keyring, _bus: bus, _sockets: sockets }
+        keyring
     }
 }
 
@@ -121,4 +124,23 @@ fn a_lost_key_is_mended_by_logging_in_again() {
 
     log_in(&world, &[tuleap.url()], ACCESS_KEY).unwrap();
     assert_eq!(world.json(&["login", "test"])["site_url"], tuleap.url());
+}
+
+#[test]
+fn a_keyring_that_starts_after_the_engine_is_found() {
+    let (mut world, tuleap) = (world_that_prefers_the_keyring(), FakeTuleap::start());
+    let mut desktop = Desktop::start(&mut world, Some("secret"));
+    log_in(&world, &[tuleap.url()], ACCESS_KEY).unwrap();
+    world.json(&["project", "add", world.repository("billing", &[("app.txt", "")]).path.to_str().unwrap()]);
+    world.json(&["tracker", "add", &tuleap.tracker_url()]);
+    desktop.keyring.0.kill().unwrap();
+    desktop.keyring.0.wait().unwrap();
+
+    let api = world.api();
+    let last_error = || api.find_tracker(&api.list_projects().unwrap()[0].id, None).unwrap().last_error;
+    let _engine = Background(world.command(&["run", "--watch"]).stderr(Stdio::null()).spawn().unwrap());
+    wait_for("a poll to fail", last_error);
+    desktop.keyring = Desktop::start_keyring(&world, Some("secret"));
+    api.context().store.write(|db| Ok(db.execute("UPDATE watched_trackers SET last_polled_at = NULL", ())?)).unwrap();
+    wait_for("a poll to work", || last_error().is_none().then_some(()));
 }

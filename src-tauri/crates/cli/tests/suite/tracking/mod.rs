@@ -3,6 +3,7 @@
 mod backlog;
 mod connecting;
 mod filters;
+mod hostile;
 mod keyring;
 mod login;
 mod polling;

@@ -56,7 +56,7 @@ fn a_300_kb_stack_trace_arrives_whole() {
 
 #[test]
 fn attachments_get_safe_names_and_bad_ones_are_skipped_with_a_note() {
-    let screenshot: Vec<u8> = (0..2_500_000u32).map(|at| (at % 251) as u8).collect();
+    let screenshot: Vec<u8> = b"\x89PNG".iter().copied().chain((0..2_500_000u32).map(|at| (at % 251) as u8)).collect();
     let files = vec![
         File::new("Capture d'écran.png", screenshot.clone()),
         File::new("../../$(x)\n.log", "trace"),

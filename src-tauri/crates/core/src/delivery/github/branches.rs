@@ -1,12 +1,33 @@
 //! Branches on the project's remote, once it is known to be the ticket's repository.
 
 use super::Forge;
+use crate::delivery::copied::{self, CopiedFiles};
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Hosted, Repository};
+use crate::git::{GITLINK, Hosted, Repository};
 use crate::github::address;
-use crate::web;
+use crate::model::ChangeKind;
+use crate::{web, worktrees};
 
 impl Forge {
+    /// Comes before the push of a fix. Refuses one that holds a copied file's content, then uploads its LFS files.
+    pub async fn prepare_push(&self, fork: &str, fix: &str) -> Result<()> {
+        let repository = Repository::of(&self.cx.host, &self.project).await?;
+        let copied = CopiedFiles::read(&self.cx.host, &self.project).await?;
+        let mut lfs_ids = Vec::new();
+        for file in worktrees::changes(&self.cx, &self.project, fork, fix).await? {
+            if file.kind == ChangeKind::Deleted || file.new_mode.as_deref() == Some(GITLINK) {
+                continue;
+            }
+            let mut content = repository.blob(&file.blob).await?;
+            if let Some(object) = repository.lfs_object(&content).await? {
+                content = copied::read_start(&object.file).unwrap_or_default();
+                lfs_ids.push(object.id);
+            }
+            copied.refuse_leak(&repository, fork, &file, &content).await?;
+        }
+        if lfs_ids.is_empty() { Ok(()) } else { self.hosted().await?.push_lfs_objects(&lfs_ids).await }
+    }
+
     /// Never forced: a branch that has gone another way is a `Conflict`.
     pub async fn push(&self, commit: &str, branch: &str) -> Result<()> {
         if self.is_trunk(self.repo().await?, branch) {
@@ -34,7 +55,7 @@ impl Forge {
         let (name, clone_url) = (&repo.details.full_name, &repo.details.clone_url);
         let origin = web::parse(clone_url, "GitHub", "").map_or_else(|_| self.site.clone(), |url| web::origin(&url));
         let repository = Repository::of(&self.cx.host, &self.project).await?;
-        let hosted = Hosted::new(repository, remote, &origin, repo.client.token());
+        let hosted = Hosted::new(repository, remote, &origin, repo.client.token(), repo.client.ca_file());
         let is_the_repository = |url: &str| {
             url == clone_url || [name, &self.repository].iter().any(|name| address::is_remote_of(url, &self.site, name))
         };

@@ -14,7 +14,11 @@ const LONGEST_FAILURE: usize = 2000;
 pub(super) async fn of(repo: &Repo, pull: &Pull, now: Timestamp) -> Result<Ci> {
     let found = on(repo, &pull.head.sha).await?;
     let may_yet_start = found == Ci::None && now.0 - pull.updated_at.0 < GRACE;
-    Ok(if may_yet_start && on(repo, &repo.details.default_branch).await? != Ci::None { Ci::Pending } else { found })
+    Ok(if may_yet_start && has_ci(repo).await? { Ci::Pending } else { found })
+}
+
+async fn has_ci(repo: &Repo) -> Result<bool> {
+    Ok(repo.has_workflow_runs().await? || on(repo, &repo.default_branch_tip().await?).await? != Ci::None)
 }
 
 async fn on(repo: &Repo, commit: &str) -> Result<Ci> {
@@ -35,6 +39,7 @@ async fn on(repo: &Repo, commit: &str) -> Result<Ci> {
     Ok(match failures.collect::<Vec<_>>().join("\n") {
         summary if !summary.is_empty() => Ci::Failed { summary },
         _ if results.contains(&Ci::Pending) => Ci::Pending,
+        _ if results.contains(&Ci::NeedsPerson) => Ci::NeedsPerson,
         _ if results.is_empty() => Ci::None,
         _ => Ci::Passed,
     })
@@ -43,6 +48,8 @@ async fn on(repo: &Repo, commit: &str) -> Result<Ci> {
 fn of_run(run: &Run) -> Ci {
     match (run.status.as_deref(), run.conclusion.as_deref()) {
         (Some("completed"), Some("success" | "neutral" | "skipped")) => Ci::Passed,
+        (Some("completed"), Some("cancelled" | "action_required" | "stale"))
+        | (Some("waiting" | "action_required"), _) => Ci::NeedsPerson,
         (Some("completed"), conclusion) => {
             let output = run.output.iter().flat_map(|output| [&output.title, &output.summary]);
             failed(

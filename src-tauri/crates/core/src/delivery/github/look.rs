@@ -4,8 +4,9 @@ use super::{Forge, ci};
 use crate::error::Result;
 use crate::github::wire::{self, Pull, Review, ReviewComment, User};
 use crate::github::{Marker, Repo};
-use crate::model::{Approval, Ci, Feedback, LineComment, PullState, PullStatus, ReviewVerdict, Timestamp};
+use crate::model::{Approval, Ci, Feedback, LineComment, PullState, PullStatus, ReviewVerdict, Timestamp, Trust};
 use crate::store::github::writes;
+use crate::store::{tickets, trackers};
 use std::collections::BTreeMap;
 
 const MERGEABLE_TRIES: u32 = 3;
@@ -21,7 +22,7 @@ impl Forge {
         let mut reviews = repo.reviews(number).await?;
         reviews.retain(|review| review.state != "PENDING");
         let mut feedback = self.reviewed(repo, number, &reviews, reporter.as_ref()).await?;
-        feedback.extend(commented(repo, number, reporter.as_ref()).await?);
+        feedback.extend(self.commented(repo, number, reporter.as_ref()).await?);
         feedback.sort_by_key(|feedback| feedback.at);
         let (approvers, blockers) = last_words(repo, &reviews).await?;
         let state = match (pull.is_open(), pull.is_merged()) {
@@ -57,12 +58,14 @@ impl Forge {
             let comments: Vec<_> = comments.map(line_comment).collect();
             let is_ours = marker.as_ref().map(|marker| self.cx.store.read(|db| writes::is_ours(db, &marker.id)));
             let is_empty = verdict.is_none() && body.is_empty() && comments.is_empty();
-            if is_ours.transpose()? == Some(true) || is_empty || !repo.is_heard(review.user.as_ref(), reporter).await? {
+            if is_ours.transpose()? == Some(true) || is_empty {
                 continue;
             }
+            let Some(trust) = self.trust_in(repo, review.user.as_ref(), reporter).await? else { continue };
             feedback.push(Feedback {
                 id: format!("review-{}", review.id),
                 author: wire::login(review.user.as_ref()).to_owned(),
+                trust,
                 verdict,
                 from_orchai: marker.is_some(),
                 commit: review.commit_id.clone(),
@@ -72,6 +75,45 @@ impl Forge {
             });
         }
         Ok(feedback)
+    }
+
+    /// What any Orchai says in a plain comment is news, never a request.
+    async fn commented(&self, repo: &Repo, number: u32, reporter: Option<&User>) -> Result<Vec<Feedback>> {
+        let mut feedback = Vec::new();
+        for comment in repo.comments(number).await? {
+            if let (None, body) = Marker::split(comment.body.as_deref())
+                && let Some(trust) = self.trust_in(repo, comment.user.as_ref(), reporter).await?
+            {
+                feedback.push(Feedback {
+                    id: format!("comment-{}", comment.id),
+                    author: wire::login(comment.user.as_ref()).to_owned(),
+                    trust,
+                    verdict: None,
+                    from_orchai: false,
+                    commit: None,
+                    body: body.to_owned(),
+                    comments: Vec::new(),
+                    at: comment.created_at,
+                });
+            }
+        }
+        Ok(feedback)
+    }
+
+    /// None for someone whose words no agent ever gets.
+    ///
+    /// Labelling or starting an issue vouches for its text, and not for what its reporter may write later.
+    async fn trust_in(&self, repo: &Repo, author: Option<&User>, reporter: Option<&User>) -> Result<Option<Trust>> {
+        if repo.can_write(author).await? {
+            return Ok(Some(Trust::Writer));
+        }
+        let Some(author) = author.filter(|author| reporter.is_some_and(|reporter| reporter.id == author.id)) else {
+            return Ok(None);
+        };
+        let options = self.cx.store.read(|db| trackers::options_for(db, &tickets::get(db, &self.ticket_id)?))?;
+        let is_open_to_strangers = !repo.details.private && options.trusted_reporters.is_empty();
+        let is_trusted = !is_open_to_strangers && options.trusts(Some(&author.into()));
+        Ok(Some(if is_trusted { Trust::TrustedReporter } else { Trust::UntrustedReporter }))
     }
 }
 
@@ -84,28 +126,6 @@ pub(super) async fn settled(repo: &Repo, number: u32) -> Result<(Pull, Timestamp
         }
     }
     Ok(repo.pull(number).await?)
-}
-
-/// What any Orchai says in a plain comment is news, never a request.
-async fn commented(repo: &Repo, number: u32, reporter: Option<&User>) -> Result<Vec<Feedback>> {
-    let mut feedback = Vec::new();
-    for comment in repo.comments(number).await? {
-        if let (None, body) = Marker::split(comment.body.as_deref())
-            && repo.is_heard(comment.user.as_ref(), reporter).await?
-        {
-            feedback.push(Feedback {
-                id: format!("comment-{}", comment.id),
-                author: wire::login(comment.user.as_ref()).to_owned(),
-                verdict: None,
-                from_orchai: false,
-                commit: None,
-                body: body.to_owned(),
-                comments: Vec::new(),
-                at: comment.created_at,
-            });
-        }
-    }
-    Ok(feedback)
 }
 
 /// Those who approve and those who block. A comment changes nobody's stand, and an agent is not a person.

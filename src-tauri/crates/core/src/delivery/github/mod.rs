@@ -19,7 +19,7 @@ use super::Scrubber;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::{Repo, login};
-use crate::model::{GithubRole, Preflight, Project, Ticket, TicketSource};
+use crate::model::{GithubRole, Preflight, Project, Ticket, TicketId, TicketSource};
 use std::path::PathBuf;
 use tokio::sync::OnceCell;
 
@@ -27,6 +27,7 @@ use tokio::sync::OnceCell;
 pub struct Forge {
     cx: Context,
     project: Project,
+    ticket_id: TicketId,
     site: String,
     repository: String,
     repository_id: i64,
@@ -44,6 +45,7 @@ impl Forge {
         Some(Self {
             cx: cx.clone(),
             project: project.clone(),
+            ticket_id: ticket.id.clone(),
             site: site_url.clone(),
             repository: repository.clone(),
             repository_id: *repository_id,

@@ -44,7 +44,7 @@ impl Repo {
     /// Of an issue or a pull request, oldest first.
     pub async fn comments(&self, number: u32) -> Answered<Vec<Comment>> {
         let path = self.path(format!("issues/{number}/comments"));
-        self.client.list(&format!("read the comments of #{number}"), &path).await
+        self.client.list_comments(&format!("read the comments of #{number}"), &path).await
     }
 
     pub async fn create_comment(&self, number: u32, body: &str) -> Answered<Identified> {

@@ -1,11 +1,12 @@
 //! One repository's routes.
 
+mod checks;
 mod issues;
 mod pulls;
 
 use super::client::Client;
 use super::failure::Answered;
-use super::wire::{Access, Named, Repository, Run, Status, User, Wrapped};
+use super::wire::{Access, Named, Repository, User};
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -80,24 +81,6 @@ impl Repo {
     pub async fn issue_types(&self) -> Answered<Vec<Named>> {
         let path = format!("/orgs/{}/issue-types", self.owner());
         Ok(self.client.get_if_allowed("list the types of issues", &path).await?.unwrap_or_default())
-    }
-
-    /// None if they can't be read. A fine-grained token may not read check runs, but may read the runs of Actions.
-    pub async fn runs(&self, commit: &str) -> Answered<Option<Vec<Run>>> {
-        let commit = encoded(commit);
-        for route in [format!("commits/{commit}/check-runs"), format!("actions/runs?head_sha={commit}")] {
-            let path = self.path(route);
-            let read = self.client.list_of::<Wrapped<Run>, Run>("read the checks", &path);
-            if let Some(runs) = self.client.unless_denied(&path, read).await? {
-                return Ok(Some(runs));
-            }
-        }
-        Ok(None)
-    }
-
-    pub async fn statuses(&self, commit: &str) -> Answered<Vec<Status>> {
-        let path = self.path(format!("commits/{}/status", encoded(commit)));
-        self.client.list_of::<Wrapped<Status>, Status>("read the commit statuses", &path).await
     }
 
     async fn list_if_allowed<T: super::client::Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {

@@ -58,11 +58,11 @@ impl Repo {
 
     /// Oldest first.
     pub async fn reviews(&self, number: u32) -> Answered<Vec<Review>> {
-        self.client.list("read the reviews", &self.path(format!("pulls/{number}/reviews"))).await
+        self.client.list_comments("read the reviews", &self.path(format!("pulls/{number}/reviews"))).await
     }
 
     pub async fn review_comments(&self, number: u32) -> Answered<Vec<ReviewComment>> {
-        self.client.list("read the reviews", &self.path(format!("pulls/{number}/comments"))).await
+        self.client.list_comments("read the reviews", &self.path(format!("pulls/{number}/comments"))).await
     }
 
     /// Each of `comments` names a line of the diff.

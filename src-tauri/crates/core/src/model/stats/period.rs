@@ -1,7 +1,7 @@
 //! The span of time that statistics cover.
 
 use crate::error::{Error, Result};
-use crate::model::Timestamp;
+use crate::model::{Timestamp, parse_time_ago};
 use chrono::{Days, NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -36,8 +36,7 @@ fn moment(typed: &str, days_later: u64, now: Timestamp) -> Result<Timestamp> {
         let day = typed.replace('/', "-").parse::<NaiveDate>().ok()?.checked_add_days(Days::new(days_later))?;
         Timestamp::start_of_local_day(day)
     };
-    let ago =
-        || now.0.checked_sub_signed(TimeDelta::from_std(humantime::parse_duration(&typed.to_lowercase()).ok()?).ok()?);
+    let ago = || now.0.checked_sub_signed(TimeDelta::from_std(parse_time_ago(typed)?).ok()?);
     day().or_else(|| ago().map(Timestamp)).ok_or_else(|| {
         Error::invalid(
             format!("{typed:?} is not a day or a duration."),

@@ -3,6 +3,7 @@
 use crate::model::{TicketComment, TicketContent};
 use serde::Serialize;
 use specta::Type;
+use std::collections::HashSet;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -46,10 +47,10 @@ impl TicketContent {
                 changes.push(TicketChange::Field { label: label.clone(), before, after });
             }
         }
-        let is_new =
-            |new: &&TicketComment| !basis.comments.iter().any(|old| (old.at, &old.body) == (new.at, &new.body));
+        let known: HashSet<_> = basis.comments.iter().map(|old| (old.at.map(|at| at.0), &old.body)).collect();
+        let is_new = |new: &&TicketComment| !known.contains(&(new.at.map(|at| at.0), &new.body));
         changes.extend(self.comments.iter().filter(is_new).map(|new| TicketChange::Comment { comment: new.clone() }));
-        let attached = self.attachments.iter().filter(|new| basis.attachments.iter().all(|old| old.id != new.id));
+        let attached = self.attachments.iter().filter(|new| !basis.has_attachment(&new.id));
         changes.extend(attached.map(|new| TicketChange::Attachment { name: new.name.clone() }));
         changes
     }
@@ -61,6 +62,21 @@ impl TicketContent {
             TicketChange::Description { .. } | TicketChange::Attachment { .. } => true,
             TicketChange::Title { .. } | TicketChange::Field { .. } => false,
         })
+    }
+
+    /// Gives the fields with these labels the values that they have in `earlier`.
+    pub fn keep_fields_of(&mut self, earlier: &Self, labels: &[String]) {
+        self.fields.retain(|field| !labels.contains(&field.label));
+        for (place, field) in earlier.fields.iter().enumerate().filter(|(_, field)| labels.contains(&field.label)) {
+            self.fields.insert(place.min(self.fields.len()), field.clone());
+        }
+    }
+
+    /// On GitHub an attachment is a link in a text, and its id is that link.
+    fn has_attachment(&self, id: &str) -> bool {
+        let mut texts = self.comments.iter().map(|comment| &comment.body).chain([&self.description]);
+        self.attachments.iter().any(|known| known.id == id)
+            || (id.contains("://") && texts.any(|text| text.contains(id)))
     }
 
     fn field(&self, label: &str) -> &str {

@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::model::{
-    Claim, Dealings, Departure, NoteKind, Outcome, Progress, Question, Route, Thread, Ticket, TicketContent, TicketId,
-    TicketStatus, Timestamp,
+    Claim, Dealings, Departure, NoteKind, Outcome, Progress, Question, Route, Thread, Ticket, TicketId, TicketStatus,
+    Timestamp,
 };
 use crate::notifier;
 use crate::poller::remote::Reading;
@@ -26,7 +26,7 @@ pub struct Terms {
 pub fn record(db: &Db, id: &TicketId, reading: Option<&Reading>, terms: &Terms) -> Result<()> {
     let departure = reading.map_or(Some(Departure::Deleted), |reading| reading.departure);
     if let Some(reading) = reading {
-        record_content(db, id, reading.content.clone(), terms.with_files)?;
+        record_content(db, id, reading, terms.with_files)?;
     }
     let before = tracking::update(db, id, |tracking, _| std::mem::replace(&mut tracking.departure, departure))?;
     match departure {
@@ -39,21 +39,33 @@ pub fn record(db: &Db, id: &TicketId, reading: Option<&Reading>, terms: &Terms) 
     record_notes(db, id, &reading.thread, terms.own_copy.as_deref())
 }
 
-fn record_content(db: &Db, id: &TicketId, mut content: TicketContent, with_files: bool) -> Result<()> {
-    let before = tickets::content(db, id)?;
+fn record_content(db: &Db, id: &TicketId, reading: &Reading, with_files: bool) -> Result<()> {
+    let (before, mut content) = (tickets::content(db, id)?, reading.content.clone());
+    tracking::update(db, id, |_, dealings| dealings.had_private_comment |= reading.may_have_private_comment)?;
     if !with_files {
         content.attachments.clone_from(&before.attachments);
+    }
+    let is_relied_on = is_relied_on(db, id)?;
+    if is_relied_on {
+        content.keep_fields_of(&before, &reading.computed_fields);
     }
     if content == before {
         return Ok(());
     }
-    let progress = attempts::current(db, id)?.progress;
-    let is_relied_on = progress.analyzed || progress.vetted || tickets::get(db, id)?.status.is_running();
     let basis = tracking::basis(db, id)?.or(is_relied_on.then_some(before));
     tracking::set_basis(db, id, basis.filter(|basis| !content.changes_since(basis).is_empty()).as_ref())?;
-    let has_private_comment = content.comments.iter().any(|comment| comment.private);
-    tracking::update(db, id, |_, dealings| dealings.had_private_comment |= has_private_comment)?;
     tickets::set_content(db, id, &content)
+}
+
+/// Whether an agent or the user has read the stored text. What the user vetted still holds when a new attempt begins.
+fn is_relied_on(db: &Db, id: &TicketId) -> Result<bool> {
+    let attempts = if tracking::dealings(db, id)?.untrusted {
+        attempts::of_ticket(db, id)?
+    } else {
+        vec![attempts::current(db, id)?]
+    };
+    let was_read = attempts.iter().any(|attempt| attempt.progress.analyzed || attempt.progress.vetted);
+    Ok(was_read || tickets::get(db, id)?.status.is_running())
 }
 
 fn leave(db: &Db, ticket: &Ticket, departure: Departure, before_step: bool) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{Failure, StepRun, plan, review};
 use crate::delivery::summary;
 use crate::error::{Error, Result};
-use crate::model::{Role, Stage, Verdict};
+use crate::model::{Role, Stage, Verdict, one_line};
 use crate::orchestrator::tree;
 use crate::store::tickets;
 use crate::workflow;
@@ -33,14 +33,20 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
                 architecture.corrections += 1;
             });
         }
-        let left: String = integration.subtasks.iter().map(|subtask| format!("\n- {}", subtask.title)).collect();
+        let unmet: Vec<_> = integration.subtasks.iter().map(|subtask| one_line(&subtask.title)).collect();
+        let left: String = unmet.iter().map(|title| format!("\n- {title}")).collect();
         let report = if left.is_empty() {
             answer.report
         } else {
-            format!("{}\n\nAfter {ROUNDS} rounds of corrections, the integrator still asks for:\n{left}", answer.report)
+            format!(
+                "**Warning:** after {ROUNDS} rounds of corrections, the integrator still asks for:\n{left}\n\n{}",
+                answer.report
+            )
         };
         let (plan_report, _) = tickets::reports(db, id)?;
         tickets::set_reports(db, id, plan_report.as_deref(), Some(&summary::of_tree(&tree(db, id)?, &report)))?;
-        run.update_architecture(db, |architecture| architecture.stage = Stage::Finished)
+        run.update_architecture(db, |architecture| {
+            (architecture.stage, architecture.unmet_requests) = (Stage::Finished, unmet)
+        })
     })
 }

@@ -23,6 +23,7 @@ pub use set_up::open_worktree;
 use super::commands::Runner;
 use super::log::StepLog;
 use super::situation::Situation;
+use super::slow_service;
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
@@ -96,6 +97,7 @@ pub async fn run(
 impl StepRun<'_> {
     /// For waits on the network, which are safe to abandon.
     async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let work = slow_service::watch(slow_service::SLOW_STEP, work);
         self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::cancelled()))
     }
 

@@ -1,8 +1,9 @@
 //! Puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
 
+use super::sync::sync;
 use super::{Failure, StepRun};
 use crate::delivery::{Target, defuse, summary};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Evidence, Head, Pull, ReviewAuthor};
 use crate::orchestrator::watcher;
 use crate::store::{subtasks, tickets};
@@ -14,8 +15,12 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let evidence =
         situation.attempt.evidence.as_ref().filter(|evidence| Some(evidence.commit.as_str()) == situation.fix());
     let is_ours = situation.route.pull.as_ref().is_none_or(|pull| !pull.foreign);
+    let evidence = evidence.filter(|_| is_ours);
+    if evidence.is_some() && leave_unpublished_commits_behind(run, &target).await? {
+        return run.conclude(|_| Ok(()));
+    }
     run.unless_cancelled(async {
-        if let Some(evidence) = evidence.filter(|_| is_ours) {
+        if let Some(evidence) = evidence {
             push(run, &target, evidence).await?;
         }
         post_reviews(run, &target).await?;
@@ -23,6 +28,28 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     })
     .await?;
     run.conclude(|_| Ok(()))
+}
+
+/// A fix may have started from a local branch, on top of commits that the user has not pushed. It is then moved onto
+/// the remote's branch, to be checked again. Returns whether it was moved.
+async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) -> Result<bool> {
+    let (situation, branch) = (run.situation, run.situation.target_branch());
+    let fork = &situation.with_fix()?.0.fork_commit;
+    if situation.route.pull.is_some() && situation.route.heads.iter().any(|head| head.fork == *fork) {
+        return Ok(false);
+    }
+    let tip = run.unless_cancelled(target.tip(branch)).await?;
+    if target.repository.is_ancestor(fork, &tip).await? {
+        return Ok(false);
+    }
+    run.log.note(format!("The fix started from commits that {branch} on GitHub doesn't have. They are not pushed."));
+    if sync(run, target, &tip).await? {
+        return Ok(true);
+    }
+    Err(Error::wrong_state(
+        format!("{branch} on GitHub needs none of the fix, which only changes commits that you have not pushed."),
+        "Push those commits and retry the ticket, or apply the fix to your own branch.",
+    ))
 }
 
 async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result<()> {
@@ -69,6 +96,8 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
         return Ok(last.clone());
     }
     let fork = worktree.fork_commit.as_str();
+    // Before the head is recorded, since every later head would have it in its history.
+    target.forge()?.prepare_push(fork, fix).await?;
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
     let parents: Vec<_> = last.map(|last| last.commit.as_str()).into_iter().chain(new_fork).collect();
     let message = worktrees::commit_message(run.cx, &worktree.id)?;

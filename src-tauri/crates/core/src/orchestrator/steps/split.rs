@@ -37,7 +37,7 @@ fn create_rows(run: &StepRun<'_>, db: &Db) -> Result<()> {
             titles.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, title)| title.as_str()).collect();
         let content = TicketContent {
             title: titles[index].clone(),
-            description: summary::of_subtask(&planned.body, &format!("\"{}\"", parent.title), goal, &others),
+            description: summary::of_subtask(&planned.body, &format!("\"{}\"", whole.title), goal, &others),
             priority: whole.priority.clone(),
             // Agents get these, and a sub-issue doesn't.
             fields: vec![TicketField {

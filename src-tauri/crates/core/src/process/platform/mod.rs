@@ -2,6 +2,7 @@
 
 mod desktop;
 mod files;
+mod keyring;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -9,6 +10,7 @@ mod windows;
 
 pub use desktop::*;
 pub use files::*;
+pub use keyring::connect_to_keyring;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

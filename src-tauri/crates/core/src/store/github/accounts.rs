@@ -1,12 +1,20 @@
-//! The `github_credentials` table: one account per site and role.
+//! The `github_credentials` table: one account per site and role. An account's CA file is a row of `settings`.
 
 use crate::error::Result;
 use crate::model::{GithubAccount, GithubRole, Timestamp};
 use crate::store::column::text_columns;
-use crate::store::{Db, all, events, execute, first};
+use crate::store::{Db, all, events, execute, first, settings};
 use rusqlite::Row;
+use std::path::Path;
 
 text_columns!(GithubRole);
+
+const SELECT: &str = "SELECT *, (SELECT value_json ->> '$' FROM settings
+    WHERE key = 'github_ca_file ' || site_url || ' ' || role) AS ca_file FROM github_credentials";
+
+fn set_ca_file(db: &Db, account: &GithubAccount, ca_file: Option<&Path>) -> Result<()> {
+    settings::set(db, &format!("github_ca_file {} {}", account.site_url, account.role), &ca_file)
+}
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Stored {
@@ -23,6 +31,7 @@ fn read(row: &Row) -> rusqlite::Result<Stored> {
         role: row.get("role")?,
         login: row.get("login")?,
         from_gh: sealed.is_none(),
+        ca_file: row.get::<_, Option<String>>("ca_file")?.map(Into::into),
         rejected_at: row.get("rejected_at")?,
         updated_at: row.get("updated_at")?,
     };
@@ -30,14 +39,13 @@ fn read(row: &Row) -> rusqlite::Result<Stored> {
 }
 
 pub fn list(db: &Db) -> Result<Vec<GithubAccount>> {
-    all(db, "SELECT * FROM github_credentials ORDER BY site_url, role", (), |row| Ok(read(row)?.account))
+    all(db, &format!("{SELECT} ORDER BY site_url, role"), (), |row| Ok(read(row)?.account))
 }
 
 /// `origin` is that of the site or of its API.
 pub fn find(db: &Db, origin: &str, role: GithubRole) -> Result<Option<Stored>> {
-    let sql = "SELECT * FROM github_credentials
-               WHERE role = ?2 AND (site_url = ?1 OR instr(api_url || '/', ?1 || '/') = 1)";
-    first(db, sql, (origin, role), read)
+    let sql = format!("{SELECT} WHERE role = ?2 AND (site_url = ?1 OR instr(api_url || '/', ?1 || '/') = 1)");
+    first(db, &sql, (origin, role), read)
 }
 
 pub fn save(db: &Db, stored: &Stored) -> Result<()> {
@@ -49,6 +57,7 @@ pub fn save(db: &Db, stored: &Stored) -> Result<()> {
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (site_url, role, api_url, login, stored.user_id, &stored.sealed, rejected_at, updated_at),
     )?;
+    set_ca_file(db, &stored.account, stored.account.ca_file.as_deref())?;
     events::logins_changed(db)
 }
 
@@ -63,6 +72,7 @@ pub fn mark_rejected(db: &Db, sealed: &str) -> Result<()> {
 pub fn remove(db: &Db, stored: &Stored) -> Result<()> {
     let GithubAccount { site_url, role, .. } = &stored.account;
     execute(db, "DELETE FROM github_credentials WHERE site_url = ? AND role = ?", (site_url, role))?;
+    set_ca_file(db, &stored.account, None)?;
     execute(db, "DELETE FROM github_answers WHERE user_id = ?", [stored.user_id])?;
     events::logins_changed(db)
 }

@@ -35,3 +35,14 @@ pub fn finish(db: &Db, key: &str, result: &impl Serialize) -> Result<()> {
 pub fn is_ours(db: &Db, marker: &str) -> Result<bool> {
     Ok(first(db, "SELECT 1 FROM github_writes WHERE marker = ?", [marker], |_| Ok(()))?.is_some())
 }
+
+/// Forgets old writes, except those about a ticket that may still be worked on: sending one of those again would make a
+/// duplicate. A key names a subtask by its id, and an issue or a pull request by its number.
+pub fn prune(db: &Db, before: Timestamp) -> Result<()> {
+    let sql = "WITH unfinished AS MATERIALIZED (
+                 SELECT id, artifact_id, route_json ->> '$.pull.number' AS pull FROM processed_tickets
+                 WHERE route_json IS NOT NULL AND coalesce(outcome, '') NOT IN ('applied', 'merged', 'discarded'))
+               DELETE FROM github_writes WHERE created_at < ? AND NOT EXISTS (SELECT 1 FROM unfinished
+                 WHERE instr(key, id) OR instr(key || ':', ':' || artifact_id || ':') OR instr(key, ':' || pull || ':'))";
+    execute(db, sql, [before]).map(drop)
+}

@@ -1,10 +1,18 @@
 //! What the clients of remote services share: which addresses a secret may be sent to, and how.
 
+mod json;
+mod limits;
+mod tls;
+
+pub use json::parse_json;
+pub use limits::{ListBudget, read_answer, read_up_to};
+
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
 use chrono::DateTime;
 use reqwest::header::{DATE, HeaderMap};
 use reqwest::{ClientBuilder, redirect};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use url::{Host, Url};
 
@@ -47,8 +55,13 @@ pub fn is_loopback(url: &Url) -> bool {
     })
 }
 
-/// A client that follows no redirect, which could carry a secret to wherever it points.
-pub fn client(site: &str, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<reqwest::Client> {
+/// A client that follows no redirect, which could carry a secret to wherever it points. It trusts the
+/// certificates in `ca_file` as well as the system's.
+pub fn client(
+    site: &str,
+    ca_file: Option<&Path>,
+    adjust: impl FnOnce(ClientBuilder) -> ClientBuilder,
+) -> Result<reqwest::Client> {
     let mut builder = reqwest::Client::builder()
         .user_agent(concat!("Orchai/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none())
@@ -61,6 +74,9 @@ pub fn client(site: &str, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -
     if site.starts_with("http:") {
         builder = builder.tls_certs_only([]);
     }
+    if let Some(ca_file) = ca_file {
+        builder = builder.tls_backend_preconfigured(tls::trusting(ca_file)?);
+    }
     adjust(builder).build().map_err(|cause| {
         Error::new(
             ErrorCode::UntrustedCertificate,
@@ -68,6 +84,33 @@ pub fn client(site: &str, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -
             "Install them (the ca-certificates package).",
         )
     })
+}
+
+/// A typed path to a PEM file, made absolute so that it can be stored. An empty path is none.
+pub fn ca_file(typed: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    let absolute = typed.filter(|path| !path.as_os_str().is_empty()).map(std::path::absolute).transpose();
+    absolute.map_err(|cause| Error::io("locate the PEM file", &cause))
+}
+
+/// Like [`unreachable`], for a service whose login takes a CA file.
+pub fn unreachable_or_untrusted(site: &str, cause: reqwest::Error) -> Error {
+    if !tls::is_about_a_certificate(&cause) {
+        return unreachable(site, cause);
+    }
+    Error::new(
+        ErrorCode::UntrustedCertificate,
+        format!("The certificate of {site} is not trusted: {}.", root_cause(&cause)),
+        "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
+    )
+}
+
+/// For a "not found" or a "forbidden" that is not in the service's own format. It says nothing about the ticket.
+pub fn answered_by_proxy(site: &str, status: u16) -> Error {
+    Error::new(
+        ErrorCode::Unreachable,
+        format!("{site} answered with status {status}, on a page that is not from its API."),
+        "A proxy may be answering in its place. Check the address, and try again later.",
+    )
 }
 
 /// Leaves out the request's address, which may hold a secret.

@@ -1,0 +1,31 @@
+//! Files in Git LFS. A commit holds only a pointer to each, and the content travels apart.
+
+use super::Repository;
+use crate::error::Result;
+use std::path::PathBuf;
+
+/// The content that a pointer stands for.
+pub struct LfsObject {
+    pub id: String,
+    pub file: PathBuf,
+}
+
+impl Repository {
+    /// None unless `blob` is a pointer whose content is on this machine. Any other content came from a remote.
+    pub async fn lfs_object(&self, blob: &[u8]) -> Result<Option<LfsObject>> {
+        let Some(id) = pointed_id(blob) else { return Ok(None) };
+        // Without git-lfs, nothing can have been put in LFS here.
+        let settings = self.git.call(["lfs", "env"]).optional().await?.unwrap_or_default();
+        let Some(store) = settings.lines().find_map(|line| line.strip_prefix("LocalMediaDir=")) else {
+            return Ok(None);
+        };
+        let file = self.path.join(store).join(&id[..2]).join(&id[2..4]).join(id);
+        Ok(file.is_file().then(|| LfsObject { id: id.to_owned(), file }))
+    }
+}
+
+fn pointed_id(blob: &[u8]) -> Option<&str> {
+    let pointer = str::from_utf8(blob.strip_prefix(b"version https://git-lfs.github.com/spec/v1\n")?).ok()?;
+    let id = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+    (id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
+}

@@ -1,0 +1,60 @@
+//! Ticket numbers and durations, as people type or paste them.
+
+use crate::error::{Error, Result};
+use regex::Regex;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+/// The number in `1234`, `#1234`, `art #1234` or `bug 1234`. Any other text is returned trimmed.
+pub fn ticket_number(typed: &str) -> &str {
+    static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:[\w-]*\s*#+\s*|\p{L}[\w-]*\s+)([Tt]?\d[\d.]*?)\.?$").expect("a valid pattern")
+    });
+    let typed = typed.trim();
+    let number = REFERENCE.captures(typed).and_then(|found| found.get(1));
+    number.map_or_else(|| typed.trim_start_matches('#').trim(), |number| number.as_str())
+}
+
+/// Reads `90s`, `10 min` or `1H 30M`, in any case.
+pub fn parse_duration(typed: &str) -> Option<Duration> {
+    humantime::parse_duration(&typed.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()).ok()
+}
+
+/// Reads how long ago something was. Nobody counts tickets by the minute, so here `M` and `mo` are months.
+pub fn parse_time_ago(typed: &str) -> Option<Duration> {
+    static MONTHS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(\d\s*)(?:M|(?i:mos?))(\d|\b)").expect("a valid pattern"));
+    parse_duration(&MONTHS.replace_all(typed.trim().trim_end_matches("ago"), "${1}months${2}"))
+}
+
+/// Reads a number of minutes, with or without a unit.
+pub fn parse_minutes(typed: &str) -> Result<u32> {
+    let with_unit = || {
+        let seconds = parse_duration(typed)?.as_secs();
+        (seconds % 60 == 0).then(|| u32::try_from(seconds / 60).unwrap_or(u32::MAX))
+    };
+    typed.trim().parse().ok().or_else(with_unit).ok_or_else(|| {
+        Error::invalid(format!("{typed:?} is not a whole number of minutes."), "Write one such as 10, 10 min or 2h.")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ticket_is_named_as_trackers_and_commits_write_it() {
+        for typed in ["1234", " # 1234 ", "art #1234", "ano\u{a0}#1234.", "user_story#1234", "Ticket 1234"] {
+            assert_eq!(ticket_number(typed), "1234", "{typed}");
+        }
+        assert_eq!(["#T1.2", "acme/shop#12", "12 34"].map(ticket_number), ["T1.2", "acme/shop#12", "12 34"]);
+    }
+
+    #[test]
+    fn durations_are_read_with_any_spacing_and_case() {
+        assert_eq!(["10", "10 min", " 10M ", "10\u{a0}Minutes", "600s"].map(|it| parse_minutes(it).unwrap()), [10; 5]);
+        assert!(["90s", "soon", "", "-1"].into_iter().all(|typed| parse_minutes(typed).is_err()));
+        let days = |typed| parse_time_ago(typed).unwrap().as_secs() / 86_400;
+        assert_eq!(["1M", "1 mo", "1 Month ago", "30D", "1M2d", "1m", "5 MIN"].map(days), [30, 30, 30, 30, 32, 0, 0]);
+    }
+}
