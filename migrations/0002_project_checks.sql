@@ -3,3 +3,6 @@ CREATE TABLE project_checks (
   project_id TEXT PRIMARY KEY NOT NULL REFERENCES projects(id) ON DELETE CASCADE,
   history_json TEXT NOT NULL
 ) STRICT;
+
+-- A PEM file of certificates to trust besides the system's.
+ALTER TABLE github_credentials ADD COLUMN ca_file TEXT;

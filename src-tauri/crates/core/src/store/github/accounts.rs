@@ -1,20 +1,12 @@
-//! The `github_credentials` table: one account per site and role. An account's CA file is a row of `settings`.
+//! The `github_credentials` table: one account per site and role.
 
 use crate::error::Result;
 use crate::model::{GithubAccount, GithubRole, Timestamp};
 use crate::store::column::text_columns;
-use crate::store::{Db, all, events, execute, first, settings};
+use crate::store::{Db, all, events, execute, first};
 use rusqlite::Row;
-use std::path::Path;
 
 text_columns!(GithubRole);
-
-const SELECT: &str = "SELECT *, (SELECT value_json ->> '$' FROM settings
-    WHERE key = 'github_ca_file ' || site_url || ' ' || role) AS ca_file FROM github_credentials";
-
-fn set_ca_file(db: &Db, account: &GithubAccount, ca_file: Option<&Path>) -> Result<()> {
-    settings::set(db, &format!("github_ca_file {} {}", account.site_url, account.role), &ca_file)
-}
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Stored {
@@ -39,25 +31,26 @@ fn read(row: &Row) -> rusqlite::Result<Stored> {
 }
 
 pub fn list(db: &Db) -> Result<Vec<GithubAccount>> {
-    all(db, &format!("{SELECT} ORDER BY site_url, role"), (), |row| Ok(read(row)?.account))
+    all(db, "SELECT * FROM github_credentials ORDER BY site_url, role", (), |row| Ok(read(row)?.account))
 }
 
 /// `origin` is that of the site or of its API.
 pub fn find(db: &Db, origin: &str, role: GithubRole) -> Result<Option<Stored>> {
-    let sql = format!("{SELECT} WHERE role = ?2 AND (site_url = ?1 OR instr(api_url || '/', ?1 || '/') = 1)");
-    first(db, &sql, (origin, role), read)
+    let sql = "SELECT * FROM github_credentials
+               WHERE role = ?2 AND (site_url = ?1 OR instr(api_url || '/', ?1 || '/') = 1)";
+    first(db, sql, (origin, role), read)
 }
 
 pub fn save(db: &Db, stored: &Stored) -> Result<()> {
     let GithubAccount { site_url, api_url, role, login, rejected_at, updated_at, .. } = &stored.account;
+    let ca_file = stored.account.ca_file.as_ref().map(|path| path.to_string_lossy().into_owned());
     execute(
         db,
         "INSERT OR REPLACE INTO github_credentials
-           (site_url, role, api_url, login, user_id, token_encrypted, rejected_at, updated_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (site_url, role, api_url, login, stored.user_id, &stored.sealed, rejected_at, updated_at),
+           (site_url, role, api_url, login, user_id, token_encrypted, rejected_at, updated_at, ca_file)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (site_url, role, api_url, login, stored.user_id, &stored.sealed, rejected_at, updated_at, ca_file),
     )?;
-    set_ca_file(db, &stored.account, stored.account.ca_file.as_deref())?;
     events::logins_changed(db)
 }
 
@@ -72,7 +65,6 @@ pub fn mark_rejected(db: &Db, sealed: &str) -> Result<()> {
 pub fn remove(db: &Db, stored: &Stored) -> Result<()> {
     let GithubAccount { site_url, role, .. } = &stored.account;
     execute(db, "DELETE FROM github_credentials WHERE site_url = ? AND role = ?", (site_url, role))?;
-    set_ca_file(db, &stored.account, None)?;
     execute(db, "DELETE FROM github_answers WHERE user_id = ?", [stored.user_id])?;
     events::logins_changed(db)
 }
