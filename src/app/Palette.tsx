@@ -14,6 +14,7 @@ import { Keys } from "@/ui/Keys";
 import { ErrorNotice } from "@/ui/Notice";
 import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
+import { shownTitle } from "@/ui/visible";
 
 const MOST_TICKETS = 12;
 const item = "flex h-8 cursor-default items-center gap-2 rounded px-2 aria-selected:bg-hover";
@@ -114,7 +115,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
                       className={item}
                     >
                       <span className="text-muted tabular-nums">{reference(ticket)}</span>
-                      <span className="flex-1 truncate">{ticket.title}</span>
+                      <span className="flex-1 truncate">{shownTitle(ticket.title)}</span>
                       <span className="flex text-muted text-xs">
                         <TicketState ticket={ticket} />
                       </span>

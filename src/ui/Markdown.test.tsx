@@ -41,3 +41,8 @@ test("a very long text shows whole", async () => {
   const { container } = await show(<Markdown text={text} />);
   expect(container.textContent).toBe(text);
 });
+
+test("characters that reorder text show as escapes", async () => {
+  const { container } = await show(<Markdown text={"a\u202eb `c\u009bd`\r\n"} />);
+  expect(container.textContent).toBe("a\\u{202e}b c\\u{9b}d");
+});

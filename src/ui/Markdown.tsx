@@ -6,6 +6,7 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { ExternalLink } from "./ExternalLink";
 import { focusableIfScrolls } from "./focus";
+import { visible } from "./visible";
 
 /** Past this length, parsing would hold up the window. Such a text is a pasted log anyway. */
 const LONGEST_PARSED = 60_000;
@@ -28,14 +29,14 @@ export const Markdown = memo(({ text }: { text: string }) => {
         ref={focusableIfScrolls}
         className="max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-3 text-xs wrap-anywhere"
       >
-        {unfenced}
+        {visible(unfenced)}
       </pre>
     );
   }
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
-        {text}
+        {visible(text)}
       </ReactMarkdown>
     </div>
   );

@@ -20,6 +20,7 @@ import { ClosesPopover, Popover } from "@/ui/Popover";
 import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
 import { type Tone, toneText } from "@/ui/tone";
+import { shownTitle } from "@/ui/visible";
 
 const MOST_SHOWN = 8;
 
@@ -103,7 +104,7 @@ export function QueueMenu() {
                 className="flex h-8 items-center gap-2 rounded px-2 hover:bg-hover"
               >
                 <span className="text-faint tabular-nums">{reference(ticket)}</span>
-                <span className="flex-1 truncate">{ticket.title}</span>
+                <span className="flex-1 truncate">{shownTitle(ticket.title)}</span>
                 <span className="flex text-muted text-xs">
                   <TicketState ticket={ticket} waitsFor={waitOf(ticket, queue)} />
                 </span>

@@ -13,6 +13,7 @@ import { Dialog } from "@/ui/Dialog";
 import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { Time } from "@/ui/Time";
+import { visible } from "@/ui/visible";
 
 /** The ticket and the agents' reports, side by side. `short` leaves room for a fix below. */
 export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: boolean }) {
@@ -25,7 +26,7 @@ export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: bool
   return (
     <div className="grid auto-cols-fr grid-flow-col divide-x overflow-clip rounded-lg border">
       <Report icon={Ticket} title={t("report.ticket")} short={short}>
-        <Content ticketId={ticket.id} content={content} />
+        <Content ticketId={ticket.id} content={content} asSource={ticket.question === "untrusted_reporter"} />
       </Report>
       {analyst_report && (
         <Report icon={FileSearch} title={t(`report.${analyst}`)} short={short}>
@@ -75,18 +76,24 @@ function Report({ icon: Icon, title, short, children }: ReportProps) {
   );
 }
 
-function Content({ ticketId, content }: { ticketId: string; content: TicketContent }) {
+/** Rendered Markdown hides some of its text, such as link definitions. Whoever vets a ticket must see all of it. */
+function Source({ text }: { text: string }) {
+  return <p className="whitespace-pre-wrap wrap-anywhere">{visible(text)}</p>;
+}
+
+function Content({ ticketId, content, asSource }: { ticketId: string; content: TicketContent; asSource: boolean }) {
   const { t } = useTranslation();
+  const Text = asSource ? Source : Markdown;
   const fields = [
     // As Markdown, a reporter's name could hide part of itself.
-    { label: t("ticket.reporter"), value: content.reporter },
+    { label: t("ticket.reporter"), value: content.reporter && visible(content.reporter) },
     { label: t("tickets.status"), value: content.status },
-    ...content.fields.map(({ label, value }) => ({ label, value: value && <Markdown text={value} /> })),
+    ...content.fields.map(({ label, value }) => ({ label, value: value && <Text text={value} /> })),
   ];
   return (
     <div className="flex flex-col gap-3">
       {content.description ? (
-        <Markdown text={content.description} />
+        <Text text={content.description} />
       ) : (
         <p className="text-faint">{t("report.noDescription")}</p>
       )}
@@ -111,7 +118,7 @@ function Content({ ticketId, content }: { ticketId: string; content: TicketConte
             {at && <Time at={at} />}
             {restricted && t("report.private")}
           </p>
-          <Markdown text={body} />
+          <Text text={body} />
         </article>
       ))}
     </div>

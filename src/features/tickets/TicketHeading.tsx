@@ -10,14 +10,15 @@ import { ExternalLink } from "@/ui/ExternalLink";
 import { Fact, Facts } from "@/ui/Facts";
 import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
+import { shownTitle } from "@/ui/visible";
 
 export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
   const { content, spend } = ticket;
   return (
     <div className="mr-2 flex min-w-0 flex-1 flex-col gap-1">
-      <h1 title={ticket.title} className="line-clamp-2 font-semibold text-lg wrap-anywhere">
-        {ticket.title}
+      <h1 title={shownTitle(ticket.title)} className="line-clamp-2 font-semibold text-lg wrap-anywhere">
+        {shownTitle(ticket.title)}
       </h1>
       <Facts>
         <span role="status" aria-label={t("tickets.status")} className="flex font-medium text-ink">

@@ -13,6 +13,7 @@ import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { Time } from "@/ui/Time";
+import { shownTitle } from "@/ui/visible";
 
 type Sorting = { order: TicketOrder; reversed: boolean };
 
@@ -158,7 +159,7 @@ function Row({ ticket, project, waitsFor, selection }: RowProps) {
           to={address}
           className="font-medium outline-none after:absolute after:inset-0 focus-visible:after:border-2 focus-visible:after:border-accent-ink"
         >
-          {ticket.title}
+          {shownTitle(ticket.title)}
         </Link>
         {detail && (
           <span className="ml-2 text-faint">

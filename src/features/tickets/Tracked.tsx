@@ -86,8 +86,8 @@ function Change({ change }: { change: TicketChange }) {
     <>
       <dt className="text-xs">{label}</dt>
       <dd className="whitespace-pre-wrap text-ink">
-        {before && <del className="line-clamp-3 text-muted">{before}</del>}
-        {after}
+        {before && <del className="line-clamp-3 text-muted">{visible(before)}</del>}
+        {visible(after)}
       </dd>
     </>
   );

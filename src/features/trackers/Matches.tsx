@@ -9,6 +9,7 @@ import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice } from "@/ui/Notice";
 import { Card, Section } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
+import { shownTitle } from "@/ui/visible";
 
 const PAGE = 100;
 
@@ -56,7 +57,7 @@ export function BacklogSection({ matches, value, onChange }: Value<Backlog> & { 
       <Card>
         <ul ref={focusableIfScrolls} className="relative max-h-56 divide-y overflow-y-auto">
           {matches.slice(0, shown).map((ticket) => {
-            const label = `${reference(ticket)} ${ticket.title}`;
+            const label = `${reference(ticket)} ${shownTitle(ticket.title)}`;
             return (
               <li key={ticket.artifact_id} className="flex justify-between gap-3 px-3 py-1.5">
                 {value.queue === "some" ? (

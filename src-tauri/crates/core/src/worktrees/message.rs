@@ -2,9 +2,11 @@
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::model::one_line;
-use crate::model::{TicketSource, WorktreeId, fill_commit_template};
+use crate::model::{TicketSource, WorktreeId, cut, fill_commit_template, one_line};
 use crate::store::tickets;
+
+/// As long as a typed ticket's title may be. A tracker may set no limit.
+const LONGEST_TITLE: usize = 500;
 
 /// The project's template, filled in for the worktree's ticket.
 pub fn commit_message(cx: &Context, id: &WorktreeId) -> Result<String> {
@@ -16,7 +18,7 @@ pub fn commit_message(cx: &Context, id: &WorktreeId) -> Result<String> {
             TicketSource::Tuleap { .. } => format!("art #{}", ticket.artifact_id),
             TicketSource::Github { .. } => format!("#{}", ticket.artifact_id),
         };
-        let title = one_line(&ticket.title);
+        let title = cut(&one_line(&ticket.title), LONGEST_TITLE);
         let url = tickets::content(db, &ticket.id)?.url.unwrap_or_default();
         let summary = ticket.summary.unwrap_or_default();
         let values = [&title, summary.trim(), &ticket.artifact_id, &reference, &url];
