@@ -14,6 +14,8 @@ use crate::store::tickets::Standing;
 use crate::store::{Db, attempts, queue, reviews, steps, subtasks, tickets};
 use crate::workflow;
 use chrono::TimeDelta;
+use futures_util::future::join_all;
+use std::collections::BTreeMap;
 
 const PATIENCE_WITH_CI: TimeDelta = TimeDelta::minutes(30);
 
@@ -138,16 +140,29 @@ impl Api {
     }
 
     /// Looks at every pull request that a ticket has or waits for, now rather than when its time comes. `within` keeps
-    /// it to one ticket's tree.
+    /// it to one ticket's tree. A failure is returned once the others have been looked at.
     pub async fn look_at_pull_requests(&self, within: Option<&TicketId>) -> Result<()> {
-        let root_of = |id: &TicketId| self.cx.store.read(|db| Ok(subtasks::root(db, id)?.id));
-        let root = within.map(root_of).transpose()?;
-        for id in self.cx.store.read(subtasks::watched)? {
-            if root.is_none() || root == Some(root_of(&id)?) {
-                orchestrator::look(&self.cx, &id).await?;
+        let by_site = self.cx.store.read(|db| {
+            let wanted_root = within.map(|id| subtasks::root(db, id)).transpose()?;
+            let mut by_site: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for id in subtasks::watched(db)? {
+                let root = subtasks::root(db, &id)?;
+                if wanted_root.as_ref().is_none_or(|wanted| wanted.id == root.id) {
+                    by_site.entry(root.source.tracker().map(|tracker| tracker.site_url)).or_default().push(id);
+                }
             }
+            Ok(by_site)
+        })?;
+        let looks: Vec<_> = by_site.into_values().map(|ids| self.look_at_each(ids)).collect();
+        join_all(looks).await.into_iter().collect()
+    }
+
+    async fn look_at_each(&self, ids: Vec<TicketId>) -> Result<()> {
+        let mut outcome = Ok(());
+        for id in ids {
+            outcome = outcome.and(orchestrator::look(&self.cx, &id).await);
         }
-        Ok(())
+        outcome
     }
 }
 

@@ -53,7 +53,7 @@ impl Api {
 
     /// Whether a ticket is running, could start now, or is due to be read on its tracker.
     pub fn has_work(&self) -> Result<bool> {
-        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || visits::due(db, false)?.is_some()))
+        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || visits::any_is_due(db)?))
     }
 
     /// The pause that keeps this ticket in the queue, if one does.

@@ -14,6 +14,7 @@ mod recovery;
 mod situation;
 mod slow_service;
 mod steps;
+mod timed_requests;
 mod tree;
 mod waiting_subtasks;
 mod watcher;

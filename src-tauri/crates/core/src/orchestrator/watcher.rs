@@ -3,44 +3,25 @@
 //!
 //! It needs no lock. A look is claimed by moving its time on, and what was taken in is known by id.
 
-use super::{RETRY_DELAY, Situation};
+use super::Situation;
+use super::timed_requests::TimedRequests;
 use crate::context::Context;
 use crate::delivery::Forge;
 use crate::error::Result;
-use crate::follower::Follower;
 use crate::model::{
     Ci, CiStanding, Feedback, HeldComment, Outcome, Pull, PullStanding, PullState, PullStatus, Question, Review,
     ReviewAuthor, ReviewVerdict, TicketId, TicketStatus, Timestamp, Trust,
 };
 use crate::notifier;
+use crate::store::timetable::Timetable;
 use crate::store::{Db, reviews, subtasks};
 use chrono::TimeDelta;
-use std::time::Duration;
 
 const SOONEST: TimeDelta = TimeDelta::seconds(2);
 const LATEST: TimeDelta = TimeDelta::seconds(60);
 
 pub async fn watch(cx: Context, by_hand_only: bool) {
-    loop {
-        if let Err(error) = look_when_due(&cx, by_hand_only).await {
-            tracing::warn!(%error, "could not look at a pull request");
-            tokio::time::sleep(RETRY_DELAY).await;
-        }
-    }
-}
-
-async fn look_when_due(cx: &Context, by_hand_only: bool) -> Result<()> {
-    let mut follower = Follower::new(&cx.store)?;
-    loop {
-        let next = cx.store.read(|db| subtasks::next_look(db, by_hand_only))?;
-        let wait = next.as_ref().map_or(LATEST, |(_, when)| when.0 - Timestamp::now().0).min(LATEST);
-        match next {
-            Some((id, _)) if wait <= TimeDelta::zero() => look(cx, &id).await?,
-            _ => tokio::time::timeout(wait.to_std().unwrap_or(Duration::ZERO), follower.changed())
-                .await
-                .unwrap_or(Ok(()))?,
-        }
-    }
+    TimedRequests { cx: &cx, timetable: Timetable::PullRequests, by_hand_only }.run_for_ever().await
 }
 
 pub async fn look(cx: &Context, id: &TicketId) -> Result<()> {

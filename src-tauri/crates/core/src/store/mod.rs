@@ -28,6 +28,7 @@ pub mod subtasks;
 pub mod telegram;
 mod ticket_row;
 pub mod tickets;
+pub mod timetable;
 pub mod trackers;
 pub mod tracking;
 pub mod visits;

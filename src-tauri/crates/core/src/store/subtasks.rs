@@ -171,13 +171,6 @@ pub fn look_at(db: &Db, id: &TicketId, when: Option<Timestamp>) -> Result<()> {
     Ok(())
 }
 
-/// The ticket that is to be looked at soonest.
-pub fn next_look(db: &Db, by_hand_only: bool) -> Result<Option<(TicketId, Timestamp)>> {
-    let sql =
-        "SELECT id, look_at FROM processed_tickets WHERE look_at IS NOT NULL AND (by_hand OR NOT ?) ORDER BY look_at";
-    first(db, sql, [by_hand_only], |row| row.try_into())
-}
-
 pub fn watched(db: &Db) -> Result<Vec<TicketId>> {
     all(db, "SELECT id FROM processed_tickets WHERE look_at IS NOT NULL ORDER BY look_at", (), |row| row.get(0))
 }

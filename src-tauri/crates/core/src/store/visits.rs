@@ -1,5 +1,6 @@
 //! When each ticket is next read on its tracker: the `visit_at` column of `processed_tickets`.
 
+use super::timetable::{self, Timetable};
 use super::{Db, all, events, execute, first};
 use crate::error::Result;
 use crate::model::{TicketId, Timestamp, TrackerId};
@@ -36,13 +37,6 @@ pub fn put_off(db: &Db, id: &TicketId, former: Option<Timestamp>, next: Option<T
     if former == next { Ok(()) } else { events::ticket_changed(db, id) }
 }
 
-/// The ticket that is to be visited soonest.
-pub fn next(db: &Db, by_hand_only: bool) -> Result<Option<(TicketId, Timestamp)>> {
-    let sql = "SELECT id, visit_at FROM processed_tickets WHERE visit_at IS NOT NULL AND (by_hand OR NOT ?)
-               ORDER BY visit_at LIMIT 1";
-    first(db, sql, [by_hand_only], |row| row.try_into())
-}
-
-pub fn due(db: &Db, by_hand_only: bool) -> Result<Option<TicketId>> {
-    Ok(next(db, by_hand_only)?.filter(|(_, when)| *when <= Timestamp::now()).map(|(id, _)| id))
+pub fn any_is_due(db: &Db) -> Result<bool> {
+    Ok(timetable::next(db, Timetable::Visits, false, &[])?.is_some_and(|visit| visit.at <= Timestamp::now()))
 }

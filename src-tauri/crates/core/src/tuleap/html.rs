@@ -132,11 +132,11 @@ mod tests {
 
     #[test]
     fn one_large_cell_or_one_wide_row_does_not_multiply_a_table() {
-        let rows = "<tr><td>row</td></tr>".repeat(1000);
-        for large in [format!("<td>{}</td>", "x".repeat(10_000)), "<td>x</td>".repeat(1000)] {
+        let rows = "<tr><td>row</td></tr>".repeat(10_000);
+        for large in [format!("<td>{}</td>", "x".repeat(100_000)), "<td>x</td>".repeat(10_000)] {
             let html = format!("<table><tr><th>Name</th></tr><tr>{large}</tr>{rows}</table>");
             let markdown = to_markdown(&html).unwrap();
-            assert!(markdown.len() < html.len() && markdown.matches("| row |").count() == 1000);
+            assert!(markdown.len() < html.len() && markdown.matches("| row |").count() == 10_000);
         }
     }
 

@@ -1,8 +1,8 @@
 //! What may go out with a pull request, and who may ask for more.
 
 use super::job::*;
-use crate::pipeline::shop::column;
-use orchai_testkit::github::{Ci, REPORTER};
+use crate::pipeline::shop::{block_on, column};
+use orchai_testkit::github::{Ci, Fault, MAINTAINER, REPORTER};
 use serde_json::{Value, json};
 
 fn solve(job: &Job, exit: i32, options: &[&str]) -> Value {
@@ -24,6 +24,30 @@ fn commits_that_the_user_has_not_pushed_stay_out_of_a_pull_request() {
     assert_eq!(job.git(&["diff", "--name-only", "main", "orchai/1"]), "Export.txt\ntests/Export.sh");
     let diary = job.shop.repository.git(&["rev-parse", "main:diary.txt"]);
     assert!(![private, diary].iter().any(|id| published_objects(&job).contains(id)));
+}
+
+#[test]
+fn the_architect_s_feature_branch_holds_no_commit_that_the_user_has_not_pushed() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    let private = job.shop.repository.commit("Not ready", &[("diary.txt", "private\n")]);
+    job.architect(0, &["--orchestrate"]);
+    assert_eq!(job.landed(), ["Export-1.txt", "Export-2.txt"]);
+    assert!(!published_objects(&job).contains(&private));
+}
+
+#[test]
+fn a_pull_request_that_cannot_be_read_does_not_hide_the_news_of_another() {
+    let job = Job::new(Delivery::Github, Crew::default());
+    let second = job.hub.open_issue(MAINTAINER, "Import", "");
+    solve(&job, 0, &["--pull-request"]);
+    job.shop.world.json(&["solve", &job.hub.issue_url(second), "--pull-request"]);
+    ["Export", "Import"].into_iter().for_each(|title| _ = job.hub.merge(job.pull_of(title).number));
+
+    job.hub.fault("GET pulls/N", Fault::Refuse(404, "Not Found"));
+    let api = job.shop.world.api();
+    assert!(block_on(api.look_at_pull_requests(None)).is_err());
+    let is_merged = |name: &&str| job.shop.show(name)["route"]["landed"] == true;
+    assert_eq!(["1", &second.to_string()].iter().filter(|name| is_merged(name)).count(), 1);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use super::shop::*;
 use crate::evidence::assert_evidence;
-use crate::world::{World, skip};
+use crate::teamwork::board::{Board, fixer};
+use crate::world::{World, skip, wait_for};
 use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::github::Fault;
 use orchai_testkit::repository::Repository;
 use orchai_testkit::tuleap::{ACCESS_KEY, Comment, FakeTuleap, File, Mode, Ticket, recording_folder};
 use serde_json::json;
@@ -154,8 +156,53 @@ fn a_tracker_that_hangs_holds_up_neither_a_typed_ticket_nor_another_tracker() {
     hanging.set_mode(Mode::Hangs);
 
     let mut run = shop.start(&["run"]);
-    crate::world::wait_for("the others to end", || (shop.statuses() == ["Pending", "Done", "Done"]).then_some(()));
+    wait_for("the others to end", || (shop.statuses() == ["Pending", "Done", "Done"]).then_some(()));
     assert_eq!(run.terminate(), 3);
+}
+
+#[test]
+fn a_rate_limited_tracker_does_not_hold_up_a_typed_ticket() {
+    let board = Board::github();
+    let (Board::Github(hub), _) = (&board, board.add("First in the queue")) else { unreachable!() };
+    let shop = board.watcher("one", fixer(), &[]);
+    shop.add("Typed");
+    // Each limit is short enough to be waited out, and is followed by another.
+    for _ in 0..100 {
+        hub.fault_when(|_| true, Fault::SecondaryLimit(65));
+    }
+    let mut run = shop.start(&["run"]);
+    wait_for("the typed ticket to end", || (shop.statuses() == ["Pending", "Done"]).then_some(()));
+    assert_eq!(run.terminate(), 3);
+}
+
+#[test]
+fn a_tracker_that_hangs_does_not_keep_tickets_of_another_from_being_read() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let (hanging, healthy) = (log_in(&shop.world), log_in(&shop.world));
+    hanging.add(Ticket::new("Due first"));
+    healthy.add(Ticket { id: Some(7), ..Ticket::new("Due second") });
+    for tuleap in [&hanging, &healthy] {
+        shop.world.json(&["tracker", "add", &tuleap.tracker_url(), "--backlog", "--trust", "developer"]);
+    }
+    hanging.set_mode(Mode::Hangs);
+    healthy.delete(7);
+    let make_due = "UPDATE processed_tickets
+        SET visit_at = iif(artifact_id = '7', '2020-01-02T00:00:00.000Z', '2020-01-01T00:00:00.000Z')";
+    shop.world.api().context().store.write(|db| Ok(db.execute(make_due, ())?)).unwrap();
+
+    let _run = shop.start(&["run"]);
+    wait_for("the deletion to be seen", || (shop.statuses() == ["NeedsInput", "Cancelled"]).then_some(()));
+}
+
+#[test]
+fn a_very_long_title_is_cut_in_the_commit_message() {
+    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let tuleap = log_in(&shop.world);
+    let id = tuleap.add(Ticket::new(&format!("Nul\0{}", "x".repeat(200_000))));
+    shop.world.json(&["solve", &tuleap.ticket_url(id)]);
+    shop.ticket(&["apply", "1001", "--to", "main"]);
+    let subject = shop.repository.git(&["log", "-1", "--format=%s", "main"]);
+    assert!(subject.contains("Nulxxx") && subject.len() < 600, "{subject:.700}");
 }
 
 #[test]

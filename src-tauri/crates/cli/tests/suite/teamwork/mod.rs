@@ -1,6 +1,6 @@
 //! What a team needs around the fixes: claims, live tickets, shared settings, numbers, patches and a server.
 
-mod board;
+pub mod board;
 mod claims;
 mod crowd;
 mod live;

@@ -36,8 +36,9 @@ impl<'a> Exchange<'a> {
     /// Waits for any other exchange about the ticket to end. None for a ticket that is on no tracker.
     pub async fn begin(cx: &'a Context, ticket: &Ticket) -> Result<Option<Self>> {
         let Some(reference) = ticket.source.tracker() else { return Ok(None) };
-        // Tickets share lock files, so that their number has a bound.
-        let lock = Lock::exclusive(&cx.host, &format!("tracker-{:.2}", ticket.id.0)).await?;
+        // A site's tickets share lock files, so that their number has a bound. Sites don't, since one may hang.
+        let site = reference.site_url.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        let lock = Lock::exclusive(&cx.host, &format!("tracker-{site:.100}-{:.2}", ticket.id.0)).await?;
         cx.store.read(|db| {
             Ok(Some(Self {
                 cx,

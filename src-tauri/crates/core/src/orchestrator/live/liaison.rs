@@ -3,27 +3,17 @@
 use super::visit_if_due;
 use crate::context::Context;
 use crate::error::Result;
-use crate::follower::Follower;
-use crate::model::{Ticket, Timestamp};
-use crate::orchestrator::RETRY_DELAY;
-use crate::store::subtasks;
-use crate::store::visits;
+use crate::model::Ticket;
+use crate::orchestrator::timed_requests::TimedRequests;
+use crate::store::timetable::Timetable;
+use crate::store::{subtasks, visits};
 use crate::worktrees;
 use std::time::Duration;
 
-/// Timers stand still while the machine sleeps.
-const LONGEST_NAP: Duration = Duration::from_secs(60);
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(5 * 60);
 
 pub async fn keep_in_touch(cx: Context, by_hand_only: bool) {
-    let visits = async {
-        loop {
-            if let Err(error) = visit_when_due(&cx, by_hand_only).await {
-                tracing::warn!(%error, "could not record a visit");
-                tokio::time::sleep(RETRY_DELAY).await;
-            }
-        }
-    };
+    let visits = TimedRequests { cx: &cx, timetable: Timetable::Visits, by_hand_only };
     let sweeps = async {
         loop {
             tokio::time::sleep(BETWEEN_SWEEPS).await;
@@ -32,25 +22,12 @@ pub async fn keep_in_touch(cx: Context, by_hand_only: bool) {
             }
         }
     };
-    tokio::join!(visits, sweeps);
-}
-
-async fn visit_when_due(cx: &Context, by_hand_only: bool) -> Result<()> {
-    let mut follower = Follower::new(&cx.store)?;
-    loop {
-        catch_up(cx, by_hand_only).await?;
-        let next = cx.store.read(|db| visits::next(db, by_hand_only))?;
-        let nap = next.map_or(LONGEST_NAP, |(_, when)| (when.0 - Timestamp::now().0).to_std().unwrap_or_default());
-        tokio::time::timeout(nap.min(LONGEST_NAP), follower.changed()).await.unwrap_or(Ok(()))?;
-    }
+    tokio::join!(visits.run_for_ever(), sweeps);
 }
 
 /// Makes every visit that is due.
 pub async fn catch_up(cx: &Context, by_hand_only: bool) -> Result<()> {
-    while let Some(id) = cx.store.read(|db| visits::due(db, by_hand_only))? {
-        visit_if_due(cx, &id).await?;
-    }
-    Ok(())
+    TimedRequests { cx, timetable: Timetable::Visits, by_hand_only }.run_due().await
 }
 
 /// Finds out now what has become of one ticket.
