@@ -308,7 +308,9 @@ export type ChangedFile = {
 
 export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | "tracker" | 
 /**  A project's check command. */
-"project";
+"project" | 
+/**  This one and the next are listed only when something is wrong. */
+"database" | "repository";
 
 /**  A list value, a user or a group. The id is what matches; the label is for people. */
 export type Choice = {
@@ -560,6 +562,14 @@ export type Launch = {
 	open: Subject | null,
 };
 
+export type LeftOut = {
+	/**  A path that ends in a slash is a folder. It stands for many files. */
+	path: string,
+	reason: LeftOutReason,
+};
+
+export type LeftOutReason = "ignored" | "generated" | "too_large" | "unreadable" | "special" | "submodule";
+
 export type LineComment = {
 	path: string,
 	/**  Counted from 1. None is a comment on the whole file. */
@@ -745,6 +755,10 @@ export type Progress = {
 	architecture: Architecture | null,
 	/**  What the ticket had cost when the user last let it go past its cap. */
 	cost_allowed_usd: number | null,
+	/**  What the agent wrote that is not in the fix. */
+	left_out?: LeftOut[],
+	/**  Set when a later attempt begins. Until then the ticket holds the reports. */
+	reports?: Reports | null,
 };
 
 export type Project = {
@@ -802,6 +816,8 @@ export type ProjectSettings = {
 	remote: string,
 	/**  `{title}`, `{summary}`, `{id}`, `{ticket}` and `{url}` stand for the ticket's. */
 	commit_template: string,
+	/**  Whether applying a fix runs the user's own commit hooks. None until they choose, and the hooks don't run. */
+	run_hooks?: boolean | null,
 	prompts: PromptAdditions,
 	/**  None asks for the language of the ticket. */
 	report_language: string | null,
@@ -898,6 +914,11 @@ export type QueueStatus = {
 	engine_running: boolean,
 };
 
+export type Reports = {
+	analyst_report: string | null,
+	developer_report: string | null,
+};
+
 /**  Marks an attempt that carries an earlier one's fix onto a branch that it conflicts with. */
 export type Resolution = {
 	of_worktree: WorktreeId,
@@ -983,6 +1004,8 @@ export type Settings = {
 	/**  Days until an applied or discarded worktree is removed. */
 	keep_worktrees_days: number,
 	keep_logs_days: number,
+	/**  Once all worktrees together hold more megabytes than this, their build output is deleted. */
+	worktree_quota_mb?: number | null,
 };
 
 export type Share = {
@@ -1243,6 +1266,8 @@ export type TicketResult = {
 	route: Route,
 	/**  From the evidence about the current fix. */
 	proof: ProofSummary | null,
+	/**  The paths that the agent wrote and that are not in the fix. The current attempt has the reason for each. */
+	left_out: string[],
 } & Ticket;
 
 export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 

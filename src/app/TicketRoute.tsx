@@ -17,6 +17,7 @@ import { Changes } from "@/features/review/Changes";
 import { EvidencePanel } from "@/features/review/EvidencePanel";
 import { fixOf } from "@/features/review/fix";
 import { HandEdits } from "@/features/review/HandEdits";
+import { LeftOut } from "@/features/review/LeftOut";
 import { ReviewActions } from "@/features/review/ReviewActions";
 import { Reviews } from "@/features/review/Reviews";
 import { AttemptSelect } from "@/features/tickets/AttemptSelect";
@@ -105,6 +106,10 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           {current && <LiveStep ticket={ticket} />}
           {current && !fix && <PlanPanel ticket={ticket} />}
           {current && <Reports ticket={ticket} short={fix !== undefined} />}
+          {!current && attempt?.progress.reports && (
+            <Reports ticket={{ ...ticket, ...attempt.progress.reports }} short={fix !== undefined} />
+          )}
+          {attempt && <LeftOut attempt={attempt} />}
           {fix && <EvidencePanel fix={fix} />}
           {current && fix && <PlanPanel ticket={ticket} />}
           <Reviews reviews={ticket.reviews.filter((review) => review.attempt_id === attemptId)} />

@@ -134,6 +134,7 @@ export const ticket: TicketWithDiff = {
     pull: null,
   },
   spend: { cost_usd: null, unknown_runs: 0 },
+  left_out: [],
   diff: {
     from: "fork",
     to: "fix",

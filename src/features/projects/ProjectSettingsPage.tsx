@@ -117,6 +117,13 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
                 />
                 <Checkbox
                   className="col-span-3"
+                  label={t("project.runHooks")}
+                  hint={t("project.runHooksHint")}
+                  {...field("run_hooks")}
+                  value={field("run_hooks").value === true}
+                />
+                <Checkbox
+                  className="col-span-3"
                   label={t("project.worktreesOutside")}
                   hint={t("project.worktreesOutsideHint")}
                   {...field("worktrees_outside")}

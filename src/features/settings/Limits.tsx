@@ -52,6 +52,14 @@ function LimitsForm({ settings }: { settings: Settings }) {
             min={1}
             {...field("max_awaiting_review")}
           />
+          <OptionalNumberField
+            label={t("limits.quota")}
+            hint={t("limits.quotaHint")}
+            placeholder={t("limits.none")}
+            min={1}
+            {...field("worktree_quota_mb")}
+            value={field("worktree_quota_mb").value ?? null}
+          />
         </Fields>
       </Section>
     </PageForm>

@@ -35,6 +35,8 @@ export const projects = {
     folderHint: "Change it if the repository has moved.",
     commitTemplate: "Commit message template",
     commitTemplateHint: "{title}, {summary}, {id}, {ticket} and {url} stand for the ticket’s.",
+    runHooks: "Run my commit hooks when a fix is applied",
+    runHooksHint: "pre-commit, prepare-commit-msg and commit-msg. They run outside the sandbox.",
     worktreesOutside: "Keep worktrees outside the repository",
     worktreesOutsideHint: "For toolchains that a nested checkout confuses.",
     delete: "Delete project",

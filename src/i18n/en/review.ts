@@ -149,6 +149,17 @@ export const review = {
     reporter: "The reporter commented",
     checks: "Failing checks went back to the developer",
   },
+  leftOut: {
+    title: "Written by the agent, and not in the fix",
+    reason: {
+      ignored: "Ignored by git",
+      generated: "Copied in, or made by the project’s commands",
+      too_large: "Over 50 MiB",
+      unreadable: "Can’t be read",
+      special: "A pipe, a socket or a device",
+      submodule: "In a submodule",
+    },
+  },
   edits: {
     found: "The worktree has edits that are not part of the fix",
     hint: "Include them, and Orchai checks the result again.",

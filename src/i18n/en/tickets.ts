@@ -95,7 +95,7 @@ export const tickets = {
     attempt: "Attempt",
     attemptNumber: "Attempt {{number}}",
     resolutionFor: "conflict with {{branch}}",
-    earlierAttempt: "This is an earlier attempt. You can apply its fix; reports and feedback belong to the latest.",
+    earlierAttempt: "This is an earlier attempt. You can apply its fix; feedback goes to the latest.",
     moreActions: "More actions",
     retry: "Retry",
     cancel: "Cancel ticket",

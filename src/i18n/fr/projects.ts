@@ -38,6 +38,8 @@ export const projects: Translation<typeof en> = {
     folderHint: "À changer si le dépôt a été déplacé.",
     commitTemplate: "Modèle de message de commit",
     commitTemplateHint: "{title}, {summary}, {id}, {ticket} et {url} sont remplacés par ceux du ticket.",
+    runHooks: "Lancer mes hooks de commit quand un correctif est appliqué",
+    runHooksHint: "pre-commit, prepare-commit-msg et commit-msg. Ils tournent hors du bac à sable.",
     worktreesOutside: "Placer les worktrees hors du dépôt",
     worktreesOutsideHint: "Pour les outils que perturbe une copie de travail imbriquée.",
     delete: "Supprimer le projet",

@@ -158,6 +158,17 @@ export const review: Translation<typeof en> = {
     reporter: "L’auteur du ticket a commenté",
     checks: "Les vérifications en échec ont été renvoyées au développeur",
   },
+  leftOut: {
+    title: "Écrit par l’agent, mais absent du correctif",
+    reason: {
+      ignored: "Ignoré par git",
+      generated: "Copié, ou produit par les commandes du projet",
+      too_large: "Plus de 50 Mio",
+      unreadable: "Illisible",
+      special: "Un tube, un socket ou un périphérique",
+      submodule: "Dans un sous-module",
+    },
+  },
   edits: {
     found: "Le worktree contient des modifications qui ne font pas partie du correctif",
     hint: "Incluez-les, et Orchai revérifiera le résultat.",

@@ -101,7 +101,7 @@ export const tickets: Translation<typeof en> = {
     attemptNumber: "Tentative {{number}}",
     resolutionFor: "conflit avec {{branch}}",
     earlierAttempt:
-      "Ceci est une tentative antérieure. Vous pouvez appliquer son correctif ; les rapports et les retours concernent la dernière.",
+      "Ceci est une tentative antérieure. Vous pouvez appliquer son correctif ; les retours concernent la dernière.",
     moreActions: "Plus d’actions",
     retry: "Relancer",
     cancel: "Annuler le ticket",

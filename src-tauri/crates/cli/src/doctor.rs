@@ -2,13 +2,43 @@
 
 use crate::exit::Exit;
 use crate::output;
-use crate::session::Session;
-use orchai_core::Result;
-use orchai_core::model::{Finding, FindingState};
+use crate::session::{GlobalOptions, Session};
+use orchai_core::model::{Check, Finding, FindingState};
+use orchai_core::{Api, Error, Host, Result, disk};
+use std::path::PathBuf;
 
-pub async fn run(session: &Session) -> Result<Exit> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Write a file for a bug report: versions, settings and recent errors, with no secret and no ticket text
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "orchai-report.md")]
+    report: Option<PathBuf>,
+}
+
+pub async fn run(session: &Session, arguments: &Arguments) -> Result<Exit> {
     let findings = session.api.doctor().await?;
-    session.print(&findings, |findings| output::table(["STATE", "CHECK", "DETAIL"], findings.iter().flat_map(rows)));
+    conclude(&session.api.context().host, Some(&session.api), &session.options, arguments, findings)
+}
+
+/// `error` says why the database can't be opened.
+pub fn without_database(host: &Host, options: &GlobalOptions, arguments: &Arguments, error: Error) -> Result<Exit> {
+    conclude(host, None, options, arguments, vec![Finding::failed(Check::Database, error)])
+}
+
+fn conclude(
+    host: &Host,
+    api: Option<&Api>,
+    options: &GlobalOptions,
+    arguments: &Arguments,
+    findings: Vec<Finding>,
+) -> Result<Exit> {
+    if let Some(file) = &arguments.report {
+        disk::write_whole(file, Api::bug_report(host, api, &findings).as_bytes())?;
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.clone());
+        let answer = serde_json::json!({ "file": file.to_string_lossy() });
+        options.print(&answer, |_| format!("Wrote {}. Read it before you send it.", file.display()));
+        return Ok(Exit::Done);
+    }
+    options.print(&findings, |findings| output::table(["STATE", "CHECK", "DETAIL"], findings.iter().flat_map(rows)));
     let failed = findings.iter().any(|finding| finding.state == FindingState::Failed);
     Ok(if failed { Exit::Failed } else { Exit::Done })
 }

@@ -1,6 +1,7 @@
 //! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
 
 mod architect;
+mod backup;
 mod completions;
 mod display;
 mod doctor;
@@ -23,13 +24,14 @@ mod session;
 mod settings;
 mod solve;
 mod stats;
+mod stdout;
 mod ticket;
 mod tracker;
 mod worktree;
 
 use clap::{Parser, Subcommand};
 use exit::Exit;
-use orchai_core::{Error, Host, Result};
+use orchai_core::{Api, Error, Host, Result};
 use session::{GlobalOptions, Session};
 use std::process::ExitCode;
 
@@ -45,8 +47,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check git, the agents, the keyring, the sandbox, notifications and each tracker
-    Doctor,
+    /// Check git, the agents, the keyring, the sandbox, notifications, the database, each repository and each tracker
+    Doctor(doctor::Arguments),
     /// Add, change, list or remove projects
     Project(project::Arguments),
     /// Store a credential for a tracker
@@ -76,6 +78,9 @@ enum Command {
     Stats(stats::Arguments),
     /// Show or change the limits that hold across projects
     Settings(settings::Arguments),
+    /// List, make or restore backups of Orchai's database
+    #[command(subcommand)]
+    Backup(backup::Command),
     /// Print a shell's completion script
     Completions(completions::Arguments),
 }
@@ -84,7 +89,9 @@ fn main() -> ExitCode {
     orchai_core::run_helper_if_asked();
     let Arguments { options, command } = Arguments::parse();
     let json = options.json;
-    let exit = run(options, command).unwrap_or_else(|error| output::failure(&error, json));
+    let exit = run(options, command)
+        .and_then(|exit| stdout::check().map(|()| exit))
+        .unwrap_or_else(|error| output::failure(&error, json));
     ExitCode::from(exit as u8)
 }
 
@@ -93,12 +100,20 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
     if let Command::Completions(arguments) = &command {
         return Ok(completions::run(arguments, options.json));
     }
-    let session = Session::open(Host::current()?, options)?;
+    let host = Host::current()?;
+    if let Command::Backup(command) = command {
+        return backup::run(host, &options, command);
+    }
+    let session = match (Api::open(host.clone()), &command) {
+        (Ok(api), _) => Session { api, options },
+        (Err(error), Command::Doctor(arguments)) => return doctor::without_database(&host, &options, arguments, error),
+        (Err(error), _) => return Err(error),
+    };
     let _log = orchai_core::logging::init(&session.api.context().host).inspect_err(output::error);
     let runtime = tokio::runtime::Runtime::new().map_err(Error::internal)?;
     let exit = runtime.block_on(async {
         match command {
-            Command::Doctor => doctor::run(&session).await,
+            Command::Doctor(arguments) => doctor::run(&session, &arguments).await,
             Command::Project(arguments) => project::run(&session, arguments).await,
             Command::Login(arguments) => login::run(&session, arguments).await,
             Command::Tracker(arguments) => tracker::run(&session, arguments).await,
@@ -112,7 +127,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Notification(command) => notification::run(&session, command),
             Command::Stats(arguments) => stats::run(&session, arguments),
             Command::Settings(arguments) => settings::run(&session, arguments),
-            Command::Completions(_) => unreachable!("answered above"),
+            Command::Backup(_) | Command::Completions(_) => unreachable!("answered above"),
         }
     });
     // A locked keyring can hold a thread on its prompt for ever.

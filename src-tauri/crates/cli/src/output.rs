@@ -2,21 +2,20 @@
 
 use crate::escape;
 use crate::exit::Exit;
+use crate::stdout;
 use chrono::Local;
 use orchai_core::model::{Timestamp, cut, one_line};
 use orchai_core::{Error, ErrorCode};
 use serde::Serialize;
-use std::io::{Write, stderr, stdout};
-
-// A closed pipe, as with `| head`, is no failure: write errors are dropped.
+use std::io::{Write, stderr};
 
 pub fn json(value: &impl Serialize) {
-    let _ = writeln!(stdout(), "{}", escape::in_json(&serde_json::to_string_pretty(value).unwrap_or_default()));
+    stdout::write(&format!("{}\n", escape::in_json(&serde_json::to_string_pretty(value).unwrap_or_default())));
 }
 
 pub fn text(text: &str) {
     if !text.is_empty() {
-        let _ = writeln!(stdout(), "{}", harmless(text.trim_end_matches('\n')));
+        stdout::write(&(harmless(text.trim_end_matches('\n')) + "\n"));
     }
 }
 

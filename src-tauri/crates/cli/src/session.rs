@@ -2,7 +2,7 @@
 
 use crate::output;
 use orchai_core::model::{Project, ProjectId, Ticket, TicketId};
-use orchai_core::{Api, Host, Result};
+use orchai_core::{Api, Result};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -16,16 +16,19 @@ pub struct GlobalOptions {
     pub json: bool,
 }
 
+impl GlobalOptions {
+    /// For commands that run with no database. See [`Session::print`].
+    pub fn print<T: Serialize>(&self, value: &T, text: impl FnOnce(&T) -> String) {
+        if self.json { output::json(value) } else { output::text(&text(value)) }
+    }
+}
+
 pub struct Session {
     pub api: Api,
     pub options: GlobalOptions,
 }
 
 impl Session {
-    pub fn open(host: Host, options: GlobalOptions) -> Result<Self> {
-        Ok(Self { api: Api::open(host)?, options })
-    }
-
     pub fn project(&self) -> Result<Project> {
         self.api.find_project(self.options.project.as_deref(), &current_folder())
     }
@@ -52,7 +55,7 @@ impl Session {
 
     /// Prints the command's result: `value` with `--json`, and otherwise `text`.
     pub fn print<T: Serialize>(&self, value: &T, text: impl FnOnce(&T) -> String) {
-        if self.options.json { output::json(value) } else { output::text(&text(value)) }
+        self.options.print(value, text);
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::exit::Exit;
 use crate::output;
 use crate::session::Session;
+use bytesize::ByteSize;
 use orchai_core::Result;
 use orchai_core::model::Settings;
 use std::str::FromStr;
@@ -30,6 +31,18 @@ pub struct Arguments {
     /// Days until a step's log is removed
     #[arg(long, value_name = "DAYS")]
     keep_logs: Option<u32>,
+    /// How much disk all worktrees may take before their build output is deleted, such as 20GB, or `none`
+    #[arg(long, value_name = "SIZE", value_parser = parse_megabytes)]
+    worktree_quota: Option<Cap<u32>>,
+}
+
+fn parse_megabytes(text: &str) -> Result<Cap<u32>, &'static str> {
+    const HINT: &str = "give `none`, or a size with its unit, such as 500MB or 20GB";
+    if let Ok(Cap::<f64>(number)) = text.parse() {
+        return if number.is_none() { Ok(Cap(None)) } else { Err(HINT) };
+    }
+    let bytes = text.trim().parse::<ByteSize>().map_err(|_| HINT)?.as_u64();
+    Ok(Cap(Some(u32::try_from(bytes.div_ceil(1_000_000)).map_err(|_| HINT)?)))
 }
 
 #[derive(Clone)]
@@ -59,6 +72,7 @@ pub fn run(session: &Session, new: Arguments) -> Result<Exit> {
         max_awaiting_review: new.review_cap.map_or(old.max_awaiting_review, |cap| cap.0),
         keep_worktrees_days: new.keep_worktrees.unwrap_or(old.keep_worktrees_days),
         keep_logs_days: new.keep_logs.unwrap_or(old.keep_logs_days),
+        worktree_quota_mb: new.worktree_quota.map_or(old.worktree_quota_mb, |cap| cap.0),
     };
     let settings = if settings == old { old } else { session.api.update_settings(settings)? };
     session.print(&settings, |settings| {
@@ -71,6 +85,10 @@ pub fn run(session: &Session, new: Arguments) -> Result<Exit> {
             ("--review-cap", settings.max_awaiting_review.map(|cap| cap.to_string())),
             ("--keep-worktrees", Some(format!("{} days", settings.keep_worktrees_days))),
             ("--keep-logs", Some(format!("{} days", settings.keep_logs_days))),
+            (
+                "--worktree-quota",
+                settings.worktree_quota_mb.map(|mb| ByteSize::mb(mb.into()).display().si().to_string()),
+            ),
         ];
         output::table(
             ["SETTING", "VALUE"],

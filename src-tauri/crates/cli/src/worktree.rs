@@ -62,7 +62,9 @@ pub fn describe_removal(removed: &[Worktree]) -> String {
     let line = |worktree: &Worktree| {
         let kept =
             worktree.kept_ref.as_ref().map(|kept| format!(" Its work is kept under {kept}.")).unwrap_or_default();
-        format!("Removed {} and its worktree.{kept}", worktree.branch_name)
+        let folder = worktree.path.with_added_extension("kept");
+        let files = folder.exists().then(|| format!(" Files that no commit could take are in {}.", folder.display()));
+        format!("Removed {} and its worktree.{kept}{}", worktree.branch_name, files.unwrap_or_default())
     };
     removed.iter().map(line).collect::<Vec<_>>().join("\n")
 }

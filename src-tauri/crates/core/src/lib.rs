@@ -4,6 +4,7 @@ pub mod agents;
 mod api;
 pub mod context;
 pub mod delivery;
+pub mod disk;
 mod engine;
 mod error;
 mod evidence;

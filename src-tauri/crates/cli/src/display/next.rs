@@ -2,11 +2,12 @@
 
 use orchai_core::model::{Outcome, Question, TicketStatus, TicketTree};
 
-pub fn commands(TicketTree { ticket, subtasks, .. }: &TicketTree) -> Vec<String> {
+/// `fix` is the commit that the user is shown.
+pub fn commands(TicketTree { ticket, subtasks, .. }: &TicketTree, fix: Option<&str>) -> Vec<String> {
+    let apply =
+        format!("ticket apply {{}} --to BRANCH{}", fix.map(|fix| format!(" --commit {fix:.12}")).unwrap_or_default());
     let verbs: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
-        (_, Some(Outcome::FixReady), _) => {
-            &["ticket diff {}", "ticket apply {} --to BRANCH", "ticket feedback {} TEXT"]
-        }
+        (_, Some(Outcome::FixReady), _) => &["ticket diff {}", &apply, "ticket feedback {} TEXT"],
         (_, Some(Outcome::TakenElsewhere), _) => &["ticket take-over {}"],
         (_, _, Some(Question::Plan)) => &["ticket approve {}", "ticket replan {} ADVICE"],
         (_, _, Some(Question::Approval)) => &["ticket diff {}", "ticket approve {}", "ticket feedback {} TEXT"],
@@ -31,6 +32,7 @@ pub fn commands(TicketTree { ticket, subtasks, .. }: &TicketTree) -> Vec<String>
         (TicketStatus::Error | TicketStatus::Cancelled, ..) => &["ticket logs {}", "ticket retry {}"],
         _ => &[],
     };
-    let stopped = subtasks.iter().filter(|_| ticket.question == Some(Question::Subtasks)).flat_map(commands);
+    let stopped =
+        subtasks.iter().filter(|_| ticket.question == Some(Question::Subtasks)).flat_map(|it| commands(it, None));
     stopped.chain(verbs.iter().map(|verb| format!("orchai {}", verb.replace("{}", &ticket.artifact_id)))).collect()
 }

@@ -10,7 +10,7 @@ use orchai_core::model::{
     Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step,
     Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
-use orchai_core::model::{StepKind, StepStatus};
+use orchai_core::model::{Attempt, LeftOut, StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -89,6 +89,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let last_to_report =
         succeeded.map(|step| step.kind).rfind(|kind| matches!(kind, StepKind::Develop | StepKind::Integrate));
     let report = if last_to_report == Some(StepKind::Integrate) { "Integrator's report" } else { "Developer's report" };
+    let fix = result.worktrees.iter().find(|worktree| Some(&worktree.id) == ticket.worktree_id.as_ref());
     let sections = [
         ("Changed since the analysis", Some(result.changes.iter().map(describe_change).collect::<Vec<_>>().join("\n"))),
         ("Ticket", Some(result.content.description.clone())),
@@ -116,12 +117,26 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         ),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
-        ("Next", Some(next::commands(tree).join("\n"))),
+        ("Left out of the fix", attempt.map(|attempt| describe_left_out(&attempt.progress.left_out))),
+        ("Earlier attempts", Some(result.attempts.iter().map(describe_earlier_reports).collect())),
+        ("Next", Some(next::commands(tree, fix.and_then(|fix| fix.fix_commit.as_deref())).join("\n"))),
     ];
     let sections = sections.into_iter().filter_map(|(title, text)| {
         Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
     });
     format!("#{} {}{facts}{}", ticket.artifact_id, output::title(&ticket.title), sections.collect::<String>())
+}
+
+fn describe_left_out(left_out: &[LeftOut]) -> String {
+    left_out.iter().map(|LeftOut { path, reason }| format!("- {path}: {reason}\n")).collect()
+}
+
+fn describe_earlier_reports(Attempt { number, progress, .. }: &Attempt) -> String {
+    let reports =
+        progress.reports.iter().flat_map(|it| [("analyst", &it.analyst_report), ("developer", &it.developer_report)]);
+    reports
+        .filter_map(|(role, report)| Some(format!("Attempt {number}, {role}: {}\n\n", report.as_ref()?.trim())))
+        .collect()
 }
 
 fn describe_claim(Claim { name, mine, until }: &Claim) -> String {

@@ -75,6 +75,9 @@ pub struct Options {
     /// The commit message, with any of {title}, {summary}, {id}, {ticket} and {url}
     #[arg(long, value_name = "TEXT")]
     commit_template: Option<String>,
+    /// Whether applying a fix runs your pre-commit, prepare-commit-msg and commit-msg hooks
+    #[arg(long, ignore_case = true)]
+    hooks: Option<Switch>,
     /// The language of reports [default: the ticket's]
     #[arg(long, value_name = "LANGUAGE")]
     report_language: Option<String>,
@@ -144,6 +147,7 @@ impl Options {
         set(&mut settings.worktrees_outside, self.worktrees.map(|place| place == Place::Outside));
         set(&mut settings.remote, self.remote);
         set(&mut settings.commit_template, self.commit_template);
+        set(&mut settings.run_hooks, self.hooks.map(|switch| Some(switch == Switch::On)));
         set(&mut settings.report_language, self.report_language.map(Some));
         set(&mut settings.prompts.analyst, self.analyst_prompt);
         set(&mut settings.prompts.developer, self.developer_prompt);

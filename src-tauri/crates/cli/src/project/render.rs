@@ -32,6 +32,7 @@ pub fn project(project: &Project) -> String {
         ("Writable", settings.writable_paths.join(", ")),
         ("Worktrees", if settings.worktrees_outside { "outside" } else { "inside" }.to_owned()),
         ("Commit template", format!("{:?}", settings.commit_template)),
+        ("Hooks", settings.run_hooks.map(|run| if run { "on" } else { "off" }.to_owned()).unwrap_or_default()),
         ("Report language", settings.report_language.clone().unwrap_or_default()),
         ("Analyst prompt", settings.prompts.analyst.clone()),
         ("Developer prompt", settings.prompts.developer.clone()),

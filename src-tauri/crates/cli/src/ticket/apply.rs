@@ -20,6 +20,9 @@ pub struct Arguments {
     /// The commit message [default: from the project's template]
     #[arg(long, short)]
     message: Option<String>,
+    /// The fix's commit, as you reviewed it. Nothing is applied if the fix has changed since
+    #[arg(long, value_name = "ID")]
+    commit: Option<String>,
     /// Run the project's checks on each branch with the fix first, and leave it alone if they fail
     #[arg(long)]
     check: bool,
@@ -40,7 +43,8 @@ struct Applied {
 }
 
 pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
-    let Arguments { ticket, branches: names, create, message, check, without_edits, remove_worktree } = arguments;
+    let Arguments { ticket, branches: names, create, message, commit, check, without_edits, remove_worktree } =
+        arguments;
     let ticket = session.ticket(&ticket)?;
     let mut branches = Vec::new();
     let several = names.len() > 1;
@@ -52,7 +56,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         if check {
             output::progress(&format!("Running the checks on {branch} with the fix…"));
         }
-        let request = ApplyRequest { branch, create, message: message.clone(), commit: None, without_edits };
+        let request = ApplyRequest { branch, create, message: message.clone(), commit: commit.clone(), without_edits };
         for result in session.api.apply_fix_to_branches(&fix.id, vec![request], check).await? {
             explain(&ticket, &result);
             if several {

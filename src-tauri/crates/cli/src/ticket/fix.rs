@@ -3,7 +3,7 @@
 use crate::exit::Exit;
 use crate::session::Session;
 use crate::{document, escape, output, worktree};
-use orchai_core::model::{Application, ApplicationState, Diff, Ticket, WorktreeId, fold};
+use orchai_core::model::{Application, ApplicationState, Diff, Outcome, Ticket, WorktreeId, fold, name_some};
 use orchai_core::{Error, Result};
 use std::path::Path;
 
@@ -16,6 +16,8 @@ struct DiffWithPatch {
 
 pub async fn diff(session: &Session, ticket: &Ticket, since: Option<String>) -> Result<Exit> {
     let id = worktree_of(ticket)?;
+    // Read before the patch: if a round ends between the two, the commit that is named is refused.
+    let result = session.api.get_ticket_result(&ticket.id)?;
     let patch = session.api.get_worktree_patch(id, since.clone()).await?;
     if session.options.json {
         output::json(&DiffWithPatch { diff: session.api.get_worktree_diff(id, since).await?, patch });
@@ -27,6 +29,16 @@ pub async fn diff(session: &Session, ticket: &Ticket, since: Option<String>) -> 
         if let Some(found) = patch.chars().find(|c| escape::is_deceptive(*c) && !matches!(c, '\r' | '\u{feff}')) {
             output::progress(&format!("warning: the patch holds invisible or control characters, such as {found}."));
         }
+        let fix = result.worktrees.iter().find(|it| it.id == *id).and_then(|it| it.fix_commit.as_ref());
+        if let Some(fix) = fix.filter(|_| result.ticket.outcome == Some(Outcome::FixReady)) {
+            let name = &ticket.artifact_id;
+            output::progress(&format!(
+                "To apply exactly this: orchai ticket apply {name} --to BRANCH --commit {fix:.12}"
+            ));
+        }
+    }
+    if !result.left_out.is_empty() {
+        output::progress(&format!("Left out of the fix: {}.", name_some(&result.left_out)));
     }
     Ok(Exit::Done)
 }

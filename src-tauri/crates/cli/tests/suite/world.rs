@@ -18,6 +18,8 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 pub struct World {
     root: tempfile::TempDir,
     pub env: BTreeMap<OsString, OsString>,
+    /// Runs `orchai` as a user whom file modes bind, in a test that is root so as to mount disks.
+    pub drops_root: bool,
 }
 
 pub struct Run {
@@ -30,7 +32,7 @@ impl World {
     pub fn new() -> Self {
         // Not under /tmp, which the sandbox replaces: what a test plants must be there for it to protect.
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let mut world = Self { root, env: BTreeMap::new() };
+        let mut world = Self { root, env: BTreeMap::new(), drops_root: false };
         std::fs::create_dir(world.path("home")).unwrap();
         world.set("HOME", world.path("home"));
         world.set("ORCHAI_HOME", world.path("data"));
@@ -64,7 +66,10 @@ impl World {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(ORCHAI);
+        let mut command = Command::new(if self.drops_root { "unshare" } else { ORCHAI });
+        if self.drops_root {
+            command.args(crate::namespace::ORDINARY_USER).arg(ORCHAI);
+        }
         command.args(args).env_clear().envs(&self.env).current_dir(self.root.path()).stdin(Stdio::null());
         command
     }

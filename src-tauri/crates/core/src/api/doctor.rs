@@ -6,7 +6,7 @@ use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent
 use crate::model::{Project, WatchedTracker};
 use crate::store::project_checks::{self, LastRun};
 use crate::store::{projects, trackers};
-use crate::{agents, git, poller, process, secrets};
+use crate::{agents, disk, git, poller, process, secrets, worktrees};
 use futures_util::future::join_all;
 use std::time::Duration;
 
@@ -16,7 +16,13 @@ const BUS_PATIENCE: Duration = Duration::from_secs(10);
 impl Api {
     /// Calls no model and changes nothing.
     pub async fn doctor(&self) -> Result<Vec<Finding>> {
-        let (projects, trackers) = self.cx.store.read(|db| Ok((projects::list(db)?, trackers::list(db, None)?)))?;
+        let database = self.examine_database().await?;
+        let (projects, trackers) = match self.cx.store.read(|db| Ok((projects::list(db)?, trackers::list(db, None)?))) {
+            Err(_) if database.is_some() => Default::default(),
+            rows => rows?,
+        };
+        let repositories = join_all(projects.iter().map(|project| self.examine_repository(project))).await;
+        let storage = database.into_iter().chain(repositories.into_iter().flatten()).collect();
         let (git, agents, keyring, sandbox, notifications, trackers) = tokio::join!(
             git::version(&self.cx.host),
             self.examine_agents(&projects, &trackers),
@@ -27,7 +33,7 @@ impl Api {
         );
         let git = finding(Check::Git, git.map(|version| format!("git {version}.")));
         let checks = projects.iter().map(|project| self.examine_checks(project)).collect::<Result<_>>()?;
-        Ok([vec![git], agents, vec![keyring, sandbox, notifications], checks, trackers].concat())
+        Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, trackers].concat())
     }
 
     /// Goes by the last run of the project's checks on a base, and runs nothing.
@@ -88,8 +94,33 @@ impl Api {
         join_all(wanted.into_iter().map(examine)).await
     }
 
+    async fn examine_database(&self) -> Result<Option<Finding>> {
+        let cx = self.cx.clone();
+        let check = move || cx.store.check_health().and_then(|()| disk::require_room(&cx.host.data_dir));
+        let subject = Some(self.cx.host.data_dir.join(crate::store::FILE_NAME).display().to_string());
+        let failure = tokio::task::spawn_blocking(check).await?.err();
+        Ok(failure.map(|error| Finding { subject, ..Finding::failed(Check::Database, error) }))
+    }
+
+    async fn examine_repository(&self, project: &Project) -> Option<Finding> {
+        let health =
+            worktrees::check_repository(&self.cx, project).await.and_then(|()| disk::require_room(&project.path));
+        // A missing git has a finding of its own.
+        let error = health.err().filter(|error| error.code != ErrorCode::GitUnavailable)?;
+        Some(Finding { subject: Some(project.name.clone()), ..Finding::failed(Check::Repository, error) })
+    }
+
+    /// Where the key is, provided that it decrypts every stored credential.
+    async fn key_store(&self) -> Result<KeyStore> {
+        let store = secrets::status(&self.cx).await?;
+        for (owner, sealed) in self.cx.store.read(crate::store::credentials::all_sealed)? {
+            secrets::unseal(&self.cx, &owner, &sealed).await?;
+        }
+        Ok(store)
+    }
+
     async fn examine_keyring(&self) -> Finding {
-        match secrets::status(&self.cx).await {
+        match self.key_store().await {
             Ok(KeyStore::File) => warning(
                 Check::Keyring,
                 "The key that encrypts credentials is in a file of the data folder, which only you can read.",

@@ -2,6 +2,8 @@
 
 mod adding;
 mod architect;
+mod backups;
+mod bug_report;
 mod checks;
 mod connecting;
 mod credentials;
@@ -43,7 +45,7 @@ impl Api {
         let created = std::fs::create_dir_all(&host.data_dir).and_then(|()| dunce::canonicalize(&host.data_dir));
         host.data_dir =
             created.map_err(|cause| Error::io(format_args!("create {}", host.data_dir.display()), &cause))?;
-        let store = Store::open(&host.data_dir.join("orchai.db"))?;
+        let store = Store::open(&host.data_dir.join(crate::store::FILE_NAME))?;
         Ok(Self {
             cx: Context { store, host: Arc::new(host) },
             surveys: SurveyCache::default(),

@@ -93,6 +93,12 @@ impl Api {
             let evidence = ticket.evidence.and(attempts.last()).and_then(|attempt| attempt.evidence.as_ref());
             Ok(TicketResult {
                 proof: evidence.and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
+                left_out: attempts
+                    .last()
+                    .iter()
+                    .flat_map(|it| &it.progress.left_out)
+                    .map(|it| it.path.clone())
+                    .collect(),
                 ticket,
                 changes: tracking::changes(db, id, &content)?,
                 content,

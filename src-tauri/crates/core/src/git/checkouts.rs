@@ -39,7 +39,22 @@ impl Repository {
         if let Some(main) = checkouts.first_mut().filter(|_| self.git_dir == self.common_dir) {
             main.path.clone_from(&self.path);
         }
+        if let Some(main) = checkouts.first_mut().filter(|main| main.branch.is_some())
+            && self.is_main_bare().await?
+        {
+            main.branch = None;
+        }
         Ok(checkouts)
+    }
+
+    /// `git sparse-checkout` moves `core.bare` to a file that a linked worktree doesn't read. Seen from there, a bare
+    /// repository then seems to have a branch checked out.
+    async fn is_main_bare(&self) -> Result<bool> {
+        if self.git_dir == self.common_dir || !self.common_dir.join("config.worktree").exists() {
+            return Ok(false);
+        }
+        let git = self.git.clone().var("GIT_DIR", &self.common_dir);
+        Ok(git.call(["config", "--type=bool", "core.bare"]).optional().await?.is_some_and(|bare| bare == "true"))
     }
 
     /// The git directory of the linked worktree at `path`, by the register's word rather than the folder's.

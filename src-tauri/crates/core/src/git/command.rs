@@ -1,5 +1,6 @@
 //! The one builder of git commands. Git runs with no hook, no prompt, no translation and no inherited repository.
 
+use crate::disk;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
@@ -140,8 +141,10 @@ impl Call {
     pub async fn watch(self, on_stderr: &(dyn Fn(&str) + Send + Sync)) -> Result<Ended> {
         let Self { verb, command, input, deadline } = self;
         let folder = command.get_current_dir().map(Path::to_owned).unwrap_or_default();
+        let git_dir = command.get_envs().find(|(name, _)| *name == "GIT_DIR").and_then(|(_, value)| value);
+        let folders = git_dir.map(PathBuf::from).into_iter().chain([folder.clone()]).collect();
         let output = async { Tool { command, input: input?, deadline }.run(on_stderr).await }.await;
-        Ok(Ended { output: output.map_err(|cause| not_run(&verb, &folder, &cause))?, verb })
+        Ok(Ended { output: output.map_err(|cause| not_run(&verb, &folder, &cause))?, verb, folders })
     }
 
     pub async fn end(self) -> Result<Ended> {
@@ -175,6 +178,8 @@ impl Call {
 pub struct Ended {
     pub verb: String,
     pub output: Output,
+    /// Where git may have written.
+    pub folders: Vec<PathBuf>,
 }
 
 impl Ended {
@@ -202,7 +207,10 @@ impl Ended {
     pub fn error(&self) -> Error {
         // Git gives no cause when it can't write to the lock file of a ref that it has just made.
         let full = ["No space left on device", "Disk quota exceeded", "Out of diskspace", "couldn't write '"];
-        if full.iter().any(|words| self.output.stderr.contains(words)) {
+        // Many of its other messages give none either, so the disk is asked too.
+        if full.iter().any(|words| self.output.stderr.contains(words))
+            || self.folders.iter().any(|it| disk::is_full(it))
+        {
             return Error::disk_full("write to the repository");
         }
         let message = format!("git {} failed: {}.", self.verb, self.reason());
@@ -213,6 +221,7 @@ impl Ended {
 fn not_run(verb: &str, folder: &Path, cause: &io::Error) -> Error {
     match cause.kind() {
         ErrorKind::NotFound if folder.is_dir() => unavailable("Git was not found on the PATH.".to_owned()),
+        ErrorKind::Interrupted => Error::cancelled(),
         ErrorKind::TimedOut => Error::new(
             ErrorCode::Timeout,
             format!("git {verb} did not finish in time."),

@@ -10,8 +10,8 @@ const ABSENT: &str = "000000";
 /// One path that differs, with renames seen as a deletion and an addition.
 pub(super) struct RawChange {
     pub path: Vec<u8>,
-    pub old_mode: Option<String>,
-    /// The mode and the object id, with a space between.
+    /// Each side is a mode and an object id, with a space between.
+    pub old: Option<String>,
     pub new: Option<String>,
 }
 
@@ -30,14 +30,24 @@ fn present(mode: String) -> Option<String> {
 }
 
 pub(super) async fn raw_changes(git: &Git, from: &str, to: &str) -> Result<Vec<RawChange>> {
-    let listed = diff_tree(git).args(["-z", "--no-renames", from, to]).bytes().await?;
-    let fields: Vec<_> = records(&listed).collect();
+    Ok(read_raw(&diff_tree(git).args(["-z", "--no-renames", from, to]).bytes().await?))
+}
+
+/// How the index differs from the commit `from`.
+pub(super) async fn staged_changes(git: &Git, from: &str) -> Result<Vec<RawChange>> {
+    let call = git.call(["diff-index", "--cached", "-z", "--no-renames", "--ignore-submodules=dirty", from, "--"]);
+    Ok(read_raw(&call.bytes().await?))
+}
+
+fn read_raw(listed: &[u8]) -> Vec<RawChange> {
+    let fields: Vec<_> = records(listed).collect();
     let change = |[head, path]: &[&[u8]; 2]| {
-        let [old_mode, new_mode, _, id, _] = header(head)?;
+        let [old_mode, new_mode, old_id, id, _] = header(head)?;
+        let old = present(old_mode).map(|mode| format!("{mode} {old_id}"));
         let new = present(new_mode).map(|mode| format!("{mode} {id}"));
-        Some(RawChange { path: path.to_vec(), old_mode: present(old_mode), new })
+        Some(RawChange { path: path.to_vec(), old, new })
     };
-    Ok(fields.as_chunks().0.iter().filter_map(change).collect())
+    fields.as_chunks().0.iter().filter_map(change).collect()
 }
 
 impl Repository {

@@ -40,7 +40,7 @@ impl Repository {
                 }
                 (Some(Blob::Text(text)), _) => {
                     let id = git.call(["hash-object", "-w", "--stdin"]).input(text.as_bytes()).text().await?;
-                    let mode = change.old_mode.as_deref().unwrap_or("100644");
+                    let mode = change.old.as_deref().and_then(|old| old.split(' ').next()).unwrap_or("100644");
                     written.push(Entry { path: change.path, content: format!("{mode} {id}") });
                 }
             }

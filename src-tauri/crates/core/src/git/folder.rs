@@ -99,7 +99,14 @@ impl Folder {
 
     /// Changes the tracked files to those of `commit`, and leaves the others.
     pub async fn switch(&self, commit: &str, lock: &Lock) -> Result<()> {
+        super::admission::remove_blocking_pipes(&self.workspace.path);
         self.git.call(["checkout", "--quiet", "--force", "--detach", commit]).holding(lock).run().await
+    }
+
+    /// The folders that git ignores whole, each with its final slash.
+    pub async fn ignored_folders(&self) -> Result<Vec<String>> {
+        let call = self.git.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+        Ok(records(&call.bytes().await?).filter(|path| path.ends_with(b"/")).map(lossy).collect())
     }
 
     /// Points HEAD at `branch`, or with none straight at `commit`. No file changes.

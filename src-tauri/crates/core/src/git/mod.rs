@@ -3,18 +3,23 @@
 //! A [`Repository`] is the user's, and is trusted. A [`Folder`] is a checkout that an agent may have written to, and
 //! nothing in it may decide what git does.
 
+mod admission;
 mod checkouts;
 mod clone;
 mod command;
 mod diff;
 mod edit;
 mod folder;
+mod hooks;
 mod hosted;
 mod landing;
+mod left_out;
 mod lfs;
 mod merge;
+mod normalization;
 mod objects;
 mod outgoing;
+mod output_folders;
 mod remote;
 mod repository;
 mod rescue;
@@ -30,6 +35,7 @@ pub use hosted::Hosted;
 pub use landing::run_helper_if_asked;
 pub(crate) use landing::{Move, Settled};
 pub(crate) use merge::Merge;
+pub(crate) use output_folders::{is_cache, is_in_output};
 pub(crate) use repository::{Repository, flat_name, head_ref, is_branch_name};
 pub(crate) use staging::Staged;
 pub(crate) use status::GITLINK;

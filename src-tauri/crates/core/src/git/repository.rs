@@ -177,7 +177,11 @@ impl Repository {
         let gap = if rules.is_empty() || rules.ends_with(b"\n") { "" } else { "\n" };
         std::fs::create_dir_all(&info)
             .and_then(|()| std::fs::File::options().append(true).create(true).open(&file))
-            .and_then(|mut file| file.write_all(format!("{gap}{RULE}\n").as_bytes()))
+            .and_then(|mut file| {
+                let length = file.metadata()?.len();
+                // A full disk must not leave half a rule, which would hide other files.
+                file.write_all(format!("{gap}{RULE}\n").as_bytes()).inspect_err(|_| _ = file.set_len(length))
+            })
             .map_err(|cause| Error::io(format_args!("write {}", file.display()), &cause))
     }
 }

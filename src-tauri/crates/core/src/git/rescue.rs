@@ -7,18 +7,20 @@ use crate::model::{Generated, Timestamp};
 
 impl Folder {
     /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
-    /// is no more than the commit `saved` holds.
+    /// is no more than the commit `saved` holds. The files in `also` are taken even if they are ignored or excluded.
     pub async fn rescue(
         &self,
         saved: &str,
         tips: &[String],
         excluded: &[Generated],
+        also: &[String],
         message: &str,
     ) -> Result<Option<String>> {
         let [head, head_tree, saved_tree] = self.resolve(["HEAD", "HEAD^{tree}", &format!("{saved}^{{tree}}")]).await?;
         let tree = if Self::exists(&self.workspace.path) {
-            let staged = self.stage(excluded).await?;
+            let staged = self.stage(if saved_tree.is_some() { saved } else { "HEAD" }, excluded).await?;
             staged.add_loose_ignored(self, excluded).await?;
+            staged.add(&also.iter().map(|path| path.clone().into_bytes()).collect::<Vec<_>>()).await?;
             Some(staged.tree().await?)
         } else {
             head_tree

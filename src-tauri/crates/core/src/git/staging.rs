@@ -2,70 +2,80 @@
 //!
 //! `git add` is never used: it runs git inside nested repositories, whose configuration an agent may have written.
 
+use super::admission::{check_limits, obstacle, remove_blocking_pipes};
 use super::command::{Git, lossy, records};
+use super::diff::{RawChange, staged_changes};
+use super::output_folders::is_in_output;
 use super::status::{Entry, Untracked, index_entries, set_entries, status};
 use super::{Folder, WORKTREES};
 use crate::error::{Error, Result};
 use crate::lock::Lock;
-use crate::model::Generated;
+use crate::model::{Generated, LeftOutReason};
 use crate::process::platform::path_from_bytes;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use tempfile::TempDir;
 
 /// The largest ignored file that is taken for somebody's work rather than a build's.
 const LARGEST_IGNORED: u64 = 1 << 20;
+/// A new folder in which the project's commands made more files than this is theirs, whatever its name.
+const MOST_GENERATED_FILES: usize = 100;
 
 pub struct Staged {
-    git: Git,
+    pub(super) git: Git,
+    pub(super) folder: PathBuf,
+    /// The changed files that can't be in a fix.
+    pub(super) refused: BTreeMap<String, LeftOutReason>,
     copy: TempDir,
     original: PathBuf,
 }
 
 /// The new paths that stay out, each with all that is under it.
-struct LeftOut<'a>(HashSet<&'a [u8]>);
+pub(super) struct Exclusions(HashSet<Vec<u8>>);
 
-impl<'a> LeftOut<'a> {
-    fn new(excluded: &'a [Generated]) -> Self {
+impl Exclusions {
+    pub fn new(excluded: &[Generated]) -> Self {
         let new = excluded.iter().filter(|item| matches!(item, Generated::New { .. })).map(Generated::path);
-        Self(new.map(|path| path.trim_end_matches('/').as_bytes()).collect())
+        Self(new.map(|path| path.trim_end_matches('/').into()).collect())
     }
 
-    fn covers(&self, path: &[u8]) -> bool {
+    pub fn covers(&self, path: &[u8]) -> bool {
         self.0.contains(path) || (0..path.len()).any(|end| path[end] == b'/' && self.0.contains(&path[..end]))
     }
 }
 
 impl Folder {
-    /// Takes in every file but the ignored and the `excluded` ones. The folder and its own index don't change.
-    pub async fn stage(&self, excluded: &[Generated]) -> Result<Staged> {
-        let staged = self.copy_index().await?;
-        let left_out = LeftOut::new(excluded);
-        staged.add_all(&left_out).await?;
+    /// Takes in every change since the commit `base`, but for ignored files, `excluded` ones, and those that can't be
+    /// in a fix. Fails if the change is over the limits of a fix. The folder's own index doesn't change.
+    pub async fn stage(&self, base: &str, excluded: &[Generated]) -> Result<Staged> {
+        let mut staged = self.copy_index().await?;
+        let exclusions = Exclusions::new(excluded);
+        staged.add_all(&exclusions, Limits::OfFix).await?;
         if !excluded.is_empty() {
-            staged.take_out(excluded, &left_out).await?;
+            staged.take_out(excluded, &exclusions).await?;
         }
+        staged.vet_changes(base).await?;
         Ok(staged)
     }
 
     /// How the files differ from the index.
     pub async fn generated(&self) -> Result<Vec<Generated>> {
-        let staged = self.copy_index().await?;
+        let mut staged = self.copy_index().await?;
         let found = status(&staged.git, Untracked::Files).await?;
         let mut generated = Vec::new();
         if !found.untracked.is_empty() {
             for new in status(&staged.git, Untracked::Folders).await?.untracked {
                 let inside = found.untracked.iter().filter(|path| new.ends_with(b"/") && path.starts_with(&new));
-                let narrowest = inside.map(|path| common_folder(path, path)).reduce(common_folder).unwrap_or(&new);
-                generated.push(Generated::New { path: lossy(narrowest) });
+                let paths = generated_paths(&new, &inside.map(Vec::as_slice).collect::<Vec<_>>());
+                generated.extend(paths.into_iter().map(|path| Generated::New { path }));
             }
         }
         let changed: HashSet<_> = found.tracked.iter().filter(|it| it.unstaged).map(|it| &it.path).collect();
         if !changed.is_empty() {
             let before = index_entries(&staged.git).await?;
             let new = generated.clone();
-            staged.add_all(&LeftOut::new(&new)).await?;
+            staged.add_all(&Exclusions::new(&new), Limits::None).await?;
             let mut after: HashMap<_, _> =
                 index_entries(&staged.git).await?.into_iter().map(|entry| (entry.path, entry.content)).collect();
             generated.extend(before.into_iter().filter(|entry| changed.contains(&entry.path)).map(|entry| {
@@ -80,6 +90,12 @@ impl Folder {
     }
 
     async fn copy_index(&self) -> Result<Staged> {
+        let folder = self.workspace.path.clone();
+        let folder = tokio::task::spawn_blocking(move || {
+            remove_blocking_pipes(&folder);
+            folder
+        })
+        .await?;
         let original = self.workspace.git_dir.join("index");
         let failed = |cause| Error::io(format_args!("copy {}", original.display()), &cause);
         let copy = TempDir::with_prefix_in("orchai-", &self.workspace.git_dir).map_err(failed)?;
@@ -94,8 +110,14 @@ impl Folder {
             Err(cause) if cause.kind() == ErrorKind::NotFound => git.call(["read-tree", "HEAD"]).run().await?,
             copied => copied.map_err(failed)?,
         }
-        Ok(Staged { git, copy, original })
+        Ok(Staged { git, folder, refused: BTreeMap::new(), copy, original })
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Limits {
+    OfFix,
+    None,
 }
 
 impl Staged {
@@ -119,7 +141,7 @@ impl Staged {
         folder.follow_submodules(lock).await
     }
 
-    async fn add_all(&self, left_out: &LeftOut<'_>) -> Result<()> {
+    async fn add_all(&mut self, exclusions: &Exclusions, limits: Limits) -> Result<()> {
         let mut entered = HashSet::new();
         loop {
             let found = status(&self.git, Untracked::Files).await?;
@@ -131,8 +153,13 @@ impl Staged {
                     (false, false) => present.push(file.path),
                 }
             }
-            for path in found.untracked.into_iter().filter(|path| !left_out.covers(path) && !is_never_work(path)) {
+            for path in found.untracked.into_iter().filter(|path| !exclusions.covers(path) && !is_never_work(path)) {
                 if path.ends_with(b"/") { nested.push(path) } else { present.push(path) }
+            }
+            present.retain(|path| !self.refuses(path));
+            if limits == Limits::OfFix {
+                // Before git copies them into the user's repository.
+                check_limits(&self.folder, &present)?;
             }
             self.remove(&deleted).await?;
             self.add(&present).await?;
@@ -151,8 +178,32 @@ impl Staged {
         }
     }
 
+    /// Whether the file can't be in a fix. If so, it is noted.
+    fn refuses(&mut self, path: &[u8]) -> bool {
+        let reason = obstacle(&self.folder.join(path_from_bytes(path)));
+        self.refused.extend(reason.map(|reason| (lossy(path), reason)));
+        reason.is_some()
+    }
+
+    /// Undoes the changes since `base` that don't belong in a fix, even where the agent staged or committed them.
+    async fn vet_changes(&mut self, base: &str) -> Result<()> {
+        let changes = staged_changes(&self.git, base).await?;
+        let untouched = self.only_normalized(&changes).await?;
+        let (mut restored, mut removed, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        for RawChange { path, old, .. } in changes.into_iter().filter(|change| change.new.is_some()) {
+            match (untouched.contains(&path) || self.refuses(&path), old) {
+                (true, Some(content)) => restored.push(Entry { path, content }),
+                (true, None) => removed.push(path),
+                (false, _) => written.push(path),
+            }
+        }
+        check_limits(&self.folder, &written)?;
+        self.remove(&removed).await?;
+        set_entries(&self.git, &restored).await
+    }
+
     /// Undoes what is excluded, even where the agent staged or committed it.
-    async fn take_out(&self, excluded: &[Generated], left_out: &LeftOut<'_>) -> Result<()> {
+    async fn take_out(&self, excluded: &[Generated], exclusions: &Exclusions) -> Result<()> {
         let entries = index_entries(&self.git).await?;
         let contents: HashMap<_, _> = entries.iter().map(|entry| (entry.path.as_slice(), &entry.content)).collect();
         let restored = excluded.iter().filter_map(|item| match item {
@@ -162,24 +213,24 @@ impl Staged {
             Generated::Changed { .. } | Generated::New { .. } => None,
         });
         set_entries(&self.git, &restored.collect::<Vec<_>>()).await?;
-        let unwanted: Vec<_> = entries.into_iter().map(|entry| entry.path).filter(|it| left_out.covers(it)).collect();
+        let unwanted: Vec<_> = entries.into_iter().map(|entry| entry.path).filter(|it| exclusions.covers(it)).collect();
         self.remove(&unwanted).await
     }
 
     /// Also takes in ignored files that may be somebody's work: small ones, outside ignored folders.
     pub(super) async fn add_loose_ignored(&self, folder: &Folder, excluded: &[Generated]) -> Result<()> {
-        let left_out = LeftOut::new(excluded);
+        let exclusions = Exclusions::new(excluded);
         let call = self.git.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
         let listed = call.bytes().await?;
         let is_small = |path: &[u8]| {
             let found = folder.workspace.path.join(path_from_bytes(path)).symlink_metadata();
             found.is_ok_and(|found| found.is_file() && found.len() <= LARGEST_IGNORED)
         };
-        let loose = records(&listed).filter(|path| !left_out.covers(path) && is_small(path));
+        let loose = records(&listed).filter(|path| !exclusions.covers(path) && is_small(path));
         self.add(&loose.map(Vec::from).collect::<Vec<_>>()).await
     }
 
-    async fn add(&self, paths: &[Vec<u8>]) -> Result<()> {
+    pub(super) async fn add(&self, paths: &[Vec<u8>]) -> Result<()> {
         self.update(&["--add", "--replace", "--remove"], paths).await
     }
 
@@ -198,6 +249,25 @@ impl Staged {
 /// Python leaves a cache beside whichever modules an agent happens to run, so no run on the base can foresee them all.
 fn is_never_work(path: &[u8]) -> bool {
     path.starts_with(WORKTREES.as_bytes()) || path.split(|byte| *byte == b'/').any(|name| name == b"__pycache__")
+}
+
+/// What to leave out for a new file or folder that holds the generated `files`. A folder of build output stays out
+/// whole, since its files have other names on each run. In any other folder, the agent may add work beside them.
+fn generated_paths(new: &[u8], files: &[&[u8]]) -> Vec<String> {
+    let Some(narrowest) = files.iter().map(|path| common_folder(path, path)).reduce(common_folder) else {
+        return vec![lossy(new)];
+    };
+    if files.len() > MOST_GENERATED_FILES || is_in_output(&lossy(narrowest)) {
+        return vec![lossy(narrowest)];
+    }
+    let file_or_output_folder = |file: &&[u8]| {
+        let file = lossy(file);
+        let mut folders = file.match_indices('/').map(|(slash, _)| &file[..=slash]);
+        folders.find(|folder| is_in_output(folder)).unwrap_or(&file).to_owned()
+    };
+    let mut paths: Vec<_> = files.iter().map(file_or_output_folder).collect();
+    paths.dedup();
+    paths
 }
 
 /// The deepest folder that holds both paths, with its slash.

@@ -2,6 +2,10 @@
 
 use super::command::{Git, records};
 use crate::error::Result;
+use std::time::Duration;
+
+/// Reading a checkout needs no network, so only a file that blocks its reader takes this long.
+const DEADLINE: Duration = Duration::from_secs(5 * 60);
 
 pub const GITLINK: &str = "160000";
 
@@ -38,7 +42,7 @@ pub async fn status(git: &Git, untracked: Untracked) -> Result<Status> {
     // To see if a submodule is dirty, git would run inside it, under that repository's own configuration.
     let call = git.call(["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=dirty", untracked]);
     let mut status = Status::default();
-    for record in records(&call.bytes().await?) {
+    for record in records(&call.deadline(DEADLINE).bytes().await?) {
         let fields = |count| record.splitn(count, |byte| *byte == b' ').collect::<Vec<_>>();
         match record {
             [b'?', b' ', path @ ..] => status.untracked.push(path.to_vec()),

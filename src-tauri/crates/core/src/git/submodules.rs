@@ -141,7 +141,7 @@ impl Folder {
             // The index may name a commit that was made here, and that nobody else has.
             let [shared] = target.resolve([&submodule.commit]).await?;
             let saved = shared.unwrap_or_else(|| "refs/remotes/origin/HEAD".to_owned());
-            if let Some(commit) = folder.rescue(&saved, &tips, &[], "Work left in a submodule").await? {
+            if let Some(commit) = folder.rescue(&saved, &tips, &[], &[], "Work left in a submodule").await? {
                 refs.call(["update-ref", "refs/orchai/rescued", &commit]).run().await?;
                 let source = folder.workspace.git_dir.to_string_lossy();
                 target.fetch(&source, &format!("+refs/orchai/rescued:{target_ref}")).await?;

@@ -1,8 +1,8 @@
 //! An attempt is one candidate branch for a ticket. A step is one action on it.
 
 use super::{
-    AgentConfig, AnalystVerdict, Architecture, AttemptId, Conversation, Evidence, Role, StepId, TicketId, TicketStatus,
-    Timestamp, Usage, WorktreeId,
+    AgentConfig, AnalystVerdict, Architecture, AttemptId, Conversation, Evidence, LeftOut, Role, StepId, TicketId,
+    TicketStatus, Timestamp, Usage, WorktreeId,
 };
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,18 @@ pub struct Progress {
     pub architecture: Option<Architecture>,
     /// What the ticket had cost when the user last let it go past its cap.
     pub cost_allowed_usd: Option<f64>,
+    /// What the agent wrote that is not in the fix.
+    #[serde(default)]
+    pub left_out: Vec<LeftOut>,
+    /// Set when a later attempt begins. Until then the ticket holds the reports.
+    #[serde(default)]
+    pub reports: Option<Reports>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Reports {
+    pub analyst_report: Option<String>,
+    pub developer_report: Option<String>,
 }
 
 impl Progress {

@@ -1,5 +1,6 @@
 //! What Orchai finds when it checks the things that it relies on.
 
+use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::Display;
@@ -15,6 +16,12 @@ pub struct Finding {
     pub remedy: Option<String>,
 }
 
+impl Finding {
+    pub fn failed(check: Check, Error { message, hint, .. }: Error) -> Self {
+        Self { check, subject: None, state: FindingState::Failed, detail: message, remedy: Some(hint) }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -27,6 +34,9 @@ pub enum Check {
     Tracker,
     /// A project's check command.
     Project,
+    /// This one and the next are listed only when something is wrong.
+    Database,
+    Repository,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]

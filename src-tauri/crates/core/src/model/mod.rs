@@ -3,6 +3,7 @@
 mod agent;
 mod architect;
 mod attempt;
+mod backup;
 mod doctor;
 mod errand;
 mod event;
@@ -36,6 +37,7 @@ mod workspace;
 pub use agent::*;
 pub use architect::*;
 pub use attempt::*;
+pub use backup::*;
 pub use doctor::*;
 pub use errand::*;
 pub use event::*;

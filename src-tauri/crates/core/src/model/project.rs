@@ -61,6 +61,9 @@ pub struct ProjectSettings {
     pub remote: String,
     /// `{title}`, `{summary}`, `{id}`, `{ticket}` and `{url}` stand for the ticket's.
     pub commit_template: String,
+    /// Whether applying a fix runs the user's own commit hooks. None until they choose, and the hooks don't run.
+    #[serde(default)]
+    pub run_hooks: Option<bool>,
     pub prompts: PromptAdditions,
     /// None asks for the language of the ticket.
     pub report_language: Option<String>,
@@ -80,6 +83,7 @@ impl Default for ProjectSettings {
             worktrees_outside: false,
             remote: "origin".to_owned(),
             commit_template: DEFAULT_COMMIT_TEMPLATE.to_owned(),
+            run_hooks: None,
             prompts: PromptAdditions::default(),
             report_language: None,
         }

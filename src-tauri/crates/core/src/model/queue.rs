@@ -18,6 +18,13 @@ pub struct Settings {
     /// Days until an applied or discarded worktree is removed.
     pub keep_worktrees_days: u32,
     pub keep_logs_days: u32,
+    /// Once all worktrees together hold more megabytes than this, their build output is deleted.
+    #[serde(default = "default_worktree_quota")]
+    pub worktree_quota_mb: Option<u32>,
+}
+
+fn default_worktree_quota() -> Option<u32> {
+    Some(20_000)
 }
 
 impl Default for Settings {
@@ -30,6 +37,7 @@ impl Default for Settings {
             max_awaiting_review: None,
             keep_worktrees_days: 7,
             keep_logs_days: 30,
+            worktree_quota_mb: default_worktree_quota(),
         }
     }
 }
@@ -42,6 +50,7 @@ impl Settings {
             ("fixes awaiting review", self.max_awaiting_review, 10_000),
             ("days to keep worktrees", Some(self.keep_worktrees_days), 3650),
             ("days to keep logs", Some(self.keep_logs_days), 3650),
+            ("megabytes for worktrees", self.worktree_quota_mb, 100_000_000),
         ];
         for (name, count, most) in counts {
             if let Some(count) = count.filter(|count| !(1..=most).contains(count)) {

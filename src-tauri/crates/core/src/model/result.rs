@@ -26,6 +26,8 @@ pub struct TicketResult {
     pub route: Route,
     /// From the evidence about the current fix.
     pub proof: Option<ProofSummary>,
+    /// The paths that the agent wrote and that are not in the fix. The current attempt has the reason for each.
+    pub left_out: Vec<String>,
 }
 
 impl TicketResult {

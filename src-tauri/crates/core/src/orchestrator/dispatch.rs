@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::model::{Pause, Ticket, TicketFilter, TicketId, TicketStatus, Timestamp};
+use crate::process::tool;
 use crate::store::subtasks::{self, Queued};
 use crate::store::{Db, queue, settings, steps, tickets};
 use crate::workflow::{self, Decision, Upcoming};
@@ -37,7 +38,8 @@ pub struct Orders {
 /// The caller holds the engine's lock. When this returns, no step is running.
 pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
     let mut follower = Follower::new(&cx.store)?;
-    recovery::take_over(cx).await?;
+    tool::cancellable(orders.stop.clone(), recovery::take_over(cx)).await?;
+    let backup = tokio::spawn(housekeeping::back_up(cx.clone()));
     let mut drivers = Drivers::default();
     let mut chores = JoinSet::new();
     if !orders.by_hand_only {
@@ -47,7 +49,7 @@ pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
         let nap = cx.store.read(|db| drivers.align(cx, db, orders)).unwrap_or_else(wait_out);
         let finishing = orders.finish.is_cancelled();
         if drivers.tickets.is_empty() && (finishing || orders.by_hand_only) {
-            return Ok(());
+            return Ok(backup.await?);
         }
         tokio::select! {
             Some(ended) = drivers.tasks.join_next() => drop(drivers.tickets.remove(&ended?)),
@@ -127,7 +129,13 @@ impl Drivers {
             let Some(ticket) = next else { break };
             let (cancel, signal) = (orders.stop.child_token(), Signal::new(self.wake.clone()));
             let driving = driver::drive(cx.clone(), ticket.id.clone(), orders.finish.clone(), cancel.clone());
-            self.tasks.spawn(signal.clone().attach(driving));
+            let driving = signal.clone().attach(tool::cancellable(cancel.clone(), driving));
+            let (cx, stop) = (cx.clone(), orders.stop.clone());
+            self.tasks.spawn(async move {
+                let id = driving.await;
+                stop.run_until_cancelled(housekeeping::after_ticket(&cx, &id)).await;
+                id
+            });
             let (is_root, site) = (ticket.parent_id.is_none(), site_of(&ticket));
             self.tickets.insert(ticket.id, Driver { cancel, is_root, site, signal, replaced: false });
         }

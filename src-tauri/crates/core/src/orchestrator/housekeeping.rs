@@ -1,10 +1,11 @@
 //! Keeps the data folder and the repositories from growing without end. Unreviewed work is never touched.
 
+use super::quota::{self, Measure};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::model::{TicketId, Timestamp};
 use crate::store::github::writes;
-use crate::store::{self, baselines, events, notifications, settings, step_logs, steps, tickets};
+use crate::store::{self, backups, baselines, events, notifications, settings, step_logs, steps, tickets};
 use crate::{evidence, poller, worktrees};
 use std::time::Duration;
 use tokio::task::spawn_blocking;
@@ -17,7 +18,35 @@ pub async fn run(cx: Context) {
         if let Err(error) = prune(&cx).await {
             tracing::warn!(%error, "could not prune");
         }
+        enforce_quota(&cx, Measure::All).await;
         tokio::time::sleep(Duration::from_secs(60 * 60)).await;
+        back_up(cx.clone()).await;
+    }
+}
+
+/// Makes the daily backup of the database, if it is due.
+pub async fn back_up(cx: Context) {
+    let made = tokio::task::spawn_blocking(move || backups::make_daily(&cx.host.data_dir)).await;
+    if let Err(error) = made.map_err(Error::from).flatten() {
+        tracing::warn!(%error, "could not back up the database");
+    }
+}
+
+/// Counts the worktrees of a ticket that has just ended towards the quota.
+pub async fn after_ticket(cx: &Context, id: &TicketId) {
+    let ticket = cx.store.read(|db| tickets::get(db, id));
+    if ticket.is_ok_and(|it| !it.status.is_open() && it.parent_id.is_none() && it.worktree_id.is_some()) {
+        // What a removed worktree wrote over a setup would keep that setup in use.
+        if let Err(error) = prune_setups(cx).await {
+            tracing::warn!(%error, "could not prune");
+        }
+        enforce_quota(cx, Measure::Of(id)).await;
+    }
+}
+
+async fn enforce_quota(cx: &Context, measure: Measure<'_>) {
+    if let Err(error) = Box::pin(quota::enforce(cx, measure)).await {
+        tracing::warn!(%error, "could not apply the worktrees' quota");
     }
 }
 

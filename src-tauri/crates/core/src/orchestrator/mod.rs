@@ -10,6 +10,7 @@ mod ending;
 mod housekeeping;
 pub mod live;
 mod log;
+mod quota;
 mod recovery;
 mod situation;
 mod slow_service;

@@ -1,19 +1,37 @@
 //! Runs a trusted program, such as git, for its output.
 //!
 //! Each run has a deadline, a cap on its output and a session of its own, so it can't prompt on Orchai's terminal. One
-//! that is given up on gets SIGTERM first, which lets git remove its lock files.
+//! that is given up on gets SIGTERM first, which lets git remove its lock files. It also ends when the task that
+//! runs it is cancelled, and when Orchai dies.
 
-use super::platform;
+use super::platform::{self, Watched};
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout};
+use tokio_util::sync::CancellationToken;
 
 const STDOUT_CAP: usize = 128 << 20;
 const STDERR_CAP: usize = 16 << 10;
 const GRACE: Duration = Duration::from_secs(2);
+
+tokio::task_local! {
+    static CANCEL: CancellationToken;
+}
+
+/// Runs `work`. Once `cancel` fires, each tool that it runs gets a moment to finish, and then fails as `Interrupted`.
+/// That moment lets a cancelled step clean up.
+pub fn cancellable<T>(cancel: CancellationToken, work: impl Future<Output = T>) -> impl Future<Output = T> {
+    // The work of a whole ticket is too large to be moved around on the stack.
+    CANCEL.scope(cancel, Box::pin(work))
+}
+
+async fn cancelled() {
+    CANCEL.try_with(CancellationToken::clone).unwrap_or_default().cancelled().await;
+    tokio::time::sleep(2 * GRACE).await;
+}
 
 pub struct Tool {
     pub command: Command,
@@ -23,9 +41,9 @@ pub struct Tool {
 
 pub enum Input {
     Bytes(Vec<u8>),
-    /// An empty file whose lock then lasts as long as the program does, even if Orchai is killed.
+    /// An empty file whose lock then lasts as long as the program does.
     Lock(File),
-    /// The one that this process was given.
+    /// The one that this process was given. The program is left to finish if this process dies.
     InheritedLock,
 }
 
@@ -40,8 +58,10 @@ pub struct Output {
 impl Tool {
     /// `on_stderr` hears that stream as it comes. A missed deadline is `TimedOut`, and too much output `FileTooLarge`.
     pub async fn run(self, on_stderr: &(dyn Fn(&str) + Send + Sync)) -> io::Result<Output> {
+        let may_outlive = matches!(self.input, Input::InheritedLock);
         let (stdin, bytes) = self.input.into_parts();
         let mut running = Running::start(self.command, stdin)?;
+        let _watched = running.child.id().filter(|_| !may_outlive).map(Watched::new);
         running.finish(&bytes, self.deadline, on_stderr).await
     }
 
@@ -118,8 +138,14 @@ impl Running {
         deadline: Duration,
         on_stderr: &(dyn Fn(&str) + Send + Sync),
     ) -> io::Result<Output> {
-        let finished = tokio::time::timeout(deadline, self.pump(input, on_stderr)).await;
-        let output = finished.map_err(io::Error::from).flatten();
+        let may_stop = self.stop_on_drop;
+        let output = tokio::select! {
+            biased;
+            finished = tokio::time::timeout(deadline, self.pump(input, on_stderr)) => {
+                finished.map_err(io::Error::from).flatten()
+            }
+            () = cancelled(), if may_stop => Err(ErrorKind::Interrupted.into()),
+        };
         if let Some(pid) = self.child.id().filter(|_| self.stop_on_drop) {
             platform::terminate_group(pid);
             if tokio::time::timeout(GRACE, self.child.wait()).await.is_err() {

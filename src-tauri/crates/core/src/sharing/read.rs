@@ -121,6 +121,7 @@ impl Source {
             worktrees_outside: file.worktrees_outside.unwrap_or(usual.worktrees_outside),
             writable_paths: local.writable_paths.iter().filter(|path| !is_portable(path)).cloned().collect(),
             remote: local.remote.clone(),
+            run_hooks: local.run_hooks,
             report_language: file.report_language.clone().map(Spanned::into_inner),
             ..usual
         };

@@ -1,9 +1,9 @@
 //! The `attempts` table.
 
 use super::column::{Json, json};
-use super::{Db, all, events, execute, first};
+use super::{Db, all, events, execute, first, tickets};
 use crate::error::{Error, Result};
-use crate::model::{Architecture, Attempt, AttemptId, Progress, TicketId, Timestamp, WorktreeId};
+use crate::model::{Architecture, Attempt, AttemptId, Progress, Reports, TicketId, Timestamp, WorktreeId};
 use rusqlite::Row;
 
 fn read(row: &Row) -> rusqlite::Result<Attempt> {
@@ -18,8 +18,14 @@ fn read(row: &Row) -> rusqlite::Result<Attempt> {
     })
 }
 
-/// Begins the ticket's next attempt, which becomes its current one.
+/// Begins the ticket's next attempt, which becomes its current one. The previous one keeps its reports.
 pub fn insert(db: &Db, ticket_id: &TicketId, progress: &Progress) -> Result<Attempt> {
+    if let Some(previous) = of_ticket(db, ticket_id)?.pop() {
+        let (analyst_report, developer_report) = tickets::reports(db, ticket_id)?;
+        update(db, &previous.id, |it| it.progress.reports = Some(Reports { analyst_report, developer_report }))?;
+    }
+    // A new attempt may start from a copy of an earlier one's progress.
+    let progress = &Progress { left_out: Vec::new(), reports: None, ..progress.clone() };
     let id = AttemptId::random();
     execute(
         db,

@@ -66,3 +66,14 @@ pub fn remove(db: &Db, url: &str) -> Result<bool> {
     events::logins_changed(db)?;
     Ok(removed)
 }
+
+/// Every encrypted credential, of any service, after the address that it belongs to.
+pub fn all_sealed(db: &Db) -> Result<Vec<(String, String)>> {
+    let sql = "SELECT api_url, token_encrypted FROM github_credentials WHERE token_encrypted IS NOT NULL";
+    let mut sealed = all(db, sql, (), |row| row.try_into())?;
+    for site in list(db)? {
+        sealed.extend(find(db, &site.url)?.map(|(site, secret)| (site.url, secret)));
+    }
+    sealed.extend(super::telegram::setup(db)?.map(|setup| (setup.api_url, setup.token_encrypted)));
+    Ok(sealed)
+}

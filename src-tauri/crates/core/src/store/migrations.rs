@@ -1,6 +1,8 @@
-//! Brings a database up to this version's schema. A released migration is never edited.
+//! Brings a database up to this version's schema. A backup is made first. A released migration is never edited.
 
+use super::backups;
 use crate::error::{Error, ErrorCode, Result};
+use crate::model::BackupKind;
 use rusqlite::{Connection, TransactionBehavior};
 use std::fs::File;
 use std::path::Path;
@@ -10,16 +12,30 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0002_project_checks.sql"),
 ];
 
-pub fn run(connection: &mut Connection, file: &Path) -> Result<()> {
-    if applied(connection, file)? == MIGRATIONS.len() {
+/// Switching to WAL doesn't wait for other connections, so two first starts take turns.
+pub fn take_turn(file: &Path) -> Result<File> {
+    let turn = File::create(file.with_extension("lock")).and_then(|lock| lock.lock().map(|()| lock));
+    turn.map_err(|cause| Error::io(format_args!("prepare {}", file.display()), &cause))
+}
+
+/// `turn` is from [`take_turn`], if the caller has it already.
+pub fn run(connection: &mut Connection, file: &Path, turn: Option<File>) -> Result<()> {
+    migrate(connection, file, turn, MIGRATIONS)
+}
+
+fn migrate(connection: &mut Connection, file: &Path, turn: Option<File>, migrations: &[&str]) -> Result<()> {
+    // A restored backup is not in WAL mode yet.
+    let is_wal = connection.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? == "wal";
+    if applied(connection, file)? == migrations.len() && is_wal {
         return Ok(());
     }
-    // Switching to WAL doesn't wait for other connections, so two first starts take turns.
-    let turn = File::create(file.with_extension("lock")).and_then(|lock| lock.lock().map(|()| lock));
-    let _turn = turn.map_err(|cause| Error::io(format_args!("prepare {}", file.display()), &cause))?;
+    let _turn = turn.map_or_else(|| take_turn(file), Ok)?;
+    if (1..migrations.len()).contains(&applied(connection, file)?) {
+        backups::make(file.parent().unwrap_or(file), BackupKind::Upgrade)?;
+    }
     connection.pragma_update(None, "journal_mode", "WAL")?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for (version, sql) in (1_u32..).zip(MIGRATIONS).skip(applied(&transaction, file)?) {
+    for (version, sql) in (1_u32..).zip(migrations).skip(applied(&transaction, file)?) {
         transaction.execute_batch(sql)?;
         transaction.pragma_update(None, "user_version", version)?;
     }
@@ -36,4 +52,23 @@ fn applied(connection: &Connection, file: &Path) -> Result<usize> {
         ));
     }
     Ok(version)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_schema_is_backed_up_before_a_migration() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join(crate::store::FILE_NAME);
+        let mut db = Connection::open(&file).unwrap();
+        run(&mut db, &file, None).unwrap();
+        assert_eq!(backups::list(folder.path()), []);
+
+        migrate(&mut db, &file, None, &[MIGRATIONS, &["CREATE TABLE later (value)"]].concat()).unwrap();
+        let [backup] = &backups::list(folder.path())[..] else { panic!("there is not exactly one backup") };
+        let version = applied(&Connection::open(&backup.file).unwrap(), &file).unwrap();
+        assert_eq!((backup.kind, version), (BackupKind::Upgrade, MIGRATIONS.len()));
+    }
 }

@@ -6,11 +6,13 @@
 pub mod applications;
 pub mod artifacts;
 pub mod attempts;
+pub mod backups;
 pub mod baselines;
 pub mod column;
 pub mod credentials;
 pub mod events;
 pub mod github;
+mod health;
 pub mod listing;
 mod lookout;
 mod migrations;
@@ -43,6 +45,10 @@ use tokio::sync::watch;
 
 pub type Db = Connection;
 
+/// The database's name in the data folder.
+pub const FILE_NAME: &str = "orchai.db";
+const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
+
 #[derive(Clone)]
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
@@ -60,10 +66,19 @@ impl Store {
     }
 
     fn connect(file: &Path) -> Result<Self> {
+        // Another process that is creating the file leaves it empty for a moment.
+        let is_new = !file.metadata().is_ok_and(|found| found.len() > 0);
+        let turn = is_new.then(|| migrations::take_turn(file)).transpose()?;
+        health::refuse_emptied(file)?;
         let mut connection = Connection::open(file)?;
-        connection.busy_timeout(Duration::from_secs(15))?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(128);
-        migrations::run(&mut connection, file)?;
+        migrations::run(&mut connection, file, turn).inspect_err(|_| {
+            // The next start must not take it for a database that was lost.
+            if is_new && file.metadata().is_ok_and(|found| found.len() == 0) {
+                let _ = std::fs::remove_file(file);
+            }
+        })?;
         connection.pragma_update(None, "foreign_keys", true)?;
         listing::add_functions(&connection)?;
         Ok(Self {
@@ -133,7 +148,7 @@ fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase};
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly};
         // The first connection makes the file that connections share, and finds no room to.
         let cannot_share =
             cause.sqlite_error().is_some_and(|error| error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
@@ -141,12 +156,10 @@ impl From<rusqlite::Error> for Error {
             return Self::disk_full("write to Orchai's database");
         }
         if matches!(cause.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)) {
-            return Self::new(
-                ErrorCode::Database,
-                format!("Orchai's database is damaged: {cause}."),
-                "Restore orchai.db in the data folder from a backup, or move it away with its -wal and -shm files to \
-                 start afresh. Your repositories, and the fixes on their orchai/ branches, are not affected.",
-            );
+            return health::damaged(cause);
+        }
+        if cause.sqlite_error_code() == Some(ReadOnly) {
+            return health::read_only();
         }
         Self::new(
             ErrorCode::Database,

@@ -61,6 +61,11 @@ pub fn running(db: &Db) -> Result<Vec<Step>> {
     all(db, &format!("{SELECT} WHERE status = 'running' ORDER BY rowid"), (), read)
 }
 
+/// The latest steps that ended with an error, newest first.
+pub fn latest_errors(db: &Db, limit: u32) -> Result<Vec<Step>> {
+    all(db, &format!("{SELECT} WHERE error_json IS NOT NULL ORDER BY rowid DESC LIMIT ?"), [limit], read)
+}
+
 pub fn set_status(db: &Db, step: &Step, status: StepStatus, error: Option<&Error>) -> Result<()> {
     let ended_at = (status != StepStatus::Running).then(Timestamp::now);
     execute(

@@ -2,14 +2,14 @@
 
 use super::conflicts::merged_tree;
 use super::snapshot::has_edits;
-use super::{branches, ledger, message, require_at_rest, with_owners};
+use super::{branches, hooks, ledger, message, require_at_rest, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
 use crate::model::name_some;
 use crate::model::{
-    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, Ticket, Timestamp, Worktree,
-    WorktreeId,
+    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel, Ticket,
+    Timestamp, Worktree, WorktreeId,
 };
 use crate::store::{Db, applications, attempts};
 
@@ -56,13 +56,15 @@ pub async fn apply(
         let message = format!("{branch} or the fix changed while the checks ran.");
         return Err(Error::new(ErrorCode::FixChanged, message, "The branch is unchanged. Try again."));
     }
+    let failing = if checked.is_none() { cx.store.read(|db| failing_checks(db, &worktree))? } else { None };
+    let offer = hooks::offer(&project, &repository).await?;
     let application = Application {
         id: ApplicationId::random(),
         worktree_id: id.clone(),
         branch,
         created_branch: request.create,
         fix_commit: fix.to_owned(),
-        new_commit: repository.user_commit(&tree, &old_commit, &message).await?,
+        new_commit: hooks::commit(cx, &project, &repository, &tree, &old_commit, &message).await?,
         old_commit,
         state: ApplicationState::Applying,
         checks: checked.map(|checked| checked.runs).unwrap_or_default(),
@@ -74,7 +76,17 @@ pub async fn apply(
         require_at_rest(&with_owners(db, id)?.2)?;
         applications::save(db, &application)
     })?;
-    ledger::carry_out(cx, &repository, &lock, application).await
+    let mut application = ledger::carry_out(cx, &repository, &lock, application).await?;
+    let warnings = [failing, application.warning.take(), offer].into_iter().flatten();
+    application.warning = warnings.reduce(|first, second| format!("{first} {second}"));
+    Ok(application)
+}
+
+/// A warning, if the project's checks fail with the worktree's fix.
+fn failing_checks(db: &Db, worktree: &Worktree) -> Result<Option<String>> {
+    let evidence = attempts::of_worktree(db, &worktree.id)?.and_then(|attempt| attempt.evidence);
+    let fails = evidence.is_some_and(|it| it.level == EvidenceLevel::ChecksFail && it.commit == worktree.tip());
+    Ok(fails.then(|| "The project's checks fail with this fix. Undo it if you didn't mean to apply it.".to_owned()))
 }
 
 /// What [`apply`] would come to on a branch that exists. Edits in the worktree are not looked at.
@@ -122,6 +134,7 @@ async fn reviewed_fix<'a>(
     worktree: &'a Worktree,
     request: &ApplyRequest,
 ) -> Result<&'a str> {
+    super::relocate::require_commit(repository, worktree).await?;
     if !request.without_edits && has_edits(cx, repository, &worktree.id).await? {
         return Err(Error::new(
             ErrorCode::FixChanged,

@@ -38,6 +38,7 @@ async fn files_to_copy(host: &Arc<Host>, project: &Project, workspace: &Workspac
         return Ok(Vec::new());
     }
     let mut files = Repository::of(host, project).await?.untracked(wanted, false).await?;
+    files = follow_links(&project.path, wanted, files)?;
     if files.len() > MOST_COPIED {
         return Err(Error::wrong_state(
             format!("The files to copy are {}, and the limit is {MOST_COPIED}.", files.len()),
@@ -57,6 +58,39 @@ async fn copy_each(project: &Project, workspace: &Workspace, files: Vec<String>)
         Ok(files)
     };
     tokio::task::spawn_blocking(copy_all).await?
+}
+
+/// Git lists a link as one file, and nothing behind it. This puts the files of a linked folder in the link's place, and
+/// adds the `wanted` paths that lie behind a link.
+fn follow_links(root: &Path, wanted: &[String], mut listed: Vec<String>) -> Result<Vec<String>> {
+    let is_behind_link = |path: &&String| {
+        root.join(path).exists() && Path::new(path).ancestors().skip(1).any(|parent| root.join(parent).is_symlink())
+    };
+    listed.extend(wanted.iter().filter(is_behind_link).cloned());
+    let mut files = Vec::new();
+    for path in listed {
+        let source = root.join(&path);
+        if source.is_dir() {
+            // A link that leads back into its own folder is an error of the walk, and is skipped.
+            let entries = walkdir::WalkDir::new(source).follow_links(true).into_iter();
+            let inside = entries.filter_entry(|entry| entry.file_name() != ".git").flatten();
+            let names = inside.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
+                let parts = entry.path().strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy());
+                Some(parts.collect::<Vec<_>>().join("/"))
+            });
+            files.extend(names.take(MOST_COPIED + 1));
+        } else if !source.exists() && wanted.contains(&path) {
+            return Err(Error::wrong_state(
+                format!("{path} can't be copied: it is a link that leads nowhere."),
+                "Repair the link, or take it out of the files to copy in the project's settings.",
+            ));
+        } else {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files.dedup();
+    Ok(files)
 }
 
 /// Whether nothing is at `relative`, and no link on the way would lead out of `root`.

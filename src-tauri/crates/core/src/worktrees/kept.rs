@@ -1,6 +1,8 @@
 //! The refs under `refs/orchai/` that keep fixes and unsaved work, whatever becomes of a folder.
 
 use super::checkout::folder;
+use super::left_out::{self, Keeping};
+use super::snapshot::stage;
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Folder, Repository};
@@ -30,6 +32,27 @@ pub(super) async fn rescue(
     worktree: &Worktree,
     reason: &str,
 ) -> Result<Option<String>> {
+    Ok(save(cx, repository, worktree, reason, false).await?.0)
+}
+
+/// Like [`rescue`], for a folder that is about to be deleted: what was left out of the fix is saved too. Also returns
+/// the paths that the commit could not take.
+pub(super) async fn rescue_all(
+    cx: &Context,
+    repository: &Repository,
+    worktree: &Worktree,
+) -> Result<(Option<String>, Vec<String>)> {
+    save(cx, repository, worktree, "removed", true).await
+}
+
+async fn save(
+    cx: &Context,
+    repository: &Repository,
+    worktree: &Worktree,
+    reason: &str,
+    with_left_out: bool,
+) -> Result<(Option<String>, Vec<String>)> {
+    let mut keeping = Keeping::default();
     let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
     let name = kept_ref(worktree, reason);
     let folder = match repository.registered(&worktree.path) {
@@ -45,15 +68,21 @@ pub(super) async fn rescue(
     let (commit, in_submodules) = match folder {
         Some(folder) => {
             let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
+            if with_left_out && Folder::exists(&worktree.path) {
+                let found = left_out::find(cx, worktree, &stage(cx, &folder, worktree).await?).await?;
+                keeping = left_out::plan(cx, worktree, &repository.path, found)?;
+            }
             let message = format!("Work left on {} ({reason})", worktree.branch_name);
-            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &message).await?;
+            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &keeping.in_commit, &message).await?;
             (commit, folder.rescue_submodules(repository, &name).await?)
         }
         None => (tips.into_iter().find(|tip| tip != worktree.tip()), false),
     };
-    let Some(commit) = commit.or(in_submodules.then(|| worktree.tip().to_owned())) else { return Ok(None) };
-    repository.update_refs(&[format!("create {name} {commit}")]).await?;
-    Ok(Some(name))
+    let commit = commit.or(in_submodules.then(|| worktree.tip().to_owned()));
+    if let Some(commit) = &commit {
+        repository.update_refs(&[format!("create {name} {commit}")]).await?;
+    }
+    Ok((commit.map(|_| name), keeping.on_disk))
 }
 
 pub(super) fn kept_ref(worktree: &Worktree, reason: &str) -> String {

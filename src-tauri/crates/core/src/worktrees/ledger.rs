@@ -20,7 +20,14 @@ pub async fn carry_out(
     let movement = cx.store.read(|db| movement(db, &application))?;
     let moved = if movement.from == movement.to { Ok(None) } else { repository.move_branch(&movement, lock).await };
     match moved {
-        Ok(warning) => Ok(Application { warning, ..cx.store.write(|db| conclude(db, application))? }),
+        Ok(warning) => Ok(match cx.store.write(|db| conclude(db, application.clone())) {
+            Ok(concluded) => Application { warning, ..concluded },
+            // The branch has moved, so this is no failure. The next holder of the lock completes the record.
+            Err(error) => {
+                let unrecorded = format!("{} Orchai will record the change when it next starts.", error.message);
+                Application { warning: Some(unrecorded), ..finished(application) }
+            }
+        }),
         // Git commands that the helper started may still be running, so the next holder of the lock finds out.
         Err(error) if error.code == ErrorCode::Interrupted => Err(error),
         Err(error) => cx.store.write(|db| abandon(db, application)).and(Err(error)),
@@ -63,11 +70,16 @@ fn abandon(db: &Db, application: Application) -> Result<()> {
     }
 }
 
-/// Records that the branch has moved, and what follows for the worktree and the ticket.
-fn conclude(db: &Db, mut application: Application) -> Result<Application> {
+fn finished(application: Application) -> Application {
     let is_undo = application.state == ApplicationState::Undoing;
-    application.state = if is_undo { ApplicationState::Undone } else { ApplicationState::Applied };
-    application.undone_at = is_undo.then(Timestamp::now);
+    let state = if is_undo { ApplicationState::Undone } else { ApplicationState::Applied };
+    Application { state, undone_at: is_undo.then(Timestamp::now), ..application }
+}
+
+/// Records that the branch has moved, and what follows for the worktree and the ticket.
+fn conclude(db: &Db, application: Application) -> Result<Application> {
+    let application = finished(application);
+    let is_undo = application.state == ApplicationState::Undone;
     applications::save(db, &application)?;
 
     let (worktree, _, ticket) = with_owners(db, &application.worktree_id)?;

@@ -1,10 +1,36 @@
-//! Mending the worktrees of a repository that has moved.
+//! The worktrees of a repository that has moved, or was cloned again.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository};
 use crate::model::{Project, Worktree, WorktreeStatus};
 use crate::store::{Db, worktrees};
+
+/// Fails if the project's repository is gone, or lacks the work of one of its worktrees.
+pub async fn check_repository(cx: &Context, project: &Project) -> Result<()> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let rows = cx.store.read(|db| worktrees::standing(db, &project.id))?;
+    // The latest ones tell, and each costs a run of git.
+    for row in rows.iter().rev().filter(|row| row.status == WorktreeStatus::Active).take(20) {
+        require_commit(&repository, row).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn require_commit(repository: &Repository, worktree: &Worktree) -> Result<()> {
+    if repository.resolve([&format!("{}^{{commit}}", worktree.tip())]).await? != [None] {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::UnusableRepository,
+        format!(
+            "{} lacks the work on {}, so it was probably cloned again.",
+            repository.path.display(),
+            worktree.branch_name
+        ),
+        "If you still have the old folder, give it to `orchai project set --path`. Otherwise discard that ticket, then restart it.",
+    ))
+}
 
 /// Follows a repository from `before.path` to `after.path`. `save` runs in the transaction that updates the rows.
 pub async fn relocate(

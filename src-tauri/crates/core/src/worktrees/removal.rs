@@ -3,9 +3,9 @@
 use super::base::fetched_refs;
 use super::checkout::holders;
 use super::create::outside_home;
-use super::kept::{rescue, retain};
-use super::snapshot::has_edits;
-use super::{is_standing, ledger, require_at_rest, scratch, with_owners};
+use super::kept::{kept_ref, rescue_all, retain};
+use super::snapshot::{has_edits, is_about_folder};
+use super::{build_output, is_standing, ledger, left_out, require_at_rest, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
@@ -13,8 +13,10 @@ use crate::model::name_some;
 use crate::model::{
     ApplicationState, Outcome, Project, Question, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
 };
+use crate::process::platform;
 use crate::store::tickets::{self, Standing};
 use crate::store::{Db, applications, worktrees};
+use crate::{disk, notifier};
 
 /// Removing the worktree that a ticket waits on closes the ticket.
 pub async fn remove(cx: &Context, id: &WorktreeId) -> Result<Worktree> {
@@ -70,9 +72,32 @@ pub(super) async fn take_down(
         return Ok(worktree);
     }
     let branch_tip = repository.tip(&worktree.branch_name).await?;
-    let kept = rescue(cx, repository, &worktree, "removed").await?;
+    let is_filled = worktree.git_dir.is_some() && worktree.path.symlink_metadata().is_ok_and(|found| found.is_dir());
+    if is_filled {
+        // Tests leave files that even their owner can't read.
+        let path = worktree.path.clone();
+        tokio::task::spawn_blocking(move || platform::restore_access(&path)).await?;
+        if disk::is_full(&worktree.path) {
+            build_output::make_room(cx, repository, &worktree).await?;
+        }
+    }
+    let mut instructions = Vec::new();
+    let (kept, unsaved) = match rescue_all(cx, repository, &worktree).await {
+        Ok((kept, paths)) => (kept, Unsaved::Paths(paths)),
+        Err(error) if is_filled && is_about_folder(error.code) => {
+            tracing::warn!(%error, "a worktree's folder is kept whole");
+            let commits = branch_tip.as_ref().filter(|tip| *tip != worktree.tip());
+            let name = commits.map(|_| kept_ref(&worktree, "removed"));
+            instructions.extend(name.as_ref().zip(commits).map(|(name, tip)| format!("create {name} {tip}")));
+            (name, Unsaved::WholeFolder)
+        }
+        Err(error) => return Err(error),
+    };
     let git_dir = repository.registered(&worktree.path);
-    let mut instructions = vec![retain(id, worktree.tip())];
+    // A repository that was cloned again lacks the fix.
+    if repository.resolve([&format!("{}^{{commit}}", worktree.tip())]).await? != [None] {
+        instructions.push(retain(id, worktree.tip()));
+    }
     if !holders(repository, &worktree).await?.elsewhere {
         instructions.extend(branch_tip.map(|tip| format!("delete {} {tip}", head_ref(&worktree.branch_name))));
     }
@@ -85,12 +110,34 @@ pub(super) async fn take_down(
             row.status = WorktreeStatus::Deleted;
         })
     })?;
+    keep_on_disk(cx, &worktree, unsaved)?;
     // With no entry in the register, whatever is at that path was never Orchai's.
     if git_dir.is_some() || !Folder::exists(&worktree.path) {
         repository.destroy(&worktree.path).await?;
     }
     repository.update_refs(&instructions).await?;
     cx.store.write(|db| worktrees::update(db, id, |row| row.git_dir = None))
+}
+
+/// What a worktree holds that could not be saved in a commit.
+enum Unsaved {
+    Paths(Vec<String>),
+    WholeFolder,
+}
+
+/// Moves it to a folder beside the worktree, and tells the user where.
+fn keep_on_disk(cx: &Context, worktree: &Worktree, unsaved: Unsaved) -> Result<()> {
+    let folder = left_out::kept_folder(worktree);
+    match unsaved {
+        Unsaved::Paths(paths) if paths.is_empty() => return Ok(()),
+        Unsaved::Paths(paths) => left_out::move_out(worktree, &paths, &folder)?,
+        Unsaved::WholeFolder => std::fs::rename(&worktree.path, &folder)
+            .map_err(|cause| Error::io(format_args!("write {}", folder.display()), &cause))?,
+    }
+    let title = format!("Some files of {} are kept in a folder", worktree.branch_name);
+    let message =
+        format!("They could not be saved in a commit. Delete {} when you no longer need them.", folder.display());
+    cx.store.write(|db| worktree.project_id.iter().try_for_each(|id| notifier::problem(db, id, &title, &message)))
 }
 
 /// Removes all of a project's worktrees, ahead of the project itself. Without `force`, work that is on none of the

@@ -1,6 +1,7 @@
 //! What the user is shown of a worktree. Diffs come from commits, so they outlive the folder.
 
 use super::checkout::is_checked_out;
+use super::relocate::require_commit;
 use super::snapshot::has_edits;
 use super::with_owners;
 use crate::context::Context;
@@ -20,12 +21,21 @@ pub async fn patch(cx: &Context, project: &Project, from: &str, to: &str) -> Res
 /// From the fork to the fix, or from the earlier commit `since`.
 pub async fn diff(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<Diff> {
     let (repository, from, to) = span(cx, id, since).await?;
-    Ok(Diff { files: repository.changes(&from, &to).await?, from, to })
+    let files = explain_failure(cx, id, &repository, repository.changes(&from, &to).await).await?;
+    Ok(Diff { files, from, to })
 }
 
 pub async fn diff_patch(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<String> {
     let (repository, from, to) = span(cx, id, since).await?;
-    repository.patch(&from, &to).await
+    explain_failure(cx, id, &repository, repository.patch(&from, &to).await).await
+}
+
+/// Git's own words for a commit that the repository lacks don't say why it does.
+async fn explain_failure<T>(cx: &Context, id: &WorktreeId, repository: &Repository, result: Result<T>) -> Result<T> {
+    if result.is_err() {
+        require_commit(repository, &cx.store.read(|db| with_owners(db, id))?.0).await?;
+    }
+    result
 }
 
 /// Each side is a commit and a path in it.

@@ -2,10 +2,10 @@
 
 use super::base::base_refs;
 use super::checkout::{folder, holders, is_checked_out};
-use super::exclusions;
 use super::kept::{fix_ref, kept_ref, retain};
+use super::{exclusions, left_out};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{ErrorCode, Result};
 use crate::git::{Folder, GITLINK, Repository, Staged, head_ref};
 use crate::model::{Project, Worktree, WorktreeId};
 use crate::store::worktrees;
@@ -23,7 +23,9 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
         exclusions::lift(cx, &repository, id, &worktree.fork_commit, later).await?;
     }
     let fork = later.as_ref().unwrap_or(&worktree.fork_commit);
-    let staged = stage(cx, &folder, &worktree).await?;
+    let excluded = cx.store.read(|db| worktrees::excluded(db, id))?;
+    let staged = folder.stage(later.as_deref().unwrap_or(worktree.tip()), &excluded).await?;
+    let left_out = left_out::find(cx, &worktree, &staged).await?;
     let fix = commit_fix(&repository, &worktree, fork, &staged.tree().await?).await?;
     let tip = fix.as_ref().unwrap_or(fork);
     if folder.has_submodules() && tip != worktree.tip() {
@@ -34,7 +36,10 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
         }
     }
     // The row changes before HEAD does, since only HEAD tells that a newer base was merged in.
-    cx.store.write(|db| worktrees::update(db, id, |row| row.set_commits(fork, fix.as_deref())))?;
+    cx.store.write(|db| {
+        worktrees::update(db, id, |row| row.set_commits(fork, fix.as_deref()))?;
+        left_out::record(db, &worktree, left_out)
+    })?;
     move_head(&repository, &folder, &worktree, tip).await?;
     staged.install()?;
     Ok(fix)
@@ -72,17 +77,28 @@ pub async fn rewind(cx: &Context, project: &Project, id: &WorktreeId) -> Result<
 }
 
 pub(super) async fn stage(cx: &Context, folder: &Folder, worktree: &Worktree) -> Result<Staged> {
-    folder.stage(&cx.store.read(|db| worktrees::excluded(db, &worktree.id))?).await
+    folder.stage(worktree.tip(), &cx.store.read(|db| worktrees::excluded(db, &worktree.id))?).await
 }
 
-/// Whether a snapshot would give another fix.
+/// Whether a snapshot would give another fix. A folder that git can't read counts as edited.
 pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &WorktreeId) -> Result<bool> {
     let (_lock, worktree) = super::lock(cx, id).await?;
     if !is_checked_out(&worktree) {
         return Ok(false);
     }
-    let tree = stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await?;
-    Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)])
+    match async { stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await }.await {
+        Ok(tree) => Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)]),
+        Err(error) if is_about_folder(error.code) => {
+            tracing::warn!(%error, "could not read a worktree");
+            Ok(true)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether an error from reading a worktree is likely to come from what the folder holds.
+pub(super) fn is_about_folder(code: ErrorCode) -> bool {
+    matches!(code, ErrorCode::Git | ErrorCode::Io | ErrorCode::Timeout | ErrorCode::WrongState)
 }
 
 /// If a newer base was merged in, or rebased onto, its changes are no part of the fix.

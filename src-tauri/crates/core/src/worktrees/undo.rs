@@ -1,11 +1,11 @@
 //! Taking a fix off a branch again.
 
-use super::{ledger, require_at_rest, with_owners};
+use super::{hooks, ledger, require_at_rest, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Move, Repository};
 use crate::model::name_some;
-use crate::model::{Application, ApplicationId, ApplicationState};
+use crate::model::{Application, ApplicationId, ApplicationState, Project};
 use crate::store::applications;
 
 pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
@@ -19,7 +19,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
         return Err(Error::wrong_state(message, "Apply it again if you want it back."));
     }
     repository.check_idle(&application.branch).await?;
-    let movement = plan(&repository, &application).await?;
+    let movement = plan(cx, &project, &repository, &application).await?;
     application.state = ApplicationState::Undoing;
     cx.store.write(|db| {
         require_at_rest(&with_owners(db, &application.worktree_id)?.2)?;
@@ -30,7 +30,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
 }
 
 /// Drops the commit if nothing can depend on it yet, and otherwise reverts it.
-async fn plan(repository: &Repository, application: &Application) -> Result<Move> {
+async fn plan(cx: &Context, project: &Project, repository: &Repository, application: &Application) -> Result<Move> {
     let Application { branch, old_commit, new_commit, .. } = application;
     let from = repository.tip(branch).await?;
     let to = match &from {
@@ -40,19 +40,25 @@ async fn plan(repository: &Repository, application: &Application) -> Result<Move
             let is_checked_out = checkouts.iter().any(|checkout| checkout.branch.as_ref() == Some(branch));
             (is_checked_out || !application.created_branch).then(|| old_commit.clone())
         }
-        Some(tip) => Some(revert(repository, application, tip).await?),
+        Some(tip) => Some(revert(cx, project, repository, application, tip).await?),
     };
     Ok(Move { branch: branch.clone(), from, to })
 }
 
-async fn revert(repository: &Repository, application: &Application, tip: &str) -> Result<String> {
+async fn revert(
+    cx: &Context,
+    project: &Project,
+    repository: &Repository,
+    application: &Application,
+    tip: &str,
+) -> Result<String> {
     let Application { branch, old_commit, new_commit, .. } = application;
     match repository.carry(new_commit, old_commit, tip).await? {
         Merge::Nothing => Ok(tip.to_owned()),
         Merge::Clean { tree } => {
             let subject = repository.subject(new_commit).await?;
             let message = format!("Revert \"{subject}\"\n\nThis reverts commit {new_commit}.");
-            repository.user_commit(&tree, tip, &message).await
+            hooks::commit(cx, project, repository, &tree, tip, &message).await
         }
         Merge::Conflict { files, .. } => Err(Error::new(
             ErrorCode::Conflict,

@@ -1,7 +1,9 @@
-//! `kill -9` anywhere. Set ORCHAI_TEST_KILLS and ORCHAI_TEST_SEED for a longer or another run.
+//! `kill -9`, or a full disk, anywhere. Set ORCHAI_TEST_KILLS, ORCHAI_TEST_DISK_FAULTS and ORCHAI_TEST_SEED for a
+//! longer or another run.
 
 use super::shop::*;
 use crate::evidence::assert_evidence;
+use crate::namespace::{SmallDisk, as_ordinary_user, with_own_mounts};
 use crate::world::wait_for;
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::{ScriptedAgent, answer};
@@ -9,11 +11,11 @@ use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
 /// Every effect is a git command, an agent or a project command, and each calls this before and after. The call whose
-/// number is in `fuse` waits to be killed, and then goes no further.
+/// number is in `fuse` waits to be killed, and then goes no further. If there is a file `survive`, it goes on.
 const TICK: &str = r#"tick() {
   echo >> "$NOTES/ticks"
   [ "$(wc -l < "$NOTES/ticks")" = "$(cat "$NOTES/fuse" 2>/dev/null)" ] || return 0
-  touch "$NOTES/held"; while [ -e "$NOTES/held" ]; do sleep 0.01; done; exit 1
+  touch "$NOTES/held"; while [ -e "$NOTES/held" ]; do sleep 0.01; done; [ -e "$NOTES/survive" ] || exit 1
 }"#;
 
 fn ticking(script: &str) -> String {
@@ -22,9 +24,13 @@ fn ticking(script: &str) -> String {
 
 /// The developer appends, so work that is done twice shows.
 fn shop_with_a_fuse() -> Shop {
+    shop_developing("echo fixed >> app.txt")
+}
+
+fn shop_developing(change: &str) -> Shop {
     let paid = "echo $ORCHAI_ROLE >> \"$NOTES/paid\"";
     let analyst = format!("{paid}; {}", answer("Read.", &json!({"verdict": "fix", "summary": "Yes."})));
-    let developer = claiming(&format!("{paid}; echo fixed >> app.txt; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
+    let developer = claiming(&format!("{paid}; {change}; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
     let reviewer = format!("{paid}; {}", answer("Good.", &json!({"verdict": "approve", "summary": "Good."})));
     let agent = ScriptedAgent::developing(ticking(&developer))
         .role("analyst", ticking(&analyst))
@@ -51,6 +57,17 @@ fn shop_with_a_fuse() -> Shop {
 
 /// Runs a command until the fuse burns or `delay` has passed, and kills it. False if it ended first.
 fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Duration) -> bool {
+    run_and_strike(shop, args, fuse, delay, drop)
+}
+
+/// Like [`run_and_kill`], but `strike` decides what happens to the process.
+fn run_and_strike(
+    shop: &Shop,
+    args: &[&str],
+    fuse: Option<usize>,
+    delay: Duration,
+    strike: impl FnOnce(Background),
+) -> bool {
     let notes = shop.world.path("notes");
     std::fs::write(notes.join("ticks"), "").unwrap();
     std::fs::write(notes.join("fuse"), fuse.map(|fuse| fuse.to_string()).unwrap_or_default()).unwrap();
@@ -64,7 +81,9 @@ fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Duration
         }
         std::thread::sleep(Duration::from_millis(1));
     };
-    drop(process);
+    if killed {
+        strike(process);
+    }
     std::fs::remove_file(notes.join("fuse")).unwrap();
     let _ = std::fs::remove_file(notes.join("held"));
     killed
@@ -92,10 +111,26 @@ fn assert_whole(shop: &Shop, ticket: &Value) {
     assert_eq!(column(&shop.notifications(), "type").iter().filter(|kind| *kind == "FixReady").count(), 1);
 }
 
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
 #[test]
 fn a_ticket_comes_through_any_series_of_kills_whole() {
-    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let (wanted, seed) = (setting("ORCHAI_TEST_KILLS", 30), setting("ORCHAI_TEST_SEED", 1));
+    series_of_kills(30, 1);
+}
+
+#[test]
+#[ignore = "slow: run by `npm test -- --full`"]
+fn five_hundred_kills() {
+    series_of_kills(500, 2026);
+}
+
+fn series_of_kills(wanted: u64, seed: u64) {
+    if !as_ordinary_user() {
+        return;
+    }
+    let (wanted, seed) = (setting("ORCHAI_TEST_KILLS", wanted), setting("ORCHAI_TEST_SEED", seed));
     let mut random = fastrand::Rng::with_seed(seed);
 
     // An undisturbed run tells how many effects there are, and how long they take.
@@ -134,6 +169,141 @@ fn a_ticket_comes_through_any_series_of_kills_whole() {
         tickets += 1;
     }
     println!("{kills} kills over {tickets} tickets, with {ticks} points to kill at, and seed {seed}");
+}
+
+/// A shop whose repository and data folder each have a small disk.
+struct Cramped {
+    disks: [SmallDisk; 2],
+    shop: Shop,
+    faults: u64,
+}
+
+/// How many effects a command has, and how long they take.
+#[derive(Clone, Copy)]
+struct Length {
+    ticks: usize,
+    duration: Duration,
+}
+
+const APPLY: [&str; 5] = ["ticket", "apply", "T1", "--to", "main"];
+const UNDO: [&str; 3] = ["ticket", "undo", "T1"];
+
+/// The two contents of a file that takes several blocks, as the developer of a [`Cramped`] shop changes it.
+fn numbers(last: u32) -> String {
+    (1..=last).map(|number| format!("{number}\n")).collect()
+}
+
+impl Cramped {
+    /// With `provable` false, the new test passes without the fix, unless it finds the disk full.
+    fn new(provable: bool) -> Self {
+        let mut shop = shop_developing("echo fixed > app.txt; seq 9000 > numbers.txt");
+        if !provable {
+            let test = write_test("seq 9000 > probe.tmp && rm probe.tmp");
+            let developer =
+                claiming(&format!("echo fixed > app.txt; seq 9000 > numbers.txt; {test}"), &["tests/new.sh"]);
+            shop.configure(|settings| settings.agent = spec(&ScriptedAgent::developing(ticking(&developer))));
+        }
+        shop.repository.write("numbers.txt", numbers(1500));
+        shop.repository.git(&["add", "numbers.txt"]);
+        shop.repository.git(&["commit", "--message", "Add numbers", "numbers.txt"]);
+        std::fs::write(shop.world.path("notes/survive"), "").unwrap();
+        let disks = [&shop.repository.path, &shop.world.path("data")].map(|folder| SmallDisk::under(folder));
+        shop.world.drops_root = true;
+        Self { disks, shop, faults: 0 }
+    }
+
+    fn measure(&self, args: &[&str]) -> Length {
+        let started = Instant::now();
+        assert!(!run_and_kill(&self.shop, args, None, Duration::MAX));
+        Length { ticks: self.shop.notes("ticks").lines().count(), duration: started.elapsed() }
+    }
+
+    /// Fills one of the disks at a random point of the command, and frees it once the command has ended.
+    fn run_and_fill(&mut self, args: &[&str], length: Length, random: &mut fastrand::Rng) {
+        let fuse = (random.u8(..4) > 0).then(|| random.usize(1..=length.ticks));
+        let delay = if fuse.is_some() { Duration::MAX } else { length.duration.mul_f64(random.f64()) };
+        let (which, free) = (random.usize(..2), random.choice([0, 0, 4, 8, 12, 24, 48, 96]).unwrap() << 10);
+        let Self { disks, shop, faults } = self;
+        let struck = run_and_strike(shop, args, fuse, delay, |mut process| {
+            println!("{args:?}: disk {which} has {free} bytes free from tick {fuse:?}");
+            disks[which].fill(free);
+            wait_for("orchai to exit", || {
+                let _ = std::fs::remove_file(shop.world.path("notes/held"));
+                process.0.try_wait().unwrap()
+            });
+            assert_files_are_old_or_new(shop);
+            disks[which].empty();
+        });
+        *faults += u64::from(struck);
+    }
+
+    /// Repeats a command, with room now, until the ticket has this outcome and the branch this many commits.
+    fn finish(&self, args: &[&str], outcome: &str, commits: &str) {
+        let shop = &self.shop;
+        let run = shop.world.run(args);
+        assert_eq!(shop.show("T1")["outcome"], outcome, "{}", run.stderr);
+        assert_eq!(shop.repository.git(&["rev-list", "--count", "main"]), commits);
+        assert_files_are_old_or_new(shop);
+    }
+}
+
+/// The checkout matches its branch, wherever that is, and the user's own changes are intact.
+#[track_caller]
+fn assert_files_are_old_or_new(shop: &Shop) {
+    let user = &shop.repository;
+    let files = (user.read("app.txt"), user.read("numbers.txt"));
+    assert!([("bug\n".into(), numbers(1500)), ("fixed\n".into(), numbers(9000))].contains(&files), "{files:?}");
+    assert_eq!(user.git(&["--no-optional-locks", "status", "--porcelain"]), "AM draft.txt");
+    assert_eq!([user.git(&["show", ":draft.txt"]), user.read("draft.txt")], ["staged", "unstaged"]);
+}
+
+#[test]
+fn a_ticket_comes_through_any_series_of_full_disks_whole() {
+    series_of_full_disks(12, 1);
+}
+
+#[test]
+#[ignore = "slow: run by `npm test -- --full`"]
+fn five_hundred_full_disks() {
+    series_of_full_disks(500, 2026);
+}
+
+fn series_of_full_disks(wanted: u64, seed: u64) {
+    if !with_own_mounts() {
+        return;
+    }
+    let (wanted, seed) = (setting("ORCHAI_TEST_DISK_FAULTS", wanted), setting("ORCHAI_TEST_SEED", seed));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let calm = Cramped::new(true);
+    let [run, apply, undo] = [&["run"][..], &APPLY, &UNDO].map(|args| calm.measure(args));
+
+    let (mut faults, mut tickets) = (0, 0);
+    while faults < wanted {
+        let provable = tickets % 2 == 0;
+        let mut cramped = Cramped::new(provable);
+        // Later faults come sooner, as there is less left to do.
+        for share in [1, 2, 3, 3, 4] {
+            let length = Length { ticks: run.ticks / share, duration: run.duration / share as u32 };
+            cramped.run_and_fill(&["run"], length, &mut random);
+            let ticket = cramped.shop.show("T1");
+            assert_ne!(ticket["status"], "Error", "{ticket:#}");
+        }
+        cramped.shop.world.json(&["run"]);
+        let ticket = cramped.shop.show("T1");
+        assert_eq!(ticket["evidence"], if provable { "proven" } else { "checks_pass" }, "{ticket:#}");
+        assert_eq!(cramped.shop.changed_files(&ticket), "app.txt\nnumbers.txt\ntests/new.sh");
+        assert_eq!(cramped.shop.fixed_file(&ticket, "numbers.txt") + "\n", numbers(9000));
+
+        for _ in 0..2 {
+            cramped.run_and_fill(&APPLY, apply, &mut random);
+            cramped.finish(&APPLY, "applied", "3");
+            cramped.run_and_fill(&UNDO, undo, &mut random);
+            cramped.finish(&UNDO, "fix_ready", "2");
+        }
+        faults += cramped.faults;
+        tickets += 1;
+    }
+    println!("{faults} full disks over {tickets} tickets, with seed {seed}");
 }
 
 #[test]

@@ -1,13 +1,18 @@
 //! A ticket's way from the queue to a reviewed fix, driven from the terminal.
 
+mod applying;
 mod conflicts;
 mod crashes;
 mod errands;
 mod feedback;
 mod fixing;
+mod full_disk;
+mod left_out;
 mod limits;
 mod lists;
+mod obstacles;
 mod pruning;
+mod quota;
 mod records;
 mod sharing;
 pub mod shop;

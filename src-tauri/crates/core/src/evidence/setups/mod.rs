@@ -169,8 +169,6 @@ pub fn retire_all(host: &Host, project: &ProjectId) {
 /// Removes what is old or of no more use. `worktrees` are those that the project still has, if the caller knows.
 pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>) -> Result<()> {
     let home = home(host, project);
-    let remove =
-        |path: &Path| remove_all(path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause));
     let is_gone = |folder: &&PathBuf| {
         // A worktree may have been made since the caller listed them.
         let age = folder.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
@@ -185,17 +183,35 @@ pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>)
         }
     }
 
-    let last_use = |folder: &PathBuf| folder.join("setup.json").metadata().and_then(|found| found.modified()).ok();
-    let mut kept = entries(&home.join("kept"));
-    kept.sort_by_cached_key(|folder| std::cmp::Reverse(last_use(folder)));
-    for (rank, folder) in kept.iter().enumerate() {
+    for (rank, folder) in kept(host, project).iter().enumerate() {
         let is_recent = last_use(folder).is_some_and(|time| time.elapsed().unwrap_or_default() < KEEP_FOR);
-        if (rank >= MOST_KEPT || !is_recent)
-            && let Some(_lock) = Lock::if_free(host, &lock_name(folder))?
-            && !worktree::is_attached(&home, folder)
-        {
-            remove(&folder.join("setup.json")).and_then(|()| remove(folder))?;
+        if rank >= MOST_KEPT || !is_recent {
+            remove_if_unused(host, project, folder)?;
         }
     }
     Ok(())
+}
+
+/// The folders of the project's kept setups, the last used first.
+pub fn kept(host: &Host, project: &ProjectId) -> Vec<PathBuf> {
+    let mut kept = entries(&home(host, project).join("kept"));
+    kept.sort_by_cached_key(|folder| std::cmp::Reverse(last_use(folder)));
+    kept
+}
+
+/// Removes a kept setup, unless a run or a worktree uses it. Says whether it did.
+pub fn remove_if_unused(host: &Host, project: &ProjectId, folder: &Path) -> Result<bool> {
+    let lock = Lock::if_free(host, &lock_name(folder))?;
+    if lock.is_none() || worktree::is_attached(&home(host, project), folder) {
+        return Ok(false);
+    }
+    remove(&folder.join("setup.json")).and_then(|()| remove(folder)).map(|()| true)
+}
+
+fn last_use(folder: &Path) -> Option<SystemTime> {
+    folder.join("setup.json").metadata().and_then(|found| found.modified()).ok()
+}
+
+fn remove(path: &Path) -> Result<()> {
+    remove_all(path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))
 }

@@ -3,6 +3,7 @@
 //! The branch is locked first, the files change second, and the branch moves last. That runs in a second process, in a
 //! session of its own, so that it finishes even if Orchai is killed.
 
+mod backup;
 mod obstacles;
 mod rollback;
 
@@ -14,6 +15,8 @@ use crate::host::Host;
 use crate::lock::Lock;
 use crate::model::name_some;
 use crate::process::tool::{Input, Tool};
+use backup::Backup;
+use rollback::Stopped;
 use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::PathBuf;
@@ -123,39 +126,59 @@ impl Site {
         let mut transaction = self.git.call(["update-ref", "-m", "orchai", "--stdin"]).converse().map_err(failed)?;
         let prepare = format!("start\nupdate HEAD {to} {from}\nprepare\n");
         let locked = transaction.ask(&prepare, "prepare: ok").await.map_err(failed)?;
-        let moved = if locked { self.move_files(name, from, to).await } else { Ok(()) };
+        let backup = Backup::of(self, from, to);
+        let moved = if locked { self.move_files(name, from, to, &backup).await } else { Ok(()) };
         let committed = locked && moved.is_ok() && transaction.ask("commit\n", "commit: ok").await.unwrap_or(false);
-        let ended = transaction.end().await.map(|output| Ended { verb: "update-ref".to_owned(), output });
+        let ended = transaction.end().await.map(|output| Ended {
+            verb: "update-ref".to_owned(),
+            output,
+            folders: vec![self.git_dir.clone()],
+        });
         moved?;
         if committed {
+            backup.discard();
             return Ok(self.warning(name).await.unwrap_or_else(|error| Some(error.message)));
         }
         let error = ended.map_err(failed)?.error();
         if locked {
-            let restored = self.git.call(["read-tree", "-m", "-u", to, from]).holding_inherited().run().await;
-            restored.map_err(|_| interrupted(name, &error.message))?;
+            let restored = async {
+                backup.restore_index()?;
+                self.roll_back(from, &backup, Stopped::JustNow).await
+            };
+            restored.await.map_err(|_| interrupted(name, &error.message))?;
         }
         Err(error)
     }
 
-    async fn move_files(&self, name: &str, from: &str, to: &str) -> Result<()> {
+    async fn move_files(&self, name: &str, from: &str, to: &str, backup: &Backup) -> Result<()> {
         if !self.is_on(name).await? {
             let message = format!("{} switched to another branch just now.", self.path.display());
             return Err(Error::new(ErrorCode::BranchBusy, message, "Neither branch has changed. Try again."));
         }
         self.wait_for_index().await?;
         self.check().await?;
-        self.git.call(["update-index", "--ignore-submodules", "--refresh"]).optional().await?;
-        let rehearsal = self.git.call(["read-tree", "--dry-run", "-m", "-u", from, to]).end().await?;
-        if !rehearsal.succeeded() {
-            let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
-            return Err(Error::new(ErrorCode::LocalChanges, message, obstacles::HINT));
-        }
+        self.prepare(from, to, backup).await.inspect_err(|_| backup.discard())?;
         let moved = self.git.call(["read-tree", "-m", "-u", from, to]).holding_inherited().run().await;
         if let Err(error) = &moved {
-            self.roll_back(from, true).await.map_err(|_| interrupted(name, &error.message))?;
+            self.roll_back(from, backup, Stopped::JustNow).await.map_err(|_| interrupted(name, &error.message))?;
         }
         moved
+    }
+
+    /// Makes the backup, and asks git whether it would change the files.
+    async fn prepare(&self, from: &str, to: &str, backup: &Backup) -> Result<()> {
+        // Git takes a file with a new link for a changed one, until the index is refreshed.
+        backup.keep_files(self)?;
+        self.git.call(["update-index", "--ignore-submodules", "--refresh"]).optional().await?;
+        let rehearsal = self.git.call(["read-tree", "--dry-run", "-m", "-u", from, to]).end().await?;
+        if rehearsal.succeeded() {
+            return backup.keep_index();
+        }
+        let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
+        Err(match rehearsal.error() {
+            full @ Error { code: ErrorCode::DiskFull, .. } => full,
+            _ => Error::new(ErrorCode::LocalChanges, message, obstacles::HINT),
+        })
     }
 
     /// An editor locks the index for a moment whenever it refreshes its view.

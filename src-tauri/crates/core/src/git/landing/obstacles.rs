@@ -29,12 +29,12 @@ impl Site {
 
     /// Git refuses to overwrite an untracked file, but not an ignored one, so the disk is asked.
     fn untracked_in_the_way(&self) -> Vec<PathBuf> {
-        let was_file = |change: &RawChange| change.old_mode.as_ref().is_some_and(|mode| mode != GITLINK);
+        let was_file = |change: &RawChange| change.old.as_ref().is_some_and(|old| !old.starts_with(GITLINK));
         let path_of = |change: &RawChange| path_from_bytes(&change.path);
         let removed: HashSet<_> =
             self.changes.iter().filter(|it| it.new.is_none() && was_file(it)).map(path_of).collect();
         let becomes_file = |change: &RawChange| change.new.as_ref().is_some_and(|new| !new.starts_with(GITLINK));
-        let is_added = |change: &&RawChange| change.old_mode.is_none() || (!was_file(change) && becomes_file(change));
+        let is_added = |change: &&RawChange| change.old.is_none() || (!was_file(change) && becomes_file(change));
         let added = self.changes.iter().filter(is_added).flat_map(|change| self.occupants(&path_of(change)));
         added.filter(|found| !removed.contains(found) && !self.is_other_case_of(found, &removed)).collect()
     }

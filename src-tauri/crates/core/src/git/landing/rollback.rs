@@ -1,15 +1,18 @@
-//! Mending a move that stopped halfway. Only a file that holds nothing but what the move wrote is ever deleted, and
-//! only a missing one is written, so nothing that the user did since can be lost.
+//! Repairing a move that stopped halfway. A file is only replaced or deleted if it holds nothing but what the move
+//! wrote, so nothing that the user did since can be lost. Taking a move back needs no free space.
 
+use super::backup::Backup;
 use super::{Move, Site};
 use crate::error::{Error, Result};
 use crate::git::command::{lossy, records};
 use crate::git::diff::RawChange;
-use crate::git::status::{Entry, GITLINK, set_entries};
+use crate::git::status::GITLINK;
 use crate::git::{Repository, head_ref};
 use crate::model::name_some;
 use crate::process::platform::path_from_bytes;
 use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
 
 pub enum Settled {
     Moved,
@@ -17,6 +20,14 @@ pub enum Settled {
     NotMoved {
         note: Option<String>,
     },
+}
+
+/// When a move stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stopped {
+    /// The user has had no time to change a file.
+    JustNow,
+    Earlier,
 }
 
 impl Repository {
@@ -41,14 +52,16 @@ impl Repository {
         }
         let Some((from, to)) = from.as_ref().zip(to.as_ref()) else { return Ok(Settled::NotMoved { note: None }) };
         let Some(site) = self.site(branch, from, to).await? else { return Ok(Settled::NotMoved { note: None }) };
+        let backup = Backup::of(&site, from, to);
         let unlike_new = site.staged_against(to).await?;
         if !site.changes.iter().any(|change| unlike_new.contains(&change.path)) {
             site.git.call(["update-ref", "-m", "orchai", &head_ref(branch), to, from]).run().await?;
+            backup.discard();
             return Ok(Settled::Moved);
         }
         let locks = [site.git_dir.join("index"), site.git_dir.join("HEAD"), self.common_dir.join(head_ref(branch))];
         let locks = locks.map(|file| file.with_added_extension("lock"));
-        site.roll_back(from, locks[0].exists()).await?;
+        site.roll_back(from, &backup, Stopped::Earlier).await?;
         let stale: Vec<_> = locks.iter().filter(|lock| lock.exists()).map(|lock| lock.display().to_string()).collect();
         let lock_note = (!stale.is_empty()).then(|| format!("If no git is running, delete {}.", stale.join(" and ")));
         let file_note = site.check().await.err().map(|_| {
@@ -67,54 +80,66 @@ impl Site {
         Ok(records(&call.bytes().await?).map(Vec::from).collect())
     }
 
-    /// Takes back the files that were written before the index was. `begun` says that some are known to have been
-    /// touched. Needs no lock on the user's index, which a killed git may have left locked.
-    pub(super) async fn roll_back(&self, from: &str, begun: bool) -> Result<()> {
-        let staged = self.staged_against(from).await?;
-        let unstaged: Vec<_> = self.changes.iter().filter(|change| !staged.contains(&change.path)).collect();
-        let new_files: Vec<_> = (unstaged.iter())
-            .filter_map(|change| Some(Entry { path: change.path.clone(), content: change.new.clone()? }))
-            .filter(|entry| !entry.content.starts_with(GITLINK))
-            .collect();
-
-        let folder = tempfile::tempdir().map_err(|cause| Error::io("make a temporary folder", &cause))?;
-        let aside = (self.git.clone().var("GIT_INDEX_FILE", folder.path().join("index")))
-            .setting("core.sparseCheckout=false")
-            .setting("core.splitIndex=false")
-            .setting("core.ignoreStat=false");
-        set_entries(&aside, &new_files).await?;
-        aside.call(["update-index", "-q", "--refresh"]).optional().await?;
-        let unwritten = aside.call(["diff-files", "--name-only", "-z"]).bytes().await?;
-        if !begun && records(&unwritten).count() == new_files.len() {
+    /// Takes back the files that were written before the index was, then discards the backup. Needs no lock on the
+    /// user's index, which a killed git may have left locked.
+    pub(super) async fn roll_back(&self, from: &str, backup: &Backup, stopped: Stopped) -> Result<()> {
+        if !backup.exists() {
             return Ok(());
         }
-        let mut spared: HashSet<_> = records(&unwritten).collect();
-        let edited = self.git.call(["diff-files", "--name-only", "-z", "--ignore-submodules"]).bytes().await?;
-        let edited: HashSet<_> = records(&edited).collect();
-        for change in unstaged.iter().filter(|it| it.old_mode.is_none() || edited.contains(&it.path[..])) {
-            if spared.contains(&change.path[..]) && self.is_cut_short(change).await? {
-                spared.remove(&change.path[..]);
+        let staged = self.staged_against(from).await?;
+        let mut unstaged: Vec<_> = self.changes.iter().enumerate().collect();
+        unstaged.retain(|(_, change)| !staged.contains(&change.path));
+        // New files go first, since one may stand where an old file or its folder was.
+        unstaged.sort_by_key(|(_, change)| change.old.is_some());
+        for (position, change) in unstaged {
+            let file = self.path.join(path_from_bytes(&change.path));
+            if self.has_link_above(&file) {
+                continue;
+            }
+            let failed = |cause| Error::io(format_args!("write {}", file.display()), &cause);
+            let was_submodule = change.old.as_ref().is_some_and(|old| old.starts_with(GITLINK));
+            let is_free = file.symlink_metadata().is_err() || (!was_submodule && fs::remove_dir(&file).is_ok());
+            let is_ours = async || {
+                let verdict = self.holds_new_content(&file, change).await;
+                verdict.unwrap_or(stopped == Stopped::JustNow)
+            };
+            match backup.file(position) {
+                Some(old) if is_free || is_ours().await => {
+                    fs::create_dir_all(file.parent().unwrap_or(&self.path)).map_err(failed)?;
+                    fs::rename(old, &file).map_err(failed)?;
+                }
+                None if change.old.is_none() && (is_free || is_ours().await) => {
+                    if !is_free {
+                        fs::remove_file(&file).map_err(failed)?;
+                    }
+                    let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.path);
+                    // Only empty ones go.
+                    folders.for_each(|folder| _ = fs::remove_dir(folder));
+                }
+                Some(_) | None => {}
             }
         }
-        aside.call(["update-index", "--force-remove", "-z", "--stdin"]).records(spared).run().await?;
-        let nothing = aside.call(["mktree"]).text().await?;
-        aside.call(["read-tree", "--reset", "-u", &nothing]).run().await?;
-
-        let root = &self.path;
-        let old_files = unstaged.iter().filter(|change| change.old_mode.is_some()).map(|change| &change.path);
-        let is_missing = |path: &&Vec<u8>| root.join(path_from_bytes(path)).symlink_metadata().is_err();
-        let missing: Vec<_> = old_files.filter(is_missing).collect();
-        self.git.call(["checkout-index", "-z", "--stdin"]).records(missing).run().await
+        backup.discard();
+        Ok(())
     }
 
-    /// Whether the file holds only the start of what the move meant to write, as a full disk leaves it.
-    async fn is_cut_short(&self, change: &RawChange) -> Result<bool> {
-        let file = self.path.join(path_from_bytes(&change.path));
-        let is_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
-        let id = change.new.as_ref().and_then(|new| new.split(' ').nth(1));
-        let Some(id) = id.filter(|_| is_file) else { return Ok(false) };
-        let whole =
-            self.git.call(["cat-file", "--filters", &format!("--path={}", lossy(&change.path)), id]).end().await?;
-        Ok(whole.succeeded() && std::fs::read(file).is_ok_and(|start| whole.output.stdout.starts_with(&start)))
+    fn has_link_above(&self, file: &Path) -> bool {
+        file.ancestors().skip(1).take_while(|folder| *folder != self.path).any(Path::is_symlink)
+    }
+
+    /// Whether `file` holds what the move meant to write, or only the start of it, as a full disk leaves it. None if
+    /// git can't say what that was, as when a filter fails.
+    async fn holds_new_content(&self, file: &Path, change: &RawChange) -> Option<bool> {
+        let new = change.new.as_ref().filter(|new| !new.starts_with(GITLINK));
+        let Some((_, id)) = new.and_then(|new| new.split_once(' ')).filter(|_| file.is_symlink() || file.is_file())
+        else {
+            return Some(false);
+        };
+        if let Ok(target) = fs::read_link(file) {
+            let wanted = self.git.call(["cat-file", "blob", id]).bytes().await.ok()?;
+            return Some(target == path_from_bytes(&wanted));
+        }
+        let call = self.git.call(["cat-file", "--filters", &format!("--path={}", lossy(&change.path)), id]);
+        Some(call.bytes().await.ok()?.starts_with(&fs::read(file).ok()?))
     }
 }

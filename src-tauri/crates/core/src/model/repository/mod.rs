@@ -2,12 +2,14 @@
 
 mod application;
 mod diff;
+mod left_out;
 mod source;
 mod template;
 mod worktree;
 
 pub use application::*;
 pub use diff::*;
+pub use left_out::*;
 pub use source::*;
 pub use template::*;
 pub use worktree::*;

@@ -58,7 +58,15 @@ impl StepRun<'_> {
             budget_usd: situation.budget_usd,
             commands: settings.commands.clone(),
         };
-        let outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
+        self.require_room()?;
+        let mut outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
+        worktrees::copy_from_overlays(&request.confinement).await;
+        if role.writes()
+            && let Err(full) = crate::disk::require_room(&workspace.path)
+        {
+            // Whatever the agent says, its files may be incomplete.
+            outcome.answer = Err(full);
+        }
         // The run is paid for: with a full disk, hold on to it until there is room.
         while let Err(error) = self.cx.store.write(|db| self.record(db, &outcome)) {
             tracing::error!(%error, "could not record an agent's answer");

@@ -91,10 +91,20 @@ pub async fn run(
     };
     // A fault in one step fails its ticket, and leaves the night's other tickets alone.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
-    outcome.unwrap_or_else(|_| Err(Error::internal(format_args!("the {} step panicked", step.kind)).into()))
+    let outcome =
+        outcome.unwrap_or_else(|_| Err(Error::internal(format_args!("the {} step panicked", step.kind)).into()));
+    // Programs report a full disk in many ways, and none of them is the ticket's fault.
+    outcome.map_err(|failure| run.require_room().map_or_else(Failure::from, |()| failure))
 }
 
 impl StepRun<'_> {
+    /// Fails if a disk that the step writes to is full.
+    fn require_room(&self) -> Result<()> {
+        let worktree = self.situation.worktree.as_ref().and_then(|worktree| worktree.path.parent());
+        let folders = [self.situation.project.path.as_path(), self.cx.host.data_dir.as_path()];
+        folders.into_iter().chain(worktree).try_for_each(crate::disk::require_room)
+    }
+
     /// For waits on the network, which are safe to abandon.
     async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let work = slow_service::watch(slow_service::SLOW_STEP, work);

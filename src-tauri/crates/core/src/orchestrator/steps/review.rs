@@ -14,7 +14,15 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let Some(Verdict::Reviewer(assessment)) = answer.verdict else {
         return Err(Error::internal("a reviewer's answer came with no verdict").into());
     };
-    let body = if answer.report.trim().is_empty() { assessment.summary } else { answer.report };
+    let (report, summary) = (answer.report, assessment.summary);
+    let body = if report.trim().is_empty() {
+        summary
+    } else if assessment.verdict == ReviewVerdict::Approve || report.contains(summary.trim()) {
+        report
+    } else {
+        // The request itself may be in either, and the developer reads only this.
+        format!("{}\n\n{report}", summary.trim())
+    };
     let review = Review {
         verdict: assessment.verdict,
         comments: assessment.comments,

@@ -5,6 +5,7 @@ mod files;
 mod keyring;
 #[cfg(unix)]
 mod unix;
+mod watchdog;
 #[cfg(windows)]
 mod windows;
 
@@ -13,6 +14,7 @@ pub use files::*;
 pub use keyring::connect_to_keyring;
 #[cfg(unix)]
 pub use unix::*;
+pub use watchdog::Watched;
 #[cfg(windows)]
 pub use windows::*;
 

@@ -38,6 +38,21 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o700))
 }
 
+/// Lets the owner read everything under `path`, and change every folder. No link is followed.
+pub fn restore_access(path: &Path) {
+    let mut pending = vec![path.to_owned()];
+    while let Some(path) = pending.pop() {
+        let Some(found) = path.symlink_metadata().ok().filter(|found| !found.is_symlink()) else { continue };
+        let (mode, needed) = (found.permissions().mode(), if found.is_dir() { 0o700 } else { 0o400 });
+        if mode & needed != needed {
+            let _ = fs::set_permissions(&path, fs::Permissions::from_mode(mode | needed));
+        }
+        if found.is_dir() {
+            pending.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+}
+
 pub fn runtime_dir() -> Option<PathBuf> {
     Some(format!("/run/user/{}", rustix::process::getuid().as_raw()).into())
 }

@@ -35,6 +35,9 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     std::fs::set_permissions(path, permissions)
 }
 
+/// Windows has no file modes.
+pub fn restore_access(_path: &Path) {}
+
 pub fn runtime_dir() -> Option<PathBuf> {
     None
 }

@@ -1,0 +1,31 @@
+//! Commands on the database's backups. They take the host, since a damaged database can't be opened.
+
+use super::Api;
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::lock::Seat;
+use crate::model::{Backup, BackupKind, Restored};
+use crate::store::backups;
+use std::path::Path;
+
+impl Api {
+    /// Newest first.
+    pub fn list_backups(host: &Host) -> Vec<Backup> {
+        backups::list(&host.data_dir)
+    }
+
+    pub fn create_backup(&self) -> Result<Backup> {
+        backups::make(&self.cx.host.data_dir, BackupKind::Manual)
+    }
+
+    /// Replaces the database by `file`, or else by the newest sound backup.
+    pub fn restore_backup(host: &Host, file: Option<&Path>) -> Result<Restored> {
+        let Some(_locks) = Seat::Engine.try_take(host)?.zip(Seat::Window.try_take(host)?) else {
+            return Err(Error::wrong_state(
+                "Another Orchai is using the database.",
+                "Quit its window and stop its commands, then try again.",
+            ));
+        };
+        backups::restore(&host.data_dir, file)
+    }
+}

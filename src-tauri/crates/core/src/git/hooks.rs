@@ -1,0 +1,83 @@
+//! The user's own commit hooks. They are always read from the user's checkout, never from a fix.
+
+use super::command::Git;
+use super::{Folder, Repository};
+use crate::error::{Error, ErrorCode, Result};
+use crate::process::platform::path_from_bytes;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const PRE_COMMIT: &str = "pre-commit";
+const PREPARE_MESSAGE: &str = "prepare-commit-msg";
+const CHECK_MESSAGE: &str = "commit-msg";
+const DEADLINE: Duration = Duration::from_secs(10 * 60);
+
+pub struct Hooks<'a> {
+    repository: &'a Repository,
+    folder: PathBuf,
+    /// Those that exist and can be run, in git's order.
+    pub names: Vec<&'static str>,
+}
+
+impl Repository {
+    pub async fn commit_hooks(&self) -> Result<Hooks<'_>> {
+        let git = Git::with_hooks(&self.host, &self.path);
+        let printed = git.call(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]).bytes().await?;
+        let folder = path_from_bytes(printed.trim_ascii_end());
+        let mut names = vec![PRE_COMMIT, PREPARE_MESSAGE, CHECK_MESSAGE];
+        // Git for Windows runs any script.
+        names.retain(
+            |name| if cfg!(windows) { folder.join(name).is_file() } else { which::which(folder.join(name)).is_ok() },
+        );
+        Ok(Hooks { repository: self, folder, names })
+    }
+}
+
+impl Hooks<'_> {
+    pub fn has_pre_commit(&self) -> bool {
+        self.names.contains(&PRE_COMMIT)
+    }
+
+    /// Runs `pre-commit` in a throwaway checkout of a new commit, whose change from `parent` then shows as staged.
+    pub async fn pre_commit(&self, checkout: &Folder, parent: &str, tree: &str) -> Result<()> {
+        checkout.set_head(None, parent).await?;
+        self.run(Git::with_hooks(&self.repository.host, &checkout.workspace.path), PRE_COMMIT, &[]).await?;
+        if checkout.git.call(["write-tree"]).text().await? == tree {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorCode::Rejected,
+            "Your pre-commit hook changes the files of the fix. The branch is unchanged.",
+            "Make those changes in the worktree and include them, or turn the hooks off in the project's settings.",
+        ))
+    }
+
+    /// The message as the hooks leave it. They run in the user's checkout, where their tools are installed.
+    pub async fn edit_message(&self, message: &str) -> Result<String> {
+        let failed = |cause| Error::io("write the commit message", &cause);
+        let folder = tempfile::tempdir_in(&self.repository.host.data_dir).map_err(failed)?;
+        let file = folder.path().join("COMMIT_EDITMSG");
+        std::fs::write(&file, format!("{message}\n")).map_err(failed)?;
+        let git = Git::with_hooks(&self.repository.host, &self.repository.path);
+        self.run(git.clone(), PREPARE_MESSAGE, &[file.as_os_str(), OsStr::new("message")]).await?;
+        self.run(git, CHECK_MESSAGE, &[file.as_os_str()]).await?;
+        Ok(String::from_utf8_lossy(&std::fs::read(&file).map_err(failed)?).into_owned())
+    }
+
+    async fn run(&self, git: Git, name: &str, arguments: &[&OsStr]) -> Result<()> {
+        if !self.names.contains(&name) {
+            return Ok(());
+        }
+        let git = git.setting(format!("core.hooksPath={}", self.folder.display())).var("GIT_EDITOR", ":");
+        let ended = git.call(["hook", "run", name, "--"]).args(arguments).deadline(DEADLINE).end().await?;
+        if ended.succeeded() {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorCode::Rejected,
+            format!("Your {name} hook refused the commit: {}. The branch is unchanged.", ended.reason()),
+            "Do what the hook asks, or turn the hooks off in the project's settings.",
+        ))
+    }
+}

@@ -1,0 +1,99 @@
+//! The old files of a checkout, kept while git replaces them.
+//!
+//! Git deletes a file before it writes the new one, so a hard link keeps the old content and takes no room. Putting it
+//! back is a rename, which needs no room either.
+
+use super::Site;
+use crate::error::{Error, Result};
+use crate::process::platform::path_from_bytes;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(super) struct Backup {
+    /// In the git directory, and in the checkout for when that is on another disk.
+    homes: [PathBuf; 2],
+    /// The name of this move's folder in either home. Each file there is named by its position among the changes.
+    name: String,
+    index: PathBuf,
+}
+
+impl Backup {
+    pub fn of(site: &Site, from: &str, to: &str) -> Self {
+        Self {
+            homes: [site.git_dir.join("orchai-backup"), site.path.join(".orchai-backup")],
+            name: format!("{from:.12}-{to:.12}"),
+            index: site.git_dir.join("index"),
+        }
+    }
+
+    /// False if the move never came as far as changing a file.
+    pub fn exists(&self) -> bool {
+        self.homes[0].join(&self.name).is_dir()
+    }
+
+    /// Keeps each file that the move will replace or delete.
+    pub fn keep_files(&self, site: &Site) -> Result<()> {
+        self.discard();
+        let folder = self.homes[0].join(&self.name);
+        fs::create_dir_all(&folder).map_err(|cause| Error::io(format_args!("create {}", folder.display()), &cause))?;
+        for (position, change) in site.changes.iter().enumerate().filter(|(_, change)| change.old.is_some()) {
+            let file = site.path.join(path_from_bytes(&change.path));
+            // A sparse checkout lacks some files, and a submodule is a folder.
+            if file.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+                let [first, second] = self.places(position);
+                let kept = fs::hard_link(&file, first).or_else(|_| {
+                    fs::create_dir_all(self.homes[1].join(&self.name))?;
+                    link_or_copy(&file, &second)
+                });
+                kept.map_err(|cause| Error::io(format_args!("copy {}", file.display()), &cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn keep_index(&self) -> Result<()> {
+        link_or_copy(&self.index, &self.kept_index())
+            .map_err(|cause| Error::io(format_args!("copy {}", self.index.display()), &cause))
+    }
+
+    /// The old file of the change at `position`.
+    pub fn file(&self, position: usize) -> Option<PathBuf> {
+        self.places(position).into_iter().find(|place| place.symlink_metadata().is_ok())
+    }
+
+    /// Puts the old index back, under git's own lock.
+    pub fn restore_index(&self) -> Result<()> {
+        let lock = self.index.with_extension("lock");
+        let restore = || {
+            fs::File::create_new(&lock)?;
+            let restored = fs::rename(self.kept_index(), &self.index);
+            fs::remove_file(&lock).and(restored)
+        };
+        restore().map_err(|cause| Error::io(format_args!("write {}", self.index.display()), &cause))
+    }
+
+    pub fn discard(&self) {
+        for home in &self.homes {
+            // Every file here is also in a commit, and the next move tries again.
+            let _ = fs::remove_dir_all(home);
+        }
+    }
+
+    fn places(&self, position: usize) -> [PathBuf; 2] {
+        self.homes.each_ref().map(|home| home.join(&self.name).join(position.to_string()))
+    }
+
+    fn kept_index(&self) -> PathBuf {
+        self.homes[0].join(&self.name).join("index")
+    }
+}
+
+/// Some file systems have no hard links. A copy gets its name only once it is whole.
+fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::hard_link(from, to).or_else(|_| {
+        let partial = to.with_extension("partial");
+        fs::copy(from, &partial)?;
+        fs::rename(partial, to)
+    })
+}

@@ -1,0 +1,53 @@
+//! Making the commit that goes on the user's branch, through their own hooks if they want that.
+
+use super::message::tidy;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::git::{Folder, Repository};
+use crate::model::{Project, Timestamp};
+
+pub(super) async fn commit(
+    cx: &Context,
+    project: &Project,
+    repository: &Repository,
+    tree: &str,
+    parent: &str,
+    message: &str,
+) -> Result<String> {
+    if project.settings.run_hooks != Some(true) {
+        return repository.user_commit(tree, parent, message).await;
+    }
+    repository.require_identity().await?;
+    let hooks = repository.commit_hooks().await?;
+    if hooks.has_pre_commit() {
+        let draft = repository.own_commit(tree, parent, message, Timestamp::now()).await?;
+        let scratch = super::throwaway(&cx.host, project, &draft).await?;
+        let ran =
+            async { hooks.pre_commit(&Folder::at(&cx.host, scratch.workspace.clone()).await?, parent, tree).await };
+        let ran = ran.await;
+        scratch.release().await;
+        ran?;
+    }
+    let message = tidy(&hooks.edit_message(message).await?);
+    if message.is_empty() {
+        return Err(Error::wrong_state(
+            "The commit message is empty.",
+            "Do what the hook asks, or turn the hooks off in the project's settings.",
+        ));
+    }
+    repository.user_commit(tree, parent, &message).await
+}
+
+/// Offers to run the user's hooks, if they have some and have not yet said whether to.
+pub(super) async fn offer(project: &Project, repository: &Repository) -> Result<Option<String>> {
+    if project.settings.run_hooks.is_some() {
+        return Ok(None);
+    }
+    let names = repository.commit_hooks().await?.names.join(", ");
+    Ok((!names.is_empty()).then(|| {
+        format!(
+            "Your git hooks did not run: {names}. \
+             Choose whether they do in the project's settings, or with `orchai project set --hooks on` or `off`."
+        )
+    }))
+}
