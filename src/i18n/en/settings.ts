@@ -81,7 +81,7 @@ export const settings = {
     keepWorktreesHint: "Once applied or discarded. Unreviewed work is never removed.",
     keepLogs: "Days to keep logs",
     quota: "Disk quota for worktrees (MB)",
-    quotaHint: "Past it, their build output is deleted. Work never is.",
+    quotaHint: "Kept setups count too. Past it, build output is deleted. Work never is.",
     awaiting: "Cap on fixes awaiting review",
     awaitingHint: "No new ticket starts while this many wait for you.",
   },
