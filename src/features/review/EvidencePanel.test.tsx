@@ -51,6 +51,14 @@ test("a proof leads with its counts, and each name opens its message as plain te
   expect(screen.getByText(/No message was kept/)).toBeVisible();
 });
 
+test("characters that would reorder a name, a message or a warning are shown as escapes", async () => {
+  const text = "pays\u202e01";
+  const warnings: Proof["warnings"] = [{ kind: "test_removed", subject: text, message: "" }];
+  const { user } = await panel({ proof: { ...proof, fixed: [{ id: text, message: text }], warnings } });
+  await user.click(button("pays\\u{202e}01"));
+  expect(screen.getAllByText("pays\\u{202e}01")).toHaveLength(3);
+});
+
 test("thousands of broken tests come first, a few at a time, and can be searched", async () => {
   const broken = named("Échéance", 5000);
   const { user } = await panel({ level: "checks_fail", doubt: "fix_fails", proof: { ...proof, broken } });

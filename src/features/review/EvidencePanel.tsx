@@ -14,6 +14,7 @@ import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
 import { evidenceLooks } from "@/ui/TicketState";
 import { toneFill, toneText } from "@/ui/tone";
+import { visible } from "@/ui/visible";
 import type { Fix } from "./fix";
 import { TestLists } from "./TestLists";
 
@@ -137,8 +138,8 @@ function Warnings({ evidence: { proof, flags } }: { evidence: Evidence }) {
         <li key={`${title} ${subject}`} className="flex items-center gap-2">
           <TriangleAlert className="text-warn" />
           <span className="whitespace-nowrap font-medium">{title}</span>{" "}
-          <code className="truncate text-muted text-xs" title={subject}>
-            {subject}
+          <code className="truncate text-muted text-xs" title={visible(subject)}>
+            {visible(subject)}
           </code>
         </li>
       ))}

@@ -8,6 +8,7 @@ import { Disclosure } from "@/ui/Disclosure";
 import { focusableIfScrolls } from "@/ui/focus";
 import { fold } from "@/ui/fold";
 import { type Tone, toneText } from "@/ui/tone";
+import { visible } from "@/ui/visible";
 
 const kinds = ["broken", "fixed", "flaky", "already_failing"] as const;
 type Kind = (typeof kinds)[number];
@@ -93,7 +94,7 @@ function Names({ title, tests }: { title: string; tests: NamedTest[] }) {
 function Name({ id }: { id: string }) {
   return (
     <code dir="rtl" className="truncate py-0.5 text-left text-xs wrap-anywhere group-aria-expanded:whitespace-normal">
-      <bdi dir="ltr">{id}</bdi>
+      <bdi dir="ltr">{visible(id)}</bdi>
     </code>
   );
 }
@@ -108,7 +109,7 @@ function Test({ test: { id, message } }: { test: NamedTest }) {
             ref={focusableIfScrolls}
             className="mb-1.5 ml-5.5 max-h-60 overflow-y-auto whitespace-pre-wrap rounded-md border bg-sunken px-2.5 py-1.5 text-muted text-xs -outline-offset-2 wrap-anywhere"
           >
-            {message.trimEnd()}
+            {visible(message.trimEnd())}
           </pre>
         ) : (
           <p className="mb-1.5 ml-5.5 text-faint text-xs">{t("evidence.tests.noMessage")}</p>
