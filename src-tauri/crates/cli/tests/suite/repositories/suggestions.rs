@@ -59,6 +59,7 @@ async fn each_build_tool_is_recognised() {
         (&[VITEST, ("pnpm-lock.yaml", "")], ["pnpm install --frozen-lockfile", "pnpm test"]),
         (&[("package.json", r#"{"scripts": {"test": "echo no test specified"}}"#)], ["npm install", ""]),
         (&[("package.json", "{broken")], ["", ""]),
+        (&[("package.json", r#"{"scripts": {"test": "vitest --watch"}}"#)], ["npm install", "npm test -- --run"]),
         (
             &[("package.json", r#"{"scripts": {"pretest": "tsc", "test": "tape", "posttest": "npm audit"}}"#)],
             ["npm install", "npm run pretest && npm test --ignore-scripts"],

@@ -58,7 +58,9 @@ fn unattended(mut line: String, package: &Value) -> String {
     }
     // Arguments go to the script's last command.
     let last: Vec<_> = script("test").rsplit("&&").next().unwrap_or_default().split_whitespace().collect();
-    let option = if last.contains(&"--watch") && (last.contains(&"jest") || last.contains(&"vitest")) {
+    let option = if last.contains(&"--watch") && last.contains(&"vitest") {
+        "--run"
+    } else if last.contains(&"--watch") && last.contains(&"jest") {
         "--watch=false"
     } else if last.contains(&"--watchAll") || last.windows(2).any(|pair| pair == ["react-scripts", "test"]) {
         "--watchAll=false"
