@@ -88,7 +88,8 @@ export const settings: Translation<typeof en> = {
     keepWorktreesHint: "Une fois appliqués ou abandonnés. Un travail non relu n’est jamais supprimé.",
     keepLogs: "Conservation des journaux (jours)",
     quota: "Quota disque des worktrees (Mo)",
-    quotaHint: "Les préparations gardées comptent aussi. Au-delà, les fichiers de compilation sont supprimés. Jamais le travail.",
+    quotaHint:
+      "Les préparations gardées comptent aussi. Au-delà, les fichiers de compilation sont supprimés. Jamais le travail.",
     awaiting: "Plafond de correctifs à relire",
     awaitingHint: "Aucun nouveau ticket ne démarre tant que ce nombre est atteint.",
   },
