@@ -2,7 +2,7 @@
 
 use crate::backend;
 use orchai_core::model::WorktreeId;
-use orchai_core::{Error, ErrorCode, Result};
+use orchai_core::{Error, ErrorCode, Result, disk};
 use std::path::PathBuf;
 use tauri::{AppHandle, Manager};
 use tauri::{Url, WebviewWindow, Wry};
@@ -27,10 +27,8 @@ pub async fn pick_file(window: WebviewWindow, title: String) -> Result<Option<Pa
 #[specta::specta]
 pub async fn save_file(window: WebviewWindow, title: String, name: String, text: String) -> Result<Option<PathBuf>> {
     let picked = pick(&window, title, |dialog| dialog.set_file_name(name).blocking_save_file()).await?;
-    if let Some(path) = &picked {
-        tokio::fs::write(path, text)
-            .await
-            .map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))?;
+    if let Some(path) = picked.clone() {
+        tokio::task::spawn_blocking(move || disk::write_whole(&path, text.as_bytes())).await??;
     }
     Ok(picked)
 }
