@@ -10,6 +10,9 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+/// A build that fills the disk is cleaned up at once, and then the pause can be recorded. This leaves time for that.
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(3);
+
 pub struct Live<'a> {
     session: &'a Session,
     follower: Follower,
@@ -58,7 +61,7 @@ impl<'a> Live<'a> {
 
     /// False if the user cut it short.
     pub async fn until(&mut self, done: impl Fn() -> Result<bool>) -> Result<bool> {
-        let mut is_drawn = true;
+        let (mut is_drawn, mut give_up_at) = (true, None::<Instant>);
         while !done()? {
             // Patience runs out with no event, so `done` is asked now and then all the same.
             let wait = if is_drawn {
@@ -66,6 +69,7 @@ impl<'a> Live<'a> {
             } else {
                 self.next_redraw.saturating_duration_since(Instant::now())
             };
+            let wait = give_up_at.map_or(wait, |at| wait.min(at.saturating_duration_since(Instant::now())));
             let next = timeout(wait, self.follower.next());
             let Some(events) = self.interrupted.run_until_cancelled(next).await else { return Ok(false) };
             events.unwrap_or(Ok(Vec::new()))?.iter().try_for_each(|event| self.show(event))?;
@@ -75,8 +79,9 @@ impl<'a> Live<'a> {
             }
             match self.session.api.get_storage_failure() {
                 Some(error) if self.unattended => output::progress(&error.to_string()),
-                Some(error) => return Err(error),
-                None => {}
+                Some(error) if give_up_at.is_some_and(|at| at <= Instant::now()) => return Err(error),
+                Some(_) => give_up_at = give_up_at.or(Some(Instant::now() + WAIT_FOR_ROOM)),
+                None => give_up_at = None,
             }
         }
         // The last events may have come between the last read and the check.

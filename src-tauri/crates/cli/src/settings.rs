@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Days until a step's log is removed
     #[arg(long, value_name = "DAYS")]
     keep_logs: Option<u32>,
-    /// How much disk all worktrees may take before their build output is deleted, such as 20GB, or `none`
+    /// How much disk worktrees and kept setups may take before build output is deleted, such as 20GB, or `none`
     #[arg(long, value_name = "SIZE", value_parser = parse_megabytes)]
     worktree_quota: Option<Cap<u32>>,
 }

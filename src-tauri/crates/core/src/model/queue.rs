@@ -18,7 +18,7 @@ pub struct Settings {
     /// Days until an applied or discarded worktree is removed.
     pub keep_worktrees_days: u32,
     pub keep_logs_days: u32,
-    /// Once all worktrees together hold more megabytes than this, their build output is deleted.
+    /// Once all worktrees and kept setups together hold more megabytes than this, build output is deleted.
     #[serde(default = "default_worktree_quota")]
     pub worktree_quota_mb: Option<u32>,
 }
