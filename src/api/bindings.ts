@@ -1004,7 +1004,7 @@ export type Settings = {
 	/**  Days until an applied or discarded worktree is removed. */
 	keep_worktrees_days: number,
 	keep_logs_days: number,
-	/**  Once all worktrees together hold more megabytes than this, their build output is deleted. */
+	/**  Once all worktrees and kept setups together hold more megabytes than this, build output is deleted. */
 	worktree_quota_mb?: number | null,
 };
 
