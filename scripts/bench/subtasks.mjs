@@ -33,7 +33,7 @@ async function cpuSeconds(count, chain) {
     integrator: verdict({ summary: "Coherent." }),
   });
   const env = environment(folder, "data");
-  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", agent]);
+  await orchai(env, ["project", "add", join(folder, "billing"), "--agent", agent, "--check", ""]);
   const seconds = await ownSeconds(
     startOrchai(env, ["architect", "--title", "All", "--split-by", String(count), "--orchestrate"]),
   );
