@@ -6,12 +6,12 @@ use crate::delivery::Forge;
 use crate::error::{Error, Result};
 use crate::model::within_limit;
 use crate::model::{
-    Outcome, PlannedSubtask, Question, Review, ReviewAuthor, ReviewVerdict, Stage, Ticket, TicketId, TicketStatus,
-    TicketTree, Timestamp, Wait,
+    Outcome, Pause, PlannedSubtask, Question, Review, ReviewAuthor, ReviewVerdict, Stage, Ticket, TicketFilter,
+    TicketId, TicketStatus, TicketTree, Timestamp, Wait,
 };
 use crate::orchestrator::{self, Situation};
 use crate::store::tickets::Standing;
-use crate::store::{Db, attempts, queue, reviews, steps, subtasks, tickets};
+use crate::store::{Db, attempts, queue, reviews, subtasks, tickets};
 use crate::workflow;
 use chrono::TimeDelta;
 use futures_util::future::join_all;
@@ -109,33 +109,13 @@ impl Api {
     /// Whether something in the ticket's tree runs, could start, or needs only CI to finish.
     pub fn is_moving(&self, id: &TicketId) -> Result<bool> {
         self.cx.store.read(|db| {
-            for step in steps::running(db)? {
-                if tickets::get(db, &step.ticket_id)?.status.is_running()
-                    && subtasks::root(db, &step.ticket_id)?.id == *id
-                {
+            // This is asked after every event, so the usual case is answered without reading the tree.
+            for running in tickets::list(db, None, &TicketFilter::in_queue(&TicketStatus::RUNNING))? {
+                if subtasks::root(db, &running.id)?.id == *id {
                     return Ok(true);
                 }
             }
-            let (now, tree) = (Timestamp::now(), orchestrator::tree(db, id)?);
-            let pauses = queue::pauses(db, now)?;
-            for node in tree.nodes().into_iter().filter(|node| node.ticket.status.is_open()) {
-                let situation = Situation::read(db, &node.ticket.id)?;
-                let moving = match node.waits_for {
-                    _ if node.ticket.status.is_running() => true,
-                    _ if situation.held_by(&pauses).is_some() => false,
-                    // A driver has yet to mark it as waiting.
-                    Some(_) if node.ticket.status == TicketStatus::Pending => true,
-                    Some(wait) => {
-                        wait == Wait::Ci
-                            && situation.steps.last().is_some_and(|step| now.0 - step.started_at.0 < PATIENCE_WITH_CI)
-                    }
-                    None => true,
-                };
-                if moving {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
+            tree_is_moving(db, id, &queue::pauses(db, Timestamp::now())?)
         })
     }
 
@@ -163,6 +143,37 @@ impl Api {
             outcome = outcome.and(orchestrator::look(&self.cx, &id).await);
         }
         outcome
+    }
+}
+
+/// Reads the tree only as far as the first ticket that is moving.
+fn tree_is_moving(db: &Db, id: &TicketId, pauses: &[Pause]) -> Result<bool> {
+    let situation = Situation::read(db, id)?;
+    if ticket_is_moving(&situation, pauses) {
+        return Ok(true);
+    }
+    for (subtask, _) in &situation.subtasks {
+        if subtask.outcome != Some(Outcome::Merged) && tree_is_moving(db, &subtask.id, pauses)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn ticket_is_moving(situation: &Situation, pauses: &[Pause]) -> bool {
+    let status = situation.ticket.status;
+    if !status.is_queued() {
+        return status.is_running();
+    }
+    match situation.waits_for() {
+        _ if situation.held_by(pauses).is_some() => false,
+        // A driver has yet to mark it as waiting.
+        Some(_) if status == TicketStatus::Pending => true,
+        Some(Wait::Ci) => {
+            situation.steps.last().is_some_and(|step| Timestamp::now().0 - step.started_at.0 < PATIENCE_WITH_CI)
+        }
+        Some(_) => false,
+        None => true,
     }
 }
 

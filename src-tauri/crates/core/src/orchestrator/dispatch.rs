@@ -1,8 +1,8 @@
 //! Hands tickets to drivers, first in first out, and stops the driver of a ticket that was cancelled.
 
+use super::known_waits::KnownWaits;
 use super::situation::Situation;
 use super::slow_service::Signal;
-use super::waiting_subtasks::WaitingSubtasks;
 use super::{driver, housekeeping, live, recovery};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -74,7 +74,7 @@ fn wait_out(error: Error) -> Duration {
 struct Drivers {
     tasks: JoinSet<TicketId>,
     tickets: HashMap<TicketId, Driver>,
-    waiting: WaitingSubtasks,
+    waiting: KnownWaits,
     /// When each site last lost a slot for being slow.
     slow_sites: HashMap<String, Instant>,
     wake: Arc<Notify>,
@@ -185,14 +185,14 @@ pub fn has_work(db: &Db, by_hand_only: bool) -> Result<bool> {
         return Ok(true);
     }
     let (pauses, wanted) = (queue::pauses(db, Timestamp::now())?, |queued: &Queued| queued.by_hand || !by_hand_only);
-    Ok(next_ticket(db, &pauses, &mut WaitingSubtasks::default(), wanted, |_| true)?.is_some())
+    Ok(next_ticket(db, &pauses, &mut KnownWaits::default(), wanted, |_| true)?.is_some())
 }
 
 /// The first queued ticket that can go on. `wanted` is asked first, and `accepted` only of those that it lets through.
 fn next_ticket(
     db: &Db,
     pauses: &[Pause],
-    waiting: &mut WaitingSubtasks,
+    waiting: &mut KnownWaits,
     wanted: impl Fn(&Queued) -> bool,
     accepted: impl Fn(&Ticket) -> bool,
 ) -> Result<Option<Ticket>> {

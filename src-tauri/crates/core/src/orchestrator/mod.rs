@@ -8,6 +8,7 @@ mod dispatch;
 mod driver;
 mod ending;
 mod housekeeping;
+mod known_waits;
 pub mod live;
 mod log;
 mod quota;
@@ -17,7 +18,6 @@ mod slow_service;
 mod steps;
 mod timed_requests;
 mod tree;
-mod waiting_subtasks;
 mod watcher;
 
 pub use commands::Runner;

@@ -64,6 +64,13 @@ pub fn is_one_landing(db: &Db, attempt: &AttemptId) -> Result<bool> {
     Ok(first(db, sql, [attempt], |_| Ok(()))?.is_some())
 }
 
+/// Whether one of the attempt's subtasks is running, or is about to.
+pub fn is_one_active(db: &Db, attempt: &AttemptId) -> Result<bool> {
+    let sql = "SELECT 1 FROM processed_tickets INDEXED BY tickets_by_parent WHERE parent_attempt_id = ?
+               AND status NOT IN ('Waiting', 'NeedsInput', 'Done', 'Error', 'Cancelled')";
+    Ok(first(db, sql, [attempt], |_| Ok(()))?.is_some())
+}
+
 /// A queued ticket, as far as the search for the next one needs it.
 pub struct Queued {
     pub id: TicketId,
