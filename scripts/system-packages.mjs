@@ -50,25 +50,9 @@ export const forFullTests = [
 ];
 
 export const forBenchmarks = [
-  ...forTests,
+  ...forFullTests,
   ["sqlite3", "the sqlite3 command", program("sqlite3")],
-  ["python3-venv", "Python's venv", () => outputOf("python3", ["-c", "import ensurepip"]) !== null],
   ["python3-pip", "pip", () => outputOf("python3", ["-m", "pip", "--version"]) !== null],
-  ["golang-go", "Go", program("go")],
-  ["phpunit", "PHPUnit", program("phpunit")],
-  ["cmake", "CMake", program("cmake")],
-  ["default-jdk-headless", "a JDK", program("javac")],
-  ["maven", "Maven", program("mvn")],
-  ...[
-    ["libmaven-compiler-plugin-java", "org/apache/maven/plugins/maven-compiler-plugin"],
-    ["libmaven-resources-plugin-java", "org/apache/maven/plugins/maven-resources-plugin"],
-    ["libsurefire-java", "org/apache/maven/plugins/maven-surefire-plugin"],
-    ["junit4", "junit/junit"],
-  ].map(([name, path]) => [
-    name,
-    `${path} for Maven`,
-    () => outputOf("ls", [`/usr/share/maven-repo/${path}`]) !== null,
-  ]),
 ];
 
 export function ensureSystemPackages(packages) {
