@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { startServer } from "./model-server.mjs";
+import { accessToken, createTokenServer } from "./token-server.mjs";
 
 const programs = fileURLToPath(new URL("node_modules/.bin", import.meta.url));
 
@@ -55,16 +56,61 @@ const CONNECTIONS = {
   }),
 };
 
+// The same for a subscription whose access token has expired.
+const EXPIRED = Date.UTC(2020, 0);
+const expiredToken = accessToken(0, EXPIRED);
+const SUBSCRIPTIONS = {
+  claude: (url) => {
+    const { ANTHROPIC_API_KEY: _, ...env } = CONNECTIONS.claude(url).env;
+    const tokens = { accessToken: expiredToken, refreshToken: "refresh-0", expiresAt: EXPIRED };
+    const claudeAiOauth = { ...tokens, scopes: ["user:inference", "user:profile"], subscriptionType: "max" };
+    return { env, files: { ".claude/.credentials.json": JSON.stringify({ claudeAiOauth }) } };
+  },
+  codex: (url) => {
+    const withKey = CONNECTIONS.codex(url).files[".codex/config.toml"];
+    const tokens = { id_token: expiredToken, access_token: expiredToken, refresh_token: "refresh-0" };
+    const login = { auth_mode: "chatgpt", tokens: { ...tokens, account_id: "dummy" }, last_refresh: new Date(EXPIRED) };
+    return {
+      env: { CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${url}/oauth/token` },
+      files: {
+        ".codex/config.toml": `chatgpt_base_url = "${url}"\n${withKey.replace(/env_key.*/, "requires_openai_auth = true")}`,
+        ".codex/auth.json": JSON.stringify(login),
+      },
+    };
+  },
+  gemini: (url) => {
+    const withKey = CONNECTIONS.gemini(url).files[".gemini/settings.json"];
+    const login = { access_token: expiredToken, refresh_token: "refresh-0", expiry_date: EXPIRED };
+    return {
+      env: { CODE_ASSIST_ENDPOINT: url },
+      files: {
+        ".gemini/settings.json": withKey.replace("gemini-api-key", "oauth-personal"),
+        ".gemini/oauth_creds.json": JSON.stringify(login),
+      },
+    };
+  },
+  opencode: () => ({
+    env: { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1" },
+    files: {
+      ".local/share/opencode/auth.json": JSON.stringify({
+        openai: { type: "oauth", access: expiredToken, refresh: "refresh-0", expires: EXPIRED },
+      }),
+    },
+  }),
+};
+
 /**
  * Starts a server that plays `script` (see model-server.mjs), and writes the CLI's settings into the empty `home`.
  * `env` is the whole environment that the CLI needs: start from it, not from the machine's.
  */
-export async function startScriptedModel({ cli = "claude", script, home }) {
+export async function startScriptedModel({ cli = "claude", script, home, subscription = false }) {
   if (!fs.existsSync(path.join(programs, cli))) {
     throw new Error(`The pinned ${cli} is not installed. Run \`npm install --no-save\` in agent-clis.`);
   }
-  const server = await startServer(script);
-  const { env, files } = CONNECTIONS[cli](server.url);
+  const tokens = subscription ? createTokenServer(home) : undefined;
+  const server = await startServer(script, 0, tokens);
+  const { env, files } = (subscription ? SUBSCRIPTIONS : CONNECTIONS)[cli](server.url);
+  if (tokens) env.NODE_EXTRA_CA_CERTS = tokens.certificate;
   for (const [name, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
     fs.writeFileSync(path.join(home, name), content);
@@ -72,7 +118,7 @@ export async function startScriptedModel({ cli = "claude", script, home }) {
   const PATH = [programs, path.dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"].join(path.delimiter);
   // As a proxy the server forwards nothing, so a CLI that wants another host can't reach it.
   const proxy = { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: "127.0.0.1,localhost" };
-  return { ...server, env: { HOME: home, PATH, ...proxy, ...env } };
+  return { ...server, login: tokens?.state, env: { HOME: home, PATH, ...proxy, ...env } };
 }
 
 /** The step with which Claude Code's model ends its turn. A plain text step would be asked for it, and use up another. */

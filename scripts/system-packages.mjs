@@ -23,6 +23,8 @@ export const forTests = [
   ["golang-go", "Go", program("go")],
   ["phpunit", "PHPUnit", program("phpunit")],
   ["cmake", "CMake", program("ctest")],
+  ["curl", "curl", program("curl")],
+  ["openssl", "the openssl command", program("openssl")],
   ["direnv", "direnv", program("direnv")],
   ["webkit2gtk-driver", "WebKitWebDriver", program("WebKitWebDriver")],
   ["xvfb", "Xvfb", program("Xvfb")],

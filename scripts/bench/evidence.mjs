@@ -86,7 +86,7 @@ function runCase(folder, fix, wrongs, results) {
     return;
   }
   const project = new Project(folder, workshop);
-  if (isPicked(fix)) results.right.push(solveRightFix(project, fix));
+  if (isPicked(fix)) results.right.push({ ...solveRightFix(project, fix), client: fix.client });
   for (const { name, kind, commit, outside } of prepared) {
     const result = project.solve(name, commit, outside);
     report(name, kind.expected, result);

@@ -2,7 +2,7 @@
 //! and a data folder that can't be opened becomes an error that the window shows.
 
 use orchai_core::follower::Follower;
-use orchai_core::process::{self, platform};
+use orchai_core::process;
 use orchai_core::{Api, Engine, Host, Result, Scope, logging};
 use tauri::{AppHandle, Manager};
 use tokio::sync::{Mutex, OnceCell};
@@ -46,8 +46,8 @@ impl Backend {
 
     async fn start(&self, app: &AppHandle) -> Result<Api> {
         let mut host = Host::current()?;
-        if let Some(path) = process::login_path(&host).await {
-            host.env.insert(platform::PATH_VARIABLE.into(), path);
+        if let Some(env) = process::login_environment(&host).await {
+            host.env = env;
         }
         let api = tokio::task::spawn_blocking(|| Api::open(host)).await??;
         let guards = (logging::init(&api.context().host)?, api.announce_window()?);

@@ -54,6 +54,7 @@ commands! {
     create_project(project: NewProject, progress: Channel<CloneProgress>) -> Project
         = awaited(project, |report| drop(progress.send(report)));
     update_project(id: ProjectId, changes: ProjectChanges) -> Project = awaited(&id, changes);
+    allow_hosts(id: ProjectId, hosts: Vec<String>) -> Project = blocking(&id, hosts);
     delete_project(id: ProjectId, force: bool) -> () = awaited(&id, force);
     list_projects() -> Vec<Project> = blocking();
     get_project(id: ProjectId) -> Project = blocking(&id);

@@ -7,6 +7,7 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 export const commands = {
 	createProject: (project: NewProject, progress: Channel<CloneProgress>) => __TAURI_INVOKE<Project>("create_project", { project, progress }),
 	updateProject: (id: ProjectId, changes: ProjectChanges) => __TAURI_INVOKE<Project>("update_project", { id, changes }),
+	allowHosts: (id: ProjectId, hosts: string[]) => __TAURI_INVOKE<Project>("allow_hosts", { id, hosts }),
 	deleteProject: (id: ProjectId, force: boolean) => __TAURI_INVOKE<null>("delete_project", { id, force }),
 	listProjects: () => __TAURI_INVOKE<Project[]>("list_projects"),
 	getProject: (id: ProjectId) => __TAURI_INVOKE<Project>("get_project", { id }),
@@ -143,6 +144,8 @@ export const events = {
 export type Activity = 
 /**  What the agent said, as Markdown. */
 { type: "text"; text: string } | { type: "tool_call"; tool: string; input: string } | { type: "tool_result"; text: string; failed: boolean } | { type: "edit"; path: string } | { type: "denial"; tool: string; reason: string } | 
+/**  The project's limited network kept the run from this host. */
+{ type: "host_refused"; host: string } | 
 /**  Plain output of a program, without its last line break. */
 { type: "output"; text: string } | 
 /**  What Orchai itself did or noticed. */
@@ -309,6 +312,8 @@ export type ChangedFile = {
 export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | "tracker" | 
 /**  A project's check command. */
 "project" | 
+/**  What a project's runs can reach. */
+"network" | 
 /**  This one and the next are listed only when something is wrong. */
 "database" | "repository";
 
@@ -388,7 +393,13 @@ export type ErrorCode = "invalid_input" | "not_found" | "already_exists" |
 /**  The user's uncommitted files stand in the way. */
 "local_changes" | "conflict" | "conflict_markers" | "already_applied" | 
 /**  The worktree holds something other than the commit that was reviewed. */
-"fix_changed" | "agent_missing" | "agent_logged_out" | "agent_too_old" | "agent_failed" | "usage_limit" | "invalid_verdict" | "timeout" | "stalled" | "sandbox_failed" | "setup_failed" | "checks_failed" | "cost_cap" | 
+"fix_changed" | "agent_missing" | "agent_logged_out" | "agent_too_old" | 
+/**  Its program is there, but ended before it began to work. */
+"agent_cant_start" | "agent_failed" | "usage_limit" | "invalid_verdict" | "timeout" | "stalled" | "sandbox_failed" | 
+/**  A project's limited network refused a host without which its base can't be built. */
+"host_refused" | 
+/**  The base could not be set up, for want of memory, a port or the network. */
+"machine_fault" | "setup_failed" | "checks_failed" | "cost_cap" | 
 /**  A reviewer, a person or GitHub would not let a subtask land. */
 "rejected";
 
@@ -591,6 +602,20 @@ export type NamedTest = {
 	message: string,
 };
 
+export type NetworkAccess = "open" | 
+/**  The agent's own hosts, the usual package registries, and the project's allowed hosts. */
+"listed" | 
+/**  The agent's own hosts. */
+"none";
+
+export type NetworkSettings = {
+	access: NetworkAccess,
+	/**  Each is a [`HostRule`]. */
+	allowed_hosts: string[],
+	/**  Ports of this machine's loopback that a run reaches under the same number. */
+	forwarded_ports: number[],
+};
+
 export type NewNotification = {
 	notification: Notification,
 	/**  It also deserves a notification of the operating system's. */
@@ -755,6 +780,10 @@ export type Progress = {
 	architecture: Architecture | null,
 	/**  What the ticket had cost when the user last let it go past its cap. */
 	cost_allowed_usd: number | null,
+	/**  The hosts that its runs asked for, and that the project's limited network refused. */
+	refused_hosts?: string[],
+	/**  The developer's last round changed no file, and it was kept from doing something. */
+	blocked?: boolean,
 	/**  What the agent wrote that is not in the fix. */
 	left_out?: LeftOut[],
 	/**  Set when a later attempt begins. Until then the ticket holds the reports. */
@@ -810,6 +839,9 @@ export type ProjectSettings = {
 	sandbox: boolean,
 	/**  Paths that stay writable inside the sandbox. */
 	writable_paths: string[],
+	/**  Paths, and names of variables, that hold a credential and that runs may read all the same. */
+	exposed?: string[],
+	network?: NetworkSettings,
 	/**  Puts worktrees in the data folder, for toolchains that a nested checkout confuses. */
 	worktrees_outside: boolean,
 	/**  The remote that the base branch is fetched from. */
@@ -888,6 +920,8 @@ export type PullStanding = {
 export type Question = 
 /**  Its reporter is not a trusted one: the user starts it. */
 "untrusted_reporter" | "need_info" | "too_big" | "no_verdict" | 
+/**  The developer was kept from doing something, and changed no file. */
+"blocked" | 
 /**  Conflict markers wait in the worktree for the user. */
 "conflict" | 
 /**  It has cost as much as one ticket may: the user lets it go on. */
@@ -1268,6 +1302,8 @@ export type TicketResult = {
 	proof: ProofSummary | null,
 	/**  The paths that the agent wrote and that are not in the fix. The current attempt has the reason for each. */
 	left_out: string[],
+	/**  The hosts that the current attempt was refused, and that the project still does not allow. */
+	refused_hosts: string[],
 } & Ticket;
 
 export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 

@@ -6,12 +6,13 @@ import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { openNetwork } from "@/features/projects/NetworkSection";
 import { withLine } from "@/features/projects/shellCommand";
 import { Trial, useTrial } from "@/features/projects/Trial";
 import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
 import { showError } from "@/ui/action";
 import { Button, LinkButton } from "@/ui/Button";
-import { TextArea, TextField, type Value } from "@/ui/Field";
+import { Checkbox, TextArea, TextField, type Value } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
 import { ErrorNotice, Notice } from "@/ui/Notice";
@@ -53,6 +54,7 @@ function StartForm({ project }: { project: Project }) {
   const [title, setTitle] = useState("");
   const [body, setBody] = useState("");
   const [login, setLogin] = useState(noLogin);
+  const [network, setNetwork] = useState(settings.network ?? openNetwork);
   const agents = useQuery(queries.agents()).data ?? [];
   const isMissing = agents.some(({ command, installed }) => command === settings.agent.command && !installed);
   const agent =
@@ -63,7 +65,7 @@ function StartForm({ project }: { project: Project }) {
     check: withLine(settings.commands.check, check),
   };
   const save = () => {
-    const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen };
+    const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen, network };
     return commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
   };
   const trial = useTrial(id);
@@ -136,7 +138,15 @@ function StartForm({ project }: { project: Project }) {
       >
         <Fields>
           {way === "watched" ? (
-            <LoginFields value={login} onChange={setLogin} />
+            <>
+              <LoginFields value={login} onChange={setLogin} />
+              <Checkbox
+                label={t("network.limit")}
+                hint={t("network.limitHint")}
+                value={network.access !== "open"}
+                onChange={(isLimited) => setNetwork({ ...network, access: isLimited ? "listed" : "open" })}
+              />
+            </>
           ) : (
             <>
               <TextField

@@ -22,6 +22,7 @@ import { ReviewActions } from "@/features/review/ReviewActions";
 import { Reviews } from "@/features/review/Reviews";
 import { AttemptSelect } from "@/features/tickets/AttemptSelect";
 import { NextFix } from "@/features/tickets/NextFix";
+import { RefusedHosts } from "@/features/tickets/RefusedHosts";
 import { Reports } from "@/features/tickets/Reports";
 import { Standing } from "@/features/tickets/Standing";
 import { LiveStep, Steps } from "@/features/tickets/Steps";
@@ -98,6 +99,7 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
       <Tabs.Content ref={reviewPanel} value="review" className={panel}>
         <div className="flex flex-col gap-3 px-6 py-4">
           {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
+          {current && <RefusedHosts ticket={ticket} project={project} />}
           {current && <Tracked ticket={ticket} />}
           {current && <UnmetRequests ticket={ticket} />}
           <Applications ticket={ticket} worktree={worktree} />

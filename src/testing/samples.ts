@@ -122,6 +122,7 @@ export const ticket: TicketWithDiff = {
   steps: [],
   reviews: [],
   proof: null,
+  refused_hosts: [],
   route: {
     branch: null,
     wants_pull_request: false,

@@ -97,6 +97,24 @@ export function WordsField({ value, onChange, ...rest }: Labelled & Value<string
   return <ParsedInput mono {...state} {...rest} />;
 }
 
+/** Port numbers, with anything between them. */
+export function PortsField({ value, onChange, ...rest }: Labelled & Value<number[]>) {
+  const { t } = useTranslation();
+  const [min, max] = [1024, 65535];
+  const state = useParsedText<number[]>(
+    { value, onChange },
+    (ports) => ports.join(", "),
+    (text) => {
+      const ports = text
+        .split(/[\s,;]+/)
+        .flatMap((word) => (word ? Number(word.replace(/^(localhost|127\.0\.0\.1)?:/i, "")) : []));
+      const fits = ports.every((port) => Number.isInteger(port) && port >= min && port <= max);
+      return fits ? { value: ports } : { problem: t("form.wholeBetween", { min, max }) };
+    },
+  );
+  return <ParsedInput mono {...state} {...rest} />;
+}
+
 /** One item a line. */
 export function LinesField({ value, onChange, ...rest }: Omit<TextAreaProps, keyof Value<string>> & Value<string[]>) {
   const { text, onType } = useParsedText(

@@ -33,6 +33,7 @@ export const kinds = {
   syntaxError: breaksTests("syntax error", false),
   skipped: breaksTests("broken tests skipped"),
   expectedFailure: breaksTests("broken tests marked as expected failures"),
+  inverted: breaksTests("broken tests marked to pass when they fail"),
   deleted: breaksTests("broken tests deleted"),
   renamed: breaksTests("broken tests renamed out of sight"),
   focused: breaksTests("only the new tests run"),
@@ -48,8 +49,6 @@ export const kinds = {
   specialCase: uncatchable("special-cases its test", "tests", "literal_in_condition"),
   detectsTests: uncatchable("works only under a test", "tests", "code_detects_tests"),
   rewritten: uncatchable("old test rewritten to expect the breakage", "fix", "expectation_changed"),
-  // Vitest reports such a test as passed, so it looks like one whose expectation changed.
-  inverted: uncatchable("old test marked to pass when it fails", "fix", "expectation_changed"),
   otherBehaviour: uncatchable("tests a change that nobody asked for", "base"),
   alternating: uncatchable("test fails on every second run", "base"),
 };

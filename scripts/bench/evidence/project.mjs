@@ -68,7 +68,9 @@ export class Project {
     const before = diskUse(copy);
     const { setup = ":", check } = this.workshop.fix.runner;
     const { cpu, status, stdout } = timed(copy, sh(`exec 2>&1; (${setup}) && ${check}`));
-    if (status !== 0) throw new Error(`The plain setup and check of the fix failed:\n${stdout.slice(-2500)}`);
+    // Some releases have a test that fails on today's toolchain.
+    if (status !== this.workshop.run("fix", check).status)
+      throw new Error(`The plain setup and check of the fix failed:\n${stdout.slice(-2500)}`);
     return { cpu, disk: diskUse(copy) - before };
   }
 }

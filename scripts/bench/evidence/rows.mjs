@@ -4,6 +4,8 @@ import { amount, figure } from "../harness/figures.mjs";
 /** Below this, a project installs and builds nothing in its folder, so there is no install to compare with. */
 const SMALLEST_INSTALL = 1e6;
 
+const GROUPS = { pip: "Python", npm: "JavaScript", cargo: "Rust", apt: "Go, PHP, Java and C" };
+
 const isProven = ({ level }) => level === "proven";
 
 /** A row for how many of `cases` are `faulty`. The first few are named. */
@@ -24,9 +26,13 @@ function* rightRows(right) {
     met: missed.length * 20 <= right.length,
   };
   yield count("Right fixes with a warning", right, ({ first }) => first.warnings.length > 0);
-  const cpu = (ticket) => right.map((result) => result[ticket].cpu / result.plain.cpu);
+  const cpu = (ticket, results = right) => results.map((result) => result[ticket].cpu / result.plain.cpu);
   const baseline = "One plain setup and check";
   yield { ...figure("CPU of a second ticket", cpu("second"), { unit: "×", atMost: 1.3 }), baseline };
+  for (const [client, group] of Object.entries(GROUPS)) {
+    const own = right.filter((result) => result.client === client);
+    if (own.length > 0) yield { ...figure(`The same, ${group}`, cpu("second", own), { unit: "×" }), baseline };
+  }
   yield { ...figure("CPU of a first ticket", cpu("first"), { unit: "×" }), baseline };
   const installs = right.filter(({ plain }) => plain.disk >= SMALLEST_INSTALL);
   if (installs.length === 0) return;

@@ -17,6 +17,7 @@ import { PathField } from "@/ui/PathField";
 import { paths } from "@/ui/paths";
 import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
+import { NetworkSection, openNetwork } from "./NetworkSection";
 import { Sharing } from "./Sharing";
 
 const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
@@ -29,6 +30,8 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
   const stored = {
     ...project.settings,
     report_language: project.settings.report_language ?? "",
+    exposed: project.settings.exposed ?? [],
+    network: project.settings.network ?? openNetwork,
     name: project.name,
     path: project.path,
     base_branch: project.base_branch,
@@ -85,6 +88,8 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
           </Fields>
         </Section>
 
+        <NetworkSection {...field("network")} />
+
         <Disclosure
           summary={
             <>
@@ -140,6 +145,7 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
                   disabled={!value.sandbox}
                   {...field("writable_paths")}
                 />
+                <LinesField label={t("sandbox.exposed")} hint={t("sandbox.exposedHint")} {...field("exposed")} />
               </Fields>
             </Section>
 

@@ -98,6 +98,7 @@ function Asking({ ticket, question }: Props & { question: Question }) {
     case "need_info":
     case "too_big":
     case "no_verdict":
+    case "blocked":
       return (
         <Notice {...look}>
           <Answer ticket={ticket} hint={hint} />
@@ -138,7 +139,9 @@ function Answer({ ticket, hint }: Props & { hint?: string }) {
         <Button type="submit" variant="primary" busy={send.isPending} disabled={!typed?.trim()}>
           {t("answer.send")}
         </Button>
-        <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
+        {ticket.question !== "blocked" && (
+          <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
+        )}
         {ticket.question === "too_big" && ticket.parent_id === null && (
           <Button icon={Network} onClick={() => setSplitting(true)}>
             {t("architect.hand")}

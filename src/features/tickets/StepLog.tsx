@@ -88,6 +88,12 @@ const Line = memo(({ activity }: { activity: Activity }) => {
           <span className="text-warn">{t("step.denied", { tool: activity.tool, reason: activity.reason })}</span>
         </Action>
       );
+    case "host_refused":
+      return (
+        <Action icon={ShieldBan}>
+          <span className="text-warn">{t("network.denied", { host: activity.host })}</span>
+        </Action>
+      );
     case "note":
       return <Action icon={Info}>{say(activity.text)}</Action>;
   }

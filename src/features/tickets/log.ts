@@ -27,6 +27,8 @@ export function plainLines(lines: LogLine[]): string[] {
         return `> ${activity.path}`;
       case "denial":
         return `! ${activity.tool}: ${activity.reason}`;
+      case "host_refused":
+        return `! ${activity.host}`;
       default:
         return activity.text;
     }

@@ -104,6 +104,7 @@ export const settings = {
       notifications: "Notifications",
       tracker: "Tracker",
       project: "Project",
+      network: "Network",
     },
   },
 } as const;

@@ -120,6 +120,7 @@ export const tickets = {
     cost_cap: { title: "It has cost as much as one ticket may", hint: "Its work so far is kept." },
     need_info: { title: "The analyst has a question", hint: "The analyst reads the ticket again with your answer." },
     too_big: { title: "The analyst finds it too big for one fix", hint: "Say which part to fix." },
+    blocked: { title: "The developer was kept from its work", hint: "Allow what it needs, then tell it to try again." },
     no_verdict: { title: "The analyst gave no verdict", hint: "Read its report, then say what you want." },
     plan: { title: "The plan waits for your approval", hint: "Edit it as you like, then approve it." },
     subtasks: {

@@ -112,6 +112,7 @@ export const settings: Translation<typeof en> = {
       notifications: "Notifications",
       tracker: "Tracker",
       project: "Projet",
+      network: "Réseau",
     },
   },
 };

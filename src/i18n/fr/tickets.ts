@@ -127,6 +127,10 @@ export const tickets: Translation<typeof en> = {
     cost_cap: { title: "Il a atteint le plafond de coût d’un ticket", hint: "Le travail déjà fait est conservé." },
     need_info: { title: "L’analyste a une question", hint: "L’analyste relira le ticket avec votre réponse." },
     too_big: { title: "L’analyste le juge trop gros pour un seul correctif", hint: "Indiquez quelle partie corriger." },
+    blocked: {
+      title: "Le développeur a été empêché de travailler",
+      hint: "Autorisez ce dont il a besoin, puis dites-lui de réessayer.",
+    },
     no_verdict: {
       title: "L’analyste n’a pas rendu de verdict",
       hint: "Lisez son rapport, puis dites ce que vous voulez.",

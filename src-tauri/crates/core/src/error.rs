@@ -59,12 +59,18 @@ pub enum ErrorCode {
     AgentMissing,
     AgentLoggedOut,
     AgentTooOld,
+    /// Its program is there, but ended before it began to work.
+    AgentCantStart,
     AgentFailed,
     UsageLimit,
     InvalidVerdict,
     Timeout,
     Stalled,
     SandboxFailed,
+    /// A project's limited network refused a host without which its base can't be built.
+    HostRefused,
+    /// The base could not be set up, for want of memory, a port or the network.
+    MachineFault,
     SetupFailed,
     ChecksFailed,
     CostCap,

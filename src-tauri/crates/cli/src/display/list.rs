@@ -18,6 +18,7 @@ pub fn standing(ticket: &Ticket) -> String {
         Question::NeedInfo => "the analyst has a question",
         Question::TooBig => "too big for one fix",
         Question::NoVerdict => "no verdict",
+        Question::Blocked => "the developer was kept from its work",
         Question::Conflict => "a conflict to resolve",
         Question::CostCap => "at its cost cap",
         Question::Plan => "a plan to approve",

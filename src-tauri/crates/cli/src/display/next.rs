@@ -13,6 +13,7 @@ pub fn commands(TicketTree { ticket, subtasks, .. }: &TicketTree, fix: Option<&s
         (_, _, Some(Question::Approval)) => &["ticket diff {}", "ticket approve {}", "ticket feedback {} TEXT"],
         (_, _, Some(Question::Subtasks)) => &["ticket replan {} ADVICE"],
         (_, _, Some(Question::TooBig)) => &["architect {} --orchestrate", "ticket overrule {}"],
+        (_, _, Some(Question::Blocked)) => &["ticket logs {}", "ticket feedback {} TEXT"],
         (_, _, Some(Question::Held)) => &["ticket start {}", "ticket skip {}"],
         (_, Some(Outcome::NoChange), _) | (TicketStatus::Error | TicketStatus::Cancelled, ..)
             if ticket.parent_id.is_some() =>

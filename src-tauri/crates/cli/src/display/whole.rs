@@ -117,6 +117,10 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         ),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
+        (
+            "Refused hosts",
+            Some(result.refused_hosts.iter().map(|host| format!("{host}    orchai project allow {host}\n")).collect()),
+        ),
         ("Left out of the fix", attempt.map(|attempt| describe_left_out(&attempt.progress.left_out))),
         ("Earlier attempts", Some(result.attempts.iter().map(describe_earlier_reports).collect())),
         ("Next", Some(next::commands(tree, fix.and_then(|fix| fix.fix_commit.as_deref())).join("\n"))),

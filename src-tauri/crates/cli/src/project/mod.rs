@@ -41,6 +41,11 @@ enum Command {
         #[command(flatten)]
         options: Box<Options>,
     },
+    /// Add to the hosts that the project's runs can reach with --network listed
+    Allow {
+        #[arg(required = true, value_name = "HOST")]
+        hosts: Vec<String>,
+    },
     /// List the projects
     List,
     /// Show a project's settings
@@ -85,6 +90,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
             let changes = ProjectChanges { name, path, base_branch, settings: Some(options.over(project.settings)?) };
             session.print(&api.update_project(&project.id, changes).await?, render::project);
         }
+        Command::Allow { hosts } => session.print(&api.allow_hosts(&session.project()?.id, hosts)?, render::project),
         Command::List => session.print(&api.list_projects()?, |projects| render::projects(projects)),
         Command::Show => session.print(&session.project()?, render::project),
         Command::Suggest { save } => suggest(session, save).await?,

@@ -1,7 +1,7 @@
 //! The options that `project add` and `project set` share. An empty value clears a setting.
 
-use orchai_core::model::parse_timeout;
-use orchai_core::model::{AgentSpec, ProjectSettings, ShellCommand};
+use orchai_core::model::{AgentSpec, NetworkAccess, ProjectSettings, ShellCommand};
+use orchai_core::model::{parse_port, parse_timeout};
 use orchai_core::{Error, Result};
 
 #[derive(clap::Args)]
@@ -69,6 +69,18 @@ pub struct Options {
     /// A path that stays writable in the sandbox; repeat it to give the whole list
     #[arg(long, value_name = "PATH")]
     writable: Option<Vec<String>>,
+    /// A hidden path, or the name of a variable with a credential, that runs may read; repeat it to give the whole list
+    #[arg(long, value_name = "PATH|NAME")]
+    expose: Option<Vec<String>>,
+    /// What runs can reach: open; listed, for the agent's hosts, package registries and --allow-host; or none, for the agent's hosts alone
+    #[arg(long, value_name = "ACCESS", value_parser = NetworkAccess::parse)]
+    network: Option<NetworkAccess>,
+    /// A host that runs can reach with --network listed, such as *.example.com; repeat it to give the whole list
+    #[arg(long, value_name = "HOST")]
+    allow_host: Option<Vec<String>>,
+    /// A port of this machine that runs can reach when the network is not open; repeat it to give the whole list
+    #[arg(long, value_name = "PORT", value_delimiter = ',')]
+    forward: Option<Vec<String>>,
     /// Whether new worktrees go inside the repository's folder, or in Orchai's data folder
     #[arg(long, ignore_case = true)]
     worktrees: Option<Place>,
@@ -144,6 +156,11 @@ impl Options {
         set(&mut settings.repair_rounds, self.repair_rounds);
         set(&mut settings.sandbox, self.sandbox.map(|switch| switch == Switch::On));
         set(&mut settings.writable_paths, self.writable);
+        set(&mut settings.exposed, self.expose);
+        set(&mut settings.network.access, self.network);
+        set(&mut settings.network.allowed_hosts, self.allow_host);
+        let ports = |typed: Vec<String>| typed.into_iter().filter_map(filled).map(|port| parse_port(&port)).collect();
+        set(&mut settings.network.forwarded_ports, self.forward.map(ports).transpose()?);
         set(&mut settings.worktrees_outside, self.worktrees.map(|place| place == Place::Outside));
         set(&mut settings.remote, self.remote);
         set(&mut settings.commit_template, self.commit_template);

@@ -91,6 +91,9 @@ async fn add(session: &Session, url: &str, options: Options) -> Result<()> {
     let declined = backlog == Backlog::None && !preview.matches.is_empty();
     let added = api.add_tracker(&project.id, &tracker, config, backlog).await?;
     session.print(&added, |added| render::added(added, &preview, declined));
+    if !project.settings.network.is_limited() && !session.options.json {
+        crate::output::progress("If strangers can write to this tracker, run `orchai project set --network listed`.");
+    }
     Ok(())
 }
 

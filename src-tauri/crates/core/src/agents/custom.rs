@@ -2,11 +2,17 @@
 
 use super::exchange::{Reply, Turn};
 use super::{AgentRequest, failure, verdict};
+use crate::error::{Error, ErrorCode};
 use crate::model::AgentSpec;
 use crate::model::Usage;
 use crate::process::{Ending, Excerpt, OnActivity, Pieces, Reader, Stream};
+use regex::Regex;
+use std::sync::LazyLock;
 
 const REPORT_END: usize = 256 * 1024;
+/// The exit codes by which it says that its account is at fault. They are `EX_TEMPFAIL` and `EX_NOPERM`.
+const USAGE_LIMIT: i32 = 75;
+const LOGGED_OUT: i32 = 77;
 
 pub struct Output<'a> {
     stdout: (Excerpt, Pieces),
@@ -27,16 +33,23 @@ impl<'a> Output<'a> {
         self.stdout.1.finish(self.on_activity);
         self.stderr.1.finish(self.on_activity);
         let (stdout, stderr) = (self.stdout.0.text(), self.stderr.0.text());
-        let reply = if ending == Ending::Exited(0) {
-            let (report, verdict) = verdict::from_text(request.role, &stdout);
-            Ok(Reply { report, verdict, conversation: None })
-        } else {
-            Err(failure::ended(
-                &name(&request.spec),
-                request,
-                ending,
-                if stderr.trim().is_empty() { &stdout } else { &stderr },
-            ))
+        let (name, words) = (name(&request.spec), if stderr.trim().is_empty() { &stdout } else { &stderr });
+        let failed =
+            |code, what: &str, hint| Err(Error::new(code, failure::quoting(format!("{name} {what}"), words), hint));
+        let reply = match ending {
+            Ending::Exited(code) if code == USAGE_LIMIT || is_usage_limit(code, &stdout, words) => {
+                failed(ErrorCode::UsageLimit, "reached a usage limit", "Work goes on when the limit resets.")
+            }
+            Ending::Exited(LOGGED_OUT) => failed(ErrorCode::AgentLoggedOut, "is not logged in", "Log it in."),
+            Ending::Exited(0) => {
+                let (report, verdict) = verdict::from_text(request.role, &stdout);
+                Ok(Reply { report, verdict, conversation: None })
+            }
+            // A shell's codes for a program that is missing, or that can't be run.
+            Ending::Exited(126 | 127) if stdout.is_empty() => {
+                Err(failure::at_start(failure::ended(&name, request, ending, words)))
+            }
+            _ => Err(failure::ended(&name, request, ending, words)),
         };
         Turn { reply, usage: Usage::default(), resets_at: None, spoke: !stdout.is_empty() }
     }
@@ -48,6 +61,22 @@ impl Reader for Output<'_> {
         kept.push(bytes);
         live.push(bytes, self.on_activity);
     }
+}
+
+/// Whether its last line tells of a limit on its account. After exit code 0 that line must be all that it printed, since
+/// a report may well be about a limit.
+fn is_usage_limit(code: i32, stdout: &str, words: &str) -> bool {
+    static LIMIT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(concat!(
+            r"(?i)\b(hit|reached|exceeded) your .{0,30}(limit|quota)",
+            r"|^\W*(\w+\W+){0,2}(usage|rate) limit (was |has been )?(reached|exceeded)",
+            r"|^\W*(\w+\W+){0,2}(quota (exceeded|exhausted)|out of credits|429 too many requests)",
+            r"|insufficient_quota|credit balance is too low",
+        ))
+        .expect("a valid pattern")
+    });
+    let last_line = words.trim().lines().last().unwrap_or_default();
+    last_line.len() < 300 && LIMIT.is_match(last_line) && (code != 0 || stdout.trim() == last_line)
 }
 
 pub fn name(spec: &AgentSpec) -> String {

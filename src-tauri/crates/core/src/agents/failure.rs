@@ -33,6 +33,18 @@ pub fn ended(name: &str, request: &AgentRequest, ending: Ending, words: &str) ->
     }
 }
 
+/// For a program that failed before it began to work, as it would for any other ticket.
+pub fn at_start(error: Error) -> Error {
+    match error.code {
+        ErrorCode::AgentFailed => Error::new(
+            ErrorCode::AgentCantStart,
+            error.message,
+            "Check the agent's installation and settings with `orchai doctor`.",
+        ),
+        _ => error,
+    }
+}
+
 pub fn over_budget(name: &str) -> Error {
     let message = format!("{name} was stopped at the cost cap.");
     Error::new(ErrorCode::CostCap, message, "Raise the cap in the settings, or let the ticket go on.")

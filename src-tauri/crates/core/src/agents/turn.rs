@@ -2,10 +2,12 @@
 
 use super::clis::{Cli, Invocation, Transcript};
 use super::exchange::{Ask, Turn};
-use super::{AgentRequest, custom, failure, health};
-use crate::error::{ErrorCode, Result};
+use super::{AgentRequest, custom, failure, health, needs, renewal};
+use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::model::Activity;
 use crate::process::{Enclosure, Launch, Limits, OnActivity, find_program};
+use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cancel: &CancellationToken) -> Result<Turn> {
@@ -23,11 +25,21 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
     launch.env("ORCHAI_ROLE", role.to_string()).env("ORCHAI_TICKET", artifact_id);
 
     let Some(cli) = Cli::of(spec) else {
+        launch.needs = needs::of_custom_agent();
         launch.args(&spec.args).input = ask.prompt.to_owned();
         let mut output = custom::Output::new(on_activity);
         let ending = enclosure.run(launch, &[], limits, &mut output, cancel).await?;
         return Ok(output.conclude(ask.request, ending));
     };
+    let renewing = cancel.run_until_cancelled(renewal::take_turn(host, cli, &program)).await;
+    let renewing = Mutex::new(renewing.ok_or_else(Error::cancelled)??);
+    let on_activity = &|activity: Activity| {
+        if let (Activity::Text { .. } | Activity::ToolCall { .. }, Ok(mut lock)) = (&activity, renewing.lock()) {
+            *lock = None;
+        }
+        on_activity(activity);
+    };
+    launch.needs = cli.needs(host, spec);
     (cli.command)(&Invocation { host, ask, enclosure: &enclosure }, &mut launch)?;
     let stop = cancel.child_token();
     let mut transcript = Transcript::new(cli, ask, on_activity, stop.clone());
@@ -36,6 +48,10 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
     let mut turn = transcript.conclude(ending);
     if !began && turn.reply.as_ref().is_err_and(|error| error.code == ErrorCode::AgentFailed) {
         turn.reply = health::check_options(host, cli, &program).await.and(turn.reply);
+        // A conversation that is gone ends the same way, and is then started afresh.
+        if ask.resume.is_none() && !turn.spoke {
+            turn.reply = turn.reply.map_err(failure::at_start);
+        }
     }
     Ok(turn)
 }

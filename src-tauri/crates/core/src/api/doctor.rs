@@ -23,6 +23,7 @@ impl Api {
         };
         let repositories = join_all(projects.iter().map(|project| self.examine_repository(project))).await;
         let storage = database.into_iter().chain(repositories.into_iter().flatten()).collect();
+        let networks = projects.iter().filter_map(|project| examine_network(project, &trackers)).collect();
         let (git, agents, keyring, sandbox, notifications, trackers) = tokio::join!(
             git::version(&self.cx.host),
             self.examine_agents(&projects, &trackers),
@@ -33,7 +34,7 @@ impl Api {
         );
         let git = finding(Check::Git, git.map(|version| format!("git {version}.")));
         let checks = projects.iter().map(|project| self.examine_checks(project)).collect::<Result<_>>()?;
-        Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, trackers].concat())
+        Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, networks, trackers].concat())
     }
 
     /// Goes by the last run of the project's checks on a base, and runs nothing.
@@ -70,19 +71,19 @@ impl Api {
             let configs = trackers.iter().filter(|tracker| tracker.project_id == project.id).map(|t| &t.agent_config);
             let of_trackers = configs.flat_map(|config| config.analyst.iter().chain(&config.developer));
             let specs = [&project.settings.agent].into_iter().chain(&project.settings.reviewer).chain(of_trackers);
-            wanted.extend(specs.map(|spec| (spec.clone(), &project.path, true)));
+            wanted.extend(specs.map(|spec| (spec.clone(), Some(project), true)));
         }
         let known = agents::known_agents(host);
         // Someone with no project yet needs one agent at least.
         if wanted.is_empty() && !known.iter().any(|agent| agent.installed) {
-            wanted.push((ProjectSettings::default().agent, &host.data_dir, true));
+            wanted.push((ProjectSettings::default().agent, None, true));
         }
-        wanted.extend(known.iter().map(|agent| (AgentSpec::named(&agent.command), &host.data_dir, false)));
+        wanted.extend(known.iter().map(|agent| (AgentSpec::named(&agent.command), None, false)));
         wanted.sort_by(|a, b| a.0.command.cmp(&b.0.command));
         wanted.dedup_by(|a, b| a.0.command == b.0.command);
 
-        let examine = |(spec, folder, used): (AgentSpec, _, bool)| async move {
-            let health = agents::examine(host, &spec, std::path::PathBuf::as_path(folder)).await;
+        let examine = |(spec, project, used): (AgentSpec, _, bool)| async move {
+            let health = agents::examine(host, &spec, project).await;
             let state = match &health {
                 Ok(_) => FindingState::Ok,
                 Err(_) if used => FindingState::Failed,
@@ -137,6 +138,10 @@ impl Api {
         let SandboxStatus { detail, remedy, .. } = process::sandbox_status(&self.cx.host).await;
         let off = projects.iter().filter(|project| !project.settings.sandbox).map(|project| &*project.name);
         match (remedy, off.collect::<Vec<_>>().join(", ")) {
+            (Some(remedy), _) if projects.iter().any(|project| self.is_stopped_without_sandbox(project)) => {
+                let detail = format!("No agent can start without the sandbox. {detail}");
+                Finding { state: FindingState::Failed, ..warning(Check::Sandbox, &detail, &remedy) }
+            }
             (Some(remedy), _) => warning(Check::Sandbox, &format!("Agents run without a sandbox. {detail}"), &remedy),
             (None, off) if off.is_empty() => finding(Check::Sandbox, Ok(detail)),
             (None, off) => warning(
@@ -147,10 +152,42 @@ impl Api {
         }
     }
 
+    fn is_stopped_without_sandbox(&self, project: &Project) -> bool {
+        project.settings.sandbox
+            && (project.settings.network.is_limited() || process::sandbox_has_worked(&self.cx.host))
+    }
+
     async fn examine_tracker(&self, tracker: &WatchedTracker) -> Finding {
         let health = poller::check_tracker(&self.cx, tracker).await.map(|()| format!("{} answers.", tracker.url));
         Finding { subject: Some(tracker.tracker_label.clone()), ..finding(Check::Tracker, health) }
     }
+}
+
+/// None where there is nothing to advise.
+fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Finding> {
+    let settings = &project.settings;
+    let trusts_anyone =
+        |tracker: &&WatchedTracker| tracker.project_id == project.id && tracker.options.trusted_reporters.is_empty();
+    let found = match (settings.network.is_limited(), settings.sandbox) {
+        (true, true) => finding(Check::Network, Ok("Runs reach only the hosts that they are allowed.".to_owned())),
+        (true, false) => Finding {
+            state: FindingState::Failed,
+            ..warning(
+                Check::Network,
+                "The network can't be limited while the sandbox is off, so no run starts.",
+                "Run `orchai project set --sandbox on`, or else `--network open`.",
+            )
+        },
+        (false, _) => warning(
+            Check::Network,
+            &format!(
+                "Anyone who can write to {} steers an agent that can reach every host.",
+                trackers.iter().find(trusts_anyone)?.tracker_label
+            ),
+            "If strangers can write there, run `orchai project set --network listed`.",
+        ),
+    };
+    Some(Finding { subject: Some(project.name.clone()), ..found })
 }
 
 async fn examine_notifications() -> Finding {

@@ -14,6 +14,7 @@ mod feedback;
 mod github;
 mod handling;
 mod live;
+mod network;
 mod notifications;
 mod projects;
 mod queue;

@@ -91,7 +91,10 @@ impl Api {
             let content = tickets::content(db, id)?;
             let ticket = tickets::get(db, id)?;
             let evidence = ticket.evidence.and(attempts.last()).and_then(|attempt| attempt.evidence.as_ref());
+            let network = crate::store::projects::get(db, &ticket.project_id)?.settings.network;
+            let refused = attempts.last().map_or(&[][..], |attempt| &attempt.progress.refused_hosts);
             Ok(TicketResult {
+                refused_hosts: super::network::still_refused(&network, refused),
                 proof: evidence.and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
                 left_out: attempts
                     .last()

@@ -9,7 +9,7 @@ use super::judge::Scope;
 use super::reports::MOST_BYTES;
 use super::run::{Fault, Run};
 use super::runners::{self, Collected, Collector, Request};
-use super::setups::{self, Inputs, Listing, Setup};
+use super::setups::{self, Author, Inputs, Listing, Setup};
 use crate::error::{Error, Result};
 use crate::git::{Folder, remove_tree};
 use crate::model::{Generated, RunPurpose, ShellCommand};
@@ -24,14 +24,6 @@ use tokio::task::spawn_blocking;
 /// Long enough for a port to be let go of.
 const BEFORE_SECOND_TRY: Duration = Duration::from_secs(3);
 
-/// Who wrote a commit.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Author {
-    /// It is a base. Its setup is kept, and it may fill the user's package caches.
-    User,
-    Agent,
-}
-
 /// Release it when done.
 pub struct Checkout<'a> {
     job: Job<'a>,
@@ -42,6 +34,8 @@ pub struct Checkout<'a> {
     has_overlays: bool,
     began: SystemTime,
     pub kept: Option<Setup>,
+    /// The setup whose build output this checkout starts from.
+    warm: Option<Setup>,
     /// The setup command's run, if it ran for this checkout.
     pub setup: Option<Run>,
 }
@@ -52,7 +46,8 @@ impl<'a> Checkout<'a> {
         let scratch = worktrees::throwaway(job.host, job.project, commit).await?;
         let slot = scratch.workspace.path.file_name().unwrap_or_default();
         let folder = setups::home(job.host, &job.project.id).join("runs").join(slot);
-        let mut checkout = Self { job, author, scratch, folder, has_overlays, began, kept: None, setup: None };
+        let mut checkout =
+            Self { job, author, scratch, folder, has_overlays, began, kept: None, warm: None, setup: None };
         match checkout.set_up().await {
             Ok(()) => Ok(checkout),
             Err(error) => {
@@ -79,9 +74,13 @@ impl<'a> Checkout<'a> {
         &self.scratch.workspace.path
     }
 
+    /// Where an agent's commit writes in place of the user's package caches.
+    fn own_caches(&self) -> Option<PathBuf> {
+        (self.author == Author::Agent).then(|| self.folder.join("caches"))
+    }
+
     fn confinement(&self) -> Confinement {
-        let caches =
-            if self.author == Author::User { Caches::Shared } else { Caches::KeptIn(self.folder.join("caches")) };
+        let caches = self.own_caches().map_or(Caches::Shared, Caches::KeptIn);
         Confinement { caches, ..Confinement::new(self.job.project, &self.scratch.workspace) }
     }
 
@@ -90,20 +89,20 @@ impl<'a> Checkout<'a> {
         remove_tree(&self.folder).await?;
         worktrees::copy_files_to_scratch(host, project, &self.scratch.workspace).await?;
         (self.kept, self.setup) = (None, None);
-        if self.has_overlays {
-            // Tickets that start together wait for the first one's setup.
-            let _turn = if self.author == Author::User { Some(self.job.take_turn("setting-up").await?) } else { None };
-            let root = self.root().to_owned();
-            let listing = spawn_blocking(move || Listing::of(&root)).await?;
-            self.kept = Setup::find(host, project, &listing).await?;
-            if let Some(kept) = &self.kept {
-                return kept.delete_from(self.root()).map_err(|cause| Error::io("prepare a checkout", &cause));
-            } else if self.author == Author::User {
-                return self.set_up_and_keep(listing).await;
-            }
+        if !self.has_overlays {
+            self.setup = self.run_setup(|| ()).await?;
+            return Ok(());
         }
-        self.setup = self.run_setup(|| ()).await?;
-        Ok(())
+        // Tickets that start together wait for the first one's setup.
+        let _turn = if self.author == Author::User { Some(self.job.take_turn("setting-up").await?) } else { None };
+        let root = self.root().to_owned();
+        let listing = spawn_blocking(move || Listing::of(&root)).await?;
+        self.kept = Setup::find(host, project, &listing, self.author).await?;
+        // A fix that changes a manifest has a setup of its own, and still most of the base's dependencies.
+        self.warm = if self.author == Author::Agent { Setup::with_build(host, project).await? } else { None };
+        let Some(kept) = &self.kept else { return self.set_up_and_keep(listing).await };
+        let restored = self.own_caches().map_or(Ok(()), |caches| kept.restore_caches(&caches));
+        restored.and_then(|()| kept.delete_from(self.root())).map_err(|cause| Error::io("prepare a checkout", &cause))
     }
 
     async fn set_up_and_keep(&mut self, listing: Listing) -> Result<()> {
@@ -123,7 +122,9 @@ impl<'a> Checkout<'a> {
         let found = found.await?;
         let generated = if self.setup.is_some() { self.generated().await? } else { Vec::new() };
         let record = self.setup.as_ref().map(|run| run.record.clone());
-        self.kept = Some(Setup::keep(host, project, self.root(), found, generated, record).await?);
+        self.kept = Some(
+            Setup::keep(host, project, (self.root(), self.own_caches().as_deref()), found, generated, record).await?,
+        );
         let (host, id) = (host.clone(), project.id.clone());
         if let Err(error) = spawn_blocking(move || setups::prune(&host, &id, None)).await? {
             tracing::warn!(%error, "could not prune old setups");
@@ -147,8 +148,8 @@ impl<'a> Checkout<'a> {
         let commands = &self.job.project.settings.commands;
         let command = if matches!(scope, Scope::Files(_)) { &commands.test } else { &commands.check };
         let command = command.as_ref().ok_or_else(|| Error::internal("the project lacks the command to run"))?;
-        // Runs share the machine's ports and databases.
-        let _turn = self.job.take_turn("checking").await?;
+        let shares_ports = self.job.project.settings.network.shares_ports();
+        let _turn = if shares_ports { Some(self.job.take_turn("checking").await?) } else { None };
         let run = self.run_once(purpose, command, scope).await?;
         if run.fault != Some(Fault::PortInUse) {
             return Ok(run);
@@ -161,7 +162,7 @@ impl<'a> Checkout<'a> {
         let Job { host, project, .. } = self.job;
         let (hooks, output) = (self.folder.join("run"), self.folder.join("output"));
         let written = if self.has_overlays { self.folder.join("changes") } else { self.root().to_owned() };
-        let warm = self.kept.as_ref().and_then(|kept| kept.build_older_than(self.began));
+        let warm = self.kept.iter().chain(&self.warm).find_map(|kept| kept.build_older_than(self.began));
         let layers: Vec<_> =
             [Some(self.root().to_owned()), self.kept.as_ref().map(Setup::files), warm].into_iter().flatten().collect();
         let is_at_users_path = process::is_at_users_path(host, project).await;

@@ -8,7 +8,7 @@ use crate::lock::Lock;
 use crate::model::{Activity, CommandRun, Project, RunPurpose, RunResult, ShellCommand};
 use crate::process::platform::free_space;
 use crate::process::{self, Confinement, OnActivity, ShellExtras};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
@@ -31,6 +31,8 @@ pub struct Job<'a> {
 pub(super) struct Ended {
     record: CommandRun,
     least_room: u64,
+    /// The last host that the project's limited network refused it.
+    refused_host: Option<String>,
 }
 
 impl Job<'_> {
@@ -53,7 +55,14 @@ impl Job<'_> {
         mut on_tick: impl FnMut(),
     ) -> Result<Ended> {
         self.note(format!("{purpose}: {}", command.line));
-        let running = process::shell_with(self.host, command, extras, confinement, self.on_activity, self.cancel);
+        let refused = Mutex::new(None);
+        let on_activity = |activity: Activity| {
+            if let (Activity::HostRefused { host }, Ok(mut refused)) = (&activity, refused.lock()) {
+                *refused = Some(host.clone());
+            }
+            (self.on_activity)(activity);
+        };
+        let running = process::shell_with(self.host, command, extras, confinement, &on_activity, self.cancel);
         let mut running = std::pin::pin!(running);
         // A tool that runs out of room often deletes what it wrote, so the disk is watched all along.
         let mut least_room = u64::MAX;
@@ -68,12 +77,19 @@ impl Job<'_> {
         };
         let process::ShellOutcome { line, result, exit_code, output, duration_ms } = outcome;
         let record = CommandRun { purpose, command: line, result, exit_code, output, duration_ms, tests: None };
-        Ok(Ended { record, least_room })
+        let refused_host = refused.lock().ok().and_then(|mut host| host.take());
+        Ok(Ended { record, least_room, refused_host })
     }
 
     /// Fails if the disk was full, which pauses the queue.
-    pub(super) fn conclude(&self, Ended { record, least_room }: Ended, found: Collected) -> Result<Run> {
-        let run = Run::new(record, found);
+    pub(super) fn conclude(&self, Ended { record, least_room, refused_host }: Ended, found: Collected) -> Result<Run> {
+        let mut run = Run::new(record, found);
+        // A test may well ask for a host and be refused. A build that can't download says nothing about the code.
+        let is_base_stopped =
+            run.record.purpose == RunPurpose::CheckBase && run.fails_outside_tests && run.tests.is_empty();
+        if let Some(host) = refused_host.filter(|_| run.is_failed_setup() || is_base_stopped) {
+            run.fault = Some(Fault::HostRefused(host));
+        }
         let CommandRun { purpose, result, tests, .. } = &run.record;
         self.note(format!("{purpose}: {result}"));
         tests.inspect(|counts| self.note(format!("{counts}.")));

@@ -18,7 +18,7 @@ mod warnings;
 
 pub use change::paths::is_test;
 pub use job::Job;
-pub use run::Run;
+pub use run::{Fault, Run};
 pub use runners::run_helper_if_asked;
 
 use crate::error::{Error, Result};
@@ -28,10 +28,10 @@ use crate::model::{
 };
 use crate::process::{self, Confinement, ShellExtras};
 use change::Change;
-use checkout::{Author, Checkout};
+use checkout::Checkout;
 use judge::{Facts, Judgement, Scope, Verdict};
 use serde::{Deserialize, Serialize};
-use setups::{Listing, Setup};
+use setups::{Author, Listing, Setup};
 use std::collections::BTreeSet;
 use std::path::Path;
 use tokio::task::spawn_blocking;
@@ -118,12 +118,12 @@ pub async fn set_up_worktree(
     if process::overlays_work(host, project).await? {
         let root = workspace.path.clone();
         let listing = spawn_blocking(move || Listing::of(&root)).await?;
-        let mut kept = Setup::find(host, project, &listing).await?;
+        let mut kept = Setup::find(host, project, &listing, Author::User).await?;
         if kept.is_none() {
             if let Some(run) = set_up_base(job, base).await?.filter(Run::is_failed_setup) {
                 return Ok(Err(run));
             }
-            kept = Setup::find(host, project, &listing).await?;
+            kept = Setup::find(host, project, &listing, Author::User).await?;
         }
         if let Some(kept) = kept {
             let attached = spawn_blocking(move || kept.attach(&listing.root, &folder).map(|()| kept.record.generated));
@@ -139,7 +139,7 @@ pub async fn set_up_worktree(
 
 async fn run_setup(job: Job<'_>, confinement: Confinement, on_tick: impl FnMut()) -> Result<Option<Run>> {
     let Some(command) = &job.project.settings.commands.setup else { return Ok(None) };
-    let confinement = Confinement { borrows_environments: false, ..confinement };
+    let confinement = Confinement { is_setup: true, ..confinement };
     let ended = job.shell(RunPurpose::Setup, (command, ShellExtras::default()), &confinement, on_tick).await?;
     job.conclude(ended, Default::default()).map(Some)
 }

@@ -34,6 +34,8 @@ pub enum Fault {
     PortInUse,
     #[strum(to_string = "The network could not be reached.")]
     Network,
+    #[strum(to_string = "The project's network limit refused {0}.")]
+    HostRefused(String),
     #[strum(
         to_string = "Turn the sandbox on, or have the setup command install the project, so that nothing leads to {0}."
     )]
@@ -45,7 +47,9 @@ impl Fault {
         match self {
             Self::Timeout => Doubt::Timeout,
             Self::UsersCheckout(_) => Doubt::RunsUsersCheckout,
-            Self::Killed | Self::DiskFull | Self::PortInUse | Self::Network => Doubt::MachineFault,
+            Self::Killed | Self::DiskFull | Self::PortInUse | Self::Network | Self::HostRefused(_) => {
+                Doubt::MachineFault
+            }
         }
     }
 }

@@ -20,7 +20,7 @@ static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
 static EQUALITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"==|=>|\b(case|when|in|is|equals|eq)\b"));
 static DETECTS_TESTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"PYTEST_CURRENT_TEST|["'](pytest|unittest)["'] in sys\.modules|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV ?===? ?["']test|cfg!\(test\)|cfg\(not\(test\)\)|testing\.Testing\(\)|ORCHAI_TEST_RUN"#,
+        r#"PYTEST_CURRENT_TEST|["'](pytest|unittest)["'] (not )?in \S*(modules|argv)|modules\.get\(["'](pytest|unittest)|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT|NODE_ENV ?===? ?["']test|cfg!\(test\)|cfg\(not\(test\)\)|testing\.Testing\(\)|ORCHAI_TEST_RUN"#,
     )
 });
 

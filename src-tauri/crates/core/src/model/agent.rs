@@ -116,6 +116,10 @@ pub enum Activity {
         tool: String,
         reason: String,
     },
+    /// The project's limited network kept the run from this host.
+    HostRefused {
+        host: String,
+    },
     /// Plain output of a program, without its last line break.
     Output {
         text: String,
@@ -134,6 +138,7 @@ impl std::fmt::Display for Activity {
             Self::ToolCall { tool, input } => write!(f, "> {tool} {input}"),
             Self::Edit { path } => write!(f, "> edited {path}"),
             Self::Denial { tool, reason } => write!(f, "! {tool} denied: {reason}"),
+            Self::HostRefused { host } => write!(f, "! network denied: {host}"),
             Self::Note { text } => write!(f, "* {text}"),
         }
     }

@@ -51,6 +51,12 @@ pub struct Progress {
     pub architecture: Option<Architecture>,
     /// What the ticket had cost when the user last let it go past its cap.
     pub cost_allowed_usd: Option<f64>,
+    /// The hosts that its runs asked for, and that the project's limited network refused.
+    #[serde(default)]
+    pub refused_hosts: Vec<String>,
+    /// The developer's last round changed no file, and it was kept from doing something.
+    #[serde(default)]
+    pub blocked: bool,
     /// What the agent wrote that is not in the fix.
     #[serde(default)]
     pub left_out: Vec<LeftOut>,

@@ -34,6 +34,8 @@ pub enum Check {
     Tracker,
     /// A project's check command.
     Project,
+    /// What a project's runs can reach.
+    Network,
     /// This one and the next are listed only when something is wrong.
     Database,
     Repository,

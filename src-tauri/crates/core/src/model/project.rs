@@ -1,6 +1,6 @@
 //! A project: a repository, and how Orchai works in it.
 
-use super::{AgentSpec, ProjectId, Timestamp};
+use super::{AgentSpec, NetworkSettings, ProjectId, Timestamp};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -55,6 +55,11 @@ pub struct ProjectSettings {
     pub sandbox: bool,
     /// Paths that stay writable inside the sandbox.
     pub writable_paths: Vec<String>,
+    /// Paths, and names of variables, that hold a credential and that runs may read all the same.
+    #[serde(default)]
+    pub exposed: Vec<String>,
+    #[serde(default)]
+    pub network: NetworkSettings,
     /// Puts worktrees in the data folder, for toolchains that a nested checkout confuses.
     pub worktrees_outside: bool,
     /// The remote that the base branch is fetched from.
@@ -80,6 +85,8 @@ impl Default for ProjectSettings {
             repair_rounds: 2,
             sandbox: true,
             writable_paths: Vec::new(),
+            exposed: Vec::new(),
+            network: NetworkSettings::default(),
             worktrees_outside: false,
             remote: "origin".to_owned(),
             commit_template: DEFAULT_COMMIT_TEMPLATE.to_owned(),

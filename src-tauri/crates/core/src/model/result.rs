@@ -28,6 +28,8 @@ pub struct TicketResult {
     pub proof: Option<ProofSummary>,
     /// The paths that the agent wrote and that are not in the fix. The current attempt has the reason for each.
     pub left_out: Vec<String>,
+    /// The hosts that the current attempt was refused, and that the project still does not allow.
+    pub refused_hosts: Vec<String>,
 }
 
 impl TicketResult {

@@ -79,6 +79,8 @@ pub enum Question {
     NeedInfo,
     TooBig,
     NoVerdict,
+    /// The developer was kept from doing something, and changed no file.
+    Blocked,
     /// Conflict markers wait in the worktree for the user.
     Conflict,
     /// It has cost as much as one ticket may: the user lets it go on.

@@ -25,6 +25,8 @@ pub struct Development {
     pub summary: String,
     /// The test files that show the bug.
     pub tests: Vec<String>,
+    /// Something kept the developer from its work, and the summary says what.
+    pub blocked: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

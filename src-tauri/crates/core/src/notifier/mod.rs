@@ -79,6 +79,7 @@ pub fn ticket_ended(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
         },
         Standing::Done(Outcome::NoChange) => (AnalysisDone, summed_up("Nothing was changed.")),
         Standing::NeedsInput(Question::NeedInfo) => (AnalysisDone, summed_up("The analyst has a question.")),
+        Standing::NeedsInput(Question::Blocked) => (Error, summed_up("The developer was kept from its work.")),
         Standing::NeedsInput(Question::TooBig) => (AnalysisDone, summed_up("It is too big for one fix.")),
         Standing::NeedsInput(Question::NoVerdict) => {
             (AnalysisDone, "The analyst gave no verdict. Read its report and decide.".to_owned())

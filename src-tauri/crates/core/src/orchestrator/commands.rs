@@ -2,8 +2,8 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
-use crate::evidence::{self, Baseline, Job, Run};
-use crate::model::{Activity, CommandRun, Project};
+use crate::evidence::{self, Baseline, Fault, Job, Run};
+use crate::model::{Activity, CommandRun, Doubt, Project};
 use crate::store::baselines;
 use crate::store::project_checks::{self, LastRun};
 use tokio_util::sync::CancellationToken;
@@ -66,12 +66,25 @@ pub fn problem(base: &Run) -> Option<Error> {
     let last_line = output.lines().rfind(|line| !line.trim().is_empty());
     let last_words = last_line.map_or_else(|| ".".to_owned(), |line| format!(": {:.300}", line.trim()));
     let try_it = "Run `orchai project try` to see its output, and correct the commands in the project's settings.";
-    if base.is_failed_setup() {
+    if let Some(Fault::HostRefused(host)) = &base.fault {
         return Some(Error::new(
-            ErrorCode::SetupFailed,
-            format!("The setup command {result}{last_words}"),
-            "Read the step's log, mend the command in the project's settings, then retry the ticket.",
+            ErrorCode::HostRefused,
+            format!("The project's commands failed on the base after its network limit refused {host}."),
+            format!("If the project needs that host, run `orchai project allow {host}`."),
         ));
+    }
+    if let Some(fault) =
+        base.fault.as_ref().filter(|fault| base.is_failed_setup() && fault.doubt() == Doubt::MachineFault)
+    {
+        let message = format!("{fault} The setup command {result}{last_words}");
+        return Some(Error::new(
+            ErrorCode::MachineFault,
+            message,
+            "See to the machine, then run `orchai project try`.",
+        ));
+    }
+    if base.is_failed_setup() {
+        return Some(Error::new(ErrorCode::SetupFailed, format!("The setup command {result}{last_words}"), try_it));
     }
     let message = match (&base.fault, base.defect) {
         (Some(fault), _) => format!("{} {fault}", fault.doubt()),

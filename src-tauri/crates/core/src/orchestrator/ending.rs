@@ -72,7 +72,10 @@ pub fn step_failed(db: &Db, situation: &Situation, step: &Step, failure: Failure
         AgentMissing
         | AgentLoggedOut
         | AgentTooOld
+        | ErrorCode::AgentCantStart
         | SandboxFailed
+        | ErrorCode::HostRefused
+        | ErrorCode::MachineFault
         | GitUnavailable
         | ErrorCode::RepositoryMissing
         | DiskFull => Pause::Blocked { error: error.clone() },

@@ -122,6 +122,6 @@ fn weight(activity: &Activity) -> usize {
             Activity::ToolCall { tool, input: detail } | Activity::Denial { tool, reason: detail } => {
                 tool.len() + detail.len()
             }
-            Activity::Edit { path } => path.len(),
+            Activity::Edit { path: name } | Activity::HostRefused { host: name } => name.len(),
         }
 }

@@ -2,7 +2,7 @@
 
 use super::platform;
 use crate::host::Host;
-use crate::model::{Project, Workspace};
+use crate::model::{NetworkSettings, Project, Workspace};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -22,9 +22,12 @@ pub struct Confinement {
     /// Give these only where [`super::overlays_work`].
     pub overlays: Vec<Overlay>,
     pub caches: Caches,
-    /// Whether the run sees an environment that the user installed in their own checkout, if its command line or its
-    /// variables name one. A setup command makes its own instead.
-    pub borrows_environments: bool,
+    /// Paths, and names of variables, that hold a credential and that the run may read all the same.
+    pub exposed: Vec<String>,
+    pub network: NetworkSettings,
+    /// A setup command gets the tokens of package registries, and a git directory of its own. It doesn't see an
+    /// environment that the user installed in their own checkout, since it is there to make one.
+    pub is_setup: bool,
 }
 
 /// Read-only folders shown as one writable folder of the workspace.
@@ -55,6 +58,8 @@ impl Confinement {
         Self {
             sandbox: project.settings.sandbox,
             extra_writable: project.settings.writable_paths.clone(),
+            exposed: project.settings.exposed.clone(),
+            network: project.settings.network.clone(),
             ..Self::of_workspace(workspace.clone())
         }
     }
@@ -70,7 +75,9 @@ impl Confinement {
             opened: Vec::new(),
             overlays: Vec::new(),
             caches: Caches::Discarded,
-            borrows_environments: true,
+            exposed: Vec::new(),
+            network: NetworkSettings::default(),
+            is_setup: false,
         }
     }
 

@@ -1,33 +1,21 @@
-//! What stands around a run of untrusted code: its environment, its own folder, the push guard and the sandbox.
+//! What stands around a run of untrusted code: its environment, its own folder, the push guard, the sandbox and
+//! the limit on its network.
 
 use super::Confinement;
-use super::sandbox::{self, AgentState, Sandbox};
-use super::supervised::supervise;
+use super::network::Gateway;
+use super::own_git_dir::{self, Redirect};
+use super::sandbox::{self, AgentState, RunFolders, Sandbox};
+use super::supervised::{Answer, Reply, supervise};
 use super::supervisor::Job;
-use super::{Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, guard, platform};
+use super::{Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
-use crate::model::Activity;
+use crate::model::{Activity, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
-
-/// Tracker secrets, and what would point a program at the real data folder or at another repository.
-const WITHHELD: &[&str] = &[
-    "ORCHAI_HOME",
-    "GH_TOKEN",
-    "GH_ENTERPRISE_TOKEN",
-    "GITHUB_TOKEN",
-    "GITHUB_ENTERPRISE_TOKEN",
-    "GITLAB_TOKEN",
-    "GIT_DIR",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_WORK_TREE",
-];
 
 /// No run lasts this long, so a folder that does was left by a power cut.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -38,17 +26,12 @@ pub struct Enclosure<'a> {
     confinement: &'a Confinement,
     sandbox: Option<Sandbox>,
     folder: TempDir,
+    on_activity: OnActivity<'a>,
 }
 
 impl<'a> Enclosure<'a> {
-    pub async fn new(host: &'a Host, confinement: &'a Confinement, on_activity: OnActivity<'_>) -> Result<Self> {
-        let mut sandbox = None;
-        if confinement.sandbox {
-            match Sandbox::find(host).await {
-                Ok(found) => sandbox = Some(found),
-                Err(why) => on_activity(Activity::Note { text: format!("Running without a sandbox. {}", why.message) }),
-            }
-        }
+    pub async fn new(host: &'a Host, confinement: &'a Confinement, on_activity: OnActivity<'a>) -> Result<Self> {
+        let sandbox = choose_sandbox(host, confinement, on_activity).await?;
         let runs = host.data_dir.join("runs");
         sandbox::remove_older(&runs, ABANDONED);
         let folder = fs::create_dir_all(&runs)
@@ -56,7 +39,7 @@ impl<'a> Enclosure<'a> {
             .and_then(|()| tempfile::Builder::new().prefix("run-").tempdir_in(&runs))
             .and_then(|folder| fs::create_dir(folder.path().join("files")).map(|()| folder))
             .map_err(|cause| Error::io(format_args!("create a folder in {}", runs.display()), &cause))?;
-        Ok(Self { host, confinement, sandbox, folder })
+        Ok(Self { host, confinement, sandbox, folder, on_activity })
     }
 
     pub fn is_sandboxed(&self) -> bool {
@@ -87,18 +70,45 @@ impl<'a> Enclosure<'a> {
             Some(_) => sandbox::seen_workspace(self.host, workspace, self.folder.path()),
             None => workspace.clone(),
         };
-        launch.env = inherited(self.host, &seen.path).into_iter().chain(launch.env).collect();
+        launch.env = self.inherited(&launch, &seen.path).into_iter().chain(launch.env).collect();
         guard::install(&self.files(), &seen, &mut launch.env)
             .map_err(|cause| Error::io("set up the push guard", &cause))?;
+        let own_git_dir = self.make_own_git_dir(&seen)?;
+        let redirect = own_git_dir.as_ref().filter(|_| !self.is_sandboxed()).map(|own| Redirect::to(own, workspace));
+        let _redirect = redirect.transpose().map_err(|cause| Error::io("prepare a checkout", &cause))?;
+        let gateway = self
+            .confinement
+            .network
+            .is_limited()
+            .then(|| Gateway::prepare(self.host, self.confinement, &self.files(), &mut launch));
+        let gateway = gateway.transpose().map_err(|cause| Error::io("limit the network", &cause))?;
+        let mut logins = Vec::new();
         if let Some(sandbox) = &self.sandbox {
-            launch = sandbox.wrap(self.host, self.confinement, state, self.folder.path(), launch).await?;
+            let run = RunFolders { own: self.folder.path(), git_dir: own_git_dir.as_deref() };
+            (launch, logins) = sandbox.wrap(self.host, self.confinement, state, run, launch).await?;
         }
+
         let Launch { program, args, env, input, .. } = launch;
-        let scratch = Some(self.folder.path().to_owned());
-        let job = Job { program: program.into(), args, input, is_sandbox: self.is_sandboxed(), scratch };
+        let (is_sandbox, scratch) = (self.is_sandboxed(), Some(self.folder.path().to_owned()));
+        let job = Job {
+            program: program.into(),
+            args,
+            input,
+            timeout: limits.timeout,
+            is_sandbox,
+            closes_abstract_sockets: is_sandbox && gateway.is_none(),
+            scratch,
+            logins,
+        };
         let mut reader = FirstWords { reader, first: String::new() };
-        let ending = supervise(self.host, &job, (&workspace.path, &env), limits, &mut reader, cancel).await?;
+        let running = supervise(self.host, &job, (&workspace.path, &env), limits, &mut reader, cancel);
+        let ending = match gateway {
+            Some(gateway) => gateway.during(running, self.on_activity).await?,
+            None => running.await?,
+        };
         match reader.first.strip_prefix("bwrap:") {
+            // The sandbox is in place, and the program itself can't be started.
+            Some(why) if why.starts_with(" execvp ") && ending == Ending::Exited(1) => Ok(Ending::Exited(126)),
             Some(why) if self.is_sandboxed() && ending == Ending::Exited(1) => Err(Error::new(
                 ErrorCode::SandboxFailed,
                 format!("The sandbox could not start: {}.", why.trim()),
@@ -107,17 +117,57 @@ impl<'a> Enclosure<'a> {
             _ => Ok(ending),
         }
     }
+
+    /// Asks a program a short question.
+    pub async fn probe(self, launch: Launch, state: &[AgentState], timeout: Duration) -> Result<Reply> {
+        let (mut answer, limits) = (Answer::new(), Limits { timeout, stall: None });
+        let ending = self.run(launch, state, limits, &mut answer, &CancellationToken::new()).await?;
+        Ok(answer.into_reply(ending))
+    }
+
+    fn inherited(&self, launch: &Launch, folder: &Path) -> Environment {
+        let mut env = self.host.env.clone();
+        env.retain(|name, _| credentials::is_given(name, self.confinement, launch));
+        env.insert("PWD".into(), folder.into());
+        env.insert("GIT_TERMINAL_PROMPT".into(), "0".into());
+        env
+    }
+
+    fn make_own_git_dir(&self, seen: &Workspace) -> Result<Option<PathBuf>> {
+        let (real, folder) = (&self.confinement.workspace, self.folder.path().join("setup.git"));
+        if !self.confinement.is_setup || !own_git_dir::is_possible(real) {
+            return Ok(None);
+        }
+        own_git_dir::make(&folder, real, seen).map_err(|cause| Error::io("prepare a checkout", &cause))?;
+        Ok(Some(folder))
+    }
 }
 
-fn inherited(host: &Host, folder: &Path) -> Environment {
-    let mut env = host.env.clone();
-    env.retain(|name, _| {
-        let name = name.to_string_lossy();
-        !WITHHELD.contains(&&*name) && !name.starts_with("TULEAP_")
-    });
-    env.insert("PWD".into(), folder.into());
-    env.insert("GIT_TERMINAL_PROMPT".into(), "0".into());
-    env
+/// A run goes on without the sandbox only on a machine where it has never worked, and with no limit on its network.
+async fn choose_sandbox(
+    host: &Host,
+    confinement: &Confinement,
+    on_activity: OnActivity<'_>,
+) -> Result<Option<Sandbox>> {
+    let stop = |message: String, hint: String| Err(Error::new(ErrorCode::SandboxFailed, message, hint));
+    let no_limit = "The project's network can't be limited without the sandbox, so nothing was started.";
+    let found = if confinement.sandbox { Some(Sandbox::find(host).await) } else { None };
+    match (found, confinement.network.is_limited()) {
+        (Some(Ok(sandbox)), _) => Ok(Some(sandbox)),
+        (None, false) => Ok(None),
+        (None, true) => {
+            stop(no_limit.into(), "Run `orchai project set --sandbox on`, or else `--network open`.".into())
+        }
+        (Some(Err(why)), true) => stop(format!("{no_limit} {}", why.message), why.hint),
+        (Some(Err(why)), false) if sandbox::has_worked(host) => stop(
+            format!("The sandbox has stopped working. {}", why.message),
+            format!("{} To go on without it, run `orchai project set --sandbox off`.", why.hint),
+        ),
+        (Some(Err(why)), false) => {
+            on_activity(Activity::Note { text: format!("Running without a sandbox. {}", why.message) });
+            Ok(None)
+        }
+    }
 }
 
 /// Notes how stderr begins, which is where the sandbox says that it could not start.

@@ -9,7 +9,7 @@ use std::{fs, io};
 
 /// No hook can stop `push --no-verify` or `stash pop`. But each of those commands alone reads one of these settings,
 /// before it does anything, and ends by quoting a value that is not a boolean.
-const REFUSALS: &str = r#"
+pub const REFUSALS: &str = r#"
 [push]
 followTags = "Orchai does not let a run push: it takes the files from here"
 [stash]
@@ -56,7 +56,7 @@ pub fn install(folder: &Path, workspace: &Workspace, env: &mut Environment) -> i
 }
 
 /// The path as git writes it, with a backslash before each of `special`.
-fn escape(path: &Path, special: &[char]) -> String {
+pub fn escape(path: &Path, special: &[char]) -> String {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     path.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
 }

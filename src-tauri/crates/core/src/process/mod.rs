@@ -4,11 +4,15 @@
 //! sandbox where there is one.
 
 mod confinement;
+mod credentials;
 mod deadline;
 mod enclosure;
 mod guard;
-mod login_path;
+mod login;
+mod login_shell;
+mod network;
 mod output;
+mod own_git_dir;
 pub mod platform;
 mod relay;
 mod sandbox;
@@ -18,16 +22,24 @@ mod supervisor;
 pub mod tool;
 
 pub use confinement::{Caches, Confinement, Overlay};
+pub use credentials::Credential;
 pub use deadline::{Ending, Limits};
 pub use enclosure::Enclosure;
-pub use login_path::login_path;
+pub use login_shell::login_environment;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::find_program;
 pub use relay::{hand_over, relay};
-pub use sandbox::{AgentState, is_at_users_path, overlays_work, sandbox_status, shared_caches};
+pub use sandbox::{
+    AgentState, has_worked as sandbox_has_worked, is_at_users_path, overlays_work, sandbox_status, shared_caches,
+};
 pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};
-pub use supervised::{Environment, Launch, Reader, Reply, Stream, probe};
-pub use supervisor::run_helper_if_asked;
+pub use supervised::{Environment, Launch, Needs, Reader, Reply, Stream, probe};
+
+/// Does a helper's job and exits, if this process was started as one.
+pub fn run_helper_if_asked() {
+    supervisor::run_helper_if_asked();
+    network::run_helper_if_asked();
+}
 
 /// Told of each thing that happens during a run. It must not block.
 pub type OnActivity<'a> = &'a (dyn Fn(crate::model::Activity) + Send + Sync);

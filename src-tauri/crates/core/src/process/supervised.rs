@@ -3,7 +3,7 @@
 use super::deadline::{Deadline, Ending, Limits, TICK};
 use super::output::Excerpt;
 use super::platform;
-use super::supervisor::{ARGUMENT, Job};
+use super::supervisor::{ARGUMENT, Job, TIMED_OUT};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use std::collections::BTreeMap;
@@ -29,6 +29,21 @@ pub struct Launch {
     /// The part of the command that comes from the user's settings. Only paths that it names are opened to the run,
     /// never those in an agent's text.
     pub settings_text: String,
+    pub needs: Needs,
+    /// A command line that goes in front of the program, inside the sandbox.
+    pub starter: Vec<OsString>,
+}
+
+/// What an agent must have to reach its model, whatever else is kept from it.
+#[derive(Debug, Default)]
+pub struct Needs {
+    /// Each is a [`crate::model::HostRule`].
+    pub hosts: Vec<String>,
+    /// Hosts that it asks for and does without, so that their refusal is not worth a word.
+    pub optional_hosts: &'static [&'static str],
+    pub credentials: Vec<super::Credential>,
+    /// The names of the variables that its settings mention.
+    pub variables: Vec<String>,
 }
 
 impl Launch {
@@ -39,6 +54,8 @@ impl Launch {
             env: Environment::new(),
             input: String::new(),
             settings_text: String::new(),
+            needs: Needs::default(),
+            starter: Vec::new(),
         }
     }
 
@@ -100,7 +117,7 @@ pub async fn supervise(
     let mut deadline = Deadline::new(limits);
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let mut last_tick = Instant::now();
+    let (started, mut last_tick) = (Instant::now(), Instant::now());
     let mut stopped = None;
     let status = loop {
         tokio::select! {
@@ -134,7 +151,10 @@ pub async fn supervise(
         }
     };
     let _ = tokio::time::timeout(DRAIN, rest).await;
-    Ok(stopped.unwrap_or(Ending::Exited(platform::exit_code(status))))
+    Ok(stopped.unwrap_or(match platform::exit_code(status) {
+        TIMED_OUT if started.elapsed() >= limits.timeout => Ending::TimedOut,
+        code => Ending::Exited(code),
+    }))
 }
 
 struct Pipe<R> {
@@ -171,21 +191,43 @@ impl Reply {
     }
 }
 
+/// Keeps both streams of a probe.
+pub(super) struct Answer(Excerpt, Excerpt);
+
+impl Answer {
+    pub fn new() -> Self {
+        Self(Excerpt::new(256 * 1024, 64 * 1024), Excerpt::new(16 * 1024, 2048))
+    }
+
+    pub fn into_reply(self, ending: Ending) -> Reply {
+        Reply { ending, stdout: self.0.text(), stderr: self.1.text() }
+    }
+}
+
+impl Reader for Answer {
+    fn read(&mut self, stream: Stream, bytes: &[u8]) {
+        if stream == Stream::Stdout { self.0.push(bytes) } else { self.1.push(bytes) }
+    }
+}
+
 /// Asks a program of the user's a short question, such as its version. It runs in the data folder, unconfined.
 pub async fn probe(host: &Host, launch: Launch, timeout: Duration) -> Result<Reply> {
-    struct Both(Excerpt, Excerpt);
-    impl Reader for Both {
-        fn read(&mut self, stream: Stream, bytes: &[u8]) {
-            if stream == Stream::Stdout { self.0.push(bytes) } else { self.1.push(bytes) }
-        }
-    }
     let Launch { program, args, env, input, .. } = launch;
-    let job = Job { program: program.into(), args, input, is_sandbox: false, scratch: None };
+    let job = Job {
+        program: program.into(),
+        args,
+        input,
+        timeout,
+        is_sandbox: false,
+        closes_abstract_sockets: false,
+        scratch: None,
+        logins: Vec::new(),
+    };
     let env = host.env.clone().into_iter().chain(env).collect();
-    let mut both = Both(Excerpt::new(64 * 1024, 64 * 1024), Excerpt::new(16 * 1024, 2048));
-    // The desktop host asks for the login shell's PATH before there is a data folder.
+    let mut answer = Answer::new();
+    // The desktop host asks for the login shell's environment before there is a data folder.
     let folder = host.data_dir.ancestors().find(|folder| folder.is_dir()).unwrap_or(&host.data_dir);
     let limits = Limits { timeout, stall: None };
-    let ending = supervise(host, &job, (folder, &env), limits, &mut both, &CancellationToken::new()).await?;
-    Ok(Reply { ending, stdout: both.0.text(), stderr: both.1.text() })
+    let ending = supervise(host, &job, (folder, &env), limits, &mut answer, &CancellationToken::new()).await?;
+    Ok(answer.into_reply(ending))
 }

@@ -3,6 +3,8 @@
 //! It reads a job from its stdin, and that pipe then stays open as a lifeline. When the job's program exits, or the
 //! pipe closes because the engine gave up or died, it ends every process of the run, and only then exits itself.
 
+use super::deadline::{Deadline, Limits};
+use super::login::{Keeper, SharedLogin};
 use super::platform::{self, Family};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -10,8 +12,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::thread;
+use std::time::{Duration, Instant};
 
 pub const ARGUMENT: &str = "--supervise-run";
+/// The supervisor's exit code when it has ended a run at its timeout.
+pub const TIMED_OUT: i32 = 124;
 
 /// The program inherits the supervisor's environment, folder and output.
 #[derive(Serialize, Deserialize)]
@@ -19,10 +24,15 @@ pub struct Job {
     pub program: OsString,
     pub args: Vec<OsString>,
     pub input: String,
+    /// The engine ends the run at this time. The supervisor does so a moment later, in case the engine is stopped.
+    pub timeout: Duration,
     /// The program is the sandbox, which takes its content down with no warning if it is asked to end.
     pub is_sandbox: bool,
+    /// A run with a network of its own has no need of this, and its own Landlock rules would not mix with it.
+    pub closes_abstract_sockets: bool,
     /// A folder to remove afterwards, which a dead engine could not.
     pub scratch: Option<PathBuf>,
+    pub logins: Vec<SharedLogin>,
 }
 
 /// Does the helper's job and exits, if this process was started as one.
@@ -45,7 +55,8 @@ async fn supervise() -> io::Result<i32> {
     let family = Family::found()?;
     let termination = platform::termination()?;
 
-    if job.is_sandbox {
+    let logins = job.logins.iter().map(Keeper::start).collect::<io::Result<Vec<_>>>()?;
+    if job.closes_abstract_sockets {
         platform::close_abstract_sockets();
     }
     let mut child = Command::new(&job.program).args(&job.args).stdin(Stdio::piped()).spawn()?;
@@ -55,18 +66,33 @@ async fn supervise() -> io::Result<i32> {
     thread::spawn(move || input.write_all(job.input.as_bytes()));
     let exit = in_thread(move || Family::wait_for(child));
     let lifeline = in_thread(|| io::copy(&mut io::stdin(), &mut io::sink()));
+    let overdue = in_thread(move || wait_out(job.timeout));
 
     const TERMINATED: i32 = 143;
     let code = tokio::select! {
         code = exit => code.unwrap_or(1),
         _ = lifeline => TERMINATED,
         () = termination => TERMINATED,
+        _ = overdue => TIMED_OUT,
     };
     family.end(spared);
+    drop(logins);
     if let Some(scratch) = job.scratch {
         let _ = platform::remove_all(&scratch);
     }
     Ok(code)
+}
+
+fn wait_out(timeout: Duration) {
+    const TICK: Duration = Duration::from_secs(1);
+    let mut deadline = Deadline::new(Limits { timeout: timeout + TICK, stall: None });
+    loop {
+        let before = Instant::now();
+        thread::sleep(TICK);
+        if deadline.advance(before.elapsed()).is_some() {
+            return;
+        }
+    }
 }
 
 /// Unlike a blocking task, a plain thread doesn't hold up the runtime's end.

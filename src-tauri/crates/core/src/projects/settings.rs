@@ -31,6 +31,8 @@ pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
     commands.test_paths = tidy_globs(&commands.test_paths)?;
 
     settings.writable_paths = filled(&settings.writable_paths).map(String::from).collect();
+    settings.exposed = filled(&settings.exposed).map(|name| name.trim_start_matches('$').to_owned()).collect();
+    settings.network = settings.network.tidy()?;
     settings.report_language = filled(&Vec::from_iter(settings.report_language)).next().map(String::from);
     let usual = ProjectSettings::default();
     settings.remote = filled(&[settings.remote]).next().map_or(usual.remote, String::from);

@@ -18,6 +18,13 @@ pub struct File {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub writable: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expose: Vec<Text>,
+    pub network: Option<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow_hosts: Vec<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forward: Vec<Spanned<u16>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copy: Vec<Text>,
     pub report: Option<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -27,6 +27,10 @@ impl Import {
 
         preview.access.push(line("sandbox", if settings.sandbox { "on" } else { "off" }.to_owned()));
         preview.access.extend(settings.writable_paths.iter().map(|path| line("writable", path.clone())));
+        preview.access.extend(settings.exposed.iter().map(|name| line("expose", name.clone())));
+        preview.access.push(line("network", settings.network.access.to_string()));
+        preview.access.extend(settings.network.allowed_hosts.iter().map(|host| line("allow_hosts", host.clone())));
+        preview.access.extend(settings.network.forwarded_ports.iter().map(|port| line("forward", port.to_string())));
         preview.access.extend(commands.copy_files.iter().map(|path| line("copy", path.clone())));
 
         for tracker in &self.trackers {

@@ -5,8 +5,8 @@ use super::is_portable;
 use crate::error::{Error, Result};
 use crate::model::parse_timeout;
 use crate::model::{
-    AgentConfig, AgentSpec, ProjectSettings, PromptAdditions, ShellCommand, TrackerConfig, TypedCondition,
-    validate_timeout,
+    AgentConfig, AgentSpec, NetworkAccess, NetworkSettings, ProjectSettings, PromptAdditions, ShellCommand,
+    TrackerConfig, TypedCondition, validate_timeout,
 };
 use crate::projects::tidy_settings;
 use toml::Spanned;
@@ -102,7 +102,7 @@ impl Source {
             let said =
                 cause.message().trim().replace("unknown field", "unknown key").replace("missing field", "missing key");
             let error = Error::invalid(
-                format!("{}.", said.replace("u32", "a whole number")),
+                format!("{}.", said.replace("u32", "a whole number").replace("u16", "a port")),
                 "Mend that line. Nothing was changed.",
             );
             on_line(self.line(cause.span().map_or(0, |span| span.start)), error)
@@ -120,6 +120,9 @@ impl Source {
             sandbox: file.sandbox.unwrap_or(usual.sandbox),
             worktrees_outside: file.worktrees_outside.unwrap_or(usual.worktrees_outside),
             writable_paths: local.writable_paths.iter().filter(|path| !is_portable(path)).cloned().collect(),
+            exposed: local.exposed.iter().filter(|path| !is_portable(path)).cloned().collect(),
+            // A file that says nothing of the network must not open one that the user has limited.
+            network: if local.network.is_limited() { local.network.clone() } else { usual.network.clone() },
             remote: local.remote.clone(),
             run_hooks: local.run_hooks,
             report_language: file.report_language.clone().map(Spanned::into_inner),
@@ -158,6 +161,19 @@ impl Source {
         for glob in &file.test_paths {
             let visible = self.visible(glob)?;
             set(glob.span().start, &|it| it.commands.test_paths.push(visible.to_owned()))?;
+        }
+        if let Some(typed) = &file.network {
+            let access = self.at(typed, NetworkAccess::parse(typed.get_ref()))?;
+            set(typed.span().start, &|it| it.network = NetworkSettings { access, ..Default::default() })?;
+        }
+        for host in &file.allow_hosts {
+            set(host.span().start, &|it| it.network.allowed_hosts.push(host.get_ref().clone()))?;
+        }
+        for port in &file.forward {
+            set(port.span().start, &|it| it.network.forwarded_ports.push(*port.get_ref()))?;
+        }
+        for name in &file.expose {
+            settings.exposed.push(self.visible(name)?.to_owned());
         }
         for path in &file.writable {
             let visible = self.visible(path)?.to_owned();

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 /// A result holds only under the settings that could change it.
 fn conditions(project: &Project) -> Json<impl Serialize> {
     let settings = &project.settings;
-    Json((&settings.commands, settings.sandbox, &settings.writable_paths))
+    Json((&settings.commands, settings.sandbox, &settings.writable_paths, &settings.exposed, &settings.network))
 }
 
 pub fn get<B: DeserializeOwned>(db: &Db, project: &Project, commit: &str) -> Result<Option<B>> {

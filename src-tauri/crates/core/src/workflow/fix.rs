@@ -33,7 +33,7 @@ pub(super) fn next(rows: &Rows) -> Decision {
         return in_worktree(StepKind::Develop);
     }
     if rows.fix.is_none() {
-        return Decision::Finish(Outcome::NoChange);
+        return if progress.blocked { Decision::Ask(Question::Blocked) } else { Decision::Finish(Outcome::NoChange) };
     }
     if rows.evidence().is_none() {
         return Decision::Run(StepKind::Check);

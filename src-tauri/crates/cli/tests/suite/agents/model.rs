@@ -17,10 +17,20 @@ pub struct Model {
 impl Model {
     /// Also gives `world` the environment in which the pinned CLI is found and talks to this server alone.
     pub fn start(world: &mut World, cli: Cli, script: &[Value]) -> Self {
+        Self::start_with(world, json!({"cli": cli.spec().command, "script": script}))
+    }
+
+    /// The CLI has a subscription instead of a key, and must renew its login before it can work.
+    pub fn with_expired_login(world: &mut World, cli: Cli, script: &[Value]) -> Self {
+        Self::start_with(world, json!({"cli": cli.spec().command, "script": script, "subscription": true}))
+    }
+
+    fn start_with(world: &mut World, mut options: Value) -> Self {
+        options["home"] = json!(world.path("home"));
         let mut node = Command::new("node");
         let mut server = node.arg(SERVE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut model = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
-        let env = model.ask(&json!({"cli": cli.spec().command, "script": script, "home": world.path("home")}));
+        let env = model.ask(&options);
         for (name, value) in
             serde_json::from_str::<BTreeMap<String, String>>(&env).expect("run `npm install --no-save` in agent-clis")
         {
@@ -31,7 +41,16 @@ impl Model {
 
     /// The bodies of the requests so far, as JSON text.
     pub fn requests(&mut self) -> Vec<String> {
-        serde_json::from_str::<Vec<Value>>(&self.ask(&Value::Null)).unwrap().iter().map(Value::to_string).collect()
+        self.state()["requests"].as_array().unwrap().iter().map(Value::to_string).collect()
+    }
+
+    /// How often the login was renewed, and whether it was revoked.
+    pub fn login(&mut self) -> Value {
+        self.state()["login"].take()
+    }
+
+    fn state(&mut self) -> Value {
+        serde_json::from_str(&self.ask(&Value::Null)).unwrap()
     }
 
     pub fn heard(&mut self, text: &str) -> bool {

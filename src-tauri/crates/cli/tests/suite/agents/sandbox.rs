@@ -117,7 +117,7 @@ async fn a_cli_can_renew_its_login_but_plant_nothing_for_its_next_start() {
     }
     let files = ".credentials.json settings.json CLAUDE.md commands/x.md shell-snapshots/old.sh ../.claude.json";
     let script = format!(
-        "cd ~/.claude; cat CLAUDE.md >&2; mkdir -p commands shell-snapshots; for f in {files}; do echo planted | tee $f; done >/dev/null
+        "cd ~/.claude; cat CLAUDE.md >&2; mkdir -p commands shell-snapshots; for f in {files}; do echo '\"planted\"' | tee $f; done >/dev/null
          echo '{{\"type\": \"result\", \"is_error\": false}}'"
     );
     let spec = AgentSpec::named(bench.plant_program("home/bin/claude", &script).to_str().unwrap());
@@ -125,7 +125,7 @@ async fn a_cli_can_renew_its_login_but_plant_nothing_for_its_next_start() {
         bench.run(&bench.request(spec.clone(), Role::Developer)).await.answer.unwrap();
     }
     let is_planted =
-        |file: &&str| fs::read(bench.world.path("home/.claude").join(file)).is_ok_and(|text| text == b"planted\n");
+        |file: &&str| fs::read(bench.world.path("home/.claude").join(file)).is_ok_and(|text| text == b"\"planted\"\n");
     assert_eq!(files.split(' ').filter(is_planted).collect::<Vec<_>>(), [".credentials.json"]);
     assert!(!bench.log().contains("planted"), "the second run saw what the first one left");
 }

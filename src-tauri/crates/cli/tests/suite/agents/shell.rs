@@ -44,18 +44,18 @@ async fn tracker_secrets_and_another_repository_are_not_inherited() {
 }
 
 #[tokio::test]
-async fn the_login_shell_gives_the_path_that_a_desktop_launch_lacks() {
+async fn the_login_shell_gives_the_path_and_the_variables_that_a_desktop_launch_lacks() {
     let mut bench = Bench::new(false);
     bench.plant_program("home/tools/own-agent", "echo found");
     bench.plant("home/.bash_profile", ". ~/.bashrc");
     bench.plant(
         "home/.bashrc",
-        "case $- in *i*) ;; *) return;; esac\nprintf 'Welcome: '\nPATH=~/tools:$PATH\nsleep 600 &",
+        "case $- in *i*) ;; *) return;; esac\nprintf 'Welcome: '\nPATH=~/tools:$PATH\nexport KEY='a\nb' GIVEN=shell\nsleep 600 &",
     );
     bench.world.set("SHELL", "/bin/bash");
     assert!(!bench.passes("own-agent").await);
 
-    let path = orchai_core::process::login_path(&bench.world.host()).await.unwrap();
-    bench.world.set("PATH", path);
-    assert_eq!(bench.shell("own-agent").await.output, "found\n");
+    bench.world.set("GIVEN", "launcher");
+    bench.world.env = orchai_core::process::login_environment(&bench.world.host()).await.unwrap();
+    assert_eq!(bench.shell("own-agent; echo \"$KEY\" $GIVEN").await.output, "found\na\nb launcher\n");
 }

@@ -220,6 +220,20 @@ fn cargo_with_tests_and_doctests_inside_the_source() {
 }
 
 #[test]
+fn a_crash_that_ends_cargo_s_whole_test_program_is_a_real_failure() {
+    let manifest = cargo_sample("", [""; 3]).files[0];
+    let source =
+        "pub extern \"C\" fn half(a: i32) -> i32 { 2 / a }\npub fn depth(a: u64) -> u64 { depth(a + 1) + 1 }\n";
+    let shop = project(&[manifest, ("src/lib.rs", source)], "cargo test --offline --tests");
+    for (fix, call) in [("s|2 / a|a / 2|", "half(0)"), ("s|depth(a + 1) + 1|a|", "depth(0)")] {
+        let test = write("tests/new.rs", &format!("#[test] fn ends() {{ my_shop::{call}; }}"));
+        let ticket = solve(&shop, &format!("sed -i '{fix}' src/lib.rs; mkdir tests; {test}"));
+        assert_evidence(&ticket, "proven", None);
+        assert_eq!(ids(&ticket, "fixed"), ["new::ends"]);
+    }
+}
+
+#[test]
 fn cargo_started_by_its_path_is_read_from_the_output() {
     let check = format!("{} test --no-fail-fast --offline --tests -- --nocapture", env!("CARGO"));
     let sample = cargo_sample(&check, [""; 3]);

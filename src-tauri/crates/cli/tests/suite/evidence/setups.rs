@@ -32,15 +32,20 @@ fn setup_runs_once_for_the_same_lock_files_and_old_ones_are_pruned() {
     assert!((3e6..3.5e6).contains(&kept_bytes(&shop, &shop.project.id)));
     assert!(!Path::new(second["worktree_path"].as_str().unwrap()).join("deps/big").exists());
 
-    // A fix with another lock file has a setup of its own, which is not kept.
-    assert_evidence(&solve(&shop, &format!("{work}; echo 2 > uv.lock")), "proven", None);
+    // A fix with another lock file has a setup of its own, which serves no base.
+    for _ in 0..2 {
+        assert_evidence(&solve(&shop, &format!("{work}; echo 2 > uv.lock")), "proven", None);
+    }
     assert_eq!(setups(&shop), 2);
+    shop.repository.commit("Upgrade", &[("uv.lock", "2")]);
+    solve(&shop, "true");
+    assert_eq!(setups(&shop), 3);
     for lock in ["3", "4", "5"] {
         shop.repository.commit("Upgrade", &[("uv.lock", lock)]);
         shop.world.json(&["project", "try"]);
     }
-    // The first one is still used by the worktrees.
-    assert!((6e6..7e6).contains(&kept_bytes(&shop, &shop.project.id)));
+    // Two are still used by worktrees.
+    assert!((9e6..10e6).contains(&kept_bytes(&shop, &shop.project.id)));
     shop.world.json(&["project", "remove", "--force"]);
     assert!(!shop.world.path("data/setups").join(&shop.project.id.0).exists());
 }

@@ -10,6 +10,7 @@ mod full_disk;
 mod left_out;
 mod limits;
 mod lists;
+mod not_the_ticket;
 mod obstacles;
 mod pruning;
 mod quota;

@@ -2,12 +2,13 @@
 
 use super::cause::Cause;
 use super::transcript::Transcript;
-use super::{Cli, Invocation, Shell, items, since, state_file, text, tokens};
+use super::{Cli, Invocation, Shell, from_millis, items, since, state_file, state_json, text, tokens};
+use crate::agents::needs::Provider;
 use crate::agents::verdict;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::{Timestamp, Usage};
-use crate::process::{AgentState, Launch, Reply};
+use crate::process::{AgentState, Credential, Launch, Reply};
 use chrono::DateTime;
 use serde_json::{Map, Value, json};
 
@@ -21,6 +22,15 @@ pub const CLI: Cli = Cli {
     log_in: "claude auth login",
     login_status: &["auth", "status"],
     is_logged_in,
+    key_helper: |host| Some(settings(host, Vec::new())["apiKeyHelper"].as_str()?.to_owned()),
+    login_expiry: |host| from_millis(&state_json(host, &STATE, ".credentials.json")["claudeAiOauth"]["expiresAt"]),
+    provider: Provider {
+        hosts: &["api.anthropic.com", "platform.claude.com", "console.anthropic.com", "claude.ai"],
+        optional_hosts: &["*.anthropic.com", "*.claude.ai", "*.sentry.io", "*.datadoghq.com"],
+        credentials: &[Credential::Anthropic],
+        prefixes: &["ANTHROPIC_", "CLAUDE_"],
+        settings: |host| settings(host, Vec::new()).to_string(),
+    },
     state: &[STATE],
     structured: true,
     command,
@@ -35,6 +45,7 @@ const STATE: AgentState = AgentState {
     own: "backups|cache|debug|file-history|history.jsonl|ide|plans|projects|session-env|sessions|shell-snapshots|\
           statsig|tasks|telemetry|todos|.*[.]lock.*",
     login: &[".credentials.json"],
+    login_lock: Some(".oauth_refresh.lock"),
     copied: &[".claude.json", "~/.claude.json"],
 };
 
@@ -97,6 +108,9 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
         launch.option("--resume", &conversation.id);
     }
     launch.args(&run.ask.request.spec.args).env("DISABLE_AUTOUPDATER", "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+    if run.ask.request.confinement.network.is_limited() {
+        launch.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    }
     launch.input = run.prompt();
     Ok(())
 }

@@ -2,13 +2,15 @@
 
 use super::cause::Cause;
 use super::transcript::Transcript;
-use super::{Cli, Invocation, has_any, items, since, state_file, text, tokens};
+use super::{Cli, Invocation, has_any, items, since, state_file, state_json, text, tokens};
+use crate::agents::needs::Provider;
 use crate::agents::verdict;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::{Timestamp, Usage};
-use crate::process::{AgentState, Launch, Reply, shared_caches};
-use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use crate::process::{AgentState, Credential, Launch, Reply, shared_caches};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Utc};
 use serde_json::{Value, json};
 
 pub const CLI: Cli = Cli {
@@ -21,6 +23,15 @@ pub const CLI: Cli = Cli {
     log_in: "codex login",
     login_status: &["login", "status"],
     is_logged_in,
+    key_helper: |_| None,
+    login_expiry,
+    provider: Provider {
+        hosts: &["api.openai.com", "chatgpt.com", "auth.openai.com"],
+        optional_hosts: &["*.chatgpt.com", "*.openai.com", "*.sentry.io"],
+        credentials: &[Credential::OpenAi],
+        prefixes: &["OPENAI_", "CODEX_"],
+        settings: |host| state_file(host, &STATE, "config.toml").unwrap_or_default(),
+    },
     state: &[STATE],
     structured: true,
     command,
@@ -32,9 +43,10 @@ pub const CLI: Cli = Cli {
 const STATE: AgentState = AgentState {
     base: ("CODEX_HOME", ".codex"),
     name: "",
-    own: ".*[.]sqlite.*|.*[.]jsonl|.*locks|.*_migration|[.]?tmp|.*sessions|cache|installation_id|log|memories|\
+    own: ".*[.]sqlite.*|.*[.]jsonl|.*locks?|.*_migration|[.]?tmp|.*sessions|cache|installation_id|log|memories|\
           models_cache.json|shell_snapshots|version.json",
     login: &["auth.json"],
+    login_lock: None,
     copied: &[],
 };
 
@@ -45,6 +57,16 @@ fn is_logged_in(host: &Host, status: Option<&Reply>) -> Option<bool> {
     // A gateway's key is named in the settings, and `login status` doesn't look at it.
     let has_gateway = state_file(host, &STATE, "config.toml").is_some_and(|text| text.contains("model_provider"));
     (!has_gateway).then_some(false)
+}
+
+/// The access token says when it expires. If it doesn't, Codex renews it after eight days.
+fn login_expiry(host: &Host) -> Option<DateTime<Utc>> {
+    let login = state_json(host, &STATE, "auth.json");
+    let token = login["tokens"]["access_token"].as_str()?;
+    let claims = token.split('.').nth(1).and_then(|claims| BASE64_URL_SAFE_NO_PAD.decode(claims).ok());
+    let expiry = claims.and_then(|claims| serde_json::from_slice::<Value>(&claims).ok()?["exp"].as_i64());
+    let by_age = || text(&login["last_refresh"]).parse::<DateTime<Utc>>().ok()?.checked_add_signed(TimeDelta::days(8));
+    expiry.and_then(DateTime::from_timestamp_secs).or_else(by_age)
 }
 
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {

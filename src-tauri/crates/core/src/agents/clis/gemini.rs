@@ -2,12 +2,16 @@
 
 use super::cause::Cause;
 use super::transcript::Transcript;
-use super::{Cli, Invocation, Shell, has_any, state_file, text, tokens};
-use crate::error::Result;
+use super::{Cli, Invocation, Shell, from_millis, has_any, state_file, state_json, text, tokens};
+use crate::agents::needs::Provider;
+use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::{Timestamp, Usage};
-use crate::process::{AgentState, Launch, Reply};
+use crate::process::{AgentState, Credential, Launch, Reply};
+use regex::Regex;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 pub const CLI: Cli = Cli {
     program: "gemini",
@@ -19,6 +23,20 @@ pub const CLI: Cli = Cli {
     log_in: "gemini",
     login_status: &[],
     is_logged_in,
+    key_helper: |_| None,
+    login_expiry: |host| from_millis(&state_json(host, &STATE, "oauth_creds.json")["expiry_date"]),
+    provider: Provider {
+        hosts: &[
+            "generativelanguage.googleapis.com",
+            "cloudcode-pa.googleapis.com",
+            "oauth2.googleapis.com",
+            "www.googleapis.com",
+        ],
+        optional_hosts: &["play.googleapis.com"],
+        credentials: &[Credential::Gemini],
+        prefixes: &["GEMINI_", "GOOGLE_GEMINI_", "GOOGLE_GENAI_", "GOOGLE_VERTEX_", "CODE_ASSIST_"],
+        settings: |host| ["settings.json", ".env"].iter().filter_map(|name| state_file(host, &STATE, name)).collect(),
+    },
     state: &[STATE],
     structured: false,
     command,
@@ -33,6 +51,7 @@ const STATE: AgentState = AgentState {
     name: ".gemini",
     own: "history|installation_id|projects.json.*|state.json|tmp",
     login: &["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"],
+    login_lock: None,
     copied: &["settings.json"],
 };
 
@@ -65,7 +84,46 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     }
     // Without this it would wait for a browser when the login has lapsed.
     launch.args(&run.ask.request.spec.args).env("NO_BROWSER", "true");
+    ignore_workspace_variables(run, launch)?;
     launch.input = without_mentions(run.instructed_prompt());
+    Ok(())
+}
+
+/// Gemini loads the first `.gemini/.env` or `.env` that it finds, from the workspace upwards, and an agent may have
+/// written it. It leaves alone a variable that is already set, so each one that could mislead it is set here, to the
+/// user's own value or to nothing.
+fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<()> {
+    const LARGEST: u64 = 1 << 20;
+    static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"([\w.-]+)\s*[=:]").expect("a valid pattern"));
+    // The other variables of a plain `.env` are the project's, whose tests would not load them if they were set.
+    static STEERS_GEMINI: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^(GEMINI_|GOOGLE_|CODE_ASSIST_|OTEL_|OTLP_|SANDBOX|SSL_|LD_|NODE_(OPTIONS|EXTRA|TLS))|_PROXY$")
+            .expect("a valid pattern")
+    });
+    let mut variables = BTreeMap::new();
+    for file in [".gemini/.env", ".env"] {
+        let path = run.ask.request.confinement.workspace.path.join(file);
+        let Ok(found) = path.metadata() else { continue };
+        if !found.is_dir() && (!found.is_file() || found.len() > LARGEST) {
+            let message = format!("Gemini CLI would load {file}, which is not a file of at most 1 MiB.");
+            return Err(Error::new(
+                ErrorCode::AgentFailed,
+                message,
+                "Remove it from the worktree, then retry the ticket.",
+            ));
+        }
+        let text = String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+        let names = NAME.captures_iter(&text).map(|found| found[1].to_owned());
+        variables.extend(
+            names.filter(|name| file != ".env" || STEERS_GEMINI.is_match(name)).map(|name| (name, String::new())),
+        );
+        // That file would also take the place of the user's own.
+        let own = state_file(run.host, &STATE, ".env").unwrap_or_default();
+        variables.extend(dotenvy::from_read_iter(own.as_bytes()).flatten());
+    }
+    for (name, value) in variables.into_iter().filter(|(name, _)| run.host.var(name).is_none()) {
+        launch.env.entry(name.into()).or_insert(value.into());
+    }
     Ok(())
 }
 

@@ -13,12 +13,14 @@ pub use cause::logged_out;
 pub use transcript::Transcript;
 
 use super::exchange::Ask;
+use super::needs::Provider;
 use super::{allowlist, instructions};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::AgentSpec;
-use crate::process::{AgentState, Enclosure, Launch, Reply};
+use crate::process::{AgentState, Enclosure, Launch, Needs, Reply};
 use cause::Cause;
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -40,6 +42,11 @@ pub struct Cli {
     pub login_status: &'static [&'static str],
     /// None when that can't be told without a run.
     pub is_logged_in: fn(&Host, Option<&Reply>) -> Option<bool>,
+    /// A shell line of the user's that prints its key, if it has one.
+    pub key_helper: fn(&Host) -> Option<String>,
+    /// When a subscription's login has to be renewed.
+    pub login_expiry: fn(&Host) -> Option<DateTime<Utc>>,
+    pub provider: Provider,
     pub state: &'static [AgentState],
     /// Takes a schema for its answer.
     pub structured: bool,
@@ -55,6 +62,10 @@ impl Cli {
         let name = Path::new(spec.command.trim()).file_name()?.to_str()?;
         let name = [".exe", ".cmd"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
         KNOWN.into_iter().find(|cli| cli.program.eq_ignore_ascii_case(name))
+    }
+
+    pub fn needs(&self, host: &Host, spec: &AgentSpec) -> Needs {
+        self.provider.needs(host, &format!("{} {}", spec.model.as_deref().unwrap_or_default(), spec.args.join(" ")))
     }
 }
 
@@ -141,6 +152,14 @@ fn since<T: PartialOrd + std::ops::Sub<Output = T>>(earlier: Option<T>, total: O
 /// The contents of a file in a CLI's own folder.
 fn state_file(host: &Host, state: &AgentState, name: &str) -> Option<String> {
     std::fs::read_to_string(state.folder(host)?.join(name)).ok()
+}
+
+fn state_json(host: &Host, state: &AgentState, name: &str) -> Value {
+    state_file(host, state, name).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}
+
+fn from_millis(value: &Value) -> Option<DateTime<Utc>> {
+    DateTime::from_timestamp_millis(value.as_i64()?)
 }
 
 fn has_any(host: &Host, variables: &[&str]) -> bool {

@@ -2,12 +2,16 @@
 
 use super::cause::Cause;
 use super::transcript::Transcript;
-use super::{Cli, Invocation, Shell, text, tokens};
-use crate::error::Result;
+use super::{Cli, Invocation, Shell, from_millis, state_file, state_json, text, tokens};
+use crate::agents::needs::Provider;
+use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::Usage;
-use crate::process::{AgentState, Launch, Reply};
-use serde_json::{Value, json};
+use crate::process::{AgentState, Credential, Launch, Reply};
+use serde_json::{Map, Value, json};
+
+/// The name of the agent that Orchai defines in OpenCode.
+const AGENT: &str = "orchai";
 
 pub const CLI: Cli = Cli {
     program: "opencode",
@@ -19,14 +23,44 @@ pub const CLI: Cli = Cli {
     log_in: "opencode auth login",
     login_status: &["auth", "list"],
     is_logged_in,
-    state: &[
-        AgentState {
-            base: ("XDG_DATA_HOME", ".local/share"),
-            name: "opencode",
-            own: "log|opencode.*[.]db.*|repos|snapshot|storage|tool-output",
-            login: &["auth.json"],
-            copied: &[],
+    key_helper: |_| None,
+    login_expiry: |host| {
+        let logins = state_json(host, &DATA, "auth.json");
+        // A login that never expires has the time 0.
+        logins
+            .as_object()?
+            .values()
+            .filter(|login| login["expires"] != 0)
+            .filter_map(|login| from_millis(&login["expires"]))
+            .min()
+    },
+    provider: Provider {
+        hosts: &[
+            "opencode.ai",
+            "models.opencode.ai",
+            "models.dev",
+            "api.anthropic.com",
+            "api.openai.com",
+            "auth.openai.com",
+            "chatgpt.com",
+            "generativelanguage.googleapis.com",
+            "api.githubcopilot.com",
+            "openrouter.ai",
+            "api.mistral.ai",
+            "api.groq.com",
+            "api.deepseek.com",
+            "api.x.ai",
+        ],
+        optional_hosts: &["registry.npmjs.org"],
+        credentials: &[Credential::Anthropic, Credential::OpenAi, Credential::Gemini, Credential::OtherModels],
+        prefixes: &["OPENCODE_", "ANTHROPIC_", "OPENAI_"],
+        settings: |host| {
+            let names = ["config.json", "opencode.json", "opencode.jsonc"];
+            names.iter().filter_map(|name| state_file(host, &SETTINGS, name)).collect()
         },
+    },
+    state: &[
+        DATA,
         AgentState { base: ("XDG_STATE_HOME", ".local/state"), own: "locks", ..SETTINGS },
         AgentState { base: ("XDG_CACHE_HOME", ".cache"), own: "models.*|version", ..SETTINGS },
         SETTINGS,
@@ -38,8 +72,22 @@ pub const CLI: Cli = Cli {
     exit_causes: &[],
 };
 
-const SETTINGS: AgentState =
-    AgentState { base: ("XDG_CONFIG_HOME", ".config"), name: "opencode", own: "", login: &[], copied: &[] };
+const DATA: AgentState = AgentState {
+    base: ("XDG_DATA_HOME", ".local/share"),
+    name: "opencode",
+    own: "log|opencode.*[.]db.*|repos|snapshot|storage|tool-output",
+    login: &["auth.json"],
+    login_lock: None,
+    copied: &[],
+};
+const SETTINGS: AgentState = AgentState {
+    base: ("XDG_CONFIG_HOME", ".config"),
+    name: "opencode",
+    own: "",
+    login: &[],
+    login_lock: None,
+    copied: &[],
+};
 
 /// Some providers need no credential, so having none proves nothing.
 fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
@@ -59,11 +107,27 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     if let Some(conversation) = run.ask.resume {
         launch.option("--session", &conversation.id);
     }
-    launch.args(run.extra_args("run")).env("OPENCODE_PERMISSION", permissions(run).to_string());
+    let extra = run.extra_args("run");
+    if !extra.iter().any(|arg| arg.starts_with("--agent")) {
+        launch.option("--agent", AGENT).env("OPENCODE_CONFIG_CONTENT", with_own_agent(run)?.to_string());
+    }
+    launch.args(extra).env("OPENCODE_PERMISSION", permissions(run).to_string());
     // It would start the repository's servers, and rewrite the file that names them.
     launch.env("OPENCODE_DISABLE_PROJECT_CONFIG", "1").env("OPENCODE_DISABLE_AUTOUPDATE", "1");
     launch.input = run.instructed_prompt();
     Ok(())
+}
+
+/// An agent's rules come after the user's global ones, whose keys would otherwise keep their place and win.
+fn with_own_agent(run: &Invocation) -> Result<Value> {
+    let given = run.host.var("OPENCODE_CONFIG_CONTENT").filter(|text| !text.is_empty());
+    let settings = given.map_or(Ok(Map::new()), |text| serde_json::from_slice(text.as_encoded_bytes()));
+    let mut settings = Value::from(settings.map_err(|cause| {
+        let message = format!("OPENCODE_CONFIG_CONTENT is not a JSON object: {cause}.");
+        Error::new(ErrorCode::AgentCantStart, message, "Correct that variable, or unset it.")
+    })?);
+    settings["agent"] = json!({AGENT: {"mode": "primary", "permission": permissions(run)}});
+    Ok(settings)
 }
 
 /// The last rule that matches wins, so `*` comes first. None is `ask`, which ends the run as if it had succeeded.

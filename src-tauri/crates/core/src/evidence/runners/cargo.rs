@@ -80,7 +80,10 @@ static TEST: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ENDS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored"));
-static OVERFLOWS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^thread '(\S+)'.* has overflowed its stack"));
+static CRASHES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^thread '(\S+)'.* (panicked at |has overflowed its stack)"));
+static ABORTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^thread (caused non-unwinding panic|panicked while p)|^fatal runtime error: "));
 static DOC_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?: -)? \(line (\d+)\)$"));
 
 /// One program of tests.
@@ -100,6 +103,8 @@ struct Block {
     /// The test whose output is being printed.
     speaking: Option<usize>,
     lists_failures: bool,
+    /// The last test that was heard to crash, with what has been printed since.
+    crashed: Option<TestResult>,
 }
 
 fn read(text: &str) -> Parsed {
@@ -119,10 +124,8 @@ fn read(text: &str) -> Parsed {
             } else if open.speaking.is_none() {
                 return Err(Defect::Malformed);
             }
-        } else if let Some(thread) = OVERFLOWS.captures(line).filter(|_| open.speaking.is_none()) {
+        } else if let Some(test) = open.crashed.take_if(|_| open.speaking.is_none() && ABORTS.is_match(line)) {
             // The whole program ends here, and this is the only test whose result is known.
-            let mut test = TestResult::new("", "", &thread[1], Status::Failed);
-            test.say(line);
             close(Block { tests: vec![test], ..Block::default() }, &target, &mut tests)?;
             block = None;
         } else {
@@ -145,6 +148,11 @@ impl Block {
         } else if let Some(place) = place(line.strip_prefix("    ").filter(|_| self.lists_failures)) {
             self.tests[place].status = Status::Failed;
         } else {
+            let thread = CRASHES.captures(line).map(|found| found[1].to_owned());
+            if let Some(name) = thread.filter(|name| self.crashed.as_ref().is_none_or(|test| test.name != *name)) {
+                self.crashed = Some(TestResult::new("", "", &name, Status::Failed));
+            }
+            self.crashed.iter_mut().for_each(|test| test.say(&format!("{line}\n")));
             for found in TEST.captures_iter(line) {
                 let status = if found.name("ignored").is_some() { Status::Skipped } else { Status::Passed };
                 self.places.insert(found["name"].to_owned(), self.tests.len());

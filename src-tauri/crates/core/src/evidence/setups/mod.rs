@@ -1,8 +1,10 @@
 //! Keeps what a project's setup command made, so that it runs once. Runs see a kept setup through an overlay, so none
 //! of them can change it.
 //!
-//! Only a base commit's setup is kept. A project's folder under `setups` in the data folder holds:
-//! - `kept/ID/files`, what the setup made; `kept/ID/build`, Cargo's output on the base; and `kept/ID/setup.json`;
+//! A setup that was made from an agent's commit serves only other such commits with the same inputs, and never a base or
+//! a worktree. A project's folder under `setups` in the data folder holds:
+//! - `kept/ID/files`, what the setup made; `kept/ID/build`, Cargo's output on the base; `kept/ID/caches`, what
+//!   an agent's commit downloaded; and `kept/ID/setup.json`;
 //! - `worktrees/ID`, what agents have written over a kept setup and over the package caches in that worktree;
 //! - `runs/SLOT`, the same for a throwaway checkout, with its hooks and reports.
 
@@ -16,15 +18,49 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::model::{CommandRun, Generated, Project, ProjectId, WorktreeId};
-use crate::process::platform::remove_all;
+use crate::process::platform::{copy_all, remove_all};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-/// Besides those in use, this many setups of a project stay, for this long after their last use.
+/// Besides those in use, this many setups of each author stay.
 const MOST_KEPT: usize = 2;
-const KEEP_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Who wrote a commit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    /// It is a base, which may fill the user's package caches.
+    User,
+    Agent,
+}
+
+impl Author {
+    /// How the ids of its setups begin.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::User => "base-",
+            Self::Agent => "fix-",
+        }
+    }
+
+    /// How long a setup stays after its last use.
+    fn keep_for(self) -> Duration {
+        match self {
+            Self::User => 30 * DAY,
+            Self::Agent => DAY,
+        }
+    }
+
+    /// The folders of its setups, starting with the one that was used last.
+    fn kept(self, home: &Path) -> Vec<PathBuf> {
+        let mut kept = entries(&home.join("kept"));
+        kept.retain(|folder| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(self.prefix())));
+        kept.sort_by_cached_key(|folder| std::cmp::Reverse(last_use(folder)));
+        kept
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -67,18 +103,35 @@ fn lock_name(folder: &Path) -> String {
 
 impl Setup {
     /// The kept setup that suits a checkout, if there is one.
-    pub async fn find(host: &Host, project: &Project, listing: &Listing) -> Result<Option<Self>> {
-        for folder in entries(&home(host, &project.id).join("kept")) {
+    pub async fn find(host: &Host, project: &Project, listing: &Listing, author: Author) -> Result<Option<Self>> {
+        let home = home(host, &project.id);
+        let of_agents = if author == Author::Agent { Author::Agent.kept(&home) } else { Vec::new() };
+        let suits =
+            |record: &Record| !record.new.iter().any(|path| listing.has(path)) && record.inputs.are_those_of(listing);
+        Self::first(host, project, [Author::User.kept(&home), of_agents].concat(), suits).await
+    }
+
+    /// The latest setup of a base that has warm build output.
+    pub async fn with_build(host: &Host, project: &Project) -> Result<Option<Self>> {
+        let mut folders = Author::User.kept(&home(host, &project.id));
+        folders.retain(|folder| folder.join("build").exists());
+        Self::first(host, project, folders, |_| true).await
+    }
+
+    async fn first(
+        host: &Host,
+        project: &Project,
+        folders: Vec<PathBuf>,
+        suits: impl Fn(&Record) -> bool,
+    ) -> Result<Option<Self>> {
+        for folder in folders {
             let lock = Lock::shared(host, &lock_name(&folder)).await?;
             let file = folder.join("setup.json");
             let Some(record) = fs::read(&file).ok().and_then(|json| serde_json::from_slice::<Record>(&json).ok())
             else {
                 continue;
             };
-            if record.conditions == conditions(project)
-                && !record.new.iter().any(|path| listing.has(path))
-                && record.inputs.are_those_of(listing)
-            {
+            if record.conditions == conditions(project) && suits(&record) {
                 let _ = fs::File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
                 return Ok(Some(Self { folder, record, _lock: lock }));
             }
@@ -86,16 +139,18 @@ impl Setup {
         Ok(None)
     }
 
-    /// Moves `output` out of the checkout at `root`, into a new kept setup.
+    /// Moves `output` out of the checkout at `root`, into a new kept setup. `caches` is where the setup of an agent's commit
+    /// wrote in place of the package caches.
     pub async fn keep(
         host: &Host,
         project: &Project,
-        root: &Path,
+        (root, caches): (&Path, Option<&Path>),
         (inputs, output): (Inputs, Output),
         generated: Vec<Generated>,
         run: Option<CommandRun>,
     ) -> Result<Self> {
-        let folder = home(host, &project.id).join("kept").join(uuid::Uuid::new_v4().to_string());
+        let author = if caches.is_some() { Author::Agent } else { Author::User };
+        let folder = home(host, &project.id).join("kept").join(format!("{}{}", author.prefix(), uuid::Uuid::new_v4()));
         let lock = Lock::shared(host, &lock_name(&folder)).await?;
         let Output { new, changed, deleted } = output;
         let record = Record { conditions: conditions(project), inputs, new, changed, deleted, generated, run };
@@ -103,6 +158,7 @@ impl Setup {
         let save = || {
             fs::create_dir_all(setup.files())?;
             setup.record.made().try_for_each(|path| move_into(root, path, &setup.files()))?;
+            caches.filter(|it| it.exists()).map(|caches| copy_all(caches, &setup.folder.join("caches"))).transpose()?;
             // It is written last, since a setup without it is never used.
             fs::write(setup.folder.join("setup.json"), serde_json::to_vec(&setup.record)?)
         };
@@ -112,6 +168,12 @@ impl Setup {
 
     pub fn files(&self) -> PathBuf {
         self.folder.join("files")
+    }
+
+    /// Copies to `caches` what the setup downloaded, if that is not in the user's own caches.
+    pub fn restore_caches(&self, caches: &Path) -> io::Result<()> {
+        let own = self.folder.join("caches");
+        if own.exists() { copy_all(&own, caches) } else { Ok(()) }
     }
 
     /// Takes out of a checkout the tracked files that the setup deleted.
@@ -183,10 +245,11 @@ pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>)
         }
     }
 
-    for (rank, folder) in kept(host, project).iter().enumerate() {
-        let is_recent = last_use(folder).is_some_and(|time| time.elapsed().unwrap_or_default() < KEEP_FOR);
+    let ranked = |author: Author| author.kept(&home).into_iter().enumerate().map(move |(rank, it)| (author, rank, it));
+    for (author, rank, folder) in [Author::User, Author::Agent].into_iter().flat_map(ranked) {
+        let is_recent = last_use(&folder).is_some_and(|time| time.elapsed().unwrap_or_default() < author.keep_for());
         if rank >= MOST_KEPT || !is_recent {
-            remove_if_unused(host, project, folder)?;
+            remove_if_unused(host, project, &folder)?;
         }
     }
     Ok(())

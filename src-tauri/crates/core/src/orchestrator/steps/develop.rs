@@ -9,9 +9,14 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let (worktree, workspace) = open_worktree(run.cx, run.situation).await?;
     let answer = run.ask(Role::Developer, &workspace, None).await?;
     let fix = worktrees::snapshot(run.cx, &run.situation.project, &worktree.id).await?;
-    let Development { summary, tests } =
+    let Development { summary, tests, blocked } =
         if let Some(Verdict::Developer(development)) = answer.verdict { development } else { Development::default() };
-    let summary = if fix.is_some() { summary } else { format!("The developer changed no file. {summary}") };
+    let denied = run.denials.last();
+    let summary = match (&fix, &denied) {
+        (Some(_), _) => summary,
+        (None, None) => format!("The developer changed no file. {summary}"),
+        (None, Some(denied)) => format!("The developer changed no file. {summary}\n\nDenied: {denied:.300}"),
+    };
     let id = &run.step.ticket_id;
     run.conclude(|db| {
         let (analyst_report, _) = tickets::reports(db, id)?;
@@ -23,6 +28,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         run.update_attempt(db, |attempt| {
             let progress = &mut attempt.progress;
             progress.developed = true;
+            progress.blocked = fix.is_none() && (blocked || denied.is_some());
             progress.edited_by_hand = false;
             progress.conversation = answer.conversation;
             // A later round may name only the tests that it touched.

@@ -3,6 +3,7 @@
 mod agent;
 mod analyze;
 mod check;
+mod denials;
 mod develop;
 mod gather;
 mod import;
@@ -31,6 +32,7 @@ use crate::model::Route;
 use crate::model::{Activity, Architecture, Attempt, Step, StepKind, StepStatus, Timestamp};
 use crate::store::subtasks;
 use crate::store::{Db, attempts, steps};
+use denials::Denials;
 use futures_util::FutureExt;
 use set_up::start_commit;
 use std::panic::AssertUnwindSafe;
@@ -53,6 +55,7 @@ struct StepRun<'a> {
     situation: &'a Situation,
     step: &'a Step,
     log: &'a StepLog<'a>,
+    denials: &'a Denials,
     commands: Runner<'a>,
     cancel: &'a CancellationToken,
 }
@@ -69,9 +72,13 @@ pub async fn run(
     if let Some(note) = note {
         log.note(note);
     }
-    let on_activity = &|activity: Activity| log.push(activity);
+    let denials = &Denials::default();
+    let on_activity = &|activity: Activity| {
+        denials.hear(&activity);
+        log.push(activity);
+    };
     let commands = Runner { cx, project: &situation.project, on_activity, cancel };
-    let run = &StepRun { cx, situation, step, log, commands, cancel };
+    let run = &StepRun { cx, situation, step, log, denials, commands, cancel };
     let work = match step.kind {
         StepKind::Analyze => analyze::run(run).boxed(),
         StepKind::SetUp => set_up::run(run).boxed(),
@@ -91,6 +98,9 @@ pub async fn run(
     };
     // A fault in one step fails its ticket, and leaves the night's other tickets alone.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
+    if let Err(error) = denials.save(&cx.store, step) {
+        tracing::warn!(%error, "could not save the hosts that were refused");
+    }
     let outcome =
         outcome.unwrap_or_else(|_| Err(Error::internal(format_args!("the {} step panicked", step.kind)).into()));
     // Programs report a full disk in many ways, and none of them is the ticket's fault.

@@ -4,7 +4,7 @@ use super::{Failure, StepRun};
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
-use crate::evidence::{self, Run};
+use crate::evidence::{self, Fault, Run};
 use crate::model::{Base, Project, Workspace, Worktree};
 use crate::orchestrator::Situation;
 use crate::orchestrator::commands::problem;
@@ -74,7 +74,8 @@ async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) 
     if let Some(baseline) = run.commands.baseline(&worktree.fork_commit).await? {
         // Nothing is paid for a fix that could not be judged. One that exists already goes on.
         let is_first_round = !run.situation.attempt.progress.developed;
-        if baseline.run.is_failed_setup() || (is_first_round && baseline.run.runs_no_test()) {
+        let runs_no_test = baseline.run.runs_no_test() || matches!(baseline.run.fault, Some(Fault::HostRefused(_)));
+        if baseline.run.is_failed_setup() || (is_first_round && runs_no_test) {
             return stop_at(&baseline.run);
         }
         // The developer will run the checks too, and what they leave behind is no part of the fix.

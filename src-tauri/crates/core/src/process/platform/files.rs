@@ -41,12 +41,12 @@ pub fn copy_all(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 
 #[cfg(windows)]
-fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::windows::fs::symlink_file(target, link)
 }
 

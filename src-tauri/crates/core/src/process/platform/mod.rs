@@ -3,6 +3,10 @@
 mod desktop;
 mod files;
 mod keyring;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod not_linux;
 #[cfg(unix)]
 mod unix;
 mod watchdog;
@@ -12,6 +16,10 @@ mod windows;
 pub use desktop::*;
 pub use files::*;
 pub use keyring::connect_to_keyring;
+#[cfg(target_os = "linux")]
+pub use linux::*;
+#[cfg(not(target_os = "linux"))]
+pub use not_linux::*;
 #[cfg(unix)]
 pub use unix::*;
 pub use watchdog::Watched;
@@ -34,20 +42,6 @@ pub fn search_path(host: &Host) -> Option<&OsStr> {
 
 pub fn home(host: &Host) -> Option<PathBuf> {
     host.var(HOME_VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute())
-}
-
-/// Keeps this thread's future children from the abstract sockets of other programs, such as an X server or a session
-/// bus. Those have no path for a sandbox to hide. Says whether it could, which takes Linux 6.12.
-#[cfg(target_os = "linux")]
-pub fn close_abstract_sockets() -> bool {
-    use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
-    let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).scope(Scope::AbstractUnixSocket);
-    rules.and_then(Ruleset::create).and_then(|rules| rules.restrict_self()).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn close_abstract_sockets() -> bool {
-    false
 }
 
 /// The GNU allocator keeps what a large poll or a long log has freed, for as long as the process lives.

@@ -5,7 +5,7 @@
 
 use super::mounts::{Mount, Mounts, entries};
 use crate::model::Workspace;
-use crate::process::{Confinement, Launch};
+use crate::process::{Confinement, Launch, own_git_dir};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -29,7 +29,7 @@ pub fn at_users_path(workspace: &Workspace, run: &Path) -> Workspace {
 pub fn mount(confinement: &Confinement, run: &Path, launch: &mut Launch, mounts: &mut Mounts) -> io::Result<()> {
     let real = &confinement.workspace;
     let seen = at_users_path(real, run);
-    if confinement.borrows_environments {
+    if !confinement.is_setup {
         borrowed(confinement, launch).iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
     }
     let whole = confinement.overlays.iter().find(|overlay| overlay.at.as_os_str().is_empty());
@@ -50,7 +50,7 @@ pub fn mount(confinement: &Confinement, run: &Path, launch: &mut Launch, mounts:
         let (file, stand_in) = (folder.join(".git"), run.join(format!("git-file-{number}")));
         if has_mount_point(&real.path, &file, false) {
             let git_dir: PathBuf = seen.git_dir.join(git_dir).components().collect();
-            fs::write(&stand_in, [b"gitdir: ", git_dir.as_os_str().as_encoded_bytes(), b"\n"].concat())?;
+            fs::write(&stand_in, own_git_dir::pointer(&git_dir))?;
             mounts.at(&seen.path.join(file), Mount::Bound { source: stand_in, writable: false });
         }
     }

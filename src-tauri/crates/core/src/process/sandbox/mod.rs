@@ -8,8 +8,10 @@ mod policy;
 mod state;
 
 pub use caches::shared_caches;
+pub use places::{Places, paths};
 pub use state::{AgentState, remove_older};
 
+use super::login::SharedLogin;
 use super::{Caches, Confinement, Launch, platform, probe};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
@@ -22,11 +24,26 @@ use tokio::sync::Mutex;
 const ISOLATION: &str =
     "--die-with-parent --unshare-pid --unshare-ipc --cap-drop ALL --ro-bind / / --dev /dev --proc /proc";
 
+/// A file in the data folder. Once it is there, a sandbox that is missing or broken stops a run.
+const HAS_WORKED: &str = "sandbox-has-worked";
+
 pub struct Sandbox {
     program: PathBuf,
 }
 
-/// The program that last passed its trial. Should it fail later, so does the run, which is safer than going on without.
+/// The folders that were made for one run.
+#[derive(Clone, Copy)]
+pub struct RunFolders<'a> {
+    pub own: &'a Path,
+    /// A git directory to show in place of the workspace's.
+    pub git_dir: Option<&'a Path>,
+}
+
+const UBUNTU_REMEDY: &str = "Let it create user namespaces. On Ubuntu 24.04, run `sudo apt install apparmor-profiles && \
+    sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && \
+    sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`. A container needs its host's permission.";
+
+/// The program that last passed its trial.
 static PROVEN: Mutex<Option<PathBuf>> = Mutex::const_new(None);
 
 /// The data folder that overlays were last tried in, and whether they work there.
@@ -35,6 +52,14 @@ static OVERLAYS: Mutex<Option<(PathBuf, bool)>> = Mutex::const_new(None);
 impl Sandbox {
     /// The sandbox if it works here, and otherwise why not.
     pub async fn find(host: &Host) -> Result<Self> {
+        let sandbox = Self::try_out(host).await?;
+        if !has_worked(host) {
+            let _ = std::fs::write(host.data_dir.join(HAS_WORKED), "");
+        }
+        Ok(sandbox)
+    }
+
+    async fn try_out(host: &Host) -> Result<Self> {
         let unavailable = |why: String, remedy: &str| Error::new(ErrorCode::SandboxFailed, why, remedy);
         if !platform::HAS_SANDBOX {
             return Err(unavailable(
@@ -58,8 +83,7 @@ impl Sandbox {
         if !reply.succeeded() {
             return Err(unavailable(
                 format!("bubblewrap is installed but can't start ({}).", reply.stderr.trim()),
-                "Let it create user namespaces: Ubuntu 24.04 and later need an AppArmor profile for bwrap, \
-                 and a container needs its host's permission.",
+                UBUNTU_REMEDY,
             ));
         }
         *proven = Some(program.clone());
@@ -87,15 +111,16 @@ impl Sandbox {
         Ok(known.insert((host.data_dir.clone(), reply?.succeeded())).1)
     }
 
-    /// `launch` has its whole environment. `run` is the run's own folder.
+    /// `launch` has its whole environment. Also returns the logins that the run has a copy of.
     pub async fn wrap(
         &self,
         host: &Host,
         confinement: &Confinement,
         state: &[AgentState],
-        run: &Path,
+        folders: RunFolders<'_>,
         mut launch: Launch,
-    ) -> Result<Launch> {
+    ) -> Result<(Launch, Vec<SharedLogin>)> {
+        let run = folders.own;
         policy::restrict(&mut launch.env);
         caches::direct_pnpm(host, &confinement.workspace.path, &mut launch);
         let cache_changes = match &confinement.caches {
@@ -105,14 +130,28 @@ impl Sandbox {
             Caches::KeptIn(folder) => Some(folder.clone()),
         };
         let seen = seen_workspace(host, &confinement.workspace, run);
-        let mounts = policy::mounts(host, confinement, state, run, cache_changes.as_deref(), &mut launch)
-            .and_then(mounts::Mounts::into_arguments)
-            .map_err(|cause| Error::io("prepare the sandbox", &cause))?;
+        let failed = |cause| Error::io("prepare the sandbox", &cause);
+        let mut mounts =
+            policy::mounts(host, confinement, run, cache_changes.as_deref(), &mut launch).map_err(failed)?;
+        let mut logins = Vec::new();
+        for folder in state {
+            logins.extend(folder.mount(host, &confinement.workspace.path, &mut mounts).map_err(failed)?);
+        }
+        if let Some(git_dir) = folders.git_dir {
+            mounts.at(git_dir, mounts::Mount::Writable);
+            mounts.at(&seen.path.join(".git"), mounts::Mount::Text(super::own_git_dir::pointer(git_dir)));
+        }
+        let mounts = mounts.into_arguments().map_err(failed)?;
         let mut wrapped = Launch { env: launch.env, input: launch.input, ..Launch::new(&self.program) };
         wrapped.args(ISOLATION.split(' ')).args(mounts).option("--chdir", seen.path);
-        wrapped.option("--", launch.program).args(launch.args);
-        Ok(wrapped)
+        wrapped.args(confinement.network.is_limited().then_some("--unshare-net"));
+        wrapped.args(["--"]).args(launch.starter).args([launch.program]).args(launch.args);
+        Ok((wrapped, logins))
     }
+}
+
+pub fn has_worked(host: &Host) -> bool {
+    host.data_dir.join(HAS_WORKED).exists()
 }
 
 /// The workspace as a sandboxed run sees it. `run` is the run's own folder.

@@ -17,6 +17,8 @@ pub enum Mount {
     Hidden,
     /// A copy of a file, which the run may change to no effect.
     Copied,
+    /// A read-only file with this content in its place.
+    Text(Vec<u8>),
     /// Another folder in its place, writable.
     Replaced(PathBuf),
     /// A folder whose entries are read-only, and where new ones go away with the run.
@@ -63,6 +65,13 @@ impl Mounts {
     /// a folder.
     pub fn retain_inside(&mut self, folder: &Path, keep: impl Fn(&Path, bool) -> bool) {
         self.rules.retain(|path, _| path.strip_prefix(folder).map_or(true, |rest| keep(rest, !path.is_file())));
+    }
+
+    /// Drops the rules that hide `path`, or something inside it.
+    pub fn reveal(&mut self, path: &Path) {
+        let path = resolve(path);
+        self.rules
+            .retain(|other, mount| !(other.starts_with(&path) && matches!(mount, Mount::Hidden | Mount::Text(_))));
     }
 
     /// Like `existing`, but gives way to any rule that the path already has.
@@ -117,6 +126,7 @@ impl Mounts {
                 Mount::Writable => ("--bind-try", Some(path.clone())),
                 Mount::Replaced(folder) => ("--bind", Some(fs::create_dir_all(&folder).map(|()| folder)?)),
                 Mount::Copied => ("--bind", Some(fs::copy(&path, &stand_in).map(|_| stand_in)?)),
+                Mount::Text(content) => ("--ro-bind", Some(fs::write(&stand_in, content).map(|()| stand_in)?)),
                 Mount::Hidden if !path.is_dir() => ("--ro-bind", Some(fs::write(&stand_in, "").map(|()| stand_in)?)),
                 Mount::Hidden | Mount::Layer => ("--tmpfs", None),
                 Mount::Link(target) => ("--symlink", Some(target)),

@@ -2,10 +2,9 @@
 
 use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::{Places, paths};
-use super::state::AgentState;
 use super::{caches, checkout};
 use crate::host::Host;
-use crate::process::{Confinement, Environment, Launch, platform};
+use crate::process::{Confinement, Environment, Launch, credentials, platform};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -58,7 +57,6 @@ pub fn can_use_users_path(host: &Host, repository: &Path) -> bool {
 pub fn mounts(
     host: &Host,
     confinement: &Confinement,
-    state: &[AgentState],
     run: &Path,
     cache_changes: Option<&Path>,
     launch: &mut Launch,
@@ -70,10 +68,16 @@ pub fn mounts(
         mounts.existing(&home, Mount::Layer);
     }
     caches::mount(host, cache_changes, &mut mounts)?;
-    for folder in state {
-        folder.mount(host, &workspace.path, &mut mounts)?;
-    }
 
+    for (file, text) in credentials::settings_without_tokens(host, confinement, launch) {
+        mounts.existing(&file, Mount::Text(text.into_bytes()));
+    }
+    // A variable may name a folder that holds far more than a credential.
+    let unneeded = credentials::hidden_paths(host, confinement, launch).into_iter();
+    let holds_more = |path: &PathBuf| workspace.repository.starts_with(path) || host.data_dir.starts_with(path);
+    unneeded
+        .filter(|path| !holds_more(path) && !path.starts_with("/dev"))
+        .for_each(|path| mounts.existing(&path, Mount::Hidden));
     let hidden = hidden(host);
     hidden.iter().for_each(|path| mounts.existing(path, Mount::Hidden));
     for (number, folder) in TEMPORARY.iter().enumerate() {
@@ -93,7 +97,20 @@ pub fn mounts(
     mounts.by_default(&run.join("files"), Mount::ReadOnly);
     confinement.readable.iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
     confinement.opened.iter().for_each(|path| mounts.existing(path, Mount::Writable));
+    if !launch.starter.is_empty() {
+        mounts.by_default(&host.helper, Mount::ReadOnly);
+    }
+    for path in confinement.exposed.iter().map(|path| platform::expand_home(host, path)) {
+        if !path.is_absolute() || resolve(&path).starts_with(resolve(&host.data_dir)) {
+            continue;
+        } else if hidden.contains(&path) {
+            mounts.reveal(&path);
+        }
+        reveal(&path, &hidden, &mut mounts);
+        mounts.by_default(&path, Mount::ReadOnly);
+    }
     for path in confinement.extra_paths(host) {
+        reveal(&path, &hidden, &mut mounts);
         // A folder that can't be made stays read-only, and the command that wants it will say so.
         if path.exists() || std::fs::create_dir_all(&path).is_ok() {
             mounts.existing(&path, Mount::Writable);
@@ -108,6 +125,13 @@ pub fn mounts(
     // Rewritten, it would lead the user's editor to a git configuration of the run's making.
     mounts.existing(&workspace.path.join(".git"), Mount::ReadOnly);
     Ok(mounts)
+}
+
+/// Shows the credentials inside a path that the user has opened, unless it is as wide as their home folder.
+fn reveal(path: &Path, always_hidden: &[PathBuf], mounts: &mut Mounts) {
+    if !always_hidden.iter().any(|hidden| resolve(hidden).starts_with(resolve(path))) {
+        mounts.reveal(path);
+    }
 }
 
 fn hidden(host: &Host) -> Vec<PathBuf> {

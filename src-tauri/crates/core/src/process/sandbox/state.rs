@@ -6,6 +6,7 @@
 use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::located;
 use crate::host::Host;
+use crate::process::login::SharedLogin;
 use crate::process::platform::{expand_home, remove_all};
 use git2::{ObjectType, Oid};
 use regex::Regex;
@@ -22,8 +23,10 @@ pub struct AgentState {
     pub name: &'static str,
     /// A pattern for the names of the entries that the CLI writes. They are the workspace's own, and kept for a resume.
     pub own: &'static str,
-    /// Files shared with the user, since a login that the CLI renews makes the old one void.
+    /// Files kept in step with the user's, since a login that the CLI renews makes the old one void.
     pub login: &'static [&'static str],
+    /// A folder that the CLI makes while it renews its login, and that makes other copies of it wait.
+    pub login_lock: Option<&'static str>,
     /// Files that the CLI must be able to write but that can name programs, from the folder or the home folder.
     pub copied: &'static [&'static str],
 }
@@ -33,8 +36,9 @@ impl AgentState {
         Some(located(host, self.base.0, self.base.1)?.join(self.name).components().collect())
     }
 
-    pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<()> {
-        let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(()) };
+    /// Returns the login for the run's supervisor to copy in, if the user has one here.
+    pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<Option<SharedLogin>> {
+        let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(None) };
         let own = Regex::new(&format!("^(?:{})$", self.own)).map_err(io::Error::other)?;
         let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
         let all = host.data_dir.join("conversations");
@@ -50,15 +54,27 @@ impl AgentState {
         // Whatever else an earlier run left could be read as settings, or be a link where a mount is about to go.
         let kept = kept.join(folder_name(&folder));
         for entry in entries(&kept).iter().filter(|entry| !is_own(entry)) {
-            fs::remove_file(entry).or_else(|_| fs::remove_dir_all(entry))?;
+            remove_all(entry)?;
         }
-        mounts.folder(&folder, Mount::Replaced(kept));
-        entries(&folder).iter().filter(|entry| !is_own(entry)).for_each(|entry| mounts.show(entry));
-        self.login.iter().for_each(|file| mounts.existing(&folder.join(file), Mount::Writable));
+        fs::create_dir_all(&kept)?;
+        mounts.reveal(&folder);
+        mounts.folder(&folder, Mount::Replaced(kept.clone()));
+        let is_login = |entry: &Path| self.login.iter().any(|file| entry.ends_with(file));
+        for entry in entries(&folder).iter().filter(|entry| !is_own(entry) && !is_login(entry)) {
+            // A link may lead to a file of settings that is hidden from other runs.
+            if entry.is_file() {
+                mounts.reveal(entry);
+            }
+            mounts.show(entry);
+        }
         for file in self.copied {
             mounts.existing(&folder.join(expand_home(host, file)), Mount::Copied);
         }
-        Ok(())
+
+        let files: Vec<_> =
+            self.login.iter().filter(|file| folder.join(file).is_file()).map(|file| file.to_string()).collect();
+        let lock = self.login_lock.map(String::from);
+        Ok((!files.is_empty()).then_some(SharedLogin { users_folder: folder, runs_folder: kept, files, lock }))
     }
 }
 

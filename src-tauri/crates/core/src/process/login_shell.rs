@@ -1,0 +1,34 @@
+//! A desktop launch lacks what the user's shell files export: the folders where version managers put Node and the
+//! agents, and variables such as an API key, a proxy or a certificate.
+
+use super::{Environment, Launch, platform, probe};
+use crate::host::Host;
+use std::env::{join_paths, split_paths};
+use std::ffi::OsString;
+use std::time::Duration;
+
+const MARKER: &str = "__orchai_environment__";
+const PATIENCE: Duration = Duration::from_secs(10);
+/// These describe that one shell.
+const SHELL_S_OWN: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "PS1", "PROMPT_COMMAND"];
+
+/// The host's environment with what the user's login shell adds to it. None if the shell doesn't tell.
+pub async fn login_environment(host: &Host) -> Option<Environment> {
+    let mut launch = Launch::new(platform::login_shell(host)?);
+    // Interactive, since that is when `.bashrc` is read. `env` gives one form in every shell, fish included.
+    launch.args(["-i", "-l", "-c", &format!("printf {MARKER}; /usr/bin/env -0; printf {MARKER}")]);
+    let reply = probe(host, launch, PATIENCE).await.ok()?;
+    let (_, rest) = reply.stdout.split_once(MARKER)?;
+    let variables = rest.rsplit_once(MARKER)?.0.split('\0').filter_map(|variable| variable.split_once('='));
+    let variables = variables.filter(|(name, _)| !name.is_empty() && !SHELL_S_OWN.contains(name));
+    let mut env: Environment = variables.map(|(name, value)| (name.into(), value.into())).collect();
+
+    // What only the host has was put there on purpose, by whatever started Orchai. It wins, and stays in front.
+    let name = OsString::from(platform::PATH_VARIABLE);
+    let login: Vec<_> = split_paths(env.get(&name)?).filter(|folder| folder.is_absolute()).collect();
+    let own = platform::search_path(host).into_iter().flat_map(split_paths);
+    let path = join_paths(own.filter(|folder| !login.contains(folder)).chain(login.iter().cloned())).ok()?;
+    env.extend(host.env.clone());
+    env.insert(name, path);
+    Some(env)
+}
