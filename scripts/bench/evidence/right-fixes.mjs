@@ -156,7 +156,7 @@ const seeded = [
     ],
   }),
   debian("java json-simple", "json-simple", surefire, "testOtherJsonGets", {
-    prepare: [write("pom.xml", POM)],
+    prepare: [write("pom.xml", POM), replace(".gitignore", "*.xml", "")],
     bug: [
       replace(
         "src/main/java/org/json/simple/JsonArray.java",
