@@ -20,6 +20,7 @@ export const project: Project = {
     repair_rounds: 2,
     sandbox: true,
     writable_paths: [],
+    network: { access: "open", allowed_hosts: [], forwarded_ports: [] },
     worktrees_outside: false,
     remote: "origin",
     commit_template: "{title}",
