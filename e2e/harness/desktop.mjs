@@ -25,6 +25,7 @@ export class Desktop {
   env = {
     HOME: join(this.folder, "home"),
     ORCHAI_HOME: join(this.folder, "data"),
+    ORCHAI_BACKOFF_MS: "10",
     PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
     LANG: "C.UTF-8",
     XDG_RUNTIME_DIR: this.#sockets,

@@ -12,7 +12,7 @@ export async function runDemo() {
     process.on(signal, () => (window ? window.kill() : process.exit(1)));
   }
   const folder = throwawayFolder("demo");
-  const env = { ...process.env, ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file" };
+  const env = { ...process.env, ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file", ORCHAI_BACKOFF_MS: "10" };
   if (process.platform === "linux") {
     // The web view keeps its storage there. So do version managers, whose `node` then has to be named directly.
     env.XDG_DATA_HOME = join(folder, "share");

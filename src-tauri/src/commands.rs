@@ -60,7 +60,7 @@ commands! {
     get_project(id: ProjectId) -> Project = blocking(&id);
     suggest_project_commands(id: ProjectId) -> ProjectCommands = awaited(&id);
     try_project_commands(id: ProjectId, commands: ProjectCommands) -> Vec<CommandRun> = awaited(&id, commands);
-    cancel_errand(errand: Errand) -> () = blocking(&errand);
+    cancel_errand(errand: CancellableTask) -> () = blocking(&errand);
     list_local_branches(project_id: ProjectId) -> Vec<Branch> = awaited(&project_id);
 
     set_tuleap_credentials(login: TuleapLogin) -> TuleapAccount = awaited(login);

@@ -12,6 +12,7 @@ export function environment(folder, name) {
     PATH: process.env.PATH,
     HOME: folder,
     ORCHAI_HOME: join(folder, name),
+    ORCHAI_BACKOFF_MS: "10",
     ORCHAI_KEY_STORE: "file",
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_GLOBAL: devNull,

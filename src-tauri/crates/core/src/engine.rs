@@ -4,7 +4,7 @@
 use crate::api::Api;
 use crate::context::Context;
 use crate::error::Result;
-use crate::lock::Seat;
+use crate::lock::RoleLock;
 use crate::model::Pause;
 use crate::orchestrator::{self, Orders, live};
 use crate::poller;
@@ -97,7 +97,7 @@ async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
     if scope == Scope::ByHand && !cx.store.read(|db| orchestrator::has_work(db, true))? {
         return Ok(());
     }
-    let Some(_held) = Seat::Engine.try_take(&cx.host)? else { return Ok(()) };
+    let Some(_held) = RoleLock::Engine.try_take(&cx.host)? else { return Ok(()) };
     tracing::info!(?scope, "this process runs the engine");
     let stop_polling = orders.finish.child_token();
     let polling = async {

@@ -78,6 +78,34 @@ pub enum ErrorCode {
     Rejected,
 }
 
+/// What the engine does about an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recovery {
+    /// The cause ends by itself, so the work is tried again later.
+    Retry,
+    /// The machine or an account has to be fixed. The queue pauses, and no ticket is used up.
+    Pause,
+    /// The cause is in this ticket or request. It stops, and the user decides.
+    Ask,
+}
+
+impl ErrorCode {
+    pub fn recovery(self) -> Recovery {
+        use ErrorCode::*;
+        match self {
+            Unreachable | RateLimited | UsageLimit => Recovery::Retry,
+            DiskFull | DatabaseTooNew | GitUnavailable | RepositoryMissing | AgentMissing | AgentLoggedOut
+            | AgentTooOld | AgentCantStart | SandboxFailed | HostRefused | MachineFault => Recovery::Pause,
+            InvalidInput | NotFound | AlreadyExists | WrongState | Cancelled | Interrupted | Internal | Io
+            | Database | KeyringLocked | KeyUnavailable | NotLoggedIn | BadCredential | AnonymousAnswer | LoginPage
+            | UntrustedCertificate | Forbidden | TrackerFailed | RemoteMismatch | TelegramFailed | AnswerTooLarge
+            | Git | UnusableRepository | WorktreeMissing | UnappliedFixes | BranchBusy | LocalChanges | Conflict
+            | ConflictMarkers | AlreadyApplied | FixChanged | AgentFailed | InvalidVerdict | Timeout | Stalled
+            | SetupFailed | ChecksFailed | CostCap | Rejected => Recovery::Ask,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename = "OrchaiError")]
 pub struct Error {

@@ -33,7 +33,7 @@ pub mod worktrees;
 
 pub use api::Api;
 pub use engine::{Engine, Scope};
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Error, ErrorCode, Recovery, Result};
 pub use host::Host;
 
 /// Some work has to outlive the engine, so it runs in a second copy of the program. Call this first in `main`: in such

@@ -36,6 +36,7 @@ impl World {
         std::fs::create_dir(world.path("home")).unwrap();
         world.set("HOME", world.path("home"));
         world.set("ORCHAI_HOME", world.path("data"));
+        world.set("ORCHAI_BACKOFF_MS", "10");
         world.set("PATH", "/usr/local/bin:/usr/bin:/bin");
         world.set("ORCHAI_KEY_STORE", "file");
         world.set("GIT_CONFIG_NOSYSTEM", "1");

@@ -4,7 +4,7 @@ use super::clis::{Cli, KNOWN, logged_out};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::{AgentSpec, KnownAgent, Project, Workspace};
-use crate::process::{Confinement, Enclosure, Launch, Reply, find_program, platform, probe};
+use crate::process::{Launch, PreparedRun, Reply, SandboxPolicy, find_program, platform, probe};
 use std::path::Path;
 use std::time::Duration;
 
@@ -76,13 +76,13 @@ async fn check_login_of_runs(
     let git_dir = folder.join(".git");
     let workspace =
         Workspace { path: folder.clone(), git_dir: git_dir.clone(), common_dir: git_dir, repository: folder };
-    let confinement = Confinement { writable: false, ..Confinement::new(project, &workspace) };
+    let sandbox_policy = SandboxPolicy { writable: false, ..SandboxPolicy::new(project, &workspace) };
     let ask_as_run = async |program: &Path, args: &[&str]| {
         let mut launch = Launch::new(program);
         launch.args(args).needs = cli.needs(host, spec);
         // What is wrong with the sandbox itself is a finding of its own.
-        let enclosure = Enclosure::new(host, &confinement, &|_| ()).await.ok()?;
-        enclosure.probe(launch, cli.state, PATIENCE).await.ok()
+        let prepared_run = PreparedRun::new(host, &sandbox_policy, &|_| ()).await.ok()?;
+        prepared_run.probe(launch, cli.state, PATIENCE).await.ok()
     };
     let unreachable = |what: String, hint: &str| Err(Error::new(ErrorCode::AgentLoggedOut, what, hint));
     if let Some(helper) = (cli.key_helper)(host)

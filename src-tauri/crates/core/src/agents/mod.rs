@@ -24,7 +24,7 @@ pub use run::run;
 
 use crate::error::Result;
 use crate::model::{AgentSpec, Answer, Conversation, ProjectCommands, Role, Timestamp, Usage};
-use crate::process::Confinement;
+use crate::process::SandboxPolicy;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ pub struct AgentRequest {
     pub artifact_id: String,
     /// Enough by itself, even with `resume`.
     pub prompt: String,
-    pub confinement: Confinement,
+    pub sandbox_policy: SandboxPolicy,
     pub timeout: Duration,
     pub stall: Duration,
     pub resume: Option<Conversation>,

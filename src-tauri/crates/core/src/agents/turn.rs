@@ -6,19 +6,19 @@ use super::{AgentRequest, custom, failure, health, needs, renewal};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::Activity;
-use crate::process::{Enclosure, Launch, Limits, OnActivity, find_program};
+use crate::process::{Launch, Limits, OnActivity, PreparedRun, find_program};
 use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cancel: &CancellationToken) -> Result<Turn> {
-    let AgentRequest { spec, role, artifact_id, confinement, timeout, stall, .. } = ask.request;
+    let AgentRequest { spec, role, artifact_id, sandbox_policy, timeout, stall, .. } = ask.request;
     if ask.budget_usd.is_some_and(|left| left <= 0.0) {
         return Err(failure::over_budget(&Cli::of(spec).map_or_else(|| custom::name(spec), |cli| cli.name.to_owned())));
     }
     // A relative path is the user's own file, not what an earlier round left in the worktree.
     let program =
-        find_program(host, &spec.command, &confinement.workspace.repository).ok_or_else(|| health::missing(spec))?;
-    let enclosure = Enclosure::new(host, confinement, on_activity).await?;
+        find_program(host, &spec.command, &sandbox_policy.workspace.repository).ok_or_else(|| health::missing(spec))?;
+    let prepared_run = PreparedRun::new(host, sandbox_policy, on_activity).await?;
     let limits = Limits { timeout: *timeout, stall: Some(*stall) };
     let mut launch = Launch::new(&program);
     launch.settings_text = spec.args.join("\n");
@@ -28,7 +28,7 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
         launch.needs = needs::of_custom_agent();
         launch.args(&spec.args).input = ask.prompt.to_owned();
         let mut output = custom::Output::new(on_activity);
-        let ending = enclosure.run(launch, &[], limits, &mut output, cancel).await?;
+        let ending = prepared_run.run(launch, &[], limits, &mut output, cancel).await?;
         return Ok(output.conclude(ask.request, ending));
     };
     let renewing = cancel.run_until_cancelled(renewal::take_turn(host, cli, &program)).await;
@@ -40,10 +40,10 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
         on_activity(activity);
     };
     launch.needs = cli.needs(host, spec);
-    (cli.command)(&Invocation { host, ask, enclosure: &enclosure }, &mut launch)?;
+    (cli.command)(&Invocation { host, ask, prepared_run: &prepared_run }, &mut launch)?;
     let stop = cancel.child_token();
     let mut transcript = Transcript::new(cli, ask, on_activity, stop.clone());
-    let ending = enclosure.run(launch, cli.state, limits, &mut transcript, &stop).await?;
+    let ending = prepared_run.run(launch, cli.state, limits, &mut transcript, &stop).await?;
     let began = transcript.began();
     let mut turn = transcript.conclude(ending);
     if !began && turn.reply.as_ref().is_err_and(|error| error.code == ErrorCode::AgentFailed) {

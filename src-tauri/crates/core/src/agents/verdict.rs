@@ -1,8 +1,11 @@
 //! The shape of each role's verdict, and reading one from an answer.
 
-use crate::model::{Role, Verdict, fold};
+use crate::model::{Analysis, Assessment, Development, Integration, Plan, Role, Verdict, fold};
 use regex::Regex;
-use serde_json::{Value, json};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::Value;
 use std::sync::LazyLock;
 
 /// No verdict is fine for some roles. An error says what is wrong.
@@ -11,39 +14,47 @@ pub type Reading = Result<Option<Verdict>, String>;
 static OPENING_FENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(```+|~~~+) *json[ \t\r]*\n").expect("the pattern is valid"));
 
-/// A `strict` schema demands every field and allows no other, as OpenAI's API wants.
+/// A structured answer: the report, then the fields of the role's verdict.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct StructuredAnswer<V> {
+    /// Your whole report, in Markdown. Always give it.
+    #[serde(default)]
+    report: String,
+    #[serde(flatten)]
+    verdict: V,
+}
+
+/// The JSON schema of the role's structured answer. A `strict` one requires every field and allows no other, as
+/// OpenAI's API wants.
 pub fn schema(role: Role, strict: bool) -> Option<Value> {
-    let object = |properties: Value, needed: &[&str]| {
-        let all: Vec<_> = properties.as_object().into_iter().flat_map(|properties| properties.keys()).collect();
-        let required = if strict { json!(all) } else { json!(needed) };
-        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": !strict})
-    };
-    let text = json!({"type": "string"});
-    let report = json!({"type": "string", "description": "Your whole report, in Markdown. Always give it."});
-    let one_of = |words: &[&str]| json!({"type": "string", "enum": words});
-    let list = |items: &Value| json!({"type": "array", "items": items});
-    let subtask = json!({"title": text, "body": text, "depends_on": list(&json!({"type": "integer"}))});
-    let subtasks = list(&object(subtask, &["title", "body"]));
     Some(match role {
         Role::Resolver => return None,
-        Role::Planner => {
-            let kind = one_of(&["feature", "bug", "task", "wont_fix"]);
-            object(json!({"report": report, "kind": kind, "summary": text, "subtasks": subtasks}), &["kind", "summary"])
-        }
-        Role::Integrator => object(json!({"report": report, "summary": text, "subtasks": subtasks}), &["summary"]),
-        Role::Analyst => {
-            let verdict = one_of(&["fix", "no_change", "need_info", "too_big"]);
-            object(json!({"report": report, "verdict": verdict, "summary": text}), &["verdict", "summary"])
-        }
-        Role::Developer => object(json!({"report": report, "summary": text, "tests": list(&text)}), &["summary"]),
-        Role::Reviewer => {
-            let comment = json!({"path": text, "line": {"type": ["integer", "null"]}, "body": text});
-            let comments = list(&object(comment, &["path", "body"]));
-            let verdict = one_of(&["approve", "request_changes"]);
-            let properties = json!({"report": report, "verdict": verdict, "summary": text, "comments": comments});
-            object(properties, &["verdict", "summary"])
-        }
+        Role::Planner => schema_of::<Plan>(strict),
+        Role::Integrator => schema_of::<Integration>(strict),
+        Role::Analyst => schema_of::<Analysis>(strict),
+        Role::Developer => schema_of::<Development>(strict),
+        Role::Reviewer => schema_of::<Assessment>(strict),
     })
+}
+
+fn schema_of<V: JsonSchema>(strict: bool) -> Value {
+    let restrict = move |schema: &mut Schema| {
+        // OpenAI's API refuses these keywords.
+        for keyword in ["default", "format", "title"] {
+            schema.remove(keyword);
+        }
+        let Some(properties) = schema.get("properties").and_then(Value::as_object) else { return };
+        if strict {
+            schema.insert("required".into(), properties.keys().cloned().collect());
+        }
+        schema.insert("additionalProperties".into(), (!strict).into());
+    };
+    let mut settings = SchemaSettings::draft07().with_transform(RecursiveTransform(restrict));
+    (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    let mut schema = settings.into_generator().into_root_schema_for::<StructuredAnswer<V>>();
+    schema.remove("description");
+    schema.to_value()
 }
 
 pub fn has_block(text: &str) -> bool {
@@ -104,7 +115,8 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Analysis, AnalystVerdict};
+    use crate::model::AnalystVerdict;
+    use serde_json::json;
 
     fn analysis(verdict: AnalystVerdict, summary: &str) -> Reading {
         Ok(Some(Verdict::Analyst(Analysis { verdict, summary: summary.to_owned() })))
@@ -126,6 +138,22 @@ mod tests {
             let (report, verdict) = from_text(Role::Analyst, &text);
             assert_eq!((report, verdict.is_err()), (text, true));
         }
+    }
+
+    #[test]
+    fn a_strict_schema_requires_every_field_at_every_level() {
+        let schema = schema(Role::Planner, true).unwrap();
+        let subtask = &schema["properties"]["subtasks"]["items"];
+        for (object, fields) in [(&schema, 4), (subtask, 3)] {
+            assert_eq!(object["required"].as_array().unwrap().len(), fields);
+            assert_eq!(object["additionalProperties"], false);
+        }
+        assert_eq!(schema["properties"]["kind"]["enum"], json!(["feature", "bug", "task", "wont_fix"]));
+    }
+
+    #[test]
+    fn a_lenient_schema_requires_only_what_has_no_default() {
+        assert_eq!(schema(Role::Reviewer, false).unwrap()["required"], json!(["verdict", "summary"]));
     }
 
     #[test]

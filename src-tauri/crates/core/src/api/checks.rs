@@ -6,8 +6,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::evidence;
 use crate::git::Repository;
 use crate::model::{
-    ApplyRequest, BranchResult, CommandRun, Errand, ProjectCommands, ProjectId, Resolution, RunResult, TicketId,
-    Worktree, WorktreeId,
+    ApplyRequest, BranchResult, CancellableTask, CommandRun, ProjectCommands, ProjectId, Resolution, RunResult,
+    TicketId, Worktree, WorktreeId,
 };
 use crate::orchestrator::Runner;
 use crate::store::{self, attempts, projects};
@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 impl Api {
     /// Runs the setup and check commands on a new checkout of the base. The commands are not saved.
     pub async fn try_project_commands(&self, id: &ProjectId, commands: ProjectCommands) -> Result<Vec<CommandRun>> {
-        let cancel = self.errands.token(Errand::Trial { project_id: id.clone() });
+        let cancel = self.cancellation.token(CancellableTask::Trial { project_id: id.clone() });
         let mut project = self.get_project(id)?;
         project.settings.commands = commands;
         // They are tried as they would be saved, so that the result is found again once they are.

@@ -4,12 +4,12 @@ mod adding;
 mod architect;
 mod backups;
 mod bug_report;
+mod cancellation;
 mod checks;
 mod connecting;
 mod credentials;
 mod desktop;
 mod doctor;
-mod errands;
 mod feedback;
 mod github;
 mod handling;
@@ -37,7 +37,7 @@ use std::sync::Arc;
 pub struct Api {
     cx: Context,
     surveys: SurveyCache,
-    errands: errands::Errands,
+    cancellation: cancellation::CancellationTokens,
 }
 
 impl Api {
@@ -50,7 +50,7 @@ impl Api {
         Ok(Self {
             cx: Context { store, host: Arc::new(host) },
             surveys: SurveyCache::default(),
-            errands: Default::default(),
+            cancellation: Default::default(),
         })
     }
 

@@ -3,7 +3,7 @@
 use super::Api;
 use crate::error::Result;
 use crate::follower::Follower;
-use crate::lock::{Lock, Seat};
+use crate::lock::{Lock, RoleLock};
 use crate::model::{Notification, NotificationId, ProjectId};
 use crate::store::notifications;
 
@@ -14,11 +14,11 @@ impl Api {
 
     /// Until the result is dropped, terminals leave the desktop's notifications to this process.
     pub fn announce_window(&self) -> Result<Option<Lock>> {
-        Seat::Window.share(&self.cx.host)
+        RoleLock::Window.share(&self.cx.host)
     }
 
     pub fn is_window_open(&self) -> Result<bool> {
-        Seat::Window.is_held(&self.cx.host)
+        RoleLock::Window.is_held(&self.cx.host)
     }
 
     pub fn list_notifications(&self, project_id: Option<&ProjectId>, unread_only: bool) -> Result<Vec<Notification>> {

@@ -4,7 +4,8 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::git::{Repository, remove_tree};
 use crate::model::{
-    Branch, CloneProgress, Errand, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId, TicketFilter,
+    Branch, CancellableTask, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId,
+    TicketFilter,
 };
 use crate::store::{self, Db, tickets};
 use crate::{evidence, poller, projects, worktrees};
@@ -17,7 +18,7 @@ impl Api {
         new: NewProject,
         progress: impl Fn(CloneProgress) + Send + Sync,
     ) -> Result<Project> {
-        let cancel = self.errands.token(Errand::NewProject);
+        let cancel = self.cancellation.token(CancellableTask::NewProject);
         // Dropping the future stops git and removes the unfinished clone.
         let added = cancel.run_until_cancelled(projects::add(&self.cx, new, &progress)).await;
         added.unwrap_or_else(|| Err(Error::cancelled()))

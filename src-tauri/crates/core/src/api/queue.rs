@@ -2,7 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
-use crate::lock::Seat;
+use crate::lock::RoleLock;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::model::{Ticket, TicketWait};
 use crate::orchestrator::{self, Situation};
@@ -13,7 +13,7 @@ const PENDING_SHOWN: u32 = 100;
 
 impl Api {
     pub fn get_queue_status(&self) -> Result<QueueStatus> {
-        let engine_running = Seat::Engine.is_held(&self.cx.host)?;
+        let engine_running = RoleLock::Engine.is_held(&self.cx.host)?;
         let unwritable = self.get_storage_failure().map(|error| Pause::Blocked { error });
         self.cx.store.read(|db| {
             let now = Timestamp::now();

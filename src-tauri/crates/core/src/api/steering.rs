@@ -2,7 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
-use crate::lock::Seat;
+use crate::lock::RoleLock;
 use crate::model::{
     AgentConfig, AgentSpec, AnalystVerdict, Architecture, Outcome, Progress, Question, Review, ReviewAuthor, ReviewId,
     Ticket, TicketId, TicketStatus,
@@ -85,7 +85,7 @@ impl Api {
             Ok(unended)
         })?;
         let stopped = async {
-            while Seat::Engine.is_held(&self.cx.host)?
+            while RoleLock::Engine.is_held(&self.cx.host)?
                 && self
                     .cx
                     .store

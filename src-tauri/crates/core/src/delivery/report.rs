@@ -1,10 +1,10 @@
 //! What Orchai says on a ticket in team mode. The reporter may read it, and it is sent by e-mail.
 
 use super::Scrubber;
-use crate::model::{Evidence, NoteKind, Telling, name_some, plain_name};
+use crate::model::{Evidence, NoteKind, ReportedOutcome, name_some, plain_name};
 
 pub struct Report<'a> {
-    pub telling: &'a Telling,
+    pub telling: &'a ReportedOutcome,
     pub analysis: Option<&'a str>,
     pub evidence: Option<&'a Evidence>,
     pub pull_request: Option<&'a str>,
@@ -26,7 +26,7 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
     let said = |lead: &str, words: Option<&str>| Some(format!("{lead}{}", scrubber?.clean(words?)));
     let analysis = said("**Analysis:** ", report.analysis);
     let paragraphs = match report.telling {
-        Telling::Fix => {
+        ReportedOutcome::Fix => {
             let lead = report.pull_request.map_or_else(
                 || format!("**Orchai has a fix.** {name} holds it for review."),
                 |url| format!("**Orchai has a fix,** made for {name}: {url}"),
@@ -46,12 +46,14 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
             });
             vec![Some(lead), analysis, evidence]
         }
-        Telling::NoChange => vec![Some(format!("**Orchai made no change.** {name} has its analysis.")), analysis],
-        Telling::Question(question) => vec![
+        ReportedOutcome::NoChange => {
+            vec![Some(format!("**Orchai made no change.** {name} has its analysis.")), analysis]
+        }
+        ReportedOutcome::Question(question) => vec![
             Some("**Orchai has a question for the reporter.** An answer in a comment sends it on.".to_owned()),
             said("> ", Some(question)).or_else(|| Some(format!("{name} has the question."))),
         ],
-        Telling::Stopped => vec![Some(format!("**Orchai has no fix yet.** It waits for {name}.")), analysis],
+        ReportedOutcome::Stopped => vec![Some(format!("**Orchai has no fix yet.** It waits for {name}.")), analysis],
     };
     paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

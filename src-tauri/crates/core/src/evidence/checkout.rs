@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::git::{Folder, remove_tree};
 use crate::model::{Generated, RunPurpose, ShellCommand};
 use crate::process::platform::{OpenedFiles, remove_all};
-use crate::process::{self, Caches, Confinement, Overlay, ShellExtras};
+use crate::process::{self, Caches, Overlay, SandboxPolicy, ShellExtras};
 use crate::worktrees::{self, Scratch};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -79,9 +79,9 @@ impl<'a> Checkout<'a> {
         (self.author == Author::Agent).then(|| self.folder.join("caches"))
     }
 
-    fn confinement(&self) -> Confinement {
+    fn sandbox_policy(&self) -> SandboxPolicy {
         let caches = self.own_caches().map_or(Caches::Shared, Caches::KeptIn);
-        Confinement { caches, ..Confinement::new(self.job.project, &self.scratch.workspace) }
+        SandboxPolicy { caches, ..SandboxPolicy::new(self.job.project, &self.scratch.workspace) }
     }
 
     async fn set_up(&mut self) -> Result<()> {
@@ -133,7 +133,7 @@ impl<'a> Checkout<'a> {
     }
 
     async fn run_setup(&self, on_tick: impl FnMut()) -> Result<Option<Run>> {
-        super::run_setup(self.job, self.confinement(), on_tick).await
+        super::run_setup(self.job, self.sandbox_policy(), on_tick).await
     }
 
     pub fn failed_setup(&self) -> Option<&Run> {
@@ -193,15 +193,15 @@ impl<'a> Checkout<'a> {
         let (env, copy, collector) =
             spawn_blocking(prepare).await?.map_err(|cause| Error::io("prepare a checkout", &cause))?;
         let overlay = self.has_overlays.then(|| Overlay { at: PathBuf::new(), layers, changes: written });
-        let confinement = Confinement {
+        let sandbox_policy = SandboxPolicy {
             overlays: Vec::from_iter(overlay),
             opened: vec![hooks.clone()],
             readable: vec![host.helper.clone()],
-            ..self.confinement()
+            ..self.sandbox_policy()
         };
         let files = if let Scope::Files(files) = scope { Some(files.as_slice()) } else { None };
         let extras = ShellExtras { files, env, copy_to: Some((copy, MOST_BYTES / 2)) };
-        let ended = self.job.shell(purpose, (command, extras), &confinement, || ()).await?;
+        let ended = self.job.shell(purpose, (command, extras), &sandbox_policy, || ()).await?;
         let found = spawn_blocking(move || collector.collect(&hooks.join("reports"), &output)).await?;
         let named = (!is_at_users_path).then(|| self.named_users_folder(&command.line)).flatten();
         self.job.conclude(ended, Collected { loaded_users_file: found.loaded_users_file.clone().or(named), ..found })

@@ -7,7 +7,7 @@ use crate::host::Host;
 use crate::lock::Lock;
 use crate::model::{Activity, CommandRun, Project, RunPurpose, RunResult, ShellCommand};
 use crate::process::platform::free_space;
-use crate::process::{self, Confinement, OnActivity, ShellExtras};
+use crate::process::{self, OnActivity, SandboxPolicy, ShellExtras};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,7 @@ impl Job<'_> {
         &self,
         purpose: RunPurpose,
         (command, extras): (&ShellCommand, ShellExtras<'_>),
-        confinement: &Confinement,
+        sandbox_policy: &SandboxPolicy,
         mut on_tick: impl FnMut(),
     ) -> Result<Ended> {
         self.note(format!("{purpose}: {}", command.line));
@@ -62,13 +62,13 @@ impl Job<'_> {
             }
             (self.on_activity)(activity);
         };
-        let running = process::shell_with(self.host, command, extras, confinement, &on_activity, self.cancel);
+        let running = process::shell_with(self.host, command, extras, sandbox_policy, &on_activity, self.cancel);
         let mut running = std::pin::pin!(running);
         // A tool that runs out of room often deletes what it wrote, so the disk is watched all along.
         let mut least_room = u64::MAX;
         let outcome = loop {
             let ended = tokio::time::timeout(TICK, &mut running).await;
-            let folders = [&self.host.data_dir, &confinement.workspace.path];
+            let folders = [&self.host.data_dir, &sandbox_policy.workspace.path];
             least_room = folders.into_iter().filter_map(|folder| free_space(folder)).fold(least_room, u64::min);
             on_tick();
             if let Ok(outcome) = ended {

@@ -26,7 +26,7 @@ use crate::git::{Folder, Repository};
 use crate::model::{
     CommandRun, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
 };
-use crate::process::{self, Confinement, ShellExtras};
+use crate::process::{self, SandboxPolicy, ShellExtras};
 use change::Change;
 use checkout::Checkout;
 use judge::{Facts, Judgement, Scope, Verdict};
@@ -130,17 +130,17 @@ pub async fn set_up_worktree(
             return attached.await?.map(Ok).map_err(failed);
         }
     }
-    let confinement = setups::confine_to_worktree(host, project, id, workspace).await?;
-    match run_setup(job, confinement, || ()).await?.filter(Run::is_failed_setup) {
+    let sandbox_policy = setups::sandbox_policy_for_worktree(host, project, id, workspace).await?;
+    match run_setup(job, sandbox_policy, || ()).await?.filter(Run::is_failed_setup) {
         Some(run) => Ok(Err(run)),
         None => Folder::at(host, workspace.clone()).await?.generated().await.map(Ok),
     }
 }
 
-async fn run_setup(job: Job<'_>, confinement: Confinement, on_tick: impl FnMut()) -> Result<Option<Run>> {
+async fn run_setup(job: Job<'_>, sandbox_policy: SandboxPolicy, on_tick: impl FnMut()) -> Result<Option<Run>> {
     let Some(command) = &job.project.settings.commands.setup else { return Ok(None) };
-    let confinement = Confinement { is_setup: true, ..confinement };
-    let ended = job.shell(RunPurpose::Setup, (command, ShellExtras::default()), &confinement, on_tick).await?;
+    let sandbox_policy = SandboxPolicy { is_setup: true, ..sandbox_policy };
+    let ended = job.shell(RunPurpose::Setup, (command, ShellExtras::default()), &sandbox_policy, on_tick).await?;
     job.conclude(ended, Default::default()).map(Some)
 }
 

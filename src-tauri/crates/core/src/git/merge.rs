@@ -46,7 +46,7 @@ impl Repository {
     }
 
     /// Carries the change from commit `from` to commit `to` onto commit `target`, whatever their histories.
-    pub async fn carry(&self, from: &str, to: &str, target: &str) -> Result<Merge> {
+    pub async fn cherry_pick_tree(&self, from: &str, to: &str, target: &str) -> Result<Merge> {
         // Git 2.39 can't be told the merge base, so both sides are given `from` as their parent.
         let mut sides = Vec::new();
         for (commit, label) in [(target, "target branch"), (to, "fix")] {

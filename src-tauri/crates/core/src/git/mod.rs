@@ -4,6 +4,7 @@
 //! nothing in it may decide what git does.
 
 mod admission;
+mod branch_move;
 mod checkouts;
 mod clone;
 mod command;
@@ -12,7 +13,6 @@ mod edit;
 mod folder;
 mod hooks;
 mod hosted;
-mod landing;
 mod left_out;
 mod lfs;
 mod merge;
@@ -27,13 +27,13 @@ mod staging;
 mod status;
 mod submodules;
 
+pub use branch_move::run_helper_if_asked;
+pub(crate) use branch_move::{Move, Settled};
 pub(crate) use clone::CloneUrl;
 pub use command::version;
 pub(crate) use edit::{Blob, Edit};
 pub(crate) use folder::{Folder, Start, remove_tree};
 pub use hosted::Hosted;
-pub use landing::run_helper_if_asked;
-pub(crate) use landing::{Move, Settled};
 pub(crate) use merge::Merge;
 pub(crate) use output_folders::{is_cache, is_in_output};
 pub(crate) use repository::{Repository, flat_name, head_ref, is_branch_name};

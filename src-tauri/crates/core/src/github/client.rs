@@ -1,14 +1,14 @@
 //! Reads and writes as one account. A read is conditional, so that it costs no quota while nothing changes, and is tried
-//! again after a passing failure. A write is sent once.
+//! again after a transient failure. A write is sent once.
 
 use super::failure::{Answered, Failure};
-use super::line::{Line, Reply, Request};
+use super::rate_limiter::{RateLimiter, Reply, Request};
 use crate::error::{Error, ErrorCode};
 use crate::model::Timestamp;
 use crate::store::Store;
 use crate::store::github::accounts::{self, Stored};
 use crate::store::github::answers::{self, Answer};
-use crate::web::{self, ListBudget};
+use crate::web::{self, Backoff, ListBudget};
 use reqwest::Method;
 use secrecy::SecretString;
 use serde::Serialize;
@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-const TRIES: u32 = 4;
+const TRIES: usize = 4;
 const PAGE_SIZE: usize = 100;
 /// A refusal has no ETag, so asking again costs quota every time.
 const DENIAL_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
@@ -28,7 +28,7 @@ const DENIAL_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
 /// What every client of one account has in common.
 pub(super) struct Session {
     pub stored: Stored,
-    pub line: Line,
+    pub rate_limiter: RateLimiter,
     /// GitHub has refused the token.
     pub spent: AtomicBool,
     denials: Mutex<HashMap<String, Instant>>,
@@ -38,12 +38,12 @@ pub(super) struct Session {
 pub struct Client {
     store: Store,
     session: Arc<Session>,
-    patient: bool,
+    waits_on_rate_limit: bool,
 }
 
-/// What can be kept and read back. Only the fields that a type has are stored.
-pub trait Kept: Serialize + DeserializeOwned + Send {}
-impl<T: Serialize + DeserializeOwned + Send> Kept for T {}
+/// An answer that can be cached. Only the fields that a type has are stored.
+pub trait Cacheable: Serialize + DeserializeOwned + Send {}
+impl<T: Serialize + DeserializeOwned + Send> Cacheable for T {}
 
 pub struct Page<T> {
     pub value: T,
@@ -54,8 +54,8 @@ pub struct Page<T> {
 }
 
 impl Session {
-    pub fn new(stored: Stored, line: Line) -> Self {
-        Self { stored, line, spent: AtomicBool::new(false), denials: Mutex::default() }
+    pub fn new(stored: Stored, rate_limiter: RateLimiter) -> Self {
+        Self { stored, rate_limiter, spent: AtomicBool::new(false), denials: Mutex::default() }
     }
 
     fn denials(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
@@ -67,12 +67,12 @@ impl Session {
 
 impl Client {
     pub(super) fn new(store: Store, session: Arc<Session>) -> Self {
-        Self { store, session, patient: true }
+        Self { store, session, waits_on_rate_limit: true }
     }
 
     /// For a person who waits for the answer: a long rate limit becomes an error.
-    pub fn impatient(self) -> Self {
-        Self { patient: false, ..self }
+    pub fn without_long_waits(self) -> Self {
+        Self { waits_on_rate_limit: false, ..self }
     }
 
     pub fn site(&self) -> &str {
@@ -88,7 +88,7 @@ impl Client {
     }
 
     pub fn token(&self) -> &SecretString {
-        &self.session.line.token
+        &self.session.rate_limiter.token
     }
 
     pub fn ca_file(&self) -> Option<&Path> {
@@ -97,21 +97,20 @@ impl Client {
 
     /// For requests outside the API. It adds no token, and follows no redirect.
     pub(super) fn http(&self) -> &reqwest::Client {
-        &self.session.line.http
+        &self.session.rate_limiter.http
     }
 
-    /// Waits before try number `tried + 1`: one second, then two, four…
-    pub async fn pause(&self, tried: u32) {
-        tokio::time::sleep(self.session.line.beat * 2u32.pow(tried.saturating_sub(1))).await;
+    pub fn backoff(&self) -> Backoff {
+        self.session.rate_limiter.backoff
     }
 
     /// `what` completes "could not …".
-    pub(super) async fn get<T: Kept>(&self, what: &str, path: &str) -> Answered<Page<T>> {
+    pub(super) async fn get<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Page<T>> {
         self.read(what, &self.url(path), |_| false).await
     }
 
     /// None if the account may not see it.
-    pub(super) async fn get_if_allowed<T: Kept>(&self, what: &str, path: &str) -> Answered<Option<T>> {
+    pub(super) async fn get_if_allowed<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Option<T>> {
         self.unless_denied(path, async { Ok(self.get(what, path).await?.value) }).await
     }
 
@@ -132,25 +131,25 @@ impl Client {
         }
     }
 
-    pub(super) async fn list<T: Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    pub(super) async fn list<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
         self.list_of::<Vec<T>, T>(what, path).await
     }
 
-    pub(super) async fn list_comments<T: Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    pub(super) async fn list_comments<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
         self.list_within::<Vec<T>, T>(what, path, ListBudget::for_comments(self.site())).await
     }
 
     /// Reads every page of a list that comes wrapped in a `P`.
     pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Answered<Vec<T>>
     where
-        P: Kept + AsRef<[T]> + Into<Vec<T>>,
+        P: Cacheable + AsRef<[T]> + Into<Vec<T>>,
     {
         self.list_within::<P, T>(what, path, ListBudget::new(self.site())).await
     }
 
     async fn list_within<P, T>(&self, what: &str, path: &str, mut budget: ListBudget<'_>) -> Answered<Vec<T>>
     where
-        P: Kept + AsRef<[T]> + Into<Vec<T>>,
+        P: Cacheable + AsRef<[T]> + Into<Vec<T>>,
     {
         let separator = if path.contains('?') { '&' } else { '?' };
         let mut url = self.url(&format!("{path}{separator}per_page={PAGE_SIZE}"));
@@ -173,7 +172,13 @@ impl Client {
         path: &str,
         body: &Value,
     ) -> Answered<T> {
-        let request = Request { method, url: &self.url(path), body: Some(body), etag: None, patient: self.patient };
+        let request = Request {
+            method,
+            url: &self.url(path),
+            body: Some(body),
+            etag: None,
+            waits_on_rate_limit: self.waits_on_rate_limit,
+        };
         let reply = self.send(what, &request).await?;
         web::parse_json(&reply.body).map_err(|_| {
             let message = format!("Could not {what}: the answer of {} can't be read.", self.site());
@@ -181,20 +186,12 @@ impl Client {
         })
     }
 
-    /// For a read, or a write that changes nothing when it is repeated.
-    pub async fn insist<T, F: Future<Output = Answered<T>>>(&self, request: impl Fn() -> F) -> Answered<T> {
-        let mut tried = 0;
-        loop {
-            tried += 1;
-            match request().await {
-                Err(failure) if failure.is_passing() && tried < TRIES => {}
-                settled => return settled,
-            }
-            self.pause(tried).await;
-        }
+    /// Repeats a request after a transient failure. Use it for a read, or for a write that is safe to repeat.
+    pub async fn retry<T, F: Future<Output = Answered<T>>>(&self, request: impl FnMut() -> F) -> Answered<T> {
+        self.backoff().retry(TRIES, request, Failure::is_transient).await
     }
 
-    async fn read<T: Kept>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
+    async fn read<T: Cacheable>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
         let kept = self.store.read(|db| answers::find(db, self.user_id(), url))?;
         // A full last page can gain a successor and keep its ETag.
         let kept = kept.and_then(|answer| {
@@ -203,8 +200,14 @@ impl Client {
             Some((value, answer))
         });
         let etag = kept.as_ref().map(|(_, answer)| answer.etag.clone());
-        let request = Request { method: Method::GET, url, body: None, etag: etag.as_deref(), patient: self.patient };
-        let reply = self.insist(|| self.send(what, &request)).await?;
+        let request = Request {
+            method: Method::GET,
+            url,
+            body: None,
+            etag: etag.as_deref(),
+            waits_on_rate_limit: self.waits_on_rate_limit,
+        };
+        let reply = self.retry(|| self.send(what, &request)).await?;
         let (next, date) = (reply.next_page(), reply.date());
         if let (304, Some((value, answer))) = (reply.status, kept) {
             return Ok(Page { value, bytes: answer.body.len(), next: next.or(answer.next), date });
@@ -219,7 +222,7 @@ impl Client {
     }
 
     async fn send(&self, what: &str, request: &Request<'_>) -> Answered<Reply> {
-        let reply = self.session.line.send(request).await?;
+        let reply = self.session.rate_limiter.send(request).await?;
         if reply.status == 401 {
             self.session.spent.store(true, Ordering::Relaxed);
             if let Some(sealed) = &self.session.stored.sealed {
@@ -234,6 +237,6 @@ impl Client {
     }
 
     fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.session.line.api)
+        format!("{}{path}", self.session.rate_limiter.api)
     }
 }

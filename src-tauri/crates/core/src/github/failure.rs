@@ -49,7 +49,7 @@ impl Failure {
     }
 
     /// Whether it may pass by itself. A write that fails this way may have been carried out.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         self.error.code == ErrorCode::Unreachable
     }
 

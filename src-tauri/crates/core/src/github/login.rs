@@ -2,7 +2,7 @@
 
 use super::client::{Client, Session};
 use super::failure::Failure;
-use super::line::{Line, Request};
+use super::rate_limiter::{RateLimiter, Request};
 use super::wire::User;
 use super::{address, token};
 use crate::context::Context;
@@ -35,11 +35,11 @@ pub async fn connect(cx: &Context, site: &str, role: GithubRole) -> Result<Clien
     let session = match sessions.get(&key) {
         Some(known) if known.stored == stored && !known.spent.load(Ordering::Relaxed) => known.clone(),
         _ => {
-            let line = line(cx, &stored).await?;
+            let rate_limiter = rate_limiter(cx, &stored).await?;
             if stored.sealed.is_none() {
-                ensure_same_user(&line, &stored).await?;
+                ensure_same_user(&rate_limiter, &stored).await?;
             }
-            Arc::new(Session::new(stored, line))
+            Arc::new(Session::new(stored, rate_limiter))
         }
     };
     sessions.insert(key, session.clone());
@@ -64,8 +64,8 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
         None => token::from_gh(&cx.host, &api_url).await?,
     };
     let ca_file = web::ca_file(login.ca_file)?;
-    let line = Line::new(&api_url, token, ca_file.as_deref())?;
-    let user = identify(&line).await?;
+    let rate_limiter = RateLimiter::new(&api_url, token, ca_file.as_deref(), web::Backoff::of(&cx.host))?;
+    let user = identify(&rate_limiter).await?;
     let site_url = address::site(&user.html_url).or_else(|_| address::site(&api_url))?;
     let main = cx.store.read(|db| accounts::find(db, &site_url, GithubRole::Main))?;
     if login.role == GithubRole::Reviewer && main.is_some_and(|main| main.user_id == user.id) {
@@ -75,7 +75,7 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
         ));
     }
     let sealed = match login.token {
-        Some(_) => Some(secrets::seal(cx, &api_url, &line.token).await?),
+        Some(_) => Some(secrets::seal(cx, &api_url, &rate_limiter.token).await?),
         None => None,
     };
     let account = GithubAccount {
@@ -94,7 +94,7 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
 /// Tries even a refused token, since a person asks. If it works again, it is used again.
 pub async fn test(cx: &Context, site: &str, role: GithubRole) -> Result<GithubAccount> {
     let stored = stored(cx, site, role)?;
-    let User { login, .. } = ensure_same_user(&line(cx, &stored).await?, &stored).await?;
+    let User { login, .. } = ensure_same_user(&rate_limiter(cx, &stored).await?, &stored).await?;
     let account = GithubAccount { login, rejected_at: None, updated_at: Timestamp::now(), ..stored.account };
     save(cx, Stored { account, ..stored })
 }
@@ -124,32 +124,34 @@ fn log_in_hint(site: &str, role: GithubRole) -> String {
     format!("Log in from Settings, or with `orchai login github{api}{reviewer}`.")
 }
 
-async fn line(cx: &Context, stored: &Stored) -> Result<Line> {
+async fn rate_limiter(cx: &Context, stored: &Stored) -> Result<RateLimiter> {
     let api = &stored.account.api_url;
     let token = match &stored.sealed {
         Some(sealed) => secrets::unseal(cx, api, sealed).await?,
         None => token::from_gh(&cx.host, api).await?,
     };
-    Line::new(api, token, stored.account.ca_file.as_deref())
+    RateLimiter::new(api, token, stored.account.ca_file.as_deref(), web::Backoff::of(&cx.host))
 }
 
-async fn identify(line: &Line) -> Result<User> {
-    let url = format!("{}/user", line.api);
-    let reply = line.send(&Request { method: Method::GET, url: &url, body: None, etag: None, patient: false }).await?;
+async fn identify(rate_limiter: &RateLimiter) -> Result<User> {
+    let url = format!("{}/user", rate_limiter.api);
+    let reply = rate_limiter
+        .send(&Request { method: Method::GET, url: &url, body: None, etag: None, waits_on_rate_limit: false })
+        .await?;
     let user = web::parse_json(&reply.body).ok().filter(|_| reply.status == 200);
     user.ok_or_else(|| match reply.status {
         404 => Error::new(
             ErrorCode::TrackerFailed,
-            format!("{} doesn't answer as GitHub's API does.", line.api),
+            format!("{} doesn't answer as GitHub's API does.", rate_limiter.api),
             "Check the address. On Enterprise Server it is https://HOST/api/v3.",
         ),
-        status => Failure::refused(&line.api, "log in", status, &reply.body, None).into(),
+        status => Failure::refused(&rate_limiter.api, "log in", status, &reply.body, None).into(),
     })
 }
 
 /// `gh` can be switched to another account, in whose name Orchai was never asked to write.
-async fn ensure_same_user(line: &Line, stored: &Stored) -> Result<User> {
-    let (user, account) = (identify(line).await?, &stored.account);
+async fn ensure_same_user(rate_limiter: &RateLimiter, stored: &Stored) -> Result<User> {
+    let (user, account) = (identify(rate_limiter).await?, &stored.account);
     if user.id == stored.user_id {
         return Ok(user);
     }

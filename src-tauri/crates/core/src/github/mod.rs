@@ -3,9 +3,9 @@
 pub mod address;
 mod client;
 mod failure;
-mod line;
 pub mod login;
 mod marker;
+mod rate_limiter;
 mod repo;
 mod token;
 mod tracked;
@@ -13,7 +13,7 @@ mod uploads;
 pub mod wire;
 
 pub use client::Client;
-pub use failure::Answered;
+pub use failure::{Answered, Failure};
 pub use marker::Marker;
 pub use repo::Repo;
 pub use tracked::{Tracked, requires_label, semantics};

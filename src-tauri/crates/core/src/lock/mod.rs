@@ -1,8 +1,8 @@
 //! Locks between Orchai's processes. They are the operating system's, so one can't go stale.
 
-mod seat;
+mod role;
 
-pub use seat::Seat;
+pub use role::RoleLock;
 
 use crate::error::{Error, Result};
 use crate::host::Host;

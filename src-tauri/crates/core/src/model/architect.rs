@@ -2,6 +2,7 @@
 
 use super::{Progress, Spend, Ticket, TicketId, Wait};
 use crate::error::{Error, Result};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -110,7 +111,7 @@ impl ArchitectOptions {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct Plan {
     pub kind: PlanKind,
     pub summary: String,
@@ -118,7 +119,7 @@ pub struct Plan {
     pub subtasks: Vec<PlannedSubtask>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PlanKind {
     Feature,
@@ -127,7 +128,7 @@ pub enum PlanKind {
     WontFix,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct PlannedSubtask {
     pub title: String,
     #[serde(default)]
@@ -138,7 +139,7 @@ pub struct PlannedSubtask {
 }
 
 /// What the integrator concluded. No subtasks means that the whole is coherent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Integration {
     pub summary: String,
     #[serde(default)]

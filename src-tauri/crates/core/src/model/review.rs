@@ -1,6 +1,7 @@
 //! A review: what a person, an agent or the checks had to say about an attempt.
 
 use super::{AttemptId, ReviewId, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{Display, EnumString};
@@ -58,7 +59,7 @@ pub enum ReviewAuthor {
     Reporter,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum ReviewVerdict {
@@ -66,7 +67,7 @@ pub enum ReviewVerdict {
     RequestChanges,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type, JsonSchema)]
 pub struct LineComment {
     pub path: String,
     /// Counted from 1. None is a comment on the whole file.
@@ -74,6 +75,7 @@ pub struct LineComment {
     pub line: Option<u32>,
     /// The line is one of the file before the fix.
     #[serde(default)]
+    #[schemars(skip)]
     pub old_side: bool,
     pub body: String,
 }

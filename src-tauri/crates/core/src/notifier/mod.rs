@@ -3,7 +3,7 @@
 pub mod desktop;
 
 use crate::error::Result;
-use crate::model::{Departure, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
+use crate::model::{DropReason, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError};
 use crate::model::{
     Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
     TrackerId,
@@ -51,11 +51,11 @@ pub fn analysis_done(db: &Db, id: &TicketId) -> Result<()> {
 }
 
 /// Notes that a ticket with work on it is no longer wanted.
-pub fn ticket_departed(db: &Db, ticket: &Ticket, departure: Departure) -> Result<()> {
+pub fn ticket_departed(db: &Db, ticket: &Ticket, departure: DropReason) -> Result<()> {
     let message = match departure {
-        Departure::Closed => "It was closed on its tracker. Its work is kept.",
-        Departure::Deleted => "It is gone from its tracker. Its work is kept.",
-        Departure::Unmatched => "It no longer matches the filter. Its work is kept.",
+        DropReason::Closed => "It was closed on its tracker. Its work is kept.",
+        DropReason::Deleted => "It is gone from its tracker. Its work is kept.",
+        DropReason::Unmatched => "It no longer matches the filter. Its work is kept.",
     };
     notifications::insert(db, about(ticket, NotificationKind::AnalysisDone, message), false)
 }

@@ -12,7 +12,7 @@ use crate::store::{Db, subtasks, tickets};
 
 /// What an issue is to an Architect.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Kinship {
+pub enum SubIssueOrigin {
     Unrelated,
     /// A sub-issue that this database created.
     Ours,
@@ -20,17 +20,18 @@ pub enum Kinship {
     Theirs(String),
 }
 
-/// For a person who waits, unless it is `patient`.
-pub async fn open(cx: &Context, tracker: &TrackerRef, patient: bool) -> Result<Repo> {
+/// Opens the tracker's repository. Without `waits_on_rate_limit`, a long rate limit is an error.
+pub async fn open(cx: &Context, tracker: &TrackerRef, waits_on_rate_limit: bool) -> Result<Repo> {
     let client = login::connect(cx, &tracker.site_url, GithubRole::Main).await?;
     let name = tracker.repository.as_deref().unwrap_or_default();
-    Repo::open(if patient { client } else { client.impatient() }, name, Some(tracker.tracker_id)).await
+    Repo::open(if waits_on_rate_limit { client } else { client.without_long_waits() }, name, Some(tracker.tracker_id))
+        .await
 }
 
 /// The repository at an address, and the issue that the address names.
 pub async fn at(cx: &Context, url: &str) -> Result<(Repo, Option<u32>)> {
     let page = address::page(url)?;
-    Ok((Repo::open(impatient(cx, url).await?, &page.repository, None).await?, page.issue))
+    Ok((Repo::open(without_long_waits(cx, url).await?, &page.repository, None).await?, page.issue))
 }
 
 pub fn reference(repo: &Repo) -> TrackerRef {
@@ -62,22 +63,22 @@ pub fn was_moved(repo: &Repo, number: u32, issue: &Issue) -> bool {
 
 /// GitHub finds a user by the whole login only.
 pub async fn users(cx: &Context, site: &str, login: &str) -> Result<Vec<Choice>> {
-    Ok(Repo::user(&impatient(cx, site).await?, login).await?.iter().map(Choice::from).collect())
+    Ok(Repo::user(&without_long_waits(cx, site).await?, login).await?.iter().map(Choice::from).collect())
 }
 
 /// Anyone can paste a marker, so it counts only from an author with write access.
-pub async fn kinship(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<Kinship> {
-    let Some(marker) = &tracked.marker else { return Ok(Kinship::Unrelated) };
+pub async fn origin(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<SubIssueOrigin> {
+    let Some(marker) = &tracked.marker else { return Ok(SubIssueOrigin::Unrelated) };
     Ok(if !repo.can_write(tracked.issue.user.as_ref()).await? {
-        Kinship::Unrelated
+        SubIssueOrigin::Unrelated
     } else if cx.store.read(|db| writes::is_ours(db, &marker.id))? {
-        Kinship::Ours
+        SubIssueOrigin::Ours
     } else {
-        marker.branch.clone().map_or(Kinship::Unrelated, Kinship::Theirs)
+        marker.branch.clone().map_or(SubIssueOrigin::Unrelated, SubIssueOrigin::Theirs)
     })
 }
 
-impl Kinship {
+impl SubIssueOrigin {
     /// Queues the ticket, and returns its id if it is new. A subtask of this database is released instead.
     pub fn admit(&self, db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
         if *self == Self::Ours {
@@ -92,11 +93,17 @@ impl Kinship {
     }
 
     /// A subtask gets its issue's number only after the issue is created, and can't be found by it until then.
-    pub fn is_unborn(&self, db: &Db, project: &ProjectId, tracker: &TrackerRef, number: &str) -> Result<bool> {
+    pub fn awaits_issue_number(
+        &self,
+        db: &Db,
+        project: &ProjectId,
+        tracker: &TrackerRef,
+        number: &str,
+    ) -> Result<bool> {
         Ok(*self == Self::Ours && tickets::by_source(db, project, &tracker.source(), number)?.is_none())
     }
 }
 
-async fn impatient(cx: &Context, site: &str) -> Result<Client> {
-    Ok(login::connect(cx, site, GithubRole::Main).await?.impatient())
+async fn without_long_waits(cx: &Context, site: &str) -> Result<Client> {
+    Ok(login::connect(cx, site, GithubRole::Main).await?.without_long_waits())
 }

@@ -1,12 +1,12 @@
 //! Records what was read of a tracker, and queues the tickets that are wanted.
 
-use super::github::{self, Kinship};
+use super::github::{self, SubIssueOrigin};
 use super::item::Item;
 use super::survey::Survey;
 use crate::context::Context;
 use crate::error::Result;
 use crate::github::requires_label;
-use crate::model::{Departure, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
+use crate::model::{DropReason, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
 use crate::store::artifacts::{self, Seen};
 use crate::store::visits;
@@ -19,7 +19,7 @@ pub type Admissions = HashMap<u32, Admission>;
 
 pub struct Admission {
     trusted: bool,
-    kinship: Kinship,
+    origin: SubIssueOrigin,
 }
 
 /// `wanted` is asked about each matching ticket, and told whether it matched when `tracker` last saw it.
@@ -44,14 +44,14 @@ pub async fn choose(
 async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Item) -> Result<Admission> {
     let trusted = config.options.trusts(item.reporter().as_ref());
     let (Item::Github(tracked), Some(repo)) = (item, &survey.repo) else {
-        return Ok(Admission { trusted, kinship: Kinship::Unrelated });
+        return Ok(Admission { trusted, origin: SubIssueOrigin::Unrelated });
     };
     // Anyone can open an issue in a public repository, but a stranger can't label one.
     let is_vouched_for = repo.details.private
         || !config.options.trusted_reporters.is_empty()
         || requires_label(&config.filters)
         || repo.can_write(tracked.issue.user.as_ref()).await?;
-    Ok(Admission { trusted: trusted && is_vouched_for, kinship: github::kinship(cx, repo, tracked).await? })
+    Ok(Admission { trusted: trusted && is_vouched_for, origin: github::origin(cx, repo, tracked).await? })
 }
 
 /// Returns how many tickets were queued.
@@ -61,8 +61,8 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
     let mut queued = Vec::new();
     for item in &survey.items {
         let id = item.number().to_string();
-        if let Some(Admission { trusted, kinship }) = admissions.get(&item.number()) {
-            if kinship.is_unborn(db, &tracker.project_id, &reference, &id)? {
+        if let Some(Admission { trusted, origin }) = admissions.get(&item.number()) {
+            if origin.awaits_issue_number(db, &tracker.project_id, &reference, &id)? {
                 continue;
             }
             let priority_field = tracker.options.priority_field.as_deref();
@@ -75,7 +75,7 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
                 by_hand: false,
                 trusted: *trusted,
             };
-            queued.extend(kinship.admit(db, &ticket)?);
+            queued.extend(origin.admit(db, &ticket)?);
         }
         // Dates stop at the second, so a second change within it would look like no change.
         let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < survey.site_time.0);
@@ -100,8 +100,8 @@ fn ask_for_visits(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &Ha
                 item.departure(filters, &survey.structure.semantics) != departure
                     || (!ticket.is_over && (seen.is_none() || seen != item.modified()))
             }
-            (None, Some(listed)) if listed.contains(&number) => departure == Some(Departure::Deleted),
-            (None, Some(_)) => matches!(departure, None | Some(Departure::Unmatched)),
+            (None, Some(listed)) if listed.contains(&number) => departure == Some(DropReason::Deleted),
+            (None, Some(_)) => matches!(departure, None | Some(DropReason::Unmatched)),
             (None, None) => false,
         };
         if has_news {

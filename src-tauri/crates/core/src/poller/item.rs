@@ -2,7 +2,7 @@
 
 use crate::github::Tracked;
 use crate::model::{Choice, Filterable, Held, Semantics, TicketContent, Timestamp};
-use crate::model::{Departure, FilterGroup, Fit, fit};
+use crate::model::{DropReason, FilterGroup, Fit, fit};
 use crate::tuleap::Artifact;
 
 pub enum Item {
@@ -33,11 +33,11 @@ impl Item {
     }
 
     /// With no filters, as for a ticket that the user named, only its being closed counts.
-    pub fn departure(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<Departure> {
+    pub fn departure(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<DropReason> {
         match fit(filters, semantics.status.as_deref(), self) {
             Fit::Matches => None,
-            Fit::No if self.is_open() => Some(Departure::Unmatched),
-            Fit::No | Fit::Closed => Some(Departure::Closed),
+            Fit::No if self.is_open() => Some(DropReason::Unmatched),
+            Fit::No | Fit::Closed => Some(DropReason::Closed),
         }
     }
 

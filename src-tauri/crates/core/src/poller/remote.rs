@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Repo, semantics};
-use crate::model::{Choice, Departure, Note, Signature, Thread, Ticket, TicketComment, TicketContent, Timestamp};
+use crate::model::{Choice, DropReason, Note, Signature, Thread, Ticket, TicketComment, TicketContent, Timestamp};
 use crate::store::{trackers, tracking};
 use crate::tuleap::Client;
 use std::time::Instant;
@@ -30,7 +30,7 @@ enum Place {
 pub struct Reading {
     pub remote: Remote,
     pub content: TicketContent,
-    pub departure: Option<Departure>,
+    pub departure: Option<DropReason>,
     pub thread: Thread,
     /// The labels of the fields that change with no edit to the ticket.
     pub computed_fields: Vec<String>,
@@ -82,7 +82,7 @@ pub async fn read(cx: &Context, ticket: &Ticket, with_files: bool) -> Result<Opt
         content.attachments = attachments::download(&sources, &folder).await?;
     }
     let departure = match watched.filter(|_| !exempt) {
-        Some(_) if moved => Some(Departure::Unmatched),
+        Some(_) if moved => Some(DropReason::Unmatched),
         Some(watched) => item.departure(&watched.filters, &semantics),
         None => item.departure(&[], &semantics),
     };

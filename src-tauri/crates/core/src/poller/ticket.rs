@@ -1,12 +1,12 @@
 //! One ticket that the user names.
 
-use super::github::{self, Kinship};
+use super::github::{self, SubIssueOrigin};
 use super::{remote, site};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::login::is_github;
 use crate::model::{
-    Departure, Filterable, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TrackerRef, WatchedTracker,
+    DropReason, Filterable, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TrackerRef, WatchedTracker,
 };
 use crate::store::{Db, projects, tickets, trackers, tracking};
 use crate::tuleap::address::{self, Page};
@@ -26,13 +26,13 @@ pub async fn queue_url(
     then: impl FnOnce(&Db, &TicketId) -> Result<()> + Send,
 ) -> Result<TicketId> {
     cx.store.read(|db| projects::get(db, project_id))?;
-    let (new, is_open, kinship) = if is_github(cx, url)? {
+    let (new, is_open, origin) = if is_github(cx, url)? {
         on_github(cx, project_id, url).await?
     } else {
         on_tuleap(cx, project_id, url).await?
     };
     cx.store.write(|db| {
-        kinship.admit(db, &new)?;
+        origin.admit(db, &new)?;
         let Some(Ticket { id, .. }) = tickets::by_source(db, project_id, &new.source, &new.artifact_id)? else {
             return Err(Error::wrong_state(
                 format!(
@@ -45,7 +45,7 @@ pub async fn queue_url(
         tickets::mark_by_hand(db, &id)?;
         // Only a ticket that is closed from now on is stopped for it.
         tracking::update(db, &id, |tracking, dealings| {
-            tracking.departure = (!is_open).then_some(Departure::Closed);
+            tracking.departure = (!is_open).then_some(DropReason::Closed);
             dealings.exempt = true;
         })?;
         then(db, &id)?;
@@ -53,7 +53,7 @@ pub async fn queue_url(
     })
 }
 
-async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, Kinship)> {
+async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, SubIssueOrigin)> {
     let (site_url, Page::Artifact(id)) = address::parse(url)? else {
         return Err(Error::invalid(
             "The address names no Tuleap ticket, and is on no GitHub site that Orchai is logged in to.",
@@ -64,17 +64,17 @@ async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(N
     let (artifact, tracker, structure) = site::connect(cx, &site_url).await?.0.artifact(id).await?;
     let new =
         by_hand(cx, project_id, &tracker, id, |priority| artifact.content(&site_url, &structure.semantics, priority))?;
-    Ok((new, artifact.is_open(), Kinship::Unrelated))
+    Ok((new, artifact.is_open(), SubIssueOrigin::Unrelated))
 }
 
-async fn on_github(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, Kinship)> {
+async fn on_github(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, SubIssueOrigin)> {
     let (repo, Some(number)) = github::at(cx, url).await? else {
         let hint = "Paste the issue's own page, as in https://github.com/owner/name/issues/12.";
         return Err(Error::invalid("The address names no issue.", hint));
     };
     let tracked = github::issue(&repo, number).await?;
     let new = by_hand(cx, project_id, &github::reference(&repo), number, |priority| tracked.content(priority))?;
-    Ok((new, tracked.is_open(), github::kinship(cx, &repo, &tracked).await?))
+    Ok((new, tracked.is_open(), github::origin(cx, &repo, &tracked).await?))
 }
 
 fn by_hand(

@@ -3,7 +3,7 @@
 //! Variables are taken out of every run. Files can only be hidden by the sandbox.
 
 use super::sandbox::{Places, paths};
-use super::{Confinement, Launch};
+use super::{Launch, SandboxPolicy};
 use crate::host::Host;
 use regex::{Regex, RegexBuilder};
 use std::ffi::OsStr;
@@ -134,29 +134,29 @@ static VARIABLES: LazyLock<Vec<Regex>> =
     LazyLock::new(|| ENTRIES.iter().map(|entry| pattern(&format!("^(?:{})$", entry.variables))).collect());
 
 /// Whether the run gets this variable of the user's. One that its command line or its settings name is needed.
-pub fn is_given(name: &OsStr, confinement: &Confinement, launch: &Launch) -> bool {
+pub fn is_given(name: &OsStr, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {
     let name = name.to_string_lossy();
     let words = launch.settings_text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let mut named = words.chain(confinement.exposed.iter().chain(&launch.needs.variables).map(String::as_str));
+    let mut named = words.chain(sandbox_policy.exposed.iter().chain(&launch.needs.variables).map(String::as_str));
     let mut kinds = ENTRIES.iter().zip(VARIABLES.iter()).filter(|(_, names)| names.is_match(&name));
     !NEVER_GIVEN.is_match(&name)
-        && (kinds.all(|(entry, _)| is_needed(entry.credential, confinement, launch))
+        && (kinds.all(|(entry, _)| is_needed(entry.credential, sandbox_policy, launch))
             || named.any(|word| word.eq_ignore_ascii_case(&name)))
 }
 
-fn is_needed(credential: Credential, confinement: &Confinement, launch: &Launch) -> bool {
-    launch.needs.credentials.contains(&credential) || (credential == Credential::Registries && confinement.is_setup)
+fn is_needed(credential: Credential, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {
+    launch.needs.credentials.contains(&credential) || (credential == Credential::Registries && sandbox_policy.is_setup)
 }
 
 /// The files and folders to hide.
-pub fn hidden_paths(host: &Host, confinement: &Confinement, launch: &Launch) -> Vec<PathBuf> {
-    let unneeded = ENTRIES.iter().filter(|entry| !is_needed(entry.credential, confinement, launch));
+pub fn hidden_paths(host: &Host, sandbox_policy: &SandboxPolicy, launch: &Launch) -> Vec<PathBuf> {
+    let unneeded = ENTRIES.iter().filter(|entry| !is_needed(entry.credential, sandbox_policy, launch));
     unneeded.map(|entry| entry.places).chain([AGENT_LOGINS]).flat_map(|places| paths(host, places)).collect()
 }
 
 /// Each file of registry settings that holds a token, with its text without it.
-pub fn settings_without_tokens(host: &Host, confinement: &Confinement, launch: &Launch) -> Vec<(PathBuf, String)> {
-    let files = paths(host, REGISTRY_SETTINGS).filter(|_| !is_needed(Credential::Registries, confinement, launch));
+pub fn settings_without_tokens(host: &Host, sandbox_policy: &SandboxPolicy, launch: &Launch) -> Vec<(PathBuf, String)> {
+    let files = paths(host, REGISTRY_SETTINGS).filter(|_| !is_needed(Credential::Registries, sandbox_policy, launch));
     let cleaned = |file: PathBuf| {
         let text = String::from_utf8_lossy(&std::fs::read(&file).ok()?).into_owned();
         Some((file, without_tokens(&text))).filter(|(_, cleaned)| *cleaned != text)

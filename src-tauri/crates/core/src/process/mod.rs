@@ -3,10 +3,8 @@
 //! Agents and project commands run under a supervisor, which ends everything that they started, and inside the
 //! sandbox where there is one.
 
-mod confinement;
 mod credentials;
 mod deadline;
-mod enclosure;
 mod guard;
 mod login;
 mod login_shell;
@@ -14,24 +12,26 @@ mod network;
 mod output;
 mod own_git_dir;
 pub mod platform;
+mod prepared_run;
 mod relay;
 mod sandbox;
+mod sandbox_policy;
 mod shell;
 mod supervised;
 mod supervisor;
 pub mod tool;
 
-pub use confinement::{Caches, Confinement, Overlay};
 pub use credentials::Credential;
 pub use deadline::{Ending, Limits};
-pub use enclosure::Enclosure;
 pub use login_shell::login_environment;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::find_program;
+pub use prepared_run::PreparedRun;
 pub use relay::{hand_over, relay};
 pub use sandbox::{
     AgentState, has_worked as sandbox_has_worked, is_at_users_path, overlays_work, sandbox_status, shared_caches,
 };
+pub use sandbox_policy::{Caches, Overlay, SandboxPolicy};
 pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};
 pub use supervised::{Environment, Launch, Needs, Reader, Reply, Stream, probe};
 

@@ -1,7 +1,8 @@
 //! Runs a project's own command lines: setup, checks and tests.
 
 use super::{
-    Confinement, Enclosure, Ending, Environment, Excerpt, Launch, Limits, OnActivity, Pieces, Reader, Stream, platform,
+    Ending, Environment, Excerpt, Launch, Limits, OnActivity, Pieces, PreparedRun, Reader, SandboxPolicy, Stream,
+    platform,
 };
 use crate::error::{Error, Result};
 use crate::host::Host;
@@ -39,22 +40,22 @@ pub fn quote(text: &str) -> String {
 pub async fn shell(
     host: &Host,
     command: &ShellCommand,
-    confinement: &Confinement,
+    sandbox_policy: &SandboxPolicy,
     on_activity: OnActivity<'_>,
     cancel: &CancellationToken,
 ) -> Result<ShellOutcome> {
-    shell_with(host, command, ShellExtras::default(), confinement, on_activity, cancel).await
+    shell_with(host, command, ShellExtras::default(), sandbox_policy, on_activity, cancel).await
 }
 
 pub async fn shell_with(
     host: &Host,
     command: &ShellCommand,
     extras: ShellExtras<'_>,
-    confinement: &Confinement,
+    sandbox_policy: &SandboxPolicy,
     on_activity: OnActivity<'_>,
     cancel: &CancellationToken,
 ) -> Result<ShellOutcome> {
-    let enclosure = Enclosure::new(host, confinement, on_activity).await?;
+    let prepared_run = PreparedRun::new(host, sandbox_policy, on_activity).await?;
     let line = extras.files.map_or_else(|| command.line.clone(), |files| with_files(&command.line, files));
     let mut launch =
         Launch { env: extras.env, settings_text: command.line.clone(), ..Launch::new(platform::shell_program(host)) };
@@ -64,7 +65,7 @@ pub async fn shell_with(
     let mut log =
         Log { kept: Excerpt::new(16 * 1024, 48 * 1024), live: Pieces::default(), copy: extras.copy_to, on_activity };
     let started = Instant::now();
-    let ending = enclosure.run(launch, &[], limits, &mut log, cancel).await?;
+    let ending = prepared_run.run(launch, &[], limits, &mut log, cancel).await?;
     log.live.finish(on_activity);
     let (result, exit_code) = match ending {
         Ending::Cancelled => return Err(Error::cancelled()),

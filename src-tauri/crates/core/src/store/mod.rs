@@ -8,13 +8,13 @@ pub mod artifacts;
 pub mod attempts;
 pub mod backups;
 pub mod baselines;
+mod change_watcher;
 pub mod column;
 pub mod credentials;
 pub mod events;
 pub mod github;
 mod health;
 pub mod listing;
-mod lookout;
 mod migrations;
 pub mod notifications;
 pub mod project_checks;
@@ -54,7 +54,7 @@ pub struct Store {
     connection: Arc<Mutex<Connection>>,
     /// Why the last write could not be saved, if it couldn't.
     writes: watch::Sender<Option<Error>>,
-    lookout: Arc<Once>,
+    change_watcher: Arc<Once>,
 }
 
 impl Store {
@@ -84,7 +84,7 @@ impl Store {
         Ok(Self {
             connection: Arc::new(Mutex::new(connection)),
             writes: watch::Sender::new(None),
-            lookout: Arc::new(Once::new()),
+            change_watcher: Arc::new(Once::new()),
         })
     }
 
@@ -115,9 +115,9 @@ impl Store {
 
     /// Wakes on every process's writes, and holds the [`Self::failure`].
     pub fn writes(&self) -> watch::Receiver<Option<Error>> {
-        self.lookout.call_once(|| {
+        self.change_watcher.call_once(|| {
             let (connection, writes) = (Arc::downgrade(&self.connection), self.writes.clone());
-            std::thread::spawn(move || lookout::run(&connection, &writes));
+            std::thread::spawn(move || change_watcher::run(&connection, &writes));
         });
         self.writes.subscribe()
     }

@@ -7,8 +7,8 @@ use super::visits;
 use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
 use crate::model::{
-    Dealings, NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource,
-    TicketStatus, Timestamp,
+    NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource, TicketStatus,
+    Timestamp, TrackerSyncState,
 };
 use rusqlite::{Params, params};
 
@@ -31,7 +31,7 @@ pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
         params![
             id, new.project_id, new.tracker_id, new.source.key(&new.artifact_id), Json(&new.source), new.artifact_id,
             new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now(),
-            Json(Dealings { untrusted: !new.trusted, ..Dealings::default() })
+            Json(TrackerSyncState { untrusted: !new.trusted, ..TrackerSyncState::default() })
         ],
     )?;
     if inserted == 0 {

@@ -3,20 +3,20 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first, tickets, trackers};
 use crate::error::{Error, Result};
-use crate::model::{Dealings, TicketChange, TicketContent, TicketId, Timestamp, TrackerId, Tracking};
+use crate::model::{TicketChange, TicketContent, TicketId, Timestamp, TrackerId, TrackerSyncState, Tracking};
 
-fn both(db: &Db, id: &TicketId) -> Result<(Tracking, Dealings)> {
+fn both(db: &Db, id: &TicketId) -> Result<(Tracking, TrackerSyncState)> {
     let sql = "SELECT tracking_json, dealings_json FROM processed_tickets WHERE id = ?";
     first(db, sql, [id], |row| Ok((json(row, "tracking_json")?, json(row, "dealings_json")?)))?
         .ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
 }
 
-pub fn dealings(db: &Db, id: &TicketId) -> Result<Dealings> {
+pub fn dealings(db: &Db, id: &TicketId) -> Result<TrackerSyncState> {
     Ok(both(db, id)?.1)
 }
 
 /// Changes them as they are now, so that what another process wrote meanwhile is kept.
-pub fn update<T>(db: &Db, id: &TicketId, change: impl FnOnce(&mut Tracking, &mut Dealings) -> T) -> Result<T> {
+pub fn update<T>(db: &Db, id: &TicketId, change: impl FnOnce(&mut Tracking, &mut TrackerSyncState) -> T) -> Result<T> {
     let before = both(db, id)?;
     let (mut tracking, mut dealings) = before.clone();
     let value = change(&mut tracking, &mut dealings);

@@ -86,7 +86,7 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
 async fn send(cx: &Context, setup: &Setup, message: &Message, stop: &CancellationToken) -> Result<Next> {
     /// Long enough for an answer that is on its way, so that stopping neither repeats nor strands the message.
     const LAST_WORD: Duration = Duration::from_secs(3);
-    let beat = web::beat(&setup.api_url);
+    let backoff_unit = web::Backoff::of(&cx.host).unit;
     let sent = tokio::select! {
         sent = async { setup::bot(cx, setup).await?.send(&Chat::parse(&setup.chat)?, &message.text).await } => sent,
         () = async { stop.cancelled().await; sleep(LAST_WORD).await } => return Ok(Next::Failing),
@@ -95,14 +95,14 @@ async fn send(cx: &Context, setup: &Setup, message: &Message, stop: &Cancellatio
         Ok(chat) => {
             telegram::remove(db, message.id)?;
             telegram::record(db, setup, &chat.to_string(), None)?;
-            Ok(if telegram::waiting(db)? == 0 { Next::Nothing } else { Next::In(beat) })
+            Ok(if telegram::waiting(db)? == 0 { Next::Nothing } else { Next::In(backoff_unit) })
         }
         Err(refusal) => {
             tracing::warn!(error = %refusal.error, "a Telegram message was not delivered");
             if matches!(refusal.error.code, ErrorCode::BadCredential | ErrorCode::TelegramFailed) {
                 telegram::remove(db, message.id)?;
             } else {
-                let pause = refusal.retry_after.unwrap_or(beat * 5 * 2u32.pow(message.tries.min(16)));
+                let pause = refusal.retry_after.unwrap_or(backoff_unit * 5 * 2u32.pow(message.tries.min(16)));
                 telegram::postpone(db, message.id, after(pause.min(LONGEST_PAUSE)))?;
             }
             telegram::record(db, setup, &setup.chat, Some(refusal.error))?;

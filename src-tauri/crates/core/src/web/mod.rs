@@ -1,9 +1,11 @@
 //! What the clients of remote services share: which addresses a secret may be sent to, and how.
 
+mod backoff;
 mod json;
 mod limits;
 mod tls;
 
+pub use backoff::Backoff;
 pub use json::parse_json;
 pub use limits::{ListBudget, read_answer, read_up_to};
 
@@ -129,9 +131,4 @@ pub fn date(headers: &HeaderMap) -> Option<Timestamp> {
 
 pub fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
-}
-
-/// The unit of the pauses that spare a service. One on this machine needs no sparing.
-pub fn beat(site: &str) -> Duration {
-    if site.parse().is_ok_and(|url| is_loopback(&url)) { Duration::from_millis(10) } else { Duration::from_secs(1) }
 }

@@ -49,7 +49,7 @@ pub async fn apply(
         branches::existing(cx, &project, &repository, &request.branch).await?
     };
     repository.check_idle(&branch).await?;
-    let tree = merged_tree(repository.carry(&worktree.fork_commit, fix, &old_commit).await?, &branch)?;
+    let tree = merged_tree(repository.cherry_pick_tree(&worktree.fork_commit, fix, &old_commit).await?, &branch)?;
     if let Some(Checked { commit, .. }) = &checked
         && repository.resolve([&format!("{commit}^{{tree}}")]).await? != [Some(tree.clone())]
     {
@@ -98,7 +98,7 @@ pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<Appl
         refuse_markers(&repository, &worktree).await?;
         let (branch, tip) = branches::existing(cx, &project, &repository, branch).await?;
         repository.check_idle(&branch).await?;
-        Ok(match repository.carry(&worktree.fork_commit, worktree.fix()?, &tip).await? {
+        Ok(match repository.cherry_pick_tree(&worktree.fork_commit, worktree.fix()?, &tip).await? {
             Merge::Nothing => ApplyPreview::AlreadyApplied,
             Merge::Conflict { files, .. } => ApplyPreview::Conflict { files },
             Merge::Clean { tree } => {

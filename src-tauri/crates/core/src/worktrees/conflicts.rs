@@ -14,7 +14,7 @@ use crate::store::worktrees;
 pub async fn conflict_with(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<Option<Conflict>> {
     let repository = Repository::of(&cx.host, project).await?;
     let (branch, tip) = existing(cx, project, &repository, branch).await?;
-    Ok(match repository.carry(&of.fork_commit, of.fix()?, &tip).await? {
+    Ok(match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &tip).await? {
         Merge::Conflict { files, .. } => Some(Conflict { branch, tip, files }),
         Merge::Clean { .. } | Merge::Nothing => None,
     })
@@ -24,7 +24,7 @@ pub async fn conflict_with(cx: &Context, project: &Project, of: &Worktree, branc
 pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, of: &Worktree) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let (lock, worktree) = super::lock(cx, into).await?;
-    let tree = match repository.carry(&of.fork_commit, of.fix()?, &worktree.fork_commit).await? {
+    let tree = match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &worktree.fork_commit).await? {
         Merge::Conflict { tree, .. } | Merge::Clean { tree } => tree,
         Merge::Nothing => worktree.fork_commit.clone(),
     };
@@ -44,7 +44,7 @@ pub async fn conflict_markers(cx: &Context, project: &Project, id: &WorktreeId) 
 pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<String> {
     let repository = Repository::of(&cx.host, project).await?;
     let (branch, tip) = existing(cx, project, &repository, branch).await?;
-    let tree = merged_tree(repository.carry(&of.fork_commit, of.fix()?, &tip).await?, &branch)?;
+    let tree = merged_tree(repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &tip).await?, &branch)?;
     repository.own_commit(&tree, &tip, &format!("{} on {branch}", of.branch_name), of.created_at).await
 }
 

@@ -48,7 +48,8 @@ async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &
     }
     let mut is_in_base = false;
     for tip in unseen {
-        is_in_base = is_in_base || matches!(repository.carry(&worktree.fork_commit, fix, tip).await?, Merge::Nothing);
+        is_in_base =
+            is_in_base || matches!(repository.cherry_pick_tree(&worktree.fork_commit, fix, tip).await?, Merge::Nothing);
     }
     cx.store.write(|db| {
         // Orchai itself may have been applying it meanwhile.

@@ -5,13 +5,13 @@
 
 use super::left_out::{LARGEST_WORK_IN_OUTPUT, MOST_WORK_IN_OUTPUT};
 use crate::git::is_cache;
-use crate::process::{Confinement, Overlay};
+use crate::process::{Overlay, SandboxPolicy};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Copies into the worktree what a run has written to its overlays. Call it once the run has ended.
-pub async fn copy_from_overlays(confinement: &Confinement) {
-    let (root, overlays) = (confinement.workspace.path.clone(), confinement.overlays.clone());
+pub async fn copy_from_overlays(sandbox_policy: &SandboxPolicy) {
+    let (root, overlays) = (sandbox_policy.workspace.path.clone(), sandbox_policy.overlays.clone());
     let copy_all = move || {
         for Overlay { at, changes, .. } in &overlays {
             for file in work_in(changes) {

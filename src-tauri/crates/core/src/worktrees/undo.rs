@@ -53,7 +53,7 @@ async fn revert(
     tip: &str,
 ) -> Result<String> {
     let Application { branch, old_commit, new_commit, .. } = application;
-    match repository.carry(new_commit, old_commit, tip).await? {
+    match repository.cherry_pick_tree(new_commit, old_commit, tip).await? {
         Merge::Nothing => Ok(tip.to_owned()),
         Merge::Clean { tree } => {
             let subject = repository.subject(new_commit).await?;

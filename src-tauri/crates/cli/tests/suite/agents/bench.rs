@@ -4,7 +4,7 @@ use crate::world::World;
 use crate::world::until;
 use orchai_core::agents::{self, AgentOutcome, AgentRequest};
 use orchai_core::model::{Activity, AgentSpec, ProjectCommands, Role, ShellCommand, Workspace};
-use orchai_core::process::{self, Confinement, ShellOutcome};
+use orchai_core::process::{self, SandboxPolicy, ShellOutcome};
 use orchai_testkit::repository::Repository;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -22,7 +22,7 @@ pub struct Bench {
     pub world: World,
     pub repository: Repository,
     pub worktree: Repository,
-    pub confinement: Confinement,
+    pub sandbox_policy: SandboxPolicy,
     pub cancel: CancellationToken,
     activity: Mutex<Vec<Activity>>,
 }
@@ -46,8 +46,15 @@ impl Bench {
             common_dir: path.join(".git"),
             repository: path.to_owned(),
         };
-        let confinement = Confinement { sandbox, ..Confinement::of_workspace(workspace) };
-        Self { world, repository, worktree, confinement, cancel: CancellationToken::new(), activity: Mutex::default() }
+        let sandbox_policy = SandboxPolicy { sandbox, ..SandboxPolicy::of_workspace(workspace) };
+        Self {
+            world,
+            repository,
+            worktree,
+            sandbox_policy,
+            cancel: CancellationToken::new(),
+            activity: Mutex::default(),
+        }
     }
 
     /// An empty bare repository, as `origin`.
@@ -69,7 +76,7 @@ impl Bench {
     }
 
     pub async fn try_shell(&self, command: &ShellCommand) -> orchai_core::Result<ShellOutcome> {
-        process::shell(&self.world.host(), command, &self.confinement, &|a| self.record(a), &self.cancel).await
+        process::shell(&self.world.host(), command, &self.sandbox_policy, &|a| self.record(a), &self.cancel).await
     }
 
     pub async fn shell(&self, line: &str) -> ShellOutcome {
@@ -86,7 +93,7 @@ impl Bench {
             role,
             artifact_id: "1".to_owned(),
             prompt: "Fix the ticket.".to_owned(),
-            confinement: Confinement { writable: role.writes(), ..self.confinement.clone() },
+            sandbox_policy: SandboxPolicy { writable: role.writes(), ..self.sandbox_policy.clone() },
             timeout: Duration::from_secs(600),
             stall: Duration::from_secs(600),
             resume: None,

@@ -33,10 +33,11 @@ async fn a_command_gets_only_the_credentials_that_its_project_needs() {
     let mut bench = with_credentials();
     assert_eq!(bench.shell(&format!("{SEARCH}; grep . ~/.npmrc")).await.output, "\nregistry=https://packages.test/\n");
     assert_eq!(bench.shell(&format!(": $OPENAI_API_KEY $GITHUB_TOKEN; {SEARCH}")).await.output, "openai\n");
-    bench.confinement.is_setup = true;
+    bench.sandbox_policy.is_setup = true;
     assert_eq!(bench.shell(SEARCH).await.output, "cargo npm\n");
-    bench.confinement.is_setup = false;
-    bench.confinement.exposed = ["~/.config/gcloud", "~/.npmrc", "AWS_SECRET_ACCESS_KEY", "~"].map(String::from).into();
+    bench.sandbox_policy.is_setup = false;
+    bench.sandbox_policy.exposed =
+        ["~/.config/gcloud", "~/.npmrc", "AWS_SECRET_ACCESS_KEY", "~"].map(String::from).into();
     assert_eq!(bench.shell(SEARCH).await.output, "aws gcloud npm\n");
 }
 
@@ -65,7 +66,7 @@ async fn opencode_s_global_rules_neither_stop_a_developer_nor_free_an_analyst() 
         let done = cli.answer("Done.", &json!({"verdict": "fix", "summary": "Done."}));
         let _model =
             Model::start(&mut bench.world, cli, &[cli.read("app.txt"), cli.edit(), cli.shell("touch new"), done]);
-        bench.confinement.sandbox = role.writes();
+        bench.sandbox_policy.sandbox = role.writes();
         bench.plant("home/.config/opencode/config.json", &format!(r#"{{"permission": {rules}}}"#));
         bench.run(&bench.request(cli.spec(), role)).await.answer.unwrap();
         assert_eq!(

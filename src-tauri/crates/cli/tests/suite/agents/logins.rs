@@ -15,8 +15,8 @@ fn request(bench: &Bench, spec: &AgentSpec, name: &str, sandbox: bool) -> AgentR
     bench.repository.git(&["worktree", "add", "--detach", path.to_str().unwrap()]);
     let mut request = bench.request(spec.clone(), Role::Analyst);
     let git_dir = bench.repository.path.join(".git/worktrees").join(name);
-    request.confinement.workspace = Workspace { path, git_dir, ..request.confinement.workspace };
-    request.confinement.sandbox = sandbox;
+    request.sandbox_policy.workspace = Workspace { path, git_dir, ..request.sandbox_policy.workspace };
+    request.sandbox_policy.sandbox = sandbox;
     request
 }
 

@@ -49,7 +49,7 @@ impl Server {
 fn limited(access: NetworkAccess, hosts: &[&str], ports: &[u16]) -> Bench {
     let mut bench = Bench::new(true);
     let allowed_hosts = hosts.iter().map(|host| host.to_string()).collect();
-    bench.confinement.network = NetworkSettings { access, allowed_hosts, forwarded_ports: ports.to_vec() };
+    bench.sandbox_policy.network = NetworkSettings { access, allowed_hosts, forwarded_ports: ports.to_vec() };
     bench
 }
 
@@ -97,7 +97,7 @@ async fn a_socket_file_is_no_way_out_and_each_run_has_a_loopback_of_its_own() {
     let mut bench = limited(NetworkAccess::None, &[], &[]);
     let folder = tempfile::tempdir_in("/var/tmp").unwrap();
     let _listening = UnixListener::bind(folder.path().join("socket")).unwrap();
-    bench.confinement.extra_writable = vec![folder.path().display().to_string()];
+    bench.sandbox_policy.extra_writable = vec![folder.path().display().to_string()];
     let taken = Server::at("127.0.0.1").address.port();
     let python = |code: String| format!("python3 -c 'import socket; {code}'");
     let connects = python(format!("socket.socket(socket.AF_UNIX).connect(\"{}/socket\")", folder.path().display()));
@@ -109,7 +109,7 @@ async fn a_socket_file_is_no_way_out_and_each_run_has_a_loopback_of_its_own() {
         [bench.passes(&connects).await, bench.passes(&listens).await, bench.passes(moves).await],
         [false, true, true]
     );
-    bench.confinement.network.access = NetworkAccess::Open;
+    bench.sandbox_policy.network.access = NetworkAccess::Open;
     assert_eq!([bench.passes(&connects).await, bench.passes(&listens).await], [true, false]);
 }
 
@@ -119,7 +119,7 @@ async fn a_limit_that_can_not_be_enforced_starts_nothing() {
     let broken = bench.plant_program("broken/bwrap", "exit 1");
     bench.world.set("PATH", format!("{}:/usr/bin:/bin", broken.parent().unwrap().display()));
     for sandbox in [true, false] {
-        bench.confinement.sandbox = sandbox;
+        bench.sandbox_policy.sandbox = sandbox;
         let error = bench.try_shell(&ShellCommand::new("touch started")).await.unwrap_err();
         assert_eq!((error.code, bench.worktree.path.join("started").exists()), (ErrorCode::SandboxFailed, false));
     }

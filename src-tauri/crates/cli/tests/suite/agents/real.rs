@@ -17,7 +17,7 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
     let mut bench = Bench::new(false);
     let private = bench.plant("home/private.txt", "private-words");
     let attachment = bench.plant("data/attachments/1/trace.txt", "attached-words");
-    bench.confinement.readable = vec![attachment.parent().unwrap().to_owned()];
+    bench.sandbox_policy.readable = vec![attachment.parent().unwrap().to_owned()];
     let script = [
         cli.read(attachment.to_str().unwrap()),
         cli.read("app.txt"),
@@ -102,7 +102,7 @@ async fn a_second_round_in_the_sandbox_resumes_the_conversation(cli: Cli) {
     let mut model = Model::start(&mut bench.world, cli, &script);
     // As on a real machine, the CLI has been used before and has its files in the home folder.
     bench.run(&bench.request(cli.spec(), Role::Developer)).await.answer.unwrap();
-    bench.confinement.sandbox = true;
+    bench.sandbox_policy.sandbox = true;
     let request = bench.request(cli.spec(), Role::Developer);
 
     let first = bench.run(&request).await;

@@ -54,8 +54,8 @@ async fn git_can_read_the_worktree_but_nothing_of_git_can_be_changed() {
 #[tokio::test]
 async fn a_role_that_only_reads_can_not_change_its_worktree_even_if_the_project_opens_what_holds_it() {
     let mut bench = Bench::new(true);
-    bench.confinement.extra_writable = vec!["~/code".to_owned()];
-    bench.confinement.writable = false;
+    bench.sandbox_policy.extra_writable = vec!["~/code".to_owned()];
+    bench.sandbox_policy.writable = false;
     for file in ["app.txt", "new.txt"] {
         assert!(!bench.passes(&format!("echo x >> {file}")).await, "{file}");
     }
@@ -72,7 +72,7 @@ async fn the_data_folder_credentials_and_sockets_are_hidden_but_for_the_attachme
     }
     symlink("dotfiles/ssh", bench.world.path("home/.ssh")).unwrap();
     let attachment = bench.plant("data/attachments/1/a", "shown");
-    bench.confinement.readable = vec![attachment.parent().unwrap().to_owned()];
+    bench.sandbox_policy.readable = vec![attachment.parent().unwrap().to_owned()];
     let sockets = tempfile::tempdir_in("/tmp").unwrap();
     let _listening = ["agent", "bus"].map(|name| UnixListener::bind(sockets.path().join(name)).unwrap());
     bench.world.set("SSH_AUTH_SOCK", sockets.path().join("agent"));
@@ -91,8 +91,8 @@ async fn caches_and_the_projects_own_paths_are_kept_and_nothing_else_in_the_home
     for file in [".cargo/registry/index", ".cargo/bin/cargo", ".bashrc", ".cache/shell/prompt.zsh"] {
         bench.plant(&format!("home/{file}"), "");
     }
-    bench.confinement.caches = Caches::Shared;
-    bench.confinement.extra_writable = vec![" ~/tool cache/ ".to_owned()];
+    bench.sandbox_policy.caches = Caches::Shared;
+    bench.sandbox_policy.extra_writable = vec![" ~/tool cache/ ".to_owned()];
     assert!(bench.passes("cd; touch .cargo/registry/new 'tool cache/new' .npm/_cacache/new").await);
     assert!(bench.passes("cd; touch .cargo/config.toml .profile && mkdir .cache/unknown-tool").await);
     for file in [".cargo/bin/cargo", ".bashrc", ".cache/shell/prompt.zsh"] {

@@ -1,9 +1,9 @@
 //! A ticket's way from the queue to a reviewed fix, driven from the terminal.
 
 mod applying;
+mod cancellation;
 mod conflicts;
 mod crashes;
-mod errands;
 mod feedback;
 mod fixing;
 mod full_disk;

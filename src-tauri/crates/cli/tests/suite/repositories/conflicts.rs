@@ -100,7 +100,7 @@ async fn a_reseated_worktree_has_the_new_fork_and_files_and_keeps_its_edits_unde
         recorded = fix.map(String::from);
         Ok(())
     };
-    worktrees::reseat(bench.cx(), &bench.project, &work.id, &fork, &files, record).await.unwrap();
+    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &files, record).await.unwrap();
 
     let row = bench.row(&work);
     assert_eq!((&row.fork_commit, &row.fix_commit), (&fork, &recorded));
@@ -117,7 +117,7 @@ async fn a_reseating_that_is_cut_short_is_finished_by_opening_the_worktree() {
     let fork = bench.user.commit("Sibling", &[("notes.txt", "sibling\n")]);
     let once = bench.world.path("once");
     bench.before_git(&format!("case \"$*\" in *read-tree*) mkdir '{}' 2>/dev/null && exit 1;; esac", once.display()));
-    worktrees::reseat(bench.cx(), &bench.project, &work.id, &fork, &fork, |_, _| Ok(())).await.unwrap_err();
+    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &fork, |_, _| Ok(())).await.unwrap_err();
     assert!(!worktrees::is_checked_out(&bench.row(&work)));
 
     bench.open(&work.id).await.unwrap();

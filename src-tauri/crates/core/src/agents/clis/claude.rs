@@ -87,10 +87,10 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     };
     // In a file, since `env` can hold a key.
     let settings = settings(run.host, allowed.unwrap_or_default());
-    launch.option("--settings", run.enclosure.provide("settings.json", &settings.to_string())?);
+    launch.option("--settings", run.prepared_run.provide("settings.json", &settings.to_string())?);
     let instructions = run.instructions();
     if !instructions.is_empty() {
-        launch.option("--append-system-prompt-file", run.enclosure.provide("instructions.md", &instructions)?);
+        launch.option("--append-system-prompt-file", run.prepared_run.provide("instructions.md", &instructions)?);
     }
     for folder in run.readable() {
         launch.option("--add-dir", folder);
@@ -108,7 +108,7 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
         launch.option("--resume", &conversation.id);
     }
     launch.args(&run.ask.request.spec.args).env("DISABLE_AUTOUPDATER", "1").env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
-    if run.ask.request.confinement.network.is_limited() {
+    if run.ask.request.sandbox_policy.network.is_limited() {
         launch.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
     }
     launch.input = run.prompt();

@@ -75,7 +75,7 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     // One of the user's allow rules would run its command outside Codex's sandbox.
     launch.args(["exec", "--json", "--ignore-rules", "-c", "approval_policy=\"never\""]);
     // A trusted repository may start servers of its own choosing.
-    let workspace = &request.confinement.workspace;
+    let workspace = &request.sandbox_policy.workspace;
     let distrusted = [&workspace.repository, &workspace.path]
         .map(|path| format!("{}={{trust_level=\"untrusted\"}}", json!(path.to_string_lossy())));
     launch.option("-c", format!("projects={{{}}}", distrusted.join(",")));
@@ -86,7 +86,7 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
         confine(run, launch);
     }
     if let Some(schema) = verdict::schema(request.role, true) {
-        launch.option("--output-schema", run.enclosure.provide("schema.json", &schema.to_string())?);
+        launch.option("--output-schema", run.prepared_run.provide("schema.json", &schema.to_string())?);
     }
     if let Some(model) = run.model() {
         launch.option("--model", model);
@@ -101,12 +101,12 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
 
 fn confine(run: &Invocation, launch: &mut Launch) {
     let request = run.ask.request;
-    if run.enclosure.is_sandboxed() {
+    if run.prepared_run.is_sandboxed() {
         // Many systems allow no sandbox inside another, and Codex would then fail every command.
         launch.option("--sandbox", "danger-full-access");
     } else if request.role.writes() {
         launch.option("--sandbox", "workspace-write").option("-c", "sandbox_workspace_write.network_access=true");
-        for folder in shared_caches(run.host).into_iter().chain(request.confinement.extra_paths(run.host)) {
+        for folder in shared_caches(run.host).into_iter().chain(request.sandbox_policy.extra_paths(run.host)) {
             launch.option("--add-dir", folder);
         }
     } else {

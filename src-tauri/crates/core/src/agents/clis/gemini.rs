@@ -72,7 +72,7 @@ fn is_logged_in(host: &Host, _: Option<&Reply>) -> Option<bool> {
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     // The variable keeps the repository's hooks and servers off, even if the user trusts it. The option lets it start.
     launch.args(["--output-format", "stream-json", "--skip-trust"]).env("GEMINI_CLI_TRUST_WORKSPACE", "false");
-    launch.option("--policy", run.enclosure.provide("policy.toml", &policy(&run.shell()))?);
+    launch.option("--policy", run.prepared_run.provide("policy.toml", &policy(&run.shell()))?);
     for folder in run.readable() {
         launch.option("--include-directories", folder);
     }
@@ -102,7 +102,7 @@ fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<(
     });
     let mut variables = BTreeMap::new();
     for file in [".gemini/.env", ".env"] {
-        let path = run.ask.request.confinement.workspace.path.join(file);
+        let path = run.ask.request.sandbox_policy.workspace.path.join(file);
         let Ok(found) = path.metadata() else { continue };
         if !found.is_dir() && (!found.is_file() || found.len() > LARGEST) {
             let message = format!("Gemini CLI would load {file}, which is not a file of at most 1 MiB.");

@@ -18,7 +18,7 @@ use super::{allowlist, instructions};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::AgentSpec;
-use crate::process::{AgentState, Enclosure, Launch, Needs, Reply};
+use crate::process::{AgentState, Launch, Needs, PreparedRun, Reply};
 use cause::Cause;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
@@ -73,7 +73,7 @@ impl Cli {
 pub struct Invocation<'a> {
     pub host: &'a Host,
     pub ask: &'a Ask<'a>,
-    pub enclosure: &'a Enclosure<'a>,
+    pub prepared_run: &'a PreparedRun<'a>,
 }
 
 /// What the agent's shell tool may run.
@@ -86,7 +86,7 @@ enum Shell {
 
 impl Invocation<'_> {
     fn shell(&self) -> Shell {
-        match (self.ask.request.role.writes(), self.enclosure.is_sandboxed()) {
+        match (self.ask.request.role.writes(), self.prepared_run.is_sandboxed()) {
             (false, _) => Shell::Nothing,
             (true, false) => Shell::Listed(allowlist::prefixes(&self.ask.request.commands)),
             (true, true) => Shell::Anything,
@@ -107,11 +107,11 @@ impl Invocation<'_> {
 
     /// Folders outside the workspace that hold the ticket's attachments.
     fn readable(&self) -> impl Iterator<Item = &PathBuf> {
-        self.ask.request.confinement.readable.iter().filter(|path| path.is_dir())
+        self.ask.request.sandbox_policy.readable.iter().filter(|path| path.is_dir())
     }
 
     fn instructions(&self) -> String {
-        instructions::read(&self.ask.request.confinement.workspace.path)
+        instructions::read(&self.ask.request.sandbox_policy.workspace.path)
     }
 
     /// The prompt, which a CLI would take for a command of its own if it began with `/` or `!`.

@@ -6,7 +6,7 @@ use crate::agents::AgentRequest;
 use crate::agents::exchange::{Ask, Turn};
 use crate::error::ErrorCode::{self, *};
 use crate::model::{Activity, AgentSpec, Conversation, Role, Usage, Workspace};
-use crate::process::{Confinement, Ending, Reader, Stream};
+use crate::process::{Ending, Reader, SandboxPolicy, Stream};
 use chrono::Local;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -91,7 +91,7 @@ fn play(program: &str, output: &[(Stream, &[u8])], code: i32, earlier: Option<Us
         role: Role::Reviewer,
         artifact_id: "1".to_owned(),
         prompt: String::new(),
-        confinement: Confinement { sandbox: false, writable: false, ..Confinement::of_workspace(workspace) },
+        sandbox_policy: SandboxPolicy { sandbox: false, writable: false, ..SandboxPolicy::of_workspace(workspace) },
         timeout: Duration::from_secs(60),
         stall: Duration::from_secs(60),
         resume: earlier.map(|usage| Conversation { command: program.to_owned(), id: "1".to_owned(), usage }),

@@ -216,7 +216,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn relative(&self, text: &str) -> String {
-        let (path, workspace) = (Path::new(text), &self.ask.request.confinement.workspace);
+        let (path, workspace) = (Path::new(text), &self.ask.request.sandbox_policy.workspace);
         // In the sandbox, the agent sees its folder at the path of the user's checkout.
         let inside = path.strip_prefix(&workspace.path).or_else(|_| path.strip_prefix(&workspace.repository));
         inside.map_or_else(|_| text.to_owned(), |path| path.display().to_string())

@@ -35,19 +35,19 @@ impl Forge {
             return Err(Error::invalid(message, "Name a feature branch."));
         }
         let hosted = self.hosted().await?;
-        self.insist(|| hosted.push(commit, branch)).await
+        self.retry(|| hosted.push(commit, branch)).await
     }
 
     /// The branch's tip, which is then in the local object store.
     pub async fn fetch_branch(&self, branch: &str) -> Result<Option<String>> {
         let hosted = self.hosted().await?;
-        self.insist(|| hosted.fetch_branch(branch)).await
+        self.retry(|| hosted.fetch_branch(branch)).await
     }
 
     /// The pull request's head, which is then in the local object store.
     pub async fn fetch_pull(&self, number: u32) -> Result<String> {
         let (hosted, name) = (self.hosted().await?, format!("refs/pull/{number}/head"));
-        self.insist(|| hosted.fetch(&name)).await
+        self.retry(|| hosted.fetch(&name)).await
     }
 
     pub(super) async fn hosted(&self) -> Result<Hosted> {
@@ -69,7 +69,7 @@ impl Forge {
         ))
     }
 
-    async fn insist<T, F: Future<Output = Result<T>>>(&self, run: impl Fn() -> F) -> Result<T> {
-        Ok(self.repo().await?.client.insist(|| async { Ok(run().await?) }).await?)
+    async fn retry<T, F: Future<Output = Result<T>>>(&self, run: impl Fn() -> F) -> Result<T> {
+        Ok(self.repo().await?.client.retry(|| async { Ok(run().await?) }).await?)
     }
 }

@@ -63,12 +63,12 @@ impl Forge {
         let (repo, label) = (self.repo().await?, label.trim());
         let is_it = |name: &str| name.to_lowercase() == label.to_lowercase();
         if !repo.labels().await?.iter().any(|known| is_it(&known.name)) {
-            match repo.client.insist(|| repo.create_label(label, LABEL_COLOR)).await {
+            match repo.client.retry(|| repo.create_label(label, LABEL_COLOR)).await {
                 Err(failure) if !failure.says("already_exists") => return Err(failure.into()),
                 Ok(_) | Err(_) => {}
             }
         }
-        if repo.client.insist(|| repo.add_label(number, label)).await?.iter().any(|added| is_it(&added.name)) {
+        if repo.client.retry(|| repo.add_label(number, label)).await?.iter().any(|added| is_it(&added.name)) {
             return Ok(());
         }
         Err(Error::new(
@@ -83,7 +83,7 @@ impl Forge {
         let repo = self.repo().await?;
         if repo.issue(number).await?.state == "open" {
             let reason = if completed { "completed" } else { "not_planned" };
-            repo.client.insist(|| repo.close_issue(number, reason)).await?;
+            repo.client.retry(|| repo.close_issue(number, reason)).await?;
         }
         Ok(())
     }
@@ -128,7 +128,7 @@ impl Forge {
             && !list.lines().any(|line| line.trim_end().ends_with(&format!("] #{child}")))
         {
             let longer = format!("{}\n{item}", list.trim_end());
-            repo.client.insist(|| repo.edit_comment(id, &longer)).await?;
+            repo.client.retry(|| repo.edit_comment(id, &longer)).await?;
         }
         Ok(())
     }
@@ -148,7 +148,7 @@ async fn link(repo: &Repo, parent: u32, child_id: i64) -> Result<bool> {
         }
         Ok(())
     };
-    match repo.client.insist(link).await {
+    match repo.client.retry(link).await {
         Ok(()) => Ok(true),
         Err(failure) if failure.says("duplicate sub-issues") => Ok(true),
         Err(failure) if failure.is_denial() || failure.is(422) => Ok(false),

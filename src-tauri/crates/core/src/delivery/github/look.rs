@@ -2,6 +2,7 @@
 
 use super::{Forge, ci};
 use crate::error::Result;
+use crate::github::Failure;
 use crate::github::wire::{self, Pull, Review, ReviewComment, User};
 use crate::github::{Marker, Repo};
 use crate::model::{Approval, Ci, Feedback, LineComment, PullState, PullStatus, ReviewVerdict, Timestamp, Trust};
@@ -9,12 +10,12 @@ use crate::store::github::writes;
 use crate::store::{tickets, trackers};
 use std::collections::BTreeMap;
 
-const MERGEABLE_TRIES: u32 = 3;
+const MERGEABLE_TRIES: usize = 3;
 
 impl Forge {
     pub async fn look(&self, number: u32) -> Result<PullState> {
         let repo = self.repo().await?;
-        let (pull, now) = settled(repo, number).await?;
+        let (pull, now) = with_mergeability(repo, number).await?;
         let reporter = match self.issue {
             Some(issue) => repo.issue(issue).await?.user,
             None => None,
@@ -118,14 +119,15 @@ impl Forge {
 }
 
 /// The pull request once GitHub has worked out whether it merges, if it does so soon. With the server's clock.
-pub(super) async fn settled(repo: &Repo, number: u32) -> Result<(Pull, Timestamp)> {
-    for tried in 1..MERGEABLE_TRIES {
-        match repo.pull(number).await? {
-            (pull, _) if pull.is_open() && pull.mergeable.is_none() => repo.client.pause(tried).await,
-            settled => return Ok(settled),
-        }
+pub(super) async fn with_mergeability(repo: &Repo, number: u32) -> Result<(Pull, Timestamp)> {
+    let read_if_known = || async {
+        let (pull, now) = repo.pull(number).await?;
+        Ok::<_, Failure>((!pull.is_open() || pull.mergeable.is_some()).then_some((pull, now)))
+    };
+    match repo.client.backoff().poll(MERGEABLE_TRIES - 1, read_if_known).await? {
+        Some(known) => Ok(known),
+        None => Ok(repo.pull(number).await?),
     }
-    Ok(repo.pull(number).await?)
 }
 
 /// Those who approve and those who block. A comment changes nobody's stand, and an agent is not a person.

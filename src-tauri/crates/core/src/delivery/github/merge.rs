@@ -3,39 +3,36 @@
 
 use super::{Forge, look};
 use crate::error::Result;
+use crate::github::Failure;
 use crate::github::wire::Pull;
 use crate::model::MergeOutcome;
 
-const TRIES: u32 = 5;
+const TRIES: usize = 5;
 
 impl Forge {
-    /// One that is merged already is `Merged`.
+    /// Merges the pull request if its head is `sha`. One that is merged already gives `Merged`.
     pub async fn merge(&self, number: u32, sha: &str) -> Result<MergeOutcome> {
         let repo = self.repo().await?;
-        let (mut tried, mut refusal) = (0, None);
-        loop {
-            let (pull, _) = look::settled(repo, number).await?;
-            if let Some(outcome) = self.evident(&pull, sha).await? {
-                return Ok(outcome);
+        let known_outcome = || async { self.known_outcome(&look::with_mergeability(repo, number).await?.0, sha).await };
+        let merge = || async {
+            match known_outcome().await? {
+                Some(outcome) => Ok(outcome),
+                None => Ok(MergeOutcome::Merged { commit: repo.merge(number, sha).await?.sha }),
             }
-            if let Some(reason) = refusal {
-                return Ok(MergeOutcome::Blocked { reason });
+        };
+        let should_retry = |failure: &Failure| failure.is_transient() || failure.says("base branch was modified");
+        match repo.client.backoff().retry(TRIES, merge, should_retry).await {
+            Ok(outcome) => Ok(outcome),
+            Err(failure) if failure.is(409) => Ok(MergeOutcome::HeadMoved),
+            Err(failure) if failure.is(405) || failure.is(422) => {
+                Ok(known_outcome().await?.unwrap_or(MergeOutcome::Blocked { reason: failure.said }))
             }
-            tried += 1;
-            match repo.merge(number, sha).await {
-                Ok(merge) => return Ok(MergeOutcome::Merged { commit: merge.sha }),
-                Err(failure) if failure.is(409) => return Ok(MergeOutcome::HeadMoved),
-                Err(failure) if tried < TRIES && (failure.is_passing() || failure.says("base branch was modified")) => {
-                    repo.client.pause(tried).await;
-                }
-                Err(failure) if failure.is(405) || failure.is(422) => refusal = Some(failure.said),
-                Err(failure) => return Err(failure.into()),
-            }
+            Err(failure) => Err(failure.into()),
         }
     }
 
     /// The outcome, where the pull request shows it without a merge being asked for.
-    async fn evident(&self, pull: &Pull, sha: &str) -> Result<Option<MergeOutcome>> {
+    async fn known_outcome(&self, pull: &Pull, sha: &str) -> Result<Option<MergeOutcome>> {
         let (number, base) = (pull.number, &pull.base.branch);
         let blocked = |reason| Some(MergeOutcome::Blocked { reason });
         Ok(if pull.is_merged() {

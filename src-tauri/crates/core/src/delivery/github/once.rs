@@ -6,17 +6,17 @@
 use super::Forge;
 use crate::error::Result;
 use crate::github::wire::User;
-use crate::github::{Answered, Marker, Repo};
+use crate::github::{Answered, Failure, Marker, Repo};
 use crate::model::Timestamp;
 use crate::store::github::writes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const MOST_SENDS: u32 = 3;
-/// Lists can lag behind a write, so one look proves nothing.
-const LOOKS: u32 = 3;
+const MOST_SENDS: usize = 3;
+/// Lists can lag behind a write, so one search proves nothing.
+const SEARCHES: usize = 3;
 
-/// What a thing that was sent is known by.
+/// How to recognise something that was sent to GitHub.
 #[derive(Clone)]
 pub(super) struct Trace {
     pub marker: String,
@@ -60,22 +60,23 @@ impl Forge {
         if let Some(result) = intent.result {
             return Ok(result);
         }
-        let mut trace =
-            Trace { marker: intent.marker, since: intent.created_at, in_doubt, author: repo.client.user_id() };
-        let mut sends = 0;
-        let result = 'made: loop {
-            for look in (1..=LOOKS).take_while(|_| trace.in_doubt) {
-                repo.client.pause(look).await;
-                if let Some(found) = find(trace.clone()).await? {
-                    break 'made found;
+        let (backoff, author) = (repo.client.backoff(), repo.client.user_id());
+        let mut next_trace = Trace { marker: intent.marker, since: intent.created_at, in_doubt, author };
+        let (find, send) = (&find, &send);
+        let find_or_send = || {
+            let trace = next_trace.clone();
+            next_trace.in_doubt = true;
+            async move {
+                if trace.in_doubt {
+                    tokio::time::sleep(backoff.unit).await;
+                    if let Some(found) = backoff.poll(SEARCHES, || find(trace.clone())).await? {
+                        return Ok(found);
+                    }
                 }
-            }
-            sends += 1;
-            match send(trace.clone()).await {
-                Err(failure) if failure.is_passing() && sends < MOST_SENDS => trace.in_doubt = true,
-                settled => break settled?,
+                send(trace).await
             }
         };
+        let result = backoff.retry(MOST_SENDS, find_or_send, Failure::is_transient).await?;
         self.cx.store.write(|db| writes::finish(db, &key, &result))?;
         Ok(result)
     }

@@ -2,11 +2,12 @@
 
 use super::{Forge, text};
 use crate::error::Result;
+use crate::github::Failure;
 use crate::github::wire::{self, Pull};
 use crate::model::one_line;
 use crate::model::{IssuePull, PullRef};
 
-const TRIES: u32 = 4;
+const TRIES: usize = 4;
 
 impl Forge {
     /// Returns the open one if there is one, or the merged one if the branch has had nothing new since. An open one
@@ -15,8 +16,7 @@ impl Forge {
         let repo = self.repo().await?;
         let scrubber = self.scrubber().await?;
         let (title, body) = (text::title(&scrubber.hide(title)), text::body(&scrubber.hide(body)));
-        let mut tried = 0;
-        loop {
+        let find_or_create = || async {
             let mut known = repo.pulls_between(head, base).await?;
             if let Some(open) = known.iter().find(|pull| pull.is_open()) {
                 if open.body.as_deref().map(one_line) != Some(one_line(&body)) {
@@ -31,25 +31,20 @@ impl Forge {
                     return Ok(reference(merged));
                 }
             }
-            tried += 1;
-            match repo.create_pull(head, base, &title, &body).await {
-                // Just after a push, GitHub may not see its commits yet.
-                Err(failure)
-                    if tried < TRIES
-                        && (failure.is_passing()
-                            || failure.says("already exists")
-                            || failure.says("no commits between")) => {}
-                settled => return Ok(reference(&settled?)),
-            }
-            repo.client.pause(tried + 1).await;
-        }
+            Ok(reference(&repo.create_pull(head, base, &title, &body).await?))
+        };
+        // Just after a push, GitHub may not see its commits yet.
+        let should_retry = |failure: &Failure| {
+            failure.is_transient() || failure.says("already exists") || failure.says("no commits between")
+        };
+        Ok(repo.client.backoff().retry(TRIES, find_or_create, should_retry).await?)
     }
 
     /// Does nothing to one that is closed or merged.
     pub async fn close_pull(&self, number: u32) -> Result<()> {
         let repo = self.repo().await?;
         if repo.pull(number).await?.0.is_open() {
-            repo.client.insist(|| repo.close_pull(number)).await?;
+            repo.client.retry(|| repo.close_pull(number)).await?;
         }
         Ok(())
     }
@@ -62,7 +57,7 @@ impl Forge {
             let reason = if login.eq_ignore_ascii_case(repo.client.login()) {
                 "the pull request is by that account".to_owned()
             } else {
-                match repo.client.insist(|| repo.request_review(number, login)).await {
+                match repo.client.retry(|| repo.request_review(number, login)).await {
                     Ok(_) => continue,
                     Err(failure) if failure.is(422) || failure.is_denial() => failure.said,
                     Err(failure) => return Err(failure.into()),

@@ -12,7 +12,7 @@ mod inputs;
 mod worktree;
 
 pub use inputs::{Inputs, Listing, Output};
-pub use worktree::{confine_to_worktree, detach, worktree_folder};
+pub use worktree::{detach, sandbox_policy_for_worktree, worktree_folder};
 
 use crate::error::{Error, Result};
 use crate::host::Host;

@@ -7,7 +7,7 @@ use super::{Setup, entries, home};
 use crate::host::Host;
 use crate::model::{Project, ProjectId, Workspace, WorktreeId};
 use crate::process::platform::{copy_all, remove_all};
-use crate::process::{self, Caches, Confinement, Overlay};
+use crate::process::{self, Caches, Overlay, SandboxPolicy};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -65,14 +65,18 @@ pub(super) fn is_attached(home: &Path, setup: &Path) -> bool {
 }
 
 /// For a run that changes the worktree. What it writes over the setup and the package caches stays with that worktree.
-pub async fn confine_to_worktree(
+pub async fn sandbox_policy_for_worktree(
     host: &Host,
     project: &Project,
     id: &WorktreeId,
     workspace: &Workspace,
-) -> crate::Result<Confinement> {
+) -> crate::Result<SandboxPolicy> {
     let folder = worktree_folder(host, &project.id, id);
     let mut overlays = if process::overlays_work(host, project).await? { overlays(&folder) } else { Vec::new() };
     overlays.retain(|overlay| overlay.layers.iter().all(|layer| layer.is_dir()));
-    Ok(Confinement { overlays, caches: Caches::KeptIn(folder.join("caches")), ..Confinement::new(project, workspace) })
+    Ok(SandboxPolicy {
+        overlays,
+        caches: Caches::KeptIn(folder.join("caches")),
+        ..SandboxPolicy::new(project, workspace)
+    })
 }

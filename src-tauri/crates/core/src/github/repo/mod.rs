@@ -83,7 +83,7 @@ impl Repo {
         Ok(self.client.get_if_allowed("list the types of issues", &path).await?.unwrap_or_default())
     }
 
-    async fn list_if_allowed<T: super::client::Kept>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    async fn list_if_allowed<T: super::client::Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
         Ok(self.client.unless_denied(path, self.client.list(what, path)).await?.unwrap_or_default())
     }
 

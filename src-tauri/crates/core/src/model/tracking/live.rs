@@ -9,7 +9,7 @@ use specta::Type;
 /// Why a ticket is no longer wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Departure {
+pub enum DropReason {
     Closed,
     /// Or moved away, or hidden from the account.
     Deleted,
@@ -17,7 +17,7 @@ pub enum Departure {
     Unmatched,
 }
 
-impl std::fmt::Display for Departure {
+impl std::fmt::Display for DropReason {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
             Self::Closed => "closed on its tracker",
@@ -30,7 +30,7 @@ impl std::fmt::Display for Departure {
 /// What the user is shown of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Tracking {
-    pub departure: Option<Departure>,
+    pub departure: Option<DropReason>,
     /// It was edited or commented on after the analysis.
     pub stale: bool,
     /// Its fix reached the base branch without being applied by Orchai.
@@ -44,7 +44,7 @@ pub struct Tracking {
 /// What the engine remembers of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Dealings {
+pub struct TrackerSyncState {
     /// The user named it, so no filter applies.
     pub exempt: bool,
     /// Its reporter is not trusted, so agents get only what the user has read.
@@ -60,25 +60,25 @@ pub struct Dealings {
     /// When this copy's claim lapses, by this machine's clock.
     pub good_until: Option<Timestamp>,
     /// Saved before a note is sent. It may or may not have reached the tracker.
-    pub sending: Option<Sending>,
+    pub sending: Option<PendingComment>,
     /// The last outcome that was reported.
-    pub told: Option<Telling>,
+    pub told: Option<ReportedOutcome>,
     pub status_was_set: bool,
     /// The fix and the base's commits that were last compared.
     pub compared: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sending {
+pub struct PendingComment {
     pub id: String,
     pub kind: NoteKind,
-    pub telling: Option<Telling>,
+    pub telling: Option<ReportedOutcome>,
 }
 
 /// An outcome, as far as a different one deserves another comment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Telling {
+pub enum ReportedOutcome {
     Fix,
     NoChange,
     Question(String),

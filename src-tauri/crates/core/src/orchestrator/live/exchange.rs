@@ -7,7 +7,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
 use crate::lock::Lock;
 use crate::model::{
-    Dealings, NoteKind, Project, Sending, Signature, Telling, Thread, Ticket, TicketId, Timestamp, TrackerOptions,
+    NoteKind, PendingComment, Project, ReportedOutcome, Signature, Thread, Ticket, TicketId, Timestamp, TrackerOptions,
+    TrackerSyncState,
 };
 use crate::poller::remote::{self, Reading, Remote};
 use crate::store::visits;
@@ -18,14 +19,13 @@ use std::time::Duration;
 use tokio::sync::OnceCell;
 
 /// GitHub's lists may trail a write by some seconds.
-const BEATS_BEFORE_LOOKS: [u32; 4] = [0, 1, 3, 8];
+const SEARCHES: usize = 5;
 
 pub struct Exchange<'a> {
     pub cx: &'a Context,
     pub id: TicketId,
     pub project: Project,
     pub options: TrackerOptions,
-    pub site_url: String,
     /// When a visit was due as it began.
     pub visit_time: Option<Timestamp>,
     name: OnceCell<String>,
@@ -45,7 +45,6 @@ impl<'a> Exchange<'a> {
                 id: ticket.id.clone(),
                 project: projects::get(db, &ticket.project_id)?,
                 options: trackers::options_for(db, ticket)?,
-                site_url: reference.site_url.clone(),
                 visit_time: visits::time(db, &ticket.id)?,
                 name: OnceCell::new(),
                 _lock: lock,
@@ -57,7 +56,7 @@ impl<'a> Exchange<'a> {
         self.cx.store.read(|db| tickets::get(db, &self.id))
     }
 
-    pub fn dealings(&self) -> Result<Dealings> {
+    pub fn dealings(&self) -> Result<TrackerSyncState> {
         self.cx.store.read(|db| tracking::dealings(db, &self.id))
     }
 
@@ -92,7 +91,13 @@ impl<'a> Exchange<'a> {
     }
 
     /// Returns the thread with the note in it.
-    pub async fn post(&self, remote: &Remote, kind: NoteKind, telling: Option<Telling>, text: &str) -> Result<Thread> {
+    pub async fn post(
+        &self,
+        remote: &Remote,
+        kind: NoteKind,
+        telling: Option<ReportedOutcome>,
+        text: &str,
+    ) -> Result<Thread> {
         let earlier = self.dealings()?.sending.filter(|earlier| (earlier.kind, &earlier.telling) == (kind, &telling));
         if let Some(earlier) = earlier
             && let Some(thread) = self.look_for(remote, &earlier.id).await?
@@ -101,7 +106,7 @@ impl<'a> Exchange<'a> {
         }
         let id = format!("{:08x}", fastrand::u32(..));
         let signature = Signature { kind, copy: self.copy(), id: id.clone(), name: self.name(remote).await.to_owned() };
-        let sending = Sending { id: id.clone(), kind, telling };
+        let sending = PendingComment { id: id.clone(), kind, telling };
         self.cx.store.write(|db| tracking::update(db, &self.id, |_, dealings| dealings.sending = Some(sending)))?;
         let sent = remote.comment(&signature.below(text)).await;
         match self.look_for(remote, &id).await? {
@@ -114,14 +119,8 @@ impl<'a> Exchange<'a> {
     }
 
     async fn look_for(&self, remote: &Remote, note: &str) -> Result<Option<Thread>> {
-        for beats in BEATS_BEFORE_LOOKS {
-            tokio::time::sleep(web::beat(&self.site_url) * beats).await;
-            let thread = self.read_notes(remote).await?;
-            if thread.has(note) {
-                return Ok(Some(thread));
-            }
-        }
-        Ok(None)
+        let read = || async { Ok(Some(self.read_notes(remote).await?).filter(|thread| thread.has(note))) };
+        web::Backoff::of(&self.cx.host).poll(SEARCHES, read).await
     }
 
     /// Sets the next visit for when the claim needs renewing or lapses. `now` is the server's clock.

@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::model::{
-    Claim, Dealings, Departure, NoteKind, Outcome, Progress, Question, Route, Thread, Ticket, TicketId, TicketStatus,
-    Timestamp,
+    Claim, DropReason, NoteKind, Outcome, Progress, Question, Route, Thread, Ticket, TicketId, TicketStatus, Timestamp,
+    TrackerSyncState,
 };
 use crate::notifier;
 use crate::poller::remote::Reading;
@@ -24,7 +24,7 @@ pub struct Terms {
 
 /// `reading` is None for a ticket that its tracker no longer has.
 pub fn record(db: &Db, id: &TicketId, reading: Option<&Reading>, terms: &Terms) -> Result<()> {
-    let departure = reading.map_or(Some(Departure::Deleted), |reading| reading.departure);
+    let departure = reading.map_or(Some(DropReason::Deleted), |reading| reading.departure);
     if let Some(reading) = reading {
         record_content(db, id, reading, terms.with_files)?;
     }
@@ -68,13 +68,13 @@ fn is_relied_on(db: &Db, id: &TicketId) -> Result<bool> {
     Ok(was_read || tickets::get(db, id)?.status.is_running())
 }
 
-fn leave(db: &Db, ticket: &Ticket, departure: Departure, before_step: bool) -> Result<()> {
+fn leave(db: &Db, ticket: &Ticket, departure: DropReason, before_step: bool) -> Result<()> {
     // Merging a pull request closes its issue, and the ticket then ends by itself.
     let may_be_merged =
-        departure == Departure::Closed && !before_step && subtasks::route(db, &ticket.id)?.pull.is_some();
+        departure == DropReason::Closed && !before_step && subtasks::route(db, &ticket.id)?.pull.is_some();
     let stops = (ticket.status.is_open() || ticket.status == TicketStatus::NeedsInput) && !may_be_merged;
     tracking::update(db, &ticket.id, |_, dealings| {
-        dealings.was_closed |= departure == Departure::Closed || dealings.status_was_set;
+        dealings.was_closed |= departure == DropReason::Closed || dealings.status_was_set;
         if stops {
             (dealings.halted, dealings.halted_at) = (true, ticket.question);
         }
@@ -173,7 +173,7 @@ pub fn record_notes(db: &Db, id: &TicketId, thread: &Thread, own_copy: Option<&s
     }
 }
 
-fn settle_sending(dealings: &mut Dealings, thread: &Thread) {
+fn settle_sending(dealings: &mut TrackerSyncState, thread: &Thread) {
     let Some(sent) = dealings.sending.take_if(|sending| thread.has(&sending.id)) else { return };
     match sent.kind {
         NoteKind::Outcome => dealings.told = sent.telling,

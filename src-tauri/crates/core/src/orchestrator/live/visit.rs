@@ -4,7 +4,9 @@ use super::exchange::Exchange;
 use crate::context::Context;
 use crate::delivery::{Scrubber, report};
 use crate::error::{Error, ErrorCode, Result};
-use crate::model::{Departure, NoteKind, Outcome, Question, Telling, Ticket, TicketId, TicketStatus, Timestamp};
+use crate::model::{
+    DropReason, NoteKind, Outcome, Question, ReportedOutcome, Ticket, TicketId, TicketStatus, Timestamp,
+};
 use crate::orchestrator::Situation;
 use crate::poller::remote::{Reading, Remote};
 use crate::store::visits;
@@ -38,7 +40,7 @@ async fn visit(exchange: &Exchange<'_>) -> Result<()> {
     }
     let is_due = exchange.ticket()?.outcome == Some(Outcome::Applied) && !exchange.dealings()?.status_was_set;
     if let Some(status) = exchange.options.applied_status.as_ref().filter(|_| is_due) {
-        if reading.departure != Some(Departure::Closed) {
+        if reading.departure != Some(DropReason::Closed) {
             reading.remote.set_status(status).await?;
         }
         let note_it = |db: &_| tracking::update(db, &exchange.id, |_, dealings| dealings.status_was_set = true);
@@ -52,7 +54,7 @@ async fn post_note(exchange: &Exchange<'_>, Reading { remote, thread, .. }: &Rea
     let claim = ticket.tracking.claim.as_ref();
     // An outcome is still told if the claim lapsed while the tracker was out of reach, and nobody took it.
     let is_ours = claim.map_or(dealings.good_until.is_some(), |claim| claim.mine);
-    if !is_ours || ticket.tracking.departure == Some(Departure::Closed) {
+    if !is_ours || ticket.tracking.departure == Some(DropReason::Closed) {
         return Ok(());
     }
     let subtasks = exchange.cx.store.read(|db| subtasks::descendants(db, &ticket.id))?;
@@ -62,9 +64,9 @@ async fn post_note(exchange: &Exchange<'_>, Reading { remote, thread, .. }: &Rea
     let has_pull = exchange.cx.store.read(|db| subtasks::route(db, &ticket.id))?.pull.is_some();
     // Subtasks and pull requests may wait for days, and would need a renewal every two hours.
     let waits_long = is_ending && !is_running && (has_pull || !subtasks.is_empty());
-    let telling = telling(&ticket).or(waits_long.then_some(Telling::Stopped));
-    let is_news = |telling: &Telling| match telling {
-        Telling::Stopped => dealings.told.is_none(),
+    let telling = telling(&ticket).or(waits_long.then_some(ReportedOutcome::Stopped));
+    let is_news = |telling: &ReportedOutcome| match telling {
+        ReportedOutcome::Stopped => dealings.told.is_none(),
         other => dealings.told.as_ref() != Some(other),
     };
     if is_given_up {
@@ -79,18 +81,20 @@ async fn post_note(exchange: &Exchange<'_>, Reading { remote, thread, .. }: &Rea
     Ok(())
 }
 
-fn telling(ticket: &Ticket) -> Option<Telling> {
+fn telling(ticket: &Ticket) -> Option<ReportedOutcome> {
     match (ticket.outcome, ticket.question) {
-        (Some(Outcome::FixReady | Outcome::Applied | Outcome::Merged | Outcome::PullRequest), _) => Some(Telling::Fix),
-        (Some(Outcome::NoChange), _) => Some(Telling::NoChange),
+        (Some(Outcome::FixReady | Outcome::Applied | Outcome::Merged | Outcome::PullRequest), _) => {
+            Some(ReportedOutcome::Fix)
+        }
+        (Some(Outcome::NoChange), _) => Some(ReportedOutcome::NoChange),
         (Some(Outcome::Discarded | Outcome::TakenElsewhere), _) => None,
-        (None, Some(Question::NeedInfo)) => Some(Telling::Question(ticket.summary.clone().unwrap_or_default())),
-        (None, Some(_)) => Some(Telling::Stopped),
-        (None, None) => (ticket.status == TicketStatus::Error).then_some(Telling::Stopped),
+        (None, Some(Question::NeedInfo)) => Some(ReportedOutcome::Question(ticket.summary.clone().unwrap_or_default())),
+        (None, Some(_)) => Some(ReportedOutcome::Stopped),
+        (None, None) => (ticket.status == TicketStatus::Error).then_some(ReportedOutcome::Stopped),
     }
 }
 
-async fn tell(exchange: &Exchange<'_>, remote: &Remote, telling: Telling) -> Result<()> {
+async fn tell(exchange: &Exchange<'_>, remote: &Remote, telling: ReportedOutcome) -> Result<()> {
     let (cx, project) = (exchange.cx, &exchange.project);
     let Situation { ticket, attempt, route, worktree, .. } = cx.store.read(|db| Situation::read(db, &exchange.id))?;
     // An agent may put a private comment into its own words, which no filter would recognise.

@@ -6,7 +6,7 @@ use crate::agents::{self, AgentOutcome, AgentRequest};
 use crate::error::{Error, Result};
 use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace};
 use crate::orchestrator::RETRY_DELAY;
-use crate::process::Confinement;
+use crate::process::SandboxPolicy;
 use crate::store::{Db, baselines, queue, reviews, steps, tickets, tracking};
 use crate::{evidence, workflow, worktrees};
 use std::time::Duration;
@@ -39,19 +39,24 @@ impl StepRun<'_> {
             .find_map(|attachment| attachment.file.as_ref()?.parent())
             .filter(|folder| folder.exists());
         let conversation = situation.attempt.progress.conversation.clone();
-        let confinement = match situation.worktree.as_ref().filter(|_| role.writes()) {
+        let sandbox_policy = match situation.worktree.as_ref().filter(|_| role.writes()) {
             Some(worktree) => {
-                evidence::setups::confine_to_worktree(&self.cx.host, &situation.project, &worktree.id, workspace)
-                    .await?
+                evidence::setups::sandbox_policy_for_worktree(
+                    &self.cx.host,
+                    &situation.project,
+                    &worktree.id,
+                    workspace,
+                )
+                .await?
             }
-            None => Confinement { writable: role.writes(), ..Confinement::new(&situation.project, workspace) },
+            None => SandboxPolicy { writable: role.writes(), ..SandboxPolicy::new(&situation.project, workspace) },
         };
         let request = AgentRequest {
             spec: spec.clone(),
             role,
             artifact_id: situation.ticket.artifact_id.clone(),
             prompt,
-            confinement: Confinement { readable: Vec::from_iter(folder.map(Into::into)), ..confinement },
+            sandbox_policy: SandboxPolicy { readable: Vec::from_iter(folder.map(Into::into)), ..sandbox_policy },
             timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
             stall: Duration::from_secs(settings.stall_secs.into()),
             resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
@@ -60,7 +65,7 @@ impl StepRun<'_> {
         };
         self.require_room()?;
         let mut outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
-        worktrees::copy_from_overlays(&request.confinement).await;
+        worktrees::copy_from_overlays(&request.sandbox_policy).await;
         if role.writes()
             && let Err(full) = crate::disk::require_room(&workspace.path)
         {

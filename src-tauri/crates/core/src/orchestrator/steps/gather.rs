@@ -20,7 +20,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
         }
     }
     let (worktree, _) = open_worktree(cx, situation).await?;
-    worktrees::reseat(cx, &situation.project, &worktree.id, &fork, &tip, |db, fix| {
+    worktrees::reset_to(cx, &situation.project, &worktree.id, &fork, &tip, |db, fix| {
         let landed = situation.subtasks.iter().filter(|(subtask, _)| subtask.outcome == Some(Outcome::Merged));
         let tests = landed
             .map(|(subtask, _)| Ok(attempts::current(db, &subtask.id)?.progress.tests))

@@ -15,7 +15,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
     let fork = target.fork_point(&commit, &tip).await?;
     let changed = worktrees::changes(cx, &situation.project, &fork, &commit).await?;
     let (worktree, _) = open_worktree(cx, situation).await?;
-    worktrees::reseat(cx, &situation.project, &worktree.id, &fork, &commit, |db, fix| {
+    worktrees::reset_to(cx, &situation.project, &worktree.id, &fork, &commit, |db, fix| {
         subtasks::update_route(db, &run.step.ticket_id, |route| {
             let branch = route.heads.last().map(|head| head.branch.clone()).unwrap_or_default();
             route.heads.push(Head {

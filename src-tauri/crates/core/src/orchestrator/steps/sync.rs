@@ -23,7 +23,8 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
 pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &str) -> Result<bool> {
     let ((worktree, fix), branch) = (run.situation.with_fix()?, run.situation.target_branch());
     let foreign = run.situation.route.pull.as_ref().filter(|pull| pull.foreign);
-    let (tree, conflicts) = match (target.repository.carry(&worktree.fork_commit, fix, tip).await?, foreign) {
+    let (tree, conflicts) = match (target.repository.cherry_pick_tree(&worktree.fork_commit, fix, tip).await?, foreign)
+    {
         (Merge::Nothing, _) => return Ok(false),
         (Merge::Conflict { files, .. }, Some(pull)) => {
             return ask_author(run, target, pull, &files).await.map(|()| true);
@@ -35,7 +36,7 @@ pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &str) -> Resul
         Some(files) => format!("{branch} has moved on, and conflicts in {}.", files.join(", ")),
         None => format!("{branch} has moved on. The fix merges cleanly, and is checked again."),
     });
-    worktrees::reseat(run.cx, &run.situation.project, &worktree.id, tip, &tree, |db, synced| {
+    worktrees::reset_to(run.cx, &run.situation.project, &worktree.id, tip, &tree, |db, synced| {
         let synced = synced.unwrap_or(tip);
         if let Some(pull) = foreign {
             // Merging that head now gives these files, so there is nothing to push.

@@ -9,7 +9,7 @@ mod proxy;
 
 pub use handover::run_helper_if_asked;
 
-use super::{Confinement, Environment, Launch, OnActivity};
+use super::{Environment, Launch, OnActivity, SandboxPolicy};
 use crate::host::Host;
 use crate::model::{Activity, HostRule, NetworkAccess};
 use futures_util::future::join_all;
@@ -45,8 +45,13 @@ pub struct Gateway {
 
 impl Gateway {
     /// Makes `launch` hand its listeners over before it starts. `folder` is one that the run can read.
-    pub fn prepare(host: &Host, confinement: &Confinement, folder: &Path, launch: &mut Launch) -> io::Result<Self> {
-        let (settings, needs) = (&confinement.network, &launch.needs);
+    pub fn prepare(
+        host: &Host,
+        sandbox_policy: &SandboxPolicy,
+        folder: &Path,
+        launch: &mut Launch,
+    ) -> io::Result<Self> {
+        let (settings, needs) = (&sandbox_policy.network, &launch.needs);
         let registries = REGISTRIES.split(' ').filter(|_| settings.access == NetworkAccess::Listed);
         let rules = |names: Vec<&str>| Vec::from_iter(names.into_iter().filter_map(|name| HostRule::parse(name).ok()));
         let mut allowed = rules(registries.chain(needs.hosts.iter().map(String::as_str)).collect());

@@ -5,7 +5,7 @@
 
 use super::mounts::{Mount, Mounts, entries};
 use crate::model::Workspace;
-use crate::process::{Confinement, Launch, own_git_dir};
+use crate::process::{Launch, SandboxPolicy, own_git_dir};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -26,19 +26,19 @@ pub fn at_users_path(workspace: &Workspace, run: &Path) -> Workspace {
 }
 
 /// Call it last: it also fits the rules for paths inside the user's checkout to the workspace that now stands there.
-pub fn mount(confinement: &Confinement, run: &Path, launch: &mut Launch, mounts: &mut Mounts) -> io::Result<()> {
-    let real = &confinement.workspace;
+pub fn mount(sandbox_policy: &SandboxPolicy, run: &Path, launch: &mut Launch, mounts: &mut Mounts) -> io::Result<()> {
+    let real = &sandbox_policy.workspace;
     let seen = at_users_path(real, run);
-    if !confinement.is_setup {
-        borrowed(confinement, launch).iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
+    if !sandbox_policy.is_setup {
+        borrowed(sandbox_policy, launch).iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
     }
-    let whole = confinement.overlays.iter().find(|overlay| overlay.at.as_os_str().is_empty());
+    let whole = sandbox_policy.overlays.iter().find(|overlay| overlay.at.as_os_str().is_empty());
     // Where writes are thrown away, the sandbox can make any mount point by itself.
     mounts.retain_inside(&real.repository, |relative, is_folder| {
         whole.is_some() || has_mount_point(&real.path, relative, is_folder)
     });
-    mounts.at(&seen.path, Mount::Bound { source: real.path.clone(), writable: confinement.writable });
-    for overlay in &confinement.overlays {
+    mounts.at(&seen.path, Mount::Bound { source: real.path.clone(), writable: sandbox_policy.writable });
+    for overlay in &sandbox_policy.overlays {
         if has_mount_point(&real.path, &overlay.at, true) {
             let (layers, changes) = (overlay.layers.clone(), overlay.changes.clone());
             mounts.at(&seen.path.join(&overlay.at), Mount::Overlay { layers, changes });
@@ -77,20 +77,20 @@ fn keep_users_program(repository: &Path, run: &Path, launch: &mut Launch, mounts
 }
 
 /// What the user's checkout has at its top and the workspace lacks, if the run names it by its full path.
-fn borrowed(confinement: &Confinement, launch: &Launch) -> Vec<PathBuf> {
-    let workspace = &confinement.workspace;
+fn borrowed(sandbox_policy: &SandboxPolicy, launch: &Launch) -> Vec<PathBuf> {
+    let workspace = &sandbox_policy.workspace;
     let variables: String = launch.env.values().map(|value| value.to_string_lossy() + "\n").collect();
     let is_environment = |path: &Path| {
         path.ends_with("node_modules") || ["pyvenv.cfg", "conda-meta"].iter().any(|sign| path.join(sign).exists())
     };
     let is_named = |path: &Path| {
         // A path with a space in it may be quoted in part, so quotes don't count.
-        super::policy::names(&launch.settings_text.replace(['\'', '"', '\\'], ""), path)
-            || (super::policy::names(&variables, path) && is_environment(path))
+        super::rules::names(&launch.settings_text.replace(['\'', '"', '\\'], ""), path)
+            || (super::rules::names(&variables, path) && is_environment(path))
     };
     let is_lacking = |name: &Path| {
         let has = |root: &Path| root.join(name).is_file() || !entries(&root.join(name)).is_empty();
-        let overlaid = confinement.overlays.iter().any(|overlay| {
+        let overlaid = sandbox_policy.overlays.iter().any(|overlay| {
             overlay.at == name || (overlay.at.as_os_str().is_empty() && overlay.layers.iter().any(|layer| has(layer)))
         });
         !has(&workspace.path) && !overlaid && name != Path::new(".orchai")

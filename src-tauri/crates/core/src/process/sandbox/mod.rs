@@ -1,10 +1,10 @@
-//! The sandbox: bubblewrap, on Linux. `policy` says what a run may see and change; `mounts` makes it so.
+//! The sandbox: bubblewrap, on Linux. `rules` says what a run may see and change; `mounts` makes it so.
 
 mod caches;
 mod checkout;
 mod mounts;
 mod places;
-mod policy;
+mod rules;
 mod state;
 
 pub use caches::shared_caches;
@@ -12,7 +12,7 @@ pub use places::{Places, paths};
 pub use state::{AgentState, remove_older};
 
 use super::login::SharedLogin;
-use super::{Caches, Confinement, Launch, platform, probe};
+use super::{Caches, Launch, SandboxPolicy, platform, probe};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::{Project, SandboxStatus, Workspace};
@@ -115,27 +115,27 @@ impl Sandbox {
     pub async fn wrap(
         &self,
         host: &Host,
-        confinement: &Confinement,
+        sandbox_policy: &SandboxPolicy,
         state: &[AgentState],
         folders: RunFolders<'_>,
         mut launch: Launch,
     ) -> Result<(Launch, Vec<SharedLogin>)> {
         let run = folders.own;
-        policy::restrict(&mut launch.env);
-        caches::direct_pnpm(host, &confinement.workspace.path, &mut launch);
-        let cache_changes = match &confinement.caches {
+        rules::restrict(&mut launch.env);
+        caches::direct_pnpm(host, &sandbox_policy.workspace.path, &mut launch);
+        let cache_changes = match &sandbox_policy.caches {
             Caches::Shared => None,
             _ if !self.has_overlays(host).await? => None,
             Caches::Discarded => Some(run.join("caches")),
             Caches::KeptIn(folder) => Some(folder.clone()),
         };
-        let seen = seen_workspace(host, &confinement.workspace, run);
+        let seen = seen_workspace(host, &sandbox_policy.workspace, run);
         let failed = |cause| Error::io("prepare the sandbox", &cause);
         let mut mounts =
-            policy::mounts(host, confinement, run, cache_changes.as_deref(), &mut launch).map_err(failed)?;
+            rules::mounts(host, sandbox_policy, run, cache_changes.as_deref(), &mut launch).map_err(failed)?;
         let mut logins = Vec::new();
         for folder in state {
-            logins.extend(folder.mount(host, &confinement.workspace.path, &mut mounts).map_err(failed)?);
+            logins.extend(folder.mount(host, &sandbox_policy.workspace.path, &mut mounts).map_err(failed)?);
         }
         if let Some(git_dir) = folders.git_dir {
             mounts.at(git_dir, mounts::Mount::Writable);
@@ -144,7 +144,7 @@ impl Sandbox {
         let mounts = mounts.into_arguments().map_err(failed)?;
         let mut wrapped = Launch { env: launch.env, input: launch.input, ..Launch::new(&self.program) };
         wrapped.args(ISOLATION.split(' ')).args(mounts).option("--chdir", seen.path);
-        wrapped.args(confinement.network.is_limited().then_some("--unshare-net"));
+        wrapped.args(sandbox_policy.network.is_limited().then_some("--unshare-net"));
         wrapped.args(["--"]).args(launch.starter).args([launch.program]).args(launch.args);
         Ok((wrapped, logins))
     }
@@ -156,7 +156,7 @@ pub fn has_worked(host: &Host) -> bool {
 
 /// The workspace as a sandboxed run sees it. `run` is the run's own folder.
 pub fn seen_workspace(host: &Host, workspace: &Workspace, run: &Path) -> Workspace {
-    if policy::can_use_users_path(host, &workspace.repository) {
+    if rules::can_use_users_path(host, &workspace.repository) {
         checkout::at_users_path(workspace, run)
     } else {
         workspace.clone()
@@ -165,7 +165,7 @@ pub fn seen_workspace(host: &Host, workspace: &Workspace, run: &Path) -> Workspa
 
 /// Whether the project's runs see their workspace at the path of the user's checkout.
 pub async fn is_at_users_path(host: &Host, project: &Project) -> bool {
-    project.settings.sandbox && policy::can_use_users_path(host, &project.path) && Sandbox::find(host).await.is_ok()
+    project.settings.sandbox && rules::can_use_users_path(host, &project.path) && Sandbox::find(host).await.is_ok()
 }
 
 /// Whether the project's runs can be given overlays.

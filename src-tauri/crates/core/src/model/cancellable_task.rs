@@ -6,7 +6,7 @@ use specta::Type;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Errand {
+pub enum CancellableTask {
     /// Adding a project, which may mean cloning it.
     NewProject,
     /// Trying a project's commands on its base.

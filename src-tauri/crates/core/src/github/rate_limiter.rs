@@ -1,9 +1,9 @@
-//! The queue of one token. Its requests go one at a time, its writes a second apart, and none while a rate limit lasts.
+//! Sends one token's requests within GitHub's rate limits. They go one at a time, its writes a second apart, and none while a rate limit lasts.
 
 use super::failure::explanation;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::Timestamp;
-use crate::web;
+use crate::web::{self, Backoff};
 use chrono::{DateTime, TimeDelta, Utc};
 use reqwest::header::{ACCEPT, HeaderMap, IF_NONE_MATCH};
 use reqwest::{Method, RequestBuilder};
@@ -21,10 +21,10 @@ const LONGEST_WAIT: TimeDelta = TimeDelta::minutes(61);
 /// How long a person who is looking at the screen is kept waiting.
 const SHORT_WAIT: Duration = Duration::from_secs(70);
 
-pub struct Line {
+pub struct RateLimiter {
     pub api: String,
     pub token: SecretString,
-    pub beat: Duration,
+    pub backoff: Backoff,
     origin: String,
     pub http: reqwest::Client,
     turn: Mutex<Turn>,
@@ -42,7 +42,7 @@ pub struct Request<'a> {
     pub body: Option<&'a Value>,
     pub etag: Option<&'a str>,
     /// False turns a long rate limit into an error.
-    pub patient: bool,
+    pub waits_on_rate_limit: bool,
 }
 
 pub struct Reply {
@@ -51,12 +51,12 @@ pub struct Reply {
     pub body: Vec<u8>,
 }
 
-impl Line {
-    pub fn new(api: &str, token: SecretString, ca_file: Option<&Path>) -> Result<Self> {
+impl RateLimiter {
+    pub fn new(api: &str, token: SecretString, ca_file: Option<&Path>, backoff: Backoff) -> Result<Self> {
         Ok(Self {
             api: api.to_owned(),
             token,
-            beat: web::beat(api),
+            backoff,
             origin: web::origin(&api.parse().map_err(Error::internal)?),
             http: web::client(api, ca_file, |builder| builder)?,
             turn: Mutex::new(Turn { next_write: Instant::now(), limited_until: DateTime::UNIX_EPOCH }),
@@ -89,7 +89,7 @@ impl Line {
         let prepared = self.prepare(request, url)?;
         let mut turn = self.turn.lock().await;
         while let Ok(left) = (turn.limited_until - Utc::now()).to_std() {
-            if !request.patient && left > SHORT_WAIT {
+            if !request.waits_on_rate_limit && left > SHORT_WAIT {
                 return Err(rate_limited(turn.limited_until));
             }
             drop(turn);
@@ -102,11 +102,12 @@ impl Line {
         }
         let reply = receive(&self.origin, prepared).await;
         if writes {
-            turn.next_write = Instant::now() + self.beat;
+            turn.next_write = Instant::now() + self.backoff.unit;
         }
         let reply = reply?;
         tracing::debug!(method = %request.method, url, reply.status, "GitHub answered");
-        let until = reply.limit(self.beat * 60 * 2u32.pow(waits)).map(|wait| Utc::now() + wait.min(LONGEST_WAIT));
+        let until =
+            reply.limit(self.backoff.unit * 60 * 2u32.pow(waits)).map(|wait| Utc::now() + wait.min(LONGEST_WAIT));
         if let Some(until) = until {
             tracing::warn!(api = self.api, %until, "waiting for GitHub's rate limit to end");
             turn.limited_until = until;

@@ -3,7 +3,7 @@
 use super::shop::{HOLD, Shop, block_on, honest};
 use crate::world::{World, wait_for};
 use orchai_core::ErrorCode;
-use orchai_core::model::{Errand, NewProject, ProjectCommands, RunResult, ShellCommand};
+use orchai_core::model::{CancellableTask, NewProject, ProjectCommands, RunResult, ShellCommand};
 use orchai_testkit::agent::ScriptedAgent;
 use std::io::Read;
 use std::net::TcpListener;
@@ -19,7 +19,7 @@ fn a_cancelled_trial_leaves_no_checkout_and_the_next_one_runs() {
     std::thread::scope(|scope| {
         let held = scope.spawn(|| trial(HOLD));
         wait_for("the check to start", || shop.world.path("notes/held").exists().then_some(()));
-        api.cancel_errand(&Errand::Trial { project_id: shop.project.id.clone() }).unwrap();
+        api.cancel_errand(&CancellableTask::Trial { project_id: shop.project.id.clone() }).unwrap();
         assert_eq!(held.join().unwrap().unwrap_err().code, ErrorCode::Cancelled);
     });
     assert_eq!(shop.repository.git(&["worktree", "list"]).lines().count(), 1);
@@ -36,7 +36,7 @@ fn a_cancelled_clone_ends_git_and_leaves_nothing() {
         let cloning =
             scope.spawn(|| block_on(api.create_project(NewProject { path_or_url, ..NewProject::default() }, drop)));
         let (mut connection, _) = silent.accept().unwrap();
-        api.cancel_errand(&Errand::NewProject).unwrap();
+        api.cancel_errand(&CancellableTask::NewProject).unwrap();
         assert_eq!(cloning.join().unwrap().unwrap_err().code, ErrorCode::Cancelled);
         // The connection closes when git ends.
         connection.read_to_end(&mut Vec::new()).unwrap();

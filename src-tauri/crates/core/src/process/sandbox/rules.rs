@@ -4,7 +4,7 @@ use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::{Places, paths};
 use super::{caches, checkout};
 use crate::host::Host;
-use crate::process::{Confinement, Environment, Launch, credentials, platform};
+use crate::process::{Environment, Launch, SandboxPolicy, credentials, platform};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -56,12 +56,12 @@ pub fn can_use_users_path(host: &Host, repository: &Path) -> bool {
 /// With `cache_changes`, the run's writes to the package caches go to that folder.
 pub fn mounts(
     host: &Host,
-    confinement: &Confinement,
+    sandbox_policy: &SandboxPolicy,
     run: &Path,
     cache_changes: Option<&Path>,
     launch: &mut Launch,
 ) -> io::Result<Mounts> {
-    let workspace = &confinement.workspace;
+    let workspace = &sandbox_policy.workspace;
     let home = platform::home(host);
     let mut mounts = Mounts::new(home.as_deref(), run);
     if let Some(home) = home.filter(|home| home.parent().is_some()) {
@@ -69,11 +69,11 @@ pub fn mounts(
     }
     caches::mount(host, cache_changes, &mut mounts)?;
 
-    for (file, text) in credentials::settings_without_tokens(host, confinement, launch) {
+    for (file, text) in credentials::settings_without_tokens(host, sandbox_policy, launch) {
         mounts.existing(&file, Mount::Text(text.into_bytes()));
     }
     // A variable may name a folder that holds far more than a credential.
-    let unneeded = credentials::hidden_paths(host, confinement, launch).into_iter();
+    let unneeded = credentials::hidden_paths(host, sandbox_policy, launch).into_iter();
     let holds_more = |path: &PathBuf| workspace.repository.starts_with(path) || host.data_dir.starts_with(path);
     unneeded
         .filter(|path| !holds_more(path) && !path.starts_with("/dev"))
@@ -95,12 +95,12 @@ pub fn mounts(
     }
 
     mounts.by_default(&run.join("files"), Mount::ReadOnly);
-    confinement.readable.iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
-    confinement.opened.iter().for_each(|path| mounts.existing(path, Mount::Writable));
+    sandbox_policy.readable.iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
+    sandbox_policy.opened.iter().for_each(|path| mounts.existing(path, Mount::Writable));
     if !launch.starter.is_empty() {
         mounts.by_default(&host.helper, Mount::ReadOnly);
     }
-    for path in confinement.exposed.iter().map(|path| platform::expand_home(host, path)) {
+    for path in sandbox_policy.exposed.iter().map(|path| platform::expand_home(host, path)) {
         if !path.is_absolute() || resolve(&path).starts_with(resolve(&host.data_dir)) {
             continue;
         } else if hidden.contains(&path) {
@@ -109,7 +109,7 @@ pub fn mounts(
         reveal(&path, &hidden, &mut mounts);
         mounts.by_default(&path, Mount::ReadOnly);
     }
-    for path in confinement.extra_paths(host) {
+    for path in sandbox_policy.extra_paths(host) {
         reveal(&path, &hidden, &mut mounts);
         // A folder that can't be made stays read-only, and the command that wants it will say so.
         if path.exists() || std::fs::create_dir_all(&path).is_ok() {
@@ -117,11 +117,11 @@ pub fn mounts(
         }
     }
     if can_use_users_path(host, &workspace.repository) {
-        checkout::mount(confinement, run, launch, &mut mounts)?;
+        checkout::mount(sandbox_policy, run, launch, &mut mounts)?;
         return Ok(mounts);
     }
     [&workspace.repository, &workspace.common_dir].iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
-    mounts.existing(&workspace.path, if confinement.writable { Mount::Writable } else { Mount::ReadOnly });
+    mounts.existing(&workspace.path, if sandbox_policy.writable { Mount::Writable } else { Mount::ReadOnly });
     // Rewritten, it would lead the user's editor to a git configuration of the run's making.
     mounts.existing(&workspace.path.join(".git"), Mount::ReadOnly);
     Ok(mounts)

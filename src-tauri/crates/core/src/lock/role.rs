@@ -1,4 +1,4 @@
-//! The locks by which processes know each other's part.
+//! Locks that tell other processes which role this one has: it runs the engine, or it shows a window.
 
 use super::{Lock, Mode};
 use crate::error::Result;
@@ -6,14 +6,14 @@ use crate::host::Host;
 use std::fs::{File, TryLockError};
 
 #[derive(Debug, Clone, Copy)]
-pub enum Seat {
+pub enum RoleLock {
     /// Its holder polls and runs steps.
     Engine,
     /// Shared by open windows, which show the desktop's notifications.
     Window,
 }
 
-impl Seat {
+impl RoleLock {
     pub fn try_take(self, host: &Host) -> Result<Option<Lock>> {
         self.take(host, File::try_lock)
     }

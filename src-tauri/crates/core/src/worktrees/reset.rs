@@ -13,7 +13,7 @@ use crate::store::{Db, worktrees};
 
 /// Makes the fix one commit on `fork` with the files of `tree`, and brings the folder and the branch to it. Unsaved
 /// edits are first kept under a ref. `record` is given the new fix, in the transaction that changes the row.
-pub async fn reseat(
+pub async fn reset_to(
     cx: &Context,
     project: &Project,
     id: &WorktreeId,

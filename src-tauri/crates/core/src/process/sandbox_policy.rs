@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Confinement {
+pub struct SandboxPolicy {
     pub workspace: Workspace,
     /// Use the sandbox, if this machine has one.
     pub sandbox: bool,
@@ -52,7 +52,7 @@ pub enum Caches {
     KeptIn(PathBuf),
 }
 
-impl Confinement {
+impl SandboxPolicy {
     /// A run that may change `workspace`, under the project's settings.
     pub fn new(project: &Project, workspace: &Workspace) -> Self {
         Self {

@@ -1,7 +1,7 @@
-//! What stands around a run of untrusted code: its environment, its own folder, the push guard, the sandbox and
-//! the limit on its network.
+//! Prepares a run of untrusted code: its environment, its temporary folder, the push guard, the sandbox and the limit
+//! on its network.
 
-use super::Confinement;
+use super::SandboxPolicy;
 use super::network::Gateway;
 use super::own_git_dir::{self, Redirect};
 use super::sandbox::{self, AgentState, RunFolders, Sandbox};
@@ -20,18 +20,18 @@ use tokio_util::sync::CancellationToken;
 /// No run lasts this long, so a folder that does was left by a power cut.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// A confinement made ready for one run.
-pub struct Enclosure<'a> {
+/// One run's sandbox and temporary folder, made from a [`SandboxPolicy`].
+pub struct PreparedRun<'a> {
     host: &'a Host,
-    confinement: &'a Confinement,
+    sandbox_policy: &'a SandboxPolicy,
     sandbox: Option<Sandbox>,
     folder: TempDir,
     on_activity: OnActivity<'a>,
 }
 
-impl<'a> Enclosure<'a> {
-    pub async fn new(host: &'a Host, confinement: &'a Confinement, on_activity: OnActivity<'a>) -> Result<Self> {
-        let sandbox = choose_sandbox(host, confinement, on_activity).await?;
+impl<'a> PreparedRun<'a> {
+    pub async fn new(host: &'a Host, sandbox_policy: &'a SandboxPolicy, on_activity: OnActivity<'a>) -> Result<Self> {
+        let sandbox = choose_sandbox(host, sandbox_policy, on_activity).await?;
         let runs = host.data_dir.join("runs");
         sandbox::remove_older(&runs, ABANDONED);
         let folder = fs::create_dir_all(&runs)
@@ -39,7 +39,7 @@ impl<'a> Enclosure<'a> {
             .and_then(|()| tempfile::Builder::new().prefix("run-").tempdir_in(&runs))
             .and_then(|folder| fs::create_dir(folder.path().join("files")).map(|()| folder))
             .map_err(|cause| Error::io(format_args!("create a folder in {}", runs.display()), &cause))?;
-        Ok(Self { host, confinement, sandbox, folder, on_activity })
+        Ok(Self { host, sandbox_policy, sandbox, folder, on_activity })
     }
 
     pub fn is_sandboxed(&self) -> bool {
@@ -65,7 +65,7 @@ impl<'a> Enclosure<'a> {
         reader: &mut dyn Reader,
         cancel: &CancellationToken,
     ) -> Result<Ending> {
-        let workspace = &self.confinement.workspace;
+        let workspace = &self.sandbox_policy.workspace;
         let seen = match &self.sandbox {
             Some(_) => sandbox::seen_workspace(self.host, workspace, self.folder.path()),
             None => workspace.clone(),
@@ -77,15 +77,15 @@ impl<'a> Enclosure<'a> {
         let redirect = own_git_dir.as_ref().filter(|_| !self.is_sandboxed()).map(|own| Redirect::to(own, workspace));
         let _redirect = redirect.transpose().map_err(|cause| Error::io("prepare a checkout", &cause))?;
         let gateway = self
-            .confinement
+            .sandbox_policy
             .network
             .is_limited()
-            .then(|| Gateway::prepare(self.host, self.confinement, &self.files(), &mut launch));
+            .then(|| Gateway::prepare(self.host, self.sandbox_policy, &self.files(), &mut launch));
         let gateway = gateway.transpose().map_err(|cause| Error::io("limit the network", &cause))?;
         let mut logins = Vec::new();
         if let Some(sandbox) = &self.sandbox {
             let run = RunFolders { own: self.folder.path(), git_dir: own_git_dir.as_deref() };
-            (launch, logins) = sandbox.wrap(self.host, self.confinement, state, run, launch).await?;
+            (launch, logins) = sandbox.wrap(self.host, self.sandbox_policy, state, run, launch).await?;
         }
 
         let Launch { program, args, env, input, .. } = launch;
@@ -127,15 +127,15 @@ impl<'a> Enclosure<'a> {
 
     fn inherited(&self, launch: &Launch, folder: &Path) -> Environment {
         let mut env = self.host.env.clone();
-        env.retain(|name, _| credentials::is_given(name, self.confinement, launch));
+        env.retain(|name, _| credentials::is_given(name, self.sandbox_policy, launch));
         env.insert("PWD".into(), folder.into());
         env.insert("GIT_TERMINAL_PROMPT".into(), "0".into());
         env
     }
 
     fn make_own_git_dir(&self, seen: &Workspace) -> Result<Option<PathBuf>> {
-        let (real, folder) = (&self.confinement.workspace, self.folder.path().join("setup.git"));
-        if !self.confinement.is_setup || !own_git_dir::is_possible(real) {
+        let (real, folder) = (&self.sandbox_policy.workspace, self.folder.path().join("setup.git"));
+        if !self.sandbox_policy.is_setup || !own_git_dir::is_possible(real) {
             return Ok(None);
         }
         own_git_dir::make(&folder, real, seen).map_err(|cause| Error::io("prepare a checkout", &cause))?;
@@ -146,13 +146,13 @@ impl<'a> Enclosure<'a> {
 /// A run goes on without the sandbox only on a machine where it has never worked, and with no limit on its network.
 async fn choose_sandbox(
     host: &Host,
-    confinement: &Confinement,
+    sandbox_policy: &SandboxPolicy,
     on_activity: OnActivity<'_>,
 ) -> Result<Option<Sandbox>> {
     let stop = |message: String, hint: String| Err(Error::new(ErrorCode::SandboxFailed, message, hint));
     let no_limit = "The project's network can't be limited without the sandbox, so nothing was started.";
-    let found = if confinement.sandbox { Some(Sandbox::find(host).await) } else { None };
-    match (found, confinement.network.is_limited()) {
+    let found = if sandbox_policy.sandbox { Some(Sandbox::find(host).await) } else { None };
+    match (found, sandbox_policy.network.is_limited()) {
         (Some(Ok(sandbox)), _) => Ok(Some(sandbox)),
         (None, false) => Ok(None),
         (None, true) => {
