@@ -1,6 +1,6 @@
 // From a fresh clone to built programs. Each part does nothing when it is already done.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fail, outputOf, root, run } from "./run.mjs";
 import { ensureSystemPackages, forApp, forBenchmarks, forFullTests, forTests } from "./system-packages.mjs";
@@ -34,8 +34,19 @@ export function setUpTests({ full = false } = {}) {
   ensurePythonPackages();
   if (full && outputOf("cargo", ["nextest", "--version"]) === null)
     run("cargo", ["install", "--locked", "cargo-nextest"]);
+  if (full) buildFirstRelease();
   // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file all the same.
   ensureNpmPackages("agent-clis", ["install", "--no-save"]);
+}
+
+/** Builds the command line of release 0.1.0 from the repository's history, for the tests of an upgrade. */
+export function buildFirstRelease() {
+  const cwd = resolve(programsOf("debug"), "..", "releases", "0.1.0");
+  if (existsSync(join(cwd, "target", "debug", "orchai"))) return;
+  mkdirSync(cwd, { recursive: true });
+  run("git", ["archive", "--output", join(cwd, "source.tar"), "f21412a"]);
+  run("tar", ["--extract", "--file", "source.tar"], { cwd });
+  run("cargo", ["build", "--locked", "--package", "orchai", "--target-dir", "target"], { cwd });
 }
 
 export function buildUi() {

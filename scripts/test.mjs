@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { conditionalTests } from "./requirements.mjs";
 import { root, run, runTogether } from "./run.mjs";
 import { buildUi, cargoScope, pythonTool, setUpTests } from "./setup.mjs";
 
@@ -25,14 +26,19 @@ async function tests() {
   }
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
+  const { all, runnable, others } = conditionalTests();
+  const skips = all.flatMap((filter) => ["--skip", filter]);
   await runTogether([
     [
       "cargo",
-      [...rust, "--", `--test-threads=${availableParallelism() + 1}`, ...(full ? ["--include-ignored"] : [])],
+      [...rust, "--", `--test-threads=${availableParallelism() + 1}`, ...skips, ...(full ? ["--include-ignored"] : [])],
       { env: clippy },
     ],
     [process.execPath, window],
   ]);
+  const suite = [...rust, "--test", "suite", "--"];
+  if (runnable.length > 0) run("cargo", [...suite, "--ignored", ...runnable], { env: clippy });
+  if (others.length > 0) run("cargo", [...suite, ...others], { env: clippy });
 }
 
 /** The hooks that Orchai loads into test runners. Their tools are installed on Linux only. */

@@ -84,6 +84,8 @@ export class Page {
 
   /** Picks an option of a native list. */
   async select(label, option) {
+    // Scrolling to an option of a closed list moves nothing.
+    await this.run((list) => list.scrollIntoView({ block: "center" }), await this.find("field", label));
     await this.within("field", label).click("option", option);
   }
 

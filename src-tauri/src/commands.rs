@@ -112,6 +112,10 @@ commands! {
     start_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
     move_ticket_to_front(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
     restart_ticket(ticket_id: TicketId, agent: Option<AgentSpec>) -> Ticket = blocking(&ticket_id, agent);
+    add_attempt(ticket_id: TicketId, agent: Option<AgentSpec>) -> Ticket = blocking(&ticket_id, agent);
+    choose_attempt(attempt_id: AttemptId) -> Ticket = blocking(&attempt_id);
+    list_ticket_actions(ticket_ids: Vec<TicketId>) -> Vec<Actions> = blocking(&ticket_ids);
+    show_to_user(ticket_id: TicketId) -> () = awaited(&ticket_id);
     overrule_verdict(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
     recheck_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
     discard_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
@@ -142,6 +146,7 @@ commands! {
     get_worktree_file(worktree_id: WorktreeId, from: String, to: String, path: String, old_path: Option<String>)
         -> FileVersions = awaited(&worktree_id, &from, &to, &path, old_path.as_deref());
     get_commit_message(worktree_id: WorktreeId) -> String = blocking(&worktree_id);
+    get_fix_for_branch(attempt_id: AttemptId, branch: String) -> Worktree = blocking(&attempt_id, &branch);
     preview_apply(worktree_id: WorktreeId, branch: String) -> ApplyPreview = awaited(&worktree_id, &branch);
     apply_fix_to_branch(worktree_id: WorktreeId, request: ApplyRequest) -> Application = awaited(&worktree_id, request);
     apply_fix_to_branches(worktree_id: WorktreeId, requests: Vec<ApplyRequest>, check_first: bool) -> Vec<BranchResult>
@@ -180,20 +185,16 @@ commands! {
 struct TicketWithDiff {
     #[serde(flatten)]
     result: TicketResult,
-    /// The latest attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why.
+    /// The chosen attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why.
     diff: Option<Diff>,
 }
 
 #[tauri::command]
 #[specta::specta]
 async fn get_ticket_result(app: AppHandle, ticket_id: TicketId) -> Result<TicketWithDiff> {
-    // A tracker that can't be reached must not hide what is already known of the ticket.
-    if let Err(error) = backend::api(&app).await?.read_held_ticket(&ticket_id).await {
-        tracing::warn!(%error, "could not read a held ticket");
-    }
     let result = backend::blocking(&app, move |api| api.get_ticket_result(&ticket_id)).await?;
-    let latest = result.worktrees.iter().find(|worktree| Some(&worktree.id) == result.ticket.worktree_id.as_ref());
-    let diff = match latest.filter(|worktree| worktree.fix_commit.is_some()) {
+    let chosen = result.worktrees.iter().find(|worktree| Some(&worktree.id) == result.ticket.worktree_id.as_ref());
+    let diff = match chosen.filter(|worktree| worktree.fix_commit.is_some()) {
         Some(worktree) => get_worktree_diff(app, worktree.id.clone(), None).await.ok(),
         None => None,
     };

@@ -13,7 +13,7 @@ export const commands = {
 	getProject: (id: ProjectId) => __TAURI_INVOKE<Project>("get_project", { id }),
 	suggestProjectCommands: (id: ProjectId) => __TAURI_INVOKE<ProjectCommands>("suggest_project_commands", { id }),
 	tryProjectCommands: (id: ProjectId, commands: ProjectCommands) => __TAURI_INVOKE<CommandRun[]>("try_project_commands", { id, commands }),
-	cancelErrand: (errand: Errand) => __TAURI_INVOKE<null>("cancel_errand", { errand }),
+	cancelErrand: (errand: CancellableTask) => __TAURI_INVOKE<null>("cancel_errand", { errand }),
 	listLocalBranches: (projectId: ProjectId) => __TAURI_INVOKE<Branch[]>("list_local_branches", { projectId }),
 	setTuleapCredentials: (login: TuleapLogin) => __TAURI_INVOKE<TuleapAccount>("set_tuleap_credentials", { login }),
 	testTuleapConnection: (login: TuleapLogin | null, site: string | null) => __TAURI_INVOKE<TuleapAccount>("test_tuleap_connection", { login, site }),
@@ -54,6 +54,10 @@ export const commands = {
 	startTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("start_ticket", { ticketId }),
 	moveTicketToFront: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("move_ticket_to_front", { ticketId }),
 	restartTicket: (ticketId: TicketId, agent: AgentSpec | null) => __TAURI_INVOKE<Ticket>("restart_ticket", { ticketId, agent }),
+	addAttempt: (ticketId: TicketId, agent: AgentSpec | null) => __TAURI_INVOKE<Ticket>("add_attempt", { ticketId, agent }),
+	chooseAttempt: (attemptId: AttemptId) => __TAURI_INVOKE<Ticket>("choose_attempt", { attemptId }),
+	listTicketActions: (ticketIds: TicketId[]) => __TAURI_INVOKE<Actions[]>("list_ticket_actions", { ticketIds }),
+	showToUser: (ticketId: TicketId) => __TAURI_INVOKE<null>("show_to_user", { ticketId }),
 	overruleVerdict: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("overrule_verdict", { ticketId }),
 	recheckTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("recheck_ticket", { ticketId }),
 	discardTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("discard_ticket", { ticketId }),
@@ -80,6 +84,7 @@ export const commands = {
 	getWorktreePatch: (worktreeId: WorktreeId, since: string | null) => __TAURI_INVOKE<string>("get_worktree_patch", { worktreeId, since }),
 	getWorktreeFile: (worktreeId: WorktreeId, from: string, to: string, path: string, oldPath: string | null) => __TAURI_INVOKE<FileVersions>("get_worktree_file", { worktreeId, from, to, path, oldPath }),
 	getCommitMessage: (worktreeId: WorktreeId) => __TAURI_INVOKE<string>("get_commit_message", { worktreeId }),
+	getFixForBranch: (attemptId: AttemptId, branch: string) => __TAURI_INVOKE<Worktree>("get_fix_for_branch", { attemptId, branch }),
 	previewApply: (worktreeId: WorktreeId, branch: string) => __TAURI_INVOKE<ApplyPreview>("preview_apply", { worktreeId, branch }),
 	applyFixToBranch: (worktreeId: WorktreeId, request: ApplyRequest) => __TAURI_INVOKE<Application>("apply_fix_to_branch", { worktreeId, request }),
 	applyFixToBranches: (worktreeId: WorktreeId, requests: ApplyRequest[], checkFirst: boolean) => __TAURI_INVOKE<BranchResult[]>("apply_fix_to_branches", { worktreeId, requests, checkFirst }),
@@ -140,6 +145,34 @@ export const events = {
 };
 
 /* Types */
+/**  Something that a ticket or one of its attempts offers to the user. Scripts rely on these names. */
+export type Action = "read_diff" | "read_logs" | "apply" | 
+/**  Ask the developer for changes, or answer the analyst. */
+"send_feedback" | 
+/**  Have the ticket fixed, whatever the analyst concluded. */
+"overrule" | 
+/**  Go on from the step that failed or was cancelled. */
+"retry" | 
+/**  Let a ticket go that waits for the user's permission. */
+"start" | 
+/**  Replace the chosen attempt with a new one. */
+"restart" | 
+/**  Run one more attempt beside those that it has. */
+"add_attempt" | 
+/**  Make this attempt the one that the ticket shows and delivers. */
+"choose" | "cancel" | "move_to_front" | "discard" | "hand_to_architect" | "approve_plan" | "plan_again" | "approve_subtask" | "skip_subtask" | "open_pull_request" | 
+/**  Make the user's edits in the worktree part of the fix. */
+"include_edits" | "recheck" | 
+/**  Take the ticket from the teammate who has claimed it. */
+"take_over" | "restore_worktree" | "remove_worktree";
+
+/**  The actions that a ticket offers now. Front ends show these, and work out none themselves. */
+export type Actions = {
+	offered: Action[],
+	/**  Those of `offered` that take the ticket further, in the order in which to show them. */
+	suggested: Action[],
+};
+
 /**  One thing that happened during a step. */
 export type Activity = 
 /**  What the agent said, as Markdown. */
@@ -222,19 +255,26 @@ export type ArchitectOptions = {
 	review_plan: boolean,
 };
 
-export type Architecture = {
+export type ArchitectStage = "plan" | 
+/**  The plan waits for the user. */
+"approve" | 
+/**  The feature branch and the subtasks are being made. */
+"split" | 
+/**  The subtasks are being worked on. */
+"run" | "integrate" | 
+/**  The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole. */
+"finished" | "wont_fix";
+
+export type ArchitectView = {
 	options: ArchitectOptions,
-	stage: Stage,
+	stage: ArchitectStage,
 	plan: Plan | null,
-	/**  Planned, and not yet made into tickets. */
 	to_create: PlannedSubtask[],
 	feature_branch: string | null,
-	/**  How many times the integrator has added subtasks. */
 	corrections: number,
-	/**  The commit that sums up the feature branch, once every subtask has landed. */
 	gathered: string | null,
-	/**  What the integrator still asked for when it had no round of corrections left. */
-	unmet_requests?: string[],
+	/**  What the integrator still asks of the finished work. */
+	unmet_requests: string[],
 };
 
 export type Attachment = {
@@ -246,17 +286,31 @@ export type Attachment = {
 	skipped: string | null,
 };
 
-export type Attempt = {
+export type AttemptId = string;
+
+export type AttemptPurpose = 
+/**  A fix of its own. */
+{ kind: "candidate" } | 
+/**  Another attempt's fix, adapted to a branch that it conflicts with. */
+{ kind: "port"; of_attempt: AttemptId; branch: string };
+
+export type AttemptView = {
 	id: AttemptId,
 	ticket_id: TicketId,
 	number: number,
+	purpose: AttemptPurpose,
+	status: TicketStatus,
+	outcome: Outcome | null,
+	question: Question | null,
+	error: OrchaiError | null,
+	summary: string | null,
 	worktree_id: WorktreeId | null,
-	progress: Progress,
+	progress: ProgressView,
 	evidence: Evidence | null,
 	created_at: Timestamp,
+	/**  What can be done to this very attempt. */
+	actions: Action[],
 };
-
-export type AttemptId = string;
 
 /**  Which of the tickets that match already are queued. */
 export type Backlog = { queue: "none" } | { queue: "all" } | { queue: "some"; artifact_ids: string[] };
@@ -274,7 +328,7 @@ export type BranchChoice = { kind: "default" } | { kind: "named"; name: string }
 /**  The branch that the issue already has. Without `or_default`, none or several is an error. */
 { kind: "of_issue"; or_default: boolean };
 
-/**  What came of applying a fix to one of several branches. */
+/**  The result of applying a fix to one of several branches. */
 export type BranchResult = {
 	branch: string,
 	application: Application | null,
@@ -282,6 +336,12 @@ export type BranchResult = {
 	checks: CommandRun[],
 	error: OrchaiError | null,
 };
+
+export type CancellableTask = 
+/**  Adding a project, which may mean cloning it. */
+{ kind: "new_project" } | 
+/**  Trying a project's commands on its base. */
+{ kind: "trial"; project_id: ProjectId };
 
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
@@ -323,7 +383,7 @@ export type Choice = {
 	label: string,
 };
 
-export type CiStanding = "pending" | "passed" | "failed" | "none_ran" | "needs_person";
+export type CiStatus = "pending" | "passed" | "failed" | "none_ran" | "needs_person";
 
 /**  Who has a ticket. */
 export type Claim = {
@@ -353,6 +413,16 @@ export type CommandRun = {
 	tests?: TestCounts | null,
 };
 
+export type ConflictView = {
+	of_worktree: WorktreeId,
+	branch: string,
+	files: string[],
+	by_agent: boolean,
+	/**  The merged files, markers included, have been put in the worktree. */
+	staged: boolean,
+	resolved: boolean,
+};
+
 /**  A conversation that a later run can take up. */
 export type Conversation = {
 	command: string,
@@ -361,12 +431,19 @@ export type Conversation = {
 	usage: Usage,
 };
 
-/**  Why a ticket is no longer wanted. */
-export type Departure = "closed" | 
-/**  Or moved away, or hidden from the account. */
-"deleted" | 
-/**  It no longer matches the tracker's filter. */
-"unmatched";
+export type DeliveryView = {
+	branch: string | null,
+	wants_pull_request: boolean,
+	depends_on: TicketId[],
+	/**  The subtask waits for someone to start it. */
+	held: boolean,
+	labelled: boolean,
+	/**  It is this subtask's turn to land. */
+	landing: boolean,
+	landed: boolean,
+	heads: Head[],
+	pull: PullRequestView | null,
+};
 
 export type Diff = {
 	from: string,
@@ -376,11 +453,12 @@ export type Diff = {
 
 export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "base_fails" | "flaky" | "no_tests" | "tests_are_whole_change" | "tests_fail_with_fix" | "tests_pass_on_base" | "tests_dont_load_on_base" | "test_switched_off" | "test_weakened" | "old_tests_dont_run" | "test_reads_source" | "bad_report" | "control_fails" | "machine_fault" | "runs_users_checkout";
 
-export type Errand = 
-/**  Adding a project, which may mean cloning it. */
-{ kind: "new_project" } | 
-/**  Trying a project's commands on its base. */
-{ kind: "trial"; project_id: ProjectId };
+/**  Why a ticket is no longer wanted. */
+export type DropReason = "closed" | 
+/**  Or moved away, or hidden from the account. */
+"deleted" | 
+/**  It no longer matches the tracker's filter. */
+"unmatched";
 
 /**  Scripts rely on these names: add to them, never rename one. */
 export type ErrorCode = "invalid_input" | "not_found" | "already_exists" | 
@@ -514,7 +592,9 @@ export type GithubRole = "main" |
 export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolean } | { kind: "architect"; options: ArchitectOptions };
 
 /**
- *  A fix is always one commit on its fork, and a pushed branch only grows. So each fix has a head: another commit with
+ *  A commit that was pushed for a fix.
+ * 
+ *  A fix is always one commit on its fork, and a pushed branch only grows. So each fix is pushed as another commit, with
  *  the same files, on top of what was pushed before.
  */
 export type Head = {
@@ -719,7 +799,7 @@ export type PlanKind = "feature" | "bug" | "task" | "wont_fix";
 export type PlannedSubtask = {
 	title: string,
 	body?: string,
-	/**  Places in the same list, counted from 0. */
+	/**  Indexes in the same list, counted from 0. */
 	depends_on?: number[],
 };
 
@@ -750,44 +830,34 @@ export type PreviewTicket = {
 	url: string,
 };
 
-/**  What an attempt has established so far. */
-export type Progress = {
+/**  What an attempt has done so far. */
+export type ProgressView = {
 	/**  Agents that the user chose for this attempt alone. */
 	agents: AgentConfig,
-	/**  The user has been shown the whole of a ticket that is held for its reporter. */
+	/**  The user has been shown the whole of a ticket from an untrusted reporter. */
 	vetted: boolean,
+	/**  The analysis is done, or none is needed. */
 	analyzed: boolean,
 	/**  None after an analysis means that the analyst gave no valid verdict. */
 	verdict: AnalystVerdict | null,
-	/**  The analyst's or the planner's conclusion, in a sentence or two. */
 	analysis: string | null,
-	/**  The user asked for a fix, whatever the verdict. */
 	overruled: boolean,
-	/**  Why the worktree was cut from the local base rather than the remote's. */
 	base_note: string | null,
 	set_up: boolean,
-	/**  A developer has ended a round. */
 	developed: boolean,
-	/**  The user made the last edits, so no agent changes them unasked. */
 	edited_by_hand: boolean,
-	/**  The test files that the developer says show the bug. */
 	tests: string[],
 	conversation: Conversation | null,
-	resolution: Resolution | null,
-	/**  Fix commits, each made from the one before by a clean sync. */
+	resolution: ConflictView | null,
 	synced: string[],
 	/**  Set when the Architect has the attempt. */
-	architecture: Architecture | null,
-	/**  What the ticket had cost when the user last let it go past its cap. */
+	architecture: ArchitectView | null,
 	cost_allowed_usd: number | null,
-	/**  The hosts that its runs asked for, and that the project's limited network refused. */
-	refused_hosts?: string[],
-	/**  The developer's last round changed no file, and it was kept from doing something. */
-	blocked?: boolean,
-	/**  What the agent wrote that is not in the fix. */
-	left_out?: LeftOut[],
-	/**  Set when a later attempt begins. Until then the ticket holds the reports. */
-	reports?: Reports | null,
+	refused_hosts: string[],
+	blocked: boolean,
+	left_out: LeftOut[],
+	/**  None for the chosen attempt, whose reports the ticket shows. */
+	reports: Reports | null,
 };
 
 export type Project = {
@@ -890,29 +960,26 @@ export type ProofSummary = {
 	warnings: Warning[],
 };
 
-export type Pull = {
+export type PullRequestView = {
 	number: number,
 	url: string,
-	/**  Someone else made it, so Orchai reviews and merges it, and never changes it. */
 	foreign: boolean,
-	/**  The commit that it was at when last seen. */
 	head: string,
-	/**  None until it has been looked at since its head moved. */
-	standing: PullStanding | null,
-	/**  What has been taken in from it, by the id that GitHub gave. */
+	/**  What its last poll showed. */
+	standing: PullSummary | null,
 	imported: string[],
 	posted: ReviewId[],
-	/**  What an untrusted reporter wrote on it. No agent gets these until the user starts the ticket. */
-	held_comments?: HeldComment[],
+	held_comments: HeldComment[],
 };
 
-export type PullStanding = {
+/**  What one poll of a pull request showed. */
+export type PullSummary = {
 	closed: boolean,
 	conflicts: boolean,
-	ci: CiStanding,
-	/**  Each person whose last word is an approval, and the head that they approved. */
+	ci: CiStatus,
+	/**  Each person whose last review is an approval, and the head that they approved. */
 	approvals: ([string, string])[],
-	/**  People whose last word is a request for changes. */
+	/**  People whose last review is a request for changes. */
 	blockers: string[],
 };
 
@@ -949,19 +1016,10 @@ export type QueueStatus = {
 };
 
 export type Reports = {
+	/**  The analyst's report, or the planner's. */
 	analyst_report: string | null,
+	/**  The developer's report, or the integrator's. */
 	developer_report: string | null,
-};
-
-/**  Marks an attempt that carries an earlier one's fix onto a branch that it conflicts with. */
-export type Resolution = {
-	of_worktree: WorktreeId,
-	branch: string,
-	files: string[],
-	by_agent: boolean,
-	/**  The merged files, markers included, are in the worktree. */
-	staged: boolean,
-	resolved: boolean,
 };
 
 export type Review = {
@@ -985,24 +1043,6 @@ export type ReviewAuthor = "user" | "agent" | "checks" |
 export type ReviewId = string;
 
 export type ReviewVerdict = "approve" | "request_changes";
-
-export type Route = {
-	/**  The branch that the fix starts from and is meant for. None is the project's base. */
-	branch: string | null,
-	wants_pull_request: boolean,
-	/**  The siblings that must land first. */
-	depends_on: TicketId[],
-	/**  This copy of Orchai may not code it until someone says so. */
-	held: boolean,
-	/**  Its sub-issue has its label. */
-	labelled: boolean,
-	/**  It has its parent's turn to land. */
-	landing: boolean,
-	landed: boolean,
-	/**  What was put on the remote, oldest first. The last may not have got there yet. */
-	heads: Head[],
-	pull: Pull | null,
-};
 
 export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix" | "old_tests" | "control";
 
@@ -1060,14 +1100,6 @@ export type Spend = {
 	unknown_runs: number,
 };
 
-export type Stage = "plan" | 
-/**  The plan waits for the user. */
-"approve" | 
-/**  The feature branch and the subtasks are being made. */
-"split" | "run" | "integrate" | 
-/**  The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole. */
-"finished" | "wont_fix";
-
 export type Stats = {
 	since: Timestamp | null,
 	until: Timestamp | null,
@@ -1113,15 +1145,15 @@ export type StepId = string;
 export type StepKind = "analyze" | "set_up" | "develop" | "resolve" | "check" | "review" | "plan" | 
 /**  Makes the feature branch and the subtasks. */
 "split" | 
-/**  Sums the feature branch up as one fix. */
+/**  Turns the whole feature branch into one fix. */
 "gather" | "integrate" | "label" | "publish" | 
-/**  Takes in what someone else pushed. */
+/**  Makes what someone else pushed to the pull request the fix. */
 "import" | "sync" | "land";
 
 export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" | 
 /**  Orchai crashed while it ran. */
 "interrupted" | 
-/**  Put off through no fault of the ticket's: Orchai quit, or the agent was unavailable. */
+/**  Stopped for a cause outside the ticket, and to be run again: Orchai quit, or the agent was unavailable. */
 "deferred";
 
 /**  A ticket, or failing one a project. */
@@ -1169,12 +1201,13 @@ export type TestCounts = {
 
 export type Theme = "light" | "dark";
 
-/**  A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt. */
+/**  A ticket as lists show it. Its status, summary, evidence, branch and worktree are those of its chosen attempt. */
 export type Ticket = {
 	id: TicketId,
 	project_id: ProjectId,
 	tracker_id: TrackerId | null,
 	parent_id: TicketId | null,
+	chosen_attempt_id: AttemptId,
 	source: TicketSource,
 	artifact_id: string,
 	title: string,
@@ -1285,25 +1318,27 @@ export type TicketProcessingStartedEvent = TicketProcessingStarted;
 
 export type TicketRequest = { kind: "typed"; title: string; body: string } | { kind: "url"; url: string };
 
+/**  All that is known of one ticket. What belongs to one attempt, such as the reports, is the chosen attempt's. */
 export type TicketResult = {
 	content: TicketContent,
 	/**  What was edited or added after the analysis. */
 	changes: TicketChange[],
 	analyst_report: string | null,
 	developer_report: string | null,
-	/**  Oldest first, as are the lists below. The last is the current one. */
-	attempts: Attempt[],
+	/**  Oldest first, as are the lists below. */
+	attempts: AttemptView[],
 	worktrees: Worktree[],
 	steps: Step[],
 	reviews: Review[],
 	spend: Spend,
-	route: Route,
+	route: DeliveryView,
 	/**  From the evidence about the current fix. */
 	proof: ProofSummary | null,
-	/**  The paths that the agent wrote and that are not in the fix. The current attempt has the reason for each. */
+	/**  The paths that the agent wrote and that are not in the fix. The attempt has the reason for each. */
 	left_out: string[],
-	/**  The hosts that the current attempt was refused, and that the project still does not allow. */
+	/**  The hosts that the attempt was refused, and that the project still does not allow. */
 	refused_hosts: string[],
+	actions: Actions,
 } & Ticket;
 
 export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 
@@ -1314,7 +1349,7 @@ export type TicketStatus = "Pending" | "Analyzing" | "Developing" | "Checking" |
 /**  Begun, and waiting: for its turn, a pause or a quota, its subtasks, or a pull request. */
 "Waiting" | "Reviewing" | "NeedsInput" | "Done" | "Error" | "Cancelled";
 
-/**  A ticket with all that lies under it. */
+/**  A ticket with its subtasks, and theirs in turn. */
 export type TicketTree = {
 	ticket: Ticket,
 	depends_on: TicketId[],
@@ -1322,6 +1357,7 @@ export type TicketTree = {
 	pull_request_url: string | null,
 	/**  Its own and its subtasks'. */
 	spend: Spend,
+	actions: Actions,
 	subtasks: TicketTree[],
 };
 
@@ -1331,7 +1367,7 @@ export type TicketWait = {
 };
 
 export type TicketWithDiff = {
-	/**  The latest attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why. */
+	/**  The chosen attempt's fix. None if there is none, or it can't be read: `get_worktree_diff` then says why. */
 	diff: Diff | null,
 } & TicketResult;
 
@@ -1403,16 +1439,16 @@ export type TrackerStructure = {
 	semantics: Semantics,
 };
 
-/**  What the user is shown of it. */
+/**  What the user is shown about the ticket's state on its tracker. */
 export type Tracking = {
-	departure: Departure | null,
+	departure: DropReason | null,
 	/**  It was edited or commented on after the analysis. */
 	stale: boolean,
 	/**  Its fix reached the base branch without being applied by Orchai. */
 	in_base: boolean,
 	/**  Set in team mode only. */
 	claim: Claim | null,
-	/**  Why the last exchange with the tracker failed. */
+	/**  Why the last sync with the tracker failed. */
 	trouble: OrchaiError | null,
 };
 
@@ -1458,7 +1494,7 @@ export type Usage = {
 };
 
 /**  What an open ticket waits for. It holds no slot meanwhile. */
-export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart";
+export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart" | "budget";
 
 /**  Something that the reviewer should look at, whatever the level. */
 export type Warning = {

@@ -2,6 +2,7 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { setLanguage } from "@/i18n";
 import {
+  type AttemptView,
   type ChangedFile,
   commands,
   type Diff,
@@ -81,6 +82,13 @@ export const queries = {
   unsettled: () => read(["tickets", "unsettled"], commands.countUnsettledTickets),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),
+  ticketActions: (ids: string[]) => ({
+    ...read(["tickets", "actions", ids], async () => {
+      const actions = await commands.listTicketActions(ids);
+      return new Map(ids.map((id, index) => [id, actions[index]?.offered ?? []]));
+    }),
+    placeholderData: keepPreviousData,
+  }),
   attachment: (ticketId: string, id: string) =>
     read(["attachment", ticketId, id], () => commands.getAttachmentImage(ticketId, id)),
   applications: (ticketId: string) =>
@@ -89,8 +97,12 @@ export const queries = {
     ...readAfresh(["ticket", ticket_id, "worktree", id], () => commands.getWorktreeState(id)),
     ...onFocus,
   }),
-  applyPreview: ({ id, ticket_id }: Worktree, branch: string) => ({
-    ...readAfresh(["ticket", ticket_id, "preview", id, branch], () => commands.previewApply(id, branch)),
+  /** Which fix goes to the branch when this attempt is applied there, and what applying it would do. */
+  applyPreview: ({ id, ticket_id }: AttemptView, branch: string) => ({
+    ...readAfresh(["ticket", ticket_id, "preview", id, branch], async () => {
+      const worktree = await commands.getFixForBranch(id, branch);
+      return { worktree, ...(await commands.previewApply(worktree.id, branch)) };
+    }),
     ...onFocus,
   }),
   commitMessage: (worktreeId: string) =>

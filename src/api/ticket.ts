@@ -1,5 +1,5 @@
 // Readings of a ticket that several views share.
-import type { QueueStatus, Spend, Ticket, TicketStatus } from "./bindings";
+import type { Action, Actions, QueueStatus, Spend, Ticket, TicketStatus, TicketWithDiff } from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
 export const runningStatuses: TicketStatus[] = ["Analyzing", "Planning", "Developing", "Checking", "Reviewing"];
@@ -10,14 +10,16 @@ export const isRunning = ({ status }: Ticket) => runningStatuses.includes(status
 /** The engine still has work to do on it. */
 export const isOpen = (ticket: Ticket) => isQueued(ticket) || isRunning(ticket);
 
-/** It ended early, and a retry takes it up again. */
-export const isStopped = ({ status }: Ticket) => status === "Error" || status === "Cancelled";
-
-/** Nothing is left to decide about it. */
-export const isSettled = ({ outcome }: Ticket) =>
+/** The user is done with it. */
+export const isClosed = ({ outcome }: Ticket) =>
   outcome === "applied" || outcome === "merged" || outcome === "discarded";
 
-export const canDiscard = (ticket: Ticket) => !isOpen(ticket) && !isSettled(ticket) && ticket.parent_id === null;
+/** Whether the engine offers this action now. The window never works that out by itself. */
+export const offers = ({ actions }: { actions: Actions }, action: Action) => actions.offered.includes(action);
+
+/** The attempt that the ticket shows. */
+export const chosenAttempt = ({ attempts, chosen_attempt_id }: TicketWithDiff) =>
+  attempts.find(({ id }) => id === chosen_attempt_id);
 
 /** An agent has run, whether or not it reported its cost. */
 export const hasSpent = ({ cost_usd, unknown_runs }: Spend) => cost_usd !== null || unknown_runs > 0;

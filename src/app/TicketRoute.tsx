@@ -22,10 +22,12 @@ import { ReviewActions } from "@/features/review/ReviewActions";
 import { Reviews } from "@/features/review/Reviews";
 import { AttemptSelect } from "@/features/tickets/AttemptSelect";
 import { NextFix } from "@/features/tickets/NextFix";
+import { OtherAttempt } from "@/features/tickets/OtherAttempt";
 import { RefusedHosts } from "@/features/tickets/RefusedHosts";
 import { Reports } from "@/features/tickets/Reports";
-import { Standing } from "@/features/tickets/Standing";
+import { StateNotice } from "@/features/tickets/StateNotice";
 import { LiveStep, Steps } from "@/features/tickets/Steps";
+import { useShownToUser } from "@/features/tickets/shown";
 import { TicketActions } from "@/features/tickets/TicketActions";
 import { TicketHeading } from "@/features/tickets/TicketHeading";
 import { Tracked } from "@/features/tickets/Tracked";
@@ -40,8 +42,8 @@ export function TicketRoute() {
   useReadOnOpen(ticketId);
   return (
     <Loaded query={useQuery(queries.ticket(ticketId))}>
-      {/* A new attempt takes over the screen. */}
-      {(ticket) => <TicketScreen key={ticket.attempts.length} ticket={ticket} />}
+      {/* A newly chosen attempt takes over the screen. */}
+      {(ticket) => <TicketScreen key={ticket.chosen_attempt_id} ticket={ticket} />}
     </Loaded>
   );
 }
@@ -53,12 +55,12 @@ const panel = "relative min-h-0 flex-1 overflow-y-auto contain-strict -outline-o
 function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
   const project = useProject();
-  const latest = ticket.attempts.at(-1);
-  const [attemptId, setAttemptId] = useState(latest?.id);
+  useShownToUser(ticket);
+  const [attemptId, setAttemptId] = useState(ticket.chosen_attempt_id);
   const attempt = ticket.attempts.find(({ id }) => id === attemptId);
   const worktree = ticket.worktrees.find(({ id }) => id === attempt?.worktree_id);
   const fix = attempt && fixOf(ticket, attempt);
-  const current = attempt === latest;
+  const isChosen = attemptId === ticket.chosen_attempt_id;
   const reviewPanel = useRef<HTMLDivElement>(null);
   const working = isOpen(ticket);
   // When the user sends the ticket back to work, the news is at the top.
@@ -82,7 +84,7 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           <TicketHeading ticket={ticket} />
           {fix && <ReviewActions fix={fix} project={project} />}
           <NextFix ticket={ticket} />
-          <TicketActions ticket={ticket} worktree={worktree} project={project} />
+          <TicketActions ticket={ticket} attempt={attempt} worktree={worktree} project={project} />
         </div>
         <div className="mt-1.5 flex items-center justify-between">
           <Tabs.List aria-label={t("ticket.views")} className="flex gap-5">
@@ -93,29 +95,29 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
               {t("ticket.activityTab")}
             </Tabs.Trigger>
           </Tabs.List>
-          <AttemptSelect attempts={ticket.attempts} value={attemptId} onChange={setAttemptId} />
+          <AttemptSelect ticket={ticket} value={attemptId} onChange={setAttemptId} />
         </div>
       </div>
       <Tabs.Content ref={reviewPanel} value="review" className={panel}>
         <div className="flex flex-col gap-3 px-6 py-4">
-          {current ? <Standing ticket={ticket} /> : <Notice tone="neutral" title={t("ticket.earlierAttempt")} />}
-          {current && <RefusedHosts ticket={ticket} project={project} />}
-          {current && <Tracked ticket={ticket} />}
-          {current && <UnmetRequests ticket={ticket} />}
+          {isChosen ? <StateNotice ticket={ticket} /> : attempt && <OtherAttempt attempt={attempt} />}
+          {isChosen && <RefusedHosts ticket={ticket} project={project} />}
+          {isChosen && <Tracked ticket={ticket} />}
+          {isChosen && <UnmetRequests ticket={ticket} />}
           <Applications ticket={ticket} worktree={worktree} />
-          {current && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
+          {isChosen && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
           {baseNote && <Notice tone="warn" title={say(baseNote)} />}
-          {current && <LiveStep ticket={ticket} />}
-          {current && !fix && <PlanPanel ticket={ticket} />}
-          {current && <Reports ticket={ticket} short={fix !== undefined} />}
-          {!current && attempt?.progress.reports && (
+          {isChosen && <LiveStep ticket={ticket} />}
+          {isChosen && !fix && <PlanPanel ticket={ticket} />}
+          {isChosen && <Reports ticket={ticket} short={fix !== undefined} />}
+          {!isChosen && attempt?.progress.reports && (
             <Reports ticket={{ ...ticket, ...attempt.progress.reports }} short={fix !== undefined} />
           )}
           {attempt && <LeftOut attempt={attempt} />}
           {fix && <EvidencePanel fix={fix} />}
-          {current && fix && <PlanPanel ticket={ticket} />}
+          {isChosen && fix && <PlanPanel ticket={ticket} />}
           <Reviews reviews={ticket.reviews.filter((review) => review.attempt_id === attemptId)} />
-          {fix && <Changes fix={fix} known={current ? ticket.diff : null} />}
+          {fix && <Changes fix={fix} known={isChosen ? ticket.diff : null} />}
         </div>
       </Tabs.Content>
       <Tabs.Content value="activity" className={panel}>

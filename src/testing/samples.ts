@@ -1,4 +1,4 @@
-import type { Attempt, CommandRun, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
+import type { AttemptView, CommandRun, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
 
 const at = "2026-01-05T09:00:00.000Z";
 
@@ -54,10 +54,17 @@ export const worktree: Worktree = {
   merged_into: null,
 };
 
-export const attempt: Attempt = {
+export const attempt: AttemptView = {
   id: "attempt",
   ticket_id: "ticket",
   number: 1,
+  purpose: { kind: "candidate" },
+  status: "Done",
+  outcome: "fix_ready",
+  question: null,
+  error: null,
+  summary: null,
+  actions: ["read_diff", "apply", "send_feedback", "remove_worktree"],
   worktree_id: worktree.id,
   evidence: null,
   created_at: at,
@@ -78,6 +85,10 @@ export const attempt: Attempt = {
     vetted: false,
     analysis: null,
     architecture: null,
+    refused_hosts: [],
+    blocked: false,
+    left_out: [],
+    reports: null,
   },
 };
 
@@ -87,6 +98,11 @@ export const ticket: TicketWithDiff = {
   project_id: project.id,
   tracker_id: null,
   parent_id: null,
+  chosen_attempt_id: attempt.id,
+  actions: {
+    offered: ["read_diff", "apply", "send_feedback", "restart", "discard"],
+    suggested: ["read_diff", "apply", "send_feedback"],
+  },
   source: { kind: "typed" },
   artifact_id: "12",
   title: "The total is wrong",

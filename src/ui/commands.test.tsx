@@ -13,6 +13,21 @@ function PressedAtOnce({ run }: { run: () => void }) {
   return <View keys="$mod+k" run={run} />;
 }
 
+// This one comes first, since a window starts only once.
+test("a shortcut that is pressed while the window starts runs once its view is there, and a plain key does not", async () => {
+  const [palette, apply] = [vi.fn(), vi.fn()];
+  fireEvent.keyDown(window, { key: "a" });
+  fireEvent.keyDown(window, { key: "k", ctrlKey: true });
+  render(
+    <>
+      <View keys="a" run={apply} />
+      <View keys="$mod+k" run={palette} />
+    </>,
+  );
+  await vi.waitFor(() => expect(palette).toHaveBeenCalledOnce());
+  expect(apply).not.toHaveBeenCalled();
+});
+
 test("a key works from the moment that its view is on the screen", () => {
   const run = vi.fn();
   render(<PressedAtOnce run={run} />);

@@ -18,7 +18,7 @@ export type Command = {
 
 type CommandGroup = { group: string; commands: Command[] };
 
-/** In the order of mounting, so the last has the say on a key. */
+/** In the order of mounting, so the last one wins a key that several want. */
 const mounted = new Set<CommandGroup>();
 
 /**
@@ -27,8 +27,25 @@ const mounted = new Set<CommandGroup>();
  */
 const handlers = [true, false].map((forSequences) => ({ forSequences, keys: "", handle: (_: Event) => {} }));
 
-function onKeyDown(event: Event) {
+/**
+ * The window shows before the engine has started, and no view has declared its commands until then. Shortcuts with Ctrl
+ * or Cmd that are pressed meanwhile wait here. Null once they have been run.
+ */
+let pressedEarly: KeyboardEvent[] | null = [];
+
+window.addEventListener("keydown", (event) => {
+  if (mounted.size > 0) handleKey(event);
+  else if (event.ctrlKey || event.metaKey) pressedEarly?.push(event);
+});
+
+function handleKey(event: Event) {
   for (const { handle } of handlers) handle(event);
+}
+
+function runEarlyShortcuts() {
+  const events = pressedEarly ?? [];
+  pressedEarly = null;
+  events.forEach(handleKey);
 }
 
 const keysOf = ({ keys = [] }: Command) => [keys].flat();
@@ -74,7 +91,8 @@ function bind() {
     handler.keys = keys.join("\n");
     handler.handle = createKeybindingsHandler(Object.fromEntries(bindings));
   }
-  window.addEventListener("keydown", onKeyDown);
+  // Later, so that every view of the first render has declared its commands.
+  if (pressedEarly) queueMicrotask(runEarlyShortcuts);
 }
 
 /** Whether a sign or a digit takes Shift depends on the keyboard's layout. */

@@ -36,7 +36,7 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
     copies(
       "processed_tickets",
       `id = '${ticket.id}'`,
-      `arrival = NULL, ${ids("id")}, ${times("detected_at", "processed_at", "first_fix_at")}, queue_rank = n + 1,
+      `arrival = NULL, ${ids("id", "chosen_attempt_id")}, ${times("detected_at", "processed_at", "first_fix_at")}, queue_rank = n + 1,
        artifact_id = 'T' || (n + 1), source_key = 'typed#T' || (n + 1), outcome = iif(${waits}, outcome, 'applied'),
        artifact_title = artifact_title || ' on invoice ' || n`,
     ),
@@ -50,7 +50,12 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
        (id, worktree_id, branch, created_branch, fix_commit, old_commit, new_commit, state, applied_at)
      SELECT id, id, 'main', 0, fix_commit, fix_commit, fix_commit, 'applied', created_at
      FROM worktrees WHERE status = 'Deleted';`,
-    copies("attempts", own, ids("id", "ticket_id", "worktree_id")),
+    copies(
+      "attempts",
+      own,
+      `${ids("id", "ticket_id", "worktree_id")}, ${times("ended_at")}, queue_rank = n + 1,
+       state_json = iif(${waits}, state_json, '{"done":"applied"}')`,
+    ),
     copies("step_logs", `step_id IN (SELECT id FROM steps WHERE ${own})`, `id = NULL, ${ids("step_id")}`),
     copies("steps", own, `${ids("id", "ticket_id", "attempt_id")}, ${times("started_at", "ended_at")}`),
     copies("notifications", own, `${ids("id", "ticket_id")}, ${times("created_at")}, read = NOT ${waits}`),

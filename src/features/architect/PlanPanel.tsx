@@ -3,7 +3,7 @@ import { Network, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type TicketWithDiff } from "@/api/bindings";
-import { isOpen } from "@/api/ticket";
+import { chosenAttempt, offers } from "@/api/ticket";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/Field";
@@ -16,13 +16,12 @@ import { Subtasks } from "./Subtasks";
 export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
   const [replanning, setReplanning] = useState(false);
-  const architecture = ticket.attempts.at(-1)?.progress.architecture;
+  const architecture = chosenAttempt(ticket)?.progress.architecture;
   if (!architecture?.plan) return null;
   const { plan, stage, feature_branch } = architecture;
   // Each run of the planner makes a new plan, which edits of the last one don't belong to.
   const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
   const { kind } = plan;
-  const landed = ticket.outcome === "applied" || ticket.outcome === "merged";
   return (
     <section aria-label={t("plan.title")} className="overflow-clip rounded-lg border">
       <div className="flex h-10 items-center gap-2 pr-1.5 pl-3">
@@ -31,7 +30,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
         <span className="rounded bg-hover px-1.5 text-muted text-xs">{t(`plan.kind.${kind}`)}</span>
         <span className="whitespace-nowrap text-muted text-xs">{t(`plan.stage.${stage}`)}</span>
         <code className="flex-1 truncate text-right text-faint text-xs">{feature_branch}</code>
-        {!isOpen(ticket) && !landed && (
+        {offers(ticket, "plan_again") && (
           <Button variant="ghost" icon={RotateCcw} onClick={() => setReplanning(true)}>
             {t("plan.again")}
           </Button>
@@ -40,7 +39,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
       <div ref={focusableIfScrolls} className="max-h-40 overflow-y-auto px-3 pb-2.5">
         <Markdown text={plan.summary} />
       </div>
-      {ticket.question === "plan" ? (
+      {offers(ticket, "approve_plan") ? (
         <PlanEditor key={planId} ticketId={ticket.id} planId={planId} proposed={plan.subtasks ?? []} />
       ) : (
         <Subtasks ticketId={ticket.id} />

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { GitPullRequest } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import { commands, type Ticket, type TicketTree } from "@/api/bindings";
+import { commands, type TicketTree } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { hasSpent, isStopped, reference } from "@/api/ticket";
+import { hasSpent, offers, reference } from "@/api/ticket";
 import { say } from "@/i18n/engine";
 import { formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
@@ -18,8 +18,7 @@ import { LazyGraph } from "./LazyGraph";
 const below = (tree: TicketTree): TicketTree[] => tree.subtasks.flatMap((subtask) => [subtask, ...below(subtask)]);
 
 /** One that only waits for subtasks of its own is left out, as they are listed themselves. */
-const needsUser = (ticket: Ticket) =>
-  isStopped(ticket) || (ticket.status === "NeedsInput" && ticket.question !== "subtasks");
+const needsUser = ({ ticket, actions }: TicketTree) => actions.suggested.length > 0 && ticket.question !== "subtasks";
 
 /** Every subtask under a ticket as a live graph, and under it those that can't go on without the user. */
 export function Subtasks({ ticketId }: { ticketId: string }) {
@@ -39,7 +38,7 @@ export function Subtasks({ ticketId }: { ticketId: string }) {
           <div className="divide-y border-t">
             <LazyGraph boxes={boxes} boxHeight={92} />
             <ul aria-label={t("plan.stopped")} className="divide-y empty:hidden">
-              {nodes.map(({ ticket }) => needsUser(ticket) && <Stopped key={ticket.id} ticket={ticket} />)}
+              {nodes.map((node) => needsUser(node) && <Stopped key={node.ticket.id} node={node} />)}
             </ul>
           </div>
         );
@@ -76,8 +75,9 @@ function Summary({ node: { ticket, waits_for, spend, pull_request_url } }: { nod
   );
 }
 
-function Stopped({ ticket }: { ticket: Ticket }) {
+function Stopped({ node }: { node: TicketTree }) {
   const { t } = useTranslation();
+  const { ticket } = node;
   const { id, question, error } = ticket;
   return (
     <li className="flex h-10 items-center gap-2 pr-1.5 pl-3">
@@ -90,9 +90,11 @@ function Stopped({ ticket }: { ticket: Ticket }) {
       <span className="flex-1 truncate text-faint">
         {error ? <Sentence text={say(error.message)} /> : question && t(`question.${question}.title`)}
       </span>
-      {question === null && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
-      {question === "held" && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}
-      <ActionButton run={() => commands.skipSubtask(id)}>{t("plan.skip")}</ActionButton>
+      {offers(node, "retry") && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
+      {offers(node, "start") && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}
+      {offers(node, "skip_subtask") && (
+        <ActionButton run={() => commands.skipSubtask(id)}>{t("plan.skip")}</ActionButton>
+      )}
     </li>
   );
 }

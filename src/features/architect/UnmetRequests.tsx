@@ -1,14 +1,13 @@
 import { useTranslation } from "react-i18next";
 import type { TicketWithDiff } from "@/api/bindings";
-import { isSettled } from "@/api/ticket";
+import { chosenAttempt, isClosed } from "@/api/ticket";
 import { Notice } from "@/ui/Notice";
 
 /** Warns that the integrator ran out of rounds before it was satisfied with the whole. */
 export function UnmetRequests({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
-  const architecture = ticket.attempts.at(-1)?.progress.architecture;
-  const unmet = architecture?.stage === "finished" ? (architecture.unmet_requests ?? []) : [];
-  if (unmet.length === 0 || isSettled(ticket)) return null;
+  const unmet = chosenAttempt(ticket)?.progress.architecture?.unmet_requests ?? [];
+  if (unmet.length === 0 || isClosed(ticket)) return null;
   return (
     <Notice tone="warn" title={t("architect.unsatisfied")}>
       <ul className="list-inside list-disc">

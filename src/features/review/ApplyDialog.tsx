@@ -38,23 +38,31 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
   const mounted = useMounted();
 
   const current = branches.data?.find((branch) => branch.current)?.name;
-  const likely = [attempt.progress.resolution?.branch, lastUsed, current, project.base_branch].find((wanted) =>
-    branches.data?.some(({ name }) => name === wanted),
-  );
+  const likely = [
+    attempt.purpose.kind === "port" && attempt.purpose.branch,
+    lastUsed,
+    current,
+    project.base_branch,
+  ].find((wanted) => branches.data?.some(({ name }) => name === wanted));
   // An empty name is a row that has no branch yet.
-  const rows = picked ?? [likely ?? ""];
+  const rows = picked ?? [likely || ""];
   const targets = (create ? [newName.trim()] : rows).filter((name) => name !== "");
-  const previews = useQueries({ queries: create ? [] : targets.map((name) => queries.applyPreview(worktree, name)) });
+  const previews = useQueries({ queries: create ? [] : targets.map((name) => queries.applyPreview(attempt, name)) });
   const hindered = previews.some(({ data }) => data?.state === "conflict" || data?.state === "already_applied");
 
   const apply = useMutation({
-    mutationFn: () => {
-      const request = { create, commit, message: message ?? null, without_edits: withoutEdits };
-      return commands.applyFixToBranches(
-        worktree.id,
-        targets.map((branch) => ({ ...request, branch })),
-        checkFirst,
-      );
+    mutationFn: async () => {
+      const results: BranchResult[] = [];
+      for (const [index, branch] of targets.entries()) {
+        // A new branch starts where the fix on the screen does. Any other gets the fix that the engine names for it.
+        const source = create
+          ? worktree
+          : (previews[index]?.data?.worktree ?? (await commands.getFixForBranch(attempt.id, branch)));
+        const reviewed = source.id === worktree.id ? commit : source.fix_commit;
+        const request = { branch, create, commit: reviewed, message: message ?? null, without_edits: withoutEdits };
+        results.push(...(await commands.applyFixToBranches(source.id, [request], checkFirst)));
+      }
+      return results;
     },
     onMutate: () => setRefused([]),
     onSuccess: (results) => {
@@ -108,7 +116,7 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
                 <Target
                   // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its place, and its focus, when its branch changes
                   key={index}
-                  worktree={worktree}
+                  fix={fix}
                   name={name}
                   branches={list.filter((branch) => branch.name === name || !rows.includes(branch.name))}
                   onPick={(branch) => setPicked(rows.with(index, branch))}

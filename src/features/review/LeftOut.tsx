@@ -1,10 +1,10 @@
 import { useTranslation } from "react-i18next";
-import type { Attempt } from "@/api/bindings";
+import type { AttemptView } from "@/api/bindings";
 import { focusableIfScrolls } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 
 /** Names what the agent wrote that is not in the attempt's fix. */
-export function LeftOut({ attempt }: { attempt: Attempt }) {
+export function LeftOut({ attempt }: { attempt: AttemptView }) {
   const { t } = useTranslation();
   const paths = attempt.progress.left_out ?? [];
   if (paths.length === 0) return null;

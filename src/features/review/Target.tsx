@@ -1,18 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bot, Check, Hand, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { type Branch, commands, type Worktree } from "@/api/bindings";
+import { type Branch, commands } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { ActionButton } from "@/ui/ActionButton";
 import { IconButton, Spinner } from "@/ui/Button";
 import { focusableIfScrolls } from "@/ui/focus";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Picker } from "@/ui/Picker";
+import type { Fix } from "./fix";
 
-type Subject = { worktree: Worktree; name: string; onResolving: () => void };
+type Subject = { fix: Fix; name: string; onResolving: () => void };
 type Props = Subject & { branches: Branch[]; onPick: (name: string) => void; onRemove?: () => void };
 
-/** One branch to apply to, with what applying there would come to. */
+/** One branch to apply to, with what applying there would do. */
 export function Target({ branches, onPick, onRemove, ...subject }: Props) {
   const { t } = useTranslation();
   const { name } = subject;
@@ -32,15 +33,27 @@ export function Target({ branches, onPick, onRemove, ...subject }: Props) {
         />
         {onRemove && <IconButton label={t("apply.removeBranch")} icon={X} onClick={onRemove} />}
       </div>
+      {name && <OtherFix {...subject} />}
       {name && <Preview {...subject} />}
     </div>
   );
 }
 
-function Preview({ worktree, name, onResolving }: Subject) {
+/** Says so when the branch gets another attempt's fix than the one on the screen. */
+function OtherFix({ fix, name }: Subject) {
   const { t } = useTranslation();
-  const { data: preview, error } = useQuery(queries.applyPreview(worktree, name));
-  const resolve = (byAgent: boolean) => commands.resolveConflict(worktree.id, name, byAgent).then(onResolving);
+  const worktreeId = useQuery(queries.applyPreview(fix.attempt, name)).data?.worktree.id;
+  const other = fix.ticket.attempts.find(({ id, worktree_id }) => worktree_id === worktreeId && id !== fix.attempt.id);
+  if (!other) return null;
+  const text = t(other.purpose.kind === "port" ? "apply.usesPort" : "apply.usesOriginal", { number: other.number });
+  return <p className="text-muted text-xs">{text}</p>;
+}
+
+function Preview({ fix, name, onResolving }: Subject) {
+  const { t } = useTranslation();
+  const { data: preview, error } = useQuery(queries.applyPreview(fix.attempt, name));
+  const resolve = (byAgent: boolean) =>
+    commands.resolveConflict((preview ?? fix).worktree.id, name, byAgent).then(onResolving);
   if (error) return <ErrorNotice error={error} />;
   switch (preview?.state) {
     case undefined:

@@ -1,10 +1,9 @@
-import type { Attempt, Evidence, Review, TicketWithDiff, Worktree } from "@/api/bindings";
-import { isOpen } from "@/api/ticket";
+import type { AttemptView, Evidence, Review, TicketWithDiff, Worktree } from "@/api/bindings";
 
 /** One attempt's commit, with what the review screen needs to know about it. */
 export type Fix = {
   ticket: TicketWithDiff;
-  attempt: Attempt;
+  attempt: AttemptView;
   worktree: Worktree;
   commit: string;
   /** Null while it has none for this very commit. */
@@ -14,17 +13,15 @@ export type Fix = {
   /** The earlier commit that the user last sent a review on. */
   lastReviewed: string | null;
   canApply: boolean;
-  /** Feedback goes to the latest attempt only. */
   canComment: boolean;
 };
 
-export function fixOf(ticket: TicketWithDiff, attempt: Attempt): Fix | undefined {
+export function fixOf(ticket: TicketWithDiff, attempt: AttemptView): Fix | undefined {
   const worktree = ticket.worktrees.find(({ id }) => id === attempt.worktree_id);
   const commit = worktree?.fix_commit;
   if (!worktree || !commit) return undefined;
   const reviews = ticket.reviews.filter(({ attempt_id }) => attempt_id === attempt.id);
   const reviewed = reviews.findLast((review) => review.author === "user" && review.commit && review.commit !== commit);
-  const atRest = !isOpen(ticket) && attempt.progress.resolution?.resolved !== false;
   return {
     ticket,
     attempt,
@@ -33,8 +30,7 @@ export function fixOf(ticket: TicketWithDiff, attempt: Attempt): Fix | undefined
     evidence: attempt.evidence?.commit === commit ? attempt.evidence : null,
     reviews,
     lastReviewed: reviewed?.commit ?? null,
-    // A subtask lands on its parent's branch.
-    canApply: atRest && ticket.parent_id === null,
-    canComment: atRest && ticket.outcome !== "merged" && attempt.id === ticket.attempts.at(-1)?.id,
+    canApply: attempt.actions.includes("apply"),
+    canComment: attempt.actions.includes("send_feedback"),
   };
 }

@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
 import type { CommandRun, Evidence, Review, TicketWithDiff } from "@/api/bindings";
-import { attempt, project, refusal, ticket } from "@/testing/samples";
+import { attempt, project, refusal, ticket, worktree } from "@/testing/samples";
 import { type Answers, show } from "@/testing/window";
 import { Changes } from "./Changes";
 import { contrast } from "./EvidencePanel";
@@ -17,6 +17,7 @@ const engine: Answers = {
     current: name === "topic",
     checked_out_at: null,
   })),
+  get_fix_for_branch: worktree,
   preview_apply: { state: "clean" },
 };
 
@@ -133,9 +134,12 @@ test("a conflict lists its files and offers a resolution in place of applying", 
 });
 
 test("the reviewed commit goes to several branches, and only one that refused it is left to try again", async () => {
-  const apply_fix_to_branches = [
-    { branch: "topic", application: { warning: null }, checks: [], error: null },
-    { branch: "release", application: null, checks: [], error: refusal },
+  const apply_fix_to_branches = ({ requests: [{ branch }] }: { requests: [{ branch: string }] }) => [
+    {
+      branch,
+      checks: [],
+      ...(branch === "topic" ? { application: { warning: null }, error: null } : { application: null, error: refusal }),
+    },
   ];
   const { user, sent } = await review({ apply_fix_to_branches });
   await user.click(await button("Apply fix"));
@@ -148,10 +152,29 @@ test("the reviewed commit goes to several branches, and only one that refused it
   await screen.findByText(refusal.message);
 
   const request = { create: false, commit: "fix", message: "The total is wrong no more", without_edits: false };
-  const requests = ["topic", "release"].map((branch) => ({ ...request, branch }));
-  expect(sent("apply_fix_to_branches")).toEqual([{ worktreeId: "worktree", requests, checkFirst: true }]);
+  expect(sent("apply_fix_to_branches")).toEqual(
+    ["topic", "release"].map((branch) => ({
+      worktreeId: "worktree",
+      requests: [{ ...request, branch }],
+      checkFirst: true,
+    })),
+  );
   const dialog = within(screen.getByRole("dialog"));
   expect(dialog.getByText("Applied to topic")).toBeVisible();
   expect(dialog.getByRole("combobox", { name: "Branch" })).toHaveTextContent("release");
   expect(dialog.getByLabelText("Commit message")).toHaveValue(request.message);
+});
+
+test("a branch that has a port of its own gets that port's fix, and the dialog says so", async () => {
+  const ported = { ...worktree, id: "ported", fix_commit: "ported-fix" };
+  const purpose = { kind: "port", of_attempt: attempt.id, branch: "topic" } as const;
+  const attempts = [attempt, { ...attempt, id: "port", number: 2, purpose, worktree_id: ported.id }];
+  const { user, sent } = await review(
+    { get_fix_for_branch: ported, apply_fix_to_branches: [] },
+    { ...ticket, attempts },
+  );
+  await user.click(await button("Apply fix"));
+  await screen.findByText(/gets the fix of attempt 2/);
+  await user.click(await button("Apply"));
+  expect(sent("apply_fix_to_branches")).toMatchObject([{ worktreeId: "ported", requests: [{ commit: "ported-fix" }] }]);
 });

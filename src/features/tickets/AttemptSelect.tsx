@@ -1,17 +1,18 @@
 import { useTranslation } from "react-i18next";
-import type { Attempt } from "@/api/bindings";
+import type { TicketWithDiff } from "@/api/bindings";
 import { Select } from "@/ui/Field";
 
-type Props = { attempts: Attempt[]; value?: string; onChange: (id: string) => void };
+type Props = { ticket: TicketWithDiff; value?: string; onChange: (id: string) => void };
 
-export function AttemptSelect({ attempts, value = "", onChange }: Props) {
+export function AttemptSelect({ ticket: { attempts, chosen_attempt_id }, value = "", onChange }: Props) {
   const { t } = useTranslation();
   if (attempts.length < 2) return null;
-  const choices = attempts.map(({ id, number, progress: { resolution, agents }, evidence }) => {
+  const choices = attempts.map(({ id, number, purpose, progress: { agents }, status, evidence }) => {
     const parts = [
       t("ticket.attemptNumber", { number }),
-      resolution ? t("ticket.resolutionFor", { branch: resolution.branch }) : agents.developer?.command,
-      evidence && t(`evidence.level.${evidence.level}`),
+      purpose.kind === "port" ? t("ticket.resolutionFor", { branch: purpose.branch }) : agents.developer?.command,
+      status === "Done" ? evidence && t(`evidence.level.${evidence.level}`) : t(`state.${status}`),
+      id === chosen_attempt_id && t("ticket.chosen"),
     ];
     return { value: id, label: parts.filter(Boolean).join(" · ") };
   });

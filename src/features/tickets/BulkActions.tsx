@@ -1,9 +1,10 @@
+import { useQuery } from "@tanstack/react-query";
 import { Ban, CircleX, RotateCw, X } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
-import { commands, type Ticket } from "@/api/bindings";
-import { canDiscard, isOpen, isStopped } from "@/api/ticket";
+import { type Action, commands, type Ticket } from "@/api/bindings";
+import { queries } from "@/api/queries";
 import { ActionButton } from "@/ui/ActionButton";
 import { showError, useAction } from "@/ui/action";
 import { Button, IconButton } from "@/ui/Button";
@@ -11,7 +12,7 @@ import { FormDialog } from "@/ui/Dialog";
 
 type Props = { tickets: Ticket[]; onSelect: (ids: string[]) => void };
 
-/** Each action takes those of the selected tickets that it makes sense for. Any that it fails on stay selected. */
+/** Each action takes those of the selected tickets that offer it. Any that it fails on stay selected. */
 export function BulkActions({ tickets, onSelect }: Props) {
   const { t } = useTranslation();
   const [discarding, setDiscarding] = useState(false);
@@ -23,33 +24,33 @@ export function BulkActions({ tickets, onSelect }: Props) {
     setDiscarding(false);
     onSelect([...failed.keys()]);
   };
-  const stopped = tickets.filter(isStopped);
-  const open = tickets.filter(isOpen);
-  const unsettled = tickets.filter(canDiscard);
-  const discard = useAction(() => forEach(unsettled, commands.discardTicket));
+  const offered = useQuery(queries.ticketActions(tickets.map(({ id }) => id))).data;
+  const offering = (action: Action) => tickets.filter(({ id }) => offered?.get(id)?.includes(action));
+  const [toRetry, toCancel, toDiscard] = [offering("retry"), offering("cancel"), offering("discard")];
+  const discard = useAction(() => forEach(toDiscard, commands.discardTicket));
   return (
     <div className="floating sticky bottom-4 z-20 mx-auto flex items-center gap-2 py-1.5 pr-1.5 pl-3">
       <p role="status" className="mr-1 font-medium">
         {t("tickets.selected", { count: tickets.length })}
       </p>
-      <ActionButton icon={RotateCw} disabled={stopped.length === 0} run={() => forEach(stopped, commands.retryTicket)}>
+      <ActionButton icon={RotateCw} disabled={toRetry.length === 0} run={() => forEach(toRetry, commands.retryTicket)}>
         {t("ticket.retry")}
       </ActionButton>
       <ActionButton
         icon={CircleX}
-        disabled={open.length === 0}
-        run={() => forEach(open.toReversed(), commands.cancelTicket)}
+        disabled={toCancel.length === 0}
+        run={() => forEach(toCancel.toReversed(), commands.cancelTicket)}
       >
         {t("tickets.cancel")}
       </ActionButton>
-      <Button variant="danger" icon={Ban} disabled={unsettled.length === 0} onClick={() => setDiscarding(true)}>
+      <Button variant="danger" icon={Ban} disabled={toDiscard.length === 0} onClick={() => setDiscarding(true)}>
         {t("discard.open")}
       </Button>
       <IconButton label={t("tickets.clear")} icon={X} onClick={() => onSelect([])} />
       {discarding && (
         <FormDialog
           danger
-          title={t("tickets.discardTitle", { count: unsettled.length })}
+          title={t("tickets.discardTitle", { count: toDiscard.length })}
           description={t("tickets.discardHint")}
           submit={t("discard.submit")}
           state={discard}

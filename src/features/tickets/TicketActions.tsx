@@ -4,6 +4,7 @@ import {
   ArrowUpToLine,
   Ban,
   CircleX,
+  CopyPlus,
   Download,
   FolderOpen,
   FolderPlus,
@@ -21,13 +22,14 @@ import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import {
   type AgentSpec,
+  type AttemptView,
   commands,
   type Project,
   type Ticket,
   type TicketWithDiff,
   type Worktree,
 } from "@/api/bindings";
-import { canDiscard, isOpen, isQueued, isSettled } from "@/api/ticket";
+import { isOpen, offers } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useAction } from "@/ui/action";
@@ -39,17 +41,15 @@ import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
 
-type Props = { ticket: TicketWithDiff; worktree?: Worktree; project: Project };
+type Props = { ticket: TicketWithDiff; attempt?: AttemptView; worktree?: Worktree; project: Project };
 
-export function TicketActions({ ticket, worktree, project }: Props) {
+export function TicketActions({ ticket, attempt, worktree, project }: Props) {
   const { t } = useTranslation();
-  const [dialog, setDialog] = useState<"architect" | "restart" | "discard" | "remove">();
+  const [dialog, setDialog] = useState<"architect" | "addAttempt" | "restart" | "discard" | "remove">();
   const close = () => setDialog(undefined);
   const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
-  const open = isOpen(ticket);
   const onDisk = worktree !== undefined && worktree.status !== "Deleted";
-  const whole = ticket.parent_id === null;
-  const planned = Boolean(ticket.attempts.at(-1)?.progress.architecture);
+  const cancel = () => commands.cancelTicket(ticket.id);
   const { url } = ticket.content;
   const items: (MenuItem | false)[] = [
     onDisk && {
@@ -80,41 +80,50 @@ export function TicketActions({ ticket, worktree, project }: Props) {
       icon: FolderOpen,
       onSelect: () => run(() => commands.openWorktreeFolder(worktree.id)),
     },
-    !open &&
-      worktree?.status === "Deleted" &&
-      worktree.id === ticket.worktree_id && {
-        label: t("worktree.restore"),
-        icon: FolderPlus,
-        onSelect: () => run(() => commands.createWorktree(ticket.id)),
-      },
+    attempt?.actions.includes("restore_worktree") === true && {
+      label: t("worktree.restore"),
+      icon: FolderPlus,
+      onSelect: () => run(() => commands.createWorktree(ticket.id)),
+    },
     worktree !== undefined &&
       worktree.fix_commit !== null && {
         label: t("worktree.exportPatch"),
         icon: Download,
         onSelect: () => run(() => saveAs(`orchai-${ticket.artifact_id}.patch`, commands.exportPatch(worktree.id))),
       },
-    !open && whole && !planned && { label: t("architect.hand"), icon: Network, onSelect: () => setDialog("architect") },
-    ticket.source.kind === "github" &&
-      ticket.outcome === "fix_ready" && {
-        label: t("ticket.openPullRequest"),
-        icon: GitPullRequest,
-        onSelect: () =>
-          run(() => commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true })),
-      },
-    !whole &&
-      !isSettled(ticket) && {
-        label: t("plan.skipSubtask"),
-        icon: SkipForward,
-        onSelect: () => run(() => commands.skipSubtask(ticket.id)),
-      },
-    !open &&
-      ticket.outcome !== "merged" && {
-        label: t("restart.open"),
-        icon: RotateCcw,
-        onSelect: () => setDialog("restart"),
-      },
-    !open && onDisk && { label: t("worktree.removeOpen"), icon: Trash2, onSelect: () => setDialog("remove") },
-    canDiscard(ticket) && {
+    offers(ticket, "hand_to_architect") && {
+      label: t("architect.hand"),
+      icon: Network,
+      onSelect: () => setDialog("architect"),
+    },
+    offers(ticket, "open_pull_request") && {
+      label: t("ticket.openPullRequest"),
+      icon: GitPullRequest,
+      onSelect: () =>
+        run(() => commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true })),
+    },
+    offers(ticket, "skip_subtask") && {
+      label: t("plan.skipSubtask"),
+      icon: SkipForward,
+      onSelect: () => run(() => commands.skipSubtask(ticket.id)),
+    },
+    offers(ticket, "add_attempt") && {
+      label: t("addAttempt.open"),
+      icon: CopyPlus,
+      onSelect: () => setDialog("addAttempt"),
+    },
+    offers(ticket, "restart") && {
+      label: t("restart.open"),
+      icon: RotateCcw,
+      onSelect: () => setDialog("restart"),
+    },
+    attempt?.actions.includes("remove_worktree") === true && {
+      label: t("worktree.removeOpen"),
+      icon: Trash2,
+      onSelect: () => setDialog("remove"),
+    },
+    offers(ticket, "cancel") && { label: t("ticket.cancel"), icon: CircleX, onSelect: () => run(cancel) },
+    offers(ticket, "discard") && {
       label: t("discard.open"),
       icon: Ban,
       danger: true,
@@ -122,42 +131,48 @@ export function TicketActions({ ticket, worktree, project }: Props) {
       onSelect: () => setDialog("discard"),
     },
   ];
-  useCommands(t("report.ticket"), [
-    ...items.map((item) => item && { ...item, run: item.onSelect }),
-    open && { label: t("ticket.cancel"), icon: CircleX, run: () => run(() => commands.cancelTicket(ticket.id)) },
-  ]);
+  useCommands(
+    t("report.ticket"),
+    items.map((item) => item && { ...item, run: item.onSelect }),
+  );
   return (
     <>
-      {isQueued(ticket) && !planned && whole && (
+      {offers(ticket, "move_to_front") && (
         <ActionButton icon={ArrowUpToLine} run={() => commands.moveTicketToFront(ticket.id)}>
           {t("ticket.toFront")}
         </ActionButton>
       )}
-      {open && (
-        <ActionButton icon={CircleX} run={() => commands.cancelTicket(ticket.id)}>
+      {offers(ticket, "cancel") && isOpen(ticket) && (
+        <ActionButton icon={CircleX} run={cancel}>
           {t("ticket.cancel")}
         </ActionButton>
       )}
       <Menu label={t("ticket.moreActions")} items={items} />
       {dialog === "architect" && <ArchitectDialog ticket={ticket} onClose={close} />}
-      {dialog === "restart" && <RestartDialog ticket={ticket} project={project} onClose={close} />}
+      {(dialog === "restart" || dialog === "addAttempt") && (
+        <NewAttemptDialog kind={dialog} ticket={ticket} project={project} onClose={close} />
+      )}
       {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}
       {dialog === "remove" && worktree && <RemoveWorktreeDialog worktree={worktree} onClose={close} />}
     </>
   );
 }
 
-function RestartDialog({ ticket, project, onClose }: { ticket: Ticket; project: Project; onClose: () => void }) {
+type NewAttemptProps = { kind: "restart" | "addAttempt"; ticket: Ticket; project: Project; onClose: () => void };
+
+/** Begins an attempt in place of the chosen one, or beside it. */
+function NewAttemptDialog({ kind, ticket, project, onClose }: NewAttemptProps) {
   const { t } = useTranslation();
   const [agent, setAgent] = useState<AgentSpec | null>(null);
-  const restart = useMutation({ mutationFn: () => commands.restartTicket(ticket.id, agent), onSuccess: onClose });
+  const command = kind === "restart" ? commands.restartTicket : commands.addAttempt;
+  const begin = useMutation({ mutationFn: () => command(ticket.id, agent), onSuccess: onClose });
   return (
     <FormDialog
-      title={t("restart.title")}
-      description={t("restart.description")}
-      submit={t("restart.title")}
-      state={restart}
-      onSubmit={restart.mutate}
+      title={t(`${kind}.title`)}
+      description={t(`${kind}.description`)}
+      submit={t(`${kind}.title`)}
+      state={begin}
+      onSubmit={begin.mutate}
       onClose={onClose}
     >
       <OptionalAgentFields

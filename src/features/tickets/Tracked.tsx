@@ -5,7 +5,7 @@ import { GitMerge, History, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type TicketChange, type TicketWithDiff } from "@/api/bindings";
-import { isOpen, isSettled } from "@/api/ticket";
+import { isClosed, offers } from "@/api/ticket";
 import { formatMoment } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button } from "@/ui/Button";
@@ -19,23 +19,25 @@ type Props = { ticket: TicketWithDiff };
 export function Tracked({ ticket }: Props) {
   const { t } = useTranslation();
   const { id, status, outcome, changes, tracking } = ticket;
-  const { departure, claim, in_base, trouble } = tracking;
+  const { departure, in_base, trouble } = tracking;
   const held = ticket.route.pull?.held_comments ?? [];
   return (
     <>
-      {(outcome === "taken_elsewhere" || claim?.mine === false) && <Taken ticket={ticket} />}
+      {offers(ticket, "take_over") && <Taken ticket={ticket} />}
       {departure && (status === "Cancelled" || outcome === "fix_ready") && (
         <Notice
           tone="warn"
           title={t(`live.departure.${departure}`)}
           actions={
-            status === "Cancelled" && <ActionButton run={() => commands.retryTicket(id)}>{t("live.goOn")}</ActionButton>
+            offers(ticket, "retry") && (
+              <ActionButton run={() => commands.retryTicket(id)}>{t("live.goOn")}</ActionButton>
+            )
           }
         >
           {t(status === "Cancelled" ? "live.stopped" : "live.kept")}
         </Notice>
       )}
-      {held.length > 0 && !isSettled(ticket) && (
+      {held.length > 0 && !isClosed(ticket) && (
         <Notice tone="warn" title={t("live.heldComments")}>
           <dl ref={focusableIfScrolls} className="max-h-60 overflow-y-auto">
             {held.map((comment) => (
@@ -52,7 +54,7 @@ export function Tracked({ ticket }: Props) {
           {t("live.inBaseHint")}
         </Notice>
       )}
-      {changes.length > 0 && !isSettled(ticket) && (
+      {changes.length > 0 && !isClosed(ticket) && (
         <Notice tone="warn" icon={History} title={t("live.stale")}>
           <dl
             ref={focusableIfScrolls}
@@ -63,7 +65,7 @@ export function Tracked({ ticket }: Props) {
             ))}
           </dl>
           <div className="flex gap-2 text-ink">
-            {!isOpen(ticket) && ticket.question !== "untrusted_reporter" && (
+            {offers(ticket, "restart") && ticket.question !== "untrusted_reporter" && (
               <ActionButton run={() => commands.acceptTicketChanges(id).then(() => commands.restartTicket(id, null))}>
                 {t("live.again")}
               </ActionButton>

@@ -63,5 +63,6 @@ export const architect = {
     approvals: "Waits for approvals",
     ci: "Waits for CI",
     ci_restart: "Its CI needs approval or a new run",
+    budget: "Waits for another attempt, which may spend the rest of the budget",
   },
 } as const;

@@ -168,6 +168,8 @@ export const review = {
     leaveOutHint: "To have them in the fix, cancel and choose Include edits.",
   },
   apply: {
+    usesPort: "This branch gets the fix of attempt {{number}}, which resolved the conflict with it.",
+    usesOriginal: "This branch gets the original fix, of attempt {{number}}.",
     next: "Next fix",
     last: "That was the last fix to review",
     open: "Apply fix",

@@ -95,7 +95,9 @@ export const tickets = {
     attempt: "Attempt",
     attemptNumber: "Attempt {{number}}",
     resolutionFor: "conflict with {{branch}}",
-    earlierAttempt: "This is an earlier attempt. You can apply its fix; feedback goes to the latest.",
+    otherAttempt: "This is not the ticket’s chosen attempt.",
+    chooseAttempt: "Choose this attempt",
+    chosen: "chosen",
     moreActions: "More actions",
     retry: "Retry",
     cancel: "Cancel ticket",
@@ -142,6 +144,11 @@ export const tickets = {
     noChangeHint: "If you disagree, say what was missed.",
     send: "Send answer",
     overrule: "Fix it anyway",
+  },
+  addAttempt: {
+    open: "Add an attempt…",
+    title: "Add an attempt",
+    description: "It runs beside the other attempts, within the same cost cap. You then choose the one to keep.",
   },
   restart: {
     open: "Start over",

@@ -68,5 +68,6 @@ export const architect: Translation<typeof en> = {
     approvals: "Attend des approbations",
     ci: "Attend la CI",
     ci_restart: "Sa CI doit être approuvée ou relancée",
+    budget: "Attend une autre tentative, qui peut dépenser le reste du budget",
   },
 };

@@ -177,6 +177,8 @@ export const review: Translation<typeof en> = {
     leaveOutHint: "Pour les ajouter au correctif, annulez et choisissez « Inclure les modifications ».",
   },
   apply: {
+    usesPort: "Cette branche reçoit le correctif de la tentative {{number}}, qui a résolu le conflit avec elle.",
+    usesOriginal: "Cette branche reçoit le correctif d’origine, celui de la tentative {{number}}.",
     next: "Correctif suivant",
     last: "C’était le dernier correctif à relire",
     open: "Appliquer",

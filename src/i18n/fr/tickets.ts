@@ -100,8 +100,9 @@ export const tickets: Translation<typeof en> = {
     attempt: "Tentative",
     attemptNumber: "Tentative {{number}}",
     resolutionFor: "conflit avec {{branch}}",
-    earlierAttempt:
-      "Ceci est une tentative antérieure. Vous pouvez appliquer son correctif ; les retours concernent la dernière.",
+    otherAttempt: "Ce n’est pas la tentative choisie pour ce ticket.",
+    chooseAttempt: "Choisir cette tentative",
+    chosen: "choisie",
     moreActions: "Plus d’actions",
     retry: "Relancer",
     cancel: "Annuler le ticket",
@@ -158,6 +159,12 @@ export const tickets: Translation<typeof en> = {
     noChangeHint: "Si vous n’êtes pas d’accord, dites ce qui lui a échappé.",
     send: "Envoyer la réponse",
     overrule: "Corriger quand même",
+  },
+  addAttempt: {
+    open: "Ajouter une tentative…",
+    title: "Ajouter une tentative",
+    description:
+      "Elle s’exécute à côté des autres, sous le même plafond de coût. Vous choisissez ensuite celle à garder.",
   },
   restart: {
     open: "Recommencer",

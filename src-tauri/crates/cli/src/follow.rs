@@ -10,7 +10,7 @@ use orchai_core::{Engine, Result, Scope};
 pub async fn see_through(session: &Session, id: &TicketId, watch: bool, jobs: Option<u32>) -> Result<Exit> {
     let api = &session.api;
     let live = Live::start(session, Some(id.clone()), watch)?;
-    api.look_at_pull_requests(Some(id)).await.unwrap_or_else(|error| output::error(&error));
+    api.poll_pull_requests(Some(id)).await.unwrap_or_else(|error| output::error(&error));
     let stopped = || {
         let ticket = api.get_ticket(id)?;
         let unfinished = ticket.status.is_open()
@@ -20,7 +20,7 @@ pub async fn see_through(session: &Session, id: &TicketId, watch: bool, jobs: Op
     };
     live.work_until(Engine::with_limits(api, Scope::ByHand, None, jobs), stopped).await?;
     let tree = api.get_ticket_tree(id)?;
-    if let Some(pause) = tree.nodes().iter().find_map(|node| api.get_ticket_hold(&node.ticket.id).transpose()) {
+    if let Some(pause) = tree.nodes().iter().find_map(|node| api.get_blocking_pause(&node.ticket.id).transpose()) {
         output::progress(&pause?.to_string());
     }
     Ok(match display::show(session, id)?.status {

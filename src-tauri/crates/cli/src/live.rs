@@ -5,7 +5,7 @@ use crate::output;
 use crate::session::Session;
 use orchai_core::follower::Follower;
 use orchai_core::model::{Activity, Event, Notification, TicketId};
-use orchai_core::{Engine, Error, Result, notifier, process};
+use orchai_core::{Engine, Error, ErrorCode, Result, notifier, process};
 use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -78,6 +78,7 @@ impl<'a> Live<'a> {
                 self.redraw()?;
             }
             match self.session.api.get_storage_failure() {
+                Some(error) if error.code == ErrorCode::DatabaseTooNew => return Err(error),
                 Some(error) if self.unattended => output::progress(&error.to_string()),
                 Some(error) if give_up_at.is_some_and(|at| at <= Instant::now()) => return Err(error),
                 Some(_) => give_up_at = give_up_at.or(Some(Instant::now() + WAIT_FOR_ROOM)),

@@ -31,7 +31,7 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
     let polling = async {
         let polls = api.poll_trackers(project.as_ref().map(|project| &project.id)).await?;
         polls.iter().for_each(|report| output::progress(&poll::describe(report)));
-        api.look_at_pull_requests(None).await.unwrap_or_else(|error| output::error(&error));
+        api.poll_pull_requests(None).await.unwrap_or_else(|error| output::error(&error));
         Ok(polls)
     };
     let (polls, finished) = match live.during(polling).await {

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::lock::RoleLock;
 use crate::model::Pause;
-use crate::orchestrator::{self, Orders, live};
+use crate::orchestrator::{self, Orders, scheduler};
 use crate::poller;
 use crate::store::queue;
 use crate::telegram;
@@ -38,7 +38,7 @@ impl Engine {
     /// A limit that is given replaces that of the settings.
     pub fn with_limits(api: &Api, scope: Scope, max_tickets: Option<u32>, max_agents: Option<u32>) -> Self {
         let cx = api.context().clone();
-        // The user may have mended it since, and finding out costs no ticket.
+        // The user may have fixed the cause since, and finding out costs no ticket.
         let unblocked = cx.store.write(|db| {
             queue::update(db, |state| state.pauses.retain(|pause| !matches!(pause, Pause::Blocked { .. })))
         });
@@ -72,9 +72,9 @@ impl Engine {
 }
 
 async fn serve(cx: Context, scope: Scope, orders: Orders) {
-    let mut chores = JoinSet::new();
-    chores.spawn(orchestrator::watch(cx.clone(), orders.by_hand_only));
-    chores.spawn(live::keep_in_touch(cx.clone(), orders.by_hand_only));
+    let mut background = JoinSet::new();
+    background.spawn(scheduler::run(cx.clone(), orders.by_hand_only));
+    background.spawn(stop_when_outdated(cx.clone(), orders.clone()));
     while !orders.finish.is_cancelled() {
         let pause = match take_turn(&cx, scope, &orders).await {
             Ok(()) => Duration::from_millis(500),
@@ -86,11 +86,19 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
         orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
     }
     if !orders.stop.is_cancelled() {
-        if let Err(error) = live::catch_up(&cx, orders.by_hand_only).await {
-            tracing::warn!(%error, "could not record a visit");
+        if let Err(error) = scheduler::run_due_syncs(&cx, orders.by_hand_only).await {
+            tracing::warn!(%error, "could not record a sync with a tracker");
         }
         telegram::flush(&cx).await;
     }
+}
+
+/// Stops the engine once a newer version has upgraded the database, so that the newer one can take the lock.
+async fn stop_when_outdated(cx: Context, orders: Orders) {
+    cx.store.outdated().await;
+    tracing::error!("a newer version of Orchai has upgraded the database, so the engine stops");
+    orders.stop.cancel();
+    orders.finish.cancel();
 }
 
 async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {

@@ -25,10 +25,12 @@ pub mod secrets;
 mod sharing;
 pub mod store;
 pub mod telegram;
-mod tuleap;
+pub mod tracker_sync;
+pub mod transitions;
+pub mod tuleap;
 mod web;
 pub mod wording;
-mod workflow;
+pub mod workflow;
 pub mod worktrees;
 
 pub use api::Api;

@@ -1,39 +1,41 @@
-//! The commands that take a ticket further from where it stands.
+//! The commands for the actions that the engine suggests.
 
-use orchai_core::model::{Outcome, Question, TicketStatus, TicketTree};
+use orchai_core::model::{Action, Question, TicketTree};
 
 /// `fix` is the commit that the user is shown.
-pub fn commands(TicketTree { ticket, subtasks, .. }: &TicketTree, fix: Option<&str>) -> Vec<String> {
-    let apply =
-        format!("ticket apply {{}} --to BRANCH{}", fix.map(|fix| format!(" --commit {fix:.12}")).unwrap_or_default());
-    let verbs: &[&str] = match (ticket.status, ticket.outcome, ticket.question) {
-        (_, Some(Outcome::FixReady), _) => &["ticket diff {}", &apply, "ticket feedback {} TEXT"],
-        (_, Some(Outcome::TakenElsewhere), _) => &["ticket take-over {}"],
-        (_, _, Some(Question::Plan)) => &["ticket approve {}", "ticket replan {} ADVICE"],
-        (_, _, Some(Question::Approval)) => &["ticket diff {}", "ticket approve {}", "ticket feedback {} TEXT"],
-        (_, _, Some(Question::Subtasks)) => &["ticket replan {} ADVICE"],
-        (_, _, Some(Question::TooBig)) => &["architect {} --orchestrate", "ticket overrule {}"],
-        (_, _, Some(Question::Blocked)) => &["ticket logs {}", "ticket feedback {} TEXT"],
-        (_, _, Some(Question::Held)) => &["ticket start {}", "ticket skip {}"],
-        (_, Some(Outcome::NoChange), _) | (TicketStatus::Error | TicketStatus::Cancelled, ..)
-            if ticket.parent_id.is_some() =>
-        {
-            &["ticket logs {}", "ticket retry {}", "ticket skip {}"]
-        }
-        (_, Some(Outcome::NoChange), _) if ticket.worktree_id.is_some() => {
-            &["ticket logs {}", "ticket feedback {} TEXT"]
-        }
-        (_, Some(Outcome::NoChange), _) | (_, _, Some(Question::NeedInfo | Question::NoVerdict)) => {
-            &["ticket feedback {} TEXT", "ticket overrule {}"]
-        }
-        (_, _, Some(Question::UntrustedReporter | Question::CostCap)) => &["ticket start {}", "ticket cancel {}"],
-        (_, _, Some(Question::Conflict)) => {
-            &["ticket include {}    once you have resolved the conflict in the worktree"]
-        }
-        (TicketStatus::Error | TicketStatus::Cancelled, ..) => &["ticket logs {}", "ticket retry {}"],
-        _ => &[],
-    };
-    let stopped =
+pub fn commands(TicketTree { ticket, subtasks, actions, .. }: &TicketTree, fix: Option<&str>) -> Vec<String> {
+    let of_subtasks =
         subtasks.iter().filter(|_| ticket.question == Some(Question::Subtasks)).flat_map(|it| commands(it, None));
-    stopped.chain(verbs.iter().map(|verb| format!("orchai {}", verb.replace("{}", &ticket.artifact_id)))).collect()
+    of_subtasks
+        .chain(actions.suggested.iter().filter_map(|action| command(*action, &ticket.artifact_id, fix)))
+        .collect()
+}
+
+/// None for an action that only the window has.
+fn command(action: Action, ticket: &str, fix: Option<&str>) -> Option<String> {
+    let commit = fix.map(|fix| format!(" --commit {fix:.12}")).unwrap_or_default();
+    let (verb, rest) = match action {
+        Action::ReadDiff => ("ticket diff", ""),
+        Action::ReadLogs => ("ticket logs", ""),
+        Action::Apply => return Some(format!("orchai ticket apply {ticket} --to BRANCH{commit}")),
+        Action::SendFeedback => ("ticket feedback", " TEXT"),
+        Action::Overrule => ("ticket overrule", ""),
+        Action::Retry => ("ticket retry", ""),
+        Action::Start => ("ticket start", ""),
+        Action::Restart => ("ticket restart", ""),
+        Action::AddAttempt => ("ticket add-attempt", ""),
+        Action::Choose => ("ticket choose", " ATTEMPT"),
+        Action::Cancel => ("ticket cancel", ""),
+        Action::Discard => ("ticket discard", ""),
+        Action::HandToArchitect => ("architect", " --orchestrate"),
+        Action::ApprovePlan | Action::ApproveSubtask => ("ticket approve", ""),
+        Action::PlanAgain => ("ticket replan", " ADVICE"),
+        Action::SkipSubtask => ("ticket skip", ""),
+        Action::IncludeEdits => ("ticket include", "    once you have resolved the conflict in the worktree"),
+        Action::Recheck => ("ticket recheck", ""),
+        Action::TakeOver => ("ticket take-over", ""),
+        Action::RemoveWorktree => ("worktree remove", ""),
+        Action::MoveToFront | Action::OpenPullRequest | Action::RestoreWorktree => return None,
+    };
+    Some(format!("orchai {verb} {ticket}{rest}"))
 }

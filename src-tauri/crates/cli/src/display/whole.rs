@@ -10,7 +10,7 @@ use orchai_core::model::{
     Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step,
     Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
-use orchai_core::model::{Attempt, LeftOut, StepKind, StepStatus};
+use orchai_core::model::{AttemptPurpose, AttemptView, LeftOut, StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ pub fn show_with(session: &Session, id: &TicketId, with_output: bool) -> Result<
 }
 
 fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> String {
-    let (ticket, attempt) = (&result.ticket, result.attempts.last());
+    let (ticket, attempt) = (&result.ticket, result.chosen_attempt());
     let applied: Vec<_> =
         applications.iter().filter(|application| application.state == ApplicationState::Applied).collect();
     let facts = [
@@ -49,7 +49,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         (
             "Warning",
             attempt
-                .map(|attempt| attempt.progress.unmet_requests())
+                .and_then(|attempt| Some(&attempt.progress.architecture.as_ref()?.unmet_requests))
                 .filter(|unmet| !unmet.is_empty())
                 .map(|unmet| format!("The integrator is not satisfied. It still asks for: {}", unmet.join("; "))),
         ),
@@ -69,7 +69,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         (
             "Conflict",
             attempt
-                .and_then(|attempt| attempt.progress.conflict())
+                .and_then(|attempt| attempt.progress.resolution.as_ref().filter(|conflict| !conflict.resolved))
                 .map(|conflict| format!("with {}, in {}", conflict.branch, conflict.files.join(", "))),
         ),
         ("Branch", ticket.branch_name.clone()),
@@ -112,7 +112,13 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         (
             "Held comments on the pull request",
             Some(
-                result.route.held_comments().iter().map(|held| format!("{}: {}\n\n", held.author, held.body)).collect(),
+                result
+                    .route
+                    .pull
+                    .iter()
+                    .flat_map(|pull| &pull.held_comments)
+                    .map(|held| format!("{}: {}\n\n", held.author, held.body))
+                    .collect(),
             ),
         ),
         ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
@@ -122,7 +128,8 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
             Some(result.refused_hosts.iter().map(|host| format!("{host}    orchai project allow {host}\n")).collect()),
         ),
         ("Left out of the fix", attempt.map(|attempt| describe_left_out(&attempt.progress.left_out))),
-        ("Earlier attempts", Some(result.attempts.iter().map(describe_earlier_reports).collect())),
+        ("Attempts", (result.attempts.len() > 1).then(|| attempts_table(result))),
+        ("Other attempts' reports", Some(result.attempts.iter().map(describe_reports).collect())),
         ("Next", Some(next::commands(tree, fix.and_then(|fix| fix.fix_commit.as_deref())).join("\n"))),
     ];
     let sections = sections.into_iter().filter_map(|(title, text)| {
@@ -135,7 +142,24 @@ fn describe_left_out(left_out: &[LeftOut]) -> String {
     left_out.iter().map(|LeftOut { path, reason }| format!("- {path}: {reason}\n")).collect()
 }
 
-fn describe_earlier_reports(Attempt { number, progress, .. }: &Attempt) -> String {
+fn attempts_table(result: &TicketResult) -> String {
+    let rows = result.attempts.iter().map(|attempt| {
+        let chosen = if attempt.id == result.ticket.chosen_attempt_id { " (chosen)" } else { "" };
+        let purpose = match &attempt.purpose {
+            AttemptPurpose::Candidate => "candidate".to_owned(),
+            AttemptPurpose::Port { branch, .. } => format!("port to {branch}"),
+        };
+        [
+            format!("{}{chosen}", attempt.number),
+            purpose,
+            attempt.outcome.map_or_else(|| attempt.status.to_string(), |outcome| outcome.to_string().replace('_', " ")),
+            attempt.evidence.as_ref().map(|evidence| evidence.level.in_words().to_string()).unwrap_or_default(),
+        ]
+    });
+    output::table(["N", "KIND", "STATUS", "EVIDENCE"], rows)
+}
+
+fn describe_reports(AttemptView { number, progress, .. }: &AttemptView) -> String {
     let reports =
         progress.reports.iter().flat_map(|it| [("analyst", &it.analyst_report), ("developer", &it.developer_report)]);
     reports
@@ -220,7 +244,7 @@ fn steps_table(steps: &[Step]) -> String {
         };
         [
             number.to_string(),
-            step.kind.actor().to_owned(),
+            step.kind.label().to_owned(),
             step.status.to_string(),
             seconds
                 .map(|seconds| humantime::format_duration(Duration::from_secs(seconds)).to_string())

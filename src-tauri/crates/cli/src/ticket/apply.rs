@@ -49,7 +49,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let mut branches = Vec::new();
     let several = names.len() > 1;
     for branch in names {
-        let fix = session.api.get_fix_for_branch(&ticket.id, &branch)?;
+        let fix = session.api.get_fix_for_branch(&ticket.chosen_attempt_id, &branch)?;
         if several {
             output::progress(&format!("== {branch}"));
         }

@@ -37,7 +37,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     session.print(&logs, |logs| {
         let section = |StepLog { number, step, activities }: &StepLog| {
             let lines: String = activities.iter().map(|activity| format!("{activity}\n")).collect();
-            format!("== {number}. {} ({})\n{lines}", step.kind.actor(), step.status)
+            format!("== {number}. {} ({})\n{lines}", step.kind.label(), step.status)
         };
         if logs.is_empty() { "No step has run yet.".to_owned() } else { logs.iter().map(section).collect() }
     });

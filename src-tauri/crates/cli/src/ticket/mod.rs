@@ -11,8 +11,8 @@ use crate::exit::Exit;
 use crate::follow::see_through;
 use crate::request::TicketArguments;
 use crate::session::Session;
-use orchai_core::Result;
 use orchai_core::model::{AgentSpec, Handling, Question, Ticket};
+use orchai_core::{Error, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -84,6 +84,20 @@ pub enum Command {
         /// The agent for this attempt
         #[arg(long)]
         agent: Option<String>,
+    },
+    /// Run one more attempt beside the others, within the same cost cap. The chosen attempt stays
+    AddAttempt {
+        #[command(flatten)]
+        queued: Queued,
+        /// The agent for this attempt
+        #[arg(long)]
+        agent: Option<String>,
+    },
+    /// Choose the attempt that the ticket shows, and whose fix is applied
+    Choose {
+        ticket: String,
+        /// The attempt's number in `ticket show`
+        attempt: u32,
     },
     /// Take a ticket from the teammate who has claimed it
     TakeOver(Queued),
@@ -168,7 +182,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::List(arguments) => list::run(session, arguments),
         Command::Show { ticket, output } => {
             let id = session.ticket(&ticket)?.id;
-            api.read_held_ticket(&id).await.unwrap_or_else(|error| crate::output::error(&error));
+            api.show_to_user(&id).await.unwrap_or_else(|error| crate::output::error(&error));
             show_with(session, &id, output).map(|_| Exit::Done)
         }
         Command::Diff { ticket, since_review } => {
@@ -201,6 +215,16 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             let agent = agent.as_deref().map(AgentSpec::parse).transpose()?;
             queued.after(session, async |ticket| api.restart_ticket(&ticket.id, agent)).await
         }
+        Command::AddAttempt { queued, agent } => {
+            let agent = agent.as_deref().map(AgentSpec::parse).transpose()?;
+            let ticket = api.add_attempt(&session.ticket(&queued.ticket)?.id, agent)?;
+            if queued.then.wait {
+                return see_through(session, &ticket.id, false, None).await;
+            }
+            session.print(&ticket, |ticket| format!("One more attempt at ticket {} is queued.", ticket.artifact_id));
+            Ok(Exit::Done)
+        }
+        Command::Choose { ticket, attempt } => choose(session, &session.ticket(&ticket)?, attempt),
         Command::TakeOver(queued) => queued.after(session, async |ticket| api.take_over_ticket(&ticket.id).await).await,
         Command::Refresh { ticket } => {
             show(session, &api.refresh_ticket(&session.ticket(&ticket)?.id).await?.id).map(|_| Exit::Done)
@@ -231,11 +255,21 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Resolve { queued, to, by_hand } => {
             queued
                 .after(session, async |ticket| {
-                    api.resolve_conflict(&api.get_fix_for_branch(&ticket.id, &to)?.id, &to, !by_hand).await
+                    api.resolve_conflict(&api.get_fix_for_branch(&ticket.chosen_attempt_id, &to)?.id, &to, !by_hand)
+                        .await
                 })
                 .await
         }
     }
+}
+
+fn choose(session: &Session, ticket: &Ticket, number: u32) -> Result<Exit> {
+    let attempts = session.api.get_ticket_result(&ticket.id)?.attempts;
+    let attempt = attempts.iter().find(|attempt| attempt.number == number);
+    let attempt = attempt.ok_or_else(|| Error::not_found(format_args!("attempt {number}")))?;
+    let ticket = session.api.choose_attempt(&attempt.id)?;
+    session.print(&ticket, |ticket| format!("Ticket {} now shows attempt {number}.", ticket.artifact_id));
+    Ok(Exit::Done)
 }
 
 fn approve(session: &Session, ticket: &Ticket) -> Result<Ticket> {

@@ -12,4 +12,5 @@ mod repositories;
 mod storage;
 mod teamwork;
 mod tracking;
+mod upgrades;
 mod world;

@@ -1,6 +1,5 @@
 //! Tests that need to be another user, or to mount a disk. Such a test runs itself again in a namespace of its own.
 
-use crate::world::skip;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -23,10 +22,6 @@ pub fn with_own_mounts() -> bool {
 fn enter(options: &[&str]) -> bool {
     if std::env::var_os(INSIDE).is_some() {
         return true;
-    }
-    if !Command::new("unshare").args(options).arg("true").output().is_ok_and(|probe| probe.status.success()) {
-        skip("this machine allows no user namespace");
-        return false;
     }
     let mut again = Command::new("unshare");
     again.args(options).arg(std::env::current_exe().unwrap()).env(INSIDE, "1");

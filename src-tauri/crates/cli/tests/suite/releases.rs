@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 const FILES: [&str; 2] = ["orchai.db", "secret.key"];
 
-fn releases() -> PathBuf {
+pub fn releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
 }
 
@@ -97,7 +97,7 @@ fn copy_files(from: &Path, to: &Path) {
     }
 }
 
-fn world_with(release: &Path) -> World {
+pub fn world_with(release: &Path) -> World {
     let world = World::new();
     fs::create_dir(world.path("data")).unwrap();
     copy_files(release, &world.path("data"));
@@ -105,7 +105,7 @@ fn world_with(release: &Path) -> World {
 }
 
 /// What each command prints, and how many rows each table has. None of the commands calls a server.
-fn answers(world: &World) -> Value {
+pub fn answers(world: &World) -> Value {
     let lists = ["project list", "tracker list", "login list", "settings", "notification list", "ticket list"];
     let mut lines: Vec<_> = lists.into_iter().chain(["ticket list --search echeance"]).map(String::from).collect();
     for id in column(&world.json(&["ticket", "list"]), "id") {
@@ -131,7 +131,7 @@ fn strings(db: &Connection, sql: &str) -> Vec<String> {
 }
 
 /// A later version may add keys, and nothing else.
-fn assert_keeps(then: &Value, now: &Value, place: &str) {
+pub fn assert_keeps(then: &Value, now: &Value, place: &str) {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
             for (key, value) in then {

@@ -2,7 +2,7 @@
 
 use crate::namespace::as_ordinary_user;
 use crate::pipeline::shop::{FIX, Shop, column};
-use crate::world::{ORCHAI, World, skip, wait_for};
+use crate::world::{ORCHAI, World, wait_for};
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap};
 use serde_json::Value;
@@ -32,9 +32,6 @@ fn a_disk_that_is_full_at_the_start_is_named_and_loses_nothing() {
         command.args(["--dev-bind", "/", "/", "--size", "4194304", "--tmpfs"]).arg(world.path("data"));
         command.args(["sh", "-c", script, ORCHAI]).env_clear().envs(&world.env).current_dir(world.path("")).output()
     };
-    if !on_a_small_disk("true").is_ok_and(|probe| probe.status.success()) {
-        return skip("bubblewrap can't make a small disk here");
-    }
     let script = r#""$0" project add app >/dev/null; head -c 5000000 /dev/zero > data/filler
         "$0" --json project set --name lost; rm data/filler; "$0" --json project show"#;
     let printed = on_a_small_disk(script).unwrap().stdout;

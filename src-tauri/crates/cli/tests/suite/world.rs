@@ -20,6 +20,8 @@ pub struct World {
     pub env: BTreeMap<OsString, OsString>,
     /// Runs `orchai` as a user whom file modes bind, in a test that is root so as to mount disks.
     pub drops_root: bool,
+    /// The `orchai` that commands run.
+    pub program: PathBuf,
 }
 
 pub struct Run {
@@ -32,7 +34,7 @@ impl World {
     pub fn new() -> Self {
         // Not under /tmp, which the sandbox replaces: what a test plants must be there for it to protect.
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let mut world = Self { root, env: BTreeMap::new(), drops_root: false };
+        let mut world = Self { root, env: BTreeMap::new(), drops_root: false, program: ORCHAI.into() };
         std::fs::create_dir(world.path("home")).unwrap();
         world.set("HOME", world.path("home"));
         world.set("ORCHAI_HOME", world.path("data"));
@@ -67,9 +69,9 @@ impl World {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(if self.drops_root { "unshare" } else { ORCHAI });
+        let mut command = Command::new(if self.drops_root { Path::new("unshare") } else { &self.program });
         if self.drops_root {
-            command.args(crate::namespace::ORDINARY_USER).arg(ORCHAI);
+            command.args(crate::namespace::ORDINARY_USER).arg(&self.program);
         }
         command.args(args).env_clear().envs(&self.env).current_dir(self.root.path()).stdin(Stdio::null());
         command
@@ -159,9 +161,4 @@ pub fn script(path: &Path, body: &str) -> PathBuf {
     );
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
     path.to_owned()
-}
-
-/// Says why a test does nothing here. It goes past the harness, which hides what a passing test prints.
-pub fn skip(why: &str) {
-    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
 }

@@ -1,16 +1,16 @@
-//! Commands that add tickets.
+//! Commands that add tickets, and say how they are to be handled.
 
 use super::Api;
-use super::handling::handle;
 use crate::error::{Error, Result};
 use crate::model::one_line;
 use crate::model::within_limit;
 use crate::model::{
-    Handling, NewTicket, ProjectId, Ticket, TicketContent, TicketFilter, TicketId, TicketRequest, TicketSource,
-    TicketStatus,
+    BranchChoice, Delivery, Handling, NewTicket, ProjectId, Ticket, TicketContent, TicketFilter, TicketId,
+    TicketRequest, TicketSource, TicketStatus,
 };
-use crate::poller;
 use crate::store::{Db, events, projects, tickets};
+use crate::workflow::Command;
+use crate::{git, poller, transitions};
 
 const TITLE_CHARS: usize = 500;
 const BODY_CHARS: usize = 1_000_000;
@@ -30,9 +30,28 @@ impl Api {
     ) -> Result<Ticket> {
         match request {
             TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
-            TicketRequest::Url { url } => self
-                .get_ticket(&poller::queue_url(&self.cx, project_id, &url, |db, id| handle(db, id, handling)).await?),
+            TicketRequest::Url { url } => self.get_ticket(
+                &poller::queue_url(&self.cx, project_id, &url, |db, id| self.handle(db, id, handling)).await?,
+            ),
         }
+    }
+
+    /// Says how a ticket that Orchai has is to be handled, such as by the Architect. One that is handled so already goes
+    /// on from where it is.
+    pub fn handle_ticket(&self, id: &TicketId, handling: Handling) -> Result<Ticket> {
+        self.cx.store.write(|db| self.handle(db, id, handling).and_then(|()| tickets::get(db, id)))
+    }
+
+    fn handle(&self, db: &Db, id: &TicketId, handling: Handling) -> Result<()> {
+        let handling = match handling {
+            Handling::Fix { branch, pull_request } => Handling::Fix { branch: cleaned(branch)?, pull_request },
+            Handling::Architect { options } => {
+                let mut options = options.cleaned()?;
+                options.branch = cleaned(options.branch)?;
+                Handling::Architect { options }
+            }
+        };
+        self.command_in(db, id, Command::Handle(handling))
     }
 
     fn queue_typed(&self, project_id: &ProjectId, title: &str, body: &str, handling: Handling) -> Result<Ticket> {
@@ -49,14 +68,26 @@ impl Api {
         };
         self.cx.store.write(|db| {
             projects::get(db, project_id)?;
-            let id = match unfinished_twin(db, project_id, &content, &handling)? {
-                Some(twin) => twin,
+            let id = match unfinished_duplicate(db, project_id, &content, &handling)? {
+                Some(duplicate) => duplicate,
                 None => insert_typed(db, project_id, content)?,
             };
-            handle(db, &id, handling)?;
+            self.handle(db, &id, handling)?;
             tickets::get(db, &id)
         })
     }
+}
+
+fn cleaned(choice: BranchChoice) -> Result<BranchChoice> {
+    let BranchChoice::Named { name } = choice else { return Ok(choice) };
+    let name = crate::model::tidy_branch_name(&name).to_owned();
+    if !git::is_branch_name(&name) {
+        return Err(Error::invalid(
+            format!("\"{name}\" can't be a branch's name."),
+            "Use letters, digits, dashes and slashes.",
+        ));
+    }
+    Ok(BranchChoice::Named { name })
 }
 
 fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Result<TicketId> {
@@ -69,13 +100,14 @@ fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Resu
         by_hand: true,
         trusted: true,
     };
-    let id = tickets::insert(db, &new)?.ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
+    let id = transitions::add_ticket(db, &new, Delivery::default())?
+        .ok_or_else(|| Error::internal("a typed ticket's number was taken"))?;
     events::ticket_changed(db, &id)?;
     Ok(id)
 }
 
 /// The very same typed ticket, if it is still under way. The Architect's is until it is done, since so much hangs on it.
-fn unfinished_twin(
+fn unfinished_duplicate(
     db: &Db,
     project_id: &ProjectId,
     content: &TicketContent,

@@ -1,16 +1,14 @@
 //! Commands that run a project's checks while the user waits: on the base, or on a branch before a fix goes to it.
 
 use super::Api;
-use super::steering::at_rest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::evidence;
 use crate::git::Repository;
 use crate::model::{
-    ApplyRequest, BranchResult, CancellableTask, CommandRun, ProjectCommands, ProjectId, Resolution, RunResult,
-    TicketId, Worktree, WorktreeId,
+    ApplyRequest, BranchResult, CancellableTask, CommandRun, ProjectCommands, ProjectId, RunResult, WorktreeId,
 };
 use crate::orchestrator::Runner;
-use crate::store::{self, attempts, projects};
+use crate::store::{self, projects};
 use crate::worktrees::{self, Checked};
 use tokio_util::sync::CancellationToken;
 
@@ -50,22 +48,6 @@ impl Api {
             results.push(BranchResult { branch: request.branch, application, checks, error });
         }
         Ok(results)
-    }
-
-    /// The worktree whose fix suits `branch`: the one resolved for it, or else the ticket's latest own fix.
-    pub fn get_fix_for_branch(&self, id: &TicketId, branch: &str) -> Result<Worktree> {
-        self.cx.store.read(|db| {
-            let situation = at_rest(db, id)?;
-            let suits =
-                |resolution: &Resolution| resolution.resolved && worktrees::means_branch(branch, &resolution.branch);
-            let attempt = attempts::of_ticket(db, id)?
-                .into_iter()
-                .rfind(|attempt| attempt.progress.resolution.as_ref().is_none_or(suits));
-            match attempt.filter(|attempt| attempt.id != situation.attempt.id).and_then(|attempt| attempt.worktree_id) {
-                Some(earlier) => store::worktrees::get(db, &earlier),
-                None => Ok(situation.with_fix()?.0.clone()),
-            }
-        })
     }
 
     async fn check_on_branch(

@@ -4,8 +4,8 @@ use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github;
 use crate::model::{GithubLogin, GithubRole, TrackerLogin, TrackerRef, TuleapLogin};
-use crate::poller::site;
 use crate::store::github::accounts;
+use crate::tuleap;
 use secrecy::ExposeSecret;
 
 impl Api {
@@ -32,7 +32,7 @@ impl Api {
             let site = crate::tuleap::address::site(&url)?;
             let known = self.list_tuleap_sites()?.into_iter().find(|known| known.url == site);
             let ca_file = known.and_then(|known| known.ca_file);
-            site::log_in(&self.cx, TuleapLogin { url: site, username: None, secret, ca_file }).await?;
+            tuleap::login::log_in(&self.cx, TuleapLogin { url: site, username: None, secret, ca_file }).await?;
         }
         self.readable_tracker(&url).await
     }

@@ -3,13 +3,13 @@
 use super::Api;
 use crate::error::{Error, Result};
 use crate::model::{Choice, TuleapAccount, TuleapItem, TuleapLogin, TuleapSite};
-use crate::poller::site;
 use crate::store::credentials;
+use crate::tuleap;
 
 impl Api {
     /// Stores the login only if the site accepts it.
     pub async fn set_tuleap_credentials(&self, login: TuleapLogin) -> Result<TuleapAccount> {
-        site::log_in(&self.cx, login).await
+        tuleap::login::log_in(&self.cx, login).await
     }
 
     /// Tries `login` without storing it, or else the stored login of `site`, or else that of the only site.
@@ -19,9 +19,9 @@ impl Api {
         site: Option<&str>,
     ) -> Result<TuleapAccount> {
         match (login, site, &self.list_tuleap_sites()?[..]) {
-            (Some(login), _, _) => site::test_typed(login).await,
-            (None, Some(site), _) => site::test_stored(&self.cx, site).await,
-            (None, None, [only]) => site::test_stored(&self.cx, &only.url).await,
+            (Some(login), _, _) => tuleap::login::test_typed(login).await,
+            (None, Some(site), _) => tuleap::login::test_stored(&self.cx, site).await,
+            (None, None, [only]) => tuleap::login::test_stored(&self.cx, &only.url).await,
             (None, None, _) => Err(Error::invalid("No Tuleap site was named.", "Give the address of the one to test.")),
         }
     }
@@ -32,7 +32,7 @@ impl Api {
 
     /// Its trackers stay, and wait for a new login.
     pub async fn remove_tuleap_credentials(&self, site: &str) -> Result<()> {
-        site::log_out(&self.cx, site)?;
+        tuleap::login::log_out(&self.cx, site)?;
         self.forget_unused_key().await
     }
 
@@ -45,11 +45,11 @@ impl Api {
     }
 
     pub async fn list_tuleap_projects(&self, site: &str) -> Result<Vec<TuleapItem>> {
-        site::connect(&self.cx, site).await?.0.projects().await
+        tuleap::login::connect(&self.cx, site).await?.0.projects().await
     }
 
     pub async fn list_tuleap_trackers(&self, site: &str, project: u32) -> Result<Vec<TuleapItem>> {
-        site::connect(&self.cx, site).await?.0.trackers(project).await
+        tuleap::login::connect(&self.cx, site).await?.0.trackers(project).await
     }
 
     /// By part of a name or login. On GitHub, or under three characters, only a whole login is found.

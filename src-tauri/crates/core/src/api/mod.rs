@@ -12,8 +12,6 @@ mod desktop;
 mod doctor;
 mod feedback;
 mod github;
-mod handling;
-mod live;
 mod network;
 mod notifications;
 mod projects;
@@ -23,12 +21,14 @@ mod stats;
 mod steering;
 mod telegram;
 mod tickets;
+mod tracker_sync;
 mod trackers;
 mod worktrees;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::model::Actor;
 use crate::poller::SurveyCache;
 use crate::store::Store;
 use std::sync::Arc;
@@ -36,6 +36,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Api {
     cx: Context,
+    actor: Actor,
     surveys: SurveyCache,
     cancellation: cancellation::CancellationTokens,
 }
@@ -49,9 +50,15 @@ impl Api {
         let store = Store::open(&host.data_dir.join(crate::store::FILE_NAME))?;
         Ok(Self {
             cx: Context { store, host: Arc::new(host) },
+            actor: Actor::Person,
             surveys: SurveyCache::default(),
             cancellation: Default::default(),
         })
+    }
+
+    /// The same API for another actor. [`Self::open`] gives a person's.
+    pub fn acting_as(&self, actor: Actor) -> Self {
+        Self { actor, ..self.clone() }
     }
 
     pub fn context(&self) -> &Context {

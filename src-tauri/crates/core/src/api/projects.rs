@@ -8,7 +8,7 @@ use crate::model::{
     TicketFilter,
 };
 use crate::store::{self, Db, tickets};
-use crate::{evidence, poller, projects, worktrees};
+use crate::{evidence, projects, tracker_sync, worktrees};
 use std::path::Path;
 
 impl Api {
@@ -46,7 +46,7 @@ impl Api {
         self.cx.store.write(|db| store::projects::delete(db, id))?;
         remove_tree(&evidence::setups::home(&self.cx.host, id)).await?;
         for ticket in tickets {
-            remove_tree(&poller::attachments_dir(&self.cx.host, &ticket.id)).await?;
+            remove_tree(&tracker_sync::attachments_dir(&self.cx.host, &ticket.id)).await?;
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use crate::error::{Error, Result};
 use crate::lock::RoleLock;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::model::{Ticket, TicketWait};
-use crate::orchestrator::{self, Situation};
-use crate::store::visits;
-use crate::store::{events, queue, settings, tickets};
+use crate::store::{events, queue, schedule, settings, tickets};
+use crate::workflow::{self, QueueState};
+use crate::{orchestrator, transitions};
 
 const PENDING_SHOWN: u32 = 100;
 
@@ -20,7 +20,7 @@ impl Api {
             let queued = TicketFilter { limit: Some(PENDING_SHOWN), ..TicketFilter::in_queue(&TicketStatus::QUEUED) };
             let (pending, mut waits) = (tickets::list(db, None, &queued)?, Vec::new());
             for Ticket { id, .. } in pending.iter().filter(|ticket| ticket.status == TicketStatus::Waiting) {
-                let wait = Situation::read(db, id)?.waits_for();
+                let wait = workflow::waits_for(&transitions::of_chosen(db, id)?);
                 waits.extend(wait.map(|waits_for| TicketWait { ticket_id: id.clone(), waits_for }));
             }
             Ok(QueueStatus {
@@ -48,20 +48,20 @@ impl Api {
 
     /// Ends every pause but those of the caps. A cause that is still there pauses the queue again, and costs no ticket.
     pub fn resume_queue(&self) -> Result<()> {
-        self.cx.store.write(|db| queue::update(db, |state| *state = queue::QueueState::default()))
+        self.cx.store.write(|db| queue::update(db, |state| *state = QueueState::default()))
     }
 
     /// Whether a ticket is running, could start now, or is due to be read on its tracker.
     pub fn has_work(&self) -> Result<bool> {
-        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || visits::any_is_due(db)?))
+        self.cx.store.read(|db| Ok(orchestrator::has_work(db, false)? || schedule::is_a_sync_due(db)?))
     }
 
     /// The pause that keeps this ticket in the queue, if one does.
-    pub fn get_ticket_hold(&self, id: &TicketId) -> Result<Option<Pause>> {
+    pub fn get_blocking_pause(&self, id: &TicketId) -> Result<Option<Pause>> {
         self.cx.store.read(|db| {
-            let situation = Situation::read(db, id)?;
+            let snapshot = transitions::of_chosen(db, id)?;
             let pauses = queue::pauses(db, Timestamp::now())?;
-            Ok(situation.held_by(&pauses).filter(|_| situation.ticket.status.is_queued()).cloned())
+            Ok(workflow::blocking_pause(&snapshot, &pauses).filter(|_| snapshot.ticket.status.is_queued()).cloned())
         })
     }
 

@@ -1,12 +1,14 @@
-//! Commands that find tickets and read them.
+//! Commands that find tickets and read them. None of them changes anything.
 
 use super::Api;
 use crate::error::{Error, Result};
 use crate::model::{
-    LogBatch, ProjectId, Question, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult, ticket_number,
+    Actions, AttemptView, LogBatch, ProjectId, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult,
+    ticket_number,
 };
-use crate::store::{Db, attempts, listing, reviews, step_logs, steps, subtasks, tickets, tracking, worktrees};
-use crate::{github, image, poller, tuleap};
+use crate::store::{attempts, listing, step_logs, steps, tickets, tracking, worktrees};
+use crate::workflow::actions;
+use crate::{github, image, transitions, tuleap};
 use std::path::Path;
 
 impl Api {
@@ -20,7 +22,7 @@ impl Api {
 
     /// The tickets that are not over with, by project and status. Of those that are done, only fixes to review count.
     pub fn count_unsettled_tickets(&self) -> Result<Vec<StatusCount>> {
-        self.cx.store.read(listing::unsettled)
+        self.cx.store.read(listing::unfinished)
     }
 
     pub fn get_ticket(&self, id: &TicketId) -> Result<Ticket> {
@@ -28,7 +30,7 @@ impl Api {
     }
 
     /// `name` is an artifact id, alone or as in `art #12`, a ticket's address, or Orchai's own id. The current folder's
-    /// project settles it when several have that ticket.
+    /// project decides when several have that ticket.
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
         let in_address = artifact_at(name);
@@ -54,67 +56,39 @@ impl Api {
         }
     }
 
-    /// Reads the whole of a ticket that is held for its reporter, so that the user vets the very words that an agent
-    /// would get. Does nothing to any other ticket, or a second time. Held comments on its pull request count as seen.
-    pub async fn read_held_ticket(&self, id: &TicketId) -> Result<()> {
-        if self.cx.store.read(|db| subtasks::route(db, id))?.held_comments().iter().any(|comment| !comment.seen) {
-            self.cx.store.write(|db| {
-                subtasks::update_route(db, id, |route| {
-                    route.pull.iter_mut().flat_map(|pull| &mut pull.held_comments).for_each(|held| held.seen = true);
-                })
-            })?;
-        }
-        let unread = |db: &Db| {
-            let (ticket, attempt) = (tickets::get(db, id)?, attempts::current(db, id)?);
-            let is_held =
-                ticket.question == Some(Question::UntrustedReporter) && steps::of_attempt(db, &attempt.id)?.is_empty();
-            Ok((is_held && !attempt.progress.vetted).then_some((ticket, attempt.id)))
-        };
-        let Some((ticket, attempt)) = self.cx.store.read(unread)? else { return Ok(()) };
-        let content = poller::read_ticket(&self.cx, &ticket).await?;
-        self.cx.store.write(|db| {
-            if unread(db)?.is_none() {
-                return Ok(());
-            }
-            tickets::set_content(db, id, &content)?;
-            tracking::set_basis(db, id, None)?;
-            attempts::update(db, &attempt, |attempt| attempt.progress.vetted = true)
-        })
-    }
-
     pub fn get_ticket_result(&self, id: &TicketId) -> Result<TicketResult> {
         self.cx.store.read(|db| {
-            let (analyst_report, developer_report) = tickets::reports(db, id)?;
-            let attempts = attempts::of_ticket(db, id)?;
-            let reviews =
-                attempts.iter().map(|attempt| reviews::of_attempt(db, &attempt.id)).collect::<Result<Vec<_>>>()?;
-            let content = tickets::content(db, id)?;
-            let ticket = tickets::get(db, id)?;
-            let evidence = ticket.evidence.and(attempts.last()).and_then(|attempt| attempt.evidence.as_ref());
-            let network = crate::store::projects::get(db, &ticket.project_id)?.settings.network;
-            let refused = attempts.last().map_or(&[][..], |attempt| &attempt.progress.refused_hosts);
+            let chosen = transitions::of_chosen(db, id)?;
+            let (mut attempts, mut reviews) = (Vec::new(), Vec::new());
+            for attempt in attempts::of_ticket(db, id)? {
+                let snapshot = transitions::read(db, &attempt.id)?;
+                attempts.push(AttemptView::new(&attempt, &chosen.ticket, actions::of_attempt(&snapshot)));
+                reviews.extend(snapshot.reviews);
+            }
+            let (content, facts) = (tickets::content(db, id)?, &chosen.attempt.facts);
             Ok(TicketResult {
-                refused_hosts: super::network::still_refused(&network, refused),
-                proof: evidence.and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
-                left_out: attempts
-                    .last()
-                    .iter()
-                    .flat_map(|it| &it.progress.left_out)
-                    .map(|it| it.path.clone())
-                    .collect(),
-                ticket,
+                refused_hosts: super::network::still_refused(&chosen.project.settings.network, &facts.refused_hosts),
+                proof: chosen.evidence().and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
+                left_out: facts.left_out.iter().map(|it| it.path.clone()).collect(),
+                actions: actions::of_ticket(&chosen),
                 changes: tracking::changes(db, id, &content)?,
                 content,
-                analyst_report,
-                developer_report,
                 attempts,
                 worktrees: worktrees::of_ticket(db, id)?,
                 steps: steps::of_ticket(db, id)?,
-                reviews: reviews.concat(),
+                reviews,
                 spend: steps::ticket_spend(db, id)?,
-                route: subtasks::route(db, id)?,
+                ticket: chosen.ticket,
+                analyst_report: chosen.attempt.reports.analyst_report,
+                developer_report: chosen.attempt.reports.developer_report,
+                route: chosen.attempt.delivery.into(),
             })
         })
+    }
+
+    /// The actions that each of these tickets offers now, in the same order.
+    pub fn list_ticket_actions(&self, ids: &[TicketId]) -> Result<Vec<Actions>> {
+        self.cx.store.read(|db| ids.iter().map(|id| Ok(actions::of_ticket(&transitions::of_chosen(db, id)?))).collect())
     }
 
     /// A downloaded attachment as a `data:` address. None if it is no picture, or has been pruned.

@@ -8,14 +8,14 @@ use crate::model::{
     TrackerStructure, WatchedTracker, fold,
 };
 use crate::poller::watching::Change;
-use crate::poller::{self, names, site};
+use crate::poller::{self, names};
 use crate::store::trackers;
 use crate::tuleap::address::{self, Page};
 
 impl Api {
     /// Takes the address of a tracker, or of one of its tickets.
     pub async fn resolve_tracker_url(&self, url: &str) -> Result<TrackerRef> {
-        site::tracker_at(&self.cx, url).await
+        poller::tracker_at(&self.cx, url).await
     }
 
     pub async fn get_tracker_fields(&self, tracker: &TrackerRef) -> Result<TrackerStructure> {

@@ -4,7 +4,7 @@ use super::Scrubber;
 use crate::model::{Evidence, NoteKind, ReportedOutcome, name_some, plain_name};
 
 pub struct Report<'a> {
-    pub telling: &'a ReportedOutcome,
+    pub outcome: &'a ReportedOutcome,
     pub analysis: Option<&'a str>,
     pub evidence: Option<&'a Evidence>,
     pub pull_request: Option<&'a str>,
@@ -25,7 +25,7 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
     let name = plain_name(name);
     let said = |lead: &str, words: Option<&str>| Some(format!("{lead}{}", scrubber?.clean(words?)));
     let analysis = said("**Analysis:** ", report.analysis);
-    let paragraphs = match report.telling {
+    let paragraphs = match report.outcome {
         ReportedOutcome::Fix => {
             let lead = report.pull_request.map_or_else(
                 || format!("**Orchai has a fix.** {name} holds it for review."),

@@ -9,7 +9,7 @@ use super::repository::resolve;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
-use crate::model::Workspace;
+use crate::model::{Workspace, Worktree, WorktreeStatus};
 use crate::process::platform::remove_all;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -198,4 +198,9 @@ pub async fn remove_tree(path: &Path) -> Result<()> {
     let owned = path.to_owned();
     let removed = tokio::task::spawn_blocking(move || remove_all(&owned)).await?;
     removed.map_err(|cause| Error::io(format_args!("delete {}", path.display()), &cause))
+}
+
+/// Whether a worktree's folder is on the disk and complete.
+pub fn is_checked_out(worktree: &Worktree) -> bool {
+    worktree.status != WorktreeStatus::Deleted && worktree.git_dir.is_some() && Folder::exists(&worktree.path)
 }

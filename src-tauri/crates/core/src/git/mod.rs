@@ -32,6 +32,7 @@ pub(crate) use branch_move::{Move, Settled};
 pub(crate) use clone::CloneUrl;
 pub use command::version;
 pub(crate) use edit::{Blob, Edit};
+pub use folder::is_checked_out;
 pub(crate) use folder::{Folder, Start, remove_tree};
 pub use hosted::Hosted;
 pub(crate) use merge::Merge;

@@ -1,6 +1,5 @@
-//! The Architect's options, its plan, and how far it has got with one attempt.
+//! The Architect's options and its plan.
 
-use super::{Progress, Spend, Ticket, TicketId, Wait};
 use crate::error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -133,7 +132,7 @@ pub struct PlannedSubtask {
     pub title: String,
     #[serde(default)]
     pub body: String,
-    /// Places in the same list, counted from 0.
+    /// Indexes in the same list, counted from 0.
     #[serde(default)]
     pub depends_on: Vec<u32>,
 }
@@ -144,78 +143,4 @@ pub struct Integration {
     pub summary: String,
     #[serde(default)]
     pub subtasks: Vec<PlannedSubtask>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct Architecture {
-    pub options: ArchitectOptions,
-    pub stage: Stage,
-    pub plan: Option<Plan>,
-    /// Planned, and not yet made into tickets.
-    pub to_create: Vec<PlannedSubtask>,
-    pub feature_branch: Option<String>,
-    /// How many times the integrator has added subtasks.
-    pub corrections: u32,
-    /// The commit that sums up the feature branch, once every subtask has landed.
-    pub gathered: Option<String>,
-    /// What the integrator still asked for when it had no round of corrections left.
-    #[serde(default)]
-    pub unmet_requests: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    Plan,
-    /// The plan waits for the user.
-    Approve,
-    /// The feature branch and the subtasks are being made.
-    Split,
-    Run,
-    Integrate,
-    /// The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole.
-    Finished,
-    WontFix,
-}
-
-impl Architecture {
-    pub fn new(options: ArchitectOptions) -> Self {
-        Self {
-            options,
-            stage: Stage::Plan,
-            plan: None,
-            to_create: Vec::new(),
-            feature_branch: None,
-            corrections: 0,
-            gathered: None,
-            unmet_requests: Vec::new(),
-        }
-    }
-}
-
-impl Progress {
-    /// What the integrator still asks of the finished work.
-    pub fn unmet_requests(&self) -> &[String] {
-        let finished = self.architecture.as_ref().filter(|architecture| architecture.stage == Stage::Finished);
-        finished.map_or(&[], |architecture| &architecture.unmet_requests)
-    }
-}
-
-/// A ticket with all that lies under it.
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct TicketTree {
-    pub ticket: Ticket,
-    pub depends_on: Vec<TicketId>,
-    pub waits_for: Option<Wait>,
-    pub pull_request_url: Option<String>,
-    /// Its own and its subtasks'.
-    pub spend: Spend,
-    pub subtasks: Vec<TicketTree>,
-}
-
-impl TicketTree {
-    /// Itself, then every ticket under it.
-    pub fn nodes(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.subtasks.iter().flat_map(Self::nodes)).collect()
-    }
 }

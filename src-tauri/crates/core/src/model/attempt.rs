@@ -1,209 +1,192 @@
-//! An attempt is one candidate branch for a ticket. A step is one action on it.
+//! An attempt is one try at a ticket, with its own state, reports, evidence and delivery.
+//!
+//! These types are stored, and are private: a migration may reshape them. Only `workflow` changes an attempt, and
+//! commands return an [`AttemptView`](super::AttemptView) instead.
 
 use super::{
-    AgentConfig, AnalystVerdict, Architecture, AttemptId, Conversation, Evidence, LeftOut, Role, StepId, TicketId,
-    TicketStatus, Timestamp, Usage, WorktreeId,
+    AgentConfig, AnalystVerdict, AttemptId, Conversation, Delivery, Evidence, LeftOut, Outcome, Policy, Question,
+    StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
 };
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use strum::{Display, EnumString};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Attempt {
     pub id: AttemptId,
     pub ticket_id: TicketId,
+    /// Counted from 1, for people to name it by. No rule depends on it.
     pub number: u32,
+    pub purpose: AttemptPurpose,
+    /// The attempt that took its place, as when the user started the ticket over.
+    pub replaced_by: Option<AttemptId>,
+    pub state: AttemptState,
+    pub policy: Policy,
+    pub facts: Facts,
     pub worktree_id: Option<WorktreeId>,
-    pub progress: Progress,
+    /// The last agent's conclusion or question, in a sentence or two.
+    pub summary: Option<String>,
+    pub reports: Reports,
     pub evidence: Option<Evidence>,
+    pub delivery: Delivery,
     pub created_at: Timestamp,
+    /// When it last stopped. None while it is open.
+    pub ended_at: Option<Timestamp>,
 }
 
-/// What an attempt has established so far.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct Progress {
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum AttemptPurpose {
+    /// A fix of its own.
+    Candidate,
+    /// Another attempt's fix, adapted to a branch that it conflicts with.
+    Port { of_attempt: AttemptId, branch: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AttemptState {
+    /// In the queue, new or sent there by a command or by news from outside.
+    Queued,
+    /// In the queue after it has begun. It waits for a slot, the end of a pause, its subtasks or a pull request.
+    Waiting,
+    Running(StepKind),
+    NeedsInput(Question),
+    Done(Outcome),
+    Failed(Error),
+    Cancelled,
+    /// Stopped because its tracker no longer wants the ticket. It holds the question that was open then, if any.
+    Dropped(Option<Question>),
+}
+
+/// What an attempt has learnt on its way. Which step comes next is the [`Policy`]'s to say.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
     /// Agents that the user chose for this attempt alone.
     pub agents: AgentConfig,
-    /// The user has been shown the whole of a ticket that is held for its reporter.
-    pub vetted: bool,
-    pub analyzed: bool,
-    /// None after an analysis means that the analyst gave no valid verdict.
+    /// The user has been shown the whole of a ticket from an untrusted reporter.
+    pub was_shown_to_user: bool,
+    /// The analyst's last valid verdict.
     pub verdict: Option<AnalystVerdict>,
     /// The analyst's or the planner's conclusion, in a sentence or two.
     pub analysis: Option<String>,
     /// The user asked for a fix, whatever the verdict.
     pub overruled: bool,
-    /// Why the worktree was cut from the local base rather than the remote's.
+    /// Why the worktree starts from the local base rather than the remote's.
     pub base_note: Option<String>,
-    pub set_up: bool,
-    /// A developer has ended a round.
-    pub developed: bool,
-    /// The user made the last edits, so no agent changes them unasked.
-    pub edited_by_hand: bool,
+    /// The setup command has prepared the worktree's folder.
+    pub is_set_up: bool,
     /// The test files that the developer says show the bug.
     pub tests: Vec<String>,
     pub conversation: Option<Conversation>,
-    pub resolution: Option<Resolution>,
-    /// Fix commits, each made from the one before by a clean sync.
-    pub synced: Vec<String>,
-    /// Set when the Architect has the attempt.
-    pub architecture: Option<Architecture>,
-    /// What the ticket had cost when the user last let it go past its cap.
-    pub cost_allowed_usd: Option<f64>,
+    /// The last conflict that it met, resolved or not.
+    pub conflict: Option<Conflict>,
+    /// Fix commits, each made from the one before by a sync without conflict.
+    pub synced_commits: Vec<String>,
+    /// How many agent runs in a row a crash has cut short.
+    pub interrupted_runs: u32,
+    /// What the ticket had cost when its budget was last renewed.
+    pub spent_at_renewal_usd: Option<f64>,
+    /// The part of the ticket's budget that its running agent may spend.
+    pub reserved_usd: Option<f64>,
     /// The hosts that its runs asked for, and that the project's limited network refused.
-    #[serde(default)]
     pub refused_hosts: Vec<String>,
-    /// The developer's last round changed no file, and it was kept from doing something.
-    #[serde(default)]
-    pub blocked: bool,
     /// What the agent wrote that is not in the fix.
-    #[serde(default)]
     pub left_out: Vec<LeftOut>,
-    /// Set when a later attempt begins. Until then the ticket holds the reports.
-    #[serde(default)]
-    pub reports: Option<Reports>,
+}
+
+/// A conflict between a fix and a branch.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conflict {
+    /// The worktree that holds the fix.
+    pub of_worktree: WorktreeId,
+    pub branch: String,
+    pub files: Vec<String>,
+    /// An agent resolves it. Otherwise the user does.
+    pub by_agent: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Reports {
+    /// The analyst's report, or the planner's.
     pub analyst_report: Option<String>,
+    /// The developer's report, or the integrator's.
     pub developer_report: Option<String>,
 }
 
-impl Progress {
-    pub fn calls_for_fix(&self) -> bool {
-        self.overruled || self.verdict == Some(AnalystVerdict::Fix)
+impl Attempt {
+    /// A queued candidate that has done nothing yet.
+    pub fn new(ticket_id: TicketId, number: u32, policy: Policy, now: Timestamp) -> Self {
+        Self {
+            id: AttemptId::random(),
+            ticket_id,
+            number,
+            purpose: AttemptPurpose::Candidate,
+            replaced_by: None,
+            state: AttemptState::Queued,
+            policy,
+            facts: Facts::default(),
+            worktree_id: None,
+            summary: None,
+            reports: Reports::default(),
+            evidence: None,
+            delivery: Delivery::default(),
+            created_at: now,
+            ended_at: None,
+        }
     }
 
     /// The conflict that still has to be resolved, if there is one.
-    pub fn conflict(&self) -> Option<&Resolution> {
-        self.resolution.as_ref().filter(|resolution| !resolution.resolved)
+    pub fn open_conflict(&self) -> Option<&Conflict> {
+        self.facts.conflict.as_ref().filter(|_| self.policy.fix_stage().has_conflict())
     }
 
-    pub fn conflict_mut(&mut self) -> Option<&mut Resolution> {
-        self.resolution.as_mut().filter(|resolution| !resolution.resolved)
-    }
-}
-
-/// Marks an attempt that carries an earlier one's fix onto a branch that it conflicts with.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
-pub struct Resolution {
-    pub of_worktree: WorktreeId,
-    pub branch: String,
-    pub files: Vec<String>,
-    pub by_agent: bool,
-    /// The merged files, markers included, are in the worktree.
-    pub staged: bool,
-    pub resolved: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum StepKind {
-    Analyze,
-    SetUp,
-    Develop,
-    Resolve,
-    Check,
-    Review,
-    Plan,
-    /// Makes the feature branch and the subtasks.
-    Split,
-    /// Sums the feature branch up as one fix.
-    Gather,
-    Integrate,
-    Label,
-    Publish,
-    /// Takes in what someone else pushed.
-    Import,
-    Sync,
-    Land,
-}
-
-impl StepKind {
-    /// The role of the agent that does the step, if one does.
-    pub fn role(self) -> Option<Role> {
-        match self {
-            Self::Analyze => Some(Role::Analyst),
-            Self::Develop => Some(Role::Developer),
-            Self::Resolve => Some(Role::Resolver),
-            Self::Review => Some(Role::Reviewer),
-            Self::Plan => Some(Role::Planner),
-            Self::Integrate => Some(Role::Integrator),
-            Self::SetUp
-            | Self::Check
-            | Self::Split
-            | Self::Gather
-            | Self::Label
-            | Self::Publish
-            | Self::Import
-            | Self::Sync
-            | Self::Land => None,
-        }
-    }
-
-    /// What the ticket shows while the step runs.
-    pub fn status(self) -> TicketStatus {
-        match self {
-            Self::Analyze => TicketStatus::Analyzing,
-            Self::SetUp | Self::Develop | Self::Resolve => TicketStatus::Developing,
-            Self::Check => TicketStatus::Checking,
-            Self::Plan | Self::Split | Self::Label => TicketStatus::Planning,
-            Self::Review | Self::Gather | Self::Integrate | Self::Publish | Self::Import | Self::Sync | Self::Land => {
-                TicketStatus::Reviewing
-            }
-        }
-    }
-
-    /// Who or what is at work, as events name it.
-    pub fn actor(self) -> &'static str {
-        match self {
-            Self::Analyze => "analyst",
-            Self::SetUp => "setup",
-            Self::Develop => "developer",
-            Self::Resolve => "resolver",
-            Self::Check => "checks",
-            Self::Review => "reviewer",
-            Self::Plan => "planner",
-            Self::Split => "split",
-            Self::Gather => "gather",
-            Self::Integrate => "integrator",
-            Self::Label => "label",
-            Self::Publish => "publish",
-            Self::Import => "import",
-            Self::Sync => "sync",
-            Self::Land => "land",
+    /// Whether the analyst or the planner has read the ticket, and is not due to read it again.
+    pub fn is_analyzed(&self) -> bool {
+        match &self.policy {
+            Policy::Fix(stage) => *stage != super::FixStage::Analyze,
+            Policy::Architect(_) => self.facts.analysis.is_some(),
         }
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum StepStatus {
-    Running,
-    Succeeded,
-    Failed,
-    Cancelled,
-    /// Orchai crashed while it ran.
-    Interrupted,
-    /// Put off through no fault of the ticket's: Orchai quit, or the agent was unavailable.
-    Deferred,
-}
+impl AttemptState {
+    pub fn status(&self) -> TicketStatus {
+        match self {
+            Self::Queued => TicketStatus::Pending,
+            Self::Waiting => TicketStatus::Waiting,
+            Self::Running(step) => step.status(),
+            Self::NeedsInput(_) => TicketStatus::NeedsInput,
+            Self::Done(_) => TicketStatus::Done,
+            Self::Failed(_) => TicketStatus::Error,
+            Self::Cancelled | Self::Dropped(_) => TicketStatus::Cancelled,
+        }
+    }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct Step {
-    pub id: StepId,
-    pub ticket_id: TicketId,
-    pub attempt_id: AttemptId,
-    pub kind: StepKind,
-    pub status: StepStatus,
-    /// The agent's command; none for a step that runs no agent.
-    pub agent: Option<String>,
-    pub usage: Usage,
-    pub error: Option<Error>,
-    pub started_at: Timestamp,
-    pub ended_at: Option<Timestamp>,
+    /// Whether the engine still has work to do on it.
+    pub fn is_open(&self) -> bool {
+        self.status().is_open()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.status().is_running()
+    }
+
+    /// Whether it ended early, so that a retry goes on from where it stopped.
+    pub fn is_stopped(&self) -> bool {
+        matches!(self.status(), TicketStatus::Error | TicketStatus::Cancelled)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        if let Self::Done(outcome) = self { Some(*outcome) } else { None }
+    }
+
+    pub fn question(&self) -> Option<Question> {
+        if let Self::NeedsInput(question) = self { Some(*question) } else { None }
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        if let Self::Failed(error) = self { Some(error) } else { None }
+    }
 }

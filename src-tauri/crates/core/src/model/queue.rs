@@ -1,7 +1,6 @@
 //! The queue: its limits, and why it may be standing still.
 
-use super::{Ticket, Timestamp};
-use super::{TicketId, Wait};
+use super::{Ticket, TicketId, Timestamp};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -164,6 +163,30 @@ impl std::fmt::Display for Pause {
             }
         }
     }
+}
+
+/// What an open ticket waits for. It holds no slot meanwhile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+pub enum Wait {
+    #[strum(to_string = "its subtasks")]
+    Subtasks,
+    #[strum(to_string = "the subtasks that it depends on")]
+    Dependencies,
+    #[strum(to_string = "its turn to land")]
+    Turn,
+    #[strum(to_string = "a pull request from another Orchai, `orchai solve` or a person")]
+    Worker,
+    #[strum(to_string = "changes from its pull request's author")]
+    Author,
+    #[strum(to_string = "approvals")]
+    Approvals,
+    #[strum(to_string = "CI")]
+    Ci,
+    #[strum(to_string = "someone to approve its CI, or to run it again")]
+    CiRestart,
+    #[strum(to_string = "another attempt, which may spend the rest of the budget")]
+    Budget,
 }
 
 /// What agents reported spending. Runs with no reported cost are counted apart, never as zero.

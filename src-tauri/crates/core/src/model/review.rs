@@ -27,6 +27,7 @@ impl Review {
         author: ReviewAuthor,
         commit: Option<String>,
         body: String,
+        created_at: Timestamp,
     ) -> Self {
         Self {
             id: ReviewId::random(),
@@ -37,14 +38,8 @@ impl Review {
             body,
             comments: Vec::new(),
             handled: false,
-            created_at: Timestamp::now(),
+            created_at,
         }
-    }
-
-    /// A reporter's words, as a quotation that they can't close.
-    pub fn quoting_reporter(attempt_id: &AttemptId, commit: Option<String>, login: &str, words: &str) -> Self {
-        let body = format!("{login} wrote on the pull request:\n\n{}", super::fenced("text", words));
-        Self::requesting_changes(attempt_id, ReviewAuthor::Reporter, commit, body)
     }
 }
 

@@ -1,6 +1,6 @@
-//! A ticket: what is wanted, and where it stands.
+//! A ticket: what is wanted, and the status of the work on it.
 
-use super::{EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId};
+use super::{AttemptId, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId};
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -146,13 +146,14 @@ pub struct NewTicket {
     pub trusted: bool,
 }
 
-/// A ticket as lists show it. The evidence, branch and worktree are those of its latest attempt.
+/// A ticket as lists show it. Its status, summary, evidence, branch and worktree are those of its chosen attempt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Ticket {
     pub id: TicketId,
     pub project_id: ProjectId,
     pub tracker_id: Option<TrackerId>,
     pub parent_id: Option<TicketId>,
+    pub chosen_attempt_id: AttemptId,
     pub source: TicketSource,
     pub artifact_id: String,
     pub title: String,
@@ -178,11 +179,16 @@ impl Ticket {
         matches!(self.outcome, Some(Outcome::Applied | Outcome::Merged | Outcome::Discarded))
     }
 
+    /// Whether a subtask no longer holds up those that depend on it: it landed, or the user skipped it.
+    pub fn is_landed_or_skipped(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Merged | Outcome::Discarded))
+    }
+
     pub fn is_on_github(&self) -> bool {
         matches!(self.source, TicketSource::Github { .. })
     }
 
-    /// A subtask has none until its sub-issue has been made.
+    /// Its number on its tracker. A subtask has none until its sub-issue has been made.
     pub fn issue_number(&self) -> Result<u32, Error> {
         self.artifact_id.parse().map_err(|_| Error::internal(format_args!("ticket {} has no issue", self.artifact_id)))
     }

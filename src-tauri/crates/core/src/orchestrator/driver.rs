@@ -1,135 +1,124 @@
-//! Takes one ticket from step to step, until it ends, needs the user or has to wait.
+//! Takes one attempt from step to step, until it ends, needs the user or has to wait.
 
-use super::situation::Situation;
-use super::{RETRY_DELAY, ending, live, recovery, slow_service, steps as work};
+use super::{RETRY_DELAY, recovery, slow_service};
 use crate::agents::prompts;
 use crate::context::Context;
-use crate::error::{ErrorCode, Result};
-use crate::model::Wait;
-use crate::model::{
-    Event, Review, ReviewAuthor, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted, TicketStatus, Timestamp,
-};
-use crate::notifier;
-use crate::store::tickets::Standing;
-use crate::store::{Db, attempts, events, queue, reviews, steps, subtasks, tickets};
-use crate::workflow::Decision;
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{AttemptId, Event, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted};
+use crate::store::{Db, events, queue, steps, subtasks};
+use crate::workflow::{self, AttemptSnapshot, EngineEvent, Next};
+use crate::{tracker_sync, transitions};
 use tokio_util::sync::CancellationToken;
 
-/// Gives the id back when it is done with the ticket.
-pub async fn drive(cx: Context, id: TicketId, finish: CancellationToken, cancel: CancellationToken) -> TicketId {
-    // A step's own failure is recorded on its ticket. What comes here could not be recorded, as with a full disk.
-    while let Err(error) = take_steps(&cx, &id, &finish, &cancel).await {
-        tracing::error!(ticket = %id, %error, "could not record the ticket's progress");
-        if error.code == ErrorCode::NotFound
-            || finish.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.is_none()
-        {
-            break;
-        }
-    }
-    id
+pub struct Driver {
+    pub cx: Context,
+    pub attempt: AttemptId,
+    pub ticket: TicketId,
+    /// Begin no further step.
+    pub finish: CancellationToken,
+    /// Stop the step under way too.
+    pub cancel: CancellationToken,
 }
 
-async fn take_steps(cx: &Context, id: &TicketId, finish: &CancellationToken, cancel: &CancellationToken) -> Result<()> {
-    for step in cx.store.read(steps::running)?.iter().filter(|step| step.ticket_id == *id) {
-        recovery::close(cx, step).await?;
-    }
-    let (mut is_cleared, mut note) = (false, None);
-    loop {
-        let leaving = finish.is_cancelled() || cancel.is_cancelled();
-        match cx.store.write(|db| begin_next(db, id, leaving, is_cleared))? {
-            Next::Stop => return Ok(()),
-            Next::Clear => {
-                let reading = slow_service::watch(slow_service::SLOW_READ, live::clear(cx, id));
-                let clearing = finish.run_until_cancelled(cancel.run_until_cancelled(reading));
-                match clearing.await.flatten() {
-                    Some(Ok(unread)) => (is_cleared, note) = (true, unread),
-                    Some(Err(error)) => return cx.store.write(|db| ending::not_cleared(db, id, error)),
-                    None => {}
-                }
-            }
-            Next::Take(begun) => {
-                let (situation, step) = *begun;
-                tracing::info!(ticket = %id, step = %step.kind, "step started");
-                is_cleared = false;
-                if let Err(failure) = work::run(cx, &situation, &step, note.take(), cancel).await {
-                    tracing::warn!(ticket = %id, step = %step.kind, code = ?failure.error.code, "step did not succeed");
-                    let stopped = cancel.is_cancelled();
-                    return cx.store.write(|db| ending::step_failed(db, &situation, &step, failure, stopped));
-                }
-            }
-        }
-    }
-}
-
-enum Next {
+/// How far one transaction got towards the next step.
+enum Progress {
     /// The ticket has to be read on its tracker first.
-    Clear,
-    Take(Box<(Situation, Step)>),
-    Stop,
+    NeedsCheck,
+    StepBegun(Box<(AttemptSnapshot, Step)>),
+    Stopped,
 }
 
-/// Begins the next step, or leaves the ticket where it has to stop.
-fn begin_next(db: &Db, id: &TicketId, leaving: bool, is_cleared: bool) -> Result<Next> {
-    let situation = Situation::read(db, id)?;
-    if !situation.ticket.status.is_open() {
-        return Ok(Next::Stop);
-    }
-    match situation.decide() {
-        Decision::Run(_) if leaving || situation.held_by(&queue::pauses(db, Timestamp::now())?).is_some() => {
-            ending::put_back(db, &situation)?
-        }
-        Decision::Run(kind) if !is_cleared && (kind.role().is_some() || situation.claim_on.is_some()) => {
-            return Ok(Next::Clear);
-        }
-        Decision::Run(_) if situation.claim_on.is_some() => ending::not_claimed(db, &situation)?,
-        Decision::Run(kind) => {
-            let step = begin(db, &situation, kind)?;
-            return Ok(Next::Take(Box::new((situation, step))));
-        }
-        Decision::Repair(failure) => {
-            let (commit, body) = (situation.fix().map(str::to_owned), prompts::repair_request(&failure));
-            reviews::insert(
-                db,
-                &Review::requesting_changes(&situation.attempt.id, ReviewAuthor::Checks, commit, body),
-            )?;
-            return begin_next(db, id, leaving, is_cleared);
-        }
-        Decision::Wait(wait) => {
-            subtasks::update_route(db, id, |route| route.landing &= !situation.must_yield_turn(wait))?;
-            tickets::set_standing(db, id, &Standing::Open(TicketStatus::Waiting))?;
-            if wait == Wait::Approvals && situation.ticket.status != TicketStatus::Waiting {
-                notifier::approval_wanted(db, &situation.ticket)?;
+impl Driver {
+    pub async fn run(&self) {
+        // A step's own failure is recorded on its attempt. What comes here could not be recorded, as with a full disk.
+        while let Err(error) = self.take_steps().await {
+            tracing::error!(ticket = %self.ticket, %error, "could not record the ticket's progress");
+            if error.code == ErrorCode::NotFound
+                || self.finish.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.is_none()
+            {
+                break;
             }
         }
-        Decision::Fail(error) => ending::settle(db, &situation, &Standing::Failed(error))?,
-        Decision::Ask(question) => ending::settle(db, &situation, &Standing::NeedsInput(question))?,
-        Decision::Finish(outcome) => ending::settle(db, &situation, &Standing::Done(outcome))?,
-        Decision::GiveUp => ending::give_up(db, &situation)?,
     }
-    Ok(Next::Stop)
+
+    async fn take_steps(&self) -> Result<()> {
+        let (cx, ticket) = (&self.cx, &self.ticket);
+        for step in cx.store.read(steps::running)?.iter().filter(|step| step.attempt_id == self.attempt) {
+            recovery::close(cx, step).await?;
+        }
+        let (mut is_checked, mut note) = (false, None);
+        loop {
+            match cx.store.write(|db| self.begin_next(db, is_checked))? {
+                Progress::Stopped => return Ok(()),
+                Progress::NeedsCheck => {
+                    let check =
+                        slow_service::watch(slow_service::SLOW_READ, tracker_sync::check_before_step(cx, ticket));
+                    match self.finish.run_until_cancelled(self.cancel.run_until_cancelled(check)).await.flatten() {
+                        Some(Ok(for_log)) => (is_checked, note) = (true, for_log),
+                        Some(Err(error)) => return self.record(EngineEvent::PreStepCheckFailed(error)),
+                        None => {}
+                    }
+                }
+                Progress::StepBegun(begun) => {
+                    let (snapshot, step) = *begun;
+                    tracing::info!(%ticket, step = %step.kind, "step started");
+                    is_checked = false;
+                    if let Err(failure) = super::steps::run(cx, &snapshot, &step, note.take(), &self.cancel).await {
+                        tracing::warn!(%ticket, step = %step.kind, code = ?failure.error.code, "step did not succeed");
+                        return self.record(match self.cancel.is_cancelled() {
+                            true => EngineEvent::StepStopped(step),
+                            false => EngineEvent::StepFailed(step, failure),
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn record(&self, event: EngineEvent) -> Result<()> {
+        self.cx.store.write(|db| transitions::send(db, &self.attempt, event))
+    }
+
+    /// Begins the next step, or records why the attempt stops.
+    fn begin_next(&self, db: &Db, is_checked: bool) -> Result<Progress> {
+        let snapshot = transitions::read(db, &self.attempt)?;
+        let event = match workflow::next(&snapshot, &queue::pauses(db, snapshot.now)?) {
+            Next::Nothing => return Ok(Progress::Stopped),
+            Next::Stop(event) => *event,
+            Next::Repair(evidence) => {
+                transitions::apply(db, &snapshot, EngineEvent::RepairRequested(prompts::repair_request(&evidence)))?;
+                return self.begin_next(db, is_checked);
+            }
+            Next::Step { .. } if self.finish.is_cancelled() || self.cancel.is_cancelled() => EngineEvent::PutBack,
+            Next::Step { needs_check: true, .. } if !is_checked => return Ok(Progress::NeedsCheck),
+            // This is a subtask, and the ticket at its top is given up or with a teammate.
+            Next::Step { .. } if snapshot.site_to_claim_on.is_some() => EngineEvent::Failed(Error::wrong_state(
+                format!("This copy of Orchai doesn't hold ticket {}.", subtasks::root(db, &self.ticket)?.artifact_id),
+                "Retry that ticket, or take it over.",
+            )),
+            Next::Step { kind, .. } => {
+                let step = begin_step(db, &snapshot, kind)?;
+                return Ok(Progress::StepBegun(Box::new((snapshot, step))));
+            }
+        };
+        transitions::apply(db, &snapshot, event).map(|()| Progress::Stopped)
+    }
 }
 
-fn begin(db: &Db, situation: &Situation, kind: StepKind) -> Result<Step> {
-    let step = match situation.steps.last() {
+fn begin_step(db: &Db, snapshot: &AttemptSnapshot, kind: StepKind) -> Result<Step> {
+    transitions::apply(db, snapshot, EngineEvent::StepBegan(kind))?;
+    let step = match snapshot.steps.last() {
         // Its agent has answered already, and is not paid twice.
         Some(last) if last.kind == kind && steps::answer(db, &last.id)?.is_some() => {
             steps::set_status(db, last, StepStatus::Running, None)?;
             last.clone()
         }
-        _ => steps::insert(db, &situation.attempt, kind, situation.agent_of(kind).map(|agent| agent.command.as_str()))?,
+        _ => steps::insert(db, &snapshot.attempt, kind, snapshot.agent_of(kind).map(|agent| agent.command.as_str()))?,
     };
-    // The folder may have gone since it was set up; a crash before it is set up again must not hide that.
-    attempts::update(db, &step.attempt_id, |attempt| attempt.progress.set_up = situation.attempt.progress.set_up)?;
-    // The turn to land lasts through the sync, its checks and its review, but not through another round of coding.
-    subtasks::update_route(db, &step.ticket_id, |route| {
-        route.landing = kind == StepKind::Land || (route.landing && kind != StepKind::Develop)
-    })?;
-    live::step_begins(db, &step.ticket_id, kind)?;
-    tickets::set_standing(db, &step.ticket_id, &Standing::Open(kind.status()))?;
     let started = TicketProcessingStarted {
         ticket_id: step.ticket_id.clone(),
         step_id: step.id.clone(),
-        step: kind.actor().to_owned(),
+        step: kind.label().to_owned(),
     };
     events::record(db, &Event::TicketProcessingStarted(started))?;
     Ok(step)

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::{TicketId, Timestamp};
 use crate::store::github::writes;
 use crate::store::{self, backups, baselines, events, notifications, settings, step_logs, steps, tickets};
-use crate::{evidence, poller, worktrees};
+use crate::{evidence, tracker_sync, worktrees};
 use std::time::Duration;
 use tokio::task::spawn_blocking;
 
@@ -80,7 +80,7 @@ async fn prune_setups(cx: &Context) -> Result<()> {
 
 /// Attachments go with the worktree, or with their ticket.
 fn prune_attachments(cx: &Context, before: Timestamp) -> Result<()> {
-    let root = poller::attachments_root(&cx.host);
+    let root = tracker_sync::attachments_root(&cx.host);
     for folder in std::fs::read_dir(root).into_iter().flatten().flatten() {
         let id = TicketId(folder.file_name().to_string_lossy().into_owned());
         let expired = cx

@@ -1,20 +1,19 @@
 //! Remembers why the tickets of an Architect's tree wait. The queue is searched after every change, and reading each of
 //! them in full every time would make the Architect's cost grow with the square of their number.
 
-use super::Situation;
 use crate::error::Result;
 use crate::model::{AttemptId, TicketId, TicketStatus, Wait};
-use crate::store::subtasks::{self, Queued};
-use crate::store::{Db, tickets};
-use crate::workflow;
+use crate::store::attempts::Queued;
+use crate::store::{Db, subtasks, tickets};
+use crate::workflow::AttemptSnapshot;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
-pub struct KnownWaits(HashMap<TicketId, KnownWait>);
+pub struct KnownWaits(HashMap<AttemptId, KnownWait>);
 
 struct KnownWait {
-    /// The route when the wait was decided. Any change to it may end the wait.
-    route_json: Option<String>,
+    /// The delivery when the wait was decided. Any change to it may end the wait.
+    delivery_json: String,
     reason: Reason,
 }
 
@@ -26,24 +25,25 @@ enum Reason {
 }
 
 impl KnownWaits {
-    pub fn remember(&mut self, queued: &Queued, situation: &Situation, wait: Wait) {
-        let reason = match (wait, situation.parent.as_ref().and_then(|parent| parent.awaited.clone())) {
+    pub fn remember(&mut self, queued: &Queued, snapshot: &AttemptSnapshot, wait: Wait) {
+        let reason = match (wait, snapshot.parent.as_ref().and_then(|parent| parent.awaited.clone())) {
             (Wait::Dependencies, Some(awaited)) => Reason::Dependency(awaited),
             (Wait::Turn, _) => Reason::TurnToLand,
-            (Wait::Subtasks, _) => Reason::Subtasks(situation.attempt.id.clone()),
+            (Wait::Subtasks, _) => Reason::Subtasks(snapshot.attempt.id.clone()),
             _ => return,
         };
-        self.0.insert(queued.id.clone(), KnownWait { route_json: queued.route_json.clone(), reason });
+        self.0.insert(queued.id.clone(), KnownWait { delivery_json: queued.delivery_json.clone(), reason });
     }
 
     /// Takes out of `page` the tickets whose reason to wait still holds, and forgets the others.
     pub fn remove_from(&mut self, db: &Db, page: Vec<Queued>) -> Result<Vec<Queued>> {
-        let queued_ids: HashSet<_> = page.iter().map(|queued| queued.id.clone()).collect();
+        let queued_ids: HashSet<_> = page.iter().map(|queued| queued.ticket_id.clone()).collect();
         let mut parents: HashMap<AttemptId, ParentState> = HashMap::new();
         let mut others = Vec::new();
         for queued in page {
-            let is_current =
-                |known: &&KnownWait| queued.status == TicketStatus::Waiting && known.route_json == queued.route_json;
+            let is_current = |known: &&KnownWait| {
+                queued.status == TicketStatus::Waiting && known.delivery_json == queued.delivery_json
+            };
             let still_waits = match self.0.get(&queued.id).filter(is_current) {
                 Some(known) => {
                     let parent = ParentState::of(db, &queued, &mut parents)?;
@@ -51,7 +51,7 @@ impl KnownWaits {
                         _ if parent.abandoned => false,
                         Reason::TurnToLand => parent.turn_is_taken,
                         Reason::Dependency(id) => {
-                            queued_ids.contains(id) || !workflow::is_settled(&tickets::get(db, id)?)
+                            queued_ids.contains(id) || !tickets::get(db, id)?.is_landed_or_skipped()
                         }
                         Reason::Subtasks(attempt) => subtasks::is_one_active(db, attempt)?,
                     }

@@ -6,11 +6,13 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::wire::Issue;
 use crate::github::{Client, Repo, Tracked, address, login};
-use crate::model::{Choice, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
+use crate::model::{Choice, Delivery, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
 use crate::store::github::writes;
-use crate::store::{Db, subtasks, tickets};
+use crate::store::{Db, tickets};
+use crate::transitions;
+use crate::workflow::TrackerEvent;
 
-/// What an issue is to an Architect.
+/// Which Architect, if any, made an issue as one of its subtasks.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum SubIssueOrigin {
     Unrelated,
@@ -79,17 +81,22 @@ pub async fn origin(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<SubI
 }
 
 impl SubIssueOrigin {
-    /// Queues the ticket, and returns its id if it is new. A subtask of this database is released instead.
+    /// Queues the ticket, and returns its id if it is new. A subtask of this database is started instead.
     pub fn admit(&self, db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
-        if *self == Self::Ours {
-            let held = tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)?;
-            return held.map_or(Ok(()), |held| subtasks::release(db, &held.id)).map(|()| None);
+        match self {
+            Self::Unrelated => transitions::add_ticket(db, new, Delivery::default()),
+            Self::Theirs(branch) => {
+                let delivery =
+                    Delivery { branch: Some(branch.clone()), wants_pull_request: true, ..Delivery::default() };
+                transitions::add_ticket(db, new, delivery)
+            }
+            Self::Ours => {
+                if let Some(subtask) = tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)? {
+                    transitions::send(db, &subtask.chosen_attempt_id, TrackerEvent::SubIssueMatched)?;
+                }
+                Ok(None)
+            }
         }
-        let id = tickets::insert(db, new)?;
-        if let (Some(id), Self::Theirs(branch)) = (&id, self) {
-            subtasks::deliver_to(db, id, branch)?;
-        }
-        Ok(id)
     }
 
     /// A subtask gets its issue's number only after the issue is created, and can't be found by it until then.

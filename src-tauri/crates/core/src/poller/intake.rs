@@ -9,8 +9,7 @@ use crate::github::requires_label;
 use crate::model::{DropReason, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
 use crate::store::artifacts::{self, Seen};
-use crate::store::visits;
-use crate::store::{Db, tracking};
+use crate::store::{Db, schedule, tracking};
 use chrono::TimeDelta;
 use std::collections::HashMap;
 
@@ -57,7 +56,7 @@ async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Ite
 /// Returns how many tickets were queued.
 pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &Admissions) -> Result<u32> {
     let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
-    ask_for_visits(db, tracker, survey, &known)?;
+    schedule_syncs(db, tracker, survey, &known)?;
     let mut queued = Vec::new();
     for item in &survey.items {
         let id = item.number().to_string();
@@ -89,23 +88,23 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
 }
 
 /// Has the tickets that Orchai knows read again, if the survey shows a change that matters to them.
-fn ask_for_visits(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &HashMap<String, Seen>) -> Result<()> {
+fn schedule_syncs(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &HashMap<String, Seen>) -> Result<()> {
     let items: HashMap<_, _> = survey.items.iter().map(|item| (item.number(), item)).collect();
     for ticket in tracking::followed(db, &tracker.id)? {
-        let (Ok(number), departure) = (ticket.artifact_id.parse(), ticket.tracking.departure) else { continue };
+        let (Ok(number), drop_reason) = (ticket.artifact_id.parse(), ticket.tracking.departure) else { continue };
         let has_news = match (items.get(&number), &survey.listed) {
             (Some(item), _) => {
-                let filters = if ticket.exempt { &[] } else { tracker.filters.as_slice() };
+                let filters = if ticket.ignores_filter { &[] } else { tracker.filters.as_slice() };
                 let seen = known.get(&ticket.artifact_id).and_then(|seen| seen.modified);
-                item.departure(filters, &survey.structure.semantics) != departure
+                item.drop_reason(filters, &survey.structure.semantics) != drop_reason
                     || (!ticket.is_over && (seen.is_none() || seen != item.modified()))
             }
-            (None, Some(listed)) if listed.contains(&number) => departure == Some(DropReason::Deleted),
-            (None, Some(_)) => matches!(departure, None | Some(DropReason::Unmatched)),
+            (None, Some(listed)) if listed.contains(&number) => drop_reason == Some(DropReason::Deleted),
+            (None, Some(_)) => matches!(drop_reason, None | Some(DropReason::Unmatched)),
             (None, None) => false,
         };
         if has_news {
-            visits::ask_now(db, &ticket.id)?;
+            schedule::sync_now(db, &ticket.id)?;
         }
     }
     Ok(())

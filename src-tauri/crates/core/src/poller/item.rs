@@ -33,7 +33,7 @@ impl Item {
     }
 
     /// With no filters, as for a ticket that the user named, only its being closed counts.
-    pub fn departure(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<DropReason> {
+    pub fn drop_reason(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<DropReason> {
         match fit(filters, semantics.status.as_deref(), self) {
             Fit::Matches => None,
             Fit::No if self.is_open() => Some(DropReason::Unmatched),

@@ -1,12 +1,13 @@
 //! Ties the names that people type to a tracker's ids.
 
-use super::{SurveyCache, github, site, survey};
+use super::{SurveyCache, github, survey};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::login::is_github;
 use crate::model::{
     Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
 };
+use crate::tuleap;
 
 /// Each text is one OR group.
 pub async fn filters(
@@ -34,7 +35,7 @@ pub async fn search_users(cx: &Context, site: &str, query: &str) -> Result<Vec<C
     match query.trim().trim_start_matches('@') {
         "" => Ok(Vec::new()),
         login if is_github(cx, site)? => github::users(cx, site, login).await,
-        query => site::connect(cx, site).await?.0.users(query).await,
+        query => tuleap::login::connect(cx, site).await?.0.users(query).await,
     }
 }
 

@@ -1,15 +1,16 @@
 //! One poll. On Tuleap: list what may have changed, without values, then read in full only what has.
 
 use super::survey::{self, Survey};
-use super::{github, intake, site};
+use super::{github, intake};
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::model::{
     Pause, PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
 };
 use crate::notifier;
-use crate::store::visits;
+use crate::store::schedule;
 use crate::store::{artifacts, queue, trackers};
+use crate::tuleap;
 use crate::tuleap::{Client, Stamp};
 use crate::workflow::claim;
 use futures_util::future::try_join_all;
@@ -101,7 +102,7 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
             return Ok(0);
         }
         trackers::record_poll(db, id, &cursor)?;
-        visits::ask_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
+        schedule::sync_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
         let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == tracker.site_url);
         queue::update(db, |state| state.pauses.retain(|pause| !is_over(pause)))?;
         let Some((survey, filters, admissions)) = &news else { return Ok(0) };
@@ -117,7 +118,7 @@ async fn changes_on_tuleap(
     cursor: &mut PollCursor,
 ) -> Result<(Timestamp, Option<Survey>)> {
     let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
-    let (client, identity) = site::connect(cx, &tracker.site_url).await?;
+    let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
     let site_time = identity.site_time;
     let (stamps, full_pass) = match recent_stamps(&client, tracker, cursor, site_time).await? {
         Some(stamps) => (stamps, false),

@@ -1,7 +1,7 @@
 //! A tracker read whole, to try filters on and to start watching from.
 
+use super::github;
 use super::item::Item;
-use super::{github, site};
 use crate::context::Context;
 use crate::error::Error;
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::store::credentials;
 use crate::store::github::accounts;
+use crate::tuleap;
 use crate::tuleap::Artifact;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -101,7 +102,7 @@ impl Survey {
         if tracker.repository.is_some() {
             return Self::of_github(github::open(cx, tracker, false).await?).await;
         }
-        let (client, identity) = site::connect(cx, &tracker.site_url).await?;
+        let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
         let structure = client.structure(tracker.tracker_id).await?;
         let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
         let listed = artifacts.iter().map(|artifact| artifact.stamp.id).collect();
@@ -146,6 +147,6 @@ impl Survey {
 pub async fn structure(cx: &Context, tracker: &TrackerRef) -> Result<TrackerStructure> {
     match tracker.repository {
         Some(_) => Ok(Survey::take(cx, tracker).await?.structure),
-        None => site::connect(cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await,
+        None => tuleap::login::connect(cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await,
     }
 }

@@ -1,73 +1,125 @@
-//! The `attempts` table.
+//! The `attempts` table. Only `transitions` writes to it.
 
 use super::column::{Json, json};
-use super::{Db, all, events, execute, first, tickets};
+use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{Architecture, Attempt, AttemptId, Progress, Reports, TicketId, Timestamp, WorktreeId};
-use rusqlite::Row;
+use crate::model::{Attempt, AttemptId, Reports, TicketId, TicketStatus, WorktreeId};
+use rusqlite::{Row, params};
 
 fn read(row: &Row) -> rusqlite::Result<Attempt> {
     Ok(Attempt {
         id: row.get("id")?,
         ticket_id: row.get("ticket_id")?,
         number: row.get("number")?,
+        purpose: json(row, "purpose_json")?,
+        replaced_by: row.get("replaced_by")?,
+        state: json(row, "state_json")?,
+        policy: json(row, "policy_json")?,
+        facts: json(row, "facts_json")?,
         worktree_id: row.get("worktree_id")?,
-        progress: json(row, "progress_json")?,
+        summary: row.get("summary")?,
+        reports: Reports { analyst_report: row.get("analyst_report")?, developer_report: row.get("developer_report")? },
         evidence: json(row, "evidence_json")?,
+        delivery: json(row, "delivery_json")?,
         created_at: row.get("created_at")?,
+        ended_at: row.get("ended_at")?,
     })
 }
 
-/// Begins the ticket's next attempt, which becomes its current one. The previous one keeps its reports.
-pub fn insert(db: &Db, ticket_id: &TicketId, progress: &Progress) -> Result<Attempt> {
-    if let Some(previous) = of_ticket(db, ticket_id)?.pop() {
-        let (analyst_report, developer_report) = tickets::reports(db, ticket_id)?;
-        update(db, &previous.id, |it| it.progress.reports = Some(Reports { analyst_report, developer_report }))?;
-    }
-    // A new attempt may start from a copy of an earlier one's progress.
-    let progress = &Progress { left_out: Vec::new(), reports: None, ..progress.clone() };
-    let id = AttemptId::random();
+/// Inserts the attempt, or replaces what is stored of it.
+pub fn save(db: &Db, attempt: &Attempt) -> Result<()> {
     execute(
         db,
-        "INSERT INTO attempts (id, ticket_id, number, progress_json, created_at)
-         VALUES (?1, ?2, (SELECT count(*) + 1 FROM attempts WHERE ticket_id = ?2), ?3, ?4)",
-        (&id, ticket_id, Json(progress), Timestamp::now()),
-    )?;
-    get(db, &id)
+        "INSERT INTO attempts (id, ticket_id, number, created_at, purpose_json, queue_rank, replaced_by, state_json, status,
+           policy_json, facts_json, worktree_id, summary, analyst_report, developer_report, evidence_json, delivery_json,
+           ended_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, (SELECT queue_rank FROM processed_tickets WHERE id = ?2), ?6, ?7, ?8, ?9, ?10, ?11,
+           ?12, ?13, ?14, ?15, ?16, ?17)
+         ON CONFLICT (id) DO UPDATE SET replaced_by = ?6, state_json = ?7, status = ?8, policy_json = ?9, facts_json = ?10,
+           worktree_id = ?11, summary = ?12, analyst_report = ?13, developer_report = ?14, evidence_json = ?15,
+           delivery_json = ?16, ended_at = ?17",
+        params![
+            attempt.id,
+            attempt.ticket_id,
+            attempt.number,
+            attempt.created_at,
+            Json(&attempt.purpose),
+            attempt.replaced_by,
+            Json(&attempt.state),
+            attempt.state.status(),
+            Json(&attempt.policy),
+            Json(&attempt.facts),
+            attempt.worktree_id,
+            attempt.summary,
+            attempt.reports.analyst_report,
+            attempt.reports.developer_report,
+            attempt.evidence.as_ref().map(Json),
+            Json(&attempt.delivery),
+            attempt.ended_at,
+        ],
+    )
+    .map(drop)
+}
+
+/// Like [`save`], and tells the other processes.
+pub fn save_change(db: &Db, attempt: &Attempt) -> Result<()> {
+    save(db, attempt)?;
+    events::ticket_changed(db, &attempt.ticket_id)
+}
+
+pub fn find(db: &Db, id: &AttemptId) -> Result<Option<Attempt>> {
+    first(db, "SELECT * FROM attempts WHERE id = ?", [id], read)
 }
 
 pub fn get(db: &Db, id: &AttemptId) -> Result<Attempt> {
-    first(db, "SELECT * FROM attempts WHERE id = ?", [id], read)?
-        .ok_or_else(|| Error::not_found(format_args!("attempt {id}")))
+    find(db, id)?.ok_or_else(|| Error::not_found(format_args!("attempt {id}")))
 }
 
-/// Every ticket has an attempt from the moment that it is queued.
-pub fn current(db: &Db, ticket_id: &TicketId) -> Result<Attempt> {
-    let latest = first(db, "SELECT * FROM attempts WHERE ticket_id = ? ORDER BY number DESC", [ticket_id], read)?;
-    latest.ok_or_else(|| Error::not_found(format_args!("ticket {ticket_id}")))
+/// The attempt that the ticket shows. Every ticket has one.
+pub fn chosen(db: &Db, ticket_id: &TicketId) -> Result<Attempt> {
+    let sql = "SELECT * FROM attempts WHERE id = (SELECT chosen_attempt_id FROM processed_tickets WHERE id = ?)";
+    first(db, sql, [ticket_id], read)?.ok_or_else(|| Error::not_found(format_args!("ticket {ticket_id}")))
 }
 
+/// The ticket's attempts, oldest first.
 pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Attempt>> {
     all(db, "SELECT * FROM attempts WHERE ticket_id = ? ORDER BY number", [ticket_id], read)
 }
 
-/// Changes the row as it is now, so that what another process wrote meanwhile is kept.
-pub fn update(db: &Db, id: &AttemptId, change: impl FnOnce(&mut Attempt)) -> Result<()> {
-    let mut attempt = get(db, id)?;
-    change(&mut attempt);
-    execute(
-        db,
-        "UPDATE attempts SET worktree_id = ?, progress_json = ?, evidence_json = ? WHERE id = ?",
-        (&attempt.worktree_id, Json(&attempt.progress), attempt.evidence.as_ref().map(Json), id),
-    )?;
-    events::ticket_changed(db, &attempt.ticket_id)
-}
-
-/// Does nothing to an attempt that the Architect doesn't have.
-pub fn update_architecture(db: &Db, id: &AttemptId, change: impl FnOnce(&mut Architecture)) -> Result<()> {
-    update(db, id, |attempt| _ = attempt.progress.architecture.as_mut().map(change))
+/// The other attempts of the same ticket, oldest first.
+pub fn others(db: &Db, attempt: &Attempt) -> Result<Vec<Attempt>> {
+    let sql = "SELECT * FROM attempts WHERE ticket_id = ? AND id != ? ORDER BY number";
+    all(db, sql, (&attempt.ticket_id, &attempt.id), read)
 }
 
 pub fn of_worktree(db: &Db, worktree_id: &WorktreeId) -> Result<Option<Attempt>> {
     first(db, "SELECT * FROM attempts WHERE worktree_id = ?", [worktree_id], read)
+}
+
+pub fn running(db: &Db) -> Result<Vec<Attempt>> {
+    let sql = "SELECT * FROM attempts WHERE status IN ('Analyzing', 'Planning', 'Developing', 'Checking', 'Reviewing')";
+    all(db, sql, (), read)
+}
+
+/// A queued attempt, as far as the search for the next one needs it.
+pub struct Queued {
+    pub id: AttemptId,
+    pub ticket_id: TicketId,
+    pub status: TicketStatus,
+    pub by_hand: bool,
+    pub parent_attempt: Option<AttemptId>,
+    pub delivery_json: String,
+}
+
+/// One page of the queue, in order.
+pub fn queued(db: &Db, limit: u32, offset: u32) -> Result<Vec<Queued>> {
+    let sql = "SELECT a.id, t.id, a.status, t.by_hand, t.parent_attempt_id, a.delivery_json
+               FROM attempts a JOIN processed_tickets t ON t.id = a.ticket_id WHERE a.rowid IN (
+                 SELECT rowid FROM attempts INDEXED BY attempts_by_status WHERE status IN ('Pending', 'Waiting')
+                 ORDER BY queue_rank, rowid LIMIT ? OFFSET ?)
+               ORDER BY a.queue_rank, t.arrival, a.number";
+    all(db, sql, (limit, offset), |row| {
+        let (id, ticket_id, status, by_hand, parent_attempt, delivery_json) = row.try_into()?;
+        Ok(Queued { id, ticket_id, status, by_hand, parent_attempt, delivery_json })
+    })
 }

@@ -1,33 +1,35 @@
-//! Watches the database for other processes' writes, and lightens this process once nobody writes.
+//! Watches the database for other processes' writes, and frees this process's caches once nobody writes.
 
+use super::migrations::require_known_schema;
 use super::{Db, first};
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 use crate::process::platform;
 use std::sync::{Mutex, PoisonError, Weak};
 use std::time::Duration;
 use tokio::sync::watch;
 
 /// How soon another process's change is seen. This process's own are seen at once.
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 /// Waking up is most of what an idle engine costs.
-const LOOK_AT_REST_EVERY: Duration = Duration::from_millis(500);
-const LOOKS_BEFORE_REST: u32 = 20;
+const IDLE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
+const CHECKS_BEFORE_IDLE: u32 = 20;
 
 /// Wakes the followers of `writes` when another process has written, or may have. It ends with the store.
 pub fn run(connection: &Weak<Mutex<Db>>, writes: &watch::Sender<Option<Error>>) {
-    let (mut seen, mut quiet_looks) = ((None, 0), 0u32);
+    let (mut seen, mut quiet_checks) = ((None, 0), 0u32);
     loop {
-        std::thread::sleep(if quiet_looks < LOOKS_BEFORE_REST { LOOK_EVERY } else { LOOK_AT_REST_EVERY });
+        std::thread::sleep(if quiet_checks < CHECKS_BEFORE_IDLE { CHECK_INTERVAL } else { IDLE_CHECK_INTERVAL });
         let Some(connection) = connection.upgrade() else { return };
         let db = connection.lock().unwrap_or_else(PoisonError::into_inner);
         let theirs = first(&db, "PRAGMA data_version", (), |row| row.get::<_, i64>(0)).unwrap_or_default();
         if theirs != seen.0 || theirs.is_none() {
-            writes.send_modify(|_| {});
+            let outdated = require_known_schema(&db).err().filter(|error| error.code == ErrorCode::DatabaseTooNew);
+            writes.send_modify(|failure| *failure = outdated.or(failure.take()));
         }
         let now = (theirs, db.total_changes());
-        quiet_looks = if now == seen { quiet_looks.saturating_add(1) } else { 0 };
+        quiet_checks = if now == seen { quiet_checks.saturating_add(1) } else { 0 };
         seen = now;
-        if quiet_looks == LOOKS_BEFORE_REST {
+        if quiet_checks == CHECKS_BEFORE_IDLE {
             db.flush_prepared_statement_cache();
             db.release_memory().unwrap_or_else(|error| tracing::debug!(%error, "could not empty the page cache"));
             drop(db);
@@ -38,7 +40,7 @@ pub fn run(connection: &Weak<Mutex<Db>>, writes: &watch::Sender<Option<Error>>) 
 
 #[cfg(test)]
 mod tests {
-    use super::{LOOK_EVERY, LOOKS_BEFORE_REST};
+    use super::{CHECK_INTERVAL, CHECKS_BEFORE_IDLE};
     use crate::store::Store;
     use std::time::Duration;
     use tokio::time::{sleep, timeout};
@@ -51,7 +53,7 @@ mod tests {
         let mut writes = resting.writes();
         writes.changed().await.unwrap();
 
-        sleep(LOOK_EVERY * (LOOKS_BEFORE_REST + 5)).await;
+        sleep(CHECK_INTERVAL * (CHECKS_BEFORE_IDLE + 5)).await;
         assert!(!writes.has_changed().unwrap());
 
         other.write(|db| Ok(db.execute_batch("CREATE TABLE written (value)")?)).unwrap();

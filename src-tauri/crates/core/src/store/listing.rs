@@ -3,7 +3,7 @@
 //! A page is chosen from indexes alone, and only its own rows are then read. A row holds the ticket's whole text, so
 //! reading each one would take longer the more history there is.
 
-use super::ticket_row::{SELECT, read};
+use super::tickets::{SELECT, read};
 use super::{Db, all, first, search};
 use crate::error::Result;
 use crate::model::{ProjectId, StatusCount, Ticket, TicketFilter, TicketOrder, fold};
@@ -32,7 +32,8 @@ pub fn count(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> 
     Ok(first(db, &sql, params_from_iter(selection.values), |row| row.get(0))?.unwrap_or(0))
 }
 
-pub fn unsettled(db: &Db) -> Result<Vec<StatusCount>> {
+/// Counts the tickets that are open or need the user, by project and status.
+pub fn unfinished(db: &Db) -> Result<Vec<StatusCount>> {
     let sql = "
         SELECT project_id, status, count(*) FROM processed_tickets INDEXED BY tickets_for_lists
         WHERE status IN ('Pending', 'Waiting', 'Analyzing', 'Planning', 'Developing', 'Checking', 'Reviewing',

@@ -10,6 +10,7 @@ use std::path::Path;
 const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0001_initial.sql"),
     include_str!("../../../../../migrations/0002_project_checks.sql"),
+    include_str!("../../../../../migrations/0003_attempts.sql"),
 ];
 
 /// Switching to WAL doesn't wait for other connections, so two first starts take turns.
@@ -40,6 +41,19 @@ fn migrate(connection: &mut Connection, file: &Path, turn: Option<File>, migrati
         transaction.pragma_update(None, "user_version", version)?;
     }
     Ok(transaction.commit()?)
+}
+
+/// Fails if a newer version of Orchai has migrated the database since this process opened it.
+pub fn require_known_schema(connection: &Connection) -> Result<()> {
+    let version = super::first(connection, "PRAGMA user_version", (), |row| row.get::<_, u32>(0))?;
+    if version.is_none_or(|version| version as usize <= MIGRATIONS.len()) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::DatabaseTooNew,
+        "A newer version of Orchai has upgraded the database, so this one has stopped writing to it.",
+        "Quit this one, and start the newer version.",
+    ))
 }
 
 fn applied(connection: &Connection, file: &Path) -> Result<usize> {

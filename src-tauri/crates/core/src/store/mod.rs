@@ -21,6 +21,7 @@ pub mod project_checks;
 pub mod projects;
 pub mod queue;
 pub mod reviews;
+pub mod schedule;
 mod search;
 pub mod settings;
 pub mod stats;
@@ -28,12 +29,9 @@ pub mod step_logs;
 pub mod steps;
 pub mod subtasks;
 pub mod telegram;
-mod ticket_row;
 pub mod tickets;
-pub mod timetable;
 pub mod trackers;
 pub mod tracking;
-pub mod visits;
 pub mod worktrees;
 
 use crate::error::{Error, ErrorCode, Result};
@@ -90,7 +88,10 @@ impl Store {
 
     /// Reads from one consistent snapshot.
     pub fn read<T>(&self, query: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        query(&*self.lock().transaction()?)
+        let mut connection = self.lock();
+        let transaction = connection.transaction()?;
+        // A query that a newer schema breaks must name that as the cause.
+        query(&transaction).or_else(|error| migrations::require_known_schema(&transaction).and(Err(error)))
     }
 
     /// Commits if `change` succeeds, and otherwise changes nothing.
@@ -98,12 +99,14 @@ impl Store {
         let outcome: Result<T> = (|| {
             let mut connection = self.lock();
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            migrations::require_known_schema(&transaction)?;
             let value = change(&transaction)?;
             transaction.commit()?;
             Ok(value)
         })();
-        let failure =
-            outcome.as_ref().err().filter(|error| matches!(error.code, ErrorCode::DiskFull | ErrorCode::Database));
+        let failure = outcome.as_ref().err().filter(|error| {
+            matches!(error.code, ErrorCode::DiskFull | ErrorCode::Database | ErrorCode::DatabaseTooNew)
+        });
         self.writes.send_replace(failure.cloned());
         outcome
     }
@@ -120,6 +123,14 @@ impl Store {
             std::thread::spawn(move || change_watcher::run(&connection, &writes));
         });
         self.writes.subscribe()
+    }
+
+    /// Returns once a newer version of Orchai has upgraded the database.
+    pub async fn outdated(&self) {
+        let is_outdated =
+            |failure: &Option<Error>| failure.as_ref().is_some_and(|it| it.code == ErrorCode::DatabaseTooNew);
+        // The sender lives as long as `self`, so the wait can't fail.
+        drop(self.writes().wait_for(is_outdated).await);
     }
 
     fn lock(&self) -> MutexGuard<'_, Connection> {

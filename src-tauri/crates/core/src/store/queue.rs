@@ -1,20 +1,12 @@
-//! What holds the queue back.
+//! The queue's pauses, and today's spend.
 
 use super::{Db, events, settings, steps, tickets};
-use crate::error::{ErrorCode, Result};
+use crate::error::Result;
 use crate::model::{Changed, Outcome, Pause, Spend, TicketFilter, TicketStatus, Timestamp};
+use crate::workflow::QueueState;
 use chrono::Local;
-use serde::{Deserialize, Serialize};
 
 const KEY: &str = "queue";
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct QueueState {
-    /// A usage limit stays here past its reset until the agent works again, so that the user is told only once.
-    pub pauses: Vec<Pause>,
-    /// The cause of the latest failures, and how many in a row had it.
-    pub failures: Option<(ErrorCode, u32)>,
-}
 
 pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T> {
     let before: QueueState = settings::get(db, KEY)?.unwrap_or_default();

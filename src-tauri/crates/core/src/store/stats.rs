@@ -18,7 +18,7 @@ const FIGURES: &str = "
         count(*) FILTER (WHERE s.cost_usd IS NULL AND s.status != 'running' AND s.prompt IS NOT NULL) AS unknown_runs
       FROM family LEFT JOIN steps s ON s.ticket_id = family.id GROUP BY root
     ), fixes AS NOT MATERIALIZED (
-      SELECT a.ticket_id, a.id, a.number,
+      SELECT a.ticket_id, a.id, a.number, a.id = (SELECT chosen_attempt_id FROM processed_tickets WHERE id = a.ticket_id) AS is_chosen,
         iif(a.evidence_json ->> 'commit' = w.fix_commit, a.evidence_json ->> 'level', 'unchecked') AS evidence,
         EXISTS (SELECT 1 FROM applications WHERE worktree_id = w.id AND state = 'applied') AS applied
       FROM attempts a JOIN worktrees w ON w.id = a.worktree_id WHERE w.fix_commit IS NOT NULL
@@ -27,10 +27,10 @@ const FIGURES: &str = "
       spend.cost_usd, spend.unknown_runs, f.evidence, coalesce(f.applied OR t.outcome = 'merged', 0) AS applied,
       (SELECT s.agent FROM steps s JOIN attempts a ON a.id = s.attempt_id
        WHERE s.ticket_id = t.id AND a.number <= f.number AND s.kind IN ('develop', 'plan') AND s.status = 'succeeded'
-       ORDER BY s.rowid DESC) AS agent,
+       ORDER BY a.id = f.id DESC, s.rowid DESC) AS agent,
       unixepoch(t.first_fix_at, 'subsec') - unixepoch(t.detected_at, 'subsec') AS secs
     FROM spend JOIN processed_tickets t ON t.id = spend.root
-    LEFT JOIN fixes f ON f.id = (SELECT id FROM fixes WHERE ticket_id = t.id ORDER BY applied DESC, number DESC)
+    LEFT JOIN fixes f ON f.id = (SELECT id FROM fixes WHERE ticket_id = t.id ORDER BY applied DESC, is_chosen DESC, number DESC)
     ORDER BY t.rowid";
 
 fn read(row: &Row) -> rusqlite::Result<TicketFigures> {

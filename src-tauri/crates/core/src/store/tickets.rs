@@ -1,44 +1,82 @@
-//! The `processed_tickets` table, which is also the queue. Every change to a ticket records its event; new
-//! ones are announced together, by the notifier.
+//! The `processed_tickets` table. Every change to a ticket records its event. New tickets are announced together, by
+//! the notifier.
 
 use super::column::{Json, json};
-use super::ticket_row::{SELECT, read};
-use super::visits;
 use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
-use crate::model::{
-    NewTicket, Outcome, Progress, ProjectId, Question, Ticket, TicketContent, TicketId, TicketSource, TicketStatus,
-    Timestamp, TrackerSyncState,
-};
-use rusqlite::{Params, params};
+use crate::model::{Attempt, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TicketSource, TrackerSyncState};
+use rusqlite::{Params, Row, params};
 
 pub use super::listing::{count, list};
 
-/// Puts a ticket at the back of the queue. None if the project already has it.
-pub fn insert(db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
-    let id = TicketId::random();
-    let (status, question) = if new.trusted {
-        (TicketStatus::Pending, None)
-    } else {
-        (TicketStatus::NeedsInput, Some(Question::UntrustedReporter))
-    };
+pub(super) const SELECT: &str = "
+    SELECT t.id, t.project_id, t.tracker_id, t.source_json, t.artifact_id, t.artifact_title, t.status, t.outcome,
+           t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
+           t.chosen_attempt_id, a.worktree_id,
+           (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
+           t.evidence,
+           iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
+           iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
+    FROM processed_tickets t
+    LEFT JOIN attempts a ON a.id = t.chosen_attempt_id
+    LEFT JOIN worktrees w ON w.id = a.worktree_id";
+
+pub(super) fn read(row: &Row) -> rusqlite::Result<Ticket> {
+    Ok(Ticket {
+        id: row.get("id")?,
+        project_id: row.get("project_id")?,
+        tracker_id: row.get("tracker_id")?,
+        parent_id: row.get("parent_id")?,
+        chosen_attempt_id: row.get("chosen_attempt_id")?,
+        source: json(row, "source_json")?,
+        artifact_id: row.get("artifact_id")?,
+        title: row.get("artifact_title")?,
+        status: row.get("status")?,
+        outcome: row.get("outcome")?,
+        question: row.get("question")?,
+        summary: row.get("summary")?,
+        evidence: row.get("evidence")?,
+        worktree_id: row.get("worktree_id")?,
+        branch_name: row.get("branch_name")?,
+        worktree_path: row.get::<_, Option<String>>("worktree_path")?.map(Into::into),
+        error: json(row, "error_json")?,
+        by_hand: row.get("by_hand")?,
+        detected_at: row.get("detected_at")?,
+        processed_at: row.get("processed_at")?,
+        tracking: json(row, "tracking_json")?,
+    })
+}
+
+/// Puts a ticket at the back of the queue, with its first attempt. Returns false if the project already has it.
+pub fn insert(db: &Db, new: &NewTicket, attempt: &Attempt) -> Result<bool> {
+    let sync = TrackerSyncState { untrusted: !new.trusted, ..TrackerSyncState::default() };
     let inserted = execute(
         db,
-        "INSERT INTO processed_tickets (id, project_id, tracker_id, source_key, source_json, artifact_id, artifact_title,
-           artifact_data, status, question, by_hand, detected_at, dealings_json, queue_rank)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
+        "INSERT INTO processed_tickets (id, chosen_attempt_id, project_id, tracker_id, source_key, source_json, artifact_id,
+           artifact_title, artifact_data, status, question, by_hand, detected_at, sync_json, queue_rank)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
          ON CONFLICT (project_id, source_key) DO NOTHING",
         params![
-            id, new.project_id, new.tracker_id, new.source.key(&new.artifact_id), Json(&new.source), new.artifact_id,
-            new.content.title, Json(&new.content), status, question, new.by_hand, Timestamp::now(),
-            Json(TrackerSyncState { untrusted: !new.trusted, ..TrackerSyncState::default() })
+            attempt.ticket_id,
+            attempt.id,
+            new.project_id,
+            new.tracker_id,
+            new.source.key(&new.artifact_id),
+            Json(&new.source),
+            new.artifact_id,
+            new.content.title,
+            Json(&new.content),
+            attempt.state.status(),
+            attempt.state.question(),
+            new.by_hand,
+            attempt.created_at,
+            Json(sync),
         ],
     )?;
-    if inserted == 0 {
-        return Ok(None);
+    if inserted > 0 {
+        attempts::save(db, attempt)?;
     }
-    attempts::insert(db, &id, &Progress::default())?;
-    Ok(Some(id))
+    Ok(inserted > 0)
 }
 
 /// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
@@ -77,12 +115,6 @@ pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
     content.ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
 }
 
-/// The analyst's report, then the developer's.
-pub fn reports(db: &Db, id: &TicketId) -> Result<(Option<String>, Option<String>)> {
-    let sql = "SELECT analyst_report, developer_report FROM processed_tickets WHERE id = ?";
-    Ok(first(db, sql, [id], |row| row.try_into())?.unwrap_or_default())
-}
-
 /// `params` starts with the ticket's id, as `?1`.
 fn update(db: &Db, id: &TicketId, assignments: &str, params: impl Params) -> Result<()> {
     execute(db, &format!("UPDATE processed_tickets SET {assignments} WHERE id = ?1"), params)?;
@@ -93,41 +125,24 @@ pub fn set_content(db: &Db, id: &TicketId, content: &TicketContent) -> Result<()
     update(db, id, "artifact_title = ?2, artifact_data = ?3", (id, &content.title, Json(content)))
 }
 
-pub fn set_reports(db: &Db, id: &TicketId, analyst: Option<&str>, developer: Option<&str>) -> Result<()> {
-    update(db, id, "analyst_report = ?2, developer_report = ?3", (id, analyst, developer))
-}
-
-pub fn set_summary(db: &Db, id: &TicketId, summary: Option<&str>) -> Result<()> {
-    update(db, id, "summary = ?2", (id, summary))
-}
-
-/// Where a ticket stands. Each variant fixes its status, outcome, question and error together.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Standing {
-    /// Queued or being worked on.
-    Open(TicketStatus),
-    NeedsInput(Question),
-    Done(Outcome),
-    Failed(Error),
-    Cancelled,
-}
-
-pub fn set_standing(db: &Db, id: &TicketId, standing: &Standing) -> Result<()> {
-    let (status, outcome, question, error) = match standing {
-        Standing::Open(status) => (*status, None, None, None),
-        Standing::NeedsInput(question) => (TicketStatus::NeedsInput, None, Some(question), None),
-        Standing::Done(outcome) => (TicketStatus::Done, Some(outcome), None, None),
-        Standing::Failed(error) => (TicketStatus::Error, None, None, Some(Json(error))),
-        Standing::Cancelled => (TicketStatus::Cancelled, None, None, None),
-    };
-    let processed_at = (!status.is_open()).then(Timestamp::now);
-    update(
+/// Makes `attempt` the one that its ticket shows, and copies its state, summary and reports to the ticket's row.
+pub fn show_attempt(db: &Db, attempt: &Attempt) -> Result<()> {
+    let (id, state, reports) = (&attempt.ticket_id, &attempt.state, &attempt.reports);
+    // Three statements, each with a condition, since triggers index the reports and look up the evidence.
+    execute(
         db,
-        id,
-        "status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6",
-        (id, status, outcome, question, error, processed_at),
+        "UPDATE processed_tickets SET status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6
+         WHERE id = ?1",
+        (id, state.status(), state.outcome(), state.question(), state.error().map(Json), attempt.ended_at),
     )?;
-    if status.is_open() { Ok(()) } else { visits::ask_if_owed(db, id) }
+    execute(
+        db,
+        "UPDATE processed_tickets SET summary = ?2, analyst_report = ?3, developer_report = ?4
+         WHERE id = ?1 AND (summary, analyst_report, developer_report) IS NOT (?2, ?3, ?4)",
+        (id, &attempt.summary, &reports.analyst_report, &reports.developer_report),
+    )?;
+    let sql = "UPDATE processed_tickets SET chosen_attempt_id = ?2 WHERE id = ?1 AND chosen_attempt_id != ?2";
+    execute(db, sql, (id, &attempt.id)).map(drop)
 }
 
 pub fn mark_by_hand(db: &Db, id: &TicketId) -> Result<()> {

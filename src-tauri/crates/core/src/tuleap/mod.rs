@@ -5,6 +5,7 @@ mod artifact;
 mod client;
 mod html;
 mod json;
+pub mod login;
 mod routes;
 mod structure;
 mod text;

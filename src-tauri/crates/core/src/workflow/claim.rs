@@ -1,6 +1,6 @@
-//! Who holds a ticket. Every copy reads the same notes in the same order and goes by the server's dates, so all agree.
+//! Who has claimed a ticket, in team mode. Every copy reads the same notes in the same order and goes by the server's dates, so all agree.
 
-use crate::model::{Claim, NoteKind, Signature, Thread, Timestamp};
+use crate::model::{Claim, NoteKind, Signature, Thread, Ticket, Timestamp, TrackerSyncState};
 use chrono::TimeDelta;
 
 /// Every copy must count the same lease, so it is no setting. It outlasts most tickets, which then need no renewal.
@@ -8,7 +8,7 @@ pub const LEASE: TimeDelta = TimeDelta::hours(2);
 /// A claim is renewed when it has less than this left.
 pub const RENEWAL: TimeDelta = TimeDelta::minutes(30);
 
-/// A claim made while another is live is void for good: its copy has moved on.
+/// The claim that is in force. One that was made while another was in force never counts, since its copy has moved on.
 pub fn holder(thread: &Thread, own_copy: &str) -> Option<Claim> {
     let lapsed = |until: Option<Timestamp>, now: Timestamp| until.is_some_and(|until| until <= now);
     let mut held: Option<(&Signature, Option<Timestamp>)> = None;
@@ -26,6 +26,11 @@ pub fn holder(thread: &Thread, own_copy: &str) -> Option<Claim> {
     }
     let (by, until) = held.filter(|(_, until)| !lapsed(*until, thread.now))?;
     Some(Claim { name: by.name.clone(), mine: by.copy == own_copy, until })
+}
+
+/// Whether this copy has a claim on the ticket that has not expired.
+pub fn is_ours(ticket: &Ticket, sync: &TrackerSyncState, now: Timestamp) -> bool {
+    ticket.tracking.claim.as_ref().is_some_and(|claim| claim.mine) && sync.claim_expires_at.is_none_or(|at| at > now)
 }
 
 pub fn needs_renewal(claim: &Claim, now: Timestamp) -> bool {

@@ -1,40 +1,43 @@
-//! What comes next for a ticket, read from its rows alone. This is why a restart needs no memory.
+//! What an attempt needs next, decided from its snapshot alone. This is why a restart needs no memory.
 
-use super::rows::{Decision, Rows};
-use super::{architect, fix, landing};
-use crate::model::{Outcome, Question, StepKind, StepStatus};
+use super::snapshot::{AttemptSnapshot, Budget};
+use super::{delivery, policies};
+use crate::error::{Error, ErrorCode};
+use crate::model::{Evidence, Outcome, Question, StepKind, Wait};
 
 /// How often an agent run that a crash cut short is started again.
-const TRIES_AFTER_CRASH: usize = 2;
+const RETRIES_AFTER_CRASH: u32 = 2;
 
-pub fn decide(rows: &Rows) -> Decision {
-    let decision = next(rows);
-    let Decision::Run(kind) = decision else { return decision };
-    if kind.role().is_none() {
-        return decision;
-    }
-    let tries = rows.steps.iter().rev().filter(|step| step.kind == kind && step.status != StepStatus::Deferred);
-    if tries.take_while(|step| step.status == StepStatus::Interrupted).count() > TRIES_AFTER_CRASH {
-        return Decision::GiveUp;
-    }
-    if rows.budget_usd.is_some_and(|budget| budget <= 0.0) {
-        return Decision::Ask(Question::CostCap);
-    }
-    decision
+#[derive(Debug, Clone, PartialEq)]
+pub enum Decision {
+    Run(StepKind),
+    /// Send what fails in this evidence back to whoever wrote the fix.
+    Repair(Box<Evidence>),
+    Wait(Wait),
+    Ask(Question),
+    Finish(Outcome),
+    Fail(Error),
 }
 
-/// The policies have their say in turn: a subtask's start, the Architect, the fix, and where the fix goes.
-fn next(rows: &Rows) -> Decision {
-    if rows.route.landed {
-        // A subtask's issue is closed by the step that lands it, even if someone else did the merging.
-        return if rows.parent.is_some() && rows.route.landing {
-            Decision::Run(StepKind::Land)
-        } else {
-            Decision::Finish(Outcome::Merged)
-        };
+/// Asks the attempt's policy, then its delivery, and then applies the limits on agent runs.
+pub fn decide(snapshot: &AttemptSnapshot) -> Decision {
+    let decision = delivery::before_policy(snapshot)
+        .or_else(|| policies::before_fix(snapshot))
+        .or_else(|| delivery::before_fix(snapshot))
+        .unwrap_or_else(|| delivery::after_fix(snapshot, policies::fix::decide(snapshot)));
+    if !matches!(decision, Decision::Run(kind) if kind.role().is_some()) {
+        return decision;
     }
-    architect::before_start(rows)
-        .or_else(|| architect::next(rows))
-        .or_else(|| landing::before_fix(rows))
-        .unwrap_or_else(|| landing::after_fix(rows, fix::next(rows)))
+    if snapshot.attempt.facts.interrupted_runs > RETRIES_AFTER_CRASH {
+        return Decision::Fail(Error::new(
+            ErrorCode::Interrupted,
+            "Orchai was cut short three times during the same agent run.",
+            "What each run left is kept under refs/orchai. Find out what stops Orchai, such as a lack of memory, then retry the ticket.",
+        ));
+    }
+    match snapshot.budget() {
+        Budget::Unlimited | Budget::UpTo(_) => decision,
+        Budget::Reserved => Decision::Wait(Wait::Budget),
+        Budget::Spent => Decision::Ask(Question::CostCap),
+    }
 }

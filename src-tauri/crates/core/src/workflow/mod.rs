@@ -1,17 +1,34 @@
-//! Pure decisions. Nothing here does I/O, and nothing but the model is imported.
+//! The state machine. Everything here is a pure function of an [`AttemptSnapshot`], which also holds the time.
+//!
+//! - [`next`] says what the engine should do with an attempt.
+//! - [`apply`] says what an event does to it. No other code changes an attempt.
+//! - [`actions`] says what the user can do with it.
+//!
+//! Nothing here does I/O, and only the model is imported. `transitions` reads the snapshots and stores the results.
 
-mod architect;
+pub mod actions;
 pub mod claim;
 mod decide;
-mod fix;
-mod landing;
-mod plan;
+mod delivery;
+mod events;
+pub mod plan;
+mod policies;
+mod ports;
 mod queue;
-mod rows;
+mod snapshot;
+mod start;
+#[cfg(test)]
+mod tests;
+pub mod tracker_comments;
+mod transition;
 
-pub use architect::is_settled;
-pub use decide::decide;
-pub use landing::unposted;
-pub use plan::plan_fault;
-pub use queue::{Upcoming, holds};
-pub use rows::{Decision, Parent, Rows, pending_reviews};
+pub use decide::{Decision, decide};
+pub use delivery::unposted_reviews;
+pub use events::{
+    AttemptEvent, Command, EngineEvent, FixEvent, PullRequestEvent, StepEvent, StepFailure, TrackerEvent, apply,
+};
+pub use ports::attempt_for_branch;
+pub use queue::{Next, QueueState, blocking_pause, is_moving, is_still_waiting, next, next_poll, waits_for};
+pub use snapshot::{AttemptSnapshot, Budget, Parent};
+pub use start::{first_attempt, subtask_attempt};
+pub use transition::{Effect, Notice, Transition};

@@ -1,6 +1,37 @@
 //! Whether a plan can be carried out.
 
-use crate::model::PlannedSubtask;
+use super::AttemptSnapshot;
+use crate::model::{ArchitectOptions, ArchitectState, Integration, Plan, PlanKind, PlannedSubtask, ReviewAuthor};
+
+/// How often the integrator may add subtasks.
+pub const CORRECTION_ROUNDS: u32 = 2;
+/// How many subtasks the integrator may add at a time.
+const MOST_CORRECTIONS: usize = 10;
+
+/// What is wrong with the planner's plan, as a sentence.
+pub fn planner_fault(options: &ArchitectOptions, plan: &Plan) -> Option<String> {
+    let count = plan.subtasks.len();
+    let wrong_count = (count > 1 && count != options.split_by as usize)
+        .then(|| format!("It has {count} subtasks instead of {}.", options.split_by));
+    wrong_count.or_else(|| plan_fault(&plan.subtasks)).filter(|_| plan.kind != PlanKind::WontFix)
+}
+
+/// Whether the integrator asks for corrections, and has a round left for them.
+pub fn adds_corrections(state: &ArchitectState, integration: &Integration) -> bool {
+    !integration.subtasks.is_empty() && state.corrections < CORRECTION_ROUNDS
+}
+
+/// What is wrong with the corrections that the integrator asks for, as a sentence.
+pub fn corrections_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
+    let too_many = (subtasks.len() > MOST_CORRECTIONS)
+        .then(|| format!("It has more than {MOST_CORRECTIONS} corrective subtasks."));
+    too_many.or_else(|| plan_fault(subtasks))
+}
+
+/// Whether a faulty plan may go back to its agent. That happens once.
+pub fn may_send_back(snapshot: &AttemptSnapshot) -> bool {
+    !snapshot.pending_requests().any(|review| review.author == ReviewAuthor::Checks)
+}
 
 /// What is wrong with the subtasks, as a sentence.
 pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
@@ -25,7 +56,7 @@ pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
         .then(|| format!("The dependencies form a cycle, so these could never start: {}.", stuck.join(", ")))
 }
 
-/// The subtasks' places, each after those that it depends on. Those behind a cycle are left out.
+/// The subtasks' indexes, each after those that it depends on. Those behind a cycle are left out.
 fn in_order(subtasks: &[PlannedSubtask]) -> Vec<usize> {
     let mut order = Vec::new();
     while let Some(next) = (0..subtasks.len()).find(|index| {

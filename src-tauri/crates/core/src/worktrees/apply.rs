@@ -2,16 +2,18 @@
 
 use super::conflicts::merged_tree;
 use super::snapshot::has_edits;
-use super::{branches, hooks, ledger, message, require_at_rest, with_owners};
+use super::{branches, hooks, ledger, message, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
 use crate::model::name_some;
 use crate::model::{
-    Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel, Ticket,
+    Action, Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel,
     Timestamp, Worktree, WorktreeId,
 };
 use crate::store::{Db, applications, attempts};
+use crate::transitions;
+use crate::workflow::actions;
 
 /// The project's commands, as they ran on a commit from [`super::merged_commit`].
 pub struct Checked {
@@ -30,8 +32,8 @@ pub async fn apply(
     let repository = Repository::of(&cx.host, &project).await?;
     let lock = repository.lock_branches().await?;
     ledger::settle_all(cx, &project, &repository).await?;
-    let (worktree, _, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    cx.store.read(|db| require_applicable(db, &worktree, &ticket))?;
+    let (worktree, _, _) = cx.store.read(|db| with_owners(db, id))?;
+    cx.store.read(|db| require_applicable(db, id))?;
     let fix = reviewed_fix(cx, &repository, &worktree, request).await?;
     let message = match request.message.as_deref().map(message::tidy) {
         Some(message) => message,
@@ -73,7 +75,7 @@ pub async fn apply(
         undone_at: None,
     };
     cx.store.write(|db| {
-        require_at_rest(&with_owners(db, id)?.2)?;
+        require_idle(db, id)?;
         applications::save(db, &application)
     })?;
     let mut application = ledger::carry_out(cx, &repository, &lock, application).await?;
@@ -91,9 +93,9 @@ fn failing_checks(db: &Db, worktree: &Worktree) -> Result<Option<String>> {
 
 /// What [`apply`] would come to on a branch that exists. Edits in the worktree are not looked at.
 pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<ApplyPreview> {
-    let (worktree, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     let previewed = async {
-        cx.store.read(|db| require_applicable(db, &worktree, &ticket))?;
+        cx.store.read(|db| require_applicable(db, id))?;
         let repository = Repository::of(&cx.host, &project).await?;
         refuse_markers(&repository, &worktree).await?;
         let (branch, tip) = branches::existing(cx, &project, &repository, branch).await?;
@@ -111,20 +113,8 @@ pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<Appl
     Ok(previewed.await.unwrap_or_else(|error| ApplyPreview::Blocked { error }))
 }
 
-fn require_applicable(db: &Db, worktree: &Worktree, ticket: &Ticket) -> Result<()> {
-    if ticket.parent_id.is_some() {
-        let message = format!("{} is a subtask, which lands through its parent.", ticket.artifact_id);
-        return Err(Error::wrong_state(message, "Apply the parent ticket once it is ready."));
-    }
-    require_at_rest(ticket)?;
-    let resolution = attempts::of_worktree(db, &worktree.id)?.filter(|attempt| attempt.progress.resolution.is_some());
-    if resolution.is_some_and(|attempt| attempt.evidence.map(|evidence| evidence.commit) != worktree.fix_commit) {
-        return Err(Error::wrong_state(
-            "The resolved conflict has not been checked yet.",
-            "Include your edits, or retry the ticket, so that it is.",
-        ));
-    }
-    Ok(())
+fn require_applicable(db: &Db, id: &WorktreeId) -> Result<()> {
+    actions::require(Action::Apply, &transitions::of_worktree(db, id)?)
 }
 
 /// The fix, provided that it is what the user saw and all that they would expect.

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Repository, head_ref, is_branch_name};
 use crate::model::name_some;
-use crate::model::{Branch, Project, WorktreeStatus, fold};
+use crate::model::{Branch, Project, WorktreeStatus, means_branch, tidy_branch_name};
 use crate::store::worktrees;
 
 /// The current branch first, then the latest to change. Orchai's own are left out.
@@ -29,15 +29,6 @@ async fn users_branches(cx: &Context, project: &Project, repository: &Repository
     Ok(branches)
 }
 
-fn tidy(typed: &str) -> &str {
-    let typed = typed.trim().trim_end_matches('/');
-    typed.strip_prefix("refs/heads/").unwrap_or(typed)
-}
-
-pub fn means_branch(typed: &str, branch: &str) -> bool {
-    fold(tidy(typed)) == fold(branch)
-}
-
 /// The branch's real name and its tip.
 pub(super) async fn existing(
     cx: &Context,
@@ -45,7 +36,7 @@ pub(super) async fn existing(
     repository: &Repository,
     typed: &str,
 ) -> Result<(String, String)> {
-    let typed = tidy(typed);
+    let typed = tidy_branch_name(typed);
     let branches = users_branches(cx, project, repository).await?;
     let alike: Vec<_> = branches.iter().filter(|name| means_branch(typed, name)).collect();
     let name = match alike[..] {
@@ -67,7 +58,7 @@ pub(super) async fn existing(
 
 /// The name of a branch that can be made.
 pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<String> {
-    let name = tidy(typed);
+    let name = tidy_branch_name(typed);
     if !is_branch_name(name) {
         return Err(Error::invalid(
             format!("{name:?} can't be the name of a branch."),

@@ -2,12 +2,14 @@
 
 use super::checkout::folder;
 use super::snapshot::stage;
-use super::{left_out, require_at_rest, with_owners};
+use super::{left_out, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Folder, Repository, is_in_output, remove_tree};
 use crate::model::{Generated, Worktree, WorktreeId};
 use crate::store::{Db, attempts, worktrees};
+use crate::transitions;
+use crate::workflow::FixEvent;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tokio::task::spawn_blocking;
@@ -15,8 +17,7 @@ use tokio::task::spawn_blocking;
 /// Empties the worktree's ignored and generated folders, but for the work in them, and deletes the folder `overlays`.
 /// Returns false for a worktree with edits, which is left alone: the next set-up would take those for its own output.
 pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Result<bool> {
-    let (_, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    require_at_rest(&ticket)?;
+    let (_, project, _) = cx.store.read(|db| require_idle(db, id).and_then(|()| with_owners(db, id)))?;
     let repository = Repository::of(&cx.host, &project).await?;
     let (_lock, worktree) = super::lock(cx, id).await?;
     let folder = folder(cx, &repository, &worktree).await?;
@@ -36,7 +37,7 @@ pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Re
         !(is_large && is_in_output(&item.path))
     });
     let work: HashSet<_> = work.iter().map(|item| root.join(&item.path)).collect();
-    cx.store.write(|db| require_at_rest(&with_owners(db, id)?.2).and_then(|()| needs_set_up(db, id)))?;
+    cx.store.write(|db| require_idle(db, id).and_then(|()| needs_set_up(db, id)))?;
     spawn_blocking(move || output.iter().for_each(|folder| delete_all_but(&root.join(folder), &work))).await?;
     remove_tree(overlays).await.map(|()| true)
 }
@@ -57,7 +58,7 @@ pub(super) async fn make_room(cx: &Context, repository: &Repository, worktree: &
 
 fn needs_set_up(db: &Db, id: &WorktreeId) -> Result<()> {
     let attempt = attempts::of_worktree(db, id)?;
-    attempt.iter().try_for_each(|it| attempts::update(db, &it.id, |attempt| attempt.progress.set_up = false))
+    attempt.iter().try_for_each(|it| transitions::send(db, &it.id, FixEvent::SetupLost))
 }
 
 /// The folders that are ignored or generated whole, each with its final slash.

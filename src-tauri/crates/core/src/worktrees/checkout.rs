@@ -2,16 +2,12 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+pub use crate::git::is_checked_out;
 use crate::git::{Folder, Repository, Start};
-use crate::model::{Workspace, Worktree, WorktreeStatus};
+use crate::model::{Workspace, Worktree};
 use crate::store::worktrees;
 
-/// False if [`super::open`] would have to make the folder.
-pub fn is_checked_out(worktree: &Worktree) -> bool {
-    worktree.status != WorktreeStatus::Deleted && worktree.git_dir.is_some() && Folder::exists(&worktree.path)
-}
-
-/// The folder of a worktree that is checked out, with its links to the repository mended. Call it under the lock.
+/// The folder of a worktree that is checked out, with its links to the repository repaired. Call it under the lock.
 pub(super) async fn folder(cx: &Context, repository: &Repository, worktree: &Worktree) -> Result<Folder> {
     if worktree.git_dir.is_none() || !Folder::exists(&worktree.path) {
         return Err(Error::new(

@@ -8,14 +8,19 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
 use crate::model::name_some;
-use crate::model::{Conflict, Project, Worktree, WorktreeId};
+use crate::model::{FoundConflict, Project, Worktree, WorktreeId};
 use crate::store::worktrees;
 
-pub async fn conflict_with(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<Option<Conflict>> {
+pub async fn conflict_with(
+    cx: &Context,
+    project: &Project,
+    of: &Worktree,
+    branch: &str,
+) -> Result<Option<FoundConflict>> {
     let repository = Repository::of(&cx.host, project).await?;
     let (branch, tip) = existing(cx, project, &repository, branch).await?;
     Ok(match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &tip).await? {
-        Merge::Conflict { files, .. } => Some(Conflict { branch, tip, files }),
+        Merge::Conflict { files, .. } => Some(FoundConflict { branch, tip, files }),
         Merge::Clean { .. } | Merge::Nothing => None,
     })
 }

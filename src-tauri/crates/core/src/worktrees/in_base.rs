@@ -5,8 +5,9 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Merge, Repository};
 use crate::model::{ApplicationState, Outcome, Project, ProjectId, Ticket, TicketFilter};
-use crate::store::tickets::Standing;
-use crate::store::{applications, projects, subtasks, tickets, tracking, worktrees};
+use crate::store::{applications, attempts, projects, tickets, tracking};
+use crate::transitions;
+use crate::workflow::{AttemptSnapshot, FixEvent};
 
 /// A project whose repository has gone is passed over. It says so wherever it is used.
 pub async fn find_fixes_in_base(cx: &Context, only: Option<&ProjectId>) -> Result<()> {
@@ -35,13 +36,12 @@ async fn compare_all(cx: &Context, project: &Project, fixes: &[Ticket]) -> Resul
 }
 
 async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &[String]) -> Result<()> {
-    let (id, Some(worktree_id)) = (&ticket.id, &ticket.worktree_id) else { return Ok(()) };
-    let (worktree, route, dealings) = cx
-        .store
-        .read(|db| Ok((worktrees::get(db, worktree_id)?, subtasks::route(db, id)?, tracking::dealings(db, id)?)))?;
-    let is_for_base = ticket.parent_id.is_none() && route.branch.is_none();
+    let id = &ticket.id;
+    let AttemptSnapshot { attempt, worktree, sync, .. } = cx.store.read(|db| transitions::of_chosen(db, id))?;
+    let Some(worktree) = worktree.filter(|_| attempt.id == ticket.chosen_attempt_id) else { return Ok(()) };
+    let is_for_base = ticket.parent_id.is_none() && attempt.delivery.branch.is_none();
     let Some(fix) = worktree.fix_commit.as_ref().filter(|_| is_for_base) else { return Ok(()) };
-    let known = if dealings.compared.contains(fix) { dealings.compared.as_slice() } else { &[] };
+    let known = if sync.compared.contains(fix) { sync.compared.as_slice() } else { &[] };
     let unseen: Vec<_> = tips.iter().filter(|tip| **tip != worktree.fork_commit && !known.contains(tip)).collect();
     if unseen.is_empty() {
         return Ok(());
@@ -54,11 +54,15 @@ async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &
     cx.store.write(|db| {
         // Orchai itself may have been applying it meanwhile.
         let is_unapplied = applications::of_ticket(db, id)?.iter().all(|it| it.state == ApplicationState::Undone);
-        let has_landed = is_in_base && is_unapplied && tickets::get(db, id)?.processed_at == ticket.processed_at;
-        tracking::update(db, id, |tracking, dealings| {
-            tracking.in_base = has_landed;
-            dealings.compared = tips.iter().chain([fix]).cloned().collect();
+        let is_unchanged =
+            attempts::chosen(db, id).map(|now| (now.id, now.ended_at))? == (attempt.id.clone(), ticket.processed_at);
+        tracking::update(db, id, |tracking, sync| {
+            tracking.in_base = false;
+            sync.compared = tips.iter().chain([fix]).cloned().collect();
         })?;
-        if has_landed { tickets::set_standing(db, id, &Standing::Done(Outcome::Merged)) } else { Ok(()) }
+        if is_in_base && is_unapplied && is_unchanged {
+            transitions::send(db, &attempt.id, FixEvent::FoundInBase)?;
+        }
+        Ok(())
     })
 }

@@ -5,10 +5,10 @@ use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::git::{Move, Repository, Settled};
 use crate::lock::Lock;
-use crate::model::{Application, ApplicationState, Outcome, Project, Timestamp, WorktreeStatus};
-use crate::notifier;
-use crate::store::tickets::{self, Standing};
+use crate::model::{Application, ApplicationState, Project, Timestamp, WorktreeStatus};
 use crate::store::{Db, applications, worktrees};
+use crate::workflow::FixEvent;
+use crate::{notifier, transitions};
 
 /// Moves the branch of an application that was just recorded as being applied or undone.
 pub async fn carry_out(
@@ -83,19 +83,19 @@ fn conclude(db: &Db, application: Application) -> Result<Application> {
     applications::save(db, &application)?;
 
     let (worktree, _, ticket) = with_owners(db, &application.worktree_id)?;
-    let mut standing = applications::of_ticket(db, &ticket.id)?;
-    standing.retain(|other| other.state == ApplicationState::Applied);
-    let latest = standing.iter().rfind(|it| it.worktree_id == worktree.id && it.fix_commit == worktree.tip());
+    let mut applied = applications::of_ticket(db, &ticket.id)?;
+    applied.retain(|other| other.state == ApplicationState::Applied);
+    let latest = applied.iter().rfind(|it| it.worktree_id == worktree.id && it.fix_commit == worktree.tip());
     worktrees::update(db, &worktree.id, |row| {
         (row.merged_at, row.merged_into) = latest.map(|it| (it.applied_at, it.branch.clone())).unzip();
         if row.status != WorktreeStatus::Deleted {
             row.status = if latest.is_some() { WorktreeStatus::Merged } else { WorktreeStatus::Active };
         }
     })?;
-    if !is_undo && !ticket.status.is_open() {
-        tickets::set_standing(db, &ticket.id, &Standing::Done(Outcome::Applied))?;
-    } else if standing.is_empty() && ticket.outcome == Some(Outcome::Applied) {
-        tickets::set_standing(db, &ticket.id, &Standing::Done(Outcome::FixReady))?;
+    if !is_undo {
+        transitions::apply(db, &transitions::of_worktree(db, &worktree.id)?, FixEvent::Applied)?;
+    } else if applied.is_empty() {
+        transitions::send(db, &ticket.chosen_attempt_id, FixEvent::AllUndone)?;
     }
     Ok(application)
 }

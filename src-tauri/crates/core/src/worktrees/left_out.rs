@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 use crate::git::{Staged, is_in_output};
 use crate::model::{LARGEST_FILE_IN_FIX, LARGEST_FIX, LeftOut, LeftOutReason, StepKind, StepStatus, Worktree};
 use crate::store::{Db, attempts, steps, worktrees};
+use crate::transitions;
+use crate::workflow::FixEvent;
 use chrono::TimeDelta;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -27,7 +29,7 @@ pub(super) async fn find(cx: &Context, worktree: &Worktree, staged: &Staged) -> 
         // What was written before the last set-up is older than `since`, and still left out.
         let ever = staged.left_out(&excluded, Some(std::time::UNIX_EPOCH)).await?;
         let overlap = |one: &str, other: &str| Path::new(one).starts_with(other) || Path::new(other).starts_with(one);
-        let mut earlier = attempt.progress.left_out;
+        let mut earlier = attempt.facts.left_out;
         earlier.retain(|item| {
             !found.contains(item)
                 && worktree.path.join(&item.path).exists()
@@ -39,8 +41,8 @@ pub(super) async fn find(cx: &Context, worktree: &Worktree, staged: &Staged) -> 
 }
 
 pub(super) fn record(db: &Db, worktree: &Worktree, left_out: Vec<LeftOut>) -> Result<()> {
-    match attempts::of_worktree(db, &worktree.id)?.filter(|attempt| attempt.progress.left_out != left_out) {
-        Some(attempt) => attempts::update(db, &attempt.id, |attempt| attempt.progress.left_out = left_out),
+    match attempts::of_worktree(db, &worktree.id)?.filter(|attempt| attempt.facts.left_out != left_out) {
+        Some(attempt) => transitions::send(db, &attempt.id, FixEvent::FilesLeftOut(left_out)),
         None => Ok(()),
     }
 }

@@ -31,7 +31,7 @@ mod upkeep;
 
 pub use apply::{Checked, apply, preview};
 pub use base::fresh_base;
-pub use branches::{local_branches, means_branch};
+pub use branches::local_branches;
 pub use build_output::delete_output;
 pub use checkout::is_checked_out;
 pub use conflicts::{conflict_markers, conflict_with, merged_commit, stage_conflict};
@@ -57,6 +57,8 @@ use crate::error::{Error, Result};
 use crate::lock::Lock;
 use crate::model::{Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, projects, tickets, worktrees};
+use crate::transitions;
+use crate::workflow::actions;
 
 impl Worktree {
     /// The commit that the folder should be at.
@@ -99,14 +101,9 @@ fn with_owners(db: &Db, id: &WorktreeId) -> Result<(Worktree, Project, Ticket)> 
     Ok((worktree, project, ticket))
 }
 
-fn require_at_rest(ticket: &Ticket) -> Result<()> {
-    if !ticket.status.is_open() {
-        return Ok(());
-    }
-    Err(Error::wrong_state(
-        format!("Ticket {} is queued or being worked on.", ticket.artifact_id),
-        "Wait for it to finish, or cancel it first.",
-    ))
+/// Refuses while the engine works on the worktree's attempt, or on the chosen attempt of its ticket.
+fn require_idle(db: &Db, id: &WorktreeId) -> Result<()> {
+    actions::require_idle(&transitions::of_worktree(db, id)?)
 }
 
 /// Whether there may be a folder or a branch. A deleted row keeps its git directory until both are gone.

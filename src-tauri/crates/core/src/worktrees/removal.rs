@@ -5,59 +5,48 @@ use super::checkout::holders;
 use super::create::outside_home;
 use super::kept::{kept_ref, rescue_all, retain};
 use super::snapshot::{has_edits, is_about_folder};
-use super::{build_output, is_standing, ledger, left_out, require_at_rest, scratch, with_owners};
+use super::{build_output, is_standing, ledger, left_out, require_idle, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
 use crate::model::name_some;
 use crate::model::{
-    ApplicationState, Outcome, Project, Question, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
+    Action, ApplicationState, Outcome, Project, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
 };
 use crate::process::platform;
-use crate::store::tickets::{self, Standing};
-use crate::store::{Db, applications, worktrees};
-use crate::{disk, notifier};
+use crate::store::{Db, applications, attempts, tickets, worktrees};
+use crate::workflow::{FixEvent, actions};
+use crate::{disk, notifier, transitions};
 
-/// Removing the worktree that a ticket waits on closes the ticket.
+/// Removes a worktree. If its ticket was waiting on it, that closes the ticket.
 pub async fn remove(cx: &Context, id: &WorktreeId) -> Result<Worktree> {
-    let (_, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
-    require_at_rest(&ticket)?;
+    let (_, project, ticket) = cx.store.read(|db| require_idle(db, id).and_then(|()| with_owners(db, id)))?;
     let repository = Repository::of(&cx.host, &project).await?;
-    let decide = |db: &Db| {
-        let ticket = tickets::get(db, &ticket.id)?;
-        require_at_rest(&ticket)?;
-        let waits = ticket.outcome == Some(Outcome::FixReady) || ticket.question == Some(Question::Conflict);
-        if waits && ticket.worktree_id.as_ref() == Some(id) { close(db, &ticket.id) } else { Ok(()) }
+    let record = |db: &Db| {
+        let removed = FixEvent::WorktreeRemoved { is_applied: is_applied(db, &ticket.id)? };
+        transitions::apply(db, &transitions::of_worktree(db, id)?, removed)
     };
-    take_down(cx, &repository, id, decide).await
+    take_down(cx, &repository, id, record).await
 }
 
 /// Closes the ticket and removes all its worktrees.
 pub async fn discard(cx: &Context, ticket_id: &TicketId) -> Result<Ticket> {
-    let (ticket, rows) =
-        cx.store.read(|db| Ok((tickets::get(db, ticket_id)?, worktrees::of_ticket(db, ticket_id)?)))?;
-    require_at_rest(&ticket)?;
+    let rows = cx.store.read(|db| {
+        actions::require(Action::Discard, &transitions::of_chosen(db, ticket_id)?)?;
+        worktrees::of_ticket(db, ticket_id)
+    })?;
     for row in rows.iter().filter(|row| is_standing(row)) {
         remove(cx, &row.id).await?;
     }
     cx.store.write(|db| {
-        require_at_rest(&tickets::get(db, ticket_id)?)?;
-        close(db, ticket_id)?;
+        transitions::send_to_chosen(db, ticket_id, FixEvent::Discarded { is_applied: is_applied(db, ticket_id)? })?;
         tickets::get(db, ticket_id)
     })
 }
 
-/// A ticket whose fix is on some branch stays applied or merged.
-fn close(db: &Db, ticket_id: &TicketId) -> Result<()> {
-    if tickets::get(db, ticket_id)?.outcome == Some(Outcome::Merged) {
-        return Ok(());
-    }
-    let is_applied = applications::of_ticket(db, ticket_id)?.iter().any(|it| it.state == ApplicationState::Applied);
-    tickets::set_standing(
-        db,
-        ticket_id,
-        &Standing::Done(if is_applied { Outcome::Applied } else { Outcome::Discarded }),
-    )
+/// Whether one of the ticket's fixes is on a branch.
+fn is_applied(db: &Db, ticket_id: &TicketId) -> Result<bool> {
+    Ok(applications::of_ticket(db, ticket_id)?.iter().any(|it| it.state == ApplicationState::Applied))
 }
 
 /// `decide` runs in the transaction that marks the row as deleted, and may refuse.
@@ -174,10 +163,8 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
 /// Keeps an engine from starting a ticket in a worktree that is about to go.
 fn empty_queue(db: &Db, project: &Project) -> Result<()> {
     for ticket in tickets::list(db, Some(&project.id), &TicketFilter::default())? {
-        if ticket.status.is_queued() {
-            tickets::set_standing(db, &ticket.id, &Standing::Cancelled)?;
-        } else {
-            require_at_rest(&ticket)?;
+        for attempt in attempts::of_ticket(db, &ticket.id)?.iter().filter(|attempt| attempt.state.is_open()) {
+            transitions::send(db, &attempt.id, FixEvent::ProjectDeleted)?;
         }
     }
     Ok(())

@@ -51,12 +51,13 @@ pub async fn file_versions(
 }
 
 pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
-    let (worktree, project, ticket) = cx.store.read(|db| with_owners(db, id))?;
+    let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     if !is_checked_out(&worktree) {
         return Ok(WorktreeState { missing: true, has_edits: false, disk_bytes: 0.0 });
     }
     // While an agent works, what differs is its own unfinished work.
-    let has_edits = !ticket.status.is_open() && has_edits(cx, &Repository::of(&cx.host, &project).await?, id).await?;
+    let is_idle = cx.store.read(|db| super::require_idle(db, id)).is_ok();
+    let has_edits = is_idle && has_edits(cx, &Repository::of(&cx.host, &project).await?, id).await?;
     let disk_bytes = tokio::task::spawn_blocking(move || size(&worktree.path)).await? as f64;
     Ok(WorktreeState { missing: false, has_edits, disk_bytes })
 }

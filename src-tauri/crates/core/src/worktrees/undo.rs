@@ -1,6 +1,6 @@
 //! Taking a fix off a branch again.
 
-use super::{hooks, ledger, require_at_rest, with_owners};
+use super::{hooks, ledger, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Move, Repository};
@@ -22,7 +22,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
     let movement = plan(cx, &project, &repository, &application).await?;
     application.state = ApplicationState::Undoing;
     cx.store.write(|db| {
-        require_at_rest(&with_owners(db, &application.worktree_id)?.2)?;
+        require_idle(db, &application.worktree_id)?;
         applications::save(db, &application)?;
         applications::set_undo(db, id, &movement)
     })?;

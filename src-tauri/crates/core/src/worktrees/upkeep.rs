@@ -2,7 +2,7 @@
 
 use super::removal::{is_spent, take_down};
 use super::snapshot::has_edits;
-use super::{ledger, require_at_rest, scratch, with_owners};
+use super::{ledger, require_idle, scratch, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
@@ -47,7 +47,7 @@ async fn tidy(cx: &Context, project: &Project) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     for row in cx.store.read(|db| worktrees::standing(db, &project.id))? {
         if row.status == WorktreeStatus::Deleted {
-            let still_deleted = |db: &Db| require_at_rest(&with_owners(db, &row.id)?.2);
+            let still_deleted = |db: &Db| require_idle(db, &row.id);
             take_down(cx, &repository, &row.id, still_deleted).await?;
         }
     }
@@ -61,7 +61,7 @@ async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Tim
     }
     let repository = Repository::of(&cx.host, project).await?;
     if !has_edits(cx, &repository, id).await? {
-        take_down(cx, &repository, id, |db| require_at_rest(&with_owners(db, id)?.2)).await?;
+        take_down(cx, &repository, id, |db| require_idle(db, id)).await?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use super::bench::Bench;
-use crate::world::{World, skip};
+use crate::world::World;
 use orchai_core::model::{AgentSpec, Role};
 use orchai_core::process::{Caches, quote};
 use std::fs;
@@ -151,10 +151,8 @@ async fn the_repository_the_home_folder_and_programs_may_lie_under_tmp() {
 }
 
 #[tokio::test]
+#[ignore = "needs Landlock's scopes, from Linux 6.12"]
 async fn an_abstract_socket_from_outside_can_not_be_reached() {
-    if !std::thread::spawn(orchai_core::process::platform::close_abstract_sockets).join().unwrap() {
-        return skip("this kernel can't close abstract sockets");
-    }
     let name = format!("orchai-test-{}", fastrand::u64(..));
     let _listening = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
     let line = format!("perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(Peer => \"\\0{name}\") or die'");

@@ -45,7 +45,7 @@ fn a_pull_request_that_cannot_be_read_does_not_hide_the_news_of_another() {
 
     job.hub.fault("GET pulls/N", Fault::Refuse(404, "Not Found"));
     let api = job.shop.world.api();
-    assert!(block_on(api.look_at_pull_requests(None)).is_err());
+    assert!(block_on(api.poll_pull_requests(None)).is_err());
     let is_merged = |name: &&str| job.shop.show(name)["route"]["landed"] == true;
     assert_eq!(["1", &second.to_string()].iter().filter(|name| is_merged(name)).count(), 1);
 }

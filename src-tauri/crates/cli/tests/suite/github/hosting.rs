@@ -2,7 +2,7 @@
 
 use super::{Desk, FEATURE};
 use crate::world::{World, log_in};
-use orchai_core::{ErrorCode, poller};
+use orchai_core::{ErrorCode, tracker_sync};
 use orchai_testkit::github::{DEVELOPER, FakeGithub, Fault, REPORTER, STRANGER};
 use orchai_testkit::tuleap::Transport;
 
@@ -38,7 +38,7 @@ fn uploads_in_an_issue_are_downloaded_and_named_after_their_content() {
         desk.github.comment(1, STRANGER, &desk.github.upload("files/8/spam.txt", b"spam"));
 
         let ticket = desk.run(desk.queue(&desk.github.issue_url(1)));
-        let attachments = desk.run(poller::read_ticket(desk.api.context(), &ticket)).attachments;
+        let attachments = desk.run(tracker_sync::read_content(desk.api.context(), &ticket)).attachments;
         assert_eq!(attachments.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["2f4c", "2f4c-lost", "app.log"]);
         assert_eq!(attachments[0].file.as_ref().unwrap().extension().unwrap(), "gif");
         assert!(attachments[1].skipped.as_ref().unwrap().contains("did not give this file"));

@@ -20,10 +20,10 @@ fn only_the_reviewed_commit_is_merged_and_a_conflict_is_told_apart() {
     desk.github.configure(|settings| settings.mergeable_unknown = 3);
     assert_eq!(desk.run(forge.merge(second, &clashing)), MergeOutcome::Conflict);
     desk.github.configure(|settings| settings.mergeable_unknown = 2);
-    assert!(desk.run(forge.look(second)).conflicts);
+    assert!(desk.run(forge.pull_state(second)).conflicts);
     desk.run(async { tokio::try_join!(forge.close_pull(first), forge.close_pull(second)) });
     assert_eq!(
-        [first, second].map(|number| desk.run(forge.look(number)).state),
+        [first, second].map(|number| desk.run(forge.pull_state(number)).state),
         [PullStatus::Merged, PullStatus::Closed]
     );
     desk.github.assert_conforms();

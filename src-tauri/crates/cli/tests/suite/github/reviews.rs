@@ -21,7 +21,7 @@ fn feedback_comes_only_from_the_reporter_and_people_with_write_access() {
     for author in [STRANGER, DEVELOPER] {
         desk.github.comment(number, author, "By hand.");
     }
-    let state = desk.run(forge.look(number));
+    let state = desk.run(forge.pull_state(number));
     let heard: Vec<_> = state.feedback.iter().map(|said| (&*said.author, said.verdict, &*said.body)).collect();
     let expected = [
         ("maintainer", Some(ReviewVerdict::RequestChanges), "No."),
@@ -45,7 +45,7 @@ fn each_persons_last_word_counts_with_the_commit_that_they_saw() {
     }
     let head = desk.github.commit("a", "", &[("app.txt", "b\n")]);
     desk.github.review(number, MAINTAINER, "COMMENTED", "A thought.", &[]);
-    let state = desk.run(forge.look(number));
+    let state = desk.run(forge.pull_state(number));
     let approval = Approval { login: "maintainer".to_owned(), commit: seen };
     assert_eq!((state.head, state.approvers, state.blockers), (head, vec![approval], vec![]));
 }
@@ -66,10 +66,10 @@ fn a_verdict_is_a_comment_with_one_account_and_a_real_review_with_two() {
             .body
             .ends_with("- `app.txt:1`: Here.\n\n- `app.txt:99`: Outside the diff.\n\n- `app.txt`: All of it.")
     );
-    assert_eq!(desk.run(desk.forge().look(number)).feedback, []);
+    assert_eq!(desk.run(desk.forge().pull_state(number)).feedback, []);
 
     let other = desk.hand_over();
-    let state = other.run(other.forge().look(number));
+    let state = other.run(other.forge().pull_state(number));
     let read: Vec<_> = state.feedback.iter().map(|said| (said.from_orchai, said.verdict)).collect();
     assert_eq!(read, [(true, Some(ReviewVerdict::RequestChanges)), (true, Some(ReviewVerdict::Approve))]);
     assert_eq!(state.approvers, [], "an agent is not a person");
@@ -81,7 +81,7 @@ fn ci_is_read_from_both_systems_and_unreadable_is_not_green() {
     let (forge, (number, head)) = (desk.forge(), desk.pull("a", &[("app.txt", "a\n")]));
     let ci = |set| {
         desk.github.set_ci(&head, set);
-        desk.run(forge.look(number)).ci
+        desk.run(forge.pull_state(number)).ci
     };
     let fails_with = |ci, words| matches!(ci, Ci::Failed { summary } if summary.contains(words));
     assert_eq!([ci(github::Ci::Running), ci(github::Ci::Status("pending"))], [Ci::Pending, Ci::Pending]);
@@ -91,7 +91,7 @@ fn ci_is_read_from_both_systems_and_unreadable_is_not_green() {
     desk.github.configure(|settings| settings.checks_unreadable = true);
     assert!(fails_with(ci(github::Ci::Fails(String::new())), "tests: failure"));
     desk.github.configure(|settings| settings.actions_unreadable = true);
-    assert_eq!(desk.refusal(forge.look(number)), Some(ErrorCode::Forbidden));
+    assert_eq!(desk.refusal(forge.pull_state(number)), Some(ErrorCode::Forbidden));
     desk.github.assert_conforms();
 }
 
@@ -103,7 +103,7 @@ fn only_the_latest_run_of_each_workflow_counts() {
         desk.github.configure(|settings| settings.checks_unreadable = checks_unreadable);
         let ci = |runs: &[_]| {
             desk.github.set_ci(&head, github::Ci::Runs(runs.to_vec()));
-            desk.run(forge.look(number)).ci
+            desk.run(forge.pull_state(number)).ci
         };
         assert_eq!(ci(&[(1, "failure"), (1, "cancelled"), (1, "success")]), Ci::Passed);
         assert!(matches!(ci(&[(1, "failure"), (2, "success")]), Ci::Failed { .. }));
@@ -122,7 +122,7 @@ fn ci_that_has_not_started_is_waited_for_with_a_fine_grained_token_and_where_onl
         desk.github.set_ci(&desk.github.tip(commit_with_ci).unwrap(), github::Ci::Passes);
         let (number, _) = desk.pull("a", &[("app.txt", "a\n")]);
         desk.github.edit(number, |pull| pull.updated_at += Duration::from_secs(3600));
-        assert_eq!(desk.run(desk.forge().look(number)).ci, Ci::Pending);
+        assert_eq!(desk.run(desk.forge().pull_state(number)).ci, Ci::Pending);
     }
 }
 
@@ -130,12 +130,12 @@ fn ci_that_has_not_started_is_waited_for_with_a_fine_grained_token_and_where_onl
 fn ci_that_has_not_started_is_waited_for_only_where_the_repository_has_some() {
     let desk = Desk::new();
     let (forge, (number, _)) = (desk.forge(), desk.pull("a", &[("app.txt", "a\n")]));
-    assert_eq!(desk.run(forge.look(number)).ci, Ci::None);
+    assert_eq!(desk.run(forge.pull_state(number)).ci, Ci::None);
     desk.github.set_ci(&desk.github.tip("main").unwrap(), github::Ci::Passes);
     desk.github.edit(number, |pull| pull.updated_at += Duration::from_secs(3600));
-    assert_eq!(desk.run(forge.look(number)).ci, Ci::Pending);
+    assert_eq!(desk.run(forge.pull_state(number)).ci, Ci::Pending);
     desk.github.advance(Duration::from_secs(3600 + 121));
-    assert_eq!(desk.run(forge.look(number)).ci, Ci::None);
+    assert_eq!(desk.run(forge.pull_state(number)).ci, Ci::None);
 }
 
 /// Idle minutes cost nothing, so an hour's cost is that of its busy minutes.
@@ -152,7 +152,9 @@ fn twenty_subtasks_under_watch_stay_under_a_thousand_requests_an_hour() {
         desk.counted();
         for (issue, number) in &pulls {
             let forge = desk.forge();
-            desk.run(async { tokio::try_join!(forge.pulls_for_issue(*issue, Some(FEATURE)), forge.look(*number)) });
+            desk.run(async {
+                tokio::try_join!(forge.pulls_for_issue(*issue, Some(FEATURE)), forge.pull_state(*number))
+            });
         }
         desk.counted().len()
     };

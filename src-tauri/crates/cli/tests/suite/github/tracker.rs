@@ -1,7 +1,7 @@
 use super::{Desk, FEATURE};
 use orchai_core::model::{Question, TicketStatus};
-use orchai_core::store::subtasks;
-use orchai_core::{ErrorCode, poller};
+use orchai_core::store::attempts;
+use orchai_core::{ErrorCode, tracker_sync};
 use orchai_testkit::github::{Account, DEVELOPER, MAINTAINER, REPORTER, STRANGER};
 
 impl Desk {
@@ -91,7 +91,7 @@ fn agents_read_only_the_comments_of_the_author_and_of_people_with_write_access()
         .into_iter()
         .for_each(|by| desk.github.comment(1, by, "Hm."));
     desk.run(desk.forge().comment("news", 1, "Orchai's own."));
-    let content = desk.run(poller::read_ticket(desk.api.context(), &desk.tickets()[0]));
+    let content = desk.run(tracker_sync::read_content(desk.api.context(), &desk.tickets()[0]));
     assert_eq!(content.comments.iter().map(|comment| &*comment.author).collect::<Vec<_>>(), ["reporter", "maintainer"]);
     assert_eq!((&*content.description, content.priority.as_deref()), ("Customers want one.", Some("Priority: high")));
     assert_eq!(content.fields[0].value, "bug, Priority: high");
@@ -125,7 +125,7 @@ fn another_copys_sub_issue_is_queued_for_its_branch_once_it_has_a_label() {
     assert_eq!(other.polled(), [(child, false), (forged, true)]);
     assert_eq!(other.run(other.queue(&other.github.issue_url(waiting))).status, TicketStatus::Pending);
     let branch = |ticket: &orchai_core::model::Ticket| {
-        other.api.context().store.read(|db| subtasks::route(db, &ticket.id)).unwrap().branch
+        other.api.context().store.read(|db| attempts::chosen(db, &ticket.id)).unwrap().delivery.branch
     };
     let feature = Some(FEATURE.to_owned());
     assert_eq!(other.tickets().iter().map(branch).collect::<Vec<_>>(), [feature.clone(), None, feature]);

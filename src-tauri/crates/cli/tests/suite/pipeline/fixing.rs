@@ -3,7 +3,8 @@
 use super::shop::*;
 use crate::world::wait_for;
 use orchai_core::model::TicketId;
-use orchai_core::store::subtasks;
+use orchai_core::transitions;
+use orchai_core::workflow::EngineEvent;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;
 use serde_json::json;
@@ -176,7 +177,7 @@ fn a_ticket_that_is_queued_again_before_the_engine_sees_its_cancel_gets_a_new_ru
     let id = TicketId(shop.ticket(&["add", "--title", "Slow"])["id"].as_str().unwrap().to_owned());
     shop.wait_until_held();
 
-    shop.world.api().context().store.write(|db| subtasks::reopen(db, &id)).unwrap();
+    shop.world.api().context().store.write(|db| transitions::send_to_chosen(db, &id, EngineEvent::PutBack)).unwrap();
 
     shop.wait_until_held();
     assert_eq!(column(&shop.show("T1")["steps"], "status"), ["succeeded", "succeeded", "cancelled", "running"]);

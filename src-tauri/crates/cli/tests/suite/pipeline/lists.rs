@@ -3,7 +3,7 @@
 use super::shop::{Shop, block_on, honest};
 use orchai_core::ErrorCode;
 use orchai_core::model::{EvidenceLevel, TicketFilter, TicketOrder, TicketStatus};
-use orchai_core::store::tickets;
+use orchai_core::store::{attempts, tickets};
 use orchai_testkit::agent::ScriptedAgent;
 
 fn listed(shop: &Shop, filter: TicketFilter) -> Vec<String> {
@@ -74,7 +74,14 @@ fn the_search_follows_reports_and_forgets_deleted_tickets() {
     let shop = with_tickets(&[("Wrong total", "")]);
     let api = shop.world.api();
     let id = api.list_processed_tickets(None, &TicketFilter::default()).unwrap().remove(0).id;
-    let report = |text| api.context().store.write(|db| tickets::set_reports(db, &id, None, Some(text))).unwrap();
+    let report = |text: &str| {
+        let write = |db: &_| {
+            let mut attempt = attempts::chosen(db, &id)?;
+            attempt.reports.developer_report = Some(text.to_owned());
+            tickets::show_attempt(db, &attempt)
+        };
+        api.context().store.write(write).unwrap()
+    };
     report("La taxe était tronquée.");
     assert_eq!(found(&shop, "total tronquee"), ["T1"]);
     report("Arrondie.");

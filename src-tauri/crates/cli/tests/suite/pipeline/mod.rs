@@ -1,6 +1,7 @@
 //! A ticket's way from the queue to a reviewed fix, driven from the terminal.
 
 mod applying;
+mod attempts;
 mod cancellation;
 mod conflicts;
 mod crashes;

@@ -3,7 +3,7 @@
 use super::shop::*;
 use crate::evidence::assert_evidence;
 use crate::teamwork::board::{Board, fixer};
-use crate::world::{World, skip, wait_for};
+use crate::world::{World, wait_for};
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::github::Fault;
 use orchai_testkit::repository::Repository;
@@ -17,12 +17,11 @@ fn log_in(world: &World) -> FakeTuleap {
 }
 
 #[test]
+#[ignore = "needs the recording of a real Tuleap"]
 fn a_recorded_ticket_becomes_an_applied_fix_in_a_clone_of_orchai_itself() {
     let world = World::new();
     let tuleap = log_in(&world);
-    let Some(tracker) = tuleap.serve_recording(&recording_folder()) else {
-        return skip("the recorded tracker is not here");
-    };
+    let tracker = tuleap.serve_recording(&recording_folder()).unwrap();
     let origin = Repository::at(env!("CARGO_MANIFEST_DIR")).git(&["rev-parse", "--show-toplevel"]);
     let clone = Repository::at(world.path("orchai"));
     Repository::at(world.path("")).git(&["clone", "--quiet", &origin, "orchai"]);
@@ -187,7 +186,7 @@ fn a_tracker_that_hangs_does_not_keep_tickets_of_another_from_being_read() {
     hanging.set_mode(Mode::Hangs);
     healthy.delete(7);
     let make_due = "UPDATE processed_tickets
-        SET visit_at = iif(artifact_id = '7', '2020-01-02T00:00:00.000Z', '2020-01-01T00:00:00.000Z')";
+        SET sync_at = iif(artifact_id = '7', '2020-01-02T00:00:00.000Z', '2020-01-01T00:00:00.000Z')";
     shop.world.api().context().store.write(|db| Ok(db.execute(make_due, ())?)).unwrap();
 
     let _run = shop.start(&["run"]);

@@ -3,8 +3,8 @@
 use super::bench::{Bench, refused, to};
 use crate::world::script;
 use orchai_core::ErrorCode;
-use orchai_core::model::{ApplyPreview, ApplyRequest, Outcome, TicketStatus, WorktreeStatus};
-use orchai_core::store::tickets::{self, Standing};
+use orchai_core::model::{ApplyPreview, ApplyRequest, Outcome, WorktreeStatus};
+use orchai_core::model::{AttemptState, StepKind};
 use orchai_core::worktrees::{self, Checked};
 
 #[tokio::test]
@@ -189,9 +189,9 @@ async fn only_the_reviewed_commit_of_a_ticket_at_rest_is_applied() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
     let reviewed = bench.row(&work).fix_commit;
-    bench.stand(&work, Standing::Open(TicketStatus::Checking));
+    bench.set_state(&work, AttemptState::Running(StepKind::Check));
     bench.refuses(&work, "main", ErrorCode::WrongState, "being worked on").await;
-    bench.stand(&work, Standing::Done(Outcome::FixReady));
+    bench.set_state(&work, AttemptState::Done(Outcome::FixReady));
 
     work.folder.write("app.txt", "second round\n");
     bench.snapshot(&work).await;
@@ -231,7 +231,7 @@ async fn the_message_follows_the_template_and_ticket_text_stays_text() {
     assert_eq!(bench.api.get_commit_message(&work.id).unwrap(), "Le bouton échoue\n\nTicket: art #1234");
 
     bench.configure(|settings| settings.commit_template = "#{id} {title}\n\n{summary}".into()).await;
-    bench.cx().store.write(|db| tickets::set_summary(db, &work.ticket.id, Some("$(id) {title}\0\u{1b}"))).unwrap();
+    bench.change_attempt(&work.ticket.id, |attempt| attempt.summary = Some("$(id) {title}\0\u{1b}".into()));
     bench.apply(&work, "main").await.unwrap();
     let message = |branch| bench.user.git(&["log", "-1", "--encoding=UTF-8", "--format=%B", branch]);
     assert_eq!(message("main"), "#1234 Le bouton échoue\n\n$(id) {title}");

@@ -6,7 +6,9 @@ use orchai_core::model::{
     Application, ApplyRequest, NewProject, NewTicket, Outcome, Project, ProjectChanges, ProjectSettings, Ticket,
     TicketContent, TicketSource, Workspace, Worktree, WorktreeId,
 };
-use orchai_core::store::tickets::{self, Standing};
+use orchai_core::model::{Attempt, AttemptId, AttemptState, Delivery, TicketId, Timestamp};
+use orchai_core::store::{attempts, tickets};
+use orchai_core::transitions;
 use orchai_core::{Api, Error, ErrorCode, Result, store, worktrees};
 use orchai_testkit::repository::Repository;
 use std::fmt::Debug;
@@ -103,32 +105,36 @@ impl Bench {
             by_hand: true,
             trusted: true,
         };
-        let insert = |db: &store::Db| {
-            let id = tickets::insert(db, &new)?.unwrap();
-            tickets::set_standing(db, &id, &Standing::Done(Outcome::FixReady))?;
-            tickets::get(db, &id)
+        let id = self.cx().store.write(|db| transitions::add_ticket(db, &new, Delivery::default())).unwrap().unwrap();
+        self.change_attempt(&id, |attempt| attempt.state = AttemptState::Done(Outcome::FixReady));
+        self.cx().store.read(|db| tickets::get(db, &id)).unwrap()
+    }
+
+    pub fn set_state(&self, work: &Work, state: AttemptState) {
+        self.change_attempt(&work.ticket.id, |attempt| attempt.state = state);
+    }
+
+    /// Changes the ticket's chosen attempt behind the state machine's back.
+    pub fn change_attempt(&self, ticket: &TicketId, change: impl FnOnce(&mut Attempt)) {
+        let write = |db: &store::Db| {
+            let mut attempt = attempts::chosen(db, ticket)?;
+            change(&mut attempt);
+            attempt.ended_at = (!attempt.state.is_open()).then(Timestamp::now);
+            attempts::save(db, &attempt)?;
+            tickets::show_attempt(db, &attempt)
         };
-        self.cx().store.write(insert).unwrap()
+        self.cx().store.write(write).unwrap();
     }
 
-    pub fn stand(&self, work: &Work, standing: Standing) {
-        self.cx().store.write(|db| tickets::set_standing(db, &work.ticket.id, &standing)).unwrap();
-    }
-
-    /// A row with no folder yet.
+    /// A row with no folder yet, in a new attempt that replaces the chosen one.
     pub async fn plan(&self, ticket: &Ticket, fork: &str) -> Worktree {
         let link = |db: &store::Db, worktree: &Worktree| {
-            db.execute(
-                "INSERT INTO attempts (id, ticket_id, number, worktree_id, progress_json, created_at)
-                 VALUES (?1, ?2, (SELECT count(*) + 1 FROM attempts WHERE ticket_id = ?2), ?1, ?3, ?4)",
-                (
-                    &worktree.id,
-                    &ticket.id,
-                    serde_json::to_string(&orchai_core::model::Progress::default()).unwrap(),
-                    worktree.created_at,
-                ),
-            )?;
-            Ok(())
+            let former = attempts::chosen(db, &ticket.id)?;
+            let id = AttemptId::random();
+            attempts::save(db, &Attempt { replaced_by: Some(id.clone()), ..former.clone() })?;
+            let attempt = Attempt { id, number: former.number + 1, worktree_id: Some(worktree.id.clone()), ..former };
+            attempts::save(db, &attempt)?;
+            tickets::show_attempt(db, &attempt)
         };
         worktrees::create(self.cx(), &self.project, ticket, fork, link).await.unwrap()
     }

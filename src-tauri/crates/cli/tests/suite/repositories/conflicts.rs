@@ -1,8 +1,7 @@
 //! A fix against a branch that changed the same lines, and worktrees that move to other commits.
 
 use super::bench::{Bench, Work};
-use orchai_core::model::{ApplyPreview, Conflict, Generated, Resolution};
-use orchai_core::store::{Db, attempts};
+use orchai_core::model::{ApplyPreview, Conflict, FoundConflict, Generated};
 use orchai_core::{ErrorCode, worktrees};
 
 async fn in_conflict() -> (Bench, Work, String) {
@@ -22,7 +21,7 @@ async fn a_conflict_lists_its_files_and_changes_nothing() {
         ApplyPreview::Conflict { files: files.clone() }
     );
     let conflict = worktrees::conflict_with(bench.cx(), &bench.project, &bench.row(&work), "main").await.unwrap();
-    assert_eq!(conflict, Some(Conflict { branch: "main".into(), tip, files }));
+    assert_eq!(conflict, Some(FoundConflict { branch: "main".into(), tip, files }));
 }
 
 #[tokio::test]
@@ -56,19 +55,8 @@ async fn a_resolution_that_was_not_checked_is_refused() {
     let resolution = bench.start_at(work.ticket.clone(), &tip).await;
     resolution.folder.write("app.txt", "mine, fixed\n");
     bench.snapshot(&resolution).await;
-    let of = Resolution {
-        of_worktree: work.id,
-        branch: "main".into(),
-        files: Vec::new(),
-        by_agent: false,
-        staged: true,
-        resolved: true,
-    };
-    let mark = |db: &Db| {
-        let attempt = attempts::of_worktree(db, &resolution.id)?.unwrap();
-        attempts::update(db, &attempt.id, |attempt| attempt.progress.resolution = Some(of))
-    };
-    bench.cx().store.write(mark).unwrap();
+    let conflict = Conflict { of_worktree: work.id, branch: "main".into(), files: Vec::new(), by_agent: false };
+    bench.change_attempt(&work.ticket.id, |attempt| attempt.facts.conflict = Some(conflict));
     bench.refuses(&resolution, "main", ErrorCode::WrongState, "not been checked").await;
 }
 

@@ -1,7 +1,7 @@
 //! The whole life of a fix in each kind of repository.
 
 use super::bench::{Bench, FILES, refused};
-use crate::world::{World, skip};
+use crate::world::World;
 use orchai_core::model::FileVersions;
 use orchai_core::{ErrorCode, worktrees};
 use orchai_testkit::repository::Repository;
@@ -74,12 +74,8 @@ async fn initialised_with(options: &[&str]) -> Bench {
 }
 
 #[tokio::test]
+#[ignore = "needs git 2.45 or later"]
 async fn reftable_works() {
-    let world = World::new();
-    let probe = world.repository("probe", &[]);
-    if !probe.attempt(&["init", "--ref-format=reftable", "inner"]) {
-        return skip("this git has no reftable");
-    }
     let bench = initialised_with(&["--ref-format=reftable"]).await;
     whole_life(&bench).await;
 
@@ -158,9 +154,7 @@ async fn a_sparse_checkout_hides_nothing_from_the_agent_and_stays_sparse() {
 async fn large_files_are_real_in_the_worktree_and_pointers_in_the_commit() {
     let world = World::new();
     let user = world.repository("app", &FILES);
-    if !user.attempt(&["lfs", "install", "--local"]) {
-        return skip("git-lfs is not installed");
-    }
+    user.git(&["lfs", "install", "--local"]);
     user.commit("Track", &[(".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n"), ("a.bin", "small\n")]);
     let bench = Bench::on(world, user).await;
     whole_life(&bench).await;

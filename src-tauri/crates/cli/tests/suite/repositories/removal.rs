@@ -1,8 +1,8 @@
 //! Removing worktrees and projects loses nothing.
 
 use super::bench::{Bench, refused};
-use orchai_core::model::{Outcome, TicketStatus, Timestamp, WorktreeStatus};
-use orchai_core::store::tickets::Standing;
+use orchai_core::model::{AttemptState, StepKind};
+use orchai_core::model::{Outcome, Timestamp, WorktreeStatus};
 use orchai_core::{ErrorCode, notifier, worktrees};
 
 #[tokio::test]
@@ -35,10 +35,10 @@ async fn untracked_files_ignored_notes_and_detached_commits_are_kept_under_a_ref
 async fn a_discarded_fix_can_still_be_read_and_applied() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
-    bench.stand(&work, Standing::Open(TicketStatus::Developing));
+    bench.set_state(&work, AttemptState::Running(StepKind::Develop));
     refused(bench.api.discard_ticket(&work.ticket.id).await, ErrorCode::WrongState, "cancel it first");
     refused(bench.api.delete_worktree(&work.id).await, ErrorCode::WrongState, "cancel it first");
-    bench.stand(&work, Standing::Cancelled);
+    bench.set_state(&work, AttemptState::Cancelled);
 
     let ticket = bench.api.discard_ticket(&work.ticket.id).await.unwrap();
     assert_eq!((ticket.outcome, ticket.worktree_path), (Some(Outcome::Discarded), None));
@@ -66,12 +66,12 @@ async fn pruning_takes_only_what_the_user_is_done_with() {
     let [applied, discarded, edited, unreviewed, failed, recent] =
         [fix("a").await, fix("b").await, fix("c").await, fix("d").await, fix("e").await, fix("f").await];
     bench.apply(&applied, "main").await.unwrap();
-    bench.stand(&discarded, Standing::Done(Outcome::Discarded));
+    bench.set_state(&discarded, AttemptState::Done(Outcome::Discarded));
     bench.apply(&edited, "main").await.unwrap();
     edited.folder.write("more.txt", "more\n");
-    bench.stand(&failed, Standing::Cancelled);
+    bench.set_state(&failed, AttemptState::Cancelled);
     let merged = fix("g").await;
-    bench.stand(&merged, Standing::Done(Outcome::Merged));
+    bench.set_state(&merged, AttemptState::Done(Outcome::Merged));
     // Times stop at the millisecond.
     tokio::time::sleep(std::time::Duration::from_millis(2)).await;
     let before = Timestamp::now();
@@ -103,10 +103,10 @@ async fn deleting_a_project_warns_of_unapplied_fixes_and_leaves_the_repository_a
     bench.cx().store.write(|db| notifier::new_tickets(db, id, None, std::slice::from_ref(&work.ticket.id))).unwrap();
 
     refused(bench.api.delete_project(id, false).await, ErrorCode::UnappliedFixes, "not applied yet: orchai/1234-2.");
-    bench.stand(&work, Standing::Open(TicketStatus::Developing));
+    bench.set_state(&work, AttemptState::Running(StepKind::Develop));
     refused(bench.api.delete_project(id, true).await, ErrorCode::WrongState, "cancel it first");
     assert!(work.folder.path.exists());
-    bench.stand(&work, Standing::Open(TicketStatus::Waiting));
+    bench.set_state(&work, AttemptState::Waiting);
     bench.api.delete_project(id, true).await.unwrap();
 
     assert_eq!(bench.api.list_projects().unwrap(), []);

@@ -4,8 +4,8 @@ use super::board::*;
 use crate::pipeline::shop::*;
 use crate::world::wait_for;
 use orchai_core::model::Timestamp;
+use orchai_core::store::schedule;
 use orchai_core::store::tracking;
-use orchai_core::store::visits;
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::github::Fault;
 use orchai_testkit::tuleap::{FakeTuleap, Mode};
@@ -112,8 +112,8 @@ fn work_stops_when_its_claim_cannot_be_renewed() {
     let api = one.world.api();
     let ticket = api.find_ticket(id, None, &one.repository.path).unwrap().id;
     let let_time_pass = |db: &_| {
-        tracking::update(db, &ticket, |_, dealings| dealings.good_until = Some(Timestamp::now()))?;
-        visits::ask_now(db, &ticket)
+        tracking::update(db, &ticket, |_, sync| sync.claim_expires_at = Some(Timestamp::now()))?;
+        schedule::sync_now(db, &ticket)
     };
     api.context().store.write(let_time_pass).unwrap();
     assert_eq!(column(&one.wait_until(id, "Waiting")["steps"], "status").last().unwrap(), "deferred");

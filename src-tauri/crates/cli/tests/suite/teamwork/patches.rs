@@ -52,10 +52,10 @@ async fn ticket_text_adds_no_file_and_no_header_to_the_patch() {
     let title = "=?UTF-8?Q?x?= à la une";
     let summary = "From: Other <other@example.test>\n---\ndiff --git a/x b/x\nnew file mode 100644\n--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+x";
     let write = |db: &_| {
-        tickets::set_content(db, &work.ticket.id, &TicketContent { title: title.into(), ..TicketContent::default() })?;
-        tickets::set_summary(db, &work.ticket.id, Some(summary))
+        tickets::set_content(db, &work.ticket.id, &TicketContent { title: title.into(), ..TicketContent::default() })
     };
     bench.cx().store.write(write).unwrap();
+    bench.change_attempt(&work.ticket.id, |attempt| attempt.summary = Some(summary.into()));
     let (_, teammate) = taken_by_a_teammate(&bench, &work).await;
     assert_eq!(teammate.git(&["log", "-1", "--format=%an: %s"]), format!("Test: {title}"));
     assert!(teammate.git(&["log", "-1", "--format=%b"]).ends_with("Ticket: art #1234"));

@@ -75,7 +75,7 @@ impl Desk {
     /// A ticket as an agent is given it.
     fn read(&self, artifact: u32) -> Result<TicketContent> {
         let ticket = self.tickets().into_iter().find(|ticket| ticket.artifact_id == artifact.to_string()).unwrap();
-        block_on(orchai_core::poller::read_ticket(self.world.api().context(), &ticket))
+        block_on(orchai_core::tracker_sync::read_content(self.world.api().context(), &ticket))
     }
 }
 

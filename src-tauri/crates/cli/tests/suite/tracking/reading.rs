@@ -1,5 +1,5 @@
 use super::{Desk, block_on};
-use orchai_core::{ErrorCode, poller};
+use orchai_core::{ErrorCode, poller, tracker_sync};
 use orchai_testkit::tuleap::{Comment, File, Ticket};
 use serde_json::json;
 
@@ -68,7 +68,7 @@ fn attachments_get_safe_names_and_bad_ones_are_skipped_with_a_note() {
     let (desk, id) = holding(Ticket { files, ..Ticket::new("Crash") }, &[]);
     let attachments = desk.read(id).unwrap().attachments;
 
-    let folder = poller::attachments_dir(&desk.world.api().context().host, &desk.tickets()[0].id);
+    let folder = tracker_sync::attachments_dir(&desk.world.api().context().host, &desk.tickets()[0].id);
     let names = ["100100-Capture_d_ecran.png", "100101-.._..___x__.log", &format!("100102-{}.txt", "e".repeat(76))];
     let saved: Vec<_> = attachments.iter().filter_map(|attachment| attachment.file.clone()).collect();
     assert_eq!(saved, names.map(|name| folder.join(name)));

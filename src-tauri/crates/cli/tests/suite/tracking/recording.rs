@@ -1,22 +1,19 @@
 //! Responses recorded from a real Tuleap, on a tracker with nearly every type of field.
 
 use super::Desk;
-use crate::world::skip;
 use orchai_testkit::tuleap::recording_folder;
 use std::collections::BTreeMap;
 
-fn recorded() -> Option<(Desk, String)> {
+fn recorded() -> (Desk, String) {
     let desk = Desk::new();
-    let url = desk.tuleap.serve_recording(&recording_folder());
-    if url.is_none() {
-        skip(&format!("no Tuleap recording in {}", recording_folder().display()));
-    }
-    Some((desk, url?))
+    let url = desk.tuleap.serve_recording(&recording_folder()).unwrap();
+    (desk, url)
 }
 
 #[test]
+#[ignore = "needs the recording of a real Tuleap"]
 fn every_type_of_field_in_the_recording_is_read() {
-    let Some((desk, url)) = recorded() else { return };
+    let (desk, url) = recorded();
     desk.world.json(&["tracker", "add", &url, "--where", "status=a,b,c,none", "--backlog"]);
     assert_eq!(desk.queued(), [211, 212, 213, 215, 216, 217, 218, 219, 220, 221]);
     for id in desk.queued() {
@@ -52,8 +49,9 @@ fn every_type_of_field_in_the_recording_is_read() {
 }
 
 #[test]
+#[ignore = "needs the recording of a real Tuleap"]
 fn filters_work_on_every_binding_of_the_recording() {
-    let Some((desk, url)) = recorded() else { return };
+    let (desk, url) = recorded();
     assert_eq!(desk.preview(&url, &[]), [212, 215, 216, 217, 218]);
     for condition in [
         "static_checkbox=l",

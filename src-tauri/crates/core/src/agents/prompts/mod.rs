@@ -4,7 +4,7 @@
 //! reviews are values of the templates and never part of them.
 
 use crate::error::{Error, Result};
-use crate::model::{Architecture, CommandRun, Evidence, Project, Resolution, Review, Role, Ticket, TicketContent};
+use crate::model::{ArchitectState, CommandRun, Conflict, Evidence, Project, Review, Role, Ticket, TicketContent};
 use crate::model::{Doubt, RunPurpose, RunResult, fenced, name_up_to};
 use minijinja::{Environment, context};
 use regex::Regex;
@@ -32,10 +32,10 @@ pub struct Briefing<'a> {
     pub base_fails: bool,
     /// Some of the tests that fail on the base.
     pub already_failing: Vec<&'a str>,
-    pub resolution: Option<&'a Resolution>,
+    pub resolution: Option<&'a Conflict>,
     pub evidence: Option<&'a Evidence>,
     pub patch: Option<&'a str>,
-    pub architecture: Option<&'a Architecture>,
+    pub architecture: Option<&'a ArchitectState>,
     pub subtasks: Vec<&'a Ticket>,
 }
 

@@ -5,8 +5,8 @@ use super::{Forge, text};
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Answered, Marker, Repo};
+use crate::model::{Delivery, Ticket};
 use crate::model::{RemoteIssue, Timestamp};
-use crate::model::{Route, Ticket};
 use chrono::TimeDelta;
 use tokio::sync::Mutex;
 
@@ -89,8 +89,8 @@ impl Forge {
     }
 
     /// Closes the sub-issue of a subtask that is given up, and its pull request unless that is someone else's.
-    pub async fn withdraw(&self, subtask: &Ticket, route: &Route) -> Result<()> {
-        if let Some(pull) = route.pull.as_ref().filter(|pull| !pull.foreign) {
+    pub async fn withdraw(&self, subtask: &Ticket, delivery: &Delivery) -> Result<()> {
+        if let Some(pull) = delivery.pull_request.as_ref().filter(|pull| !pull.foreign) {
             self.close_pull(pull.number).await?;
         }
         let Ok(number) = subtask.issue_number() else { return Ok(()) };

@@ -1,7 +1,7 @@
 //! Merging a pull request at the commit that was reviewed. Whatever the answer, the pull request itself tells what
 //! happened.
 
-use super::{Forge, look};
+use super::{Forge, pull_state};
 use crate::error::Result;
 use crate::github::Failure;
 use crate::github::wire::Pull;
@@ -13,7 +13,8 @@ impl Forge {
     /// Merges the pull request if its head is `sha`. One that is merged already gives `Merged`.
     pub async fn merge(&self, number: u32, sha: &str) -> Result<MergeOutcome> {
         let repo = self.repo().await?;
-        let known_outcome = || async { self.known_outcome(&look::with_mergeability(repo, number).await?.0, sha).await };
+        let known_outcome =
+            || async { self.known_outcome(&pull_state::with_mergeability(repo, number).await?.0, sha).await };
         let merge = || async {
             match known_outcome().await? {
                 Some(outcome) => Ok(outcome),

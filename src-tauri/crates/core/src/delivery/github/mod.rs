@@ -6,9 +6,9 @@
 mod branches;
 mod ci;
 mod issues;
-mod look;
 mod merge;
 mod once;
+mod pull_state;
 mod pulls;
 mod review;
 mod text;

@@ -1,7 +1,7 @@
 //! Putting a fix on one of the user's branches.
 
 use crate::error::Error;
-use crate::model::{ApplicationId, CommandRun, Timestamp, WorktreeId};
+use crate::model::{ApplicationId, CommandRun, Timestamp, WorktreeId, fold};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -14,6 +14,17 @@ pub struct Branch {
     /// Checked out in the project's own folder.
     pub current: bool,
     pub checked_out_at: Option<PathBuf>,
+}
+
+/// A branch's name as it was typed or pasted, without spaces, `refs/heads/` or a final slash.
+pub fn tidy_branch_name(typed: &str) -> &str {
+    let typed = typed.trim().trim_end_matches('/');
+    typed.strip_prefix("refs/heads/").unwrap_or(typed)
+}
+
+/// Whether `typed` names `branch`, whatever its case and accents.
+pub fn means_branch(typed: &str, branch: &str) -> bool {
+    fold(tidy_branch_name(typed)) == fold(branch)
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -39,8 +50,9 @@ pub enum ApplyPreview {
     Blocked { error: Error },
 }
 
+/// A conflict that applying a fix to a branch would cause.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Conflict {
+pub struct FoundConflict {
     pub branch: String,
     /// The commit that the branch is at.
     pub tip: String,

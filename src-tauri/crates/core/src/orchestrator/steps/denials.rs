@@ -1,12 +1,11 @@
-//! What a step's runs were kept from doing.
+//! The tools and hosts that were denied to a step's runs.
 
 use crate::error::Result;
 use crate::model::{Activity, Step};
-use crate::store::{Store, attempts};
+use crate::store::Store;
+use crate::transitions;
+use crate::workflow::StepEvent;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// How many refused hosts an attempt remembers.
-const MOST_HOSTS: usize = 20;
 
 #[derive(Default)]
 pub struct Denials(Mutex<Seen>);
@@ -18,7 +17,7 @@ struct Seen {
 }
 
 impl Denials {
-    pub fn hear(&self, activity: &Activity) {
+    pub fn observe(&self, activity: &Activity) {
         if let Activity::Denial { tool, reason } = activity {
             self.seen().last = Some(format!("{tool}: {reason}"));
         } else if let Activity::HostRefused { host } = activity {
@@ -39,16 +38,7 @@ impl Denials {
         if hosts.is_empty() {
             return Ok(());
         }
-        store.write(|db| {
-            attempts::update(db, &step.attempt_id, |attempt| {
-                let known = &mut attempt.progress.refused_hosts;
-                for host in hosts {
-                    known.retain(|other| *other != host);
-                    known.push(host);
-                }
-                known.drain(..known.len().saturating_sub(MOST_HOSTS));
-            })
-        })
+        store.write(|db| transitions::send(db, &step.attempt_id, StepEvent::HostsRefused(hosts)))
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {

@@ -2,31 +2,31 @@
 //! is first synced, and comes back here once it has been checked again.
 
 use super::sync::sync;
-use super::{Failure, StepRun};
+use super::{StepFailure, StepRun};
 use crate::delivery::Target;
 use crate::error::{Error, ErrorCode, Result};
-use crate::model::{MergeOutcome, Route, StepKind, Timestamp, WorktreeStatus};
-use crate::orchestrator::{Situation, watcher};
-use crate::store::{self, subtasks};
-use crate::workflow::Decision;
-use crate::worktrees;
+use crate::model::{MergeOutcome, StepKind, Timestamp, WorktreeStatus};
+use crate::orchestrator::poll_pull_request;
+use crate::workflow::{Decision, StepEvent, decide};
+use crate::{store, transitions, worktrees};
 
-pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (id, branch, target) = (&run.step.ticket_id, run.situation.target_branch(), run.target().await?);
-    // People and CI may have spoken since the last look, or an earlier try may have merged it.
-    run.unless_cancelled(watcher::look(run.cx, id)).await?;
-    let now = run.cx.store.read(|db| Situation::read(db, id))?;
-    let landed = now.route.landed || (now.decide() == Decision::Run(StepKind::Land) && land(run, &target).await?);
+pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
+    let (id, branch, target) = (&run.step.ticket_id, run.snapshot.target_branch(), run.target().await?);
+    // People and CI may have spoken since the last poll, or an earlier try may have merged it.
+    run.unless_cancelled(poll_pull_request(run.cx, id)).await?;
+    let now = run.cx.store.read(|db| transitions::read(db, &run.step.attempt_id))?;
+    let landed = now.attempt.delivery.landing.is_merged()
+        || (decide(&now) == Decision::Run(StepKind::Land) && land(run, &target).await?);
     if !landed {
-        return run.conclude(|_| Ok(()));
+        return run.conclude([]);
     }
-    run.update_route(|route| route.landed = true)?;
+    run.record(StepEvent::Merged)?;
     if let Some(forge) = &target.forge {
         // GitHub closes issues by itself only for merges into the default branch.
         run.unless_cancelled(forge.close_issue(now.ticket.issue_number()?, true)).await?;
     }
     run.log.note(format!("Landed on {branch}."));
-    run.conclude(|db| {
+    run.conclude_with(|db| {
         if let Some(worktree) = &now.worktree {
             store::worktrees::update(db, &worktree.id, |row| {
                 if row.status == WorktreeStatus::Active {
@@ -35,15 +35,15 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
                 }
             })?;
         }
-        subtasks::update_route(db, id, |route| route.landing = false)
+        run.record_in(db, StepEvent::Landed)
     })
 }
 
 /// Whether the feature branch now holds the fix.
 async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
-    let ((worktree, fix), branch) = (run.situation.with_fix()?, run.situation.target_branch());
+    let ((worktree, fix), branch) = (run.snapshot.with_fix()?, run.snapshot.target_branch());
     let tip = run.unless_cancelled(target.tip(branch)).await?;
-    let pull = run.situation.route.pull.as_ref();
+    let pull = run.snapshot.attempt.delivery.pull_request.as_ref();
     if tip != worktree.fork_commit {
         let already_there = !sync(run, target, &tip).await?;
         if let Some(pull) = pull.filter(|pull| already_there && !pull.foreign) {
@@ -60,12 +60,12 @@ async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
         Error::new(
             ErrorCode::Rejected,
             format!("GitHub would not merge {}: {reason}", pull.url),
-            "Mend that or merge it yourself, then retry the subtask.",
+            "Fix that or merge it yourself, then retry the subtask.",
         )
     };
     match run.unless_cancelled(target.forge()?.merge(pull.number, &pull.head)).await? {
         MergeOutcome::Merged { .. } => Ok(true),
-        MergeOutcome::HeadMoved => run.update_route(Route::forget_standing).map(|()| false),
+        MergeOutcome::HeadMoved => run.record(StepEvent::PullRequestOutdated).map(|()| false),
         MergeOutcome::Conflict if run.unless_cancelled(target.tip(branch)).await? != tip => Ok(false),
         MergeOutcome::Conflict => Err(refused("it finds a conflict.")),
         MergeOutcome::Blocked { reason } => Err(refused(&reason)),

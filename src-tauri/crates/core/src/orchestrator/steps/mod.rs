@@ -23,36 +23,24 @@ pub use set_up::open_worktree;
 
 use super::commands::Runner;
 use super::log::StepLog;
-use super::situation::Situation;
 use super::slow_service;
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
-use crate::model::Route;
-use crate::model::{Activity, Architecture, Attempt, Step, StepKind, StepStatus, Timestamp};
-use crate::store::subtasks;
-use crate::store::{Db, attempts, steps};
+use crate::model::{Activity, ArchitectState, Step, StepKind};
+use crate::store::{Db, steps};
+use crate::transitions;
+use crate::workflow::{AttemptSnapshot, EngineEvent, StepEvent, StepFailure};
 use denials::Denials;
 use futures_util::FutureExt;
 use set_up::start_commit;
 use std::panic::AssertUnwindSafe;
 use tokio_util::sync::CancellationToken;
 
-pub struct Failure {
-    pub error: Error,
-    /// When the usage limit that caused it ends.
-    pub resets_at: Option<Timestamp>,
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self { error, resets_at: None }
-    }
-}
-
 struct StepRun<'a> {
     cx: &'a Context,
-    situation: &'a Situation,
+    /// The attempt as it was when the step began.
+    snapshot: &'a AttemptSnapshot,
     step: &'a Step,
     log: &'a StepLog<'a>,
     denials: &'a Denials,
@@ -60,25 +48,25 @@ struct StepRun<'a> {
     cancel: &'a CancellationToken,
 }
 
-/// `note` opens the step's log.
+/// Runs a step that has begun. `note` opens the step's log.
 pub async fn run(
     cx: &Context,
-    situation: &Situation,
+    snapshot: &AttemptSnapshot,
     step: &Step,
     note: Option<String>,
     cancel: &CancellationToken,
-) -> Result<(), Failure> {
+) -> Result<(), StepFailure> {
     let log = &StepLog::new(&cx.store, step);
     if let Some(note) = note {
         log.note(note);
     }
     let denials = &Denials::default();
     let on_activity = &|activity: Activity| {
-        denials.hear(&activity);
+        denials.observe(&activity);
         log.push(activity);
     };
-    let commands = Runner { cx, project: &situation.project, on_activity, cancel };
-    let run = &StepRun { cx, situation, step, log, denials, commands, cancel };
+    let commands = Runner { cx, project: &snapshot.project, on_activity, cancel };
+    let run = &StepRun { cx, snapshot, step, log, denials, commands, cancel };
     let work = match step.kind {
         StepKind::Analyze => analyze::run(run).boxed(),
         StepKind::SetUp => set_up::run(run).boxed(),
@@ -104,14 +92,14 @@ pub async fn run(
     let outcome =
         outcome.unwrap_or_else(|_| Err(Error::internal(format_args!("the {} step panicked", step.kind)).into()));
     // Programs report a full disk in many ways, and none of them is the ticket's fault.
-    outcome.map_err(|failure| run.require_room().map_or_else(Failure::from, |()| failure))
+    outcome.map_err(|failure| run.require_room().map_or_else(StepFailure::from, |()| failure))
 }
 
 impl StepRun<'_> {
     /// Fails if a disk that the step writes to is full.
     fn require_room(&self) -> Result<()> {
-        let worktree = self.situation.worktree.as_ref().and_then(|worktree| worktree.path.parent());
-        let folders = [self.situation.project.path.as_path(), self.cx.host.data_dir.as_path()];
+        let worktree = self.snapshot.worktree.as_ref().and_then(|worktree| worktree.path.parent());
+        let folders = [self.snapshot.project.path.as_path(), self.cx.host.data_dir.as_path()];
         folders.into_iter().chain(worktree).try_for_each(crate::disk::require_room)
     }
 
@@ -121,41 +109,43 @@ impl StepRun<'_> {
         self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::cancelled()))
     }
 
-    fn update_attempt(&self, db: &Db, change: impl FnOnce(&mut Attempt)) -> Result<()> {
-        attempts::update(db, &self.step.attempt_id, change)
+    /// Records something in a transaction of its own, before the step ends.
+    fn record(&self, event: StepEvent) -> Result<()> {
+        self.cx.store.write(|db| self.record_in(db, event))
     }
 
-    fn update_architecture(&self, db: &Db, change: impl FnOnce(&mut Architecture)) -> Result<()> {
-        attempts::update_architecture(db, &self.step.attempt_id, change)
+    fn record_in(&self, db: &Db, event: StepEvent) -> Result<()> {
+        transitions::send(db, &self.step.attempt_id, event)
     }
 
-    fn update_route(&self, change: impl FnOnce(&mut Route)) -> Result<()> {
-        self.cx.store.write(|db| subtasks::update_route(db, &self.step.ticket_id, change))
-    }
-
-    fn architecture(&self) -> Result<&Architecture> {
-        self.situation
+    fn architect(&self) -> Result<&ArchitectState> {
+        self.snapshot
             .attempt
-            .progress
-            .architecture
-            .as_ref()
+            .policy
+            .as_architect()
             .ok_or_else(|| Error::internal("the Architect doesn't have this ticket"))
     }
 
     fn feature_branch(&self) -> Result<&str> {
-        self.architecture()?.feature_branch.as_deref().ok_or_else(|| Error::internal("the plan has no feature branch"))
+        self.architect()?.feature_branch.as_deref().ok_or_else(|| Error::internal("the plan has no feature branch"))
     }
 
     async fn target(&self) -> Result<Target> {
-        Target::of(self.cx, &self.situation.project, &self.situation.ticket).await
+        Target::of(self.cx, &self.snapshot.project, &self.snapshot.ticket).await
     }
 
-    fn conclude(&self, record: impl FnOnce(&Db) -> Result<()>) -> Result<(), Failure> {
+    /// Records the step's results and its end, in one transaction.
+    fn conclude(&self, results: impl IntoIterator<Item = StepEvent>) -> Result<(), StepFailure> {
+        self.conclude_with(|db| results.into_iter().try_for_each(|event| self.record_in(db, event)))
+    }
+
+    /// Like [`Self::conclude`], for a step that also writes other rows.
+    fn conclude_with(&self, record: impl FnOnce(&Db) -> Result<()>) -> Result<(), StepFailure> {
         self.log.flush();
         Ok(self.cx.store.write(|db| {
             record(db)?;
             steps::set_answer(db, &self.step.id, None)?;
-            steps::set_status(db, self.step, StepStatus::Succeeded, None)
+            transitions::send(db, &self.step.attempt_id, EngineEvent::StepSucceeded(self.step.clone()))
         })?)
     }
 }

@@ -1,41 +1,42 @@
 //! Puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
 
 use super::sync::sync;
-use super::{Failure, StepRun};
+use super::{StepFailure, StepRun};
 use crate::delivery::{Target, defuse, summary};
 use crate::error::{Error, Result};
-use crate::model::{Evidence, Head, Pull, ReviewAuthor};
-use crate::orchestrator::watcher;
-use crate::store::{subtasks, tickets};
+use crate::model::{Evidence, Head, ReviewAuthor};
+use crate::orchestrator::poll_pull_request;
+use crate::store::attempts;
+use crate::workflow::StepEvent;
 use crate::{workflow, worktrees};
 
-pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (situation, target) = (run.situation, run.target().await?);
+pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
+    let (snapshot, target) = (run.snapshot, run.target().await?);
     // Only what has been checked is pushed.
-    let evidence =
-        situation.attempt.evidence.as_ref().filter(|evidence| Some(evidence.commit.as_str()) == situation.fix());
-    let is_ours = situation.route.pull.as_ref().is_none_or(|pull| !pull.foreign);
-    let evidence = evidence.filter(|_| is_ours);
+    let is_ours = snapshot.attempt.delivery.pull_request.as_ref().is_none_or(|pull| !pull.foreign);
+    let evidence = snapshot.evidence().filter(|_| is_ours);
     if evidence.is_some() && leave_unpublished_commits_behind(run, &target).await? {
-        return run.conclude(|_| Ok(()));
+        return run.conclude([]);
     }
     run.unless_cancelled(async {
         if let Some(evidence) = evidence {
             push(run, &target, evidence).await?;
         }
         post_reviews(run, &target).await?;
-        watcher::look(run.cx, &run.step.ticket_id).await
+        poll_pull_request(run.cx, &run.step.ticket_id).await
     })
     .await?;
-    run.conclude(|_| Ok(()))
+    run.conclude([])
 }
 
 /// A fix may have started from a local branch, on top of commits that the user has not pushed. It is then moved onto
 /// the remote's branch, to be checked again. Returns whether it was moved.
 async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) -> Result<bool> {
-    let (situation, branch) = (run.situation, run.situation.target_branch());
-    let fork = &situation.with_fix()?.0.fork_commit;
-    if situation.route.pull.is_some() && situation.route.heads.iter().any(|head| head.fork == *fork) {
+    let (snapshot, branch) = (run.snapshot, run.snapshot.target_branch());
+    let fork = &snapshot.with_fix()?.0.fork_commit;
+    if snapshot.attempt.delivery.pull_request.is_some()
+        && snapshot.attempt.delivery.heads.iter().any(|head| head.fork == *fork)
+    {
         return Ok(false);
     }
     let tip = run.unless_cancelled(target.tip(branch)).await?;
@@ -53,45 +54,43 @@ async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) ->
 }
 
 async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result<()> {
-    let (situation, forge, id) = (run.situation, target.forge()?, &run.step.ticket_id);
+    let (snapshot, forge, id) = (run.snapshot, target.forge()?, &run.step.ticket_id);
     let head = head_for_fix(run, target).await?;
-    if situation.route.pull.as_ref().is_some_and(|pull| pull.head == head.commit) {
+    if snapshot.attempt.delivery.pull_request.as_ref().is_some_and(|pull| pull.head == head.commit) {
         return Ok(());
     }
     forge.preflight().await?;
     forge.push(&head.commit, &head.branch).await?;
-    let (_, report) = run.cx.store.read(|db| tickets::reports(db, id))?;
-    let summary = summary::of_fix(&report.unwrap_or_default(), evidence, forge.scrubber().await?);
-    let pull = match &situation.route.pull {
+    let report = snapshot.attempt.reports.developer_report.as_deref().unwrap_or_default();
+    let summary = summary::of_fix(report, evidence, forge.scrubber().await?);
+    let opened = match &snapshot.attempt.delivery.pull_request {
         // A comment, since people may have edited the description.
-        Some(pull) if situation.parent.is_none() => {
+        Some(pull) if snapshot.parent.is_none() => {
             forge.comment(&format!("{id}-{}", head.commit), pull.number, &summary).await?;
             None
         }
         Some(_) => None,
         None => {
-            let body = format!("Closes #{}\n\n{summary}", situation.ticket.artifact_id);
-            let pull = forge.open_pull(&head.branch, situation.target_branch(), &situation.ticket.title, &body).await?;
-            if let Some(architecture) = &situation.attempt.progress.architecture {
+            let body = format!("Closes #{}\n\n{summary}", snapshot.ticket.artifact_id);
+            let pull = forge.open_pull(&head.branch, snapshot.target_branch(), &snapshot.ticket.title, &body).await?;
+            if let Some(architect) = snapshot.attempt.policy.as_architect() {
                 forge
-                    .request_reviewers(pull.number, &architecture.options.reviewers)
+                    .request_reviewers(pull.number, &architect.options.reviewers)
                     .await?
                     .into_iter()
                     .for_each(|warning| run.log.note(warning));
             }
             run.log.note(format!("Opened {}", pull.url));
-            Some(Pull::new(pull, head.commit.clone(), false))
+            Some(pull)
         }
     };
-    run.update_route(|route| {
-        route.pull = route.pull.take().map(|pull| Pull { head: head.commit, standing: None, ..pull }).or(pull);
-    })
+    run.record(StepEvent::Pushed { commit: head.commit, opened })
 }
 
-/// It is on record before it is pushed, so that a second try pushes the very same commit.
+/// The commit to push for the fix. It is recorded before it is pushed, so that a second try pushes the very same commit.
 async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
-    let (worktree, fix) = run.situation.with_fix()?;
-    let last = run.situation.route.heads.last();
+    let (worktree, fix) = run.snapshot.with_fix()?;
+    let last = run.snapshot.attempt.delivery.heads.last();
     if let Some(last) = last.filter(|last| last.fix == fix) {
         return Ok(last.clone());
     }
@@ -112,14 +111,15 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
         .repository
         .update_refs(&[format!("update refs/orchai/heads/{} {}", run.step.ticket_id, head.commit)])
         .await?;
-    run.update_route(|route| route.heads.push(head.clone()))?;
+    run.record(StepEvent::HeadPrepared(head.clone()))?;
     Ok(head)
 }
 
 async fn post_reviews(run: &StepRun<'_>, target: &Target) -> Result<()> {
-    let route = run.cx.store.read(|db| subtasks::route(db, &run.step.ticket_id))?;
-    for review in workflow::unposted(&route, &run.situation.reviews) {
-        let Some((pull, head)) = route.pull.as_ref().zip(review.commit.as_ref().and_then(|fix| route.head_of(fix)))
+    let delivery = run.cx.store.read(|db| attempts::get(db, &run.step.attempt_id))?.delivery;
+    for review in workflow::unposted_reviews(&delivery, &run.snapshot.reviews) {
+        let Some((pull, head)) =
+            delivery.pull_request.as_ref().zip(review.commit.as_ref().and_then(|fix| delivery.head_of(fix)))
         else {
             continue;
         };
@@ -133,7 +133,7 @@ async fn post_reviews(run: &StepRun<'_>, target: &Target) -> Result<()> {
             .forge()?
             .post_review(&review.id.0, pull.number, &head.commit, review.verdict, body, &review.comments)
             .await?;
-        run.update_route(|route| route.pull.iter_mut().for_each(|pull| pull.posted.push(review.id.clone())))?;
+        run.record(StepEvent::ReviewPosted(review.id.clone()))?;
     }
     Ok(())
 }

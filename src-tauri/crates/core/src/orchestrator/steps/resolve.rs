@@ -1,28 +1,24 @@
 //! Resolves a fix's conflicts with a branch. The result is a fix of its own, to be checked and reviewed again.
 
-use super::{Failure, StepRun, open_worktree};
+use super::{StepFailure, StepRun, open_worktree};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::{Project, Role, WorktreeId};
 use crate::store::steps;
+use crate::workflow::StepEvent;
 use crate::worktrees;
 
-pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (worktree, workspace) = open_worktree(run.cx, run.situation).await?;
+pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
+    let (worktree, workspace) = open_worktree(run.cx, run.snapshot).await?;
     run.ask(Role::Resolver, &workspace, None).await?;
-    if let Err(error) = finish_resolution(run.cx, &run.situation.project, &worktree.id).await {
+    if let Err(error) = finish_resolution(run.cx, &run.snapshot.project, &worktree.id).await {
         if error.code == ErrorCode::ConflictMarkers {
             // A retry has to ask the agent again.
             run.cx.store.write(|db| steps::set_answer(db, &run.step.id, None))?;
         }
         return Err(error.into());
     }
-    run.conclude(|db| {
-        run.update_attempt(db, |attempt| {
-            attempt.progress.edited_by_hand = false;
-            attempt.progress.conflict_mut().into_iter().for_each(|resolution| resolution.resolved = true)
-        })
-    })
+    run.conclude([StepEvent::ConflictResolved])
 }
 
 /// Commits the folder as it is, and refuses if conflict markers are left in it.

@@ -1,54 +1,50 @@
 //! Makes the attempt's worktree and gets it ready to build. Safe to repeat from any point.
 
-use super::{Failure, StepRun};
+use super::{StepFailure, StepRun};
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
 use crate::evidence::{self, Fault, Run};
-use crate::model::{Base, Project, Workspace, Worktree};
-use crate::orchestrator::Situation;
+use crate::model::{Base, FixStage, Project, Workspace, Worktree};
 use crate::orchestrator::commands::problem;
 use crate::store::{self, attempts};
-use crate::worktrees;
+use crate::workflow::{AttemptSnapshot, StepEvent};
+use crate::{transitions, worktrees};
 
-pub async fn run(run: &StepRun<'_>) -> Result<(), Failure> {
-    let (cx, project, progress) = (run.cx, &run.situation.project, &run.situation.attempt.progress);
-    let (worktree, workspace) = open_worktree(cx, run.situation).await?;
-    if let Some(note) = cx.store.read(|db| attempts::get(db, &run.step.attempt_id))?.progress.base_note {
+pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
+    let (cx, project, snapshot) = (run.cx, &run.snapshot.project, run.snapshot);
+    let (worktree, workspace) = open_worktree(cx, run.snapshot).await?;
+    if let Some(note) = cx.store.read(|db| attempts::get(db, &run.step.attempt_id))?.facts.base_note {
         run.log.note(note);
     }
-    if !progress.set_up {
+    if !snapshot.is_set_up() {
         if worktree.fix_commit.is_some() && !worktrees::is_checked_out(&worktree) {
             run.log.note("The worktree's folder was gone. It is made again from the fix's last commit.");
         }
         prepare(run, &worktree, &workspace).await?;
         // From here on, whatever appears in the folder is work rather than the set-up's output.
-        cx.store.write(|db| run.update_attempt(db, |attempt| attempt.progress.set_up = true))?;
+        run.record(StepEvent::SetUp)?;
     }
-    if let Some(resolution) = progress.conflict().filter(|conflict| !conflict.staged || worktree.fix_commit.is_none()) {
-        let of = cx.store.read(|db| store::worktrees::get(db, &resolution.of_worktree))?;
+    let Some(conflict) = snapshot.attempt.open_conflict() else { return run.conclude([]) };
+    // A folder that was made again has lost the markers, unless they were committed.
+    if snapshot.attempt.policy.fix_stage() == FixStage::PrepareConflict || worktree.fix_commit.is_none() {
+        let of = cx.store.read(|db| store::worktrees::get(db, &conflict.of_worktree))?;
         worktrees::stage_conflict(cx, project, &worktree.id, &of).await?;
-        run.log.note(format!("In conflict with {}: {}", resolution.branch, resolution.files.join(", ")));
+        run.log.note(format!("In conflict with {}: {}", conflict.branch, conflict.files.join(", ")));
     }
-    run.conclude(|db| {
-        run.update_attempt(db, |attempt| {
-            attempt.progress.conflict_mut().into_iter().for_each(|resolution| resolution.staged = true)
-        })
-    })
+    run.conclude([StepEvent::ConflictPrepared])
 }
 
-/// The current attempt's worktree, cut from the freshly fetched base if it has none yet.
-pub async fn open_worktree(cx: &Context, situation: &Situation) -> Result<(Worktree, Workspace)> {
-    let project = &situation.project;
-    let worktree = match &situation.worktree {
+/// The attempt's worktree, made from the freshly fetched base if it has none yet.
+pub async fn open_worktree(cx: &Context, snapshot: &AttemptSnapshot) -> Result<(Worktree, Workspace)> {
+    let project = &snapshot.project;
+    let worktree = match &snapshot.worktree {
         Some(worktree) => worktree.clone(),
         None => {
-            let base = start_commit(cx, situation).await?;
-            worktrees::create(cx, project, &situation.ticket, &base.commit, |db, worktree| {
-                attempts::update(db, &situation.attempt.id, |attempt| {
-                    attempt.worktree_id = Some(worktree.id.clone());
-                    attempt.progress.base_note = base.note.clone();
-                })
+            let base = start_commit(cx, snapshot).await?;
+            worktrees::create(cx, project, &snapshot.ticket, &base.commit, |db, worktree| {
+                let created = StepEvent::WorktreeCreated { id: worktree.id.clone(), base_note: base.note.clone() };
+                transitions::send(db, &snapshot.attempt.id, created)
             })
             .await?
         }
@@ -58,22 +54,22 @@ pub async fn open_worktree(cx: &Context, situation: &Situation) -> Result<(Workt
 }
 
 /// The tip of the branch that the ticket's work is meant for.
-pub(super) async fn start_commit(cx: &Context, situation: &Situation) -> Result<Base> {
-    let (ticket, branch) = (&situation.ticket, situation.target_branch());
+pub(super) async fn start_commit(cx: &Context, snapshot: &AttemptSnapshot) -> Result<Base> {
+    let (ticket, branch) = (&snapshot.ticket, snapshot.target_branch());
     // What is to land on a branch starts from that very branch, and never from a local stand-in for it.
-    if ticket.parent_id.is_some() || situation.route.wants_pull_request {
-        return Ok(Base { commit: Target::of(cx, &situation.project, ticket).await?.tip(branch).await?, note: None });
+    if ticket.parent_id.is_some() || snapshot.attempt.delivery.wants_pull_request {
+        return Ok(Base { commit: Target::of(cx, &snapshot.project, ticket).await?.tip(branch).await?, note: None });
     }
-    worktrees::fresh_base(cx, &Project { base_branch: branch.to_owned(), ..situation.project.clone() }).await
+    worktrees::fresh_base(cx, &Project { base_branch: branch.to_owned(), ..snapshot.project.clone() }).await
 }
 
 async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) -> Result<()> {
     let stop_at = |failed: &Run| Err(problem(failed).unwrap_or_else(|| Error::internal("a failed run has no cause")));
-    worktrees::copy_files(run.cx, &run.situation.project, workspace).await?;
+    worktrees::copy_files(run.cx, &run.snapshot.project, workspace).await?;
     // The base is run first, since that may replace a kept setup that no longer works.
     if let Some(baseline) = run.commands.baseline(&worktree.fork_commit).await? {
         // Nothing is paid for a fix that could not be judged. One that exists already goes on.
-        let is_first_round = !run.situation.attempt.progress.developed;
+        let is_first_round = !run.snapshot.attempt.policy.fix_stage().is_developed();
         let runs_no_test = baseline.run.runs_no_test() || matches!(baseline.run.fault, Some(Fault::HostRefused(_)));
         if baseline.run.is_failed_setup() || (is_first_round && runs_no_test) {
             return stop_at(&baseline.run);

@@ -1,0 +1,143 @@
+//! A policy is the way in which an attempt works on its ticket. Each variant holds its own state.
+
+use super::{ArchitectOptions, Plan, PlannedSubtask};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Policy {
+    /// Analyse the ticket, then write one fix.
+    Fix(FixStage),
+    /// Split the ticket into subtasks, then turn their work into one fix.
+    Architect(Box<ArchitectState>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FixStage {
+    /// The analyst has yet to read the ticket, or to read it again.
+    Analyze,
+    /// The analyst found nothing to change.
+    NoChange,
+    /// The analyst asked a question.
+    NeedsInfo,
+    /// The analyst found the ticket too big for one fix.
+    TooBig,
+    /// The analyst gave no valid verdict.
+    NoVerdict,
+    /// The developer has yet to end a first round.
+    Develop,
+    /// The developer changed no file, because something was denied to it.
+    Blocked,
+    /// An agent made the last edits. Checks, reviews and further rounds follow from here.
+    Developed,
+    /// A person made the last edits, so no agent changes them unasked.
+    EditedByHand,
+    /// The conflicting files have yet to be put in the worktree.
+    PrepareConflict,
+    /// The worktree holds conflict markers.
+    ResolveConflict,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ArchitectState {
+    pub options: ArchitectOptions,
+    pub stage: ArchitectStage,
+    pub plan: Option<Plan>,
+    /// Planned, and not yet made into tickets.
+    pub to_create: Vec<PlannedSubtask>,
+    pub feature_branch: Option<String>,
+    /// How many times the integrator has added subtasks.
+    pub corrections: u32,
+    /// The one commit that holds the whole feature branch, once every subtask has landed.
+    pub gathered: Option<String>,
+    /// What the integrator still asked for when it had no round of corrections left.
+    #[serde(default)]
+    pub unmet_requests: Vec<String>,
+    /// How far the attempt's own fix has got. The fix policy goes on from here once `stage` is `Finished`.
+    pub fix: FixStage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ArchitectStage {
+    Plan,
+    /// The plan waits for the user.
+    Approve,
+    /// The feature branch and the subtasks are being made.
+    Split,
+    /// The subtasks are being worked on.
+    Run,
+    Integrate,
+    /// The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole.
+    Finished,
+    WontFix,
+}
+
+impl Policy {
+    /// The Architect's policy at its start.
+    pub fn architect(options: ArchitectOptions) -> Self {
+        Self::Architect(Box::new(ArchitectState {
+            options,
+            stage: ArchitectStage::Plan,
+            plan: None,
+            to_create: Vec::new(),
+            feature_branch: None,
+            corrections: 0,
+            gathered: None,
+            unmet_requests: Vec::new(),
+            fix: FixStage::Develop,
+        }))
+    }
+
+    pub fn as_architect(&self) -> Option<&ArchitectState> {
+        match self {
+            Self::Architect(state) => Some(state),
+            Self::Fix(_) => None,
+        }
+    }
+
+    pub fn as_architect_mut(&mut self) -> Option<&mut ArchitectState> {
+        match self {
+            Self::Architect(state) => Some(state),
+            Self::Fix(_) => None,
+        }
+    }
+
+    pub fn fix_stage(&self) -> FixStage {
+        match self {
+            Self::Fix(stage) => *stage,
+            Self::Architect(state) => state.fix,
+        }
+    }
+
+    pub fn set_fix_stage(&mut self, new: FixStage) {
+        match self {
+            Self::Fix(stage) => *stage = new,
+            Self::Architect(state) => state.fix = new,
+        }
+    }
+
+    /// What the integrator still asks of the finished work.
+    pub fn unmet_requests(&self) -> &[String] {
+        let finished = self.as_architect().filter(|state| state.stage == ArchitectStage::Finished);
+        finished.map_or(&[], |state| &state.unmet_requests)
+    }
+}
+
+impl FixStage {
+    /// Whether the analyst has read the ticket, and did not ask for a fix.
+    pub fn is_declined(self) -> bool {
+        matches!(self, Self::NoChange | Self::NeedsInfo | Self::TooBig | Self::NoVerdict)
+    }
+
+    /// Whether a first round of development lies behind.
+    pub fn is_developed(self) -> bool {
+        matches!(self, Self::Blocked | Self::Developed | Self::EditedByHand) || self.has_conflict()
+    }
+
+    pub fn has_conflict(self) -> bool {
+        matches!(self, Self::PrepareConflict | Self::ResolveConflict)
+    }
+}

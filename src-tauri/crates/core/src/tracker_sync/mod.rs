@@ -1,0 +1,16 @@
+//! Keeps each ticket in step with its tracker: its text, whether it is still wanted, who has claimed it, and the comments
+//! that Orchai posts on it.
+//!
+//! A ticket is read before each agent step, and whenever a poll, an ending or an expiring claim schedules a sync.
+//! Subtasks go by the ticket at the top of their tree.
+
+mod attachments;
+mod pre_step_check;
+mod remote;
+mod session;
+mod sync_ticket;
+
+pub use attachments::{attachments_dir, attachments_root};
+pub(crate) use pre_step_check::{check_before_step, take_over};
+pub use remote::read_content;
+pub(crate) use sync_ticket::{sync_if_due, sync_now};

@@ -1,0 +1,89 @@
+//! Connects the state machine to the store: reads an attempt's snapshot, has `workflow` apply an event, and stores the
+//! result. This is the only code that writes attempts. Each function runs inside its caller's transaction.
+
+mod snapshot;
+
+pub use snapshot::{of_chosen, of_worktree, read, site_to_claim_on};
+
+use crate::error::Result;
+use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
+use crate::notifier;
+use crate::store::{Db, attempts, baselines, events, queue, reviews, schedule, steps, subtasks, tickets, tracking};
+use crate::workflow::{self, AttemptEvent, AttemptSnapshot, Effect, Transition};
+
+/// Applies an event to an attempt.
+pub fn send(db: &Db, id: &AttemptId, event: impl Into<AttemptEvent>) -> Result<()> {
+    apply(db, &read(db, id)?, event)
+}
+
+/// Applies an event to a ticket's chosen attempt.
+pub fn send_to_chosen(db: &Db, id: &TicketId, event: impl Into<AttemptEvent>) -> Result<()> {
+    apply(db, &of_chosen(db, id)?, event)
+}
+
+/// Like [`send`], for a snapshot that was read in this transaction, with nothing written since.
+pub fn apply(db: &Db, before: &AttemptSnapshot, event: impl Into<AttemptEvent>) -> Result<()> {
+    let Transition { attempt, tracking, sync, effects, .. } = workflow::apply(before, event.into())?;
+    if attempt != before.attempt {
+        attempts::save_change(db, &attempt)?;
+        if before.is_chosen() {
+            tickets::show_attempt(db, &attempt)?;
+        }
+    }
+    if (&tracking, &sync) != (&before.ticket.tracking, &before.sync) {
+        tracking::update(db, &attempt.ticket_id, |old_tracking, old_sync| {
+            (*old_tracking, *old_sync) = (tracking, sync)
+        })?;
+    }
+    effects.into_iter().try_for_each(|effect| carry_out(db, before, &attempt, effect))
+}
+
+/// Queues a new ticket. None if the project already has it.
+pub fn add_ticket(db: &Db, new: &NewTicket, delivery: Delivery) -> Result<Option<TicketId>> {
+    let attempt = Attempt { delivery, ..workflow::first_attempt(TicketId::random(), new.trusted, Timestamp::now()) };
+    Ok(tickets::insert(db, new, &attempt)?.then_some(attempt.ticket_id))
+}
+
+/// Queues a subtask with its first attempt, in its parent's place in the queue. False if its number is taken.
+pub fn add_subtask(db: &Db, parent: &AttemptId, new: &NewTicket, attempt: &Attempt) -> Result<bool> {
+    if !tickets::insert(db, new, attempt)? {
+        return Ok(false);
+    }
+    subtasks::attach(db, &attempt.ticket_id, parent)?;
+    events::ticket_changed(db, &attempt.ticket_id).map(|()| true)
+}
+
+fn carry_out(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Effect) -> Result<()> {
+    let id = &attempt.ticket_id;
+    match effect {
+        Effect::Send(to, event) => send(db, &to, event),
+        Effect::AddAttempt(new) => attempts::save_change(db, &new),
+        Effect::Choose(chosen) => {
+            tickets::show_attempt(db, &attempts::get(db, &chosen)?)?;
+            events::ticket_changed(db, id)
+        }
+        Effect::AddReview(review) => reviews::insert(db, &review),
+        Effect::MarkHandled(review) => reviews::mark_handled(db, &review),
+        Effect::EndStep { step, status, error } => steps::set_status(db, &step, status, error.as_ref()),
+        Effect::Notify(notice) => notifier::about_attempt(db, attempt, notice),
+        Effect::Pause(pause) => pause_queue(db, before, pause),
+        Effect::CountEnding(error) => match queue::update(db, |state| state.count_ending(error.as_ref()))? {
+            Some(pause) => pause_queue(db, before, pause),
+            None => Ok(()),
+        },
+        Effect::MarkByHand if before.ticket.by_hand => Ok(()),
+        Effect::MarkByHand => tickets::mark_by_hand(db, id),
+        Effect::MoveToFront => tickets::move_to_front(db, id),
+        Effect::ForgetBasis => tracking::set_basis(db, id, None),
+        Effect::ForgetBaseline => baselines::forget(db, &before.project, &before.with_fix()?.0.fork_commit),
+        Effect::PollPullRequest => schedule::poll_pull_request_at(db, id, Some(before.now)),
+        Effect::SyncWithTracker => schedule::sync_now(db, id),
+    }
+}
+
+fn pause_queue(db: &Db, cause: &AttemptSnapshot, pause: Pause) -> Result<()> {
+    if queue::update(db, |state| state.add_pause(pause.clone()))? {
+        notifier::problem(db, &cause.project.id, "The queue is paused", &pause.to_string())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,270 @@
+//! What the user can do with a ticket now. The front ends show these lists, and commands enforce the same rules.
+
+use super::{AttemptSnapshot, Decision, decide, ports};
+use crate::error::{Error, Result};
+use crate::model::{
+    Action, Actions, ArchitectStage, Attempt, AttemptState, Outcome, Policy, Question, Ticket, TicketStatus,
+    WorktreeStatus,
+};
+use strum::VariantArray;
+
+/// The actions of a ticket, from the snapshot of its chosen attempt.
+pub fn of_ticket(snapshot: &AttemptSnapshot) -> Actions {
+    let is_offered = |action: &Action| require(*action, snapshot).is_ok() && is_useful(*action, snapshot);
+    let offered: Vec<_> = Action::VARIANTS.iter().copied().filter(is_offered).collect();
+    Actions {
+        suggested: ways_on(snapshot).iter().copied().filter(|action| offered.contains(action)).collect(),
+        offered,
+    }
+}
+
+/// The actions that concern one attempt, chosen or not.
+pub fn of_attempt(snapshot: &AttemptSnapshot) -> Vec<Action> {
+    use Action::{Apply, Choose, ReadDiff, RemoveWorktree, RestoreWorktree, SendFeedback};
+    let own: &[Action] = match snapshot.is_chosen() {
+        true => &[ReadDiff, Apply, SendFeedback, RestoreWorktree, RemoveWorktree],
+        false => &[ReadDiff, Apply, Choose, RemoveWorktree],
+    };
+    own.iter().copied().filter(|action| require(*action, snapshot).is_ok() && is_useful(*action, snapshot)).collect()
+}
+
+/// Refuses an action that the attempt's state doesn't allow, and says why.
+pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
+    let (ticket, attempt, state) = (&snapshot.ticket, &snapshot.attempt, &snapshot.attempt.state);
+    let stage = attempt.policy.fix_stage();
+    let architect_stage = attempt.policy.as_architect().map(|architect| architect.stage);
+    let refuse_if = |is_refused: bool, problem: &str, hint: &str| match is_refused {
+        true => Err(refusal(ticket, problem, hint)),
+        false => Ok(()),
+    };
+    let not_open = || require_not_open(ticket, attempt);
+    let not_merged = || {
+        let is_merged = snapshot.chosen_attempt().delivery.landing.is_merged();
+        refuse_if(is_merged, "has been merged", "Make a new ticket for what is left to do.")
+    };
+    let not_a_subtask = || refuse_if(snapshot.parent.is_some(), "is a subtask", "Have its parent plan again instead.");
+    match action {
+        Action::ReadLogs | Action::TakeOver => Ok(()),
+        Action::ReadDiff => snapshot.with_fix().map(drop),
+        Action::Apply => require_applicable(snapshot),
+        Action::Retry | Action::RestoreWorktree => not_open(),
+        Action::RemoveWorktree => require_idle(snapshot),
+        Action::Discard if snapshot.attempts().any(|attempt| attempt.state.is_open()) => Err(busy(ticket)),
+        Action::Discard => Ok(()),
+        Action::Restart => not_open().and_then(|()| not_merged()),
+        Action::Recheck => not_open().and_then(|()| snapshot.with_fix().map(drop)),
+        Action::HandToArchitect => not_a_subtask(),
+        Action::SendFeedback => {
+            not_open()?;
+            refuse_if(
+                stage.has_conflict(),
+                "has a conflict to resolve",
+                "Resolve it first, then comment on the result.",
+            )?;
+            not_merged()
+        }
+        Action::Overrule => {
+            not_open()?;
+            refuse_if(!stage.is_declined(), "has no verdict to overrule", "Retry it, or send feedback on its fix.")
+        }
+        Action::Start if is_unstarted_subtask(attempt) => Ok(()),
+        Action::Start => not_open().and_then(|()| match state.question() {
+            Some(Question::UntrustedReporter | Question::CostCap) => Ok(()),
+            Some(Question::Approval | Question::Plan) => {
+                Err(refusal(ticket, "is not waiting to be started", "Approve it instead."))
+            }
+            _ => Err(refusal(ticket, "is not waiting to be started", "Retry it to run it again.")),
+        }),
+        Action::AddAttempt => {
+            not_a_subtask().and_then(|()| not_merged())?;
+            refuse_if(architect_stage.is_some(), "is with the Architect", "Start it over instead.")?;
+            refuse_if(
+                state.question() == Some(Question::UntrustedReporter),
+                "waits to be started",
+                "Read it, then start it.",
+            )?;
+            refuse_if(is_over(snapshot), "is closed", "Start it over instead.")
+        }
+        Action::Choose => require_choosable(snapshot).and_then(|()| not_a_subtask()).and_then(|()| not_merged()),
+        Action::Cancel => {
+            let has_ended = matches!(state.status(), TicketStatus::Done | TicketStatus::Error)
+                && !snapshot.attempts().any(|attempt| attempt.state.is_open());
+            refuse_if(has_ended, "has already ended", "Discard it if you don't want its work.")
+        }
+        Action::MoveToFront => {
+            refuse_if(!state.status().is_queued(), "is not in the queue", "Only a pending or waiting ticket can move.")
+        }
+        Action::ApprovePlan => {
+            not_open()?;
+            let has_none = architect_stage != Some(ArchitectStage::Approve);
+            refuse_if(has_none, "has no plan waiting for approval", "Have it plan again to get one.")
+        }
+        Action::PlanAgain => {
+            not_open()?;
+            let has_none = architect_stage.is_none() || attempt.delivery.landing.is_merged();
+            refuse_if(has_none, "has no plan to make again", "Hand it to the Architect first.")
+        }
+        Action::ApproveSubtask => {
+            not_open()?;
+            let hint = "Only a plan, or a subtask that asks for it, is approved.";
+            refuse_if(state.question() != Some(Question::Approval), "is not waiting for your approval", hint)
+        }
+        Action::SkipSubtask => {
+            let is_refused = snapshot.parent.is_none() || state.outcome() == Some(Outcome::Merged);
+            refuse_if(is_refused, "is not a subtask that has yet to land", "Discard a ticket that you don't want.")
+        }
+        Action::OpenPullRequest if ticket.is_on_github() => Ok(()),
+        Action::OpenPullRequest => Err(Error::invalid(
+            "Only a GitHub issue ends in a pull request.",
+            "Leave that option out: the fix stays local, for you to apply.",
+        )),
+        Action::IncludeEdits => {
+            not_open()?;
+            let hint = "If its folder was deleted, the last fix is safe and can still be applied. Feedback brings the folder back.";
+            refuse_if(snapshot.editable_worktree().is_none(), "has no worktree to take edits from", hint)
+        }
+    }
+}
+
+/// Whether an action that is allowed is also worth showing. Scripts may, for example, discard a ticket twice.
+fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
+    let (ticket, attempt, state) = (&snapshot.ticket, &snapshot.attempt, &snapshot.attempt.state);
+    let (outcome, is_root) = (state.outcome(), snapshot.parent.is_none());
+    let is_deleted = snapshot.worktree.as_ref().map(|worktree| worktree.status == WorktreeStatus::Deleted);
+    let architect = attempt.policy.as_architect();
+    match action {
+        Action::ReadDiff
+        | Action::Overrule
+        | Action::Start
+        | Action::AddAttempt
+        | Action::ApproveSubtask
+        | Action::IncludeEdits => true,
+        Action::ReadLogs => !snapshot.steps.is_empty(),
+        Action::Apply => snapshot.fix().is_some() && attempt.open_conflict().is_none(),
+        Action::SendFeedback => outcome != Some(Outcome::Merged) && (attempt.is_analyzed() || !is_root),
+        Action::Retry => state.is_stopped() || (!is_root && outcome == Some(Outcome::NoChange)),
+        Action::Restart | Action::Recheck => outcome != Some(Outcome::Merged),
+        Action::Choose => !snapshot.is_chosen(),
+        Action::Cancel => state.question().is_some() || snapshot.attempts().any(|attempt| attempt.state.is_open()),
+        Action::MoveToFront => is_root && architect.is_none(),
+        Action::Discard => is_root && !ticket.is_closed(),
+        Action::HandToArchitect => !state.is_open() && architect.is_none() && !attempt.delivery.landing.is_merged(),
+        Action::ApprovePlan => state.question() == Some(Question::Plan),
+        Action::PlanAgain => {
+            architect.is_some_and(|it| it.plan.is_some())
+                && !matches!(outcome, Some(Outcome::Applied | Outcome::Merged))
+        }
+        Action::SkipSubtask => !ticket.is_closed(),
+        Action::OpenPullRequest => outcome == Some(Outcome::FixReady),
+        Action::TakeOver => {
+            outcome == Some(Outcome::TakenElsewhere) || ticket.tracking.claim.as_ref().is_some_and(|claim| !claim.mine)
+        }
+        Action::RestoreWorktree => is_deleted == Some(true),
+        Action::RemoveWorktree => is_deleted == Some(false),
+    }
+}
+
+/// The usual ways to go on from the attempt's state. Those that are not offered are left out afterwards.
+fn ways_on(snapshot: &AttemptSnapshot) -> &'static [Action] {
+    use Action::*;
+    match &snapshot.attempt.state {
+        AttemptState::Done(Outcome::FixReady) => &[ReadDiff, Apply, SendFeedback],
+        AttemptState::Done(Outcome::TakenElsewhere) => &[TakeOver],
+        AttemptState::Done(Outcome::NoChange) if snapshot.parent.is_some() => &[ReadLogs, Retry, SkipSubtask],
+        AttemptState::Done(Outcome::NoChange) if snapshot.worktree.is_some() => &[ReadLogs, SendFeedback],
+        AttemptState::Done(Outcome::NoChange) => &[SendFeedback, Overrule],
+        AttemptState::NeedsInput(question) => match question {
+            Question::NeedInfo | Question::NoVerdict => &[SendFeedback, Overrule],
+            Question::TooBig => &[HandToArchitect, Overrule],
+            Question::Blocked => &[ReadLogs, SendFeedback],
+            Question::UntrustedReporter | Question::CostCap => &[Start, Cancel],
+            Question::Conflict => &[IncludeEdits],
+            Question::Plan => &[ApprovePlan, PlanAgain],
+            Question::Subtasks => &[PlanAgain],
+            Question::Held => &[Start, SkipSubtask],
+            Question::Approval => &[ReadDiff, ApproveSubtask, SendFeedback],
+        },
+        AttemptState::Failed(_) | AttemptState::Cancelled | AttemptState::Dropped(_) => &[ReadLogs, Retry, SkipSubtask],
+        AttemptState::Done(Outcome::Applied | Outcome::Merged | Outcome::PullRequest | Outcome::Discarded)
+        | AttemptState::Queued
+        | AttemptState::Waiting
+        | AttemptState::Running(_) => &[],
+    }
+}
+
+/// Refuses while the engine works on this attempt or on the chosen one. Worktrees and branches change only then.
+pub fn require_idle(snapshot: &AttemptSnapshot) -> Result<()> {
+    if !snapshot.attempt.state.is_open() && !snapshot.ticket.status.is_open() {
+        return Ok(());
+    }
+    Err(busy(&snapshot.ticket))
+}
+
+fn busy(ticket: &Ticket) -> Error {
+    refusal(ticket, "is queued or being worked on", "Wait for it to finish, or cancel it first.")
+}
+
+pub(super) fn require_not_open(ticket: &Ticket, attempt: &Attempt) -> Result<()> {
+    if !attempt.state.is_open() {
+        return Ok(());
+    }
+    Err(busy(ticket))
+}
+
+fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
+    if snapshot.parent.is_some() {
+        let message = format!("{} is a subtask, which lands through its parent.", snapshot.ticket.artifact_id);
+        return Err(Error::wrong_state(message, "Apply the parent ticket once it is ready."));
+    }
+    require_idle(snapshot)?;
+    let checked = snapshot.attempt.evidence.as_ref().map(|evidence| evidence.commit.as_str());
+    if snapshot.attempt.facts.conflict.is_some() && checked != snapshot.fix() {
+        return Err(Error::wrong_state(
+            "The resolved conflict has not been checked yet.",
+            "Include your edits, or retry the ticket, so that it is.",
+        ));
+    }
+    Ok(())
+}
+
+fn require_choosable(snapshot: &AttemptSnapshot) -> Result<()> {
+    let (ticket, chosen) = (&snapshot.ticket, snapshot.chosen_attempt());
+    if is_over(snapshot) {
+        return Err(refusal(ticket, "is closed", "Start it over instead."));
+    }
+    // A step of the chosen attempt may be pushing, or making subtasks.
+    if chosen.delivery.wants_pull_request || matches!(chosen.policy, Policy::Architect(_)) {
+        require_not_open(ticket, chosen)?;
+    }
+    let is_unfinished =
+        |attempt: &Attempt| attempt.policy.as_architect().is_some_and(|it| it.stage != ArchitectStage::Finished);
+    if is_unfinished(chosen) || is_unfinished(ports::candidate_of(snapshot, &snapshot.attempt)) {
+        return Err(refusal(ticket, "has an Architect's plan that is not finished", "Start it over instead."));
+    }
+    Ok(())
+}
+
+/// Whether the ticket is closed here, or is no longer this copy's to work on.
+fn is_over(snapshot: &AttemptSnapshot) -> bool {
+    let state = &snapshot.chosen_attempt().state;
+    snapshot.ticket.is_closed()
+        || matches!(state, AttemptState::Done(Outcome::TakenElsewhere) | AttemptState::Dropped(_))
+}
+
+/// Whether a subtask waits for someone to start it, and nobody has opened a pull request for it.
+pub(super) fn is_unstarted_subtask(attempt: &Attempt) -> bool {
+    attempt.delivery.awaits_start && attempt.delivery.pull_request.is_none()
+}
+
+/// Whether going on from where a subtask stopped would only bring it to the same end.
+pub(super) fn is_a_dead_end(snapshot: &AttemptSnapshot) -> bool {
+    use crate::error::ErrorCode::{ChecksFailed, Rejected};
+    let state = &snapshot.attempt.state;
+    let was_refused = state.error().is_some_and(|error| matches!(error.code, ChecksFailed | Rejected))
+        && matches!(decide(snapshot), Decision::Fail(_));
+    snapshot.parent.is_some() && (state.outcome() == Some(Outcome::NoChange) || was_refused)
+}
+
+pub fn refusal(ticket: &Ticket, problem: &str, hint: &str) -> Error {
+    Error::wrong_state(format!("Ticket {} {problem}.", ticket.artifact_id), hint)
+}

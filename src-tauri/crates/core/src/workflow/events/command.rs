@@ -1,0 +1,334 @@
+//! What a person, or an agent on their behalf, asks of an attempt.
+
+use super::{RelativeEvent, handling, step};
+use crate::error::{Error, ErrorCode, Result};
+use crate::model::{
+    Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptPurpose, AttemptState, Conflict, Facts,
+    FixStage, Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor,
+    ReviewVerdict, TicketStatus, WorktreeId,
+};
+use crate::workflow::actions::{self, is_a_dead_end, is_unstarted_subtask};
+use crate::workflow::{Effect, Transition, ports};
+
+/// A command goes to the ticket's chosen attempt, except for `Choose`.
+#[derive(Debug, Clone)]
+pub enum Command {
+    /// Goes on from where the attempt stopped. One that reached its end starts over.
+    Retry,
+    Start,
+    Restart(AgentConfig),
+    AddAttempt(AgentConfig),
+    Choose,
+    Overrule,
+    Cancel,
+    MoveToFront,
+    /// `commit` is the fix that the user read.
+    Feedback {
+        body: String,
+        comments: Vec<LineComment>,
+        commit: Option<String>,
+    },
+    /// The user's edits in the worktree have been committed as the fix.
+    IncludeEdits,
+    Recheck,
+    /// Adapts the fix of `of_attempt` to the branch that it conflicts with, in a new attempt that uses this worktree.
+    Port {
+        of_attempt: AttemptId,
+        conflict: Conflict,
+        worktree_id: WorktreeId,
+    },
+    /// Changes who resolves the open conflict.
+    Resolve {
+        by_agent: bool,
+    },
+    /// Says how the ticket is to be handled. Its options are clean.
+    Handle(Handling),
+    ApprovePlan(Vec<PlannedSubtask>),
+    PlanAgain {
+        advice: String,
+    },
+    ApproveSubtask,
+    SkipSubtask,
+    /// This copy of Orchai has taken the ticket from a teammate.
+    TakeOver,
+    /// The user has read what changed in the ticket since its analysis.
+    AcceptChanges,
+    /// The user has been shown the whole of a ticket from an untrusted reporter.
+    MarkTicketShown,
+    /// The user has been shown the comments that are held on the pull request.
+    MarkCommentsShown,
+}
+
+impl Command {
+    /// The action whose rules the command has to pass. None if it checks its own.
+    fn action(&self) -> Option<Action> {
+        Some(match self {
+            Self::Retry => Action::Retry,
+            Self::Start => Action::Start,
+            Self::Restart(_) => Action::Restart,
+            Self::AddAttempt(_) => Action::AddAttempt,
+            Self::Choose => Action::Choose,
+            Self::Overrule => Action::Overrule,
+            Self::Cancel => Action::Cancel,
+            Self::MoveToFront => Action::MoveToFront,
+            Self::Feedback { .. } => Action::SendFeedback,
+            Self::IncludeEdits => Action::IncludeEdits,
+            Self::Recheck => Action::Recheck,
+            Self::ApprovePlan(_) => Action::ApprovePlan,
+            Self::PlanAgain { .. } => Action::PlanAgain,
+            Self::ApproveSubtask => Action::ApproveSubtask,
+            Self::SkipSubtask => Action::SkipSubtask,
+            Self::TakeOver => Action::TakeOver,
+            Self::Port { .. }
+            | Self::Resolve { .. }
+            | Self::Handle(_)
+            | Self::AcceptChanges
+            | Self::MarkTicketShown
+            | Self::MarkCommentsShown => return None,
+        })
+    }
+}
+
+pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Result<()> {
+    if actor == Actor::Agent && needs_a_person(t, &command) {
+        return Err(Error::new(
+            ErrorCode::Forbidden,
+            format!("Only a person can do that to ticket {}.", t.before.ticket.artifact_id),
+            "Ask the user to read the ticket in Orchai, and to do it there.",
+        ));
+    }
+    command.action().map_or(Ok(()), |action| actions::require(action, t.before))?;
+    match command {
+        Command::Retry => return retry(t, actor),
+        Command::Start => start(t),
+        Command::Restart(agents) => t.start_over(t.fresh_policy(), agents),
+        Command::AddAttempt(agents) => {
+            let mut attempt = t.new_attempt(t.fresh_policy());
+            attempt.facts.agents = agents;
+            let answers = t.answers_for(&attempt);
+            t.effects.extend([Effect::AddAttempt(Box::new(attempt)), Effect::MarkByHand]);
+            t.effects.extend(answers);
+        }
+        Command::Choose => choose(t),
+        Command::Overrule => {
+            t.attempt.facts.overruled = true;
+            t.attempt.policy.set_fix_stage(FixStage::Develop);
+            requeue_by_hand(t);
+        }
+        Command::Cancel => {
+            t.send_to_others(|other| other.state.is_open(), RelativeEvent::Cancel);
+            super::relative::apply(t, RelativeEvent::Cancel);
+        }
+        Command::MoveToFront => t.effects.push(Effect::MoveToFront),
+        Command::Feedback { body, .. } if is_planning(&t.attempt) => {
+            return apply(t, actor, Command::PlanAgain { advice: body });
+        }
+        Command::Feedback { body, comments, commit } => {
+            t.add_review(Review { comments, ..t.request(ReviewAuthor::User, commit.as_deref(), body) });
+            // Before there is a fix, feedback answers the analyst, who reads the ticket again.
+            if t.attempt.policy.fix_stage().is_declined() {
+                t.attempt.policy.set_fix_stage(FixStage::Analyze);
+            }
+            requeue_by_hand(t);
+        }
+        Command::IncludeEdits => {
+            t.mark_all_requests_handled();
+            t.attempt.policy.set_fix_stage(FixStage::EditedByHand);
+            step::retire_ports(t);
+            requeue_by_hand(t);
+        }
+        Command::Recheck => {
+            t.attempt.evidence = None;
+            t.effects.push(Effect::ForgetBaseline);
+            requeue_by_hand(t);
+        }
+        Command::Port { of_attempt, conflict, worktree_id } => return port(t, &of_attempt, conflict, worktree_id),
+        Command::Resolve { by_agent } => {
+            actions::require_not_open(&t.before.ticket, &t.attempt)?;
+            t.attempt.facts.conflict.iter_mut().for_each(|conflict| conflict.by_agent = by_agent);
+            requeue_by_hand(t);
+        }
+        Command::Handle(how) => return handling::apply(t, how),
+        Command::ApprovePlan(subtasks) => {
+            approve_plan(t, subtasks)?;
+            requeue_by_hand(t);
+        }
+        Command::PlanAgain { advice } => plan_again(t, advice),
+        Command::ApproveSubtask => {
+            let review = t.request(ReviewAuthor::User, t.before.fix(), String::new());
+            t.add_review(Review { verdict: ReviewVerdict::Approve, handled: true, ..review });
+            requeue_by_hand(t);
+        }
+        Command::SkipSubtask => {
+            super::relative::apply(t, RelativeEvent::Skip);
+            t.wake_parent();
+        }
+        Command::TakeOver if t.attempt.state.is_stopped() => resume(t),
+        Command::TakeOver => t.effects.push(Effect::MarkByHand),
+        Command::AcceptChanges => t.effects.push(Effect::ForgetBasis),
+        Command::MarkTicketShown => {
+            t.attempt.facts.was_shown_to_user = true;
+            t.effects.push(Effect::ForgetBasis);
+        }
+        Command::MarkCommentsShown => {
+            let comments = t.attempt.delivery.pull_request.iter_mut().flat_map(|pull| &mut pull.held_comments);
+            comments.for_each(|comment| comment.seen = true);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the command gives a person's approval, or could pass a stranger's words to an agent with no person having
+/// read them. Any command but a cancel can lead there, so all are refused until a person has started the ticket.
+fn needs_a_person(t: &Transition, command: &Command) -> bool {
+    let chosen = t.before.chosen_attempt();
+    let has_unread_text = chosen.state.question() == Some(Question::UntrustedReporter)
+        || !chosen.delivery.held_comments().is_empty()
+        || (t.sync.untrusted && (t.tracking.stale || !chosen.is_analyzed()));
+    match command {
+        Command::Cancel => false,
+        Command::ApproveSubtask | Command::MarkTicketShown | Command::MarkCommentsShown => true,
+        _ => has_unread_text,
+    }
+}
+
+/// Whether the Architect has the attempt, and has not come to a fix yet.
+fn is_planning(attempt: &Attempt) -> bool {
+    attempt.policy.as_architect().is_some_and(|state| state.stage != ArchitectStage::Finished)
+}
+
+fn requeue_by_hand(t: &mut Transition) {
+    t.effects.push(Effect::MarkByHand);
+    t.requeue();
+}
+
+fn retry(t: &mut Transition, actor: Actor) -> Result<()> {
+    match t.attempt.state {
+        AttemptState::Failed(_)
+        | AttemptState::Cancelled
+        | AttemptState::Dropped(_)
+        | AttemptState::NeedsInput(Question::Subtasks)
+        | AttemptState::Done(Outcome::TakenElsewhere) => {
+            resume(t);
+            Ok(())
+        }
+        AttemptState::NeedsInput(Question::UntrustedReporter | Question::CostCap | Question::Held) => {
+            apply(t, actor, Command::Start)
+        }
+        _ => apply(t, actor, Command::Restart(AgentConfig::default())),
+    }
+}
+
+/// Queues an attempt that stopped, along with its subtasks that did.
+pub(super) fn resume(t: &mut Transition) {
+    if is_a_dead_end(t.before) {
+        return t.start_over(t.fresh_policy(), t.attempt.facts.agents.clone());
+    }
+    requeue_by_hand(t);
+    for (subtask, _) in &t.before.subtasks {
+        if matches!(subtask.status, TicketStatus::Error | TicketStatus::Cancelled)
+            || subtask.outcome == Some(Outcome::NoChange)
+            || subtask.question == Some(Question::Subtasks)
+        {
+            t.send(&subtask.chosen_attempt_id, RelativeEvent::ParentRetried);
+        }
+    }
+}
+
+fn start(t: &mut Transition) {
+    if is_unstarted_subtask(&t.attempt) {
+        return t.start_subtask();
+    }
+    if t.attempt.state.question() == Some(Question::CostCap) {
+        t.attempt.facts.spent_at_renewal_usd = t.before.spent_usd;
+        t.send_to_others(|other| other.state.question() == Some(Question::CostCap), RelativeEvent::Requeue);
+    } else {
+        release_held_comments(t);
+    }
+    requeue_by_hand(t);
+}
+
+/// Hands the reporter's comments to the developer. If the user was shown some, one that came later stays held.
+fn release_held_comments(t: &mut Transition) {
+    let Some(pull) = &mut t.attempt.delivery.pull_request else { return };
+    let none_seen = !pull.held_comments.iter().any(|comment| comment.seen);
+    let released: Vec<HeldComment> = pull.held_comments.extract_if(.., |comment| comment.seen || none_seen).collect();
+    for comment in released {
+        t.add_review(t.quote_reporter(t.before.fix(), &comment.author, &comment.body));
+    }
+}
+
+/// Makes this attempt the chosen one. It takes over the delivery, and with it any pull request.
+pub(super) fn choose(t: &mut Transition) {
+    if t.before.is_chosen() {
+        return;
+    }
+    let former = t.before.chosen_attempt();
+    t.attempt.replaced_by = None;
+    t.attempt.delivery = former.delivery.clone();
+    t.effects.push(Effect::Choose(t.attempt.id.clone()));
+    t.send(&former.id, RelativeEvent::NoLongerChosen);
+    if t.attempt.state == AttemptState::Done(Outcome::FixReady) && t.attempt.delivery.wants_pull_request {
+        requeue_by_hand(t);
+    }
+}
+
+fn port(t: &mut Transition, of_attempt: &AttemptId, conflict: Conflict, worktree_id: WorktreeId) -> Result<()> {
+    let before = t.before;
+    let source = before.attempts().find(|attempt| attempt.id == *of_attempt);
+    let source = source.ok_or_else(|| Error::not_found(format_args!("attempt {of_attempt}")))?;
+    actions::require_not_open(&before.ticket, &t.attempt)?;
+    actions::require_not_open(&before.ticket, source)?;
+    let fresh = t.new_attempt(source.policy.clone());
+    let mut port = Attempt {
+        purpose: AttemptPurpose::Port { of_attempt: source.id.clone(), branch: conflict.branch.clone() },
+        facts: Facts {
+            agents: source.facts.agents.clone(),
+            verdict: source.facts.verdict,
+            analysis: source.facts.analysis.clone(),
+            overruled: source.facts.overruled,
+            tests: source.facts.tests.clone(),
+            conflict: Some(conflict.clone()),
+            ..fresh.facts
+        },
+        worktree_id: Some(worktree_id),
+        summary: source.summary.clone(),
+        reports: source.reports.clone(),
+        delivery: t.take_delivery(),
+        ..fresh
+    };
+    port.policy.set_fix_stage(FixStage::PrepareConflict);
+    let earlier_ports = ports::ports_of(before, ports::candidate_of(before, source));
+    let replaced: Vec<_> = earlier_ports.filter(|earlier| ports::is_port_to(earlier, &conflict.branch)).collect();
+    let id = port.id.clone();
+    t.add_and_choose(port);
+    replaced.iter().for_each(|earlier| t.send(&earlier.id, RelativeEvent::Replaced { by: id.clone() }));
+    t.effects.push(Effect::MarkByHand);
+    Ok(())
+}
+
+pub(super) fn approve_plan(t: &mut Transition, subtasks: Vec<PlannedSubtask>) -> Result<()> {
+    let stage = step::stage_to_carry_out(subtasks.len(), !t.before.subtasks.is_empty());
+    let Some(state) = t.attempt.policy.as_architect_mut() else { return Ok(()) };
+    state.options.check_leaves(subtasks.len())?;
+    state.plan.iter_mut().for_each(|plan| plan.subtasks = subtasks.clone());
+    state.stage = stage;
+    if stage == ArchitectStage::Split {
+        state.to_create = subtasks;
+    }
+    Ok(())
+}
+
+fn plan_again(t: &mut Transition, advice: String) {
+    for (subtask, _) in t.before.subtasks.iter().filter(|(subtask, _)| !subtask.is_landed_or_skipped()) {
+        t.send(&subtask.chosen_attempt_id, RelativeEvent::Skip);
+    }
+    if !advice.is_empty() {
+        t.add_review(t.request(ReviewAuthor::User, None, advice));
+    }
+    t.change_architect(|state| {
+        state.stage = ArchitectStage::Plan;
+        state.corrections = 0;
+    });
+    requeue_by_hand(t);
+}

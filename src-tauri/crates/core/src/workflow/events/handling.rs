@@ -1,0 +1,113 @@
+//! The command that says how a ticket is to be handled: as one fix or by the Architect, and with which options.
+
+use super::{RelativeEvent, command};
+use crate::error::{Error, Result};
+use crate::model::{
+    Action, AgentConfig, ArchitectOptions, ArchitectStage, AttemptState, BranchChoice, Handling, Outcome, Policy,
+    Question,
+};
+use crate::workflow::actions::{self, refusal};
+use crate::workflow::{Effect, Transition};
+
+/// Sets the handling, and lets the attempt go on if it had stopped or waited to be started.
+pub(super) fn apply(t: &mut Transition, handling: Handling) -> Result<()> {
+    match handling {
+        Handling::Fix { branch, pull_request } => as_fix(t, branch, pull_request)?,
+        Handling::Architect { options } => to_architect(t, options)?,
+    }
+    if t.attempt.replaced_by.is_some() {
+        return Ok(());
+    }
+    if t.attempt.state.is_stopped() || t.attempt.state.question() == Some(Question::UntrustedReporter) {
+        command::resume(t);
+    }
+    t.effects.push(Effect::MarkByHand);
+    t.send_to_subtasks(&RelativeEvent::ParentStartedByHand);
+    Ok(())
+}
+
+fn as_fix(t: &mut Transition, branch: BranchChoice, pull_request: bool) -> Result<()> {
+    let (before, delivery) = (t.before, &mut t.attempt.delivery);
+    if pull_request {
+        actions::require(Action::OpenPullRequest, before)?;
+    }
+    match branch {
+        BranchChoice::Named { name } if Some(&name) == delivery.branch.as_ref() => {}
+        BranchChoice::Named { .. } if before.worktree.is_some() || before.parent.is_some() => {
+            return Err(refusal(
+                &before.ticket,
+                &format!("has already begun from {}", before.target_branch()),
+                "Leave the branch out, and apply the fix where you want it.",
+            ));
+        }
+        BranchChoice::Named { name } => delivery.branch = Some(name),
+        BranchChoice::OfIssue { or_default: false } if delivery.branch.is_none() => {
+            return Err(refusal(
+                &before.ticket,
+                "is no Architect's sub-issue, so it has no parent's branch",
+                "Name a branch, or leave it to the project's base.",
+            ));
+        }
+        BranchChoice::Default | BranchChoice::OfIssue { .. } => {}
+    }
+    delivery.wants_pull_request |= pull_request;
+    if pull_request && t.attempt.state == AttemptState::Done(Outcome::FixReady) {
+        t.requeue();
+    }
+    t.start_subtask();
+    Ok(())
+}
+
+fn to_architect(t: &mut Transition, options: ArchitectOptions) -> Result<()> {
+    let before = t.before;
+    if let BranchChoice::Named { name } = &options.branch {
+        before.project.refuse_trunk(name, None)?;
+    }
+    if options.minimum_approvals > 2 && !before.ticket.is_on_github() {
+        return Err(Error::invalid(
+            "Away from GitHub, only the reviewer agent and you can approve.",
+            "Ask for 1 or 2 approvals.",
+        ));
+    }
+    actions::require(Action::HandToArchitect, before)?;
+    t.attempt.delivery.wants_pull_request = before.ticket.is_on_github();
+    let Some(current) = before.attempt.policy.as_architect() else {
+        if before.attempt.state.status().is_queued() && before.steps.is_empty() && before.worktree.is_none() {
+            t.attempt.policy = Policy::architect(options);
+        } else {
+            actions::require(Action::Restart, before)?;
+            t.start_over(Policy::architect(options), AgentConfig::default());
+        }
+        return Ok(());
+    };
+    let shape = |options: &ArchitectOptions| (options.depth, options.split_by, options.branch.clone());
+    let is_unsplit =
+        before.subtasks.is_empty() && matches!(current.stage, ArchitectStage::Plan | ArchitectStage::Approve);
+    if is_unsplit && !before.attempt.state.is_running() && shape(&options) != shape(&current.options) {
+        t.attempt.policy = Policy::architect(options);
+        t.requeue();
+        return Ok(());
+    }
+    if !options.reviewers.is_empty() {
+        t.change_architect(|state| state.options.reviewers = options.reviewers.clone());
+    }
+    raise_options(t, &options);
+    if let (ArchitectStage::Approve, false, Some(plan)) = (current.stage, options.review_plan, &current.plan) {
+        command::approve_plan(t, plan.subtasks.clone())?;
+        t.requeue();
+    }
+    Ok(())
+}
+
+/// Changes how a tree is run, at every level. Its shape stays as it was planned.
+pub(super) fn raise_options(t: &mut Transition, new: &ArchitectOptions) {
+    t.change_architect(|state| {
+        state.options.orchestrate |= new.orchestrate;
+        // Resuming without the option must not lower the number of approvals.
+        state.options.minimum_approvals = state.options.minimum_approvals.max(new.minimum_approvals);
+    });
+    if new.orchestrate {
+        t.start_subtask();
+    }
+    t.send_to_subtasks(&RelativeEvent::ParentOptionsRaised(new.clone()));
+}

@@ -1,0 +1,6 @@
+//! Tests of the state machine, on a simulated store with a clock of its own.
+
+mod random;
+mod steps;
+mod store;
+mod tables;

@@ -1,0 +1,198 @@
+// Why a ticket has stopped or waits, and how to go on from there.
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Bot, Check, CircleHelp, FolderOpen, Network, Play, RotateCw } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { chosenAttempt, isQueued, offers } from "@/api/ticket";
+import { ActionButton } from "@/ui/ActionButton";
+import { useAction } from "@/ui/action";
+import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
+import { TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { Markdown } from "@/ui/Markdown";
+import { ErrorNotice, Notice } from "@/ui/Notice";
+import { useStored } from "@/ui/stored";
+import { ArchitectDialog } from "./ArchitectDialog";
+
+type Props = { ticket: TicketWithDiff };
+
+export function StateNotice({ ticket }: Props) {
+  const { t } = useTranslation();
+  const retry = offers(ticket, "retry") && (
+    <ActionButton variant="primary" icon={RotateCw} run={() => commands.retryTicket(ticket.id)}>
+      {t("ticket.retry")}
+    </ActionButton>
+  );
+  const { mutate: retryNow } = useAction(() => commands.retryTicket(ticket.id));
+  useCommands(t("report.ticket"), [
+    offers(ticket, "retry") && { label: t("ticket.retry"), icon: RotateCw, run: retryNow },
+  ]);
+  if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
+  if (ticket.status === "Cancelled") {
+    if (ticket.tracking.departure) return null;
+    return (
+      <Notice tone="neutral" title={t("standing.cancelled")} actions={retry}>
+        {t("standing.cancelledHint")}
+      </Notice>
+    );
+  }
+  if (ticket.question) return <Asking ticket={ticket} question={ticket.question} />;
+  if (isQueued(ticket)) return <Queued ticket={ticket} />;
+  if (ticket.outcome === "discarded")
+    return <Notice tone="neutral" title={t(ticket.parent_id ? "standing.skipped" : "standing.discarded")} />;
+  if (ticket.outcome !== "no_change") return null;
+  return (
+    <Notice tone="neutral" title={t("standing.noChange")} actions={retry}>
+      <Answer ticket={ticket} />
+    </Notice>
+  );
+}
+
+function Queued({ ticket }: Props) {
+  const { t } = useTranslation();
+  const wait = useQuery(queries.tree(ticket.id)).data?.waits_for;
+  // The plan's graph already shows what a parent waits for.
+  if (wait === undefined || wait === "subtasks") return null;
+  return <Notice tone="neutral" title={wait ? t(`wait.${wait}`) : t("standing.queued")} />;
+}
+
+function Asking({ ticket, question }: Props & { question: Question }) {
+  const { t } = useTranslation();
+  const look = { tone: "warn", icon: CircleHelp, title: t(`question.${question}.title`) } as const;
+  const hint = t(`question.${question}.hint`);
+  switch (question) {
+    case "plan":
+      return null;
+    case "subtasks":
+      return <Notice {...look}>{hint}</Notice>;
+    case "approval":
+      return (
+        <Notice
+          {...look}
+          actions={
+            offers(ticket, "approve_subtask") && (
+              <ActionButton variant="primary" icon={Check} run={() => commands.approveSubtask(ticket.id)}>
+                {t("ticket.approve")}
+              </ActionButton>
+            )
+          }
+        >
+          {hint}
+        </Notice>
+      );
+    case "held":
+    case "untrusted_reporter":
+    case "cost_cap":
+      return (
+        <Notice
+          {...look}
+          actions={
+            offers(ticket, "start") && (
+              <ActionButton variant="primary" icon={Play} run={() => commands.startTicket(ticket.id)}>
+                {t(question === "cost_cap" ? "ticket.goOn" : "ticket.start")}
+              </ActionButton>
+            )
+          }
+        >
+          {hint}
+        </Notice>
+      );
+    case "need_info":
+    case "too_big":
+    case "no_verdict":
+    case "blocked":
+      return (
+        <Notice {...look}>
+          <Answer ticket={ticket} hint={hint} />
+        </Notice>
+      );
+    case "conflict":
+      return (
+        <Notice {...look}>
+          {hint}
+          <HandResolution ticket={ticket} />
+        </Notice>
+      );
+  }
+}
+
+/** Answers the analyst, or overrules it. */
+function Answer({ ticket, hint }: Props & { hint?: string }) {
+  const { t } = useTranslation();
+  const [typed, setTyped] = useStored<string>(`answer:${ticket.id}`);
+  const [splitting, setSplitting] = useState(false);
+  const send = useMutation({
+    mutationFn: () => commands.sendFeedback(ticket.id, typed ?? "", []),
+    onSuccess: () => setTyped(null),
+  });
+  return (
+    <Form className="mt-1 flex max-w-180 flex-col gap-2 text-ink" disabled={send.isPending} onSubmit={send.mutate}>
+      {ticket.summary && <Markdown text={ticket.summary} />}
+      <TextArea
+        required
+        rows={2}
+        label={t("answer.label")}
+        placeholder={hint ?? t("answer.noChangeHint")}
+        value={typed ?? ""}
+        onChange={(text) => setTyped(text || null)}
+      />
+      <ErrorNotice error={send.error} />
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" busy={send.isPending} disabled={!typed?.trim()}>
+          {t("answer.send")}
+        </Button>
+        {offers(ticket, "overrule") && (
+          <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
+        )}
+        {ticket.actions.suggested.includes("hand_to_architect") && (
+          <Button icon={Network} onClick={() => setSplitting(true)}>
+            {t("architect.hand")}
+          </Button>
+        )}
+      </div>
+      {splitting && <ArchitectDialog ticket={ticket} onClose={() => setSplitting(false)} />}
+    </Form>
+  );
+}
+
+function HandResolution({ ticket }: Props) {
+  const { t } = useTranslation();
+  const { id, worktree_id, worktree_path } = ticket;
+  const resolution = chosenAttempt(ticket)?.progress.resolution;
+  const done = useMutation({ mutationFn: () => commands.includeWorktreeEdits(id) });
+  return (
+    <>
+      <div className="font-mono text-xs">
+        <p className="text-faint">{worktree_path}</p>
+        <ul aria-label={t("conflict.files")} className="text-ink">
+          {resolution?.files.map((file) => (
+            <li key={file}>{file}</li>
+          ))}
+        </ul>
+      </div>
+      <ErrorNotice error={done.error} />
+      <div className="flex gap-2 text-ink">
+        <Button variant="primary" busy={done.isPending} onClick={() => done.mutate()}>
+          {t("conflict.resolved")}
+        </Button>
+        {worktree_id && (
+          <ActionButton icon={FolderOpen} run={() => commands.openWorktreeFolder(worktree_id)}>
+            {t("worktree.open")}
+          </ActionButton>
+        )}
+        {resolution && (
+          <ActionButton
+            icon={Bot}
+            run={() => commands.resolveConflict(resolution.of_worktree, resolution.branch, true)}
+          >
+            {t("conflict.byAgent")}
+          </ActionButton>
+        )}
+      </div>
+    </>
+  );
+}
