@@ -48,9 +48,12 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
         Action::ReadDiff => snapshot.with_fix().map(drop),
         Action::Apply => require_applicable(snapshot),
         Action::Retry | Action::RestoreWorktree => not_open(),
-        Action::RemoveWorktree => require_idle(snapshot),
-        Action::Discard if snapshot.attempts().any(|attempt| attempt.state.is_open()) => Err(busy(ticket)),
-        Action::Discard => Ok(()),
+        Action::RemoveWorktree if !snapshot.is_chosen() => require_idle(snapshot),
+        // Removing the chosen attempt's worktree may close the ticket.
+        Action::RemoveWorktree | Action::Discard if snapshot.attempts().any(|it| it.state.is_open()) => {
+            Err(busy(ticket))
+        }
+        Action::RemoveWorktree | Action::Discard => Ok(()),
         Action::Restart => not_open().and_then(|()| not_merged()),
         Action::Recheck => not_open().and_then(|()| snapshot.with_fix().map(drop)),
         Action::HandToArchitect => not_a_subtask(),

@@ -5,7 +5,7 @@ use super::checkout::holders;
 use super::create::outside_home;
 use super::kept::{kept_ref, rescue_all, retain};
 use super::snapshot::{has_edits, is_about_folder};
-use super::{build_output, is_standing, ledger, left_out, require_idle, scratch, with_owners};
+use super::{build_output, is_standing, ledger, left_out, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
@@ -20,7 +20,10 @@ use crate::{disk, notifier, transitions};
 
 /// Removes a worktree. If its ticket was waiting on it, that closes the ticket.
 pub async fn remove(cx: &Context, id: &WorktreeId) -> Result<Worktree> {
-    let (_, project, ticket) = cx.store.read(|db| require_idle(db, id).and_then(|()| with_owners(db, id)))?;
+    let (_, project, ticket) = cx.store.read(|db| {
+        actions::require(Action::RemoveWorktree, &transitions::of_worktree(db, id)?)?;
+        with_owners(db, id)
+    })?;
     let repository = Repository::of(&cx.host, &project).await?;
     let record = |db: &Db| {
         let removed = FixEvent::WorktreeRemoved { is_applied: is_applied(db, &ticket.id)? };

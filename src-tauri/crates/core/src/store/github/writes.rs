@@ -40,8 +40,9 @@ pub fn is_ours(db: &Db, marker: &str) -> Result<bool> {
 /// duplicate. A key names a subtask by its id, and an issue or a pull request by its number.
 pub fn prune(db: &Db, before: Timestamp) -> Result<()> {
     let sql = "WITH unfinished AS MATERIALIZED (
-                 SELECT id, artifact_id, route_json ->> '$.pull.number' AS pull FROM processed_tickets
-                 WHERE route_json IS NOT NULL AND coalesce(outcome, '') NOT IN ('applied', 'merged', 'discarded'))
+                 SELECT t.id, artifact_id, delivery_json ->> '$.pull_request.number' AS pull
+                 FROM processed_tickets t JOIN attempts a ON a.id = t.chosen_attempt_id
+                 WHERE source_json ->> 'kind' = 'github' AND coalesce(outcome, '') NOT IN ('applied', 'merged', 'discarded'))
                DELETE FROM github_writes WHERE created_at < ? AND NOT EXISTS (SELECT 1 FROM unfinished
                  WHERE instr(key, id) OR instr(key || ':', ':' || artifact_id || ':') OR instr(key, ':' || pull || ':'))";
     execute(db, sql, [before]).map(drop)

@@ -1,8 +1,8 @@
 //! What becomes of an attempt's fix and worktree outside any step.
 
-use super::command;
+use super::{RelativeEvent, command};
 use crate::error::Result;
-use crate::model::{Action, AttemptState, LeftOut, Outcome, Question};
+use crate::model::{Action, Attempt, AttemptPurpose, AttemptState, LeftOut, Outcome, Question};
 use crate::workflow::{Transition, actions, ports};
 
 #[derive(Debug, Clone)]
@@ -15,7 +15,8 @@ pub enum FixEvent {
     FoundInBase,
     /// The user gives the ticket up. `is_applied` says that one of its fixes is on a branch.
     Discarded { is_applied: bool },
-    /// The user removes the attempt's worktree. If the ticket was waiting on it, that gives the ticket up.
+    /// The user removes the attempt's worktree. If the ticket was waiting on it, another candidate that is ready is
+    /// chosen, and with none the ticket is given up.
     WorktreeRemoved { is_applied: bool },
     /// The worktree's folder has lost what the setup command put in it.
     SetupLost,
@@ -51,6 +52,7 @@ pub(super) fn apply(t: &mut Transition, event: FixEvent) -> Result<()> {
                 AttemptState::Done(Outcome::FixReady) | AttemptState::NeedsInput(Question::Conflict)
             ) {
                 close(t, is_applied && t.before.is_chosen());
+                choose_competitor(t);
             }
         }
         FixEvent::SetupLost => t.attempt.facts.is_set_up = false,
@@ -80,6 +82,23 @@ fn record_application(t: &mut Transition) {
         command::choose(t);
     } else {
         t.send(&before.ticket.chosen_attempt_id, FixEvent::Applied);
+    }
+}
+
+/// When the chosen attempt is discarded, chooses a competing candidate whose fix is ready.
+fn choose_competitor(t: &mut Transition) {
+    let before = t.before;
+    let competes = |other: &&Attempt| {
+        other.purpose == AttemptPurpose::Candidate
+            && other.replaced_by.is_none()
+            && other.state == AttemptState::Done(Outcome::FixReady)
+            && other.id != ports::candidate_of(before, &before.attempt).id
+    };
+    if before.is_chosen()
+        && t.attempt.state == AttemptState::Done(Outcome::Discarded)
+        && let Some(competitor) = before.other_attempts.iter().find(competes)
+    {
+        t.send(&competitor.id, RelativeEvent::Choose);
     }
 }
 

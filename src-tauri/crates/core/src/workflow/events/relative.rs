@@ -18,6 +18,7 @@ pub enum RelativeEvent {
     Replaced {
         by: AttemptId,
     },
+    Choose,
     /// Another attempt was chosen, and has taken over the delivery.
     NoLongerChosen,
     /// A subtask was queued again or skipped, so its parent may be able to go on.
@@ -53,6 +54,7 @@ pub(super) fn apply(t: &mut Transition, event: RelativeEvent) {
             t.mark_replaced(&by)
         }
         RelativeEvent::Replaced { .. } => {}
+        RelativeEvent::Choose => command::choose(t),
         RelativeEvent::NoLongerChosen => drop(t.take_delivery()),
         RelativeEvent::SubtaskChanged => {
             if t.attempt.state == AttemptState::NeedsInput(Question::Subtasks) {

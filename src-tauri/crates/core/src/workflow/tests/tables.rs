@@ -255,6 +255,17 @@ fn applying_a_competing_candidate_chooses_it_and_applying_a_replaced_one_does_no
 }
 
 #[test]
+fn removing_the_chosen_worktree_chooses_a_competitor_or_else_discards_the_ticket() {
+    let mut engine = engine();
+    engine.store.command(0, Command::AddAttempt(AgentConfig::default())).unwrap();
+    engine.run(GOOD);
+    for expected in [Outcome::FixReady, Outcome::Discarded] {
+        engine.store.send(&engine.store.tickets[0].chosen.clone(), FixEvent::WorktreeRemoved { is_applied: false });
+        assert_eq!((engine.store.chosen(0).attempt.number, engine.store.state(0)), (2, &Done(expected)));
+    }
+}
+
+#[test]
 fn a_dropped_ticket_comes_back_with_its_question_and_a_reopened_one_starts_anew() {
     let read = |drop_reason| TrackerEvent::Read { drop_reason, is_before_step: false };
     let table = [
