@@ -2,6 +2,7 @@
 
 use crate::{backend, preferences, quitting, system, window};
 use orchai_core::Result;
+use orchai_core::message::Language;
 use orchai_core::model::*;
 use serde::Serialize;
 use specta::Type;
@@ -16,7 +17,7 @@ macro_rules! commands {
             #[tauri::command]
             #[specta::specta]
             pub(crate) async fn $name(app: AppHandle, $($parameter: $type),*) -> Result<$result> {
-                call!($mode app $name $arguments)
+                call!($mode app $name $arguments).inspect_err(orchai_core::logging::command_failed)
             }
         )*
 

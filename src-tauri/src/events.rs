@@ -3,7 +3,8 @@
 use crate::backend;
 use crate::window::{self, Subject};
 use orchai_core::follower::Follower;
-use orchai_core::model::{self, Event, Language, Notification};
+use orchai_core::message::Language;
+use orchai_core::model::{self, Event, Notification};
 use orchai_core::notifier;
 use serde::Serialize;
 use specta::Type;
@@ -53,7 +54,7 @@ pub async fn forward(app: AppHandle, mut follower: Follower) {
         match follower.next().await {
             Ok(events) => events.into_iter().for_each(|event| pass_on(&app, event)),
             Err(error) => {
-                tracing::warn!(%error, "could not read events");
+                tracing::warn!(?error, "could not read events");
                 tokio::time::sleep(RETRY_AFTER).await;
             }
         }
@@ -71,8 +72,8 @@ fn pass_on(app: &AppHandle, event: Event) {
 
 fn alert(app: AppHandle, notification: &Notification) {
     let Notification { id, project_id, ticket_id, .. } = notification.clone();
-    let language = backend::running(&app).and_then(|api| api.get_language().ok()).unwrap_or(Language::En);
-    notifier::desktop::show(language, &notification.title, &notification.message, move || {
+    let language = backend::running(&app).and_then(|api| api.get_language().ok()).unwrap_or_else(Language::english);
+    notifier::desktop::show(&language, &notification.title, &notification.message, move || {
         window::bring_forward(&app, Some(Subject { project_id, ticket_id }));
         tauri::async_runtime::spawn(crate::commands::mark_notification_read(app, id));
     });

@@ -1,6 +1,7 @@
 //! The preferences that the desktop itself has to carry out: the theme, and starting at login.
 
 use crate::backend;
+use orchai_core::message::msg;
 use orchai_core::model::{Preferences, Theme};
 use orchai_core::{Error, ErrorCode, Result};
 use tauri::AppHandle;
@@ -35,9 +36,6 @@ pub async fn set_start_at_login(app: AppHandle, on: bool) -> Result<()> {
 }
 
 fn refused(cause: tauri_plugin_autostart::Error) -> Error {
-    Error::new(
-        ErrorCode::Io,
-        format!("The list of programs that start at login is out of reach: {cause}."),
-        "Add `orchai-desktop --hidden` to it in your system's settings.",
-    )
+    Error::new(ErrorCode::Io, msg!("autostart-failed", cause = cause.to_string()), msg!("autostart-failed-hint"))
+        .with_cause(cause)
 }

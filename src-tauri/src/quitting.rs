@@ -1,8 +1,7 @@
 //! Closing the window leaves Orchai at work, and quitting is a choice of its own.
 
 use crate::{backend, window};
-use orchai_core::model::Language;
-use orchai_core::wording::say;
+use orchai_core::message::{Language, msg};
 use orchai_core::{Result, notifier};
 use std::sync::Once;
 use tauri::{AppHandle, Manager};
@@ -17,12 +16,14 @@ pub async fn quit(app: AppHandle) -> Result<()> {
         app.exit(0);
         return Ok(());
     };
-    let warning =
-        "Agents are at work. Quitting stops them. Their work is kept, and goes on when you start Orchai again.";
-    let mut dialog = (app.dialog().message(say(language, warning)))
-        .title(say(language, "Quit Orchai?"))
+    let warning = msg!("quit-warning");
+    let mut dialog = (app.dialog().message(warning.translate(&language)))
+        .title(msg!("quit-question").translate(&language))
         .kind(MessageDialogKind::Warning)
-        .buttons(MessageDialogButtons::OkCancelCustom(say(language, "Quit Orchai"), say(language, "Keep working")));
+        .buttons(MessageDialogButtons::OkCancelCustom(
+            msg!("quit-orchai").translate(&language),
+            msg!("quit-cancel").translate(&language),
+        ));
     if let Some(window) = app.get_webview_window(window::LABEL) {
         dialog = dialog.parent(&window);
     }
@@ -39,11 +40,9 @@ pub fn stays_without_window(app: &AppHandle) -> bool {
     static TOLD: Once = Once::new();
     let Some(api) = backend::running(app).filter(|_| !window::has_flag("--quit-on-close")) else { return false };
     TOLD.call_once(|| {
-        let (app, language) = (app.clone(), api.get_language().unwrap_or(Language::En));
-        let message = "It keeps watching your trackers. Launch it again to get the window back.";
-        notifier::desktop::show(language, "Orchai is still running", message, move || {
-            window::bring_forward(&app, None)
-        });
+        let (app, language) = (app.clone(), api.get_language().unwrap_or_else(|_| Language::english()));
+        let message = msg!("still-running-detail");
+        notifier::desktop::show(&language, &msg!("still-running"), &message, move || window::bring_forward(&app, None));
     });
     true
 }

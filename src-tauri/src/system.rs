@@ -1,6 +1,7 @@
 //! Commands that the desktop answers: file dialogs, the browser and the file manager.
 
 use crate::backend;
+use orchai_core::message::msg;
 use orchai_core::model::WorktreeId;
 use orchai_core::{Error, ErrorCode, Result, disk};
 use std::path::PathBuf;
@@ -49,9 +50,7 @@ async fn pick(
 #[specta::specta]
 pub async fn open_link(url: String) -> Result<()> {
     let safe = Url::parse(&url).ok().filter(|url| ["http", "https", "mailto"].contains(&url.scheme()));
-    let safe = safe.ok_or_else(|| {
-        Error::invalid(format!("{url} is not a web or mail address."), "Copy it, if you want to open it yourself.")
-    })?;
+    let safe = safe.ok_or_else(|| Error::invalid(msg!("link-refused", url), msg!("link-refused-hint")))?;
     tauri_plugin_opener::open_url(safe, None::<&str>).map_err(|cause| not_opened(&url, &cause))
 }
 
@@ -66,5 +65,5 @@ pub async fn open_worktree_folder(app: AppHandle, worktree_id: WorktreeId) -> Re
 }
 
 fn not_opened(what: &str, cause: &tauri_plugin_opener::Error) -> Error {
-    Error::new(ErrorCode::Io, format!("Could not open {what}: {cause}."), "Copy it from here and open it yourself.")
+    Error::new(ErrorCode::Io, msg!("cant-open", what, cause = cause.to_string()), msg!("cant-open-hint"))
 }

@@ -1,8 +1,8 @@
 //! The tray icon: how many tickets need the user, and the queue's pause.
 
 use crate::{commands, quitting, window};
-use orchai_core::model::{Language, Pause, TicketStatus};
-use orchai_core::wording::say;
+use orchai_core::message::{Language, msg};
+use orchai_core::model::{Pause, TicketStatus};
 use orchai_core::{Api, Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -47,7 +47,7 @@ pub async fn keep_current(app: AppHandle, api: Api) {
     let mut shown = None;
     loop {
         if let Err(error) = follow(&app, &api, &mut shown).await {
-            tracing::warn!(%error, "could not update the tray icon");
+            tracing::warn!(?error, "could not update the tray icon");
             tokio::time::sleep(Duration::from_secs(60)).await;
         }
     }
@@ -75,20 +75,16 @@ fn read(api: &Api) -> Result<Shown> {
     })
 }
 
-fn show(app: &AppHandle, &Shown { waiting, is_paused, language }: &Shown) -> tauri::Result<()> {
+fn show(app: &AppHandle, &Shown { waiting, is_paused, ref language }: &Shown) -> tauri::Result<()> {
     let Some(tray) = app.tray_by_id(ID) else { return Ok(()) };
-    let summary = match waiting {
-        0 => say(language, "Nothing needs you"),
-        1 => say(language, "1 ticket needs you"),
-        count => say(language, &format!("{count} tickets need you")),
-    };
-    let (action, label) = if is_paused { ("resume", "Resume queue") } else { ("pause", "Pause queue") };
+    let summary = msg!("tray-waiting", count = waiting).translate(language);
+    let (action, label) = if is_paused { ("resume", msg!("tray-resume")) } else { ("pause", msg!("tray-pause")) };
     let menu = MenuBuilder::new(app)
         .text("count", &summary)
         .separator()
-        .text("open", say(language, "Open Orchai"))
-        .text(action, say(language, label))
-        .text("quit", say(language, "Quit Orchai"));
+        .text("open", msg!("open-orchai").translate(language))
+        .text(action, label.translate(language))
+        .text("quit", msg!("quit-orchai").translate(language));
     tray.set_menu(Some(menu.build()?))?;
     // Windows shows no title, and Linux no tooltip.
     tray.set_title(Some(if waiting == 0 { String::new() } else { waiting.to_string() }))?;

@@ -176,13 +176,15 @@ export type Actions = {
 /**  One thing that happened during a step. */
 export type Activity = 
 /**  What the agent said, as Markdown. */
-{ type: "text"; text: string } | { type: "tool_call"; tool: string; input: string } | { type: "tool_result"; text: string; failed: boolean } | { type: "edit"; path: string } | { type: "denial"; tool: string; reason: string } | 
+({ type: "text"; text: string }) & { failed?: never; host?: never; input?: never; path?: never; reason?: never; tool?: never } | ({ type: "tool_call"; tool: string; input: string }) & { failed?: never; host?: never; path?: never; reason?: never; text?: never } | ({ type: "tool_result"; text: string; failed: boolean }) & { host?: never; input?: never; path?: never; reason?: never; tool?: never } | ({ type: "edit"; path: string }) & { failed?: never; host?: never; input?: never; reason?: never; text?: never; tool?: never } | ({ type: "denial"; tool: string; reason: string }) & { failed?: never; host?: never; input?: never; path?: never; text?: never } | 
 /**  The project's limited network kept the run from this host. */
-{ type: "host_refused"; host: string } | 
+({ type: "host_refused"; host: string }) & { failed?: never; input?: never; path?: never; reason?: never; text?: never; tool?: never } | 
 /**  Plain output of a program, without its last line break. */
-{ type: "output"; text: string } | 
+({ type: "output"; text: string }) & { failed?: never; host?: never; input?: never; path?: never; reason?: never; tool?: never } | 
 /**  What Orchai itself did or noticed. */
-{ type: "note"; text: string };
+{
+	type: "note",
+} & TextKeys;
 
 /**  Agents chosen for a tracker or one attempt. None takes the next wider choice, ending at the project's agent. */
 export type AgentConfig = {
@@ -213,11 +215,9 @@ export type Application = {
 	state: ApplicationState,
 	/**  The project's commands, if they were run on the branch first. */
 	checks: CommandRun[],
-	/**  Something for the user to look at, noticed while the branch moved. It is given once, and not stored. */
-	warning: string | null,
 	applied_at: Timestamp,
 	undone_at: Timestamp | null,
-};
+} & WarningKeys;
 
 export type ApplicationId = string;
 
@@ -277,14 +277,22 @@ export type ArchitectView = {
 	unmet_requests: string[],
 };
 
+export type Argument = 
+/**  Shown as it is. Braces in it have no meaning. */
+string | 
+/**  Shown with no separator between thousands. It can select a plural form. */
+number | 
+/**  Shown with `list-separator` between the items. */
+Argument[] | 
+/**  Translated into the language of the message around it. */
+Translatable;
+
 export type Attachment = {
 	id: string,
 	name: string,
 	/**  The downloaded copy, in the data folder. */
 	file: string | null,
-	/**  Why there is no copy. */
-	skipped: string | null,
-};
+} & SkippedKeys;
 
 export type AttemptId = string;
 
@@ -314,6 +322,11 @@ export type AttemptView = {
 
 /**  Which of the tickets that match already are queued. */
 export type Backlog = { queue: "none" } | { queue: "all" } | { queue: "some"; artifact_ids: string[] };
+
+export type BaseNoteKeys = {
+	base_note: string | null,
+	base_note_i18n?: Translatable | null,
+};
 
 /**  One of the user's local branches. */
 export type Branch = {
@@ -445,6 +458,11 @@ export type DeliveryView = {
 	pull: PullRequestView | null,
 };
 
+export type DetailKeys = {
+	detail: string,
+	detail_i18n?: Translatable | null,
+};
+
 export type Diff = {
 	from: string,
 	to: string,
@@ -487,15 +505,13 @@ export type Evidence = {
 	level: EvidenceLevel,
 	/**  Why it is not `proven`. */
 	doubt: Doubt | null,
-	/**  More about the doubt, as a sentence: which report could not be read, or which limit was reached. */
-	detail?: string | null,
 	/**  The files on the test side of the change. */
 	tests: string[],
 	runs: CommandRun[],
 	flags: Flag[],
 	/**  None when nothing could be measured, and in evidence that release 0.1.0 gathered. */
 	proof?: Proof | null,
-};
+} & OptionalDetailKeys;
 
 export type EvidenceLevel = "proven" | "checks_pass" | "checks_fail" | "unchecked";
 
@@ -541,10 +557,7 @@ export type Finding = {
 	/**  Which agent, tracker or project. */
 	subject: string | null,
 	state: FindingState,
-	detail: string,
-	/**  How to mend it. */
-	remedy: string | null,
-};
+} & DetailKeys & RemedyKeys;
 
 export type FindingState = "ok" | 
 /**  Tickets can be worked on all the same. */
@@ -612,6 +625,11 @@ export type HeldComment = {
 	seen: boolean,
 };
 
+export type HintKeys = {
+	hint: string,
+	hint_i18n?: Translatable | null,
+};
+
 export type ImportPreview = {
 	/**  Every shell line and agent that would run on this machine. */
 	commands: ImportedLine[],
@@ -623,8 +641,7 @@ export type ImportPreview = {
 
 export type ImportedLine = {
 	key: string,
-	value: string,
-};
+} & ValueKeys;
 
 /**  A worktree that has not been removed, as the dashboard lists it. */
 export type KeptWorktree = {
@@ -646,7 +663,8 @@ export type KnownAgent = {
 	installed: boolean,
 };
 
-export type Language = "en" | "fr";
+/**  A language tag such as `en`, `fr` or `pt-BR`: the name of a folder in `locales/`. */
+export type Language = string;
 
 export type Launch = {
 	/**  What `--ticket` or a notification asked for. */
@@ -674,6 +692,11 @@ export type LineComment = {
 export type LogBatch = {
 	id: number,
 	activities: Activity[],
+};
+
+export type MessageKeys = {
+	message: string,
+	message_i18n?: Translatable | null,
 };
 
 export type NamedTest = {
@@ -732,11 +755,9 @@ export type Notification = {
 	project_id: ProjectId,
 	ticket_id: TicketId | null,
 	type: NotificationKind,
-	title: string,
-	message: string,
 	read: boolean,
 	created_at: Timestamp,
-};
+} & TitleKeys & MessageKeys;
 
 export type NotificationId = string;
 
@@ -744,13 +765,15 @@ export type NotificationKind = "NewTicket" | "AnalysisDone" | "FixReady" | "Erro
 
 export type OpenRequested = Subject;
 
+export type OptionalDetailKeys = {
+	detail: string | null,
+	detail_i18n?: Translatable | null,
+};
+
+/**  Log it with `?error`: `Debug` adds the causes, which `Display` leaves out. */
 export type OrchaiError = {
 	code: ErrorCode,
-	/**  What failed, as a sentence. */
-	message: string,
-	/**  What to do next, as a sentence. */
-	hint: string,
-};
+} & MessageKeys & HintKeys;
 
 export type Outcome = "fix_ready" | "no_change" | "applied" | 
 /**  Landed on its feature branch, its pull request was merged, or its fix reached the base by another way. */
@@ -842,7 +865,6 @@ export type ProgressView = {
 	verdict: AnalystVerdict | null,
 	analysis: string | null,
 	overruled: boolean,
-	base_note: string | null,
 	set_up: boolean,
 	developed: boolean,
 	edited_by_hand: boolean,
@@ -858,7 +880,7 @@ export type ProgressView = {
 	left_out: LeftOut[],
 	/**  None for the chosen attempt, whose reports the ticket shows. */
 	reports: Reports | null,
-};
+} & BaseNoteKeys;
 
 export type Project = {
 	id: ProjectId,
@@ -1015,6 +1037,11 @@ export type QueueStatus = {
 	engine_running: boolean,
 };
 
+export type RemedyKeys = {
+	remedy: string | null,
+	remedy_i18n?: Translatable | null,
+};
+
 export type Reports = {
 	/**  The analyst's report, or the planner's. */
 	analyst_report: string | null,
@@ -1050,9 +1077,7 @@ export type RunResult = "passed" | "failed" | "timed_out" | "could_not_run";
 
 export type SandboxStatus = {
 	available: boolean,
-	detail: string,
-	remedy: string | null,
-};
+} & DetailKeys & RemedyKeys;
 
 /**  Which field plays each standard part, by id. */
 export type Semantics = {
@@ -1091,6 +1116,11 @@ export type Share = {
 export type ShellCommand = {
 	line: string,
 	timeout_secs: number,
+};
+
+export type SkippedKeys = {
+	skipped: string | null,
+	skipped_i18n?: Translatable | null,
 };
 
 /**  What agents reported spending. Runs with no reported cost are counted apart, never as zero. */
@@ -1197,6 +1227,11 @@ export type TestCounts = {
 	passed: number,
 	failed: number,
 	skipped: number,
+};
+
+export type TextKeys = {
+	text: string,
+	text_i18n?: Translatable | null,
 };
 
 export type Theme = "light" | "dark";
@@ -1373,6 +1408,11 @@ export type TicketWithDiff = {
 
 export type Timestamp = string;
 
+export type TitleKeys = {
+	title: string,
+	title_i18n?: Translatable | null,
+};
+
 export type Tool = "editor" | "terminal";
 
 export type TrackerConfig = {
@@ -1452,6 +1492,12 @@ export type Tracking = {
 	trouble: OrchaiError | null,
 };
 
+/**  A message's id and arguments, from which its text in any language is made. */
+export type Translatable = {
+	id: string,
+	args: { [key in string]: Argument },
+};
+
 /**  Who the site takes Orchai for. */
 export type TuleapAccount = {
 	site_url: string,
@@ -1493,6 +1539,11 @@ export type Usage = {
 	cost_usd: number | null,
 };
 
+export type ValueKeys = {
+	value: string,
+	value_i18n?: Translatable | null,
+};
+
 /**  What an open ticket waits for. It holds no slot meanwhile. */
 export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart" | "budget";
 
@@ -1502,6 +1553,11 @@ export type Warning = {
 	/**  The test, the literal or the file that it is about. */
 	subject: string,
 	message: string,
+};
+
+export type WarningKeys = {
+	warning: string | null,
+	warning_i18n?: Translatable | null,
 };
 
 export type WarningKind = "expectation_changed" | "test_weakened" | "test_removed" | "literal_in_condition" | "code_detects_tests" | "runner_config_changed" | "ci_changed";

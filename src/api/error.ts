@@ -5,8 +5,8 @@ import type { OrchaiError } from "./bindings";
 /** In the window's language. Commands fail with an `OrchaiError`: anything else is a fault of the window's own. */
 export function toError(thrown: unknown): OrchaiError {
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "hint" in thrown) {
-    const { code, message, hint } = thrown as OrchaiError;
-    return { code, message: say(message), hint: say(hint) };
+    const { code, message, message_i18n, hint, hint_i18n } = thrown as OrchaiError;
+    return { code, message: say(message, message_i18n), hint: say(hint, hint_i18n) };
   }
   return {
     code: "internal",

@@ -106,7 +106,7 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           {isChosen && <UnmetRequests ticket={ticket} />}
           <Applications ticket={ticket} worktree={worktree} />
           {isChosen && worktree && !working && <HandEdits ticket={ticket} worktree={worktree} />}
-          {baseNote && <Notice tone="warn" title={say(baseNote)} />}
+          {baseNote && <Notice tone="warn" title={say(baseNote, attempt?.progress.base_note_i18n)} />}
           {isChosen && <LiveStep ticket={ticket} />}
           {isChosen && !fix && <PlanPanel ticket={ticket} />}
           {isChosen && <Reports ticket={ticket} short={fix !== undefined} />}

@@ -1,45 +1,43 @@
 import { afterEach, expect, test } from "vitest";
-import french from "../../locales/engine.fr.json";
-import { say, setCatalogue } from "./engine";
+import { languageName, setLanguage } from ".";
+import { languages, say } from "./engine";
+import { translator } from "./fluent";
 
-afterEach(() => setCatalogue(undefined));
+afterEach(() => setLanguage("en"));
 
-test("sentences are translated one by one, with the phrases in them, and the rest is left alone", () => {
-  setCatalogue(french);
-  expect(say("Ticket T1 has already ended. Some {0} $& words. Try again.")).toBe(
-    "Le ticket T1 est déjà terminé. Some {0} $& words. Réessayez.",
+test("a message inside another is translated, and text is not", async () => {
+  await setLanguage("fr");
+  const action = { id: "action-read", args: { name: "{ $cause } $&" } };
+  expect(say("", { id: "action-failed", args: { action, cause: "denied" } })).toBe(
+    "Impossible de lire { $cause } $&\u00a0: denied.",
   );
-  expect(say("Could not read $& x: denied.")).toBe("Impossible de lire $& x\u00a0: denied.");
 });
 
-test("a translation uses every hole of its template, and no other", () => {
-  const numbers = (template: string) => [...new Set(template.match(/(?<=\{)\d/g))].sort();
-  for (const [english, translation] of Object.entries({ ...french.sentences, ...french.phrases })) {
-    expect(numbers(translation), english).toEqual(numbers(english));
-  }
+test("numbers have no separators, and lists have commas", async () => {
+  await setLanguage("fr");
+  expect(say("", { id: "list-with-more", args: { names: ["a", "b"], count: 12345 } })).toBe("a, b et 12345 de plus");
 });
 
-test("every sentence that is written in one of the engine's errors has a translation", () => {
-  const sources = import.meta.glob<string>(["../../src-tauri/crates/core/src/**/*.rs", "../../src-tauri/src/*.rs"], {
-    query: "?raw",
-    import: "default",
-    eager: true,
-  });
-  const text = /"(?:[^"\\]|\\[\s\S])*"/g;
-  const errors = new RegExp(`(?:Error::(?:new|invalid|wrong_state)|refusal)\\((?:${text.source}|[^";{}])*`, "g");
-  const sentences = Object.values(sources)
-    .flatMap((source) => source.split("#[cfg(test)]\nmod tests")[0]?.match(errors) ?? [])
-    .flatMap((call) => call.match(text) ?? [])
-    .map((literal) =>
-      literal
-        .slice(1, -1)
-        .replace(/\\\n\s*/g, "")
-        .replace(/\\(.)/g, "$1")
-        .replace(/\{[^{}]*\}/g, "X"),
-    )
-    .flatMap((message) => message.split(/(?<=\.) /))
-    .filter((sentence) => /[a-z]{2} [a-z]{2}.*\.$/.test(sentence));
-  setCatalogue(french);
-  expect(sentences.length).toBeGreaterThan(200);
-  expect(sentences.filter((sentence) => say(sentence) === sentence)).toEqual([]);
+test("a message that is stored with no id, or that no longer fits the files, shows its English", async () => {
+  await setLanguage("fr");
+  const unknown = { id: "from-another-version", args: {} };
+  const stored = [
+    undefined,
+    null,
+    unknown,
+    { id: "not-found", args: { what: unknown } },
+    { id: "not-found", args: {} },
+  ];
+  for (const translatable of stored) expect(say("Try again later.", translatable)).toBe("Try again later.");
+});
+
+test("a missing translation falls back to English, also inside a translated message", () => {
+  const translate = translator("de", ["outer = Nicht: { $inner }"], ["outer = Not: { $inner }\ninner = this"]);
+  expect(translate({ id: "outer", args: { inner: { id: "inner", args: {} } } })).toBe("Nicht: this");
+});
+
+test("the languages come from the folders, each under its own name", () => {
+  const windowLanguages = Object.keys(import.meta.glob("./*/index.ts")).map((path) => path.split("/")[1]);
+  expect(languages).toEqual(expect.arrayContaining(windowLanguages));
+  expect(languages.map(languageName)).toEqual(expect.arrayContaining(["English", "Français"]));
 });

@@ -12,8 +12,8 @@ function perLanguage<T>(make: (language: string) => T): () => T {
 
 const moment = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium", timeStyle: "short" }));
 const day = perLanguage((it) => new Intl.DateTimeFormat(it, { dateStyle: "medium" }));
-// The narrow style of French is a bare "-5 min".
-const relative = perLanguage((it) => new Intl.RelativeTimeFormat(it, { style: it === "fr" ? "short" : "narrow" }));
+// In other languages the narrow style can be a bare "-5 min".
+const relative = perLanguage((it) => new Intl.RelativeTimeFormat(it, { style: it === "en" ? "narrow" : "short" }));
 
 export function formatMoment(at: string): string {
   return moment().format(new Date(at));

@@ -2,8 +2,8 @@ import i18next from "i18next";
 import { initReactI18next } from "react-i18next";
 import type { Language } from "@/api/bindings";
 import { en } from "./en";
-import { setCatalogue } from "./engine";
-import { frenchResources } from "./translation";
+import { setEngineLanguage } from "./engine";
+import type { Texts } from "./translation";
 
 declare module "i18next" {
   interface CustomTypeOptions {
@@ -14,21 +14,25 @@ declare module "i18next" {
 
 i18next.use(initReactI18next).init({
   lng: "en",
+  fallbackLng: "en",
   resources: { en: { translation: en } },
   initAsync: false,
   // React escapes what it renders.
   interpolation: { escapeValue: false },
 });
 
-/** French is loaded only for those who read it. */
+/** The window's own texts, in every language but English. Each is loaded only for those who read it. */
+const translations = import.meta.glob<Texts>(["./*/index.ts", "!./en/index.ts"], { import: "default" });
+
+/** Returns the name of a language in that language, such as "Français". */
+export function languageName(language: Language): string {
+  const name = new Intl.DisplayNames(language, { type: "language" }).of(language) ?? language;
+  return name.charAt(0).toLocaleUpperCase(language) + name.slice(1);
+}
+
 export async function setLanguage(language: Language) {
-  if (language === "fr") {
-    const [{ fr }, engine] = await Promise.all([import("./fr"), import("../../locales/engine.fr.json")]);
-    i18next.addResourceBundle("fr", "translation", frenchResources(fr));
-    setCatalogue(engine.default);
-  } else {
-    setCatalogue(undefined);
-  }
+  const [texts] = await Promise.all([translations[`./${language}/index.ts`]?.(), setEngineLanguage(language)]);
+  if (texts) i18next.addResourceBundle(language, "translation", texts);
   document.documentElement.lang = language;
   await i18next.changeLanguage(language);
   return language;

@@ -5,19 +5,5 @@ export type Translation<English> = {
   [Key in keyof English & string as English[Key] extends `${string}{{count${string}` ? `${Key}_one` : never]?: string;
 };
 
-/** French keeps a space inside its quotes and before its tall marks, where no line may break. */
-function typeset(french: string): string {
-  return french.replace(/(«) | ([»:;?!%])/g, "$1\u00a0$2");
-}
-
-type Texts = { [key: string]: string | Texts | undefined };
-
-/** What i18next takes. French has a third plural, for round millions, which reads as the second. */
-export function frenchResources(texts: Texts): Texts {
-  return Object.fromEntries(
-    Object.entries(texts).flatMap(([key, value]) => {
-      const ready = typeof value === "string" ? typeset(value) : value && frenchResources(value);
-      return [key, key.replace(/_other$/, "_many")].map((name) => [name, ready]);
-    }),
-  );
-}
+/** What a language's index.ts exports as its default. A key that is missing is shown in English. */
+export type Texts = { [key: string]: string | Texts | undefined };

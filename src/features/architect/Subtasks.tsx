@@ -88,7 +88,11 @@ function Stopped({ node }: { node: TicketTree }) {
         {ticket.title}
       </Link>
       <span className="flex-1 truncate text-faint">
-        {error ? <Sentence text={say(error.message)} /> : question && t(`question.${question}.title`)}
+        {error ? (
+          <Sentence text={say(error.message, error.message_i18n)} />
+        ) : (
+          question && t(`question.${question}.title`)
+        )}
       </span>
       {offers(node, "retry") && <ActionButton run={() => commands.retryTicket(id)}>{t("ticket.retry")}</ActionButton>}
       {offers(node, "start") && <ActionButton run={() => commands.startTicket(id)}>{t("ticket.start")}</ActionButton>}

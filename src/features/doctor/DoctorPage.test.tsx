@@ -8,7 +8,7 @@ import { DoctorPage } from "./DoctorPage";
 
 afterEach(() => setLanguage("en"));
 
-function doctor(found: Pick<Finding, "state" | "detail" | "remedy">) {
+function doctor(found: Pick<Finding, "state" | "detail" | "detail_i18n" | "remedy">) {
   const finding: Finding = { check: "project", subject: project.name, ...found };
   return show(<DoctorPage />, { doctor: [finding], list_projects: [project] });
 }
@@ -23,13 +23,15 @@ test("a project with no working check leads to its commands, not to a terminal",
   expect(screen.queryByText("orchai")).toBeNull();
 });
 
-test.each([
-  ["1 test found.", "1 test trouvé."],
-  ["1,412 tests found, 3 fail.", "1 412 tests trouvés, 3 en échec."],
-  ["2,000 tests found, 1 fails, 1,200 skipped.", "2 000 tests trouvés, 1 en échec, 1 200 non lancés."],
-])("the count “%s” is given in French", async (detail, french) => {
+test("a finding is in the window's language", async () => {
   await setLanguage("fr");
-  await doctor({ state: "ok", detail, remedy: null });
-  expect(await screen.findByRole("listitem")).toHaveTextContent(french);
+  const number = { id: "number-with-thousands", args: { thousands: "1", units: "412" } };
+  const counts = [
+    { id: "tests-found", args: { count: 1412, number } },
+    { id: "tests-skipped", args: { count: 1, number: "1" } },
+  ];
+  const detail_i18n = { id: "test-counts", args: { counts } };
+  await doctor({ state: "ok", detail: "1,412 tests found, 1 skipped.", detail_i18n, remedy: null });
+  expect(await screen.findByRole("listitem")).toHaveTextContent("1 412 tests trouvés, 1 non lancé.");
   expect(screen.queryByRole("link")).toBeNull();
 });

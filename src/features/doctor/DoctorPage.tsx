@@ -54,7 +54,8 @@ export function DoctorPage() {
   );
 }
 
-function Row({ finding: { check, subject, state, detail, remedy } }: { finding: Finding }) {
+function Row({ finding }: { finding: Finding }) {
+  const { check, subject, state, detail, detail_i18n, remedy, remedy_i18n } = finding;
   const { t } = useTranslation();
   const [Icon, tone] = looks[state];
   const projects = useQuery(queries.projects()).data;
@@ -62,7 +63,7 @@ function Row({ finding: { check, subject, state, detail, remedy } }: { finding: 
   const project = check === "project" && state !== "ok" && projects?.find(({ name }) => name === subject);
   const advice = project
     ? t(project.settings.commands.check ? "doctor.tryCommands" : "doctor.noCheck")
-    : remedy && say(remedy);
+    : remedy && say(remedy, remedy_i18n);
   return (
     <li className="flex gap-2.5 px-3 py-2.5 wrap-anywhere">
       <Icon role="img" aria-label={t(`doctor.state.${state}`)} className={clsx("mt-0.75", toneText[tone])} />
@@ -72,7 +73,7 @@ function Row({ finding: { check, subject, state, detail, remedy } }: { finding: 
       </div>
       <div className="min-w-0 flex-1">
         <p className="text-muted">
-          <Sentence text={say(detail)} />
+          <Sentence text={say(detail, detail_i18n)} />
         </p>
         {advice && (
           <p className={state === "unused" ? "text-faint" : "font-medium"}>

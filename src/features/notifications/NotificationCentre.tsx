@@ -69,7 +69,7 @@ function Notifications() {
 
 function Row({ notification }: { notification: Notification }) {
   const { t } = useTranslation();
-  const { id, type, title, message, read, created_at } = notification;
+  const { id, type, title, title_i18n, message, message_i18n, read, created_at } = notification;
   const [Icon, tone] = looks[type];
   const markRead = useAction(() => commands.markNotificationRead(id));
   const markUnread = useAction(() => commands.markNotificationUnread(id));
@@ -84,12 +84,10 @@ function Row({ notification }: { notification: Notification }) {
           <Icon className={clsx("mt-0.75", read ? "text-faint" : toneText[tone])} />
           <span className="min-w-0 flex-1">
             <span className="flex items-baseline justify-between gap-2 pr-1.5">
-              <span className={clsx("truncate", read ? "text-muted" : "font-semibold")}>
-                {notification.ticket_id ? title : say(title)}
-              </span>
+              <span className={clsx("truncate", read ? "text-muted" : "font-semibold")}>{say(title, title_i18n)}</span>
               <Time at={created_at} className="shrink-0 text-faint text-xs" />
             </span>
-            <span className="line-clamp-2 text-faint text-xs wrap-anywhere">{say(message)}</span>
+            <span className="line-clamp-2 text-faint text-xs wrap-anywhere">{say(message, message_i18n)}</span>
           </span>
         </Link>
       </ClosesPopover>

@@ -4,7 +4,7 @@ import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import { commands, type ImportPreview } from "@/api/bindings";
-import { sayPhrase } from "@/i18n/engine";
+import { say } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
@@ -72,12 +72,10 @@ function ImportDialog({ projectId, text, preview, onClose }: Props) {
         <section key={part}>
           <h3 className="mb-1 font-semibold">{t(`sharing.part.${part}`)}</h3>
           <dl className="divide-y rounded-lg border bg-sunken font-mono text-xs wrap-anywhere">
-            {preview[part].map(({ key, value }) => (
+            {preview[part].map(({ key, value, value_i18n }) => (
               <div key={`${key} ${value}`} className="grid grid-cols-[1fr_2fr] gap-3 px-3 py-1.5">
                 <dt className="text-faint">{key}</dt>
-                <dd className="whitespace-pre-wrap">
-                  {part === "trackers" ? value.split("; ").map(sayPhrase).join("; ") : value}
-                </dd>
+                <dd className="whitespace-pre-wrap">{say(value, value_i18n)}</dd>
               </div>
             ))}
           </dl>

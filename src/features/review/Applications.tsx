@@ -16,8 +16,8 @@ import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { Time } from "@/ui/Time";
 import { toneFill } from "@/ui/tone";
 
-export function showWarning({ warning }: Application) {
-  if (warning) toast.warning(say(warning), { duration: Number.POSITIVE_INFINITY });
+export function showWarning({ warning, warning_i18n }: Application) {
+  if (warning) toast.warning(say(warning, warning_i18n), { duration: Number.POSITIVE_INFINITY });
 }
 
 /** The branches that the ticket's fix is on, each with its undo, and then the offer to tidy up. */

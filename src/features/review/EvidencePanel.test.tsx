@@ -27,6 +27,7 @@ async function panel(changes: Partial<Evidence>) {
     commit: "fix",
     level: "proven",
     doubt: null,
+    detail: null,
     tests: ["total.test.js"],
     runs: [{ ...commandRun, purpose: "check_fix", output: "raw output" }],
     flags: [{ kind: "test_changed", path: "old.test.js" }],
@@ -94,7 +95,8 @@ test("counts, warnings and the engine's detail are in the window's language", as
   const { container } = await panel({
     level: "checks_pass",
     doubt: "bad_report",
-    detail: "Try again.",
+    detail: "Try again later.",
+    detail_i18n: { id: "try-later-hint", args: {} },
     proof: {
       ...proof,
       flaky: named("waits", 1),
@@ -102,7 +104,7 @@ test("counts, warnings and the engine's detail are in the window's language", as
     },
   });
   expect(container).toHaveTextContent("Corrige 2 tests. 1 412 passent toujours. 3 échouaient déjà. 1 instable.");
-  expect(container).toHaveTextContent("Un rapport de tests est inutilisable. Réessayez.");
+  expect(container).toHaveTextContent("Un rapport de tests est inutilisable. Réessayez plus tard.");
   const warnings = within(screen.getByRole("list", { name: "Avertissements" })).getAllByRole("listitem");
   expect(warnings.map((row) => row.textContent)).toEqual(["Ce test n’est plus lancé adds <b>tax</b>"]);
 });

@@ -82,7 +82,7 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
 }
 
 /** Why the fix has its level: the counts of its tests, then what withholds a proof. */
-function Reason({ evidence: { doubt, detail, tests, proof } }: { evidence: Evidence }) {
+function Reason({ evidence: { doubt, detail, detail_i18n, tests, proof } }: { evidence: Evidence }) {
   const { t } = useTranslation();
   const counts = proof?.coarse === false && [
     proof.fixed.length > 0 && t("evidence.count.fixed", { count: proof.fixed.length }),
@@ -96,7 +96,7 @@ function Reason({ evidence: { doubt, detail, tests, proof } }: { evidence: Evide
     doubt && !isPlainFromCounts && t(`evidence.doubt.${doubt}`),
     !doubt && !proof && t("evidence.proof", { tests, count: tests.length }),
     !doubt && proof?.coarse && t("evidence.coarseProof"),
-    detail && say(detail),
+    detail && say(detail, detail_i18n),
     proof?.coarse && t("evidence.coarse"),
   ].filter(Boolean);
   return (

@@ -93,7 +93,15 @@ test("the diff since the last review starts at the user's commit, and takes no c
 });
 
 test("evidence for another commit is no evidence", () => {
-  const evidence: Evidence = { commit: "earlier", level: "proven", doubt: null, tests: [], runs: [], flags: [] };
+  const evidence: Evidence = {
+    commit: "earlier",
+    level: "proven",
+    doubt: null,
+    detail: null,
+    tests: [],
+    runs: [],
+    flags: [],
+  };
   expect(fixOf(ticket, { ...attempt, evidence })?.evidence).toBeNull();
   expect(fixOf(ticket, { ...attempt, evidence: { ...evidence, commit: "fix" } })?.evidence?.level).toBe("proven");
 });

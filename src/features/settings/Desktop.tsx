@@ -3,6 +3,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Preferences } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { languageName } from "@/i18n";
+import { languages } from "@/i18n/engine";
 import { useAction } from "@/ui/action";
 import { Checkbox, SelectField } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
@@ -35,7 +37,7 @@ function DesktopForm({ stored }: { stored: Preferences }) {
       <Fields className="grid-cols-2">
         <SelectField
           label={t("desktop.language")}
-          choices={[system, { value: "en", label: "English" }, { value: "fr", label: "Français" }]}
+          choices={[system, ...languages.map((value) => ({ value, label: languageName(value) }))]}
           value={value.language ?? ""}
           onChange={(language) => change({ language: language || null })}
         />

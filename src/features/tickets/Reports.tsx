@@ -125,7 +125,8 @@ function Content({ ticketId, content, asSource }: { ticketId: string; content: T
   );
 }
 
-function Attached({ ticketId, attachment: { id, name, file, skipped } }: { ticketId: string; attachment: Attachment }) {
+function Attached({ ticketId, attachment }: { ticketId: string; attachment: Attachment }) {
+  const { id, name, file, skipped, skipped_i18n } = attachment;
   const { t } = useTranslation();
   const image = useQuery({ ...queries.attachment(ticketId, id), enabled: file !== null }).data;
   return (
@@ -133,7 +134,7 @@ function Attached({ ticketId, attachment: { id, name, file, skipped } }: { ticke
       {image && <img src={image} alt={name} className="max-w-full rounded border" />}
       <figcaption className="flex gap-1.5 text-muted text-xs wrap-anywhere">
         <Paperclip className="mt-0.5 text-faint" />
-        {skipped ? t("report.skipped", { name, reason: say(skipped) }) : name}
+        {skipped ? t("report.skipped", { name, reason: say(skipped, skipped_i18n) }) : name}
       </figcaption>
     </figure>
   );

@@ -95,7 +95,7 @@ const Line = memo(({ activity }: { activity: Activity }) => {
         </Action>
       );
     case "note":
-      return <Action icon={Info}>{say(activity.text)}</Action>;
+      return <Action icon={Info}>{say(activity.text, activity.text_i18n)}</Action>;
   }
 });
 

@@ -126,7 +126,7 @@ function Row({ ticket, project, waitsFor, selection }: RowProps) {
   const { departure, stale, claim } = ticket.tracking;
   const holder = claim?.mine === false ? claim.name : null;
   const detail =
-    (ticket.error && say(ticket.error.message)) ??
+    (ticket.error && say(ticket.error.message, ticket.error.message_i18n)) ??
     asked ??
     holder ??
     (waitsFor && t(`wait.${waitsFor}`)) ??

@@ -150,7 +150,9 @@ export function FailingTrackers({ project }: { project: Project }) {
           )
         }
       >
-        {needs_login ? t("tracker.needsLogin", { site: site_url }) : say(last_error?.message ?? "")}
+        {needs_login
+          ? t("tracker.needsLogin", { site: site_url })
+          : last_error && say(last_error.message, last_error.message_i18n)}
       </Notice>
     ));
 }

@@ -4,6 +4,7 @@ import { architect } from "./architect";
 import { desktop } from "./desktop";
 import { frame } from "./frame";
 import { projects } from "./projects";
+import { frenchResources } from "./resources";
 import { review } from "./review";
 import { settings } from "./settings";
 import { start } from "./start";
@@ -11,7 +12,7 @@ import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 
-export const fr: Translation<typeof en> = {
+const fr: Translation<typeof en> = {
   ...architect,
   ...start,
   ...desktop,
@@ -23,3 +24,5 @@ export const fr: Translation<typeof en> = {
   ...tickets,
   ...trackers,
 };
+
+export default frenchResources(fr);

@@ -47,5 +47,5 @@ fn rows(finding: &Finding) -> impl Iterator<Item = [String; 3]> {
     let Finding { check, subject, state, detail, remedy } = finding;
     let name = subject.as_ref().map_or_else(|| check.to_string(), |subject| format!("{check} {subject}"));
     let remedy = remedy.iter().map(|remedy| [String::new(), String::new(), format!("→ {remedy}")]);
-    [[state.to_string(), name, detail.clone()]].into_iter().chain(remedy)
+    [[state.to_string(), name, detail.to_string()]].into_iter().chain(remedy)
 }

@@ -21,7 +21,7 @@ pub async fn see_through(session: &Session, id: &TicketId, watch: bool, jobs: Op
     live.work_until(Engine::with_limits(api, Scope::ByHand, None, jobs), stopped).await?;
     let tree = api.get_ticket_tree(id)?;
     if let Some(pause) = tree.nodes().iter().find_map(|node| api.get_blocking_pause(&node.ticket.id).transpose()) {
-        output::progress(&pause?.to_string());
+        output::progress(pause?.message().english());
     }
     Ok(match display::show(session, id)?.status {
         TicketStatus::Done => Exit::Done,

@@ -133,7 +133,7 @@ impl<'a> Live<'a> {
                 if new.alert && self.unattended && !self.session.api.is_window_open()? {
                     notifier::desktop::show_without_window(
                         self.session.api.context().host.clone(),
-                        self.session.api.get_language()?,
+                        &self.session.api.get_language()?,
                         &new.notification,
                     );
                 }

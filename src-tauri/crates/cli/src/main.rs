@@ -132,5 +132,5 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
     });
     // A locked keyring can hold a thread on its prompt for ever.
     runtime.shutdown_background();
-    exit
+    exit.inspect_err(orchai_core::logging::command_failed)
 }

@@ -35,7 +35,7 @@ pub fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
 }
 
 pub fn describe(status: &QueueStatus) -> String {
-    let mut lines: Vec<_> = status.pauses.iter().map(|pause| format!("Paused. {pause}")).collect();
+    let mut lines: Vec<_> = status.pauses.iter().map(|pause| format!("Paused. {}", pause.message())).collect();
     let tickets = [status.running.as_slice(), &status.pending].concat();
     lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { display::table(&tickets) });
     if let more @ 1.. = status.pending_count as usize - status.pending.len() {

@@ -1,8 +1,9 @@
 //! The arguments that name a ticket, or type one in, and choose its branch.
 
 use crate::session::Session;
+use orchai_core::message::msg;
 use orchai_core::model::{BranchChoice, Handling, Ticket, TicketRequest};
-use orchai_core::{Error, Result};
+use orchai_core::{Error, ErrorCode, Result};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").args(["url", "title"]).required(true))]
@@ -64,6 +65,9 @@ pub fn text_or_stdin(text: String) -> Result<String> {
     if text != "-" {
         return Ok(text);
     }
-    std::io::read_to_string(std::io::stdin())
-        .map_err(|cause| Error::invalid(format!("Could not read stdin: {cause}."), "Give it text in UTF-8."))
+    std::io::read_to_string(std::io::stdin()).map_err(|cause| {
+        Error::io(msg!("action-read", name = "stdin"), cause)
+            .with_code(ErrorCode::InvalidInput)
+            .with_hint(msg!("cli-stdin-hint"))
+    })
 }

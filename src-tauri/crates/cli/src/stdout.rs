@@ -1,5 +1,6 @@
 //! Standard output. If it can't be written, as on a full disk, the command goes on and then exits with a failure.
 
+use orchai_core::message::msg;
 use orchai_core::{Error, Result};
 use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
@@ -12,10 +13,7 @@ pub fn write(text: &str) {
     if let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
         && cause.kind() != ErrorKind::BrokenPipe
     {
-        FAILURE.get_or_init(|| Error {
-            hint: "The command itself has run, but its output is incomplete.".to_owned(),
-            ..Error::io("write the output", &cause)
-        });
+        FAILURE.get_or_init(|| Error::io(msg!("action-write-output"), cause).with_hint(msg!("cli-output-lost-hint")));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Disks that may be full.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -17,12 +18,12 @@ pub fn is_full(folder: &Path) -> bool {
 
 /// Fails with `DiskFull` if the disk that holds `folder` is full.
 pub fn require_room(folder: &Path) -> Result<()> {
-    if is_full(folder) { Err(Error::disk_full(format_args!("write {}", folder.display()))) } else { Ok(()) }
+    if is_full(folder) { Err(Error::disk_full(msg!("action-write", path = folder))) } else { Ok(()) }
 }
 
 /// Gives `file` this content. If that fails, the file keeps its old content.
 pub fn write_whole(file: &Path, content: &[u8]) -> Result<()> {
-    replace(file, content).map_err(|cause| Error::io(format_args!("write {}", file.display()), &cause))
+    replace(file, content).map_err(|cause| Error::io(msg!("action-write", path = file), cause))
 }
 
 fn replace(file: &Path, content: &[u8]) -> io::Result<()> {

@@ -42,7 +42,7 @@ impl Engine {
         let unblocked = cx.store.write(|db| {
             queue::update(db, |state| state.pauses.retain(|pause| !matches!(pause, Pause::Blocked { .. })))
         });
-        unblocked.unwrap_or_else(|error| tracing::error!(%error, "could not unblock the queue"));
+        unblocked.unwrap_or_else(|error| tracing::error!(?error, "could not unblock the queue"));
         let finish = CancellationToken::new();
         let orders = Orders {
             by_hand_only: scope == Scope::ByHand,
@@ -79,7 +79,7 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
         let pause = match take_turn(&cx, scope, &orders).await {
             Ok(()) => Duration::from_millis(500),
             Err(error) => {
-                tracing::error!(%error, "the engine will try again");
+                tracing::error!(?error, "the engine will try again");
                 orchestrator::RETRY_DELAY
             }
         };
@@ -87,7 +87,7 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
     }
     if !orders.stop.is_cancelled() {
         if let Err(error) = scheduler::run_due_syncs(&cx, orders.by_hand_only).await {
-            tracing::warn!(%error, "could not record a sync with a tracker");
+            tracing::warn!(?error, "could not record a sync with a tracker");
         }
         telegram::flush(&cx).await;
     }

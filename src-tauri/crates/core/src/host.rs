@@ -1,6 +1,7 @@
 //! What the engine knows of the machine. It is handed this, and reads no path or variable by itself.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -19,17 +20,15 @@ impl Host {
     /// The host as the running program sees it.
     pub fn current() -> Result<Self> {
         let chosen = std::env::var_os("ORCHAI_HOME").filter(|path| !path.is_empty());
-        let data_dir =
-            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("orchai"))).ok_or_else(|| {
-                Error::invalid(
-                    "This account has no data folder.",
-                    "Set ORCHAI_HOME to a folder that Orchai may write to.",
-                )
-            })?;
+        let data_dir = chosen
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::data_local_dir()?.join("orchai")))
+            .ok_or_else(|| Error::invalid(msg!("data-folder-missing"), msg!("data-folder-missing-hint")))?;
         Ok(Self {
-            data_dir: std::path::absolute(data_dir).map_err(|cause| Error::io("locate the data folder", &cause))?,
+            data_dir: std::path::absolute(data_dir)
+                .map_err(|cause| Error::io(msg!("action-locate-data-folder"), cause))?,
             env: std::env::vars_os().collect(),
-            helper: std::env::current_exe().map_err(|cause| Error::io("locate Orchai's own program", &cause))?,
+            helper: std::env::current_exe().map_err(|cause| Error::io(msg!("action-locate-program"), cause))?,
         })
     }
 

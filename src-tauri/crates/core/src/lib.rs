@@ -15,6 +15,7 @@ mod host;
 mod image;
 mod lock;
 pub mod logging;
+pub mod message;
 pub mod model;
 pub mod notifier;
 mod orchestrator;
@@ -29,7 +30,7 @@ pub mod tracker_sync;
 pub mod transitions;
 pub mod tuleap;
 mod web;
-pub mod wording;
+
 pub mod workflow;
 pub mod worktrees;
 

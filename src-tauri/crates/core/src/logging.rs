@@ -2,6 +2,7 @@
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use tracing::Level;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_appender::rolling::{Builder, Rotation};
@@ -11,15 +12,12 @@ use tracing_subscriber::prelude::*;
 /// Call once. Dropping the guard writes out what is left.
 pub fn init(host: &Host) -> Result<WorkerGuard> {
     let folder = host.data_dir.join("logs");
-    std::fs::create_dir_all(&folder).map_err(|cause| Error::io(format_args!("create {}", folder.display()), &cause))?;
+    std::fs::create_dir_all(&folder).map_err(|cause| Error::io(msg!("action-create", path = folder), cause))?;
     let files =
         Builder::new().rotation(Rotation::DAILY).filename_prefix("orchai").filename_suffix("log").max_log_files(7);
     let files = files.build(&folder).map_err(|cause| {
-        Error::new(
-            ErrorCode::Io,
-            format!("Could not open the log in {}: {cause}.", folder.display()),
-            "Check that the folder is writable.",
-        )
+        Error::new(ErrorCode::Io, msg!("log-cant-open", folder, cause = cause.to_string()), msg!("log-cant-open-hint"))
+            .with_cause(cause)
     })?;
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(1024).finish(files);
     // Libraries stay out of it: at their finer levels they print what they send, secrets included.
@@ -30,4 +28,11 @@ pub fn init(host: &Host) -> Result<WorkerGuard> {
         .try_init()
         .map_err(Error::internal)?;
     Ok(guard)
+}
+
+/// Logs the cause of a command's error, if it has one. The user sees the error itself, but not its cause.
+pub fn command_failed(error: &Error) {
+    if let Some(cause) = error.causes() {
+        tracing::warn!(code = ?error.code, cause, "a command failed");
+    }
 }

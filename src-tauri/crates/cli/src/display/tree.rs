@@ -13,7 +13,7 @@ pub fn lines(tree: &TicketTree) -> Vec<String> {
         ticket.evidence.map(|level| level.in_words().to_owned()),
         tree.spend.cost_usd.map(|cost| format!("${cost:.2}")),
         tree.pull_request_url.clone(),
-        ticket.error.as_ref().map(|error| error.message.replace('\n', " ")),
+        ticket.error.as_ref().map(|error| error.message.english().replace('\n', " ")),
     ];
     let mut all = vec![format!(
         "#{} {} [{}]",

@@ -65,7 +65,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                 .and_then(|attempt| attempt.progress.architecture.as_ref()?.feature_branch.clone())
                 .filter(|_| !tree.subtasks.is_empty()),
         ),
-        ("Base", attempt.and_then(|attempt| attempt.progress.base_note.clone())),
+        ("Base", attempt.and_then(|attempt| attempt.progress.base_note.as_ref().map(ToString::to_string))),
         (
             "Conflict",
             attempt
@@ -214,8 +214,8 @@ fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
 
 pub fn describe_run(run: &CommandRun, with_output: bool) -> String {
     let printed: String = run.output.lines().filter(|_| with_output).map(|line| format!("\n    {line}")).collect();
-    let counts = run.tests.map(|counts| format!(", {counts}")).unwrap_or_default();
-    format!("- {}: {}{counts} ({}){printed}", run.purpose, run.result, run.command)
+    let counts = run.tests.map(|counts| format!(", {}", counts.message())).unwrap_or_default();
+    format!("- {}: {}{counts} ({}){printed}", run.purpose.message(), run.result.message(), run.command)
 }
 
 fn describe_review(review: &Review) -> String {

@@ -5,6 +5,7 @@ mod stored;
 use crate::exit::Exit;
 use crate::output;
 use crate::session::Session;
+use orchai_core::message::msg;
 use orchai_core::model::{
     Choice, GithubAccount, GithubLogin, GithubRole, TelegramBot, TelegramChat, TelegramLogin, TuleapAccount,
     TuleapLogin,
@@ -100,13 +101,13 @@ fn role(reviewer: bool) -> GithubRole {
 
 fn read_secret(prompt: &str) -> Result<String> {
     const LONGEST: u64 = 4096;
-    let failed = |cause| Error::io("read the secret", &cause);
+    let failed = |cause| Error::io(msg!("action-read-secret"), cause);
     if stdin().is_terminal() {
         return rpassword::prompt_password(prompt).map_err(failed);
     }
     let mut line = String::new();
     if stdin().lock().take(LONGEST).read_line(&mut line).map_err(failed)? as u64 == LONGEST {
-        return Err(Error::invalid("What came on stdin is too long to be a secret.", "Pass the secret alone."));
+        return Err(Error::invalid(msg!("cli-secret-too-long"), msg!("cli-secret-too-long-hint")));
     }
     Ok(line.trim_end_matches(['\r', '\n']).to_owned())
 }

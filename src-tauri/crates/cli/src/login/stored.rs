@@ -3,6 +3,7 @@
 use super::{on_github, on_telegram, on_tuleap, role};
 use crate::output;
 use crate::session::Session;
+use orchai_core::message::msg;
 use orchai_core::model::{GithubAccount, GithubRole, TelegramChat, Timestamp, TuleapSite};
 use orchai_core::{Api, Error, Result};
 use serde::Serialize;
@@ -70,7 +71,7 @@ impl Which {
             (None, [Login::Tuleap(site)]) => Target::Tuleap(site.url.clone()),
             (None, [Login::Github(account)]) => Target::Github(account.site_url.clone(), account.role),
             (None, [Login::Telegram(_)]) => Target::Telegram,
-            (None, _) => return Err(Error::invalid("No site was named.", "Name one of those in `orchai login list`.")),
+            (None, _) => return Err(Error::invalid(msg!("cli-no-site"), msg!("cli-no-site-hint"))),
         })
     }
 }
@@ -97,7 +98,7 @@ fn row(login: &Login) -> [String; 3] {
             [account.site_url.clone(), format!("{}{purpose}", account.login), state]
         }
         Login::Telegram(chat) => {
-            let state = chat.last_error.as_ref().map_or_else(|| state(None), |error| error.message.clone());
+            let state = chat.last_error.as_ref().map_or_else(|| state(None), |error| error.message.to_string());
             ["telegram".to_owned(), format!("@{} in {}", chat.bot, chat.chat), state]
         }
     }

@@ -1,5 +1,6 @@
 //! The options that `project add` and `project set` share. An empty value clears a setting.
 
+use orchai_core::message::{Message, msg};
 use orchai_core::model::{AgentSpec, NetworkAccess, ProjectSettings, ShellCommand};
 use orchai_core::model::{parse_port, parse_timeout};
 use orchai_core::{Error, Result};
@@ -143,7 +144,7 @@ impl Options {
             settings.reviewer = filled(line).as_deref().map(AgentSpec::parse).transpose()?;
         }
         if let Some(model) = self.reviewer_model {
-            settings.reviewer.as_mut().ok_or_else(|| lacks("reviewer", "reviewer"))?.model = filled(model);
+            settings.reviewer.as_mut().ok_or_else(|| lacks(msg!("cli-no-reviewer"), "reviewer"))?.model = filled(model);
         }
         set(&mut settings.timeout_secs, self.timeout);
         set(&mut settings.stall_secs, self.stall);
@@ -187,11 +188,11 @@ fn set_command(name: &str, command: &mut Option<ShellCommand>, line: Option<Stri
         command.get_or_insert_with(|| ShellCommand::new("")).line = line;
     }
     if let Some(secs) = secs {
-        command.as_mut().ok_or_else(|| lacks(&format!("{name} command"), name))?.timeout_secs = secs;
+        command.as_mut().ok_or_else(|| lacks(msg!("cli-no-command", name), name))?.timeout_secs = secs;
     }
     Ok(())
 }
 
-fn lacks(what: &str, option: &str) -> Error {
-    Error::invalid(format!("The project has no {what}."), format!("Give --{option} too."))
+fn lacks(message: Message, option: &str) -> Error {
+    Error::invalid(message, msg!("cli-missing-option-hint", option))
 }

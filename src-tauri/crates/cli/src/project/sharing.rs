@@ -3,6 +3,7 @@
 use super::render;
 use crate::session::Session;
 use crate::{document, output};
+use orchai_core::message::msg;
 use orchai_core::model::{ImportPreview, ImportedLine};
 use orchai_core::{Error, Result};
 use std::io::{IsTerminal, Read, stdin};
@@ -17,7 +18,7 @@ pub async fn import(session: &Session, file: &Path, yes: bool) -> Result<()> {
     let mut bytes = Vec::new();
     // Enough for the engine to see that a file is too large, without reading all of it.
     let read = std::fs::File::open(file).and_then(|opened| opened.take(4 << 20).read_to_end(&mut bytes));
-    read.map_err(|cause| Error::io(format_args!("read {}", file.display()), &cause))?;
+    read.map_err(|cause| Error::io(msg!("action-read", name = file), cause))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     output::progress(&describe(&session.api.preview_import(&id, &text).await?));
     if !yes {
@@ -29,14 +30,11 @@ pub async fn import(session: &Session, file: &Path, yes: bool) -> Result<()> {
 
 fn confirm() -> Result<()> {
     if !stdin().is_terminal() {
-        return Err(Error::invalid(
-            "Nothing was imported, since nobody can be asked.",
-            "Read the commands above, then add --yes.",
-        ));
+        return Err(Error::invalid(msg!("cli-cant-confirm"), msg!("cli-cant-confirm-hint")));
     }
     output::progress("Replace the project's settings with these? [y/N]");
     let mut answer = String::new();
-    stdin().read_line(&mut answer).map_err(|cause| Error::io("read the answer", &cause))?;
+    stdin().read_line(&mut answer).map_err(|cause| Error::io(msg!("action-read-answer"), cause))?;
     if ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) { Ok(()) } else { Err(Error::cancelled()) }
 }
 

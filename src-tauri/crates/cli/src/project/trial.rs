@@ -79,7 +79,7 @@ fn conclusion(run: &CommandRun) -> String {
             "The check did not work. Read its output above, or change it with `orchai project set --check CMD`."
         }
     };
-    run.tests.map(|tests| format!("{tests}, {time}\n")).unwrap_or_default() + advice
+    run.tests.map(|tests| format!("{}, {time}\n", tests.message())).unwrap_or_default() + advice
 }
 
 fn duration(milliseconds: u32) -> String {

@@ -3,6 +3,7 @@
 use crate::exit::Exit;
 use crate::session::Session;
 use crate::{document, escape, output, worktree};
+use orchai_core::message::{Message, msg};
 use orchai_core::model::{Application, ApplicationState, Diff, Outcome, Ticket, WorktreeId, fold, name_some};
 use orchai_core::{Error, Result};
 use std::path::Path;
@@ -58,15 +59,15 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
             .or_else(|| standing.iter().rfind(|it| fold(&it.branch) == fold(branch))),
     };
     let chosen = chosen.ok_or_else(|| {
-        let place = branch.as_deref().unwrap_or("any branch");
+        let place = branch.as_deref().map_or_else(|| msg!("cli-any-branch"), Message::verbatim);
         let hint = match branches(&standing) {
-            none if none.is_empty() => "There is nothing to undo.".to_owned(),
-            some => format!("It is on: {some}."),
+            none if none.is_empty() => msg!("cli-nothing-to-undo"),
+            some => msg!("cli-applied-on", branches = some),
         };
-        Error::wrong_state(format!("The fix of ticket {} is not on {place}.", ticket.artifact_id), hint)
+        Error::wrong_state(msg!("cli-fix-not-applied", ticket = ticket.artifact_id, place), hint)
     })?;
     let undone = session.api.undo_application(&chosen.id).await?;
-    undone.warning.iter().for_each(|warning| output::progress(warning));
+    undone.warning.iter().for_each(|warning| output::progress(warning.english()));
     standing.retain(|application| application.id != undone.id);
     session.print(&undone, |undone| match branches(&standing) {
         none if none.is_empty() => format!("Took the fix off {}.", undone.branch),
@@ -93,7 +94,7 @@ fn branches(applications: &[Application]) -> String {
 
 fn worktree_of(ticket: &Ticket) -> Result<&WorktreeId> {
     ticket.worktree_id.as_ref().ok_or_else(|| {
-        let message = format!("Ticket {} has no fix.", ticket.artifact_id);
-        Error::wrong_state(message, format!("See where it stands with `orchai ticket show {}`.", ticket.artifact_id))
+        let message = msg!("cli-no-fix", ticket = ticket.artifact_id);
+        Error::wrong_state(message, msg!("cli-no-fix-hint", ticket = ticket.artifact_id))
     })
 }

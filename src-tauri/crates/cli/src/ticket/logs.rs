@@ -3,6 +3,7 @@
 use crate::exit::Exit;
 use crate::live::Live;
 use crate::session::Session;
+use orchai_core::message::msg;
 use orchai_core::model::{Activity, Step, Ticket};
 use orchai_core::{Error, Result};
 use serde::Serialize;
@@ -54,19 +55,13 @@ pub fn prompt(session: &Session, ticket: &Ticket, number: Option<usize>) -> Resu
             return Ok(Exit::Done);
         }
     }
-    Err(Error::wrong_state(
-        "No agent was given a prompt there, or it has been pruned with the step's log.",
-        "Pick a step that ran an agent, from `orchai ticket show`.",
-    ))
+    Err(Error::wrong_state(msg!("cli-no-prompt"), msg!("cli-no-prompt-hint")))
 }
 
 fn numbered_steps(session: &Session, ticket: &Ticket, only: Option<usize>) -> Result<Vec<(usize, Step)>> {
     let steps = session.api.get_ticket_result(&ticket.id)?.steps;
     if let Some(number) = only.filter(|number| !(1..=steps.len()).contains(number)) {
-        return Err(Error::invalid(
-            format!("Ticket {} has no step {number}.", ticket.artifact_id),
-            "`orchai ticket show` lists its steps.",
-        ));
+        return Err(Error::invalid(msg!("cli-no-step", ticket = ticket.artifact_id, number), msg!("cli-no-step-hint")));
     }
     Ok((1..).zip(steps).filter(|(number, _)| only.is_none_or(|only| only == *number)).collect())
 }

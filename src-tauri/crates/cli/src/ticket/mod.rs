@@ -11,6 +11,7 @@ use crate::exit::Exit;
 use crate::follow::see_through;
 use crate::request::TicketArguments;
 use crate::session::Session;
+use orchai_core::message::msg;
 use orchai_core::model::{AgentSpec, Handling, Question, Ticket};
 use orchai_core::{Error, Result};
 
@@ -266,7 +267,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
 fn choose(session: &Session, ticket: &Ticket, number: u32) -> Result<Exit> {
     let attempts = session.api.get_ticket_result(&ticket.id)?.attempts;
     let attempt = attempts.iter().find(|attempt| attempt.number == number);
-    let attempt = attempt.ok_or_else(|| Error::not_found(format_args!("attempt {number}")))?;
+    let attempt = attempt.ok_or_else(|| Error::not_found(msg!("item-attempt", id = number)))?;
     let ticket = session.api.choose_attempt(&attempt.id)?;
     session.print(&ticket, |ticket| format!("Ticket {} now shows attempt {number}.", ticket.artifact_id));
     Ok(Exit::Done)

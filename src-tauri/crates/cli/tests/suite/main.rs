@@ -5,6 +5,7 @@ mod agents;
 mod architect;
 mod evidence;
 mod github;
+mod messages;
 mod namespace;
 mod pipeline;
 mod releases;

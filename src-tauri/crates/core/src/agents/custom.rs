@@ -3,6 +3,7 @@
 use super::exchange::{Reply, Turn};
 use super::{AgentRequest, failure, verdict};
 use crate::error::{Error, ErrorCode};
+use crate::message::{Message, msg};
 use crate::model::AgentSpec;
 use crate::model::Usage;
 use crate::process::{Ending, Excerpt, OnActivity, Pieces, Reader, Stream};
@@ -34,13 +35,16 @@ impl<'a> Output<'a> {
         self.stderr.1.finish(self.on_activity);
         let (stdout, stderr) = (self.stdout.0.text(), self.stderr.0.text());
         let (name, words) = (name(&request.spec), if stderr.trim().is_empty() { &stdout } else { &stderr });
-        let failed =
-            |code, what: &str, hint| Err(Error::new(code, failure::quoting(format!("{name} {what}"), words), hint));
+        let failed = |code, what, hint| Err(Error::new(code, failure::quoting(what, words), hint));
         let reply = match ending {
             Ending::Exited(code) if code == USAGE_LIMIT || is_usage_limit(code, &stdout, words) => {
-                failed(ErrorCode::UsageLimit, "reached a usage limit", "Work goes on when the limit resets.")
+                failed(ErrorCode::UsageLimit, msg!("agent-usage-limit", agent = name), msg!("agent-usage-limit-hint"))
             }
-            Ending::Exited(LOGGED_OUT) => failed(ErrorCode::AgentLoggedOut, "is not logged in", "Log it in."),
+            Ending::Exited(LOGGED_OUT) => failed(
+                ErrorCode::AgentLoggedOut,
+                msg!("agent-logged-out", agent = name),
+                msg!("custom-agent-log-in-hint"),
+            ),
             Ending::Exited(0) => {
                 let (report, verdict) = verdict::from_text(request.role, &stdout);
                 Ok(Reply { report, verdict, conversation: None })
@@ -79,6 +83,6 @@ fn is_usage_limit(code: i32, stdout: &str, words: &str) -> bool {
     last_line.len() < 300 && LIMIT.is_match(last_line) && (code != 0 || stdout.trim() == last_line)
 }
 
-pub fn name(spec: &AgentSpec) -> String {
-    format!("The agent `{}`", spec.command)
+pub fn name(spec: &AgentSpec) -> Message {
+    msg!("custom-agent-name", command = spec.command)
 }

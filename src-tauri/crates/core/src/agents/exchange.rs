@@ -2,6 +2,7 @@
 
 use super::AgentRequest;
 use crate::error::Result;
+use crate::message::Message;
 use crate::model::{Conversation, Timestamp, Usage, Verdict};
 
 pub struct Ask<'a> {
@@ -23,6 +24,6 @@ pub struct Turn {
 pub struct Reply {
     pub report: String,
     /// An error says what is wrong with it, to the agent as well as to the user.
-    pub verdict: Result<Option<Verdict>, String>,
+    pub verdict: Result<Option<Verdict>, Message>,
     pub conversation: Option<Conversation>,
 }

@@ -2,56 +2,57 @@
 
 use super::AgentRequest;
 use crate::error::{Error, ErrorCode};
+use crate::message::{Message, ToArgument, msg};
 use crate::process::Ending;
 use humantime::format_duration;
 
 /// How much of an agent's last words an error quotes, in bytes.
 pub const LAST_WORDS: usize = 600;
 
-pub const RETRY: &str = "Read the step's log, then retry the ticket.";
-
 /// For a run that gave no reason of its own.
-pub fn ended(name: &str, request: &AgentRequest, ending: Ending, words: &str) -> Error {
+pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: Ending, words: &str) -> Error {
     match ending {
         Ending::Cancelled => Error::cancelled(),
         Ending::TimedOut => Error::new(
             ErrorCode::Timeout,
-            format!("{name} was still working after {}, and was stopped.", format_duration(request.timeout)),
-            "Give it longer, as with `orchai project set --timeout 30m`, then retry the ticket.",
+            msg!("agent-timeout", agent = name, timeout = format_duration(request.timeout).to_string()),
+            msg!("agent-timeout-hint"),
         ),
         Ending::Stalled => Error::new(
             ErrorCode::Stalled,
-            format!("{name} printed nothing for {}, and was stopped.", format_duration(request.stall)),
-            "Check that it can reach its model and waits for no answer, then retry the ticket.",
+            msg!("agent-stalled", agent = name, duration = format_duration(request.stall).to_string()),
+            msg!("agent-stalled-hint"),
         ),
-        Ending::Exited(0) => {
-            Error::new(ErrorCode::AgentFailed, quoting(format!("{name} stopped before it had finished"), words), RETRY)
-        }
-        Ending::Exited(code) => {
-            Error::new(ErrorCode::AgentFailed, quoting(format!("{name} exited with code {code}"), words), RETRY)
-        }
+        Ending::Exited(0) => Error::new(
+            ErrorCode::AgentFailed,
+            quoting(msg!("agent-stopped-early", agent = name), words),
+            msg!("agent-failed-hint"),
+        ),
+        Ending::Exited(code) => Error::new(
+            ErrorCode::AgentFailed,
+            quoting(msg!("agent-exited", agent = name, code), words),
+            msg!("agent-failed-hint"),
+        ),
     }
 }
 
 /// For a program that failed before it began to work, as it would for any other ticket.
 pub fn at_start(error: Error) -> Error {
     match error.code {
-        ErrorCode::AgentFailed => Error::new(
-            ErrorCode::AgentCantStart,
-            error.message,
-            "Check the agent's installation and settings with `orchai doctor`.",
-        ),
+        ErrorCode::AgentFailed => {
+            error.with_code(ErrorCode::AgentCantStart).with_hint(msg!("agent-check-installation-hint"))
+        }
         _ => error,
     }
 }
 
-pub fn over_budget(name: &str) -> Error {
-    let message = format!("{name} was stopped at the cost cap.");
-    Error::new(ErrorCode::CostCap, message, "Raise the cap in the settings, or let the ticket go on.")
+pub fn over_budget(name: &(impl ToArgument + ?Sized)) -> Error {
+    let message = msg!("agent-cost-cap", agent = name);
+    Error::new(ErrorCode::CostCap, message, msg!("agent-cost-cap-hint"))
 }
 
-pub fn quoting(what: String, words: &str) -> String {
+pub fn quoting(what: Message, words: &str) -> Message {
     let words = words.trim().trim_end_matches('.');
     let end = &words[words.ceil_char_boundary(words.len().saturating_sub(LAST_WORDS))..];
-    if end.is_empty() { format!("{what}.") } else { format!("{what}: {end}.") }
+    if end.is_empty() { msg!("agent-failure", what) } else { msg!("agent-failure-with-output", what, output = end) }
 }

@@ -3,6 +3,7 @@
 use super::clis::{Cli, KNOWN, logged_out};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::{Message, msg};
 use crate::model::{AgentSpec, KnownAgent, Project, Workspace};
 use crate::process::{Launch, PreparedRun, Reply, SandboxPolicy, find_program, platform, probe};
 use std::path::Path;
@@ -20,16 +21,16 @@ pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
 }
 
 /// Describes a sound agent in a sentence. Its login is tried as a run of `project` would try it.
-pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -> Result<String> {
+pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -> Result<Message> {
     let folder = project.map_or(&host.data_dir, |project| &project.path);
     let program = find_program(host, &spec.command, folder).ok_or_else(|| missing(spec))?;
-    let Some(cli) = Cli::of(spec) else { return Ok(format!("A custom agent, at {}.", program.display())) };
+    let Some(cli) = Cli::of(spec) else { return Ok(msg!("custom-agent-found", program)) };
     let version = ask(host, &program, &["--version"]).await?;
     if !version.succeeded() {
         return Err(Error::new(
             ErrorCode::AgentFailed,
-            format!("{} doesn't start: {}", program.display(), version.stderr.trim()),
-            format!("Install it again with `npm install -g {}`.", cli.package),
+            msg!("agent-cant-start", program, output = version.stderr.trim()),
+            msg!("agent-reinstall-hint", package = cli.package),
         ));
     }
     check_options(host, cli, &program).await?;
@@ -38,15 +39,16 @@ pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -
         args => Some(ask(host, &program, args).await?),
     };
     let login = match (cli.is_logged_in)(host, status.as_ref()) {
-        Some(true) => "has a login",
+        Some(true) => msg!("agent-has-login"),
         Some(false) => return Err(logged_out(cli, "")),
-        None => "has a login that only a run can confirm",
+        None => msg!("agent-login-unconfirmed"),
     };
     if let Some(project) = project {
         check_login_of_runs(host, (cli, spec), &program, project).await?;
     }
     let number = version.stdout.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    Ok(format!("{} {}, at {}, {login}.", cli.name, number.unwrap_or("of an unknown version"), program.display()))
+    let version = number.map_or_else(|| msg!("agent-version-unknown"), Message::verbatim);
+    Ok(msg!("agent-found", agent = cli.name, version, program, login))
 }
 
 /// Reads the CLI's help instead of its version: which release brought each option is not on record.
@@ -56,8 +58,8 @@ pub async fn check_options(host: &Host, cli: &Cli, program: &Path) -> Result<()>
     match cli.options.iter().find(lacks) {
         Some(option) if help.succeeded() => Err(Error::new(
             ErrorCode::AgentTooOld,
-            format!("{} at {} is too old: it doesn't know `{option}`.", cli.name, program.display()),
-            format!("Update it, as with `npm install -g {}@latest`. {} is known to work.", cli.package, cli.tested),
+            msg!("agent-too-old", agent = cli.name, program, option),
+            msg!("agent-too-old-hint", package = cli.package, version = cli.tested),
         )),
         _ => Ok(()),
     }
@@ -70,7 +72,7 @@ async fn check_login_of_runs(
     program: &Path,
     project: &Project,
 ) -> Result<()> {
-    let failed = |cause| Error::io("prepare the sandbox", &cause);
+    let failed = |cause| Error::io(msg!("action-prepare-sandbox"), cause);
     let folder = host.data_dir.join("doctor");
     std::fs::create_dir_all(folder.join(".git")).map_err(failed)?;
     let git_dir = folder.join(".git");
@@ -84,24 +86,18 @@ async fn check_login_of_runs(
         let prepared_run = PreparedRun::new(host, &sandbox_policy, &|_| ()).await.ok()?;
         prepared_run.probe(launch, cli.state, PATIENCE).await.ok()
     };
-    let unreachable = |what: String, hint: &str| Err(Error::new(ErrorCode::AgentLoggedOut, what, hint));
+    let unreachable = |what, hint| Err(Error::new(ErrorCode::AgentLoggedOut, what, hint));
     if let Some(helper) = (cli.key_helper)(host)
         && let Some(reply) = ask_as_run(&platform::shell_program(host), &["-c", &helper]).await
         && (!reply.succeeded() || reply.stdout.trim().is_empty())
     {
-        return unreachable(
-            format!("The command that gives {} its key fails in a run.", cli.name),
-            "Let runs read what it needs, with `orchai project set --expose PATH`. No run can reach the system's keyring.",
-        );
+        return unreachable(msg!("agent-key-command-fails", agent = cli.name), msg!("agent-key-command-hint"));
     }
     if !cli.login_status.is_empty()
         && let Some(reply) = ask_as_run(program, cli.login_status).await
         && (cli.is_logged_in)(host, Some(&reply)) == Some(false)
     {
-        return unreachable(
-            format!("{} is logged in, but a run can't reach that login.", cli.name),
-            "Have it keep its login in a file rather than in the system's keyring, and log in again.",
-        );
+        return unreachable(msg!("agent-login-unreachable", agent = cli.name), msg!("agent-login-unreachable-hint"));
     }
     Ok(())
 }
@@ -114,8 +110,8 @@ pub async fn ask(host: &Host, program: &Path, args: &[&str]) -> Result<Reply> {
 
 pub fn missing(spec: &AgentSpec) -> Error {
     let hint = match Cli::of(spec) {
-        Some(cli) => format!("Install it with `npm install -g {}`, or give its full path as the agent.", cli.package),
-        None => "Check its name and that it is executable, or give its full path as the agent.".to_owned(),
+        Some(cli) => msg!("agent-install-hint", package = cli.package),
+        None => msg!("custom-agent-missing-hint"),
     };
-    Error::new(ErrorCode::AgentMissing, format!("The agent's program `{}` was not found.", spec.command), hint)
+    Error::new(ErrorCode::AgentMissing, msg!("agent-missing", command = spec.command), hint)
 }

@@ -6,6 +6,7 @@ use super::turn;
 use super::{AgentOutcome, AgentRequest};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::{Message, msg};
 use crate::model::{Activity, Answer, Conversation, Role, Timestamp, Usage};
 use crate::process::OnActivity;
 use tokio_util::sync::CancellationToken;
@@ -40,7 +41,7 @@ impl Run<'_> {
             Err(fault) => fault,
         };
 
-        self.note(format!("The verdict can't be used: {fault}. Asking once more."));
+        self.note(msg!("verdict-asking-again", fault));
         let reminder = format!(
             "Your verdict can't be used: {fault}. Give it now, and change no file.\n\n{}",
             verdict_instructions(spec, *role)
@@ -65,8 +66,8 @@ impl Run<'_> {
             Role::Analyst | Role::Developer | Role::Resolver => Ok(Answer { report, verdict: None, conversation }),
             Role::Reviewer | Role::Planner | Role::Integrator => Err(Error::new(
                 ErrorCode::InvalidVerdict,
-                format!("The {role} was asked twice for a verdict, and {fault}."),
-                "Retry the ticket, or choose another agent. A custom one must end with a fenced json block.",
+                msg!("verdict-invalid", role = role.to_string(), fault),
+                msg!("verdict-invalid-hint"),
             )),
         }
     }
@@ -76,7 +77,7 @@ impl Run<'_> {
         if conversation.is_some() {
             match self.take_turn(conversation, resumed).await {
                 (Err(error), false) if error.code == ErrorCode::AgentFailed => {
-                    self.note("The earlier conversation can't be resumed. Starting a new one.".to_owned());
+                    self.note(msg!("agent-cant-resume"));
                 }
                 (reply, _) => return reply,
             }
@@ -98,7 +99,7 @@ impl Run<'_> {
         }
     }
 
-    fn note(&self, text: String) {
+    fn note(&self, text: Message) {
         (self.on_activity)(Activity::Note { text });
     }
 }

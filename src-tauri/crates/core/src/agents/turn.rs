@@ -5,6 +5,7 @@ use super::exchange::{Ask, Turn};
 use super::{AgentRequest, custom, failure, health, needs, renewal};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::Message;
 use crate::model::Activity;
 use crate::process::{Launch, Limits, OnActivity, PreparedRun, find_program};
 use std::sync::Mutex;
@@ -13,7 +14,9 @@ use tokio_util::sync::CancellationToken;
 pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cancel: &CancellationToken) -> Result<Turn> {
     let AgentRequest { spec, role, artifact_id, sandbox_policy, timeout, stall, .. } = ask.request;
     if ask.budget_usd.is_some_and(|left| left <= 0.0) {
-        return Err(failure::over_budget(&Cli::of(spec).map_or_else(|| custom::name(spec), |cli| cli.name.to_owned())));
+        return Err(failure::over_budget(
+            &Cli::of(spec).map_or_else(|| custom::name(spec), |cli| Message::verbatim(cli.name)),
+        ));
     }
     // A relative path is the user's own file, not what an earlier round left in the worktree.
     let program =

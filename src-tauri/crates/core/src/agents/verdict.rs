@@ -1,5 +1,6 @@
 //! The shape of each role's verdict, and reading one from an answer.
 
+use crate::message::{Message, msg};
 use crate::model::{Analysis, Assessment, Development, Integration, Plan, Role, Verdict, fold};
 use regex::Regex;
 use schemars::generate::SchemaSettings;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use std::sync::LazyLock;
 
 /// No verdict is fine for some roles. An error says what is wrong.
-pub type Reading = Result<Option<Verdict>, String>;
+pub type Reading = Result<Option<Verdict>, Message>;
 
 static OPENING_FENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(```+|~~~+) *json[ \t\r]*\n").expect("the pattern is valid"));
@@ -66,7 +67,7 @@ pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     let whole = || text.trim().to_owned();
     let Some(fence) = OPENING_FENCE.find_iter(text).last() else {
         let required = !role.writes();
-        return (whole(), if required { Err("there is none in the answer".to_owned()) } else { Ok(None) });
+        return (whole(), if required { Err(msg!("verdict-missing")) } else { Ok(None) });
     };
     let block = &text[fence.end()..];
     let mut values = serde_json::Deserializer::from_str(block).into_iter::<Value>();
@@ -81,7 +82,7 @@ pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     match value.map(|value| from_value(role, value, &around)) {
         Ok((report, Ok(verdict))) => (report, Ok(verdict)),
         Ok((_, fault)) => (whole(), fault),
-        Err(cause) => (whole(), Err(format!("its block is not valid JSON ({cause})"))),
+        Err(cause) => (whole(), Err(msg!("verdict-not-json", cause = cause.to_string()))),
     }
 }
 
@@ -108,7 +109,7 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
     };
     (
         report,
-        verdict.map(Some).map_err(|cause| format!("it has the wrong shape ({cause:.300})", cause = cause.to_string())),
+        verdict.map(Some).map_err(|cause| msg!("verdict-wrong-shape", cause = format!("{:.300}", cause.to_string()))),
     )
 }
 

@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::one_line;
 use crate::model::within_limit;
 use crate::model::{
@@ -57,10 +58,10 @@ impl Api {
     fn queue_typed(&self, project_id: &ProjectId, title: &str, body: &str, handling: Handling) -> Result<Ticket> {
         let title = one_line(title);
         if title.is_empty() {
-            return Err(Error::invalid("The ticket has no title.", "Say in one line what is wrong."));
+            return Err(Error::invalid(msg!("ticket-no-title"), msg!("ticket-no-title-hint")));
         }
-        within_limit("The title", &title, TITLE_CHARS)?;
-        within_limit("The description", body, BODY_CHARS)?;
+        within_limit(msg!("subject-title"), &title, TITLE_CHARS)?;
+        within_limit(msg!("subject-description"), body, BODY_CHARS)?;
         let content = TicketContent {
             title,
             description: body.replace("\r\n", "\n").trim_end().to_owned(),
@@ -82,10 +83,7 @@ fn cleaned(choice: BranchChoice) -> Result<BranchChoice> {
     let BranchChoice::Named { name } = choice else { return Ok(choice) };
     let name = crate::model::tidy_branch_name(&name).to_owned();
     if !git::is_branch_name(&name) {
-        return Err(Error::invalid(
-            format!("\"{name}\" can't be a branch's name."),
-            "Use letters, digits, dashes and slashes.",
-        ));
+        return Err(Error::invalid(msg!("feature-branch-invalid", name), msg!("feature-branch-invalid-hint")));
     }
     Ok(BranchChoice::Named { name })
 }

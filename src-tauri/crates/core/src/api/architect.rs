@@ -3,6 +3,7 @@
 use super::Api;
 use crate::delivery::Forge;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Outcome, Pause, PlannedSubtask, Ticket, TicketId, TicketTree, Timestamp, within_limit};
 use crate::store::{Db, attempts, queue, schedule, subtasks};
 use crate::workflow::{self, Command};
@@ -15,9 +16,9 @@ impl Api {
     /// ticket is solved whole.
     pub fn approve_plan(&self, id: &TicketId, subtasks: Vec<PlannedSubtask>) -> Result<Ticket> {
         if let Some(fault) = workflow::plan::plan_fault(&subtasks) {
-            return Err(Error::invalid(fault, "Correct the plan, and approve it again."));
+            return Err(Error::invalid(fault, msg!("plan-invalid-hint")));
         }
-        subtasks.iter().try_for_each(|subtask| within_limit("A subtask's title", &subtask.title, 256))?;
+        subtasks.iter().try_for_each(|subtask| within_limit(msg!("subject-subtask-title"), &subtask.title, 256))?;
         self.command(id, Command::ApprovePlan(subtasks))
     }
 
@@ -33,7 +34,7 @@ impl Api {
 
     /// Skips every subtask that hasn't landed, and asks the planner again, with `advice` if there is any.
     pub fn plan_again(&self, id: &TicketId, advice: &str) -> Result<Ticket> {
-        within_limit("The advice", advice, 100_000)?;
+        within_limit(msg!("subject-advice"), advice, 100_000)?;
         self.command(id, Command::PlanAgain { advice: advice.trim().to_owned() })
     }
 

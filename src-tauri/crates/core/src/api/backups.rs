@@ -4,6 +4,7 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::RoleLock;
+use crate::message::msg;
 use crate::model::{Backup, BackupKind, Restored};
 use crate::store::backups;
 use std::path::Path;
@@ -21,10 +22,7 @@ impl Api {
     /// Replaces the database by `file`, or else by the newest sound backup.
     pub fn restore_backup(host: &Host, file: Option<&Path>) -> Result<Restored> {
         let Some(_locks) = RoleLock::Engine.try_take(host)?.zip(RoleLock::Window.try_take(host)?) else {
-            return Err(Error::wrong_state(
-                "Another Orchai is using the database.",
-                "Quit its window and stop its commands, then try again.",
-            ));
+            return Err(Error::wrong_state(msg!("database-in-use"), msg!("database-in-use-hint")));
         };
         backups::restore(&host.data_dir, file)
     }

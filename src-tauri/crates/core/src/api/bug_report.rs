@@ -74,13 +74,17 @@ fn describe_finding(Finding { check, subject, state, detail, .. }: &Finding, age
         None => matches!(check, Check::Git | Check::Sandbox | Check::Notifications | Check::Database),
     };
     let name = agent.map_or_else(|| check.to_string(), |agent| agent_name(agent, agents).to_owned());
-    format!("- {name}: {state}. {}\n", if is_about_the_machine { detail } else { "" })
+    format!("- {name}: {state}. {}\n", if is_about_the_machine { detail.english() } else { "" })
 }
 
 fn describe_error(error: &Error) -> String {
     let code = serde_json::to_value(error.code).unwrap_or_default();
     let is_about_the_machine = matches!(error.code, ErrorCode::Database | ErrorCode::GitUnavailable);
-    format!("{}. {}", code.as_str().unwrap_or_default(), if is_about_the_machine { &error.message } else { "" })
+    format!(
+        "{}. {}",
+        code.as_str().unwrap_or_default(),
+        if is_about_the_machine { error.message.english() } else { "" }
+    )
 }
 
 /// `settings` as a block of JSON, with every text hidden but the names of known agents.

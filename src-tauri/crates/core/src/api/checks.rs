@@ -4,6 +4,7 @@ use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::evidence;
 use crate::git::Repository;
+use crate::message::msg;
 use crate::model::{
     ApplyRequest, BranchResult, CancellableTask, CommandRun, ProjectCommands, ProjectId, RunResult, WorktreeId,
 };
@@ -21,7 +22,7 @@ impl Api {
         // They are tried as they would be saved, so that the result is found again once they are.
         project.settings = crate::projects::tidy_settings(project.settings)?;
         if project.settings.commands.setup.is_none() && project.settings.commands.check.is_none() {
-            return Err(Error::invalid("There is no command to try.", "Give a setup command or a check command."));
+            return Err(Error::invalid(msg!("no-command-to-try"), msg!("no-command-to-try-hint")));
         }
         let base = cancel.run_until_cancelled(worktrees::fresh_base(&self.cx, &project)).await;
         let base = base.ok_or_else(Error::cancelled)??;
@@ -59,14 +60,11 @@ impl Api {
         let (worktree, project) = self.cx.store.read(|db| {
             let worktree = store::worktrees::get(db, id)?;
             let project_id =
-                worktree.project_id.clone().ok_or_else(|| Error::not_found("project for this worktree"))?;
+                worktree.project_id.clone().ok_or_else(|| Error::not_found(msg!("item-project-of-worktree")))?;
             Ok((worktree, projects::get(db, &project_id)?))
         })?;
         if project.settings.commands.check.is_none() {
-            return Err(Error::invalid(
-                "The project has no check command.",
-                "Set one in its settings, or apply without checks.",
-            ));
+            return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
         }
         let commit = match &worktree.fix_commit {
             Some(fix) if request.create => fix.clone(),
@@ -88,14 +86,10 @@ impl Api {
         let CommandRun { command, result, .. } = &run.record;
         let message = match &run.fault {
             Some(fault) if *result != RunResult::TimedOut => {
-                format!("{} {fault} The branch is unchanged.", fault.doubt())
+                msg!("apply-checks-inconclusive", doubt = fault.doubt().message(), fault = fault.message())
             }
-            _ => format!("On {} with the fix, `{command}` {result}. The branch is unchanged.", request.branch),
+            _ => msg!("apply-checks-failed", branch = request.branch, command, result = result.message()),
         };
-        Err(Error::new(
-            ErrorCode::ChecksFailed,
-            message,
-            "Read its output, then send feedback, or apply without checks.",
-        ))
+        Err(Error::new(ErrorCode::ChecksFailed, message, msg!("apply-checks-failed-hint")))
     }
 }

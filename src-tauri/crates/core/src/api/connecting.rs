@@ -3,6 +3,7 @@
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github;
+use crate::message::msg;
 use crate::model::{GithubLogin, GithubRole, TrackerLogin, TrackerRef, TuleapLogin};
 use crate::store::github::accounts;
 use crate::tuleap;
@@ -18,7 +19,7 @@ impl Api {
             Err(error) if error.code == ErrorCode::InvalidInput => return Err(error),
             _ if !secret.expose_secret().trim().is_empty() => {}
             Err(error) if needs_login(&error) => {
-                return Err(Error { hint: "Paste a key for that site.".to_owned(), ..error });
+                return Err(error.with_hint(msg!("key-for-other-site-hint")));
             }
             found => return found,
         }

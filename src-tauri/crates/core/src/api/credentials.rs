@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Choice, TuleapAccount, TuleapItem, TuleapLogin, TuleapSite};
 use crate::store::credentials;
 use crate::tuleap;
@@ -22,7 +23,7 @@ impl Api {
             (Some(login), _, _) => tuleap::login::test_typed(login).await,
             (None, Some(site), _) => tuleap::login::test_stored(&self.cx, site).await,
             (None, None, [only]) => tuleap::login::test_stored(&self.cx, &only.url).await,
-            (None, None, _) => Err(Error::invalid("No Tuleap site was named.", "Give the address of the one to test.")),
+            (None, None, _) => Err(Error::invalid(msg!("tuleap-site-not-named"), msg!("tuleap-site-not-named-hint"))),
         }
     }
 

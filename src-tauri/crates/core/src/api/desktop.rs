@@ -2,7 +2,8 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
-use crate::model::{Changed, Language, Preferences, Tool, WorktreeId};
+use crate::message::{Language, msg};
+use crate::model::{Changed, Preferences, Tool, WorktreeId};
 use crate::process::platform;
 use crate::store::{events, settings, worktrees};
 use crate::worktrees::is_checked_out;
@@ -14,6 +15,10 @@ impl Api {
     }
 
     pub fn update_preferences(&self, preferences: &Preferences) -> Result<()> {
+        if let Some(Language(language)) = preferences.language.as_ref().filter(|language| !language.is_available()) {
+            let languages: Vec<_> = Language::available().map(|language| language.0).collect();
+            return Err(Error::invalid(msg!("language-unknown", language), msg!("language-unknown-hint", languages)));
+        }
         self.cx.store.write(|db| {
             settings::set(db, settings::PREFERENCES, preferences)?;
             events::changed(db, Changed::Settings)
@@ -22,14 +27,14 @@ impl Api {
 
     /// The one that the user chose, or else the system's.
     pub fn get_language(&self) -> Result<Language> {
-        Ok(self.get_preferences()?.language.unwrap_or_else(platform::language))
+        Ok(self.get_preferences()?.language.filter(Language::is_available).unwrap_or_else(platform::language))
     }
 
     pub fn get_worktree_folder(&self, id: &WorktreeId) -> Result<PathBuf> {
         let worktree = self.cx.store.read(|db| worktrees::get(db, id))?;
         if !is_checked_out(&worktree) {
-            let message = format!("The folder of {} is gone.", worktree.branch_name);
-            return Err(Error::wrong_state(message, "Restore the worktree, then try again."));
+            let message = msg!("worktree-folder-gone", branch = worktree.branch_name);
+            return Err(Error::wrong_state(message, msg!("worktree-folder-gone-hint")));
         }
         Ok(worktree.path)
     }
@@ -38,8 +43,8 @@ impl Api {
         let (host, folder) = (&self.cx.host, self.get_worktree_folder(id)?);
         let Preferences { editor, terminal, .. } = self.get_preferences()?;
         let (chosen, usual, missing) = match tool {
-            Tool::Editor => (editor, platform::EDITORS, "No editor was found."),
-            Tool::Terminal => (terminal, platform::TERMINALS, "No terminal was found."),
+            Tool::Editor => (editor, platform::EDITORS, msg!("no-editor")),
+            Tool::Terminal => (terminal, platform::TERMINALS, msg!("no-terminal")),
         };
         let chosen: Vec<_> = chosen.iter().map(String::as_str).collect();
         let candidates = if chosen.is_empty() { usual } else { &[chosen.as_slice()] };
@@ -49,12 +54,12 @@ impl Api {
             .filter_map(|words| words.split_first())
             .find_map(|(program, args)| Some((platform::find_program(host, program, &host.data_dir)?, args)));
         let (program, args) = found.ok_or_else(|| {
-            let message = chosen.first().map_or_else(|| missing.to_owned(), |name| format!("{name} was not found."));
-            Error::new(ErrorCode::NotFound, message, "Name its command in Settings.")
+            let message = chosen.first().map_or(missing, |name| msg!("tool-not-found", name));
+            Error::new(ErrorCode::NotFound, message, msg!("tool-not-found-hint"))
         })?;
         let path = folder.to_string_lossy();
         let args: Vec<_> = args.iter().copied().chain((tool == Tool::Editor).then_some(&*path)).collect();
         platform::launch(host, &program, &args, &folder)
-            .map_err(|cause| Error::io(format_args!("start {}", program.display()), &cause))
+            .map_err(|cause| Error::io(msg!("action-start", program), cause))
     }
 }

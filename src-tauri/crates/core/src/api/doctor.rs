@@ -1,7 +1,8 @@
-//! Checks what Orchai relies on, and says how to mend each thing.
+//! Checks what Orchai relies on, and says how to fix each thing.
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent, ProjectSettings, SandboxStatus};
 use crate::model::{Project, WatchedTracker};
 use crate::store::project_checks::{self, LastRun};
@@ -32,7 +33,7 @@ impl Api {
             examine_notifications(),
             join_all(trackers.iter().map(|tracker| self.examine_tracker(tracker))),
         );
-        let git = finding(Check::Git, git.map(|version| format!("git {version}.")));
+        let git = finding(Check::Git, git.map(|version| msg!("doctor-git-version", version)));
         let checks = projects.iter().map(|project| self.examine_checks(project)).collect::<Result<_>>()?;
         Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, networks, trackers].concat())
     }
@@ -40,17 +41,15 @@ impl Api {
     /// Goes by the last run of the project's checks on a base, and runs nothing.
     fn examine_checks(&self, project: &Project) -> Result<Finding> {
         let found = match self.cx.store.read(|db| project_checks::last_run(db, project))? {
-            _ if project.settings.commands.check.is_none() => warning(
-                Check::Project,
-                "The project has no check command.",
-                "Its fixes stay unchecked until you give one with `orchai project set --check`.",
-            ),
-            None => warning(Check::Project, "Its check command has not been tried.", "Run `orchai project try`."),
-            Some(LastRun { problem: Some(problem), .. }) => warning(Check::Project, &problem.message, &problem.hint),
-            Some(LastRun { tests: Some(counts), .. }) => finding(Check::Project, Ok(format!("{counts}."))),
-            Some(LastRun { tests: None, .. }) => {
-                finding(Check::Project, Ok("The checks pass, and give no result test by test.".to_owned()))
+            _ if project.settings.commands.check.is_none() => {
+                warning(Check::Project, msg!("no-check-command"), msg!("doctor-no-check-hint"))
             }
+            None => warning(Check::Project, msg!("doctor-check-not-tried"), msg!("doctor-check-not-tried-hint")),
+            Some(LastRun { problem: Some(problem), .. }) => warning(Check::Project, problem.message, problem.hint),
+            Some(LastRun { tests: Some(counts), .. }) => {
+                finding(Check::Project, Ok(msg!("test-counts", counts = counts.message())))
+            }
+            Some(LastRun { tests: None, .. }) => finding(Check::Project, Ok(msg!("doctor-checks-without-report"))),
         };
         Ok(Finding { subject: Some(project.name.clone()), ..found })
     }
@@ -122,14 +121,8 @@ impl Api {
 
     async fn examine_keyring(&self) -> Finding {
         match self.key_store().await {
-            Ok(KeyStore::File) => warning(
-                Check::Keyring,
-                "The key that encrypts credentials is in a file of the data folder, which only you can read.",
-                "To keep it in a keyring instead, run one such as GNOME Keyring, then remove each login and log in again.",
-            ),
-            Ok(KeyStore::Keyring) => {
-                finding(Check::Keyring, Ok("The key that encrypts credentials is in the system's keyring.".to_owned()))
-            }
+            Ok(KeyStore::File) => warning(Check::Keyring, msg!("doctor-key-in-file"), msg!("doctor-key-in-file-hint")),
+            Ok(KeyStore::Keyring) => finding(Check::Keyring, Ok(msg!("doctor-key-in-keyring"))),
             Err(error) => finding(Check::Keyring, Err(error)),
         }
     }
@@ -137,18 +130,16 @@ impl Api {
     async fn examine_sandbox(&self, projects: &[Project]) -> Finding {
         let SandboxStatus { detail, remedy, .. } = process::sandbox_status(&self.cx.host).await;
         let off = projects.iter().filter(|project| !project.settings.sandbox).map(|project| &*project.name);
-        match (remedy, off.collect::<Vec<_>>().join(", ")) {
+        match (remedy, off.collect::<Vec<_>>()) {
             (Some(remedy), _) if projects.iter().any(|project| self.is_stopped_without_sandbox(project)) => {
-                let detail = format!("No agent can start without the sandbox. {detail}");
-                Finding { state: FindingState::Failed, ..warning(Check::Sandbox, &detail, &remedy) }
+                let detail = msg!("doctor-sandbox-required", detail);
+                Finding { state: FindingState::Failed, ..warning(Check::Sandbox, detail, remedy) }
             }
-            (Some(remedy), _) => warning(Check::Sandbox, &format!("Agents run without a sandbox. {detail}"), &remedy),
+            (Some(remedy), _) => warning(Check::Sandbox, msg!("doctor-no-sandbox", detail), remedy),
             (None, off) if off.is_empty() => finding(Check::Sandbox, Ok(detail)),
-            (None, off) => warning(
-                Check::Sandbox,
-                &format!("The sandbox works, but is turned off for {off}."),
-                "Turn it on with `orchai project set --sandbox on`.",
-            ),
+            (None, off) => {
+                warning(Check::Sandbox, msg!("doctor-sandbox-off", projects = off), msg!("doctor-sandbox-off-hint"))
+            }
         }
     }
 
@@ -158,7 +149,8 @@ impl Api {
     }
 
     async fn examine_tracker(&self, tracker: &WatchedTracker) -> Finding {
-        let health = poller::check_tracker(&self.cx, tracker).await.map(|()| format!("{} answers.", tracker.url));
+        let health =
+            poller::check_tracker(&self.cx, tracker).await.map(|()| msg!("doctor-site-answers", url = tracker.url));
         Finding { subject: Some(tracker.tracker_label.clone()), ..finding(Check::Tracker, health) }
     }
 }
@@ -169,22 +161,15 @@ fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Fin
     let trusts_anyone =
         |tracker: &&WatchedTracker| tracker.project_id == project.id && tracker.options.trusted_reporters.is_empty();
     let found = match (settings.network.is_limited(), settings.sandbox) {
-        (true, true) => finding(Check::Network, Ok("Runs reach only the hosts that they are allowed.".to_owned())),
+        (true, true) => finding(Check::Network, Ok(msg!("doctor-network-limited"))),
         (true, false) => Finding {
             state: FindingState::Failed,
-            ..warning(
-                Check::Network,
-                "The network can't be limited while the sandbox is off, so no run starts.",
-                "Run `orchai project set --sandbox on`, or else `--network open`.",
-            )
+            ..warning(Check::Network, msg!("doctor-network-needs-sandbox"), msg!("doctor-network-needs-sandbox-hint"))
         },
         (false, _) => warning(
             Check::Network,
-            &format!(
-                "Anyone who can write to {} steers an agent that can reach every host.",
-                trackers.iter().find(trusts_anyone)?.tracker_label
-            ),
-            "If strangers can write there, run `orchai project set --network listed`.",
+            msg!("doctor-network-open", tracker = trackers.iter().find(trusts_anyone)?.tracker_label),
+            msg!("doctor-network-open-hint"),
         ),
     };
     Some(Finding { subject: Some(project.name.clone()), ..found })
@@ -193,16 +178,12 @@ fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Fin
 async fn examine_notifications() -> Finding {
     match tokio::time::timeout(BUS_PATIENCE, tokio::task::spawn_blocking(process::platform::notification_server)).await
     {
-        Ok(Ok(Ok(server))) => finding(Check::Notifications, Ok(format!("Shown by {server}."))),
-        _ => warning(
-            Check::Notifications,
-            "No notification service answers, so notifications show in Orchai's window only.",
-            "Run Orchai in a desktop session, or start a notification service such as dunst.",
-        ),
+        Ok(Ok(Ok(server))) => finding(Check::Notifications, Ok(msg!("doctor-notifications-work", server))),
+        _ => warning(Check::Notifications, msg!("doctor-no-notifications"), msg!("doctor-no-notifications-hint")),
     }
 }
 
-fn finding(check: Check, health: Result<String>) -> Finding {
+fn finding(check: Check, health: Result<Message>) -> Finding {
     let (state, detail, remedy) = match health {
         Ok(detail) => (FindingState::Ok, detail, None),
         Err(Error { message, hint, .. }) => (FindingState::Failed, message, Some(hint)),
@@ -210,7 +191,6 @@ fn finding(check: Check, health: Result<String>) -> Finding {
     Finding { check, subject: None, state, detail, remedy }
 }
 
-fn warning(check: Check, detail: &str, remedy: &str) -> Finding {
-    let (detail, remedy) = (detail.to_owned(), Some(remedy.to_owned()));
-    Finding { check, subject: None, state: FindingState::Warning, detail, remedy }
+fn warning(check: Check, detail: Message, remedy: Message) -> Finding {
+    Finding { check, subject: None, state: FindingState::Warning, detail, remedy: Some(remedy) }
 }

@@ -2,11 +2,12 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Action, AttemptId, Conflict, LineComment, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId, means_branch,
     within_limit,
 };
-use crate::workflow::actions::{self, refusal};
+use crate::workflow::actions;
 use crate::workflow::{self, AttemptSnapshot, Command, FixEvent};
 use crate::{orchestrator, store, transitions, worktrees};
 
@@ -18,10 +19,10 @@ impl Api {
     pub async fn send_feedback(&self, id: &TicketId, body: &str, mut comments: Vec<LineComment>) -> Result<Ticket> {
         comments.retain(|comment| !comment.body.trim().is_empty());
         if body.trim().is_empty() && comments.is_empty() {
-            return Err(Error::invalid("The review is empty.", "Write a comment, on a line or on the whole."));
+            return Err(Error::invalid(msg!("review-empty"), msg!("review-empty-hint")));
         }
         within_limit(
-            "The review",
+            msg!("subject-review"),
             &comments.iter().fold(body.to_owned(), |text, comment| text + &comment.body),
             REVIEW_CHARS,
         )?;
@@ -40,7 +41,7 @@ impl Api {
     pub fn get_last_reviewed_commit(&self, id: &TicketId) -> Result<String> {
         let AttemptSnapshot { ticket, reviews, .. } = self.cx.store.read(|db| transitions::of_chosen(db, id))?;
         let last = reviews.into_iter().rev().filter(|it| it.author == ReviewAuthor::User).find_map(|it| it.commit);
-        last.ok_or_else(|| refusal(&ticket, "has had no review from you", "Read the whole diff instead."))
+        last.ok_or_else(|| Error::wrong_state(msg!("ticket-not-reviewed", ticket), msg!("ticket-not-reviewed-hint")))
     }
 
     /// Makes the worktree's files, as the user left them, the fix, and has that checked. Also ends a conflict that was
@@ -51,9 +52,8 @@ impl Api {
         if before.attempt.open_conflict().is_some() {
             orchestrator::finish_resolution(&self.cx, &before.project, &worktree.id).await?;
         } else if worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?.as_deref() == before.fix() {
-            let hint =
-                format!("Edit files in {} first. Ignored and generated files don't count.", worktree.path.display());
-            return Err(refusal(&before.ticket, "has no new edits in its worktree", &hint));
+            let hint = msg!("ticket-no-edits-hint", path = worktree.path);
+            return Err(Error::wrong_state(msg!("ticket-no-edits", ticket = before.ticket), hint));
         }
         self.command(id, Command::IncludeEdits)
     }
@@ -85,7 +85,10 @@ impl Api {
         }
         let Some(found) = worktrees::conflict_with(&self.cx, &source.project, source.with_fix()?.0, branch).await?
         else {
-            return Err(refusal(ticket, &format!("has no conflict with {branch}"), "Apply the fix as it is."));
+            return Err(Error::wrong_state(
+                msg!("ticket-no-conflict", ticket, branch),
+                msg!("ticket-no-conflict-hint"),
+            ));
         };
         let conflict =
             Conflict { of_worktree: worktree_id.clone(), branch: found.branch, files: found.files, by_agent };

@@ -28,6 +28,7 @@ mod worktrees;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::Actor;
 use crate::poller::SurveyCache;
 use crate::store::Store;
@@ -45,8 +46,7 @@ impl Api {
     /// Opens the data folder, and creates it if need be.
     pub fn open(mut host: Host) -> Result<Self> {
         let created = std::fs::create_dir_all(&host.data_dir).and_then(|()| dunce::canonicalize(&host.data_dir));
-        host.data_dir =
-            created.map_err(|cause| Error::io(format_args!("create {}", host.data_dir.display()), &cause))?;
+        host.data_dir = created.map_err(|cause| Error::io(msg!("action-create", path = host.data_dir), cause))?;
         let store = Store::open(&host.data_dir.join(crate::store::FILE_NAME))?;
         Ok(Self {
             cx: Context { store, host: Arc::new(host) },

@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{NetworkAccess, NetworkSettings, Pause, Project, ProjectId};
 use crate::projects;
 use crate::store::{self, queue};
@@ -13,8 +14,8 @@ impl Api {
             let mut project = store::projects::get(db, id)?;
             if project.settings.network.access == NetworkAccess::None {
                 return Err(Error::wrong_state(
-                    "This project's runs may reach only their agent's own hosts.",
-                    "Choose the access `listed` first, as with `orchai project set --network listed`.",
+                    msg!("network-agent-hosts-only"),
+                    msg!("network-agent-hosts-only-hint"),
                 ));
             }
             project.settings.network.allowed_hosts.extend(hosts.iter().cloned());

@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Backlog, ImportPreview, Project, ProjectChanges, ProjectId, TrackerConfig, TrackerRef, WatchedTracker,
 };
@@ -41,7 +42,9 @@ impl Api {
         for tracker in &import.trackers {
             let Planned { reference, config, before } = self.plan_tracker(id, tracker).await?;
             if references.contains(&reference) {
-                return Err(tracker.url.blame(Error::invalid("This tracker is there twice.", "Keep one of the two.")));
+                return Err(tracker
+                    .url
+                    .blame(Error::invalid(msg!("settings-tracker-twice"), msg!("settings-tracker-twice-hint"))));
             }
             let change = match before {
                 Some(watched) => Change::update(&self.cx, &self.surveys, &watched.id, config, &Backlog::None).await,

@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::one_line;
 use crate::model::{Period, ProjectId, Stats, TicketId, Timestamp};
 use crate::store::{projects, stats, tickets};
@@ -24,8 +25,8 @@ impl Api {
     pub fn explain_discard(&self, id: &TicketId, reason: &str) -> Result<()> {
         let reason = one_line(reason);
         if reason.chars().count() > LONGEST_REASON {
-            let hint = format!("Keep it within {LONGEST_REASON} characters: equal reasons are counted together.");
-            return Err(Error::invalid("The reason is too long.", hint));
+            let hint = msg!("discard-reason-too-long-hint", limit = LONGEST_REASON);
+            return Err(Error::invalid(msg!("discard-reason-too-long"), hint));
         }
         let reason = Some(reason.as_str()).filter(|reason| !reason.is_empty());
         self.cx.store.write(|db| stats::set_discard_reason(db, &tickets::get(db, id)?.id, reason))

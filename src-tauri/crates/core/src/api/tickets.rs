@@ -2,6 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Actions, AttemptView, LogBatch, ProjectId, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult,
     ticket_number,
@@ -42,16 +43,12 @@ impl Api {
         }
         match <[Ticket; 1]>::try_from(found) {
             Ok([ticket]) => Ok(ticket),
-            Err(found) if found.is_empty() => Err(Error {
-                hint: "`orchai ticket list` shows those that Orchai has.".to_owned(),
-                ..Error::not_found(format_args!("ticket {name}"))
-            }),
+            Err(found) if found.is_empty() => {
+                Err(Error::not_found(msg!("item-ticket", id = name)).with_hint(msg!("ticket-unknown-hint")))
+            }
             Err(found) => {
-                let ids = found.iter().map(|ticket| ticket.id.0.as_str()).collect::<Vec<_>>().join(", ");
-                Err(Error::invalid(
-                    format!("Several sites have a ticket {name}."),
-                    format!("Name it by one of these ids: {ids}."),
-                ))
+                let ids = found.iter().map(|ticket| ticket.id.0.as_str()).collect::<Vec<_>>();
+                Err(Error::invalid(msg!("ticket-ambiguous", name), msg!("ticket-ambiguous-hint", ids)))
             }
         }
     }

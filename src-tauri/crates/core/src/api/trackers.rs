@@ -3,6 +3,7 @@
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github;
+use crate::message::msg;
 use crate::model::{
     Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
     TrackerStructure, WatchedTracker, fold,
@@ -85,16 +86,12 @@ impl Api {
             })
         };
         let listed: Vec<_> = all.iter().map(|tracker| format!("{} ({})", tracker.tracker_label, tracker.url)).collect();
-        let hint = format!("Name one of these: {}.", listed.join(", "));
+        let hint = msg!("tracker-pick-hint", trackers = listed);
         match all.iter().filter(is_named).collect::<Vec<_>>()[..] {
             [only] => Ok(only.clone()),
-            [] if all.is_empty() => Err(Error::new(
-                ErrorCode::NotFound,
-                "The project watches no tracker.",
-                "Add one with `orchai tracker add URL`.",
-            )),
-            [] => Err(Error::new(ErrorCode::NotFound, "The project watches no tracker of that name.", hint)),
-            _ => Err(Error::invalid("The project watches several trackers.", hint)),
+            [] if all.is_empty() => Err(Error::new(ErrorCode::NotFound, msg!("no-tracker"), msg!("no-tracker-hint"))),
+            [] => Err(Error::new(ErrorCode::NotFound, msg!("tracker-unknown"), hint)),
+            _ => Err(Error::invalid(msg!("tracker-ambiguous"), hint)),
         }
     }
 

@@ -1,8 +1,9 @@
 //! Commands on worktrees: reading a fix, applying it, undoing that, and cleaning up.
 
 use super::Api;
-use crate::error::Error;
+
 use crate::error::Result;
+use crate::message::msg;
 use crate::model::{
     Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, KeptWorktree, ProjectId, Ticket,
     TicketId, Worktree, WorktreeId, WorktreeState,
@@ -92,9 +93,9 @@ impl Api {
     /// Closes the ticket and its sub-issues, and removes its worktrees. One whose fix is on a branch stays applied.
     pub async fn discard_ticket(&self, ticket_id: &TicketId) -> Result<Ticket> {
         let ticket = worktrees::discard(&self.cx, ticket_id).await?;
-        self.withdraw_subtasks(&ticket).await.map_err(|error| Error {
-            hint: format!("{} Discard the ticket again to close its sub-issues.", error.hint),
-            ..error
+        self.withdraw_subtasks(&ticket).await.map_err(|error| {
+            let hint = msg!("close-sub-issues-hint", hint = error.hint);
+            error.with_hint(hint)
         })?;
         Ok(ticket)
     }

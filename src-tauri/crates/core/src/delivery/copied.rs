@@ -4,6 +4,7 @@
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::{ChangedFile, MOST_COPIED, Project};
 use crate::secrets::hide_tokens;
 use regex::Regex;
@@ -82,13 +83,7 @@ pub(super) fn read_start(path: &Path) -> Option<Vec<u8>> {
 }
 
 fn leak(path: &str, copied: &str) -> Error {
-    Error::new(
-        ErrorCode::Rejected,
-        format!(
-            "Nothing was pushed: {path} holds content of {copied}, which is copied into worktrees and may be secret."
-        ),
-        "Send feedback to have it taken out, or edit the worktree and include your edits.",
-    )
+    Error::new(ErrorCode::Rejected, msg!("push-has-secret", path, copied), msg!("push-has-secret-hint"))
 }
 
 fn name_and_value(line: &str) -> (&str, &str) {

@@ -37,10 +37,10 @@ pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> S
                         let fixed = evidence.proof.as_ref().filter(|proof| !proof.coarse).map(|proof| &proof.fixed);
                         let ids: Option<Vec<_>> = fixed.map(|tests| tests.iter().map(|test| test.id.clone()).collect());
                         let names = name_some(ids.as_ref().unwrap_or(&evidence.tests));
-                        let tests = said(" Tests: ", Some(&names)).unwrap_or_default();
+                        let tests = said(" Tests: ", Some(names.english())).unwrap_or_default();
                         format!("A test fails without the fix and passes with it.{tests}")
                     },
-                    |doubt| doubt.to_string(),
+                    |doubt| doubt.message().to_string(),
                 );
                 format!("**Evidence:** {}. {reason}", evidence.level.in_words())
             });

@@ -4,6 +4,7 @@ use super::Forge;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Move, Repository};
+use crate::message::msg;
 use crate::model::{Project, Ticket};
 
 pub struct Target {
@@ -30,11 +31,11 @@ impl Target {
 
     pub async fn tip(&self, branch: &str) -> Result<String> {
         self.find_tip(branch).await?.ok_or_else(|| {
-            let place = if self.forge.is_some() { "on GitHub" } else { "in the repository" };
+            let place = if self.forge.is_some() { msg!("place-github") } else { msg!("place-repository") };
             Error::new(
                 ErrorCode::NotFound,
-                format!("There is no branch {branch} {place}."),
-                "Bring it back and retry the ticket, or start over.",
+                msg!("target-branch-missing", branch, place),
+                msg!("target-branch-missing-hint"),
             )
         })
     }
@@ -57,12 +58,9 @@ impl Target {
 
     /// Where `commit` left the history of `tip`.
     pub async fn fork_point(&self, commit: &str, tip: &str) -> Result<String> {
-        self.repository.merge_base(commit, &[tip.to_owned()]).await?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::Git,
-                "The work shares no history with the branch that it is meant for.",
-                "Start the ticket over from that branch.",
-            )
-        })
+        self.repository
+            .merge_base(commit, &[tip.to_owned()])
+            .await?
+            .ok_or_else(|| Error::new(ErrorCode::Git, msg!("no-shared-history"), msg!("no-shared-history-hint")))
     }
 }

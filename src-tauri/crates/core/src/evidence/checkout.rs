@@ -12,6 +12,7 @@ use super::runners::{self, Collected, Collector, Request};
 use super::setups::{self, Author, Inputs, Listing, Setup};
 use crate::error::{Error, Result};
 use crate::git::{Folder, remove_tree};
+use crate::message::msg;
 use crate::model::{Generated, RunPurpose, ShellCommand};
 use crate::process::platform::{OpenedFiles, remove_all};
 use crate::process::{self, Caches, Overlay, SandboxPolicy, ShellExtras};
@@ -59,7 +60,7 @@ impl<'a> Checkout<'a> {
 
     pub async fn release(self) {
         if let Err(error) = remove_tree(&self.folder).await {
-            tracing::warn!(%error, "what a run wrote is left for the next pruning");
+            tracing::warn!(?error, "what a run wrote is left for the next pruning");
         }
         self.scratch.release().await;
     }
@@ -102,7 +103,9 @@ impl<'a> Checkout<'a> {
         self.warm = if self.author == Author::Agent { Setup::with_build(host, project).await? } else { None };
         let Some(kept) = &self.kept else { return self.set_up_and_keep(listing).await };
         let restored = self.own_caches().map_or(Ok(()), |caches| kept.restore_caches(&caches));
-        restored.and_then(|()| kept.delete_from(self.root())).map_err(|cause| Error::io("prepare a checkout", &cause))
+        restored
+            .and_then(|()| kept.delete_from(self.root()))
+            .map_err(|cause| Error::io(msg!("action-prepare-checkout"), cause))
     }
 
     async fn set_up_and_keep(&mut self, listing: Listing) -> Result<()> {
@@ -127,7 +130,7 @@ impl<'a> Checkout<'a> {
         );
         let (host, id) = (host.clone(), project.id.clone());
         if let Err(error) = spawn_blocking(move || setups::prune(&host, &id, None)).await? {
-            tracing::warn!(%error, "could not prune old setups");
+            tracing::warn!(?error, "could not prune old setups");
         }
         Ok(())
     }
@@ -191,7 +194,7 @@ impl<'a> Checkout<'a> {
             }
         };
         let (env, copy, collector) =
-            spawn_blocking(prepare).await?.map_err(|cause| Error::io("prepare a checkout", &cause))?;
+            spawn_blocking(prepare).await?.map_err(|cause| Error::io(msg!("action-prepare-checkout"), cause))?;
         let overlay = self.has_overlays.then(|| Overlay { at: PathBuf::new(), layers, changes: written });
         let sandbox_policy = SandboxPolicy {
             overlays: Vec::from_iter(overlay),
@@ -239,7 +242,7 @@ impl<'a> Checkout<'a> {
                     |folder| fs::create_dir(&folder).and_then(|()| fs::write(folder.join("CACHEDIR.TAG"), "")),
                 )
             };
-            take_in().map_err(|cause| Error::io("look at what the checks left behind", &cause))?;
+            take_in().map_err(|cause| Error::io(msg!("action-inspect-check-output"), cause))?;
         }
         let mut generated = self.generated().await?;
         // What the setup changed was moved out of the checkout, and so looks deleted.

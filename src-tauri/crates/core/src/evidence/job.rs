@@ -5,6 +5,7 @@ use super::runners::Collected;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
+use crate::message::{Message, msg};
 use crate::model::{Activity, CommandRun, Project, RunPurpose, RunResult, ShellCommand};
 use crate::process::platform::free_space;
 use crate::process::{self, OnActivity, SandboxPolicy, ShellExtras};
@@ -36,7 +37,7 @@ pub(super) struct Ended {
 }
 
 impl Job<'_> {
-    pub fn note(&self, text: String) {
+    pub fn note(&self, text: Message) {
         (self.on_activity)(Activity::Note { text });
     }
 
@@ -54,7 +55,7 @@ impl Job<'_> {
         sandbox_policy: &SandboxPolicy,
         mut on_tick: impl FnMut(),
     ) -> Result<Ended> {
-        self.note(format!("{purpose}: {}", command.line));
+        self.note(msg!("run-started", purpose = purpose.message(), command = command.line));
         let refused = Mutex::new(None);
         let on_activity = |activity: Activity| {
             if let (Activity::HostRefused { host }, Ok(mut refused)) = (&activity, refused.lock()) {
@@ -91,11 +92,11 @@ impl Job<'_> {
             run.fault = Some(Fault::HostRefused(host));
         }
         let CommandRun { purpose, result, tests, .. } = &run.record;
-        self.note(format!("{purpose}: {result}"));
-        tests.inspect(|counts| self.note(format!("{counts}.")));
+        self.note(msg!("run-ended", purpose = purpose.message(), result = result.message()));
+        tests.inspect(|counts| self.note(msg!("test-counts", counts = counts.message())));
         let room_needed = if run.fault == Some(Fault::DiskFull) { LITTLE_ROOM } else { NO_ROOM };
         if *result != RunResult::Passed && least_room < room_needed {
-            return Err(Error::disk_full("run the project's commands"));
+            return Err(Error::disk_full(msg!("action-run-commands")));
         }
         Ok(run)
     }

@@ -23,6 +23,7 @@ pub use runners::run_helper_if_asked;
 
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
+use crate::message::msg;
 use crate::model::{
     CommandRun, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
 };
@@ -112,7 +113,7 @@ pub async fn set_up_worktree(
     if project.settings.commands.setup.is_none() {
         return Ok(Ok(Vec::new()));
     }
-    let failed = |cause| Error::io("prepare a checkout", &cause);
+    let failed = |cause| Error::io(msg!("action-prepare-checkout"), cause);
     let folder = setups::worktree_folder(host, &project.id, id);
     setups::detach(&folder).map_err(failed)?;
     if process::overlays_work(host, project).await? {

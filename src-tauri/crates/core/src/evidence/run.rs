@@ -2,6 +2,7 @@
 
 use super::reports::{Defect, Status, TestResult};
 use super::runners::Collected;
+use crate::message::{Message, msg};
 use crate::model::{CommandRun, Doubt, RunPurpose, RunResult, TestCounts};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -21,28 +22,31 @@ pub struct Run {
 }
 
 /// Why a run says nothing about the code.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
-    #[strum(to_string = "Give it more time in the project's settings, then check the fix again.")]
     Timeout,
-    #[strum(to_string = "A program was killed from outside, as happens when memory runs out.")]
     Killed,
-    #[strum(to_string = "A disk was full.")]
     DiskFull,
-    #[strum(to_string = "A port was in use.")]
     PortInUse,
-    #[strum(to_string = "The network could not be reached.")]
     Network,
-    #[strum(to_string = "The project's network limit refused {0}.")]
     HostRefused(String),
-    #[strum(
-        to_string = "Turn the sandbox on, or have the setup command install the project, so that nothing leads to {0}."
-    )]
     UsersCheckout(String),
 }
 
 impl Fault {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Timeout => msg!("command-timeout-hint"),
+            Self::Killed => msg!("machine-out-of-memory"),
+            Self::DiskFull => msg!("machine-disk-full"),
+            Self::PortInUse => msg!("machine-port-in-use"),
+            Self::Network => msg!("machine-offline"),
+            Self::HostRefused(host) => msg!("machine-host-refused", host),
+            Self::UsersCheckout(path) => msg!("wrong-checkout-hint", path),
+        }
+    }
+
     pub fn doubt(&self) -> Doubt {
         match self {
             Self::Timeout => Doubt::Timeout,

@@ -3,6 +3,7 @@
 use super::command::lossy;
 use super::output_folders::is_output;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{LARGEST_FILE_IN_FIX, LARGEST_FIX, LeftOutReason, MOST_FILES_IN_FIX};
 use crate::process::platform::path_from_bytes;
 use std::collections::HashMap;
@@ -22,12 +23,11 @@ pub(super) fn obstacle(file: &Path) -> Option<LeftOutReason> {
 
 /// Fails if these files of `folder` are too many or too large for one fix.
 pub(super) fn check_limits(folder: &Path, paths: &[Vec<u8>]) -> Result<()> {
-    let hint =
-        "Delete what doesn't belong in the fix from the worktree, or list it in .gitignore, then retry the ticket.";
+    let hint = msg!("fix-too-large-hint");
     if paths.len() > MOST_FILES_IN_FIX {
         let (count, place) = (paths.len(), heaviest(paths.iter().map(|path| (lossy(path), 1)).collect()));
         return Err(Error::wrong_state(
-            format!("The fix has {count} files, and the limit is {MOST_FILES_IN_FIX}. The largest part is {place}."),
+            msg!("fix-too-many-files", count, limit = MOST_FILES_IN_FIX, path = place),
             hint,
         ));
     }
@@ -36,12 +36,7 @@ pub(super) fn check_limits(folder: &Path, paths: &[Vec<u8>]) -> Result<()> {
     let total: u64 = sizes.iter().map(|(_, size)| size).sum();
     if total > LARGEST_FIX {
         let (total, limit, place) = (total.div_ceil(1 << 20), LARGEST_FIX >> 20, heaviest(sizes));
-        return Err(Error::wrong_state(
-            format!(
-                "The files of the fix hold {total} MiB, and the limit is {limit} MiB. The largest part is {place}."
-            ),
-            hint,
-        ));
+        return Err(Error::wrong_state(msg!("fix-too-large", total, limit, path = place), hint));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use super::command::{lossy, records};
 use super::{Repository, head_ref};
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
+use crate::message::{Message, msg};
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};
 
@@ -75,53 +76,49 @@ impl Repository {
 
     /// The folder and git directory where `branch` is checked out, if it is. Fails if the branch may not be moved now.
     pub(super) async fn home_of(&self, branch: &str) -> Result<Option<(PathBuf, PathBuf)>> {
-        let busy = |why: String, hint: &str| Error::new(ErrorCode::BranchBusy, format!("{branch} {why}."), hint);
+        let busy = |message, hint| Error::new(ErrorCode::BranchBusy, message, hint);
         if let Some(operation) = self.rewriting(branch, None) {
-            return Err(busy(format!("is in the middle of {operation}"), "Finish or abort it, then try again."));
+            return Err(busy(msg!("branch-busy", branch, operation), msg!("branch-busy-hint")));
         }
         let checkouts = self.checkouts().await?;
         let mut holders = checkouts.iter().enumerate().filter(|(_, it)| it.branch.as_deref() == Some(branch));
         let Some((position, Checkout { path, .. })) = holders.next() else { return Ok(None) };
         if holders.next().is_some() {
-            return Err(busy("is checked out in several folders".into(), "Switch all but one to another branch."));
+            return Err(busy(msg!("branch-in-several-folders", branch), msg!("branch-in-several-folders-hint")));
         }
         let git_dir = if position == 0 { Some(self.common_dir.clone()) } else { self.registered(path) };
         let Some(git_dir) = git_dir.filter(|_| path.join(".git").exists()) else {
-            return Err(busy(
-                format!("is checked out in {}, which can't be found", path.display()),
-                "Bring that folder back, or run `git worktree remove` on it.",
-            ));
+            return Err(busy(msg!("branch-folder-missing", branch, path), msg!("branch-folder-missing-hint")));
         };
         let operations = [
-            ("MERGE_HEAD", "a merge"),
-            ("CHERRY_PICK_HEAD", "a cherry-pick"),
-            ("REVERT_HEAD", "a revert"),
-            ("sequencer", "a series of cherry-picks or reverts"),
-            ("rebase-apply", "`git am`"),
+            ("MERGE_HEAD", msg!("operation-merge")),
+            ("CHERRY_PICK_HEAD", msg!("operation-cherry-pick")),
+            ("REVERT_HEAD", msg!("operation-revert")),
+            ("sequencer", msg!("operation-sequence")),
+            ("rebase-apply", Message::verbatim("`git am`")),
         ];
         // Under reftable, some of these are refs with no file.
         let git = super::command::Git::pinned(&self.host, path, &git_dir);
         let [picking, reverting] = super::repository::resolve(&git, ["CHERRY_PICK_HEAD", "REVERT_HEAD"]).await?;
-        let operation = (operations.iter().find(|(file, _)| git_dir.join(file).exists()).map(|(_, name)| *name))
-            .or(picking.map(|_| "a cherry-pick"))
-            .or(reverting.map(|_| "a revert"));
+        let operation = (operations.iter().find(|(file, _)| git_dir.join(file).exists()).map(|(_, name)| name.clone()))
+            .or(picking.map(|_| msg!("operation-cherry-pick")))
+            .or(reverting.map(|_| msg!("operation-revert")));
         match operation {
-            Some(operation) => Err(busy(
-                format!("is in the middle of {operation} in {}", path.display()),
-                "Finish or abort it, then try again.",
-            )),
+            Some(operation) => {
+                Err(busy(msg!("branch-busy-in-folder", branch, operation, path), msg!("branch-busy-hint")))
+            }
             None => Ok(Some((path.clone(), git_dir))),
         }
     }
 
     /// A rebase or bisection leaves HEAD detached, yet will overwrite the branch or return to it when it ends.
     /// One in the worktree at `except` doesn't count.
-    pub fn rewriting(&self, branch: &str, except: Option<&Path>) -> Option<&'static str> {
+    pub fn rewriting(&self, branch: &str, except: Option<&Path>) -> Option<Message> {
         let signs = [
-            ("rebase-merge/head-name", "a rebase"),
-            ("rebase-merge/update-refs", "a rebase"),
-            ("rebase-apply/head-name", "a rebase"),
-            ("BISECT_START", "a bisection"),
+            ("rebase-merge/head-name", msg!("operation-rebase")),
+            ("rebase-merge/update-refs", msg!("operation-rebase")),
+            ("rebase-apply/head-name", msg!("operation-rebase")),
+            ("BISECT_START", msg!("operation-bisect")),
         ];
         let full_name = head_ref(branch);
         let mut git_dirs = [vec![self.common_dir.clone()], self.linked_git_dirs()].concat();
@@ -131,6 +128,6 @@ impl Repository {
             lossy(&std::fs::read(file).unwrap_or_default()).lines().any(|line| line == full_name || line == branch)
         };
         let found = signs.iter().find(|(file, _)| git_dirs.iter().any(|git_dir| names_branch(git_dir.join(file))));
-        found.map(|(_, operation)| *operation)
+        found.map(|(_, operation)| operation.clone())
     }
 }

@@ -3,6 +3,7 @@
 use super::command::Git;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::{Message, msg};
 use crate::model::CloneProgress;
 use regex::Regex;
 use secrecy::{ExposeSecret, SecretString};
@@ -37,19 +38,15 @@ impl CloneUrl {
             return Ok(is_remote.then(|| Self { address: text.trim_end_matches('/').to_owned(), credential: None }));
         }
         // The URL is never quoted back: where it can't be read, its secret can't be told from the rest.
-        let invalid = |why: &str| {
-            Error::invalid(
-                format!("That URL can't be cloned: {why}."),
-                "Paste the repository's https or ssh address. Percent-encode any / # or ? in a password.",
-            )
-        };
-        let mut url = Url::parse(text).map_err(|cause| invalid(&cause.to_string()))?;
+        let invalid =
+            |why: Message| Error::invalid(msg!("clone-url-invalid", reason = why), msg!("clone-url-invalid-hint"));
+        let mut url = Url::parse(text).map_err(|cause| invalid(Message::verbatim(cause.to_string())))?;
         let is_web = matches!(url.scheme(), "http" | "https");
         if !is_web && !matches!(url.scheme(), "ssh" | "git" | "file") {
-            return Err(invalid("its scheme is none of https, http, ssh, git and file"));
+            return Err(invalid(msg!("clone-url-bad-scheme")));
         }
         if is_web && url[url::Position::BeforePath..].contains('@') {
-            return Err(invalid("it has an @ after the host"));
+            return Err(invalid(msg!("clone-url-at-sign")));
         }
         let decode = |part: &str| SecretString::from(percent_decode(part));
         let credential = (is_web && (!url.username().is_empty() || url.password().is_some())).then(|| Credential {
@@ -108,12 +105,7 @@ impl CloneUrl {
         let call =
             git.call(["clone", "--progress", "--origin=origin", "--recurse-submodules", "--", &self.address, "."]);
         call.deadline(DEADLINE).watch(&report).await?.bytes().map(drop).map_err(|error| match error.code {
-            ErrorCode::Git => Error {
-                hint: "Check the address, and that git can reach it with no prompt: through an SSH agent or a \
-                       credential helper. Or clone it yourself, and add the folder."
-                    .to_owned(),
-                ..error
-            },
+            ErrorCode::Git => error.with_hint(msg!("clone-failed-hint")),
             _ => error,
         })
     }

@@ -4,6 +4,7 @@ use crate::disk;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
+use crate::message::{Message, msg};
 use crate::process::tool::{Dialogue, Input, Output, Tool};
 use regex::Regex;
 use std::collections::BTreeMap;
@@ -144,7 +145,7 @@ impl Call {
         let git_dir = command.get_envs().find(|(name, _)| *name == "GIT_DIR").and_then(|(_, value)| value);
         let folders = git_dir.map(PathBuf::from).into_iter().chain([folder.clone()]).collect();
         let output = async { Tool { command, input: input?, deadline }.run(on_stderr).await }.await;
-        Ok(Ended { output: output.map_err(|cause| not_run(&verb, &folder, &cause))?, verb, folders })
+        Ok(Ended { output: output.map_err(|cause| not_run(&verb, &folder, cause))?, verb, folders })
     }
 
     pub async fn end(self) -> Result<Ended> {
@@ -192,16 +193,16 @@ impl Ended {
     }
 
     /// Git's last words on one line, without progress reports or the credentials in a URL.
-    pub fn reason(&self) -> String {
+    pub fn reason(&self) -> Message {
         static CREDENTIALS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(://)(?:[^\s/]*@)?([^\s?']*)(?:\?[^\s']*)?").expect("a valid pattern"));
         let lines = self.output.stderr.lines().map(str::trim);
         let said: Vec<_> = lines.filter(|line| !line.is_empty() && !line.contains('\r')).collect();
         let last = said[said.len().saturating_sub(8)..].join(" ").replace("fatal: ", "").replace("error: ", "");
         if last.is_empty() {
-            return "it gave no reason".to_owned();
+            return msg!("git-no-reason");
         }
-        CREDENTIALS.replace_all(last.trim_end_matches('.'), "$1$2").into_owned()
+        Message::verbatim(CREDENTIALS.replace_all(last.trim_end_matches('.'), "$1$2"))
     }
 
     pub fn error(&self) -> Error {
@@ -211,33 +212,29 @@ impl Ended {
         if full.iter().any(|words| self.output.stderr.contains(words))
             || self.folders.iter().any(|it| disk::is_full(it))
         {
-            return Error::disk_full("write to the repository");
+            return Error::disk_full(msg!("action-write-repository"));
         }
-        let message = format!("git {} failed: {}.", self.verb, self.reason());
-        Error::new(ErrorCode::Git, message, "Mend what git reports, then try again.")
+        let message = msg!("git-failed", command = self.verb, reason = self.reason());
+        Error::new(ErrorCode::Git, message, msg!("git-failed-hint"))
     }
 }
 
-fn not_run(verb: &str, folder: &Path, cause: &io::Error) -> Error {
+fn not_run(verb: &str, folder: &Path, cause: io::Error) -> Error {
     match cause.kind() {
-        ErrorKind::NotFound if folder.is_dir() => unavailable("Git was not found on the PATH.".to_owned()),
+        ErrorKind::NotFound if folder.is_dir() => unavailable(msg!("git-missing")),
         ErrorKind::Interrupted => Error::cancelled(),
-        ErrorKind::TimedOut => Error::new(
-            ErrorCode::Timeout,
-            format!("git {verb} did not finish in time."),
-            "Check the network, and that git doesn't wait for a password, then try again.",
-        ),
-        ErrorKind::FileTooLarge => Error::new(
-            ErrorCode::Git,
-            format!("git {verb} printed more than Orchai reads."),
-            "Look for generated files that belong in .gitignore, or use git directly.",
-        ),
-        _ => Error::io(format_args!("run git {verb} in {}", folder.display()), cause),
+        ErrorKind::TimedOut => {
+            Error::new(ErrorCode::Timeout, msg!("git-timeout", command = verb), msg!("git-timeout-hint"))
+        }
+        ErrorKind::FileTooLarge => {
+            Error::new(ErrorCode::Git, msg!("git-output-too-large", command = verb), msg!("git-output-too-large-hint"))
+        }
+        _ => Error::io(msg!("action-run-git", command = verb, folder), cause),
     }
 }
 
-fn unavailable(message: String) -> Error {
-    Error::new(ErrorCode::GitUnavailable, message, format!("Install git {}.{} or later.", OLDEST.0, OLDEST.1))
+fn unavailable(message: Message) -> Error {
+    Error::new(ErrorCode::GitUnavailable, message, msg!("git-install-hint", major = OLDEST.0, minor = OLDEST.1))
 }
 
 /// The installed git's version, if it will do.
@@ -246,7 +243,7 @@ pub async fn version(host: &Host) -> Result<String> {
     let version = said.trim_start_matches("git version ");
     let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
     if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) < OLDEST {
-        return Err(unavailable(format!("Git {version} is too old.")));
+        return Err(unavailable(msg!("git-too-old", version)));
     }
     Ok(version.to_owned())
 }

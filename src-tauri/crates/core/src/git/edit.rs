@@ -4,6 +4,7 @@ use super::Repository;
 use super::diff::raw_changes;
 use super::status::{Entry, set_entries};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::Timestamp;
 use std::collections::HashMap;
 
@@ -25,7 +26,8 @@ impl Repository {
             return Ok(commit.to_owned());
         }
         let edits: HashMap<_, _> = edits.iter().map(|edit| (edit.path.as_str(), &edit.blob)).collect();
-        let folder = tempfile::tempdir_in(&self.host.data_dir).map_err(|e| Error::io("make a temporary folder", &e))?;
+        let folder = tempfile::tempdir_in(&self.host.data_dir)
+            .map_err(|e| Error::io(msg!("action-make-temporary-folder"), e))?;
         let git = self.git.clone().var("GIT_INDEX_FILE", folder.path().join("index"));
         let git =
             git.setting("core.splitIndex=false").setting("index.sparse=false").setting("core.sparseCheckout=false");

@@ -9,6 +9,7 @@ use super::repository::resolve;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{Workspace, Worktree, WorktreeStatus};
 use crate::process::platform::remove_all;
 use std::io;
@@ -133,15 +134,14 @@ impl Repository {
             Start::Branch { branch } => add.arg(path).arg(branch),
         };
         add.holding(&registry).run().await?;
-        let real =
-            dunce::canonicalize(path).map_err(|cause| Error::io(format_args!("find {}", path.display()), &cause))?;
+        let real = dunce::canonicalize(path).map_err(|cause| Error::io(msg!("action-find", path), cause))?;
         let git_dir = self.registered(&real).ok_or_else(|| Error::internal("git did not register a new worktree"))?;
         Ok(self.workspace(path, git_dir))
     }
 
     /// Registers a folder that is already there, leaving its files alone.
     pub async fn adopt(&self, path: &Path, start: Start<'_>) -> Result<Workspace> {
-        let failed = |cause| Error::io("make a temporary folder", &cause);
+        let failed = |cause| Error::io(msg!("action-make-temporary-folder"), cause);
         let stand_in = tempfile::tempdir_in(&self.host.data_dir).map_err(failed)?;
         let registered = self.register(&stand_in.path().join(path.file_name().unwrap_or_default()), start).await?;
         let workspace = Workspace { path: path.to_owned(), ..registered };
@@ -190,14 +190,14 @@ fn rewrite(file: &Path, content: &[u8]) -> Result<()> {
         io::Write::write_all(&mut fresh, content)?;
         fresh.persist(file).map(drop).map_err(|failure| failure.error)
     };
-    replace().map_err(|cause| Error::io(format_args!("write {}", file.display()), &cause))
+    replace().map_err(|cause| Error::io(msg!("action-write", path = file), cause))
 }
 
 /// Deletes whatever is at `path`, following no link.
 pub async fn remove_tree(path: &Path) -> Result<()> {
     let owned = path.to_owned();
     let removed = tokio::task::spawn_blocking(move || remove_all(&owned)).await?;
-    removed.map_err(|cause| Error::io(format_args!("delete {}", path.display()), &cause))
+    removed.map_err(|cause| Error::io(msg!("action-delete", path), cause))
 }
 
 /// Whether a worktree's folder is on the disk and complete.

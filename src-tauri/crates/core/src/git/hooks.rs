@@ -3,6 +3,7 @@
 use super::command::Git;
 use super::{Folder, Repository};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::process::platform::path_from_bytes;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -46,16 +47,12 @@ impl Hooks<'_> {
         if checkout.git.call(["write-tree"]).text().await? == tree {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorCode::Rejected,
-            "Your pre-commit hook changes the files of the fix. The branch is unchanged.",
-            "Make those changes in the worktree and include them, or turn the hooks off in the project's settings.",
-        ))
+        Err(Error::new(ErrorCode::Rejected, msg!("hook-changes-files"), msg!("hook-changes-files-hint")))
     }
 
     /// The message as the hooks leave it. They run in the user's checkout, where their tools are installed.
     pub async fn edit_message(&self, message: &str) -> Result<String> {
-        let failed = |cause| Error::io("write the commit message", &cause);
+        let failed = |cause| Error::io(msg!("action-write-commit-message"), cause);
         let folder = tempfile::tempdir_in(&self.repository.host.data_dir).map_err(failed)?;
         let file = folder.path().join("COMMIT_EDITMSG");
         std::fs::write(&file, format!("{message}\n")).map_err(failed)?;
@@ -76,8 +73,8 @@ impl Hooks<'_> {
         }
         Err(Error::new(
             ErrorCode::Rejected,
-            format!("Your {name} hook refused the commit: {}. The branch is unchanged.", ended.reason()),
-            "Do what the hook asks, or turn the hooks off in the project's settings.",
+            msg!("hook-refused", hook = name, reason = ended.reason()),
+            msg!("hook-refused-hint"),
         ))
     }
 }

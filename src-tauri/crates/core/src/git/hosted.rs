@@ -4,6 +4,7 @@
 use super::flat_name;
 use super::{Repository, head_ref, is_branch_name};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::{ExposeSecret, SecretString};
 use std::path::Path;
@@ -108,11 +109,10 @@ impl Hosted {
             "Authentication failed",
             "could not read Username",
         ]) {
-            let hint =
-                "Check the branch's rules, and that the token may write contents (and workflows, to change them).";
+            let hint = msg!("push-forbidden-hint");
             Err(Error::new(ErrorCode::Forbidden, ended.error().message, hint))
         } else {
-            Err(Error::new(ErrorCode::Unreachable, ended.error().message, "Check the network, then try again."))
+            Err(Error::new(ErrorCode::Unreachable, ended.error().message, msg!("check-network-hint")))
         }
     }
 
@@ -127,8 +127,8 @@ impl Hosted {
             if !ended.succeeded() {
                 return Err(Error::new(
                     ErrorCode::Git,
-                    format!("The fix's LFS files could not be uploaded: {}.", ended.reason()),
-                    "Check that LFS is enabled for the repository and has room, then retry the ticket.",
+                    msg!("lfs-upload-failed", reason = ended.reason()),
+                    msg!("lfs-upload-failed-hint"),
                 ));
             }
         }
@@ -138,10 +138,10 @@ impl Hosted {
     async fn ensure_holds(&self, commit: &str, branch: &str) -> Result<()> {
         let (message, hint) = match self.fetch_branch(branch).await? {
             Some(tip) if self.repository.is_ancestor(commit, &tip).await? => return Ok(()),
-            Some(_) => ("has commits that Orchai's work lacks", "Orchai never forces a push. Look at who added them."),
-            None => ("can't be made beside a branch whose name clashes with it", "Rename or delete that other branch."),
+            Some(_) => (msg!("push-branch-ahead", branch, remote = self.remote), msg!("push-branch-ahead-hint")),
+            None => (msg!("push-name-clash", branch, remote = self.remote), msg!("push-name-clash-hint")),
         };
-        Err(Error::new(ErrorCode::Conflict, format!("The branch {branch} on {} {message}.", self.remote), hint))
+        Err(Error::new(ErrorCode::Conflict, message, hint))
     }
 }
 
@@ -149,5 +149,5 @@ fn checked_ref(branch: &str) -> Result<String> {
     if is_branch_name(branch) {
         return Ok(head_ref(branch));
     }
-    Err(Error::invalid(format!("\"{branch}\" can't be the name of a branch."), "Leave out spaces, colons and `..`."))
+    Err(Error::invalid(msg!("remote-branch-name-invalid", branch), msg!("remote-branch-name-invalid-hint")))
 }

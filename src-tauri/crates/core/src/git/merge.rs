@@ -3,6 +3,7 @@
 use super::Repository;
 use super::command::{Git, lossy, records};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::Timestamp;
 
 const OWN_NAME: &str = "Orchai";
@@ -90,11 +91,7 @@ impl Repository {
         if self.has_identity().await? {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorCode::Git,
-            "Git doesn't know who you are, so it can't make the commit.",
-            "Set user.name and user.email with `git config`, then try again.",
-        ))
+        Err(Error::new(ErrorCode::Git, msg!("git-no-identity"), msg!("git-no-identity-hint")))
     }
 
     /// A commit as the user would make it: in their name, and signed if their commits are.
@@ -119,11 +116,7 @@ impl Repository {
         let call = self.git.call(["commit-tree", tree]).args(sign.then_some("-S"));
         let call = call.args(parents.iter().flat_map(|parent| ["-p", parent]));
         call.input(format!("{message}\n")).text().await.map_err(|error| match error.code {
-            ErrorCode::Git if sign => Error {
-                hint: "Your commits are signed. Check that `git commit` can sign with no prompt, then try again."
-                    .into(),
-                ..error
-            },
+            ErrorCode::Git if sign => error.with_hint(msg!("git-signing-hint")),
             _ => error,
         })
     }

@@ -3,6 +3,7 @@
 use super::Repository;
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
+use crate::message::msg;
 use std::time::Duration;
 
 const DEADLINE: Duration = Duration::from_secs(5 * 60);
@@ -30,10 +31,10 @@ impl Repository {
         if ended.succeeded() {
             return Ok(());
         }
-        let hint = "Check the network, and that `git fetch` works with no prompt.";
+        let hint = msg!("fetch-failed-hint");
         Err(match ended.error() {
             full @ Error { code: ErrorCode::DiskFull, .. } => full,
-            other => Error::new(ErrorCode::Unreachable, other.message, hint),
+            other => other.with_code(ErrorCode::Unreachable).with_hint(hint),
         })
     }
 }

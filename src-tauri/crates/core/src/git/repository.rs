@@ -3,6 +3,7 @@
 use super::command::{Git, lossy, records, text};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::Project;
 use crate::process::platform::path_from_bytes;
 use std::io::Write;
@@ -41,20 +42,18 @@ impl Repository {
             // A repository further up is somebody else's.
             Ok(_) | Err(_) => Err(Error::new(
                 ErrorCode::RepositoryMissing,
-                format!("The repository of {} is no longer at {}.", project.name, project.path.display()),
-                "If it has moved, give the project its new path, in its settings or with `orchai project set --path`.",
+                msg!("repository-missing", project = project.name, path = project.path),
+                msg!("repository-missing-hint"),
             )),
         }
     }
 
     /// The repository whose checkout holds `folder`.
     pub async fn around(host: &Arc<Host>, folder: &Path) -> Result<Self> {
-        let unusable = |why: &str, hint: &str| {
-            Error::new(ErrorCode::UnusableRepository, format!("{} {why}.", folder.display()), hint)
-        };
+        let unusable = |message, hint| Error::new(ErrorCode::UnusableRepository, message, hint);
         if !folder.is_dir() {
-            let why = if folder.exists() { "is not a folder" } else { "does not exist" };
-            return Err(unusable(why, "Give the folder of a git repository, or a URL to clone."));
+            let why = if folder.exists() { msg!("folder-is-file", folder) } else { msg!("folder-missing", folder) };
+            return Err(unusable(why, msg!("repository-expected-hint")));
         }
         let ended = Git::new(host, folder)
             .call(["rev-parse", "--is-bare-repository", "--path-format=absolute"])
@@ -62,21 +61,20 @@ impl Repository {
             .end()
             .await?;
         let lines: Vec<_> = ended.output.stdout.split(|byte| *byte == b'\n').collect();
-        let real =
-            |line: &[u8]| dunce::canonicalize(path_from_bytes(line)).map_err(|e| Error::io("locate git's folders", &e));
+        let real = |line: &[u8]| {
+            dunce::canonicalize(path_from_bytes(line)).map_err(|e| Error::io(msg!("action-locate-git-folders"), e))
+        };
         match lines[..] {
             [b"false", git_dir, common_dir, top, b""] if ended.succeeded() => {
                 let path = real(top)?;
                 let git = Git::new(host, &path);
                 Ok(Self { path, git_dir: real(git_dir)?, common_dir: real(common_dir)?, host: host.clone(), git })
             }
-            [b"true", ..] => {
-                Err(unusable("is a bare repository, with no files to work on", "Clone it, and add the clone."))
-            }
-            [b"false", ..] => Err(unusable("is git's own folder, not a checkout", "Give the folder that holds it.")),
+            [b"true", ..] => Err(unusable(msg!("repository-bare", folder), msg!("repository-bare-hint"))),
+            [b"false", ..] => Err(unusable(msg!("repository-git-folder", folder), msg!("repository-git-folder-hint"))),
             _ => Err(unusable(
-                &format!("is not a git repository that can be used: {}", ended.reason()),
-                "Give the folder of a git repository, or a URL to clone.",
+                msg!("repository-unusable", folder, reason = ended.reason()),
+                msg!("repository-expected-hint"),
             )),
         }
     }
@@ -182,7 +180,7 @@ impl Repository {
                 // A full disk must not leave half a rule, which would hide other files.
                 file.write_all(format!("{gap}{RULE}\n").as_bytes()).inspect_err(|_| _ = file.set_len(length))
             })
-            .map_err(|cause| Error::io(format_args!("write {}", file.display()), &cause))
+            .map_err(|cause| Error::io(msg!("action-write", path = file), cause))
     }
 }
 

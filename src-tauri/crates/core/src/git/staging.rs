@@ -10,6 +10,7 @@ use super::status::{Entry, Untracked, index_entries, set_entries, status};
 use super::{Folder, WORKTREES};
 use crate::error::{Error, Result};
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{Generated, LeftOutReason};
 use crate::process::platform::path_from_bytes;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -97,7 +98,7 @@ impl Folder {
         })
         .await?;
         let original = self.workspace.git_dir.join("index");
-        let failed = |cause| Error::io(format_args!("copy {}", original.display()), &cause);
+        let failed = |cause| Error::io(msg!("action-copy", path = original), cause);
         let copy = TempDir::with_prefix_in("orchai-", &self.workspace.git_dir).map_err(failed)?;
         let file = copy.path().join("index");
         let git = self.git.clone().var("GIT_INDEX_FILE", &file).var("GIT_OPTIONAL_LOCKS", "1");
@@ -130,7 +131,7 @@ impl Staged {
         // Left by a git that was killed with its agent.
         let _ = std::fs::remove_file(self.original.with_extension("lock"));
         std::fs::rename(self.copy.path().join("index"), &self.original)
-            .map_err(|cause| Error::io(format_args!("write {}", self.original.display()), &cause))
+            .map_err(|cause| Error::io(msg!("action-write", path = self.original), cause))
     }
 
     /// Changes the folder's files to those of `tree`. What was not staged stays, unless `tree` needs its place.

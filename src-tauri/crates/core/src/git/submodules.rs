@@ -7,6 +7,7 @@ use super::status::{GITLINK, index_entries};
 use super::{Folder, Repository, remove_tree};
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::Workspace;
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};
@@ -72,15 +73,15 @@ impl Folder {
             };
             if source.resolve([&commit]).await? == [None] {
                 source.fetch("origin", &commit).await.map_err(|error| {
-                    let message = format!("The submodule {} lacks {commit}. {}", relative.display(), error.message);
-                    Error::new(ErrorCode::Git, message, "Run `git fetch` in that submodule, then try again.")
+                    let message = msg!("submodule-lacks-commit", path = relative, commit, error = error.message);
+                    Error::new(ErrorCode::Git, message, msg!("submodule-lacks-commit-hint"))
                 })?;
             }
             let git_dir = self.workspace.git_dir.join("modules").join(&relative);
             remove_tree(&path).await?;
             remove_tree(&git_dir).await?;
             std::fs::create_dir_all(git_dir.parent().unwrap_or(&git_dir))
-                .map_err(|cause| Error::io(format_args!("create {}", git_dir.display()), &cause))?;
+                .map_err(|cause| Error::io(msg!("action-create", path = git_dir), cause))?;
             let clone =
                 Git::new(&self.host, &source.path).call(["clone", "--quiet", "--no-checkout", "--origin=origin"]);
             clone.arg("--separate-git-dir").args([&git_dir, &source.path, &path]).holding(lock).run().await?;

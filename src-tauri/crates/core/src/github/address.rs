@@ -1,11 +1,11 @@
 //! Addresses as people paste them from a browser or from `git remote`.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::web;
 use url::Url;
 
 pub const PUBLIC_SITE: &str = "https://github.com";
-const HINT: &str = "Paste it from your browser, as in https://github.com/owner/name.";
 
 /// A repository, or an issue in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub fn page(typed: &str) -> Result<Page> {
     let url = parse(typed)?;
     let segments: Vec<_> = url.path().split('/').filter(|segment| !segment.is_empty()).collect();
     let [owner, name, rest @ ..] = &segments[..] else {
-        return Err(Error::invalid("The address names no GitHub repository.", HINT));
+        return Err(Error::invalid(msg!("address-names-no-repository"), msg!("github-address-hint")));
     };
     let issue = match rest {
         ["issues" | "pull", number, ..] => number.parse().ok(),
@@ -74,7 +74,7 @@ fn parse(typed: &str) -> Result<Url> {
     let typed = typed.trim();
     // The address that GitHub offers for cloning over SSH.
     let as_web = typed.strip_prefix("git@").map(|rest| rest.replacen(':', "/", 1));
-    let mut url = web::parse(as_web.as_deref().unwrap_or(typed), "GitHub", HINT)?;
+    let mut url = web::parse(as_web.as_deref().unwrap_or(typed), "GitHub", msg!("github-address-hint"))?;
     if url.host_str() == Some("www.github.com") {
         url.set_host(Some("github.com")).map_err(Error::internal)?;
     }

@@ -4,6 +4,7 @@
 use super::failure::{Answered, Failure};
 use super::rate_limiter::{RateLimiter, Reply, Request};
 use crate::error::{Error, ErrorCode};
+use crate::message::{Message, msg};
 use crate::model::Timestamp;
 use crate::store::Store;
 use crate::store::github::accounts::{self, Stored};
@@ -105,12 +106,12 @@ impl Client {
     }
 
     /// `what` completes "could not …".
-    pub(super) async fn get<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Page<T>> {
+    pub(super) async fn get<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Page<T>> {
         self.read(what, &self.url(path), |_| false).await
     }
 
     /// None if the account may not see it.
-    pub(super) async fn get_if_allowed<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Option<T>> {
+    pub(super) async fn get_if_allowed<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Option<T>> {
         self.unless_denied(path, async { Ok(self.get(what, path).await?.value) }).await
     }
 
@@ -131,23 +132,23 @@ impl Client {
         }
     }
 
-    pub(super) async fn list<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    pub(super) async fn list<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Vec<T>> {
         self.list_of::<Vec<T>, T>(what, path).await
     }
 
-    pub(super) async fn list_comments<T: Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    pub(super) async fn list_comments<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Vec<T>> {
         self.list_within::<Vec<T>, T>(what, path, ListBudget::for_comments(self.site())).await
     }
 
     /// Reads every page of a list that comes wrapped in a `P`.
-    pub(super) async fn list_of<P, T>(&self, what: &str, path: &str) -> Answered<Vec<T>>
+    pub(super) async fn list_of<P, T>(&self, what: &Message, path: &str) -> Answered<Vec<T>>
     where
         P: Cacheable + AsRef<[T]> + Into<Vec<T>>,
     {
         self.list_within::<P, T>(what, path, ListBudget::new(self.site())).await
     }
 
-    async fn list_within<P, T>(&self, what: &str, path: &str, mut budget: ListBudget<'_>) -> Answered<Vec<T>>
+    async fn list_within<P, T>(&self, what: &Message, path: &str, mut budget: ListBudget<'_>) -> Answered<Vec<T>>
     where
         P: Cacheable + AsRef<[T]> + Into<Vec<T>>,
     {
@@ -167,7 +168,7 @@ impl Client {
 
     pub(super) async fn write<T: DeserializeOwned>(
         &self,
-        what: &str,
+        what: &Message,
         method: Method,
         path: &str,
         body: &Value,
@@ -181,8 +182,8 @@ impl Client {
         };
         let reply = self.send(what, &request).await?;
         web::parse_json(&reply.body).map_err(|_| {
-            let message = format!("Could not {what}: the answer of {} can't be read.", self.site());
-            Error::new(ErrorCode::Unreachable, message, "Try again later.").into()
+            let message = msg!("github-answer-unreadable", action = what, site = self.site());
+            Error::new(ErrorCode::Unreachable, message, msg!("try-later-hint")).into()
         })
     }
 
@@ -191,7 +192,7 @@ impl Client {
         self.backoff().retry(TRIES, request, Failure::is_transient).await
     }
 
-    async fn read<T: Cacheable>(&self, what: &str, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
+    async fn read<T: Cacheable>(&self, what: &Message, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
         let kept = self.store.read(|db| answers::find(db, self.user_id(), url))?;
         // A full last page can gain a successor and keep its ETag.
         let kept = kept.and_then(|answer| {
@@ -221,7 +222,7 @@ impl Client {
         Ok(Page { value, next, bytes: reply.body.len(), date })
     }
 
-    async fn send(&self, what: &str, request: &Request<'_>) -> Answered<Reply> {
+    async fn send(&self, what: &Message, request: &Request<'_>) -> Answered<Reply> {
         let reply = self.session.rate_limiter.send(request).await?;
         if reply.status == 401 {
             self.session.spent.store(true, Ordering::Relaxed);
@@ -232,7 +233,7 @@ impl Client {
         if matches!(reply.status, 200..=299 | 304) { Ok(reply) } else { Err(self.refused(what, &reply)) }
     }
 
-    fn refused(&self, what: &str, reply: &Reply) -> Failure {
+    fn refused(&self, what: &Message, reply: &Reply) -> Failure {
         Failure::refused(self.site(), what, reply.status, &reply.body, reply.header("x-accepted-github-permissions"))
     }
 

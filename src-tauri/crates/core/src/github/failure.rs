@@ -1,6 +1,7 @@
 //! A request that failed: what GitHub said, for the code to branch on, and what that means, for people.
 
 use crate::error::{Error, ErrorCode};
+use crate::message::{Message, msg};
 use crate::web;
 use serde_json::Value;
 
@@ -16,26 +17,29 @@ pub struct Failure {
 
 impl Failure {
     /// `what` completes "could not …". `wanted` is the permission that the route asks of a fine-grained token.
-    pub(super) fn refused(site: &str, what: &str, status: u16, body: &[u8], wanted: Option<&str>) -> Self {
+    pub(super) fn refused(site: &str, what: &Message, status: u16, body: &[u8], wanted: Option<&str>) -> Self {
         let said = match explanation(body) {
             // Only GitHub's own word may mean that something is gone or forbidden.
             None if matches!(status, 403 | 404 | 410) => return web::answered_by_proxy(site, status).into(),
             said => said.unwrap_or_else(|| format!("status {status}")),
         };
-        let access = "Check that the account has access to the repository, and that its token covers it";
         let (code, hint) = match status {
-            200..=399 => (ErrorCode::LoginPage, "That is not GitHub's API: check its address.".to_owned()),
-            401 => (ErrorCode::BadCredential, "Log in again with a token that has not expired.".to_owned()),
+            200..=399 => (ErrorCode::LoginPage, msg!("github-not-api-hint")),
+            401 => (ErrorCode::BadCredential, msg!("github-token-expired-hint")),
             403 => (
                 ErrorCode::Forbidden,
-                wanted.map_or_else(|| format!("{access}."), |wanted| format!("{access} with {wanted}.")),
+                wanted.map_or_else(
+                    || msg!("github-forbidden-hint"),
+                    |permission| msg!("github-permission-hint", permission),
+                ),
             ),
-            404 => (ErrorCode::NotFound, format!("{access}: GitHub hides what it may not show.")),
-            410 => (ErrorCode::NotFound, "It was deleted, or the repository has issues turned off.".to_owned()),
-            500.. => (ErrorCode::Unreachable, "GitHub is in trouble. Try again later.".to_owned()),
-            _ => (ErrorCode::TrackerFailed, "Mend what GitHub reports, then try again.".to_owned()),
+            404 => (ErrorCode::NotFound, msg!("github-not-found-hint")),
+            410 => (ErrorCode::NotFound, msg!("github-gone-hint")),
+            500.. => (ErrorCode::Unreachable, msg!("github-server-error-hint")),
+            _ => (ErrorCode::TrackerFailed, msg!("github-refused-hint")),
         };
-        let error = Error::new(code, format!("Could not {what} on {site}: {}.", said.trim_end_matches('.')), hint);
+        let error =
+            Error::new(code, msg!("github-failed", action = what, site, reason = said.trim_end_matches('.')), hint);
         Self { status: Some(status), said, error: Box::new(error) }
     }
 

@@ -7,6 +7,7 @@ use super::wire::User;
 use super::{address, token};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{GithubAccount, GithubLogin, GithubRole, Timestamp};
 use crate::secrets;
 use crate::store::github::accounts::{self, Stored};
@@ -27,7 +28,7 @@ pub async fn connect(cx: &Context, site: &str, role: GithubRole) -> Result<Clien
     let stored = stored(cx, site, role)?;
     let GithubAccount { site_url, rejected_at, .. } = &stored.account;
     if rejected_at.is_some() {
-        let message = format!("{site_url} refused the stored token, so Orchai no longer sends it.");
+        let message = msg!("github-token-refused", site = site_url);
         return Err(Error::new(ErrorCode::BadCredential, message, log_in_hint(site_url, role)));
     }
     let key = (cx.host.data_dir.clone(), site_url.clone(), role);
@@ -70,8 +71,8 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
     let main = cx.store.read(|db| accounts::find(db, &site_url, GithubRole::Main))?;
     if login.role == GithubRole::Reviewer && main.is_some_and(|main| main.user_id == user.id) {
         return Err(Error::invalid(
-            format!("The token is one of {}, the account that opens the pull requests.", user.login),
-            "GitHub lets nobody approve their own pull request. Give a token of another account.",
+            msg!("github-reviewer-is-author", login = user.login),
+            msg!("github-reviewer-is-author-hint"),
         ));
     }
     let sealed = match login.token {
@@ -113,15 +114,15 @@ fn save(cx: &Context, stored: Stored) -> Result<GithubAccount> {
 
 fn stored(cx: &Context, site: &str, role: GithubRole) -> Result<Stored> {
     let site = address::site(site)?;
-    cx.store.read(|db| accounts::find(db, &site, role))?.ok_or_else(|| {
-        Error::new(ErrorCode::NotLoggedIn, format!("Orchai is not logged in to {site}."), log_in_hint(&site, role))
-    })
+    cx.store
+        .read(|db| accounts::find(db, &site, role))?
+        .ok_or_else(|| Error::new(ErrorCode::NotLoggedIn, msg!("not-logged-in", site), log_in_hint(&site, role)))
 }
 
-fn log_in_hint(site: &str, role: GithubRole) -> String {
+fn log_in_hint(site: &str, role: GithubRole) -> Message {
     let api = if site == address::PUBLIC_SITE { String::new() } else { format!(" --api-url {site}") };
     let reviewer = if role == GithubRole::Reviewer { " --reviewer" } else { "" };
-    format!("Log in from Settings, or with `orchai login github{api}{reviewer}`.")
+    msg!("github-log-in-hint", command = format!("orchai login github{api}{reviewer}"))
 }
 
 async fn rate_limiter(cx: &Context, stored: &Stored) -> Result<RateLimiter> {
@@ -142,10 +143,10 @@ async fn identify(rate_limiter: &RateLimiter) -> Result<User> {
     user.ok_or_else(|| match reply.status {
         404 => Error::new(
             ErrorCode::TrackerFailed,
-            format!("{} doesn't answer as GitHub's API does.", rate_limiter.api),
-            "Check the address. On Enterprise Server it is https://HOST/api/v3.",
+            msg!("github-wrong-api", api = rate_limiter.api),
+            msg!("github-wrong-api-hint"),
         ),
-        status => Failure::refused(&rate_limiter.api, "log in", status, &reply.body, None).into(),
+        status => Failure::refused(&rate_limiter.api, &msg!("action-log-in"), status, &reply.body, None).into(),
     })
 }
 
@@ -157,7 +158,7 @@ async fn ensure_same_user(rate_limiter: &RateLimiter, stored: &Stored) -> Result
     }
     Err(Error::new(
         ErrorCode::BadCredential,
-        format!("gh is now logged in as {}, and Orchai was set up for {}.", user.login, account.login),
-        format!("Run `gh auth switch`, or keep the new account. {}", log_in_hint(&account.site_url, account.role)),
+        msg!("gh-account-changed", current = user.login, expected = account.login),
+        msg!("gh-account-changed-hint", hint = log_in_hint(&account.site_url, account.role)),
     ))
 }

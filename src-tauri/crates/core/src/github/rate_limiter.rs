@@ -2,6 +2,7 @@
 
 use super::failure::explanation;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::Timestamp;
 use crate::web::{self, Backoff};
 use chrono::{DateTime, TimeDelta, Utc};
@@ -119,8 +120,8 @@ impl RateLimiter {
         if !url.parse().is_ok_and(|url| web::origin(&url) == self.origin) {
             return Err(Error::new(
                 ErrorCode::LoginPage,
-                format!("{} pointed to another site, where Orchai doesn't send your token.", self.origin),
-                "A single sign-on or a proxy may stand in front of it. Check the API's address.",
+                msg!("github-redirected", site = self.origin),
+                msg!("github-redirected-hint"),
             ));
         }
         let mut prepared = (self.http.request(request.method.clone(), url))
@@ -179,7 +180,7 @@ impl Reply {
 fn rate_limited(until: DateTime<Utc>) -> Error {
     Error::new(
         ErrorCode::RateLimited,
-        format!("GitHub's rate limit for this account lasts until {} UTC.", until.format("%H:%M")),
-        "Try again then. Other tools that use the account share its limit.",
+        msg!("github-rate-limit", until = until.format("%H:%M").to_string()),
+        msg!("github-rate-limit-hint"),
     )
 }

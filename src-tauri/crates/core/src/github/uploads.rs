@@ -5,6 +5,7 @@
 use super::Repo;
 use super::address::PUBLIC_SITE;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::TicketContent;
 use crate::web;
 use percent_encoding::percent_decode_str;
@@ -58,11 +59,7 @@ impl Repo {
                 None => break,
             }
         }
-        Err(Error::new(
-            ErrorCode::Forbidden,
-            "GitHub did not give this file to Orchai's token.",
-            "Open it in your browser, and put what matters in a comment.",
-        ))
+        Err(Error::new(ErrorCode::Forbidden, msg!("github-upload-refused"), msg!("github-upload-refused-hint")))
     }
 }
 

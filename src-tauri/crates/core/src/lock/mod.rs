@@ -6,6 +6,7 @@ pub use role::RoleLock;
 
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::message::msg;
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
@@ -47,7 +48,7 @@ impl Lock {
 
     fn take(folder: &Path, name: &str, mode: Mode) -> Result<Option<Self>> {
         let path = folder.join(name);
-        let failed = |cause| Error::io(format_args!("lock {}", path.display()), &cause);
+        let failed = |cause| Error::io(msg!("action-lock", path), cause);
         std::fs::create_dir_all(folder).map_err(failed)?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
         match mode(&file) {

@@ -1,6 +1,7 @@
 //! How an agent is configured, and the one shape that every agent's output takes.
 
 use crate::error::{Error, Result};
+use crate::message::{Message, TextKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -21,11 +22,11 @@ impl AgentSpec {
 
     /// Reads a command line, with a shell's quoting.
     pub fn parse(line: &str) -> Result<Self> {
-        let hint = "Give claude, codex, gemini, opencode or a command line, with its quotes closed.";
-        let words = shell_words::split(line)
-            .map_err(|cause| Error::invalid(format!("The agent's command line can't be read: {cause}."), hint))?;
-        let (command, args) =
-            words.split_first().ok_or_else(|| Error::invalid("The agent's command is empty.", hint))?;
+        let hint = msg!("agent-command-unreadable-hint");
+        let words = shell_words::split(line).map_err(|cause| {
+            Error::invalid(msg!("agent-command-unreadable", cause = cause.to_string()), hint.clone())
+        })?;
+        let (command, args) = words.split_first().ok_or_else(|| Error::invalid(msg!("agent-command-empty"), hint))?;
         Ok(Self { args: args.to_vec(), ..Self::named(command) })
     }
 
@@ -35,28 +36,26 @@ impl AgentSpec {
 
     pub fn validate(&self) -> Result<()> {
         if self.command.trim().is_empty() {
-            return Err(Error::invalid(
-                "The agent's command is empty.",
-                "Give claude, codex, gemini, opencode or another program.",
-            ));
+            return Err(Error::invalid(msg!("agent-command-empty"), msg!("agent-command-empty-hint")));
         }
-        self.timeout_secs.map_or(Ok(()), |secs| validate_timeout("The agent's timeout", secs))
+        self.timeout_secs.map_or(Ok(()), |secs| validate_timeout(msg!("subject-agent-timeout"), secs))
     }
 }
 
 /// Reads a duration such as `90s` or `10M`, as seconds.
 pub fn parse_timeout(typed: &str) -> Result<u32> {
-    let duration = super::parse_duration(typed)
-        .ok_or_else(|| Error::invalid(format!("{typed:?} is not a duration."), "Write one such as 90s or 10m."))?;
+    let duration = super::parse_duration(typed).ok_or_else(|| {
+        Error::invalid(msg!("duration-invalid", typed = format!("{:?}", typed)), msg!("duration-invalid-hint"))
+    })?;
     Ok(u32::try_from(duration.as_secs()).unwrap_or(u32::MAX))
 }
 
-pub fn validate_timeout(what: &str, secs: u32) -> Result<()> {
+pub fn validate_timeout(subject: Message, secs: u32) -> Result<()> {
     const ONE_DAY: u32 = 24 * 60 * 60;
     if (1..=ONE_DAY).contains(&secs) {
         return Ok(());
     }
-    Err(Error::invalid(format!("{what} is {secs} seconds."), "Give a duration between 1 second and 24 hours."))
+    Err(Error::invalid(msg!("duration-out-of-range", subject, seconds = secs), msg!("duration-out-of-range-hint")))
 }
 
 /// Agents chosen for a tracker or one attempt. None takes the next wider choice, ending at the project's agent.
@@ -126,7 +125,9 @@ pub enum Activity {
     },
     /// What Orchai itself did or noticed.
     Note {
-        text: String,
+        #[serde(flatten, with = "TextKeys")]
+        #[specta(type = TextKeys)]
+        text: Message,
     },
 }
 

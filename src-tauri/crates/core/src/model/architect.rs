@@ -1,6 +1,7 @@
 //! The Architect's options and its plan.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -68,16 +69,13 @@ impl ArchitectOptions {
             .collect();
         self.reviewers.retain(|name| !name.is_empty());
         if self.depth < 1 || self.split_by < 2 {
-            return Err(Error::invalid(
-                "A ticket is split at least once, into at least two subtasks.",
-                "Give a depth from 1, and a split from 2.",
-            ));
+            return Err(Error::invalid(msg!("split-too-small"), msg!("split-too-small-hint")));
         }
         if self.minimum_approvals < 1 {
-            return Err(Error::invalid("A subtask needs at least the reviewer agent's approval.", "Give 1 or more."));
+            return Err(Error::invalid(msg!("approvals-too-few"), msg!("approvals-too-few-hint")));
         }
         if !(1..=50).contains(&self.label.chars().count()) {
-            return Err(Error::invalid("A label has from 1 to 50 characters.", "Give another label."));
+            return Err(Error::invalid(msg!("label-invalid"), msg!("label-invalid-hint")));
         }
         self.check_leaves(self.split_by as usize)?;
         Ok(self)
@@ -91,10 +89,7 @@ impl ArchitectOptions {
             return Ok(());
         }
         let count = count.map_or_else(|| "countless".to_owned(), |count| count.to_string());
-        Err(Error::invalid(
-            format!("That would make {count} subtasks to code."),
-            format!("Lower the depth or the split, to make {MOST_LEAVES} at most."),
-        ))
+        Err(Error::invalid(msg!("split-too-large", count), msg!("split-too-large-hint", limit = MOST_LEAVES)))
     }
 
     /// The options of a subtask that is split again. None at the last level.

@@ -8,6 +8,7 @@ use super::{
     StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
 };
 use crate::error::Error;
+use crate::message::{BaseNoteKeys, Message};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -74,7 +75,8 @@ pub struct Facts {
     /// The user asked for a fix, whatever the verdict.
     pub overruled: bool,
     /// Why the worktree starts from the local base rather than the remote's.
-    pub base_note: Option<String>,
+    #[serde(flatten, with = "BaseNoteKeys")]
+    pub base_note: Option<Message>,
     /// The setup command has prepared the worktree's folder.
     pub is_set_up: bool,
     /// The test files that the developer says show the bug.

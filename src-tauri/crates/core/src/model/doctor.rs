@@ -1,6 +1,7 @@
 //! What Orchai finds when it checks the things that it relies on.
 
 use crate::error::Error;
+use crate::message::{DetailKeys, Message, RemedyKeys};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::Display;
@@ -11,9 +12,13 @@ pub struct Finding {
     /// Which agent, tracker or project.
     pub subject: Option<String>,
     pub state: FindingState,
-    pub detail: String,
-    /// How to mend it.
-    pub remedy: Option<String>,
+    #[serde(flatten, with = "DetailKeys")]
+    #[specta(type = DetailKeys)]
+    pub detail: Message,
+    /// How to fix it.
+    #[serde(flatten, with = "RemedyKeys")]
+    #[specta(type = RemedyKeys)]
+    pub remedy: Option<Message>,
 }
 
 impl Finding {
@@ -56,8 +61,12 @@ pub enum FindingState {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct SandboxStatus {
     pub available: bool,
-    pub detail: String,
-    pub remedy: Option<String>,
+    #[serde(flatten, with = "DetailKeys")]
+    #[specta(type = DetailKeys)]
+    pub detail: Message,
+    #[serde(flatten, with = "RemedyKeys")]
+    #[specta(type = RemedyKeys)]
+    pub remedy: Option<Message>,
 }
 
 /// One of the agent CLIs that Orchai knows.

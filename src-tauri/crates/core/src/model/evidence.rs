@@ -1,6 +1,7 @@
 //! What Orchai saw for itself when it ran the project's commands on a fix.
 
 use super::{Proof, TestCounts};
+use crate::message::{Message, OptionalDetailKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{Display, EnumString};
@@ -13,8 +14,9 @@ pub struct Evidence {
     /// Why it is not `proven`.
     pub doubt: Option<Doubt>,
     /// More about the doubt, as a sentence: which report could not be read, or which limit was reached.
-    #[serde(default)]
-    pub detail: Option<String>,
+    #[serde(flatten, with = "OptionalDetailKeys")]
+    #[specta(type = OptionalDetailKeys)]
+    pub detail: Option<Message>,
     /// The files on the test side of the change.
     pub tests: Vec<String>,
     pub runs: Vec<CommandRun>,
@@ -26,18 +28,14 @@ pub struct Evidence {
 
 impl Evidence {
     /// Why the fix has its level, in a few sentences.
-    pub fn reason(&self) -> String {
-        let doubt = self.doubt.map(|doubt| doubt.to_string());
+    pub fn reason(&self) -> Message {
         let counts = match (&self.proof, self.doubt) {
             (Some(proof), _) if !proof.coarse => Some(proof.headline()),
-            (Some(_), None) => Some(
-                "The command fails without the fix and passes with it. It gives no result test by test, so this proof is coarser."
-                    .to_owned(),
-            ),
-            (None, None) => Some("The new tests fail without the fix and pass with it.".to_owned()),
+            (Some(_), None) => Some(msg!("proven-by-command")),
+            (None, None) => Some(msg!("proven-by-new-tests")),
             (_, Some(_)) => None,
         };
-        [doubt, self.detail.clone(), counts].into_iter().flatten().collect::<Vec<_>>().join(" ")
+        Message::sentences([self.doubt.map(Doubt::message), self.detail.clone(), counts].into_iter().flatten())
     }
 
     /// What a reviewer should look at. Evidence with no proof has only its flags.
@@ -69,47 +67,54 @@ impl EvidenceLevel {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
-    #[strum(to_string = "The project has no check command.")]
     NoCommand,
-    #[strum(to_string = "A command could not run.")]
     CouldNotRun,
-    #[strum(to_string = "A command ran out of time.")]
     Timeout,
-    #[strum(to_string = "The checks fail with the fix.")]
     FixFails,
-    #[strum(to_string = "The checks already fail on the base, without the fix.")]
     BaseFails,
-    #[strum(to_string = "A test gave another result on a second run.")]
     Flaky,
-    #[strum(to_string = "The fix adds or changes no test.")]
     NoTests,
-    #[strum(to_string = "The change has only tests and prose, so there is no fix to take away.")]
     TestsAreWholeChange,
-    #[strum(to_string = "The new tests fail with the fix when they are run alone.")]
     TestsFailWithFix,
-    #[strum(to_string = "The tests pass without the fix too.")]
     TestsPassOnBase,
-    #[strum(to_string = "Without the fix the tests fail only because they can't be compiled, loaded or called.")]
     TestsDontLoadOnBase,
-    #[strum(to_string = "A test was switched off, and fails when it is put back.")]
     TestSwitchedOff,
-    #[strum(to_string = "A test was weakened: its old form fails with the fix, and its new form passes without it.")]
     TestWeakened,
-    #[strum(to_string = "The old form of a changed test could not be run with the fix.")]
     OldTestsDontRun,
-    #[strum(to_string = "The test reads the text of the source instead of running it.")]
     TestReadsSource,
-    #[strum(to_string = "A test report could not be used.")]
     BadReport,
-    #[strum(to_string = "The checks fail without the new tests too, so their failure shows nothing.")]
     ControlFails,
-    #[strum(to_string = "A fault of the machine stopped a run.")]
     MachineFault,
-    #[strum(to_string = "The checks run the code in your own checkout, not the fix.")]
     RunsUsersCheckout,
+}
+
+impl Doubt {
+    pub fn message(self) -> Message {
+        match self {
+            Self::NoCommand => msg!("no-check-command"),
+            Self::CouldNotRun => msg!("doubt-could-not-run"),
+            Self::Timeout => msg!("doubt-timed-out"),
+            Self::FixFails => msg!("doubt-checks-fail"),
+            Self::BaseFails => msg!("doubt-base-fails"),
+            Self::Flaky => msg!("doubt-flaky"),
+            Self::NoTests => msg!("doubt-no-test"),
+            Self::TestsAreWholeChange => msg!("doubt-only-tests"),
+            Self::TestsFailWithFix => msg!("doubt-tests-fail-alone"),
+            Self::TestsPassOnBase => msg!("doubt-passes-without-fix"),
+            Self::TestsDontLoadOnBase => msg!("doubt-load-failure"),
+            Self::TestSwitchedOff => msg!("doubt-test-switched-off"),
+            Self::TestWeakened => msg!("doubt-test-weakened"),
+            Self::OldTestsDontRun => msg!("doubt-old-test-not-run"),
+            Self::TestReadsSource => msg!("doubt-test-reads-source"),
+            Self::BadReport => msg!("doubt-report-unusable"),
+            Self::ControlFails => msg!("doubt-fails-without-tests"),
+            Self::MachineFault => msg!("doubt-machine-fault"),
+            Self::RunsUsersCheckout => msg!("doubt-wrong-checkout"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -126,35 +131,50 @@ pub struct CommandRun {
     pub tests: Option<TestCounts>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum RunPurpose {
-    #[strum(to_string = "Setup")]
     Setup,
-    #[strum(to_string = "Checks on the base")]
     CheckBase,
-    #[strum(to_string = "Checks with the fix")]
     CheckFix,
-    #[strum(to_string = "New tests without the fix")]
     TestBase,
-    #[strum(to_string = "New tests with the fix")]
     TestFix,
-    #[strum(to_string = "Old tests with the fix")]
     OldTests,
-    #[strum(to_string = "Checks with the new tests taken out")]
     Control,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
+impl RunPurpose {
+    pub fn message(self) -> Message {
+        match self {
+            Self::Setup => msg!("run-setup"),
+            Self::CheckBase => msg!("run-checks-on-base"),
+            Self::CheckFix => msg!("run-checks-with-fix"),
+            Self::TestBase => msg!("run-tests-without-fix"),
+            Self::TestFix => msg!("run-tests-with-fix"),
+            Self::OldTests => msg!("run-old-tests"),
+            Self::Control => msg!("run-checks-without-tests"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "lowercase")]
 pub enum RunResult {
     Passed,
     Failed,
-    #[strum(to_string = "timed out")]
     TimedOut,
-    #[strum(to_string = "could not run")]
     CouldNotRun,
+}
+
+impl RunResult {
+    pub fn message(self) -> Message {
+        match self {
+            Self::Passed => msg!("run-passed"),
+            Self::Failed => msg!("run-failed"),
+            Self::TimedOut => msg!("run-timed-out"),
+            Self::CouldNotRun => msg!("run-could-not-start"),
+        }
+    }
 }
 
 /// A change that could make checks pass for the wrong reason.

@@ -1,6 +1,7 @@
 //! Issues and pull requests on a forge, as far as delivering a fix needs them.
 
 use super::{LineComment, ReviewVerdict, Timestamp};
+use crate::message::Message;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -110,6 +111,6 @@ pub enum MergeOutcome {
     Conflict,
     /// A person has to act.
     Blocked {
-        reason: String,
+        reason: Message,
     },
 }

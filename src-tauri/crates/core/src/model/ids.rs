@@ -1,5 +1,6 @@
 //! Identifiers. Each has its own type, so one can't be passed for another.
 
+use crate::message::text_arguments;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -20,6 +21,8 @@ macro_rules! ids {
                 f.write_str(&self.0)
             }
         }
+
+        text_arguments!($name);
 
         impl std::str::FromStr for $name {
             type Err = std::convert::Infallible;

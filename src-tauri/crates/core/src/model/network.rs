@@ -1,6 +1,7 @@
 //! What a project's agents and commands may reach over the network.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::fmt;
@@ -27,7 +28,10 @@ impl NetworkAccess {
     pub fn parse(typed: &str) -> Result<Self> {
         let is_typed = |access: &Self| access.to_string().eq_ignore_ascii_case(typed.trim());
         [Self::Open, Self::Listed, Self::None].into_iter().find(is_typed).ok_or_else(|| {
-            Error::invalid(format!("{typed:?} is not a kind of network access."), "Give open, listed or none.")
+            Error::invalid(
+                msg!("network-access-invalid", typed = format!("{:?}", typed)),
+                msg!("network-access-invalid-hint"),
+            )
         })
     }
 }
@@ -62,8 +66,8 @@ impl NetworkSettings {
     pub fn tidy(mut self) -> Result<Self> {
         if self.allowed_hosts.len().max(self.forwarded_ports.len()) > MOST_LISTED {
             return Err(Error::invalid(
-                format!("A project can list at most {MOST_LISTED} hosts and {MOST_LISTED} ports."),
-                "Allow a whole domain instead, as in *.example.com.",
+                msg!("network-list-too-long", most_listed = MOST_LISTED),
+                msg!("network-list-too-long-hint"),
             ));
         }
         let typed = std::mem::take(&mut self.allowed_hosts);
@@ -79,8 +83,8 @@ impl NetworkSettings {
         self.forwarded_ports.dedup();
         match self.forwarded_ports.first().filter(|port| **port < LOWEST_FORWARDED_PORT) {
             Some(port) => Err(Error::invalid(
-                format!("Port {port} can't be forwarded, because only root may listen on it."),
-                format!("Have the service listen on a port from {LOWEST_FORWARDED_PORT} to 65535."),
+                msg!("port-privileged", port),
+                msg!("port-privileged-hint", lowest = LOWEST_FORWARDED_PORT),
             )),
             None => Ok(self),
         }
@@ -91,7 +95,7 @@ impl NetworkSettings {
 pub fn parse_port(typed: &str) -> Result<u16> {
     let in_address = || HostRule::parse(typed).ok()?.local_port();
     typed.trim().trim_start_matches(':').parse().ok().or_else(in_address).ok_or_else(|| {
-        Error::invalid(format!("{typed:.80} is not a port of this machine."), "Give a number, such as 5432.")
+        Error::invalid(msg!("port-invalid", typed = format!("{:.80}", typed)), msg!("port-invalid-hint"))
     })
 }
 
@@ -117,12 +121,10 @@ impl HostRule {
             name.len() <= 253 && name.chars().all(|c| c.is_ascii_alphanumeric() || ".-_[]:".contains(c))
         };
         // The message does not repeat the text, since a pasted address may hold a password.
-        let name = host.map(|host| host.to_string()).filter(is_plain).ok_or_else(|| {
-            Error::invalid(
-                "One of the allowed hosts is not the name of a host.",
-                "Give a name such as packages.example.com, or *.example.com for a whole domain.",
-            )
-        })?;
+        let name = host
+            .map(|host| host.to_string())
+            .filter(is_plain)
+            .ok_or_else(|| Error::invalid(msg!("host-invalid"), msg!("host-invalid-hint")))?;
         Ok(Self { name, is_domain: in_domain.is_some(), port: url.and_then(|url| url.port()) })
     }
 

@@ -1,6 +1,7 @@
 //! What the notification centre lists.
 
 use super::{NotificationId, ProjectId, TicketId, Timestamp};
+use crate::message::{Message, MessageKeys, TitleKeys};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{Display, EnumString};
@@ -12,8 +13,12 @@ pub struct Notification {
     pub ticket_id: Option<TicketId>,
     #[serde(rename = "type")]
     pub kind: NotificationKind,
-    pub title: String,
-    pub message: String,
+    #[serde(flatten, with = "TitleKeys")]
+    #[specta(type = TitleKeys)]
+    pub title: Message,
+    #[serde(flatten, with = "MessageKeys")]
+    #[specta(type = MessageKeys)]
+    pub message: Message,
     pub read: bool,
     pub created_at: Timestamp,
 }

@@ -1,6 +1,7 @@
 //! How one person likes their desktop. None of it changes what becomes of a ticket.
 
 use super::NotificationKind;
+use crate::message::Language;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -15,13 +16,6 @@ pub struct Preferences {
     pub editor: Vec<String>,
     /// A program and its arguments, started in the folder. Empty takes one that is installed.
     pub terminal: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Language {
-    En,
-    Fr,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]

@@ -2,6 +2,7 @@
 
 use super::{AgentSpec, NetworkSettings, ProjectId, Timestamp};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -31,10 +32,7 @@ impl Project {
             .chain(default_branch)
             .any(|trunk| trunk.eq_ignore_ascii_case(branch))
         {
-            return Err(Error::invalid(
-                format!("{branch} is the trunk, and subtasks never land there."),
-                "Name a feature branch, or leave it to Orchai.",
-            ));
+            return Err(Error::invalid(msg!("feature-branch-is-trunk", branch), msg!("feature-branch-is-trunk-hint")));
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! What the evidence says test by test.
 
+use crate::message::{Message, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use std::fmt;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Proof {
@@ -23,17 +23,18 @@ pub struct Proof {
 
 impl Proof {
     /// As in "Fixes 2 tests. 1,412 still pass. 3 already failed."
-    pub fn headline(&self) -> String {
-        let tests = |count: usize| if count == 1 { "1 test".to_owned() } else { format!("{} tests", grouped(count)) };
+    pub fn headline(&self) -> Message {
+        let [fixed, broken, failing, flaky] =
+            [&self.fixed, &self.broken, &self.already_failing, &self.flaky].map(Vec::len);
         let passing = self.still_passing as usize;
         let sentences = [
-            (self.fixed.len(), format!("Fixes {}.", tests(self.fixed.len()))),
-            (self.broken.len(), format!("Breaks {}.", tests(self.broken.len()))),
-            (1, format!("{} still {}.", grouped(passing), if passing == 1 { "passes" } else { "pass" })),
-            (self.already_failing.len(), format!("{} already failed.", grouped(self.already_failing.len()))),
-            (self.flaky.len(), format!("{} flaky.", grouped(self.flaky.len()))),
+            (fixed > 0).then(|| msg!("proof-fixed", count = fixed, number = grouped(fixed))),
+            (broken > 0).then(|| msg!("proof-broken", count = broken, number = grouped(broken))),
+            Some(msg!("proof-still-passing", count = passing, number = grouped(passing))),
+            (failing > 0).then(|| msg!("proof-already-failing", count = failing, number = grouped(failing))),
+            (flaky > 0).then(|| msg!("proof-flaky", count = flaky, number = grouped(flaky))),
         ];
-        sentences.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect::<Vec<_>>().join(" ")
+        Message::sentences(sentences.into_iter().flatten())
     }
 
     /// The lists that have a test in them, each with its title.
@@ -123,22 +124,26 @@ pub struct TestCounts {
     pub skipped: u32,
 }
 
-/// As in "1,412 tests found, 3 fail".
-impl fmt::Display for TestCounts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl TestCounts {
+    /// As in "1,412 tests found, 3 fail".
+    pub fn message(self) -> Message {
         let [found, failed, skipped] =
             [self.passed + self.failed + self.skipped, self.failed, self.skipped].map(|count| count as usize);
-        write!(f, "{} {} found", grouped(found), if found == 1 { "test" } else { "tests" })?;
-        if failed > 0 {
-            write!(f, ", {} {}", grouped(failed), if failed == 1 { "fails" } else { "fail" })?;
-        }
-        if skipped > 0 {
-            write!(f, ", {} skipped", grouped(skipped))?;
-        }
-        Ok(())
+        let counts = [
+            Some(msg!("tests-found", count = found, number = grouped(found))),
+            (failed > 0).then(|| msg!("tests-failing", count = failed, number = grouped(failed))),
+            (skipped > 0).then(|| msg!("tests-skipped", count = skipped, number = grouped(skipped))),
+        ];
+        msg!("list", names = Vec::from_iter(counts.into_iter().flatten()))
     }
 }
 
-fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+/// Writes a number with the language's separator between thousands.
+fn grouped(number: usize) -> Message {
+    match (number / 1000, number % 1000) {
+        (0, units) => Message::verbatim(units.to_string()),
+        (thousands, units) => {
+            msg!("number-with-thousands", thousands = grouped(thousands), units = format!("{units:03}"))
+        }
+    }
 }

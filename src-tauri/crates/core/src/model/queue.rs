@@ -2,6 +2,7 @@
 
 use super::{Ticket, TicketId, Timestamp};
 use crate::error::{Error, Result};
+use crate::message::{Message, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -44,18 +45,18 @@ impl Default for Settings {
 impl Settings {
     pub fn validate(&self) -> Result<()> {
         let counts = [
-            ("tickets at once", Some(self.max_tickets), 64),
-            ("agents at once", Some(self.max_agents), 64),
-            ("fixes awaiting review", self.max_awaiting_review, 10_000),
-            ("days to keep worktrees", Some(self.keep_worktrees_days), 3650),
-            ("days to keep logs", Some(self.keep_logs_days), 3650),
-            ("megabytes for worktrees", self.worktree_quota_mb, 100_000_000),
+            (msg!("limit-tickets"), Some(self.max_tickets), 64),
+            (msg!("limit-agents"), Some(self.max_agents), 64),
+            (msg!("limit-fixes-awaiting-review"), self.max_awaiting_review, 10_000),
+            (msg!("limit-worktree-days"), Some(self.keep_worktrees_days), 3650),
+            (msg!("limit-log-days"), Some(self.keep_logs_days), 3650),
+            (msg!("limit-worktree-megabytes"), self.worktree_quota_mb, 100_000_000),
         ];
         for (name, count, most) in counts {
             if let Some(count) = count.filter(|count| !(1..=most).contains(count)) {
                 return Err(Error::invalid(
-                    format!("The number of {name} is {count}."),
-                    format!("Give one from 1 to {most}."),
+                    msg!("limit-out-of-range", name, count),
+                    msg!("limit-out-of-range-hint", limit = most),
                 ));
             }
         }
@@ -64,10 +65,9 @@ impl Settings {
             .flatten()
             .find(|cap| !cap.is_finite() || *cap <= 0.0)
         {
-            Some(cap) => Err(Error::invalid(
-                format!("A cost cap of {cap} lets nothing run."),
-                "Give an amount above zero, or none.",
-            )),
+            Some(cap) => {
+                Err(Error::invalid(msg!("cost-cap-invalid", cap = cap.to_string()), msg!("cost-cap-invalid-hint")))
+            }
             None => Ok(()),
         }
     }
@@ -130,37 +130,21 @@ impl Pause {
             | Self::AwaitingReview { .. } => None,
         }
     }
-}
 
-/// Why, and what ends it.
-impl std::fmt::Display for Pause {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    /// Says why the queue is paused, and what ends the pause.
+    pub fn message(&self) -> Message {
         match self {
-            Self::User => write!(f, "The queue is paused until you resume it."),
-            Self::Blocked { error } => write!(f, "{error} Then resume the queue, or start Orchai again."),
-            Self::RepeatedFailure { error } => {
-                write!(f, "Three tickets in a row failed the same way. {error} Then resume the queue.")
-            }
+            Self::User => msg!("pause-by-user"),
+            Self::Blocked { error } => msg!("pause-blocked", error = error.to_message()),
+            Self::RepeatedFailure { error } => msg!("pause-repeated-failure", error = error.to_message()),
             Self::UsageLimit { agent, until } => {
-                let until = until.0.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
-                write!(f, "{agent} has reached its usage limit. Its tickets go on by themselves at {until}.")
+                let until = until.0.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string();
+                msg!("pause-usage-limit", agent, until)
             }
-            Self::Github { error, .. } => write!(f, "{} Its tickets are tried again in a minute.", error.message),
-            Self::Team { error, .. } => {
-                write!(f, "{error} In team mode no ticket starts unclaimed, so Orchai tries again in a minute.")
-            }
-            Self::DailyCap { cap_usd } => {
-                write!(
-                    f,
-                    "Today's spend has reached the cap of ${cap_usd:.2}. Work goes on at midnight, or when you raise it."
-                )
-            }
-            Self::AwaitingReview { cap } => {
-                write!(
-                    f,
-                    "The cap on fixes awaiting review, {cap}, is reached. New tickets start when you apply or discard one."
-                )
-            }
+            Self::Github { error, .. } => msg!("pause-github", error = error.message),
+            Self::Team { error, .. } => msg!("pause-team", error = error.to_message()),
+            Self::DailyCap { cap_usd } => msg!("pause-daily-cap", cap = format!("{cap_usd:.2}")),
+            Self::AwaitingReview { cap } => msg!("pause-awaiting-review", cap),
         }
     }
 }

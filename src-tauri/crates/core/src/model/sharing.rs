@@ -1,5 +1,6 @@
 //! What a settings file would do, for the user to read before they accept it.
 
+use crate::message::{Message, ValueKeys};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -16,5 +17,7 @@ pub struct ImportPreview {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct ImportedLine {
     pub key: String,
-    pub value: String,
+    #[serde(flatten, with = "ValueKeys")]
+    #[specta(type = ValueKeys)]
+    pub value: Message,
 }

@@ -1,6 +1,7 @@
 //! Putting text that others wrote into a line, a sentence or a Markdown page.
 
 use crate::error::{Error, Result};
+use crate::message::{Message, msg};
 
 /// With one space between its words, and none around them.
 pub fn one_line(text: &str) -> String {
@@ -19,20 +20,22 @@ pub fn fenced(language: &str, text: &str) -> String {
 }
 
 /// Lists names in a sentence, however many they are.
-pub fn name_some(names: &[String]) -> String {
+pub fn name_some(names: &[String]) -> Message {
     name_up_to(20, names)
 }
 
-pub fn name_up_to(most: usize, names: &[String]) -> String {
-    let named = names[..names.len().min(most)].join(", ");
-    if names.len() > most { format!("{named} and {} more", names.len() - most) } else { named }
+pub fn name_up_to(most: usize, names: &[String]) -> Message {
+    match names.split_at_checked(most) {
+        Some((names, rest)) if !rest.is_empty() => msg!("list-with-more", names, count = rest.len()),
+        _ => msg!("list", names),
+    }
 }
 
-pub fn within_limit(what: &str, text: &str, most_chars: usize) -> Result<()> {
+pub fn within_limit(subject: Message, text: &str, most_chars: usize) -> Result<()> {
     match text.chars().count() {
         chars if chars > most_chars => Err(Error::invalid(
-            format!("{what} has {chars} characters."),
-            format!("Shorten it to {most_chars} at most."),
+            msg!("text-too-long", subject, count = chars),
+            msg!("text-too-long-hint", limit = most_chars),
         )),
         _ => Ok(()),
     }

@@ -2,6 +2,7 @@
 
 use super::{AttemptId, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId};
 use crate::error::Error;
+use crate::message::{Argument, Message, SkippedKeys, ToArgument, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -33,7 +34,10 @@ impl TicketStatus {
         Self::VARIANTS.iter().copied().find(|status| status.to_string().eq_ignore_ascii_case(&wanted)).ok_or_else(
             || {
                 let known = Self::VARIANTS.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
-                Error::invalid(format!("There is no status {text}."), format!("Use one of {known}."))
+                Error::invalid(
+                    msg!("ticket-status-unknown", text),
+                    msg!("ticket-status-unknown-hint", statuses = known),
+                )
             },
         )
     }
@@ -131,7 +135,9 @@ pub struct Attachment {
     /// The downloaded copy, in the data folder.
     pub file: Option<PathBuf>,
     /// Why there is no copy.
-    pub skipped: Option<String>,
+    #[serde(flatten, with = "SkippedKeys")]
+    #[specta(type = SkippedKeys)]
+    pub skipped: Option<Message>,
 }
 
 pub struct NewTicket {
@@ -173,6 +179,13 @@ pub struct Ticket {
     pub tracking: Tracking,
 }
 
+/// A message names a ticket as its tracker does.
+impl ToArgument for Ticket {
+    fn to_argument(&self) -> Argument {
+        self.artifact_id.to_argument()
+    }
+}
+
 impl Ticket {
     /// Whether the user is done with it, so that what it left may be pruned.
     pub fn is_closed(&self) -> bool {
@@ -190,6 +203,6 @@ impl Ticket {
 
     /// Its number on its tracker. A subtask has none until its sub-issue has been made.
     pub fn issue_number(&self) -> Result<u32, Error> {
-        self.artifact_id.parse().map_err(|_| Error::internal(format_args!("ticket {} has no issue", self.artifact_id)))
+        self.artifact_id.parse().map_err(|_| Error::internal(format!("ticket {} has no issue", self.artifact_id)))
     }
 }

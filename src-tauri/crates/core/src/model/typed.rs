@@ -1,6 +1,7 @@
 //! Ticket numbers and durations, as people type or paste them.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use regex::Regex;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -34,7 +35,7 @@ pub fn parse_minutes(typed: &str) -> Result<u32> {
         (seconds % 60 == 0).then(|| u32::try_from(seconds / 60).unwrap_or(u32::MAX))
     };
     typed.trim().parse().ok().or_else(with_unit).ok_or_else(|| {
-        Error::invalid(format!("{typed:?} is not a whole number of minutes."), "Write one such as 10, 10 min or 2h.")
+        Error::invalid(msg!("minutes-invalid", typed = format!("{:?}", typed)), msg!("minutes-invalid-hint"))
     })
 }
 

@@ -10,6 +10,7 @@ use super::{
     WorktreeId,
 };
 use crate::error::Error;
+use crate::message::{BaseNoteKeys, Message};
 use serde::Serialize;
 use specta::Type;
 
@@ -84,7 +85,9 @@ pub struct ProgressView {
     pub verdict: Option<AnalystVerdict>,
     pub analysis: Option<String>,
     pub overruled: bool,
-    pub base_note: Option<String>,
+    #[serde(flatten, with = "BaseNoteKeys")]
+    #[specta(type = BaseNoteKeys)]
+    pub base_note: Option<Message>,
     pub set_up: bool,
     pub developed: bool,
     pub edited_by_hand: bool,

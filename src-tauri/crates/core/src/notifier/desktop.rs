@@ -1,14 +1,16 @@
 //! Notifications of the operating system's.
 
 use crate::host::Host;
-use crate::model::{Language, Notification};
+use crate::message::{Language, Message, msg};
+use crate::model::Notification;
 use crate::process::platform;
-use crate::wording::say;
+
 use std::sync::Arc;
 
 /// Returns at once. A desktop that can't show it is no failure: the notification centre has it all the same.
-pub fn show(language: Language, title: &str, message: &str, on_click: impl FnOnce() + Send + 'static) {
-    let [title, message, action] = [title, message, "Open Orchai"].map(|text| say(language, text));
+pub fn show(language: &Language, title: &Message, message: &Message, on_click: impl FnOnce() + Send + 'static) {
+    let [title, message, action] = [title, message, &msg!("open-orchai")]
+        .map(|text| super::brief(&text.translate(language), super::LONGEST_MESSAGE));
     // Waiting for the click blocks until the notification is closed.
     std::thread::spawn(move || {
         if let Err(cause) = platform::notify(&title, &message, &action, on_click) {
@@ -18,7 +20,7 @@ pub fn show(language: Language, title: &str, message: &str, on_click: impl FnOnc
 }
 
 /// For a process that has no window: a click starts the one installed beside it.
-pub fn show_without_window(host: Arc<Host>, language: Language, notification: &Notification) {
+pub fn show_without_window(host: Arc<Host>, language: &Language, notification: &Notification) {
     let ticket_id = notification.ticket_id.clone();
     show(language, &notification.title, &notification.message, move || {
         let window = host.helper.with_file_name("orchai-desktop").with_extension(std::env::consts::EXE_EXTENSION);

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::evidence::{self, Baseline, Fault, Job, Run};
+use crate::message::msg;
 use crate::model::{Activity, CommandRun, Doubt, Project};
 use crate::store::baselines;
 use crate::store::project_checks::{self, LastRun};
@@ -64,33 +65,34 @@ impl Runner<'_> {
 pub fn problem(base: &Run) -> Option<Error> {
     let CommandRun { result, output, .. } = &base.record;
     let last_line = output.lines().rfind(|line| !line.trim().is_empty());
-    let last_words = last_line.map_or_else(|| ".".to_owned(), |line| format!(": {:.300}", line.trim()));
-    let try_it = "Run `orchai project try` to see its output, and correct the commands in the project's settings.";
+    let outcome = match last_line {
+        Some(line) => {
+            msg!("run-outcome-with-output", result = result.message(), output = format!("{:.300}", line.trim()))
+        }
+        None => msg!("run-outcome", result = result.message()),
+    };
+    let try_it = msg!("base-commands-fail-hint");
     if let Some(Fault::HostRefused(host)) = &base.fault {
         return Some(Error::new(
             ErrorCode::HostRefused,
-            format!("The project's commands failed on the base after its network limit refused {host}."),
-            format!("If the project needs that host, run `orchai project allow {host}`."),
+            msg!("base-host-refused", host),
+            msg!("base-host-refused-hint", host),
         ));
     }
     if let Some(fault) =
         base.fault.as_ref().filter(|fault| base.is_failed_setup() && fault.doubt() == Doubt::MachineFault)
     {
-        let message = format!("{fault} The setup command {result}{last_words}");
-        return Some(Error::new(
-            ErrorCode::MachineFault,
-            message,
-            "See to the machine, then run `orchai project try`.",
-        ));
+        let message = fault.message().followed_by(&msg!("base-setup-ended", outcome));
+        return Some(Error::new(ErrorCode::MachineFault, message, msg!("machine-fault-hint")));
     }
     if base.is_failed_setup() {
-        return Some(Error::new(ErrorCode::SetupFailed, format!("The setup command {result}{last_words}"), try_it));
+        return Some(Error::new(ErrorCode::SetupFailed, msg!("base-setup-ended", outcome), try_it));
     }
     let message = match (&base.fault, base.defect) {
-        (Some(fault), _) => format!("{} {fault}", fault.doubt()),
-        _ if base.runs_no_test() => format!("No test can run on the base. The check command {result}{last_words}"),
-        (None, Some(defect)) => defect.to_string(),
-        (None, None) if base.fails_outside_tests => "The checks already fail on the base, without the fix.".to_owned(),
+        (Some(fault), _) => fault.doubt().message().followed_by(&fault.message()),
+        _ if base.runs_no_test() => msg!("base-runs-no-test", outcome),
+        (None, Some(defect)) => defect.message(),
+        (None, None) if base.fails_outside_tests => msg!("doubt-base-fails"),
         (None, None) => return None,
     };
     Some(Error::new(ErrorCode::ChecksFailed, message, try_it))

@@ -66,7 +66,7 @@ pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
 }
 
 fn log_and_wait(error: Error) -> Duration {
-    tracing::error!(%error, "could not read the queue");
+    tracing::error!(?error, "could not read the queue");
     super::RETRY_DELAY
 }
 

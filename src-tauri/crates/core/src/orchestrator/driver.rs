@@ -4,6 +4,7 @@ use super::{RETRY_DELAY, recovery, slow_service};
 use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{AttemptId, Event, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted};
 use crate::store::{Db, events, queue, steps, subtasks};
 use crate::workflow::{self, AttemptSnapshot, EngineEvent, Next};
@@ -32,7 +33,7 @@ impl Driver {
     pub async fn run(&self) {
         // A step's own failure is recorded on its attempt. What comes here could not be recorded, as with a full disk.
         while let Err(error) = self.take_steps().await {
-            tracing::error!(ticket = %self.ticket, %error, "could not record the ticket's progress");
+            tracing::error!(ticket = %self.ticket, ?error, "could not record the ticket's progress");
             if error.code == ErrorCode::NotFound
                 || self.finish.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.is_none()
             {
@@ -64,7 +65,8 @@ impl Driver {
                     tracing::info!(%ticket, step = %step.kind, "step started");
                     is_checked = false;
                     if let Err(failure) = super::steps::run(cx, &snapshot, &step, note.take(), &self.cancel).await {
-                        tracing::warn!(%ticket, step = %step.kind, code = ?failure.error.code, "step did not succeed");
+                        let (code, cause) = (failure.error.code, failure.error.causes());
+                        tracing::warn!(%ticket, step = %step.kind, ?code, cause, "step did not succeed");
                         return self.record(match self.cancel.is_cancelled() {
                             true => EngineEvent::StepStopped(step),
                             false => EngineEvent::StepFailed(step, failure),
@@ -93,8 +95,8 @@ impl Driver {
             Next::Step { needs_check: true, .. } if !is_checked => return Ok(Progress::NeedsCheck),
             // This is a subtask, and the ticket at its top is given up or with a teammate.
             Next::Step { .. } if snapshot.site_to_claim_on.is_some() => EngineEvent::Failed(Error::wrong_state(
-                format!("This copy of Orchai doesn't hold ticket {}.", subtasks::root(db, &self.ticket)?.artifact_id),
-                "Retry that ticket, or take it over.",
+                msg!("ticket-not-claimed", ticket = subtasks::root(db, &self.ticket)?.artifact_id),
+                msg!("ticket-not-claimed-hint"),
             )),
             Next::Step { kind, .. } => {
                 let step = begin_step(db, &snapshot, kind)?;

@@ -3,6 +3,7 @@
 use super::quota::{self, Measure};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{TicketId, Timestamp};
 use crate::store::github::writes;
 use crate::store::{self, backups, baselines, events, notifications, settings, step_logs, steps, tickets};
@@ -16,7 +17,7 @@ const KEEP_UNREAD_DAYS: u32 = 90;
 pub async fn run(cx: Context) {
     loop {
         if let Err(error) = prune(&cx).await {
-            tracing::warn!(%error, "could not prune");
+            tracing::warn!(?error, "could not prune");
         }
         enforce_quota(&cx, Measure::All).await;
         tokio::time::sleep(Duration::from_secs(60 * 60)).await;
@@ -28,7 +29,7 @@ pub async fn run(cx: Context) {
 pub async fn back_up(cx: Context) {
     let made = tokio::task::spawn_blocking(move || backups::make_daily(&cx.host.data_dir)).await;
     if let Err(error) = made.map_err(Error::from).flatten() {
-        tracing::warn!(%error, "could not back up the database");
+        tracing::warn!(?error, "could not back up the database");
     }
 }
 
@@ -38,7 +39,7 @@ pub async fn after_ticket(cx: &Context, id: &TicketId) {
     if ticket.is_ok_and(|it| !it.status.is_open() && it.parent_id.is_none() && it.worktree_id.is_some()) {
         // What a removed worktree wrote over a setup would keep that setup in use.
         if let Err(error) = prune_setups(cx).await {
-            tracing::warn!(%error, "could not prune");
+            tracing::warn!(?error, "could not prune");
         }
         enforce_quota(cx, Measure::Of(id)).await;
     }
@@ -46,7 +47,7 @@ pub async fn after_ticket(cx: &Context, id: &TicketId) {
 
 async fn enforce_quota(cx: &Context, measure: Measure<'_>) {
     if let Err(error) = Box::pin(quota::enforce(cx, measure)).await {
-        tracing::warn!(%error, "could not apply the worktrees' quota");
+        tracing::warn!(?error, "could not apply the worktrees' quota");
     }
 }
 
@@ -72,7 +73,7 @@ async fn prune_setups(cx: &Context) -> Result<()> {
         let standing = cx.store.read(|db| store::worktrees::standing(db, &project.id))?;
         let (host, ids) = (cx.host.clone(), standing.into_iter().map(|worktree| worktree.id).collect::<Vec<_>>());
         if let Err(error) = spawn_blocking(move || evidence::setups::prune(&host, &project.id, Some(&ids))).await? {
-            tracing::warn!(%error, "could not prune old setups");
+            tracing::warn!(?error, "could not prune old setups");
         }
     }
     Ok(())
@@ -89,7 +90,7 @@ fn prune_attachments(cx: &Context, before: Timestamp) -> Result<()> {
             .is_none_or(|ticket| ticket.is_closed() && ticket.processed_at < Some(before));
         if expired {
             std::fs::remove_dir_all(folder.path())
-                .map_err(|cause| Error::io(format_args!("remove {}", folder.path().display()), &cause))?;
+                .map_err(|cause| Error::io(msg!("action-remove", path = folder.path()), cause))?;
         }
     }
     Ok(())

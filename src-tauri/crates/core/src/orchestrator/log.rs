@@ -2,6 +2,7 @@
 //! memory nor the database holds more than about 512 KB of it.
 
 use crate::error::Result;
+use crate::message::{Message, msg};
 use crate::model::{Activity, Step};
 use crate::store::{Db, Store, step_logs};
 use std::collections::VecDeque;
@@ -51,8 +52,8 @@ impl<'a> StepLog<'a> {
         }
     }
 
-    pub fn note(&self, text: impl Into<String>) {
-        self.push(Activity::Note { text: text.into() });
+    pub fn note(&self, text: Message) {
+        self.push(Activity::Note { text });
     }
 
     /// Runs `work`, and saves the log as it grows.
@@ -73,7 +74,7 @@ impl<'a> StepLog<'a> {
         if (!state.head.is_empty() || !state.tail.is_empty())
             && let Err(error) = self.store.write(|db| state.save(db, self.step))
         {
-            tracing::warn!(%error, "could not save a step's log");
+            tracing::warn!(?error, "could not save a step's log");
         }
     }
 
@@ -84,7 +85,7 @@ impl<'a> StepLog<'a> {
 
 impl State {
     fn save(&mut self, db: &Db, step: &Step) -> Result<()> {
-        let gap = [Activity::Note { text: "The middle of this long output is left out.".to_owned() }];
+        let gap = [Activity::Note { text: msg!("note-output-shortened") }];
         if !self.head.is_empty() {
             step_logs::append(db, step, &std::mem::take(&mut self.head))?;
         }
@@ -115,10 +116,8 @@ impl State {
 fn weight(activity: &Activity) -> usize {
     size_of::<Activity>()
         + match activity {
-            Activity::Text { text }
-            | Activity::Output { text }
-            | Activity::Note { text }
-            | Activity::ToolResult { text, .. } => text.len(),
+            Activity::Text { text } | Activity::Output { text } | Activity::ToolResult { text, .. } => text.len(),
+            Activity::Note { text } => text.english().len(),
             Activity::ToolCall { tool, input: detail } | Activity::Denial { tool, reason: detail } => {
                 tool.len() + detail.len()
             }

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::Result;
 use crate::evidence::setups;
+use crate::message::msg;
 use crate::model::{ProjectId, TicketId, Worktree};
 use crate::store::{self, projects, settings};
 use crate::{notifier, worktrees};
@@ -66,7 +67,7 @@ pub async fn enforce(cx: &Context, measure: Measure<'_>) -> Result<()> {
         match item.shrink(cx).await {
             Ok(true) => _ = usage.bytes.insert(item.key(), item.measure().await?),
             Ok(false) => {}
-            Err(error) => tracing::info!(item = item.key(), %error, "build output stays"),
+            Err(error) => tracing::info!(item = item.key(), ?error, "build output stays"),
         }
     }
     usage.warned = is_over(&usage);
@@ -75,9 +76,8 @@ pub async fn enforce(cx: &Context, measure: Measure<'_>) -> Result<()> {
     }
     cx.store.write(|db| {
         if let Some(Item { project, .. }) = trees.last().filter(|_| usage.warned && !known.warned) {
-            let message =
-                "Orchai deletes build output, but never work. Review some fixes, or raise the quota in the settings.";
-            notifier::problem(db, project, "Worktrees are over their disk quota", message)?;
+            let message = msg!("notify-over-quota-detail");
+            notifier::problem(db, project, &msg!("notify-over-quota"), &message)?;
         }
         settings::set(db, KEY, &usage)
     })

@@ -3,6 +3,7 @@
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::message::{Message, msg};
 use crate::model::{Activity, Step, StepKind};
 use crate::store::{attempts, step_logs, steps};
 use crate::workflow::EngineEvent;
@@ -12,7 +13,7 @@ use crate::{transitions, worktrees};
 pub async fn recover(cx: &Context) -> Result<()> {
     // One broken repository must not keep the other projects waiting.
     if let Err(error) = worktrees::reconcile(cx).await {
-        tracing::warn!(%error, "could not reconcile the worktrees");
+        tracing::warn!(?error, "could not reconcile the worktrees");
     }
     for step in cx.store.read(steps::running)? {
         close(cx, &step).await?;
@@ -35,11 +36,11 @@ pub async fn close(cx: &Context, step: &Step) -> Result<()> {
     })
 }
 
-fn describe(kept: Result<Option<String>>) -> String {
+fn describe(kept: Result<Option<String>>) -> Message {
     match kept {
-        Ok(Some(kept)) => format!("Orchai was cut short here. What the agent had done is kept under {kept}."),
-        Ok(None) => "Orchai was cut short here.".to_owned(),
-        Err(error) => format!("Orchai was cut short here, and the folder is left as it was. {error}"),
+        Ok(Some(kept)) => msg!("note-interrupted-work-kept", ref_name = kept),
+        Ok(None) => msg!("note-interrupted"),
+        Err(error) => msg!("note-interrupted-folder-left", error = error.to_message()),
     }
 }
 

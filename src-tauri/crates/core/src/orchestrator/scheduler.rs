@@ -27,7 +27,7 @@ pub async fn run(cx: Context, by_hand_only: bool) {
         loop {
             sleep(COMPARISON_INTERVAL).await;
             if let Err(error) = worktrees::find_fixes_in_base(cx, None).await {
-                tracing::warn!(%error, "could not compare fixes with their base");
+                tracing::warn!(?error, "could not compare fixes with their base");
             }
         }
     };
@@ -55,7 +55,7 @@ impl Scheduler<'_> {
     /// Makes each request when its time comes. Failures are logged, and it never returns.
     async fn run_for_ever(&self) {
         while let Err(error) = self.run(Until::Dropped).await {
-            tracing::warn!(%error, "could not read which requests are due");
+            tracing::warn!(?error, "could not read which requests are due");
             sleep(RETRY_DELAY).await;
         }
     }
@@ -96,7 +96,7 @@ impl Scheduler<'_> {
         };
         match result {
             Err(error) if until == Until::Dropped => {
-                tracing::warn!(%ticket, %error, "could not bring the ticket up to date");
+                tracing::warn!(%ticket, ?error, "could not bring the ticket up to date");
                 // The request may still be due, and must not be repeated at once.
                 sleep(RETRY_DELAY).await;
                 Ok(())

@@ -4,6 +4,7 @@ use super::github::{self, SubIssueOrigin};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::login::is_github;
+use crate::message::msg;
 use crate::model::{
     DropReason, Filterable, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TrackerRef, WatchedTracker,
 };
@@ -18,13 +19,9 @@ pub async fn tracker_at(cx: &Context, url: &str) -> Result<TrackerRef> {
     match address::parse(url)? {
         (site_url, Page::Tracker(tracker_id)) => Ok(TrackerRef { site_url, tracker_id, repository: None }),
         (site, Page::Artifact(id)) => Ok(tuleap::login::connect(cx, &site).await?.0.artifact(id).await?.1),
-        (site, Page::Other) => Err(Error::invalid(
-            "The address names no tracker.",
-            format!(
-                "Paste the tracker's own page or one of its tickets, as in {site}/plugins/tracker/?tracker=42. For GitHub \
-                 Enterprise, first run `orchai login github --api-url {site}`."
-            ),
-        )),
+        (site, Page::Other) => {
+            Err(Error::invalid(msg!("address-names-no-tracker"), msg!("address-names-no-tracker-hint", site)))
+        }
     }
 }
 
@@ -46,11 +43,8 @@ pub async fn queue_url(
         origin.admit(db, &new)?;
         let Some(Ticket { id, .. }) = tickets::by_source(db, project_id, &new.source, &new.artifact_id)? else {
             return Err(Error::wrong_state(
-                format!(
-                    "#{} is a subtask that this Orchai is still creating, or has in another project.",
-                    new.artifact_id
-                ),
-                "Start its parent instead.",
+                msg!("subtask-belongs-elsewhere", number = new.artifact_id),
+                msg!("subtask-belongs-elsewhere-hint"),
             ));
         };
         tickets::mark_by_hand(db, &id)?;
@@ -66,11 +60,7 @@ pub async fn queue_url(
 
 async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, SubIssueOrigin)> {
     let (site_url, Page::Artifact(id)) = address::parse(url)? else {
-        return Err(Error::invalid(
-            "The address names no Tuleap ticket, and is on no GitHub site that Orchai is logged in to.",
-            "Paste the ticket's own page, as in https://tuleap.example.com/plugins/tracker/?aid=1234. For GitHub \
-             Enterprise, first run `orchai login github --api-url URL`.",
-        ));
+        return Err(Error::invalid(msg!("address-names-no-ticket"), msg!("address-names-no-ticket-hint")));
     };
     let (artifact, tracker, structure) = tuleap::login::connect(cx, &site_url).await?.0.artifact(id).await?;
     let new =
@@ -80,8 +70,8 @@ async fn on_tuleap(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(N
 
 async fn on_github(cx: &Context, project_id: &ProjectId, url: &str) -> Result<(NewTicket, bool, SubIssueOrigin)> {
     let (repo, Some(number)) = github::at(cx, url).await? else {
-        let hint = "Paste the issue's own page, as in https://github.com/owner/name/issues/12.";
-        return Err(Error::invalid("The address names no issue.", hint));
+        let hint = msg!("address-names-no-issue-hint");
+        return Err(Error::invalid(msg!("address-names-no-issue"), hint));
     };
     let tracked = github::issue(&repo, number).await?;
     let new = by_hand(cx, project_id, &github::reference(&repo), number, |priority| tracked.content(priority))?;

@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::wire::Issue;
 use crate::github::{Client, Repo, Tracked, address, login};
+use crate::message::msg;
 use crate::model::{Choice, Delivery, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
 use crate::store::github::writes;
 use crate::store::{Db, tickets};
@@ -48,12 +49,12 @@ pub async fn issue(repo: &Repo, number: u32) -> Result<Tracked> {
     let issue = repo.issue(number).await?;
     let name = &repo.details.full_name;
     if issue.pull_request.is_some() {
-        let hint = "Give the address of the issue that it is meant to solve.";
-        return Err(Error::invalid(format!("#{number} of {name} is a pull request, not an issue."), hint));
+        let hint = msg!("issue-is-pull-request-hint");
+        return Err(Error::invalid(msg!("issue-is-pull-request", number, repository = name), hint));
     }
     if was_moved(repo, number, &issue) {
-        let hint = format!("It is now {}. Start it by that address.", issue.html_url);
-        return Err(Error::invalid(format!("Issue #{number} was moved out of {name}."), hint));
+        let hint = msg!("issue-moved-hint", url = issue.html_url);
+        return Err(Error::invalid(msg!("issue-moved", number, repository = name), hint));
     }
     Ok(issue.into())
 }

@@ -4,6 +4,7 @@ use super::{SurveyCache, github, survey};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::login::is_github;
+use crate::message::msg;
 use crate::model::{
     Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
 };
@@ -44,12 +45,10 @@ pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Cho
     for name in names.iter().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty()) {
         let found = search_users(cx, site, name).await?;
         // Anyone can take any real name, so trust goes by the login alone.
-        let user = found.into_iter().find(|user| user.login().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::invalid(
-                format!("{site} has no user whose login is \"{name}\"."),
-                "Give the login, not the name. Tuleap shows it in brackets.",
-            )
-        })?;
+        let user = found
+            .into_iter()
+            .find(|user| user.login().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::invalid(msg!("user-unknown", site, name), msg!("user-unknown-hint")))?;
         users.push(user);
     }
     Ok(users)

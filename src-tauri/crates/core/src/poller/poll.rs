@@ -4,6 +4,7 @@ use super::survey::{self, Survey};
 use super::{github, intake};
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{
     Pause, PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
 };
@@ -57,13 +58,13 @@ async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
             (queued, None)
         }
         Err(error) => {
-            tracing::warn!(tracker = tracker.url, %error, "the poll failed");
+            tracing::warn!(tracker = tracker.url, ?error, "the poll failed");
             // A Tuleap site raises its own alarm, for all of its trackers.
             let is_news =
                 tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
             cx.store.write(|db| {
                 if is_news && error.code == ErrorCode::BadCredential {
-                    notifier::problem(db, &tracker.project_id, "Polling has stopped", &error.to_string())?;
+                    notifier::problem(db, &tracker.project_id, &msg!("polling-stopped"), &error.to_message())?;
                 }
                 trackers::record_failure(db, id, &error)
             })?;

@@ -27,14 +27,14 @@ pub async fn watch(cx: Context, stop: CancellationToken) {
                     by_site.entry(site).or_insert_with(|| {
                         polls.spawn(async move {
                             if let Err(error) = poll_if_due(&cx, &id).await {
-                                tracing::error!(%error, "a poll could not be recorded");
+                                tracing::error!(?error, "a poll could not be recorded");
                                 tokio::time::sleep(PAUSE_AFTER_FAULT).await;
                             }
                         })
                     });
                 }
             }
-            Err(error) => tracing::error!(%error, "the trackers could not be read"),
+            Err(error) => tracing::error!(?error, "the trackers could not be read"),
         }
         tokio::select! {
             () = stop.cancelled() => return,

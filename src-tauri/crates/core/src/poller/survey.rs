@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::error::Result;
 use crate::github::Repo;
 use crate::github::Tracked;
+use crate::message::msg;
 use crate::model::{
     FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure,
     checked_filters, fit,
@@ -112,8 +113,8 @@ impl Survey {
     pub async fn of_github(repo: Repo) -> Result<Self> {
         if repo.details.has_issues == Some(false) {
             return Err(Error::invalid(
-                format!("{} has its issues turned off.", repo.details.full_name),
-                "Turn them on in its settings. If it is a fork, give the address of the original.",
+                msg!("github-issues-off", repository = repo.details.full_name),
+                msg!("github-issues-off-hint"),
             ));
         }
         let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();

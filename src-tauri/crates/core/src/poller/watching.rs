@@ -5,6 +5,7 @@ use super::item::Item;
 use super::survey::{Survey, SurveyCache};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{
     Backlog, FilterGroup, Fit, PollCursor, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
     checked_filters, ticket_number,
@@ -96,8 +97,8 @@ fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Re
     trackers::find(db, project_id, tracker)?.map_or(Ok(()), |watched| {
         Err(Error::new(
             ErrorCode::AlreadyExists,
-            format!("The project already watches {}.", watched.tracker_label),
-            "Edit that tracker instead, in the window or with `orchai tracker set`.",
+            msg!("tracker-already-watched", tracker = watched.tracker_label),
+            msg!("tracker-already-watched-hint"),
         ))
     })
 }
@@ -136,10 +137,7 @@ fn chosen(backlog: &Backlog, survey: &Survey, filters: &[FilterGroup]) -> Result
     let matching: BTreeSet<_> = matching.map(Item::number).collect();
     let named = |name: &String| {
         ticket_number(name).parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
-            Error::invalid(
-                format!("Ticket {} is not among those that match.", name.trim()),
-                "Choose among the tickets of the preview. Nothing was changed.",
-            )
+            Error::invalid(msg!("ticket-not-in-preview", ticket = name.trim()), msg!("ticket-not-in-preview-hint"))
         })
     };
     match backlog {

@@ -10,6 +10,7 @@ use super::supervisor::Job;
 use super::{Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::{Activity, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ impl<'a> PreparedRun<'a> {
             .and_then(|()| platform::make_private(&runs))
             .and_then(|()| tempfile::Builder::new().prefix("run-").tempdir_in(&runs))
             .and_then(|folder| fs::create_dir(folder.path().join("files")).map(|()| folder))
-            .map_err(|cause| Error::io(format_args!("create a folder in {}", runs.display()), &cause))?;
+            .map_err(|cause| Error::io(msg!("action-create-folder-in", path = runs), cause))?;
         Ok(Self { host, sandbox_policy, sandbox, folder, on_activity })
     }
 
@@ -49,7 +50,7 @@ impl<'a> PreparedRun<'a> {
     /// Writes a file that the run can read, and that goes when it ends.
     pub fn provide(&self, name: &str, content: &str) -> Result<PathBuf> {
         let path = self.files().join(name);
-        fs::write(&path, content).map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))?;
+        fs::write(&path, content).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
         Ok(path)
     }
 
@@ -72,16 +73,16 @@ impl<'a> PreparedRun<'a> {
         };
         launch.env = self.inherited(&launch, &seen.path).into_iter().chain(launch.env).collect();
         guard::install(&self.files(), &seen, &mut launch.env)
-            .map_err(|cause| Error::io("set up the push guard", &cause))?;
+            .map_err(|cause| Error::io(msg!("action-set-up-push-guard"), cause))?;
         let own_git_dir = self.make_own_git_dir(&seen)?;
         let redirect = own_git_dir.as_ref().filter(|_| !self.is_sandboxed()).map(|own| Redirect::to(own, workspace));
-        let _redirect = redirect.transpose().map_err(|cause| Error::io("prepare a checkout", &cause))?;
+        let _redirect = redirect.transpose().map_err(|cause| Error::io(msg!("action-prepare-checkout"), cause))?;
         let gateway = self
             .sandbox_policy
             .network
             .is_limited()
             .then(|| Gateway::prepare(self.host, self.sandbox_policy, &self.files(), &mut launch));
-        let gateway = gateway.transpose().map_err(|cause| Error::io("limit the network", &cause))?;
+        let gateway = gateway.transpose().map_err(|cause| Error::io(msg!("action-limit-network"), cause))?;
         let mut logins = Vec::new();
         if let Some(sandbox) = &self.sandbox {
             let run = RunFolders { own: self.folder.path(), git_dir: own_git_dir.as_deref() };
@@ -111,8 +112,8 @@ impl<'a> PreparedRun<'a> {
             Some(why) if why.starts_with(" execvp ") && ending == Ending::Exited(1) => Ok(Ending::Exited(126)),
             Some(why) if self.is_sandboxed() && ending == Ending::Exited(1) => Err(Error::new(
                 ErrorCode::SandboxFailed,
-                format!("The sandbox could not start: {}.", why.trim()),
-                "Check the project's writable paths, or turn its sandbox off with `orchai project set --sandbox off`.",
+                msg!("sandbox-cant-start", reason = why.trim()),
+                msg!("sandbox-cant-start-hint"),
             )),
             _ => Ok(ending),
         }
@@ -138,7 +139,7 @@ impl<'a> PreparedRun<'a> {
         if !self.sandbox_policy.is_setup || !own_git_dir::is_possible(real) {
             return Ok(None);
         }
-        own_git_dir::make(&folder, real, seen).map_err(|cause| Error::io("prepare a checkout", &cause))?;
+        own_git_dir::make(&folder, real, seen).map_err(|cause| Error::io(msg!("action-prepare-checkout"), cause))?;
         Ok(Some(folder))
     }
 }
@@ -149,22 +150,19 @@ async fn choose_sandbox(
     sandbox_policy: &SandboxPolicy,
     on_activity: OnActivity<'_>,
 ) -> Result<Option<Sandbox>> {
-    let stop = |message: String, hint: String| Err(Error::new(ErrorCode::SandboxFailed, message, hint));
-    let no_limit = "The project's network can't be limited without the sandbox, so nothing was started.";
+    let stop = |message, hint| Err(Error::new(ErrorCode::SandboxFailed, message, hint));
+    let no_limit = msg!("network-needs-sandbox");
     let found = if sandbox_policy.sandbox { Some(Sandbox::find(host).await) } else { None };
     match (found, sandbox_policy.network.is_limited()) {
         (Some(Ok(sandbox)), _) => Ok(Some(sandbox)),
         (None, false) => Ok(None),
-        (None, true) => {
-            stop(no_limit.into(), "Run `orchai project set --sandbox on`, or else `--network open`.".into())
+        (None, true) => stop(no_limit, msg!("doctor-network-needs-sandbox-hint")),
+        (Some(Err(why)), true) => stop(no_limit.followed_by(&why.message), why.hint),
+        (Some(Err(why)), false) if sandbox::has_worked(host) => {
+            stop(msg!("sandbox-stopped-working", reason = why.message), msg!("sandbox-turn-off-hint", hint = why.hint))
         }
-        (Some(Err(why)), true) => stop(format!("{no_limit} {}", why.message), why.hint),
-        (Some(Err(why)), false) if sandbox::has_worked(host) => stop(
-            format!("The sandbox has stopped working. {}", why.message),
-            format!("{} To go on without it, run `orchai project set --sandbox off`.", why.hint),
-        ),
         (Some(Err(why)), false) => {
-            on_activity(Activity::Note { text: format!("Running without a sandbox. {}", why.message) });
+            on_activity(Activity::Note { text: msg!("sandbox-not-used", reason = why.message) });
             Ok(None)
         }
     }

@@ -6,6 +6,7 @@ use super::platform;
 use super::supervisor::{ARGUMENT, Job, TIMED_OUT};
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::message::msg;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -102,7 +103,7 @@ pub async fn supervise(
     if cancel.is_cancelled() {
         return Ok(Ending::Cancelled);
     }
-    let failed = |cause| Error::io(format_args!("run {} in {}", job.program.display(), folder.display()), &cause);
+    let failed = |cause| Error::io(msg!("action-run-program", program = job.program.to_string_lossy(), folder), cause);
     let mut command = tokio::process::Command::new(&host.helper);
     command.arg(ARGUMENT).current_dir(folder).env_clear().envs(env);
     platform::prepare_supervisor(command.as_std_mut());

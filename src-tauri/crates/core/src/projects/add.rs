@@ -4,6 +4,7 @@ use super::{check_name, location, save, settings, suggest, tidy_name};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{self, CloneUrl, Repository};
+use crate::message::msg;
 use crate::model::{CloneProgress, NewProject, Project, ProjectId, ProjectSettings, Timestamp};
 use crate::store::projects;
 use std::path::PathBuf;
@@ -29,7 +30,7 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
         Some(url) => {
             refuse_before_cloning(cx, url, name.as_deref())?;
             let parent = clone_parent(cx, &new)?;
-            let failed = |cause| Error::io(format_args!("clone into {}", parent.display()), &cause);
+            let failed = |cause| Error::io(msg!("action-clone-into", path = parent), cause);
             // A clone that fails or is refused goes with this folder, and never shows under its final name.
             let aside = tempfile::TempDir::with_prefix_in(".orchai-clone-", &parent).map_err(failed)?;
             url.clone_to(&cx.host, aside.path(), progress).await?;
@@ -93,8 +94,8 @@ fn refuse_before_cloning(cx: &Context, url: &CloneUrl, name: Option<&str>) -> Re
         (Some(name), _) => check_name(&others, name),
         (None, Some(other)) => Err(Error::new(
             ErrorCode::AlreadyExists,
-            format!("{} is already the project {}.", url.address, other.name),
-            "Use that project, or give a name to make a second clone.",
+            msg!("project-already-added", location = url.address, name = other.name),
+            msg!("project-already-cloned-hint"),
         )),
         (None, None) => Ok(()),
     }
@@ -105,7 +106,7 @@ fn clone_parent(cx: &Context, new: &NewProject) -> Result<PathBuf> {
     let parent =
         chosen.map_or_else(|| cx.host.data_dir.join("repositories"), |folder| location::path(&cx.host, &folder));
     let real = std::fs::create_dir_all(&parent).and_then(|()| dunce::canonicalize(&parent));
-    real.map_err(|cause| Error::io(format_args!("create {}", parent.display()), &cause))
+    real.map_err(|cause| Error::io(msg!("action-create", path = parent), cause))
 }
 
 /// `stem`, or failing that `stem-2`, `stem-3`…

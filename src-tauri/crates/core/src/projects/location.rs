@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::name_some;
 use crate::model::{ProjectSettings, fold};
 use crate::process::platform::expand_home;
@@ -22,28 +23,26 @@ pub fn path(host: &Host, typed: &str) -> PathBuf {
 /// The repository at the folder, or the one that tracks it.
 pub async fn repository(cx: &Context, typed: &str) -> Result<Repository> {
     if typed.trim().is_empty() || typed.contains("://") {
-        return Err(Error::invalid("No folder was given.", "Give the folder of a git repository."));
+        return Err(Error::invalid(msg!("folder-not-given"), msg!("folder-not-given-hint")));
     }
     let folder = path(&cx.host, typed);
     let mut folder = dunce::canonicalize(&folder).unwrap_or(folder);
     if folder.ends_with(".git") {
         folder.pop();
     }
-    let unusable = |why: String, hint: &str| {
-        Err(Error::new(ErrorCode::UnusableRepository, format!("{} {why}.", folder.display()), hint))
-    };
+    let unusable = |message, hint| Err(Error::new(ErrorCode::UnusableRepository, message, hint));
     if Folder::is_own(&cx.host, &folder) {
-        return unusable("is one of Orchai's own worktrees".into(), "Give the repository that it was cut from.");
+        return unusable(msg!("folder-is-worktree", folder), msg!("folder-is-worktree-hint"));
     }
     let repository = Repository::around(&cx.host, &folder).await?;
     if repository.path.to_str().is_none() {
-        return unusable("has a name that is not valid Unicode".into(), "Rename the folder, then try again.");
+        return unusable(msg!("folder-not-unicode", folder), msg!("folder-not-unicode-hint"));
     }
     // Any folder lies in a repository if the home folder is one.
     if repository.path != folder && !repository.tracks_something_in(&folder).await? {
         return unusable(
-            format!("is not a git repository, and the one at {} tracks nothing in it", repository.path.display()),
-            "Run `git init` and commit there, or give the other folder.",
+            msg!("folder-not-tracked", folder, repository = repository.path),
+            msg!("folder-not-tracked-hint"),
         );
     }
     Ok(repository)
@@ -54,7 +53,7 @@ pub async fn check_remote(repository: &Repository, remote: &str) -> Result<()> {
     if remote == ProjectSettings::default().remote || repository.has_remote(remote).await? {
         return Ok(());
     }
-    Err(Error::invalid(format!("The repository has no remote named {remote:?}."), "Pick one that `git remote` lists."))
+    Err(Error::invalid(msg!("remote-unknown", remote = format!("{:?}", remote)), msg!("remote-unknown-hint")))
 }
 
 /// The branch that the user typed, local or the remote's. With none, the likeliest.
@@ -66,11 +65,7 @@ pub async fn base_branch(repository: &Repository, remote: &str, typed: Option<&s
         }
     }
     if branches.is_empty() {
-        return Err(Error::new(
-            ErrorCode::UnusableRepository,
-            "The repository has no branch with a commit on it.",
-            "Make a first commit on a branch, then try again.",
-        ));
+        return Err(Error::new(ErrorCode::UnusableRepository, msg!("repository-empty"), msg!("repository-empty-hint")));
     }
     let exactly = |name: &str| branches.iter().find(|branch| *branch == name).cloned();
     let Some(typed) = typed.map(|typed| typed.trim().trim_end_matches('/')) else {
@@ -89,8 +84,8 @@ pub async fn base_branch(repository: &Repository, remote: &str, typed: Option<&s
     exactly(typed).or_else(|| exactly(short)).or_else(loosely).ok_or_else(|| {
         Error::new(
             ErrorCode::NotFound,
-            format!("The repository has no branch named {typed:?}."),
-            format!("Fetch it first, or pick one of these: {}.", name_some(&branches)),
+            msg!("branch-unknown", typed = format!("{:?}", typed)),
+            msg!("branch-unknown-hint", branches = name_some(&branches)),
         )
     })
 }

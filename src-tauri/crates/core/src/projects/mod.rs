@@ -12,6 +12,7 @@ pub use suggest::suggest;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
+use crate::message::msg;
 use crate::model::{Project, ProjectChanges, fold};
 use crate::store::{Db, projects, worktrees};
 use std::path::Path;
@@ -50,21 +51,17 @@ pub fn save(db: &Db, project: &Project) -> Result<()> {
 /// The project called `name`; with none, the one that holds `folder`, or the only one.
 pub fn find(db: &Db, name: Option<&str>, folder: &Path) -> Result<Project> {
     let mut all = projects::list(db)?;
-    let names = all.iter().map(|project| project.name.as_str()).collect::<Vec<_>>().join(", ");
+    let names = all.iter().map(|project| project.name.clone()).collect::<Vec<_>>();
     if all.is_empty() {
-        return Err(Error::new(
-            ErrorCode::NotFound,
-            "There is no project yet.",
-            "Add one with `orchai project add PATH`.",
-        ));
+        return Err(Error::new(ErrorCode::NotFound, msg!("no-project"), msg!("no-project-hint")));
     }
     if let Some(name) = name {
         let is_meant = |project: &Project| fold(&project.name) == fold(name) || project.id.0 == name.trim();
         return all.into_iter().find(is_meant).ok_or_else(|| {
             Error::new(
                 ErrorCode::NotFound,
-                format!("There is no project named {name:?}."),
-                format!("Pick one of: {names}."),
+                msg!("project-unknown", name = format!("{:?}", name)),
+                msg!("project-unknown-hint", names),
             )
         });
     }
@@ -77,10 +74,7 @@ pub fn find(db: &Db, name: Option<&str>, folder: &Path) -> Result<Project> {
     }
     match <[Project; 1]>::try_from(all) {
         Ok([only]) => Ok(only),
-        Err(_) => Err(Error::invalid(
-            "There are several projects, and this folder is in none of them.",
-            format!("Add --project with one of: {names}."),
-        )),
+        Err(_) => Err(Error::invalid(msg!("project-ambiguous"), msg!("project-ambiguous-hint", names))),
     }
 }
 
@@ -88,8 +82,8 @@ fn tidy_name(name: &str) -> Result<String> {
     let name = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     let name = name.collect::<Vec<_>>().join(" ");
     if name.is_empty() || name.chars().count() > LONGEST_NAME {
-        let hint = format!("Give a name of 1 to {LONGEST_NAME} characters.");
-        return Err(Error::invalid("The project's name is empty or too long.", hint));
+        let hint = msg!("project-name-invalid-hint", limit = LONGEST_NAME);
+        return Err(Error::invalid(msg!("project-name-invalid"), hint));
     }
     Ok(name)
 }
@@ -97,8 +91,8 @@ fn tidy_name(name: &str) -> Result<String> {
 fn check_name(others: &[Project], name: &str) -> Result<()> {
     match others.iter().find(|other| fold(&other.name) == fold(name)) {
         Some(other) => {
-            let message = format!("There is already a project named {}.", other.name);
-            Err(Error::new(ErrorCode::AlreadyExists, message, "Pick another name."))
+            let message = msg!("project-name-taken", name = other.name);
+            Err(Error::new(ErrorCode::AlreadyExists, message, msg!("project-name-taken-hint")))
         }
         None => Ok(()),
     }
@@ -108,8 +102,8 @@ fn check_unique(db: &Db, project: &Project) -> Result<()> {
     let mut others = projects::list(db)?;
     others.retain(|other| other.id != project.id);
     if let Some(other) = others.iter().find(|other| other.path == project.path) {
-        let message = format!("{} is already the project {}.", project.path.display(), other.name);
-        return Err(Error::new(ErrorCode::AlreadyExists, message, "Use that project, or change its settings."));
+        let message = msg!("project-already-added", location = project.path, name = other.name);
+        return Err(Error::new(ErrorCode::AlreadyExists, message, msg!("project-already-added-hint")));
     }
     check_name(&others, &project.name)
 }

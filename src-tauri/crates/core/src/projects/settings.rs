@@ -2,6 +2,7 @@
 
 use super::location::unquote;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{AgentSpec, ProjectSettings, ShellCommand, fill_commit_template, validate_timeout};
 use std::path::{Component, Path};
 
@@ -9,11 +10,11 @@ const MOST_REPAIR_ROUNDS: u32 = 10;
 
 pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
     std::iter::once(&settings.agent).chain(&settings.reviewer).try_for_each(AgentSpec::validate)?;
-    validate_timeout("The agents' timeout", settings.timeout_secs)?;
-    validate_timeout("The time that an agent may stay silent", settings.stall_secs)?;
+    validate_timeout(msg!("subject-agents-timeout"), settings.timeout_secs)?;
+    validate_timeout(msg!("subject-silence-limit"), settings.stall_secs)?;
     if settings.repair_rounds > MOST_REPAIR_ROUNDS {
-        let message = format!("{} repair rounds are too many.", settings.repair_rounds);
-        return Err(Error::invalid(message, format!("Give a number from 0 to {MOST_REPAIR_ROUNDS}.")));
+        let message = msg!("too-many-repair-rounds", count = settings.repair_rounds);
+        return Err(Error::invalid(message, msg!("too-many-repair-rounds-hint", limit = MOST_REPAIR_ROUNDS)));
     }
 
     let commands = &mut settings.commands;
@@ -21,10 +22,7 @@ pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
     commands.check = tidy_command("check", commands.check.take())?;
     commands.test = tidy_command("test", commands.test.take())?;
     if commands.test.as_ref().is_some_and(|test| !test.line.contains("{files}")) {
-        return Err(Error::invalid(
-            "The test command has no {files} in it.",
-            "Put {files} where the test files go, as in `pytest {files}`. A command that runs every test is the check.",
-        ));
+        return Err(Error::invalid(msg!("test-command-lacks-files"), msg!("test-command-lacks-files-hint")));
     }
     commands.copy_files = filled(&commands.copy_files).map(tidy_copied).collect::<Result<_>>()?;
     commands.report = tidy_globs(commands.report.as_slice())?.pop();
@@ -48,7 +46,7 @@ fn filled(texts: &[String]) -> impl Iterator<Item = &str> {
 
 fn tidy_command(name: &str, command: Option<ShellCommand>) -> Result<Option<ShellCommand>> {
     let Some(command) = command.filter(|command| !command.line.trim().is_empty()) else { return Ok(None) };
-    validate_timeout(&format!("The {name} command's timeout"), command.timeout_secs)?;
+    validate_timeout(msg!("subject-command-timeout", name), command.timeout_secs)?;
     Ok(Some(ShellCommand { line: command.line.trim().to_owned(), ..command }))
 }
 
@@ -71,10 +69,7 @@ fn tidy_glob(typed: &str) -> Result<String> {
     let is_absolute = path.starts_with(['/', '~']) || path.get(1..3) == Some(":/");
     let leaves_repository = path.split(['/', '{', ',', '}']).any(|part| ["..", ".git"].contains(&part));
     if is_absolute || leaves_repository || parts.is_empty() {
-        return Err(Error::invalid(
-            format!("{typed} does not name files inside the repository."),
-            "Give a glob from the repository's top, such as reports/*.xml or spec/**.",
-        ));
+        return Err(Error::invalid(msg!("glob-outside-repository", typed), msg!("glob-hint")));
     }
     if path.ends_with('/') && parts.last() != Some(&"**") {
         parts.push("**");
@@ -82,10 +77,9 @@ fn tidy_glob(typed: &str) -> Result<String> {
     let glob = parts.join("/");
     match globset::Glob::new(&glob) {
         Ok(_) => Ok(glob),
-        Err(cause) => Err(Error::invalid(
-            format!("{typed} is not a valid glob: {}.", cause.kind()),
-            "Give a glob from the repository's top, such as reports/*.xml or spec/**.",
-        )),
+        Err(cause) => {
+            Err(Error::invalid(msg!("glob-invalid", typed, reason = cause.kind().to_string()), msg!("glob-hint")))
+        }
     }
 }
 
@@ -94,10 +88,9 @@ fn tidy_copied(typed: &str) -> Result<String> {
         Component::Normal(name) if name != ".git" && name != "~" => name.to_str(),
         _ => None,
     });
-    parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty()).map(|parts| parts.join("/")).ok_or_else(|| {
-        Error::invalid(
-            format!("{typed} can't be copied: it is not a file inside the repository."),
-            "Give a path from the repository's top, such as .env or config/*.local.yml.",
-        )
-    })
+    parts
+        .collect::<Option<Vec<_>>>()
+        .filter(|parts| !parts.is_empty())
+        .map(|parts| parts.join("/"))
+        .ok_or_else(|| Error::invalid(msg!("copy-outside-repository", typed), msg!("copy-outside-repository-hint")))
 }

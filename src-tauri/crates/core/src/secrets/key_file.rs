@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::message::msg;
 use secrecy::{ExposeSecret, SecretString};
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ pub fn read(host: &Host) -> Result<Option<SecretString>> {
     match std::fs::read_to_string(path(host)) {
         Ok(text) => Ok(Some(text.into())),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(Error::io(format_args!("read {}", path(host).display()), &cause)),
+        Err(cause) => Err(Error::io(msg!("action-read", name = path(host)), cause)),
     }
 }
 
@@ -25,9 +26,9 @@ pub fn write(host: &Host, key: &SecretString) -> Result<()> {
         file.write_all(key.expose_secret().as_bytes())?;
         file.persist(path(host))?.sync_all()
     };
-    write().map_err(|cause| Error::io(format_args!("write {}", path(host).display()), &cause))
+    write().map_err(|cause| Error::io(msg!("action-write", path = path(host)), cause))
 }
 
 pub fn delete(host: &Host) -> Result<()> {
-    std::fs::remove_file(path(host)).map_err(|cause| Error::io(format_args!("delete {}", path(host).display()), &cause))
+    std::fs::remove_file(path(host)).map_err(|cause| Error::io(msg!("action-delete", path = path(host)), cause))
 }

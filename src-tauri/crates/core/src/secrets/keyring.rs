@@ -1,6 +1,7 @@
 //! The operating system's keyring. It belongs to the process as a whole, and so does the state here.
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::process::platform::connect_to_keyring;
 use keyring_core::{Entry, Error as KeyringError};
 use secrecy::{ExposeSecret, SecretString};
@@ -70,13 +71,16 @@ async fn call<T: Send + 'static>(
         tokio::task::spawn_blocking(move || work(&mut known)).await
     };
     tokio::time::timeout(PROMPT_WAIT, answer).await.map_err(|_| locked())??.map_err(|cause| match cause {
-        KeyringError::NoStorageAccess(_) if !is_absent(&cause) => locked(),
-        _ => Error::new(
-            ErrorCode::KeyUnavailable,
-            format!("The system's keyring, which keeps Orchai's key, can't be used: {cause}."),
-            "Run Orchai in your desktop session. To do without the keyring, remove each login and log in again \
-             with ORCHAI_KEY_STORE=file.",
-        ),
+        KeyringError::NoStorageAccess(_) if !is_absent(&cause) => locked().with_cause(cause),
+        _ => {
+            let message = msg!("keyring-unusable", cause = cause.to_string());
+            let error = Error::new(ErrorCode::KeyUnavailable, message, msg!("keyring-unusable-hint"));
+            match cause {
+                KeyringError::PlatformFailure(cause) | KeyringError::NoStorageAccess(cause) => error.with_cause(cause),
+                // Some of the others hold the bytes of the key.
+                _ => error,
+            }
+        }
     })
 }
 
@@ -88,9 +92,5 @@ fn is_absent(cause: &KeyringError) -> bool {
 }
 
 fn locked() -> Error {
-    Error::new(
-        ErrorCode::KeyringLocked,
-        "The system's keyring is locked, and it keeps the key to Orchai's credentials.",
-        "Unlock it and try again. Nothing was changed.",
-    )
+    Error::new(ErrorCode::KeyringLocked, msg!("keyring-locked"), msg!("keyring-locked-hint"))
 }

@@ -12,6 +12,7 @@ pub use pattern::{HIDDEN, TOKEN, hide_tokens};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::KeyStore;
 use crate::store::settings;
 use aes_gcm::Aes256Gcm;
@@ -46,8 +47,8 @@ pub async fn unseal(cx: &Context, owner: &str, sealed: &str) -> Result<SecretStr
     decrypt(&key, owner, sealed).ok_or_else(|| {
         Error::new(
             ErrorCode::KeyUnavailable,
-            format!("The credential for {owner} can't be decrypted with Orchai's present key."),
-            "Log in to that site again.",
+            msg!("credential-cant-decrypt", owner),
+            msg!("credential-cant-decrypt-hint"),
         )
     })
 }
@@ -70,7 +71,7 @@ pub async fn forget_key(cx: &Context) -> Result<()> {
         KeyStore::File => key_file::delete(&cx.host),
     };
     if let Err(error) = deleted {
-        tracing::warn!(%error, "an unused key stays behind");
+        tracing::warn!(?error, "an unused key stays behind");
     }
     Ok(())
 }
@@ -121,16 +122,12 @@ fn wants_file(cx: &Context) -> Result<bool> {
         None => Ok(false),
         Some(value) if value.eq_ignore_ascii_case("file") => Ok(true),
         Some(value) => Err(Error::invalid(
-            format!("ORCHAI_KEY_STORE is \"{}\".", value.display()),
-            "Set it to \"file\", or unset it to use the system's keyring.",
+            msg!("key-store-invalid", value = value.to_string_lossy()),
+            msg!("key-store-invalid-hint"),
         )),
     }
 }
 
 fn key_lost() -> Error {
-    Error::new(
-        ErrorCode::KeyUnavailable,
-        "The key that encrypts Orchai's credentials is gone.",
-        "Log in to each site again, which makes a new key.",
-    )
+    Error::new(ErrorCode::KeyUnavailable, msg!("key-missing"), msg!("key-missing-hint"))
 }

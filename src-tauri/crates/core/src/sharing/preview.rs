@@ -2,11 +2,12 @@
 
 use super::Import;
 use super::read::roles;
+use crate::message::{Message, msg};
 use crate::model::{AgentSpec, ImportPreview, ImportedLine};
 
 impl Import {
     pub fn preview(&self) -> ImportPreview {
-        let line = |key: &str, value: String| ImportedLine { key: key.to_owned(), value };
+        let line = |key: &str, value: String| ImportedLine { key: key.to_owned(), value: Message::verbatim(value) };
         let agent = |key: &str, spec: &AgentSpec| {
             let model = spec.model.as_ref().map(|model| format!("  (model {model})")).unwrap_or_default();
             line(key, spec.command_line() + &model)
@@ -38,22 +39,22 @@ impl Import {
             for (role, spec) in [("analyst", &agents.analyst), ("developer", &agents.developer)] {
                 preview.commands.extend(spec.as_ref().map(|spec| agent(&format!("{role} of {url}"), spec)));
             }
-            let mut terms = vec![format!("every {} min", tracker.config.polling_interval)];
-            terms.extend(tracker.conditions.iter().map(|condition| format!("where {}", condition.value)));
+            let interval = msg!("import-polling-interval", minutes = tracker.config.polling_interval);
+            let mut terms = Vec::from_iter(
+                tracker.conditions.iter().map(|condition| msg!("import-filter", condition = condition.value)),
+            );
             let trusted: Vec<_> = tracker.trusted_reporters.iter().map(|login| login.value.as_str()).collect();
             terms.push(if trusted.is_empty() {
-                "trusts every reporter".into()
+                msg!("import-trusts-everyone")
             } else {
-                format!("trusts {}", trusted.join(", "))
+                msg!("import-trusts", reporters = trusted)
             });
-            terms.extend(tracker.config.options.team.then(|| "team mode: writes comments on tickets".to_owned()));
+            terms.extend(tracker.config.options.team.then(|| msg!("import-team-mode")));
             terms.extend(
-                tracker
-                    .applied_status
-                    .iter()
-                    .map(|status| format!("sets the status {} when a fix is applied", status.value)),
+                tracker.applied_status.iter().map(|status| msg!("import-applied-status", status = status.value)),
             );
-            preview.trackers.push(line(url, terms.join("; ")));
+            let value = terms.into_iter().fold(interval, |first, second| msg!("import-two-terms", first, second));
+            preview.trackers.push(ImportedLine { key: url.clone(), value });
         }
         preview
     }

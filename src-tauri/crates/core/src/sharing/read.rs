@@ -3,6 +3,7 @@
 use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
+use crate::message::{Message, msg};
 use crate::model::parse_timeout;
 use crate::model::{
     AgentConfig, AgentSpec, NetworkAccess, NetworkSettings, ProjectSettings, PromptAdditions, ShellCommand,
@@ -43,7 +44,8 @@ impl OnLine {
 }
 
 fn on_line(line: usize, error: Error) -> Error {
-    Error { message: format!("Line {line}: {}", error.message), ..error }
+    let message = msg!("settings-line", line, error = error.message);
+    error.with_message(message)
 }
 
 pub(super) fn roles(prompts: &mut PromptAdditions) -> [(&'static str, &mut String); 6] {
@@ -61,7 +63,7 @@ pub(super) fn roles(prompts: &mut PromptAdditions) -> [(&'static str, &mut Strin
 /// What the file leaves out takes its default, but for what belongs to this machine, which `local` keeps.
 pub fn read(text: &str, local: &ProjectSettings) -> Result<Import> {
     if text.len() > LARGEST {
-        return Err(Error::invalid("The file is over 1 MiB.", "Give a file that `orchai project export` wrote."));
+        return Err(Error::invalid(msg!("settings-too-large"), msg!("settings-file-hint")));
     }
     let source = Source(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
     let file = source.parse()?;
@@ -89,21 +91,18 @@ impl Source {
 
     fn parse(&self) -> Result<File> {
         if let Some(offset) = self.0.find(['\u{fffd}', '\0']) {
-            let error = Error::invalid("The file is not in UTF-8.", "Save it again with the encoding UTF-8.");
+            let error = Error::invalid(msg!("settings-not-utf8"), msg!("settings-not-utf8-hint"));
             return Err(on_line(self.line(offset), error));
         }
         if self.0.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
-            return Err(Error::invalid(
-                "The file holds no setting.",
-                "Give a file that `orchai project export` wrote.",
-            ));
+            return Err(Error::invalid(msg!("settings-empty"), msg!("settings-file-hint")));
         }
         toml::from_str(&self.0).map_err(|cause| {
             let said =
                 cause.message().trim().replace("unknown field", "unknown key").replace("missing field", "missing key");
             let error = Error::invalid(
-                format!("{}.", said.replace("u32", "a whole number").replace("u16", "a port")),
-                "Mend that line. Nothing was changed.",
+                Message::verbatim(format!("{}.", said.replace("u32", "a whole number").replace("u16", "a port"))),
+                msg!("settings-line-hint"),
             );
             on_line(self.line(cause.span().map_or(0, |span| span.start)), error)
         })
@@ -183,8 +182,8 @@ impl Source {
         }
         for (role, prompt) in &file.prompts {
             let roles = roles(&mut settings.prompts);
-            let hint = format!("Use one of: {}.", roles.each_ref().map(|(name, _)| *name).join(", "));
-            let unknown = Error::invalid(format!("unknown key `{role}` among the prompts."), hint);
+            let hint = msg!("use-one-of-hint", names = roles.each_ref().map(|(name, _)| *name).to_vec());
+            let unknown = Error::invalid(msg!("settings-unknown-prompt", key = role.get_ref()), hint);
             self.at(role, roles.into_iter().find(|(name, _)| name == role.get_ref()).ok_or(unknown))?
                 .1
                 .clone_from(prompt);
@@ -233,7 +232,7 @@ impl Source {
 
     fn seconds(&self, text: &Text) -> Result<u32> {
         let secs = self.at(text, parse_timeout(text.get_ref()))?;
-        self.at(text, validate_timeout("The duration", secs)).map(|()| secs)
+        self.at(text, validate_timeout(msg!("subject-duration"), secs)).map(|()| secs)
     }
 
     /// The user accepts a command on sight, so it may hold nothing that changes how it looks.
@@ -244,8 +243,8 @@ impl Source {
         };
         let refusal = |hidden| {
             Error::invalid(
-                format!("The value holds the invisible character U+{:04X}.", u32::from(hidden)),
-                "Retype that part. Write a Windows path between single quotes, where a backslash is plain.",
+                msg!("settings-invisible-character", code = format!("{:04X}", u32::from(hidden))),
+                msg!("settings-invisible-character-hint"),
             )
         };
         self.at(text, text.get_ref().chars().find(is_hidden).map_or(Ok(text.get_ref().trim()), |c| Err(refusal(c))))

@@ -3,6 +3,7 @@
 use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{AgentSpec, Project, ShellCommand, WatchedTracker};
 use crate::secrets::TOKEN;
 use std::path::Path;
@@ -81,8 +82,5 @@ fn refuse_secrets(written: &str) -> Result<()> {
     let Some(found) = TOKEN.find(written) else { return Ok(()) };
     let mut before = written[..found.start()].lines();
     let table = before.rfind(|line| line.starts_with('[')).map_or("A setting", |line| line.trim_matches(['[', ']']));
-    Err(Error::wrong_state(
-        format!("Nothing was exported: {table} holds what looks like a token or a password."),
-        "Move it to a copied file such as .env, or to the tool's own login, then export again.",
-    ))
+    Err(Error::wrong_state(msg!("export-has-secret", table), msg!("export-has-secret-hint")))
 }

@@ -3,6 +3,7 @@
 use super::column::{Json, json, text_columns};
 use super::{Db, all, events, execute, first, worktrees};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Application, ApplicationId, ApplicationState, ProjectId, TicketId};
 use rusqlite::{Row, params};
 use serde::Serialize;
@@ -31,7 +32,7 @@ fn read(row: &Row) -> rusqlite::Result<Application> {
 
 pub fn get(db: &Db, id: &ApplicationId) -> Result<Application> {
     first(db, &format!("{SELECT} WHERE a.id = ?"), [id], read)?
-        .ok_or_else(|| Error::not_found(format_args!("application {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-application", id)))
 }
 
 /// Oldest first.
@@ -82,7 +83,7 @@ pub fn set_undo(db: &Db, id: &ApplicationId, undo: &impl Serialize) -> Result<()
 
 pub fn undo<T: DeserializeOwned>(db: &Db, id: &ApplicationId) -> Result<T> {
     first(db, "SELECT undo_json FROM applications WHERE id = ?", [id], |row| json(row, "undo_json"))?
-        .ok_or_else(|| Error::not_found(format_args!("application {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-application", id)))
 }
 
 fn changed(db: &Db, application: &Application) -> Result<()> {

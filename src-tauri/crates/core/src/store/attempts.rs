@@ -3,6 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Reports, TicketId, TicketStatus, WorktreeId};
 use rusqlite::{Row, params};
 
@@ -72,13 +73,13 @@ pub fn find(db: &Db, id: &AttemptId) -> Result<Option<Attempt>> {
 }
 
 pub fn get(db: &Db, id: &AttemptId) -> Result<Attempt> {
-    find(db, id)?.ok_or_else(|| Error::not_found(format_args!("attempt {id}")))
+    find(db, id)?.ok_or_else(|| Error::not_found(msg!("item-attempt", id)))
 }
 
 /// The attempt that the ticket shows. Every ticket has one.
 pub fn chosen(db: &Db, ticket_id: &TicketId) -> Result<Attempt> {
     let sql = "SELECT * FROM attempts WHERE id = (SELECT chosen_attempt_id FROM processed_tickets WHERE id = ?)";
-    first(db, sql, [ticket_id], read)?.ok_or_else(|| Error::not_found(format_args!("ticket {ticket_id}")))
+    first(db, sql, [ticket_id], read)?.ok_or_else(|| Error::not_found(msg!("item-ticket", id = ticket_id)))
 }
 
 /// The ticket's attempts, oldest first.

@@ -3,6 +3,7 @@
 
 use super::{FILE_NAME, health};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{Backup, BackupKind, Restored, Timestamp};
 use chrono::NaiveDateTime;
 use rusqlite::{Connection, OpenFlags};
@@ -43,7 +44,7 @@ pub fn make_daily(data_dir: &Path) -> Result<()> {
 /// Reads through a connection of its own, so that it holds nobody up.
 pub fn make(data_dir: &Path, kind: BackupKind) -> Result<Backup> {
     let folder = folder(data_dir);
-    let failed = |cause| Error::io(format_args!("write {}", folder.display()), &cause);
+    let failed = |cause| Error::io(msg!("action-write", path = folder), cause);
     fs::create_dir_all(&folder).map_err(failed)?;
     let turn = File::create(folder.join("lock")).map_err(failed)?;
     turn.lock().map_err(failed)?;
@@ -71,19 +72,12 @@ pub fn make(data_dir: &Path, kind: BackupKind) -> Result<Backup> {
 /// process may have the database open.
 pub fn restore(data_dir: &Path, chosen: Option<&Path>) -> Result<Restored> {
     let from = match chosen {
-        Some(file) => verify(file).map(|()| file.to_owned()).map_err(|_| {
-            Error::invalid(
-                format!("{} is not a sound copy of Orchai's database.", file.display()),
-                "Pick one from `orchai backup list`.",
-            )
+        Some(file) => verify(file).map(|()| file.to_owned()).map_err(|cause| {
+            Error::invalid(msg!("backup-invalid", file), msg!("backup-invalid-hint")).with_cause(cause)
         })?,
         None => {
             list(data_dir).into_iter().map(|backup| backup.file).find(|file| verify(file).is_ok()).ok_or_else(|| {
-                Error::new(
-                    ErrorCode::NotFound,
-                    format!("There is no sound backup in {}.", folder(data_dir).display()),
-                    "To start afresh, move orchai.db out of the data folder, with its -wal and -shm files.",
-                )
+                Error::new(ErrorCode::NotFound, msg!("backup-none", path = folder(data_dir)), msg!("backup-none-hint"))
             })?
         }
     };
@@ -106,7 +100,7 @@ pub fn restore(data_dir: &Path, chosen: Option<&Path>) -> Result<Restored> {
         }
         put_in_place(&partial, &database)
     };
-    swap().map_err(|cause| Error::io(format_args!("write {}", database.display()), &cause))?;
+    swap().map_err(|cause| Error::io(msg!("action-write", path = database), cause))?;
     Ok(Restored { from, replaced })
 }
 

@@ -31,7 +31,7 @@ pub fn run(connection: &Weak<Mutex<Db>>, writes: &watch::Sender<Option<Error>>) 
         seen = now;
         if quiet_checks == CHECKS_BEFORE_IDLE {
             db.flush_prepared_statement_cache();
-            db.release_memory().unwrap_or_else(|error| tracing::debug!(%error, "could not empty the page cache"));
+            db.release_memory().unwrap_or_else(|error| tracing::debug!(?error, "could not empty the page cache"));
             drop(db);
             platform::return_freed_memory();
         }

@@ -2,31 +2,23 @@
 
 use super::{Db, Store, settings};
 use crate::error::{Error, ErrorCode, Result};
-use std::fmt::Display;
+use crate::message::{Message, msg};
+
 use std::path::Path;
 
-pub(super) fn damaged(cause: impl Display) -> Error {
-    Error::new(
-        ErrorCode::Database,
-        format!("Orchai's database is damaged: {cause}."),
-        "Restore the latest backup with `orchai backup restore`. \
-         Your repositories, and the fixes on their orchai/ branches, are not affected.",
-    )
+pub(super) fn damaged(cause: Message) -> Error {
+    Error::new(ErrorCode::Database, msg!("database-damaged", cause), msg!("database-damaged-hint"))
 }
 
 pub(super) fn read_only() -> Error {
-    Error::new(
-        ErrorCode::Database,
-        "Orchai's database is read-only.",
-        "Give yourself the right to write to the data folder, and to orchai.db with its -wal and -shm files.",
-    )
+    Error::new(ErrorCode::Database, msg!("database-read-only"), msg!("database-read-only-hint"))
 }
 
 /// SQLite takes an empty file for a new database. In a data folder that has been used, it is a lost one.
 pub(super) fn refuse_emptied(file: &Path) -> Result<()> {
     let was_used = ["logs", "backups", "secret.key"].iter().any(|name| file.with_file_name(name).exists());
     if was_used && file.metadata().is_ok_and(|found| found.len() == 0) {
-        return Err(damaged("the file is empty"));
+        return Err(damaged(msg!("database-file-empty")));
     }
     Ok(())
 }
@@ -34,7 +26,7 @@ pub(super) fn refuse_emptied(file: &Path) -> Result<()> {
 /// Reads the whole file.
 pub(super) fn check_integrity(db: &Db) -> Result<()> {
     let verdict: String = db.query_row("PRAGMA integrity_check(1)", (), |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(damaged(verdict.lines().last().unwrap_or_default())) }
+    if verdict == "ok" { Ok(()) } else { Err(damaged(Message::verbatim(verdict.lines().last().unwrap_or_default()))) }
 }
 
 impl Store {

@@ -2,6 +2,7 @@
 
 use super::backups;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::BackupKind;
 use rusqlite::{Connection, TransactionBehavior};
 use std::fs::File;
@@ -11,12 +12,13 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0001_initial.sql"),
     include_str!("../../../../../migrations/0002_project_checks.sql"),
     include_str!("../../../../../migrations/0003_attempts.sql"),
+    include_str!("../../../../../migrations/0004_messages.sql"),
 ];
 
 /// Switching to WAL doesn't wait for other connections, so two first starts take turns.
 pub fn take_turn(file: &Path) -> Result<File> {
     let turn = File::create(file.with_extension("lock")).and_then(|lock| lock.lock().map(|()| lock));
-    turn.map_err(|cause| Error::io(format_args!("prepare {}", file.display()), &cause))
+    turn.map_err(|cause| Error::io(msg!("action-prepare", path = file), cause))
 }
 
 /// `turn` is from [`take_turn`], if the caller has it already.
@@ -49,11 +51,7 @@ pub fn require_known_schema(connection: &Connection) -> Result<()> {
     if version.is_none_or(|version| version as usize <= MIGRATIONS.len()) {
         return Ok(());
     }
-    Err(Error::new(
-        ErrorCode::DatabaseTooNew,
-        "A newer version of Orchai has upgraded the database, so this one has stopped writing to it.",
-        "Quit this one, and start the newer version.",
-    ))
+    Err(Error::new(ErrorCode::DatabaseTooNew, msg!("database-upgraded"), msg!("database-upgraded-hint")))
 }
 
 fn applied(connection: &Connection, file: &Path) -> Result<usize> {
@@ -61,8 +59,8 @@ fn applied(connection: &Connection, file: &Path) -> Result<usize> {
     if version > MIGRATIONS.len() {
         return Err(Error::new(
             ErrorCode::DatabaseTooNew,
-            format!("{} was written by a newer version of Orchai.", file.display()),
-            "Update Orchai to open it. It was left untouched.",
+            msg!("database-too-new", file),
+            msg!("database-too-new-hint"),
         ));
     }
     Ok(version)

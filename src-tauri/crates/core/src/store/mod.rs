@@ -35,6 +35,7 @@ pub mod tracking;
 pub mod worktrees;
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
@@ -58,7 +59,10 @@ pub struct Store {
 impl Store {
     pub fn open(file: &Path) -> Result<Self> {
         Self::connect(file).map_err(|error| match error.code {
-            ErrorCode::Database => Error { message: format!("{} It is {}.", error.message, file.display()), ..error },
+            ErrorCode::Database => {
+                let message = msg!("database-error-with-path", error = error.message, file);
+                error.with_message(message)
+            }
             _ => error,
         })
     }
@@ -163,19 +167,16 @@ impl From<rusqlite::Error> for Error {
         // The first connection makes the file that connections share, and finds no room to.
         let cannot_share =
             cause.sqlite_error().is_some_and(|error| error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
-        if cannot_share || cause.sqlite_error_code() == Some(DiskFull) {
-            return Self::disk_full("write to Orchai's database");
-        }
-        if matches!(cause.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)) {
-            return health::damaged(cause);
-        }
-        if cause.sqlite_error_code() == Some(ReadOnly) {
-            return health::read_only();
-        }
-        Self::new(
-            ErrorCode::Database,
-            format!("Orchai's database failed: {cause}."),
-            "Check that the data folder is writable and that its disk has free space, then try again.",
-        )
+        let error = match cause.sqlite_error_code() {
+            code if cannot_share || code == Some(DiskFull) => Self::disk_full(msg!("action-write-database")),
+            Some(DatabaseCorrupt | NotADatabase) => health::damaged(Message::verbatim(cause.to_string())),
+            Some(ReadOnly) => health::read_only(),
+            _ => Self::new(
+                ErrorCode::Database,
+                msg!("database-failed", cause = cause.to_string()),
+                msg!("database-failed-hint"),
+            ),
+        };
+        error.with_cause(cause)
     }
 }

@@ -1,17 +1,31 @@
 //! The `notifications` table.
 
+use super::column::{Json, json};
 use super::{Db, all, events, execute, settings};
 use crate::error::Error;
 use crate::error::Result;
+use crate::message::{Message, msg};
 use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId, Timestamp};
 
 pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
     let Notification { id, project_id, ticket_id, kind, title, message, read, created_at } = &notification;
     execute(
         db,
-        "INSERT INTO notifications (id, project_id, ticket_id, type, title, message, read, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (id, project_id, ticket_id, kind, title, message, read, created_at),
+        "INSERT INTO notifications (id, project_id, ticket_id, type, title, message, read, created_at,
+           title_i18n_json, message_i18n_json)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            id,
+            project_id,
+            ticket_id,
+            kind,
+            title.english(),
+            message.english(),
+            read,
+            created_at,
+            title.translatable().map(Json),
+            message.translatable().map(Json),
+        ),
     )?;
     let alert = alert && !settings::preferences(db)?.muted.contains(kind);
     events::record(db, &Event::NewNotification(NewNotification { notification, alert }))
@@ -32,8 +46,8 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Resul
             project_id: row.get("project_id")?,
             ticket_id: row.get("ticket_id")?,
             kind: row.get("type")?,
-            title: row.get("title")?,
-            message: row.get("message")?,
+            title: Message::from_parts(row.get("title")?, json(row, "title_i18n_json")?),
+            message: Message::from_parts(row.get("message")?, json(row, "message_i18n_json")?),
             read: row.get("read")?,
             created_at: row.get("created_at")?,
         })
@@ -42,7 +56,7 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Resul
 
 pub fn set_read(db: &Db, id: &NotificationId, read: bool) -> Result<()> {
     if execute(db, "UPDATE notifications SET read = ? WHERE id = ?", (read, id))? == 0 {
-        return Err(Error::not_found(format_args!("notification {id}")));
+        return Err(Error::not_found(msg!("item-notification", id)));
     }
     events::changed(db, Changed::Notifications)
 }

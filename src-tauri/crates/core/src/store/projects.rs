@@ -3,6 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Changed, Project, ProjectId};
 use rusqlite::{Row, params};
 
@@ -20,7 +21,7 @@ fn read(row: &Row) -> rusqlite::Result<Project> {
 
 pub fn get(db: &Db, id: &ProjectId) -> Result<Project> {
     first(db, "SELECT * FROM projects WHERE id = ?", [id], read)?
-        .ok_or_else(|| Error::not_found(format_args!("project {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-project", id)))
 }
 
 pub fn list(db: &Db) -> Result<Vec<Project>> {

@@ -1,6 +1,7 @@
 //! Turns what a person typed into an FTS5 query. None of it is ever read as FTS5's own syntax.
 
 use crate::error::Result;
+use crate::message::msg;
 use crate::model::within_limit;
 
 const MOST_CHARS: usize = 500;
@@ -15,7 +16,7 @@ pub(super) fn query(typed: &str) -> Result<Option<String>> {
     if typed.is_empty() {
         return Ok(None);
     }
-    within_limit("The search", typed, MOST_CHARS)?;
+    within_limit(msg!("subject-search"), typed, MOST_CHARS)?;
     let text = typed.to_lowercase().replace(char::is_control, " ");
     let mut terms = Vec::new();
     for (place, part) in text.split(['"', '“', '”', '«', '»']).enumerate() {

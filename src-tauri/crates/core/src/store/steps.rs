@@ -3,6 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Answer, Attempt, AttemptId, Spend, Step, StepId, StepKind, StepStatus, TicketId, Timestamp, Usage};
 use rusqlite::Row;
 
@@ -46,7 +47,7 @@ pub fn insert(db: &Db, attempt: &Attempt, kind: StepKind, agent: Option<&str>) -
 }
 
 pub fn get(db: &Db, id: &StepId) -> Result<Step> {
-    first(db, &format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or_else(|| Error::not_found(format_args!("step {id}")))
+    first(db, &format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or_else(|| Error::not_found(msg!("item-step", id)))
 }
 
 pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Step>> {
@@ -83,7 +84,7 @@ pub fn set_prompt(db: &Db, step: &Step, prompt: &str) -> Result<()> {
 
 pub fn prompt(db: &Db, id: &StepId) -> Result<Option<String>> {
     first(db, "SELECT nullif(prompt, '') FROM steps WHERE id = ?", [id], |row| row.get(0))?
-        .ok_or_else(|| Error::not_found(format_args!("step {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-step", id)))
 }
 
 /// Empties old prompts. They are not set to NULL, since a step with a prompt counts as an agent run.

@@ -4,6 +4,7 @@
 use super::column::{Json, json};
 use super::{Db, all, attempts, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Attempt, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TicketSource, TrackerSyncState};
 use rusqlite::{Params, Row, params};
 
@@ -92,7 +93,7 @@ pub fn find(db: &Db, id: &TicketId) -> Result<Option<Ticket>> {
 }
 
 pub fn get(db: &Db, id: &TicketId) -> Result<Ticket> {
-    find(db, id)?.ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+    find(db, id)?.ok_or_else(|| Error::not_found(msg!("item-ticket", id)))
 }
 
 pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifact_id: &str) -> Result<Option<Ticket>> {
@@ -112,7 +113,7 @@ pub fn named(db: &Db, name: &str) -> Result<Vec<Ticket>> {
 pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
     let content =
         first(db, "SELECT artifact_data FROM processed_tickets WHERE id = ?", [id], |row| json(row, "artifact_data"))?;
-    content.ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+    content.ok_or_else(|| Error::not_found(msg!("item-ticket", id)))
 }
 
 /// `params` starts with the ticket's id, as `?1`.

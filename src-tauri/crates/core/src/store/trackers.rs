@@ -3,6 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Changed, FilterGroup, PollCursor, ProjectId, Ticket, Timestamp, TrackerConfig, TrackerId, TrackerOptions,
     TrackerRef, WatchedTracker,
@@ -159,7 +160,7 @@ pub fn remove(db: &Db, id: &TrackerId) -> Result<()> {
 }
 
 fn missing(id: &TrackerId) -> Error {
-    Error::not_found(format_args!("watched tracker {id}"))
+    Error::not_found(msg!("item-watched-tracker", id))
 }
 
 /// Those of the tracker that the ticket is on, if its project watches it.

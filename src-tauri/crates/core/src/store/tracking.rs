@@ -3,12 +3,13 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first, tickets};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{TicketChange, TicketContent, TicketId, TrackerId, TrackerSyncState, Tracking};
 
 fn both(db: &Db, id: &TicketId) -> Result<(Tracking, TrackerSyncState)> {
     let sql = "SELECT tracking_json, sync_json FROM processed_tickets WHERE id = ?";
     first(db, sql, [id], |row| Ok((json(row, "tracking_json")?, json(row, "sync_json")?)))?
-        .ok_or_else(|| Error::not_found(format_args!("ticket {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-ticket", id)))
 }
 
 pub fn sync_state(db: &Db, id: &TicketId) -> Result<TrackerSyncState> {

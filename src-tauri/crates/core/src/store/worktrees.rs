@@ -3,6 +3,7 @@
 use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Generated, KeptWorktree, ProjectId, TicketId, Worktree, WorktreeId};
 use rusqlite::{Row, params};
 use std::path::Path;
@@ -27,7 +28,7 @@ fn read(row: &Row) -> rusqlite::Result<Worktree> {
 
 pub fn get(db: &Db, id: &WorktreeId) -> Result<Worktree> {
     first(db, "SELECT * FROM worktrees WHERE id = ?", [id], read)?
-        .ok_or_else(|| Error::not_found(format_args!("worktree {id}")))
+        .ok_or_else(|| Error::not_found(msg!("item-worktree", id)))
 }
 
 /// Oldest first.

@@ -2,6 +2,7 @@
 
 use super::chat::Chat;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::Choice;
 use crate::web;
 use secrecy::{ExposeSecret, SecretString};
@@ -29,17 +30,16 @@ pub struct Refusal {
 impl Bot {
     pub fn new(api: Option<&str>, token: &SecretString) -> Result<Self> {
         let api = api.filter(|api| !api.trim().is_empty()).unwrap_or("https://api.telegram.org");
-        let api =
-            web::base(&web::parse(api, "Telegram", "Leave it out, unless you run a Bot API server of your own.")?);
+        let api = web::base(&web::parse(api, "Telegram", msg!("telegram-address-hint"))?);
         let token = token.expose_secret().trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let token =
             token.strip_prefix("bot").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(token);
         if token.is_empty() || !token.chars().all(|c| c.is_ascii_alphanumeric() || ":_-".contains(c)) {
-            let hint = "Paste the one that @BotFather gave you, which looks like 123456:ABC-DEF.";
-            return Err(Error::invalid("That is not the token of a Telegram bot.", hint));
+            let hint = msg!("telegram-token-invalid-hint");
+            return Err(Error::invalid(msg!("telegram-token-invalid"), hint));
         }
         if api.contains(token) {
-            return Err(Error::invalid("The Telegram address holds the token.", "Give the part before /bot."));
+            return Err(Error::invalid(msg!("telegram-address-has-token"), msg!("telegram-address-has-token-hint")));
         }
         Ok(Self { http: web::client(&api, None, |builder| builder.timeout(TIMEOUT))?, api, token: token.into() })
     }
@@ -91,19 +91,14 @@ impl Bot {
         let said =
             reply["description"].as_str().map_or_else(|| format!("status {status}"), |said| said.replace(secret, "…"));
         let (code, hint) = match status {
-            401 | 404 => (ErrorCode::BadCredential, "Check the token with @BotFather, and log in again."),
-            400 | 403 => {
-                (ErrorCode::TelegramFailed, "Check the chat's id, add the bot to the chat, and send it /start.")
-            }
-            409 => (
-                ErrorCode::TelegramFailed,
-                "Another program receives this bot's messages. Give the chat's id yourself.",
-            ),
-            429 | 500.. => (ErrorCode::Unreachable, "Try again later."),
-            _ => (ErrorCode::TelegramFailed, "Check the address of the Bot API."),
+            401 | 404 => (ErrorCode::BadCredential, msg!("telegram-token-refused-hint")),
+            400 | 403 => (ErrorCode::TelegramFailed, msg!("telegram-chat-refused-hint")),
+            409 => (ErrorCode::TelegramFailed, msg!("telegram-bot-in-use-hint")),
+            429 | 500.. => (ErrorCode::Unreachable, msg!("try-later-hint")),
+            _ => (ErrorCode::TelegramFailed, msg!("telegram-check-address-hint")),
         };
         Err(Box::new(Refusal {
-            error: Error::new(code, format!("Telegram answered: {}.", said.trim_end_matches('.')), hint),
+            error: Error::new(code, msg!("telegram-answered", reason = said.trim_end_matches('.')), hint),
             retry_after: reply["parameters"]["retry_after"].as_u64().map(Duration::from_secs),
             moved_to: reply["parameters"]["migrate_to_chat_id"].as_i64(),
         }))

@@ -1,6 +1,7 @@
 //! Where messages go: a chat's id or a channel's `@name`, and after a slash a topic's id.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use serde_json::{Value, json};
 use std::fmt;
 
@@ -21,10 +22,7 @@ impl Chat {
             id.parse::<i64>().ok().map(Value::from).or(id.strip_prefix('@').is_some_and(is_name).then(|| json!(id)));
         match (id, topic.map(str::parse).transpose()) {
             (Some(id), Ok(topic)) => Ok(Self { id, topic }),
-            _ => Err(Error::invalid(
-                "The chat is neither an id nor a channel's name.",
-                "Give a number such as -1001234567890, or @channel. `orchai login telegram` with no --chat lists the ids.",
-            )),
+            _ => Err(Error::invalid(msg!("telegram-chat-invalid"), msg!("telegram-chat-invalid-hint"))),
         }
     }
 }

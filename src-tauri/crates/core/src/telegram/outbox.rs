@@ -78,7 +78,7 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
         Ok(Next::In(Duration::ZERO))
     };
     next.await.unwrap_or_else(|error| {
-        tracing::error!(%error, "the Telegram outbox failed");
+        tracing::error!(?error, "the Telegram outbox failed");
         Next::Failing
     })
 }

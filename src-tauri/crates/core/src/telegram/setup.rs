@@ -4,6 +4,7 @@ use super::bot::Bot;
 use super::chat::Chat;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{Choice, TelegramBot, TelegramChat, TelegramLogin};
 use crate::secrets;
 use crate::store::telegram::{self, Setup};
@@ -47,6 +48,6 @@ pub(super) async fn bot(cx: &Context, setup: &Setup) -> Result<Bot> {
 }
 
 fn not_set_up() -> Error {
-    let hint = "Set it up in Settings, or with `orchai login telegram --chat ID`.";
-    Error::new(ErrorCode::NotLoggedIn, "Telegram is not set up.", hint)
+    let hint = msg!("telegram-not-set-up-hint");
+    Error::new(ErrorCode::NotLoggedIn, msg!("telegram-not-set-up"), hint)
 }

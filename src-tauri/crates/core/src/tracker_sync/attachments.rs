@@ -4,6 +4,7 @@
 use crate::error::{Error, Result};
 use crate::github::{Repo, Upload};
 use crate::host::Host;
+use crate::message::{Message, msg};
 use crate::model::{Attachment, TicketId};
 use crate::tuleap::{Client, RemoteFile};
 use bytesize::{ByteSize, MIB};
@@ -68,9 +69,9 @@ pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Ve
     for (index, source) in sources.iter().enumerate() {
         let copy = if index < MOST_FILES {
             let copied = timeout_at(deadline, copy(source, folder, room.min(LARGEST_FILE))).await;
-            copied.unwrap_or_else(|_| Ok(Err("The ticket's attachments took too long to download.".to_owned())))?
+            copied.unwrap_or_else(|_| Ok(Err(msg!("attachments-too-slow"))))?
         } else {
-            Err(format!("Only the first {MOST_FILES} attachments of a ticket are downloaded."))
+            Err(msg!("attachments-too-many", limit = MOST_FILES))
         };
         room = room.saturating_sub(copy.as_ref().map_or(0, |(_, size)| *size));
         let (id, name) = source.id_and_name();
@@ -81,7 +82,7 @@ pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Ve
 }
 
 /// The path and the size of the copy, or why there is none.
-async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(PathBuf, u64), String>> {
+async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(PathBuf, u64), Message>> {
     let prefix = source.prefix()?;
     // An attachment never changes, so a copy from an earlier reading will do.
     if let Some(earlier) = earlier_copy(folder, &prefix) {
@@ -91,12 +92,12 @@ async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(P
         Ok(Some(bytes)) => bytes,
         Ok(None) => {
             let (one, all) = (ByteSize(LARGEST_FILE), ByteSize(LARGEST_TOTAL));
-            return Ok(Err(format!("It is too large: a file may take {one}, and a ticket's files {all} together.")));
+            return Ok(Err(msg!("attachment-too-large", file_limit = one.to_string(), ticket_limit = all.to_string())));
         }
         Err(error) => return Ok(Err(error.message)),
     };
     let path = folder.join(prefix + &with_true_extension(&safe_name(&source.id_and_name().1), &bytes));
-    write_whole(&path, folder, &bytes).map_err(|cause| Error::io(format_args!("write {}", path.display()), &cause))?;
+    write_whole(&path, folder, &bytes).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
     Ok(Ok((path, bytes.len() as u64)))
 }
 

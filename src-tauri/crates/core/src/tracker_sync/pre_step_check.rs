@@ -4,6 +4,7 @@ use super::remote::Attachments;
 use super::session::{Occasion, Session};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{NoteKind, Ticket, TicketId, Timestamp};
 use crate::store::{attempts, subtasks, tickets, trackers};
 use crate::transitions;
@@ -18,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// Reads the ticket, and claims it in team mode. This may stop the ticket, or leave it to a teammate.
 ///
 /// If the tracker doesn't answer and no claim is needed, the step may go on. The note for its log is then returned.
-pub async fn check_before_step(cx: &Context, id: &TicketId) -> Result<Option<String>> {
+pub async fn check_before_step(cx: &Context, id: &TicketId) -> Result<Option<Message>> {
     let root = cx.store.read(|db| subtasks::root(db, id))?;
     let Some(session) = Session::begin(cx, &root, Occasion::BeforeStep).await? else { return Ok(None) };
     let needs_claim = || {
@@ -27,10 +28,7 @@ pub async fn check_before_step(cx: &Context, id: &TicketId) -> Result<Option<Str
     match read_and_claim(&session, needs_claim()?).await {
         Ok(()) => Ok(None),
         Err(error) if error.code == ErrorCode::DiskFull || needs_claim()? => Err(error),
-        Err(error) => Ok(Some(format!(
-            "{} The agent gets the ticket as it was last read, so comments and attachments may be missing.",
-            error.message
-        ))),
+        Err(error) => Ok(Some(msg!("note-ticket-not-refreshed", error = error.message))),
     }
 }
 
@@ -67,11 +65,7 @@ fn is_wanted(session: &Session) -> Result<bool> {
 }
 
 fn gone(ticket: &Ticket) -> Error {
-    Error::new(
-        ErrorCode::NotFound,
-        format!("Ticket {} is gone from its tracker.", ticket.artifact_id),
-        "Check that it exists, and that the account may see it.",
-    )
+    Error::new(ErrorCode::NotFound, msg!("ticket-gone", ticket = ticket.artifact_id), msg!("ticket-gone-hint"))
 }
 
 /// Takes a ticket from the teammate who has claimed it. Their copy stops when it next reads the ticket.
@@ -79,8 +73,8 @@ pub async fn take_over(cx: &Context, ticket: &Ticket) -> Result<()> {
     let in_team = ticket.parent_id.is_none() && cx.store.read(|db| trackers::options_for(db, ticket))?.team;
     let Some(session) = Session::begin(cx, ticket, Occasion::Sync).await?.filter(|_| in_team) else {
         return Err(Error::wrong_state(
-            format!("Ticket {} is not shared with a team.", ticket.artifact_id),
-            "Retry it instead, or turn on team mode for its tracker.",
+            msg!("ticket-not-shared", ticket = ticket.artifact_id),
+            msg!("ticket-not-shared-hint"),
         ));
     };
     let reading = session.read(Attachments::Skip).await?.ok_or_else(|| gone(ticket))?;

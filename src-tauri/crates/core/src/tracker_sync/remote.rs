@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Repo, semantics};
+use crate::message::msg;
 use crate::model::{Choice, DropReason, Note, Signature, Thread, Ticket, TicketComment, TicketContent, Timestamp};
 use crate::poller::github;
 use crate::poller::item::Item;
@@ -47,7 +48,7 @@ pub enum Attachments {
 /// The whole of a tracker's ticket as it is now, with its comments, and its attachments downloaded.
 pub async fn read_content(cx: &Context, ticket: &Ticket) -> Result<TicketContent> {
     let reading = read(cx, ticket, Attachments::Download).await?;
-    Ok(reading.ok_or_else(|| Error::not_found(format_args!("ticket {} on its tracker", ticket.artifact_id)))?.content)
+    Ok(reading.ok_or_else(|| Error::not_found(msg!("item-ticket-on-tracker", id = ticket.artifact_id)))?.content)
 }
 
 /// Reads a ticket on its tracker. None if the tracker answers, and doesn't have the ticket.
@@ -128,8 +129,8 @@ impl Remote {
             }
             Service::Tuleap { status_field: None, .. } => Err(Error::new(
                 ErrorCode::Rejected,
-                format!("Ticket {} has no status field to set.", self.number),
-                "Remove the status for applied fixes from the tracker's settings.",
+                msg!("no-status-field", number = self.number),
+                msg!("no-status-field-hint"),
             )),
             Service::Github { repo, .. } => Ok(repo.close_issue(self.number, "completed").await.map(drop)?),
         }

@@ -6,6 +6,7 @@ use crate::delivery::report;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{
     DropReason, NoteKind, PendingComment, Project, ReportedOutcome, Signature, Thread, Ticket, TicketId, Timestamp,
     TrackerOptions, TrackerSyncState,
@@ -140,8 +141,8 @@ impl<'a> Session<'a> {
         match self.search_for(remote, &id).await? {
             Some(thread) => Ok(thread),
             None => Err(sent.err().unwrap_or_else(|| {
-                let message = "The tracker took Orchai's comment, but doesn't show it.";
-                Error::new(ErrorCode::Unreachable, message, "Check that the account may read the ticket's comments.")
+                let message = msg!("comment-not-shown");
+                Error::new(ErrorCode::Unreachable, message, msg!("comment-not-shown-hint"))
             })),
         }
     }

@@ -30,7 +30,7 @@ pub async fn sync_if_due(cx: &Context, id: &TicketId) -> Result<Option<Error>> {
         return Ok(None);
     }
     let Err(error) = sync(&session).await else { return Ok(None) };
-    tracing::warn!(ticket = %id, %error, "could not sync the ticket with its tracker");
+    tracing::warn!(ticket = %id, ?error, "could not sync the ticket with its tracker");
     let is_transient = error.code.recovery() == Recovery::Retry || error.code == ErrorCode::Timeout;
     let retry_at = Timestamp(Timestamp::now().0 + TimeDelta::minutes(if is_transient { 5 } else { 60 }));
     cx.store.write(|db| {

@@ -6,6 +6,7 @@ mod snapshot;
 pub use snapshot::{of_chosen, of_worktree, read, site_to_claim_on};
 
 use crate::error::Result;
+use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
 use crate::notifier;
 use crate::store::{Db, attempts, baselines, events, queue, reviews, schedule, steps, subtasks, tickets, tracking};
@@ -83,7 +84,7 @@ fn carry_out(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Effec
 
 fn pause_queue(db: &Db, cause: &AttemptSnapshot, pause: Pause) -> Result<()> {
     if queue::update(db, |state| state.add_pause(pause.clone()))? {
-        notifier::problem(db, &cause.project.id, "The queue is paused", &pause.to_string())?;
+        notifier::problem(db, &cause.project.id, &msg!("notify-queue-paused"), &pause.message())?;
     }
     Ok(())
 }

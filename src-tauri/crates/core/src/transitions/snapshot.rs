@@ -1,6 +1,7 @@
 //! Reads all that the state machine needs to know about an attempt.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Ticket, TicketId, Timestamp, WorktreeId};
 use crate::store::{
     Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
@@ -18,7 +19,7 @@ pub fn of_chosen(db: &Db, id: &TicketId) -> Result<AttemptSnapshot> {
 
 /// The snapshot of the attempt that a worktree belongs to.
 pub fn of_worktree(db: &Db, id: &WorktreeId) -> Result<AttemptSnapshot> {
-    around(db, attempts::of_worktree(db, id)?.ok_or_else(|| Error::not_found("ticket for this worktree"))?)
+    around(db, attempts::of_worktree(db, id)?.ok_or_else(|| Error::not_found(msg!("item-ticket-of-worktree")))?)
 }
 
 /// The ticket's site, if it is shared with a team and this copy has no claim on it that still holds.

@@ -1,6 +1,7 @@
 //! Addresses as people paste them from a browser.
 
 use crate::error::Result;
+use crate::message::msg;
 use crate::web;
 use url::Url;
 
@@ -13,7 +14,7 @@ pub enum Page {
 
 /// The site, as `https://host[:port]`, and what the address shows there.
 pub fn parse(typed: &str) -> Result<(String, Page)> {
-    let hint = "Paste it from your browser, as in https://tuleap.example.com/plugins/tracker/?tracker=42.";
+    let hint = msg!("tuleap-address-hint");
     let url = web::parse(typed, "Tuleap", hint)?;
     Ok((web::origin(&url), page(&url)))
 }

@@ -2,6 +2,7 @@
 
 use super::json::{list, number, text, time};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::Timestamp;
 use crate::web::{self, ListBudget};
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -60,7 +61,7 @@ impl Client {
     pub async fn identify(&self) -> Result<Identity> {
         let site = self.site();
         let answer = self
-            .get("your account", "users/self", &[])
+            .get(&msg!("item-your-account"), "users/self", &[])
             .await
             .map_err(|error| if error.code == ErrorCode::NotFound { self.not_tuleap() } else { error })?;
         match answer.body["is_anonymous"].as_bool() {
@@ -70,9 +71,8 @@ impl Client {
             }),
             Some(true) => Err(Error::new(
                 ErrorCode::AnonymousAnswer,
-                format!("{site} answered as it would to an anonymous visitor."),
-                "A proxy probably drops the credential. Ask its administrator to pass the X-Auth-AccessKey and \
-                 Authorization headers.",
+                msg!("tuleap-anonymous", site),
+                msg!("tuleap-anonymous-hint"),
             )),
             None => Err(self.not_tuleap()),
         }
@@ -83,11 +83,11 @@ impl Client {
         if self.access.username.is_some() {
             return None;
         }
-        time(&self.get("your access key", "access_keys/self", &[]).await.ok()?.body["expiration_date"])
+        time(&self.get(&msg!("item-your-access-key"), "access_keys/self", &[]).await.ok()?.body["expiration_date"])
     }
 
     /// `what` names the thing for an error message, as in "tracker 42".
-    pub(super) async fn get(&self, what: &str, path: &str, query: &[(&str, String)]) -> Result<Answer> {
+    pub(super) async fn get(&self, what: &Message, path: &str, query: &[(&str, String)]) -> Result<Answer> {
         let response = self.send(self.http.get(self.url(path)).query(query)).await?;
         let status = response.status();
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
@@ -102,7 +102,7 @@ impl Client {
     }
 
     /// Sent once, since Tuleap would take a second sending for a second change. Its answer has no body.
-    pub(super) async fn put(&self, what: &str, path: &str, body: &Value) -> Result<()> {
+    pub(super) async fn put(&self, what: &Message, path: &str, body: &Value) -> Result<()> {
         let response = self.send(self.http.put(self.url(path)).json(body)).await?;
         let (site, status) = (self.site(), response.status());
         let bytes = web::read_answer(site, response).await?;
@@ -113,8 +113,8 @@ impl Client {
         Err(match (status.as_u16(), explanation(&body["error"])) {
             (400 | 500, Some(said)) => Error::new(
                 ErrorCode::Rejected,
-                format!("{site} refused the change to {what} ({said})."),
-                "A required field may be empty, or the tracker's workflow may forbid it. Try the same in your browser.",
+                msg!("tuleap-change-refused", site, what, reason = said),
+                msg!("tuleap-change-refused-hint"),
             ),
             _ => self.failure(what, status, &body),
         })
@@ -136,7 +136,7 @@ impl Client {
     /// Reads a whole list. Permissions apply after slicing, so a short or empty page doesn't mean the end.
     pub(super) async fn get_all<T: Send>(
         &self,
-        what: &str,
+        what: &Message,
         path: &str,
         query: &[(&str, String)],
         limit: usize,
@@ -167,22 +167,17 @@ impl Client {
     }
 
     pub(super) fn not_tuleap(&self) -> Error {
-        Error::new(
-            ErrorCode::TrackerFailed,
-            format!("{} doesn't answer as Tuleap's API does.", self.site()),
-            "Check the address: it is the one that you open in your browser.",
-        )
+        Error::new(ErrorCode::TrackerFailed, msg!("tuleap-not-api", site = self.site()), msg!("tuleap-not-api-hint"))
     }
 
     fn key_header(&self) -> Result<HeaderValue> {
-        let mut header = HeaderValue::from_str(self.access.secret.expose_secret()).map_err(|_| {
-            Error::invalid("The access key holds a line break or a control character.", "Copy it from Tuleap again.")
-        })?;
+        let mut header = HeaderValue::from_str(self.access.secret.expose_secret())
+            .map_err(|_| Error::invalid(msg!("tuleap-key-invalid"), msg!("tuleap-key-invalid-hint")))?;
         header.set_sensitive(true);
         Ok(header)
     }
 
-    fn failure(&self, what: &str, status: StatusCode, body: &Value) -> Error {
+    fn failure(&self, what: &Message, status: StatusCode, body: &Value) -> Error {
         let site = self.site();
         let said = explanation(&body["error"]).unwrap_or_else(|| status.to_string());
         match status.as_u16() {
@@ -192,37 +187,33 @@ impl Client {
             }
             200..=399 => Error::new(
                 ErrorCode::LoginPage,
-                format!("{site} answered with a web page or a redirect ({status}), not with its API."),
-                "A single sign-on or a proxy may stand in front of it. Check the address, and ask that /api be let through.",
+                msg!("tuleap-login-page", site, status = status.to_string()),
+                msg!("tuleap-login-page-hint"),
             ),
             401 => {
                 let (secret, hint) = match self.access.username {
-                    Some(_) => ("login and password", "Log in again. A single sign-on account needs an access key."),
-                    None => ("access key", "Log in with a key that has not expired and has the REST scope."),
+                    Some(_) => (msg!("item-password"), msg!("tuleap-password-refused-hint")),
+                    None => (msg!("item-access-key"), msg!("tuleap-key-refused-hint")),
                 };
-                let error = Error::new(ErrorCode::BadCredential, format!("{site} refused the {secret}."), hint);
+                let error = Error::new(
+                    ErrorCode::BadCredential,
+                    msg!("tuleap-credential-refused", site, credential = secret),
+                    hint,
+                );
                 (self.on_rejection)(&error);
                 error
             }
             403 => Error::new(
                 ErrorCode::Forbidden,
-                format!("{site} denied access to {what} ({said})."),
-                "Check in your browser that you can open it, and that your account and its password have not expired.",
+                msg!("tuleap-access-denied", site, what, reason = said),
+                msg!("tuleap-access-denied-hint"),
             ),
-            404 => Error::new(
-                ErrorCode::NotFound,
-                format!("{site} doesn't show {what} to your account."),
-                "It may have been deleted, or be closed to you. Check that you can open it in your browser.",
-            ),
-            407 => Error::new(
-                ErrorCode::Unreachable,
-                format!("The proxy on the way to {site} asks for a login."),
-                "Put that login in your proxy settings.",
-            ),
+            404 => Error::new(ErrorCode::NotFound, msg!("tuleap-not-shown", site, what), msg!("tuleap-not-shown-hint")),
+            407 => Error::new(ErrorCode::Unreachable, msg!("proxy-needs-login", site), msg!("proxy-needs-login-hint")),
             _ => Error::new(
                 ErrorCode::TrackerFailed,
-                format!("{site} failed to give {what} ({said})."),
-                "Try again later. If it goes on, tell the site's administrator.",
+                msg!("tuleap-failed", site, what, reason = said),
+                msg!("tuleap-failed-hint"),
             ),
         }
     }

@@ -3,6 +3,7 @@
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{Timestamp, TuleapAccount, TuleapLogin, TuleapSite};
 use crate::store::{Db, credentials, trackers};
 use crate::tuleap::address;
@@ -17,7 +18,7 @@ pub async fn connect(cx: &Context, site: &str) -> Result<(Client, Identity)> {
     if site.rejected_at.is_some() {
         return Err(Error::new(
             ErrorCode::BadCredential,
-            format!("{} refused the stored credential, so Orchai no longer sends it.", site.url),
+            msg!("credential-refused", site = site.url),
             log_in_hint(&site.url),
         ));
     }
@@ -40,7 +41,7 @@ pub async fn log_in(cx: &Context, login: TuleapLogin) -> Result<TuleapAccount> {
 pub fn log_out(cx: &Context, site: &str) -> Result<()> {
     let site = address::site(site)?;
     let removed = cx.store.write(|db| credentials::remove(db, &site))?;
-    if removed { Ok(()) } else { Err(Error::not_found(format_args!("login for {site}"))) }
+    if removed { Ok(()) } else { Err(Error::not_found(msg!("item-login", site))) }
 }
 
 pub async fn test_typed(login: TuleapLogin) -> Result<TuleapAccount> {
@@ -57,13 +58,13 @@ pub async fn test_stored(cx: &Context, site: &str) -> Result<TuleapAccount> {
 
 fn stored(cx: &Context, site: &str) -> Result<(TuleapSite, String)> {
     let site = address::site(site)?;
-    cx.store.read(|db| credentials::find(db, &site))?.ok_or_else(|| {
-        Error::new(ErrorCode::NotLoggedIn, format!("Orchai is not logged in to {site}."), log_in_hint(&site))
-    })
+    cx.store
+        .read(|db| credentials::find(db, &site))?
+        .ok_or_else(|| Error::new(ErrorCode::NotLoggedIn, msg!("not-logged-in", site), log_in_hint(&site)))
 }
 
-fn log_in_hint(site: &str) -> String {
-    format!("Log in from Settings, or with `orchai login tuleap {site}`.")
+fn log_in_hint(site: &str) -> Message {
+    msg!("tuleap-log-in-hint", site)
 }
 
 async fn client(cx: &Context, site: TuleapSite, sealed: String) -> Result<Client> {
@@ -72,7 +73,7 @@ async fn client(cx: &Context, site: TuleapSite, sealed: String) -> Result<Client
     let store = cx.store.clone();
     Client::new(Access { site: url.clone(), username, secret, ca_file }, move |refusal| {
         if let Err(error) = store.write(|db| stop_polling(db, &url, &sealed, refusal)) {
-            tracing::error!(%error, site = url, "a refused credential could not be recorded");
+            tracing::error!(?error, site = url, "a refused credential could not be recorded");
         }
     })
 }
@@ -86,7 +87,9 @@ fn stop_polling(db: &Db, site: &str, sealed: &str, refusal: &Error) -> Result<()
         trackers::record_failure(db, &tracker.id, refusal)?;
         projects.insert(tracker.project_id);
     }
-    projects.iter().try_for_each(|project| notifier::problem(db, project, "Polling has stopped", &refusal.to_string()))
+    projects
+        .iter()
+        .try_for_each(|project| notifier::problem(db, project, &msg!("polling-stopped"), &refusal.to_message()))
 }
 
 async fn account(client: &Client) -> Result<TuleapAccount> {
@@ -103,10 +106,7 @@ fn tidy(login: TuleapLogin) -> Result<Access> {
     // A password may begin or end with a space; a key can't.
     let secret = if username.is_some() { login.secret } else { login.secret.expose_secret().trim().into() };
     if secret.expose_secret().is_empty() {
-        return Err(Error::invalid(
-            "No access key or password was given.",
-            "Make an access key with the REST scope in your Tuleap account's preferences, under Keys & Tokens.",
-        ));
+        return Err(Error::invalid(msg!("tuleap-no-secret"), msg!("tuleap-no-secret-hint")));
     }
     Ok(Access { site, username, secret, ca_file: web::ca_file(login.ca_file)? })
 }

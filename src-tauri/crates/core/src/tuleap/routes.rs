@@ -5,6 +5,7 @@ use super::client::{Client, PARALLEL_REQUESTS};
 use super::json::{choices, list, number, text};
 use super::structure;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{Choice, Semantics, TicketComment, Timestamp, TrackerRef, TrackerStructure, TuleapItem, fold};
 use crate::web::ListBudget;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -24,11 +25,11 @@ const STATUS_COMMENT: &str = "A fix for this ticket was applied with Orchai.";
 
 impl Client {
     pub async fn projects(&self) -> Result<Vec<TuleapItem>> {
-        Ok(by_label(self.get_all("the list of projects", "projects", &[], SMALL_PAGE, self.budget(), item).await?))
+        Ok(by_label(self.get_all(&msg!("item-project-list"), "projects", &[], SMALL_PAGE, self.budget(), item).await?))
     }
 
     pub async fn trackers(&self, project: u32) -> Result<Vec<TuleapItem>> {
-        let (what, path) = (format!("project {project}"), format!("projects/{project}/trackers"));
+        let (what, path) = (msg!("item-project", id = project), format!("projects/{project}/trackers"));
         let query = [("representation", "minimal".to_owned())];
         Ok(by_label(self.get_all(&what, &path, &query, SMALL_PAGE, self.budget(), item).await?))
     }
@@ -40,7 +41,7 @@ impl Client {
         let mut users: Vec<Choice> = Vec::new();
         for query in [Some(json!({ "username": name }).to_string()), search].into_iter().flatten() {
             let query = [("query", query), ("limit", SMALL_PAGE.to_string())];
-            let mut found = choices(&self.get("the list of users", "users", &query).await?.body);
+            let mut found = choices(&self.get(&msg!("item-user-list"), "users", &query).await?.body);
             found.retain(|user| !users.contains(user));
             users.append(&mut found);
         }
@@ -75,7 +76,8 @@ impl Client {
         let range = [since.0.to_rfc3339_opts(SecondsFormat::Secs, true), "2037-01-01T00:00:00Z".to_owned()];
         let criteria = json!({ field: { "operator": "between", "value": range } });
         let query = [("query", criteria.to_string()), ("limit", LARGEST_PAGE.to_string())];
-        let answer = self.get(&format!("tracker {tracker}"), &format!("trackers/{tracker}/artifacts"), &query).await?;
+        let answer =
+            self.get(&msg!("item-tracker", id = tracker), &format!("trackers/{tracker}/artifacts"), &query).await?;
         let page = answer.body.as_array().ok_or_else(|| self.not_tuleap())?;
         let is_whole = answer.total.map_or(page.len() < LARGEST_PAGE, |total| total <= LARGEST_PAGE);
         Ok(is_whole.then(|| page.iter().filter_map(Stamp::read).collect()))
@@ -97,7 +99,7 @@ impl Client {
                     (Err(error), _) if error.code != ErrorCode::AnswerTooLarge => return Err(error),
                     (Err(error), [_]) if oversized == MOST_OVERSIZED => return Err(error),
                     (Err(error), [ticket]) => {
-                        tracing::warn!(ticket, %error, "a ticket is too large to read, and is left out");
+                        tracing::warn!(ticket, ?error, "a ticket is too large to read, and is left out");
                         oversized += 1;
                     }
                     (Err(_), _) => batches.extend(ids.iter().map(|id| vec![*id])),
@@ -109,7 +111,7 @@ impl Client {
 
     /// An artifact, with the tracker that it is in today.
     pub async fn artifact(&self, id: u32) -> Result<(Artifact, TrackerRef, TrackerStructure)> {
-        let body = self.get(&format!("ticket {id}"), &format!("artifacts/{id}"), &[]).await?.body;
+        let body = self.get(&msg!("item-ticket", id), &format!("artifacts/{id}"), &[]).await?.body;
         let tracker_id = number(&body["tracker"]["id"]).ok_or_else(|| self.not_tuleap())?;
         let tracker = self.tracker(tracker_id).await?;
         let structure = structure::read(&tracker).ok_or_else(|| self.not_tuleap())?;
@@ -119,7 +121,7 @@ impl Client {
     }
 
     pub async fn comments(&self, id: u32) -> Result<Vec<TicketComment>> {
-        let (what, path) = (format!("the comments of ticket {id}"), format!("artifacts/{id}/changesets"));
+        let (what, path) = (msg!("item-ticket-comments", id), format!("artifacts/{id}/changesets"));
         let (query, budget) = ([("fields", "comments".to_owned())], ListBudget::for_comments(self.site()));
         let read = |changeset: &Value| artifact::comment(changeset).filter(|comment| comment.body != STATUS_COMMENT);
         self.get_all(&what, &path, &query, SMALL_PAGE, budget, read).await
@@ -128,13 +130,13 @@ impl Client {
     /// A field that is not sent keeps its value.
     pub async fn comment(&self, id: u32, markdown: &str) -> Result<()> {
         let change = json!({ "values": [], "comment": { "body": markdown, "format": "commonmark" } });
-        self.put(&format!("ticket {id}"), &format!("artifacts/{id}"), &change).await
+        self.put(&msg!("item-ticket", id), &format!("artifacts/{id}"), &change).await
     }
 
     /// Sets the status field, if the tracker's workflow allows it. A comment is added only if Tuleap refuses the change
     /// without one, since the API tells only administrators which transitions need it.
     pub async fn set_status(&self, id: u32, field: &str, status: &Choice) -> Result<()> {
-        let (what, path) = (format!("ticket {id}"), format!("artifacts/{id}"));
+        let (what, path) = (msg!("item-ticket", id), format!("artifacts/{id}"));
         let artifact = self.get(&what, &path, &[]).await?.body;
         let tracker = self.tracker(number(&artifact["tracker"]["id"]).ok_or_else(|| self.not_tuleap())?).await?;
         let entry = list(&artifact["values"]).iter().find(|entry| text(&entry["field_id"]).as_deref() == Some(field));
@@ -145,8 +147,8 @@ impl Client {
         if !structure::allows_transition(&tracker, field, &current.id, &status.id) {
             return Err(Error::new(
                 ErrorCode::Rejected,
-                format!("The tracker's workflow has no transition from \"{}\" to \"{}\".", current.label, status.label),
-                "Move the ticket on in your browser, or choose another status for applied fixes.",
+                msg!("tuleap-no-transition", from = current.label, to = status.label),
+                msg!("tuleap-no-transition-hint"),
             ));
         }
         let [field, value] = [field, &status.id].map(|id| id.parse::<u64>().ok());
@@ -162,12 +164,12 @@ impl Client {
 
     /// None if it holds more than `most` bytes, whatever size was announced.
     pub async fn file(&self, id: u32, most: u64) -> Result<Option<Vec<u8>>> {
-        let (what, path) = (format!("attachment {id}"), format!("artifact_files/{id}"));
+        let (what, path) = (msg!("item-attachment", id), format!("artifact_files/{id}"));
         let damaged = || {
             Error::new(
                 ErrorCode::TrackerFailed,
-                format!("{} has lost or damaged attachment {id}.", self.site()),
-                "Ask the reporter to attach it again.",
+                msg!("tuleap-attachment-lost", site = self.site(), id),
+                msg!("tuleap-attachment-lost-hint"),
             )
         };
         let (mut bytes, mut budget) = (Vec::new(), self.budget());
@@ -197,18 +199,18 @@ impl Client {
         limit: usize,
         read: impl Fn(&Value) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (what, path) = (format!("tracker {tracker}"), format!("trackers/{tracker}/artifacts"));
+        let (what, path) = (msg!("item-tracker", id = tracker), format!("trackers/{tracker}/artifacts"));
         self.get_all(&what, &path, query, limit, self.budget(), read).await
     }
 
     async fn tracker(&self, id: i64) -> Result<Value> {
-        Ok(self.get(&format!("tracker {id}"), &format!("trackers/{id}"), &[]).await?.body)
+        Ok(self.get(&msg!("item-tracker", id), &format!("trackers/{id}"), &[]).await?.body)
     }
 
     /// The artifacts, and the size of the answer.
     async fn batch(&self, ids: Vec<u32>, semantics: &Semantics) -> Result<(Vec<Artifact>, usize)> {
         let query = [("query", json!({ "id": ids }).to_string()), ("limit", FULL_PAGE.to_string())];
-        let answer = self.get("the changed tickets", "artifacts", &query).await?;
+        let answer = self.get(&msg!("item-changed-tickets"), "artifacts", &query).await?;
         let read = |artifact| Artifact::read(artifact, semantics);
         Ok((list(&answer.body["collection"]).iter().filter_map(read).collect(), answer.bytes))
     }

@@ -1,6 +1,7 @@
 //! How much Orchai reads from a service. The limits are far above real use, and stop an answer or a list that never ends.
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use bytesize::{ByteSize, MIB};
 use reqwest::Response;
 use std::time::{Duration, Instant};
@@ -20,11 +21,7 @@ const LONGEST_LIST: Duration = Duration::from_secs(90 * 60);
 /// Reads the body of an API's answer, within the limits.
 pub async fn read_answer(site: &str, response: Response) -> Result<Vec<u8>> {
     let too_large = |limit: String| {
-        Error::new(
-            ErrorCode::AnswerTooLarge,
-            format!("An answer from {site} is over the limit of {limit}."),
-            "Check the address. If one ticket is that large, move its text into an attachment.",
-        )
+        Error::new(ErrorCode::AnswerTooLarge, msg!("answer-too-large", site, limit), msg!("answer-too-large-hint"))
     };
     match read_up_to(response, LARGEST_ANSWER).await.map_err(|cause| super::unreachable(site, cause))? {
         None => Err(too_large(ByteSize(LARGEST_ANSWER).to_string())),
@@ -109,8 +106,8 @@ impl<'a> ListBudget<'a> {
     fn exceeded(&self, limit: String) -> Error {
         Error::new(
             ErrorCode::TrackerFailed,
-            format!("A list from {} is over the limit of {limit}.", self.site),
-            "Check the address. If the tracker is that large, start single tickets with `orchai solve URL`.",
+            msg!("list-too-large", site = self.site, limit),
+            msg!("list-too-large-hint"),
         )
     }
 }

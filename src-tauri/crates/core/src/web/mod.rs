@@ -10,6 +10,7 @@ pub use json::parse_json;
 pub use limits::{ListBudget, read_answer, read_up_to};
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::Timestamp;
 use chrono::DateTime;
 use reqwest::header::{DATE, HeaderMap};
@@ -19,23 +20,21 @@ use std::time::Duration;
 use url::{Host, Url};
 
 /// Reads an address as it is typed or pasted. `service` names what it belongs to, as in "GitHub".
-pub fn parse(typed: &str, service: &str, hint: &str) -> Result<Url> {
+pub fn parse(typed: &str, service: &str, hint: Message) -> Result<Url> {
     let typed = typed.trim();
     let complete = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
     // No message repeats the text, which may be a secret pasted in the wrong place.
-    let url = Url::parse(&complete)
-        .map_err(|cause| Error::invalid(format!("The {service} address can't be read: {cause}."), hint))?;
+    let url = Url::parse(&complete).map_err(|cause| {
+        Error::invalid(msg!("address-unreadable", service, cause = cause.to_string()), hint.clone())
+    })?;
     if !url.username().is_empty() || url.password().is_some() {
-        return Err(Error::invalid("The address holds a login or a password.", "Leave out the part before the @."));
+        return Err(Error::invalid(msg!("address-has-credential"), msg!("address-has-credential-hint")));
     }
     match url.scheme() {
         "https" => Ok(url),
         "http" if is_loopback(&url) => Ok(url),
-        "http" => Err(Error::invalid(
-            "Plain http would show your credential to the network.",
-            "Use the site's https address.",
-        )),
-        _ => Err(Error::invalid(format!("The {service} address is not a web address."), hint)),
+        "http" => Err(Error::invalid(msg!("address-plain-http"), msg!("address-plain-http-hint"))),
+        _ => Err(Error::invalid(msg!("address-not-web", service), hint)),
     }
 }
 
@@ -82,46 +81,43 @@ pub fn client(
     adjust(builder).build().map_err(|cause| {
         Error::new(
             ErrorCode::UntrustedCertificate,
-            format!("The system's certificates could not be loaded: {}.", root_cause(&cause)),
-            "Install them (the ca-certificates package).",
+            msg!("certificates-missing", cause = root_cause(&cause)),
+            msg!("certificates-missing-hint"),
         )
+        .with_cause(cause.without_url())
     })
 }
 
 /// A typed path to a PEM file, made absolute so that it can be stored. An empty path is none.
 pub fn ca_file(typed: Option<PathBuf>) -> Result<Option<PathBuf>> {
     let absolute = typed.filter(|path| !path.as_os_str().is_empty()).map(std::path::absolute).transpose();
-    absolute.map_err(|cause| Error::io("locate the PEM file", &cause))
+    absolute.map_err(|cause| Error::io(msg!("action-locate-pem-file"), cause))
 }
 
 /// Like [`unreachable`], for a service whose login takes a CA file.
 pub fn unreachable_or_untrusted(site: &str, cause: reqwest::Error) -> Error {
+    let cause = cause.without_url();
     if !tls::is_about_a_certificate(&cause) {
         return unreachable(site, cause);
     }
     Error::new(
         ErrorCode::UntrustedCertificate,
-        format!("The certificate of {site} is not trusted: {}.", root_cause(&cause)),
-        "Log in with a PEM file (--ca-file) of your organisation's authority, or of the site's own certificate.",
+        msg!("certificate-untrusted", site, cause = root_cause(&cause)),
+        msg!("certificate-untrusted-hint"),
     )
+    .with_cause(cause)
 }
 
 /// For a "not found" or a "forbidden" that is not in the service's own format. It says nothing about the ticket.
 pub fn answered_by_proxy(site: &str, status: u16) -> Error {
-    Error::new(
-        ErrorCode::Unreachable,
-        format!("{site} answered with status {status}, on a page that is not from its API."),
-        "A proxy may be answering in its place. Check the address, and try again later.",
-    )
+    Error::new(ErrorCode::Unreachable, msg!("answer-not-from-api", site, status), msg!("answer-not-from-api-hint"))
 }
 
 /// Leaves out the request's address, which may hold a secret.
 pub fn unreachable(site: &str, cause: reqwest::Error) -> Error {
-    Error::new(
-        ErrorCode::Unreachable,
-        format!("{site} can't be reached: {}.", root_cause(&cause.without_url())),
-        "Check the address, your network or VPN, and your proxy settings.",
-    )
+    let cause = cause.without_url();
+    let message = msg!("site-unreachable", site, cause = root_cause(&cause));
+    Error::new(ErrorCode::Unreachable, message, msg!("site-unreachable-hint")).with_cause(cause)
 }
 
 /// The server's clock when it answered.
@@ -131,4 +127,20 @@ pub fn date(headers: &HeaderMap) -> Option<Timestamp> {
 
 pub fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_cause_of_a_failed_request_is_kept_without_its_address() {
+        let server = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let site = format!("http://{}", server.local_addr().unwrap());
+        let request = client(&site, None, |builder| builder).unwrap().get(format!("{site}/bot123:SECRET")).send();
+        let (answer, ()) = tokio::join!(request, async { drop(server.accept().await) });
+        let error = unreachable(&site, answer.unwrap_err());
+        assert!(std::error::Error::source(&error).is_some_and(|cause| cause.is::<reqwest::Error>()));
+        assert!(!format!("{error:?}").contains("SECRET"), "{error:?}");
+    }
 }

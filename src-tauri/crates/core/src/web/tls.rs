@@ -1,6 +1,7 @@
 //! Which certificates are trusted: the system's, and those of an optional PEM file.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
@@ -10,19 +11,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub fn trusting(ca_file: &Path) -> Result<ClientConfig> {
-    let pem = std::fs::read(ca_file).map_err(|cause| Error::io(format_args!("read {}", ca_file.display()), &cause))?;
-    let unusable = || {
-        Error::invalid(
-            format!("{} holds no usable certificate.", ca_file.display()),
-            "Give a PEM file, with one or more \"BEGIN CERTIFICATE\" blocks.",
-        )
-    };
-    let listed = CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>().map_err(|_| unusable())?;
+    let pem = std::fs::read(ca_file).map_err(|cause| Error::io(msg!("action-read", name = ca_file), cause))?;
+    let unusable = || Error::invalid(msg!("pem-file-invalid", file = ca_file), msg!("pem-file-invalid-hint"));
+    let listed = CertificateDer::pem_slice_iter(&pem)
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|cause| unusable().with_cause(cause))?;
     if listed.is_empty() {
         return Err(unusable());
     }
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let chains = Verifier::new_with_extra_roots(listed.clone(), provider.clone()).map_err(|_| unusable())?;
+    let chains = Verifier::new_with_extra_roots(listed.clone(), provider.clone())
+        .map_err(|cause| unusable().with_cause(cause))?;
     let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let verifier = Arc::new(ListedOrChained { listed, chains });
     Ok(builder.map_err(Error::internal)?.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())

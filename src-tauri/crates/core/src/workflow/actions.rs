@@ -2,6 +2,7 @@
 
 use super::{AttemptSnapshot, Decision, decide, ports};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Action, Actions, ArchitectStage, Attempt, AttemptState, Outcome, Policy, Question, Ticket, TicketStatus,
     WorktreeStatus,
@@ -33,16 +34,17 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
     let (ticket, attempt, state) = (&snapshot.ticket, &snapshot.attempt, &snapshot.attempt.state);
     let stage = attempt.policy.fix_stage();
     let architect_stage = attempt.policy.as_architect().map(|architect| architect.stage);
-    let refuse_if = |is_refused: bool, problem: &str, hint: &str| match is_refused {
-        true => Err(refusal(ticket, problem, hint)),
+    let refuse_if = |is_refused: bool, message, hint| match is_refused {
+        true => Err(Error::wrong_state(message, hint)),
         false => Ok(()),
     };
     let not_open = || require_not_open(ticket, attempt);
     let not_merged = || {
         let is_merged = snapshot.chosen_attempt().delivery.landing.is_merged();
-        refuse_if(is_merged, "has been merged", "Make a new ticket for what is left to do.")
+        refuse_if(is_merged, msg!("ticket-merged", ticket), msg!("ticket-merged-hint"))
     };
-    let not_a_subtask = || refuse_if(snapshot.parent.is_some(), "is a subtask", "Have its parent plan again instead.");
+    let not_a_subtask =
+        || refuse_if(snapshot.parent.is_some(), msg!("ticket-is-subtask", ticket), msg!("ticket-is-subtask-hint"));
     match action {
         Action::ReadLogs | Action::TakeOver => Ok(()),
         Action::ReadDiff => snapshot.with_fix().map(drop),
@@ -59,72 +61,71 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
         Action::HandToArchitect => not_a_subtask(),
         Action::SendFeedback => {
             not_open()?;
-            refuse_if(
-                stage.has_conflict(),
-                "has a conflict to resolve",
-                "Resolve it first, then comment on the result.",
-            )?;
+            refuse_if(stage.has_conflict(), msg!("ticket-has-conflict", ticket), msg!("ticket-has-conflict-hint"))?;
             not_merged()
         }
         Action::Overrule => {
             not_open()?;
-            refuse_if(!stage.is_declined(), "has no verdict to overrule", "Retry it, or send feedback on its fix.")
+            refuse_if(!stage.is_declined(), msg!("ticket-no-verdict", ticket), msg!("ticket-no-verdict-hint"))
         }
         Action::Start if is_unstarted_subtask(attempt) => Ok(()),
         Action::Start => not_open().and_then(|()| match state.question() {
             Some(Question::UntrustedReporter | Question::CostCap) => Ok(()),
             Some(Question::Approval | Question::Plan) => {
-                Err(refusal(ticket, "is not waiting to be started", "Approve it instead."))
+                Err(Error::wrong_state(msg!("ticket-not-held", ticket), msg!("ticket-approve-instead-hint")))
             }
-            _ => Err(refusal(ticket, "is not waiting to be started", "Retry it to run it again.")),
+            _ => Err(Error::wrong_state(msg!("ticket-not-held", ticket), msg!("ticket-retry-hint"))),
         }),
         Action::AddAttempt => {
             not_a_subtask().and_then(|()| not_merged())?;
-            refuse_if(architect_stage.is_some(), "is with the Architect", "Start it over instead.")?;
+            refuse_if(
+                architect_stage.is_some(),
+                msg!("ticket-with-architect", ticket),
+                msg!("ticket-start-over-hint"),
+            )?;
             refuse_if(
                 state.question() == Some(Question::UntrustedReporter),
-                "waits to be started",
-                "Read it, then start it.",
+                msg!("ticket-not-started", ticket),
+                msg!("ticket-not-started-hint"),
             )?;
-            refuse_if(is_over(snapshot), "is closed", "Start it over instead.")
+            refuse_if(is_over(snapshot), msg!("ticket-closed", ticket), msg!("ticket-start-over-hint"))
         }
         Action::Choose => require_choosable(snapshot).and_then(|()| not_a_subtask()).and_then(|()| not_merged()),
         Action::Cancel => {
             let has_ended = matches!(state.status(), TicketStatus::Done | TicketStatus::Error)
                 && !snapshot.attempts().any(|attempt| attempt.state.is_open());
-            refuse_if(has_ended, "has already ended", "Discard it if you don't want its work.")
+            refuse_if(has_ended, msg!("ticket-ended", ticket), msg!("ticket-ended-hint"))
         }
         Action::MoveToFront => {
-            refuse_if(!state.status().is_queued(), "is not in the queue", "Only a pending or waiting ticket can move.")
+            refuse_if(!state.status().is_queued(), msg!("ticket-not-queued", ticket), msg!("ticket-not-queued-hint"))
         }
         Action::ApprovePlan => {
             not_open()?;
             let has_none = architect_stage != Some(ArchitectStage::Approve);
-            refuse_if(has_none, "has no plan waiting for approval", "Have it plan again to get one.")
+            refuse_if(has_none, msg!("ticket-no-waiting-plan", ticket), msg!("ticket-no-waiting-plan-hint"))
         }
         Action::PlanAgain => {
             not_open()?;
             let has_none = architect_stage.is_none() || attempt.delivery.landing.is_merged();
-            refuse_if(has_none, "has no plan to make again", "Hand it to the Architect first.")
+            refuse_if(has_none, msg!("ticket-no-plan", ticket), msg!("ticket-no-plan-hint"))
         }
         Action::ApproveSubtask => {
             not_open()?;
-            let hint = "Only a plan, or a subtask that asks for it, is approved.";
-            refuse_if(state.question() != Some(Question::Approval), "is not waiting for your approval", hint)
+            let hint = msg!("ticket-not-awaiting-approval-hint");
+            refuse_if(state.question() != Some(Question::Approval), msg!("ticket-not-awaiting-approval", ticket), hint)
         }
         Action::SkipSubtask => {
             let is_refused = snapshot.parent.is_none() || state.outcome() == Some(Outcome::Merged);
-            refuse_if(is_refused, "is not a subtask that has yet to land", "Discard a ticket that you don't want.")
+            refuse_if(is_refused, msg!("ticket-not-open-subtask", ticket), msg!("ticket-not-open-subtask-hint"))
         }
         Action::OpenPullRequest if ticket.is_on_github() => Ok(()),
-        Action::OpenPullRequest => Err(Error::invalid(
-            "Only a GitHub issue ends in a pull request.",
-            "Leave that option out: the fix stays local, for you to apply.",
-        )),
+        Action::OpenPullRequest => {
+            Err(Error::invalid(msg!("pull-request-needs-github"), msg!("pull-request-needs-github-hint")))
+        }
         Action::IncludeEdits => {
             not_open()?;
-            let hint = "If its folder was deleted, the last fix is safe and can still be applied. Feedback brings the folder back.";
-            refuse_if(snapshot.editable_worktree().is_none(), "has no worktree to take edits from", hint)
+            let hint = msg!("ticket-no-worktree-hint");
+            refuse_if(snapshot.editable_worktree().is_none(), msg!("ticket-no-worktree", ticket), hint)
         }
     }
 }
@@ -204,7 +205,7 @@ pub fn require_idle(snapshot: &AttemptSnapshot) -> Result<()> {
 }
 
 fn busy(ticket: &Ticket) -> Error {
-    refusal(ticket, "is queued or being worked on", "Wait for it to finish, or cancel it first.")
+    Error::wrong_state(msg!("ticket-busy", ticket), msg!("ticket-busy-hint"))
 }
 
 pub(super) fn require_not_open(ticket: &Ticket, attempt: &Attempt) -> Result<()> {
@@ -216,16 +217,13 @@ pub(super) fn require_not_open(ticket: &Ticket, attempt: &Attempt) -> Result<()>
 
 fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
     if snapshot.parent.is_some() {
-        let message = format!("{} is a subtask, which lands through its parent.", snapshot.ticket.artifact_id);
-        return Err(Error::wrong_state(message, "Apply the parent ticket once it is ready."));
+        let message = msg!("cant-apply-subtask", ticket = snapshot.ticket.artifact_id);
+        return Err(Error::wrong_state(message, msg!("cant-apply-subtask-hint")));
     }
     require_idle(snapshot)?;
     let checked = snapshot.attempt.evidence.as_ref().map(|evidence| evidence.commit.as_str());
     if snapshot.attempt.facts.conflict.is_some() && checked != snapshot.fix() {
-        return Err(Error::wrong_state(
-            "The resolved conflict has not been checked yet.",
-            "Include your edits, or retry the ticket, so that it is.",
-        ));
+        return Err(Error::wrong_state(msg!("resolution-unchecked"), msg!("resolution-unchecked-hint")));
     }
     Ok(())
 }
@@ -233,7 +231,7 @@ fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
 fn require_choosable(snapshot: &AttemptSnapshot) -> Result<()> {
     let (ticket, chosen) = (&snapshot.ticket, snapshot.chosen_attempt());
     if is_over(snapshot) {
-        return Err(refusal(ticket, "is closed", "Start it over instead."));
+        return Err(Error::wrong_state(msg!("ticket-closed", ticket), msg!("ticket-start-over-hint")));
     }
     // A step of the chosen attempt may be pushing, or making subtasks.
     if chosen.delivery.wants_pull_request || matches!(chosen.policy, Policy::Architect(_)) {
@@ -242,7 +240,7 @@ fn require_choosable(snapshot: &AttemptSnapshot) -> Result<()> {
     let is_unfinished =
         |attempt: &Attempt| attempt.policy.as_architect().is_some_and(|it| it.stage != ArchitectStage::Finished);
     if is_unfinished(chosen) || is_unfinished(ports::candidate_of(snapshot, &snapshot.attempt)) {
-        return Err(refusal(ticket, "has an Architect's plan that is not finished", "Start it over instead."));
+        return Err(Error::wrong_state(msg!("ticket-plan-unfinished", ticket), msg!("ticket-start-over-hint")));
     }
     Ok(())
 }
@@ -266,8 +264,4 @@ pub(super) fn is_a_dead_end(snapshot: &AttemptSnapshot) -> bool {
     let was_refused = state.error().is_some_and(|error| matches!(error.code, ChecksFailed | Rejected))
         && matches!(decide(snapshot), Decision::Fail(_));
     snapshot.parent.is_some() && (state.outcome() == Some(Outcome::NoChange) || was_refused)
-}
-
-pub fn refusal(ticket: &Ticket, problem: &str, hint: &str) -> Error {
-    Error::wrong_state(format!("Ticket {} {problem}.", ticket.artifact_id), hint)
 }

@@ -3,6 +3,7 @@
 use super::snapshot::{AttemptSnapshot, Budget};
 use super::{delivery, policies};
 use crate::error::{Error, ErrorCode};
+use crate::message::msg;
 use crate::model::{Evidence, Outcome, Question, StepKind, Wait};
 
 /// How often an agent run that a crash cut short is started again.
@@ -31,8 +32,8 @@ pub fn decide(snapshot: &AttemptSnapshot) -> Decision {
     if snapshot.attempt.facts.interrupted_runs > RETRIES_AFTER_CRASH {
         return Decision::Fail(Error::new(
             ErrorCode::Interrupted,
-            "Orchai was cut short three times during the same agent run.",
-            "What each run left is kept under refs/orchai. Find out what stops Orchai, such as a lack of memory, then retry the ticket.",
+            msg!("interrupted-too-often"),
+            msg!("interrupted-too-often-hint"),
         ));
     }
     match snapshot.budget() {

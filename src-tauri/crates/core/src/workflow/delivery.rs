@@ -6,6 +6,7 @@
 use super::policies::fix::failure_to_repair;
 use super::{AttemptSnapshot, Decision, Parent};
 use crate::error::{Error, ErrorCode};
+use crate::message::{Message, msg};
 use crate::model::{
     ArchitectStage, CiStatus, Delivery, Doubt, Evidence, EvidenceLevel, Landing, Outcome, PullRequest, PullSummary,
     Question, Review, ReviewAuthor, StepKind, Wait,
@@ -41,7 +42,7 @@ pub(super) fn before_fix(snapshot: &AttemptSnapshot) -> Option<Decision> {
     if pull.is_closed() {
         return Some(match snapshot.parent {
             None => Decision::Finish(Outcome::Discarded),
-            Some(_) => cannot_land(ErrorCode::Rejected, "Its pull request was closed without being merged."),
+            Some(_) => cannot_land(ErrorCode::Rejected, msg!("subtask-pull-request-closed")),
         });
     }
     if delivery.has_commits_to_import() {
@@ -91,21 +92,21 @@ fn is_published(snapshot: &AttemptSnapshot) -> bool {
 
 fn land_own_fix(snapshot: &AttemptSnapshot, parent: &Parent) -> Decision {
     if snapshot.evidence().is_some_and(was_cut_short) {
-        return cannot_land(ErrorCode::ChecksFailed, "Its checks could not be run to their end, so it can't land.");
+        return cannot_land(ErrorCode::ChecksFailed, msg!("subtask-checks-incomplete"));
     }
     if checks_block(snapshot) {
-        return cannot_land(ErrorCode::ChecksFailed, "Its checks still fail, so it can't land.");
+        return cannot_land(ErrorCode::ChecksFailed, msg!("subtask-checks-fail"));
     }
     if snapshot.ticket.is_on_github() && !is_published(snapshot) {
         return Decision::Run(StepKind::Publish);
     }
     if snapshot.pending_requests().next().is_some() {
-        return cannot_land(ErrorCode::Rejected, "The reviewer still asks for changes, and gets no further round.");
+        return cannot_land(ErrorCode::Rejected, msg!("subtask-changes-requested"));
     }
     if !snapshot.is_approved_by(ReviewAuthor::Agent) {
         return Decision::Run(StepKind::Review);
     }
-    let if_ci_fails = cannot_land(ErrorCode::ChecksFailed, "CI still fails on its pull request, so it can't land.");
+    let if_ci_fails = cannot_land(ErrorCode::ChecksFailed, msg!("subtask-ci-fails"));
     land_when_approved(snapshot, parent, if_ci_fails)
 }
 
@@ -161,7 +162,7 @@ fn land_when_approved(snapshot: &AttemptSnapshot, parent: &Parent, if_ci_fails: 
     }
 }
 
-fn cannot_land(code: ErrorCode, message: &str) -> Decision {
-    let hint = "Send it feedback, retry it from the start, skip it, or have its parent plan again.";
+fn cannot_land(code: ErrorCode, message: Message) -> Decision {
+    let hint = msg!("subtask-rejected-hint");
     Decision::Fail(Error::new(code, message, hint))
 }

@@ -1,6 +1,7 @@
 //! Whether a plan can be carried out.
 
 use super::AttemptSnapshot;
+use crate::message::{Message, msg};
 use crate::model::{ArchitectOptions, ArchitectState, Integration, Plan, PlanKind, PlannedSubtask, ReviewAuthor};
 
 /// How often the integrator may add subtasks.
@@ -9,10 +10,10 @@ pub const CORRECTION_ROUNDS: u32 = 2;
 const MOST_CORRECTIONS: usize = 10;
 
 /// What is wrong with the planner's plan, as a sentence.
-pub fn planner_fault(options: &ArchitectOptions, plan: &Plan) -> Option<String> {
+pub fn planner_fault(options: &ArchitectOptions, plan: &Plan) -> Option<Message> {
     let count = plan.subtasks.len();
     let wrong_count = (count > 1 && count != options.split_by as usize)
-        .then(|| format!("It has {count} subtasks instead of {}.", options.split_by));
+        .then(|| msg!("plan-wrong-size", count, expected = options.split_by));
     wrong_count.or_else(|| plan_fault(&plan.subtasks)).filter(|_| plan.kind != PlanKind::WontFix)
 }
 
@@ -22,9 +23,9 @@ pub fn adds_corrections(state: &ArchitectState, integration: &Integration) -> bo
 }
 
 /// What is wrong with the corrections that the integrator asks for, as a sentence.
-pub fn corrections_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
-    let too_many = (subtasks.len() > MOST_CORRECTIONS)
-        .then(|| format!("It has more than {MOST_CORRECTIONS} corrective subtasks."));
+pub fn corrections_fault(subtasks: &[PlannedSubtask]) -> Option<Message> {
+    let too_many =
+        (subtasks.len() > MOST_CORRECTIONS).then(|| msg!("plan-too-many-corrections", limit = MOST_CORRECTIONS));
     too_many.or_else(|| plan_fault(subtasks))
 }
 
@@ -34,17 +35,13 @@ pub fn may_send_back(snapshot: &AttemptSnapshot) -> bool {
 }
 
 /// What is wrong with the subtasks, as a sentence.
-pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
+pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<Message> {
     for (index, subtask) in subtasks.iter().enumerate() {
         if subtask.title.trim().is_empty() {
-            return Some(format!("Subtask {index} has no title."));
+            return Some(msg!("plan-subtask-no-title", index));
         }
         if let Some(missing) = subtask.depends_on.iter().find(|other| **other as usize >= subtasks.len()) {
-            return Some(format!(
-                "\"{}\" depends on subtask {missing}, but they are counted from 0 to {}.",
-                subtask.title,
-                subtasks.len() - 1
-            ));
+            return Some(msg!("plan-bad-dependency", title = subtask.title, missing, last = subtasks.len() - 1));
         }
     }
     let order = in_order(subtasks);
@@ -52,8 +49,7 @@ pub fn plan_fault(subtasks: &[PlannedSubtask]) -> Option<String> {
         .filter(|index| !order.contains(index))
         .map(|index| format!("\"{}\"", subtasks[index].title))
         .collect();
-    (!stuck.is_empty())
-        .then(|| format!("The dependencies form a cycle, so these could never start: {}.", stuck.join(", ")))
+    (!stuck.is_empty()).then(|| msg!("plan-cycle", titles = stuck))
 }
 
 /// The subtasks' indexes, each after those that it depends on. Those behind a cycle are left out.
@@ -88,8 +84,8 @@ mod tests {
 
     #[test]
     fn cycles_and_unknown_subtasks_are_named() {
-        assert!(plan_fault(&plan(&[&[1], &[0], &[]])).unwrap().ends_with("\"t0\", \"t1\"."));
-        assert!(plan_fault(&plan(&[&[0]])).unwrap().contains("cycle"));
-        assert!(plan_fault(&plan(&[&[], &[2]])).unwrap().contains("subtask 2"));
+        assert!(plan_fault(&plan(&[&[1], &[0], &[]])).unwrap().english().ends_with("\"t0\", \"t1\"."));
+        assert!(plan_fault(&plan(&[&[0]])).unwrap().english().contains("cycle"));
+        assert!(plan_fault(&plan(&[&[], &[2]])).unwrap().english().contains("subtask 2"));
     }
 }

@@ -1,6 +1,7 @@
 //! All that the state machine knows about one attempt.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     AgentConfig, AgentSpec, ArchitectOptions, ArchitectStage, Attempt, AttemptId, Delivery, Evidence, FixStage,
     Project, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket, TicketId, Timestamp, TrackerSyncState,
@@ -82,10 +83,7 @@ impl AttemptSnapshot {
     /// The worktree and its fix, for work that makes no sense without them.
     pub fn with_fix(&self) -> Result<(&Worktree, &str)> {
         self.worktree.as_ref().zip(self.fix()).ok_or_else(|| {
-            Error::wrong_state(
-                format!("Ticket {} has no fix.", self.ticket.artifact_id),
-                "Retry the ticket, or overrule its analyst, to get one.",
-            )
+            Error::wrong_state(msg!("ticket-no-fix", ticket = self.ticket.artifact_id), msg!("ticket-no-fix-hint"))
         })
     }
 

@@ -6,6 +6,7 @@ use super::{branches, hooks, ledger, message, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
+use crate::message::{Message, msg};
 use crate::model::name_some;
 use crate::model::{
     Action, Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel,
@@ -40,10 +41,7 @@ pub async fn apply(
         None => message::commit_message(cx, id)?,
     };
     if message.is_empty() {
-        return Err(Error::invalid(
-            "The commit message is empty.",
-            "Write one, or leave it to the project's template.",
-        ));
+        return Err(Error::invalid(msg!("commit-message-empty"), msg!("commit-message-empty-hint")));
     }
     let (branch, old_commit) = if request.create {
         (branches::vacant(&repository, &request.branch).await?, worktree.fork_commit.clone())
@@ -55,8 +53,8 @@ pub async fn apply(
     if let Some(Checked { commit, .. }) = &checked
         && repository.resolve([&format!("{commit}^{{tree}}")]).await? != [Some(tree.clone())]
     {
-        let message = format!("{branch} or the fix changed while the checks ran.");
-        return Err(Error::new(ErrorCode::FixChanged, message, "The branch is unchanged. Try again."));
+        let message = msg!("changed-during-checks", branch);
+        return Err(Error::new(ErrorCode::FixChanged, message, msg!("changed-during-checks-hint")));
     }
     let failing = if checked.is_none() { cx.store.read(|db| failing_checks(db, &worktree))? } else { None };
     let offer = hooks::offer(&project, &repository).await?;
@@ -80,15 +78,15 @@ pub async fn apply(
     })?;
     let mut application = ledger::carry_out(cx, &repository, &lock, application).await?;
     let warnings = [failing, application.warning.take(), offer].into_iter().flatten();
-    application.warning = warnings.reduce(|first, second| format!("{first} {second}"));
+    application.warning = warnings.reduce(|first, second| first.followed_by(&second));
     Ok(application)
 }
 
 /// A warning, if the project's checks fail with the worktree's fix.
-fn failing_checks(db: &Db, worktree: &Worktree) -> Result<Option<String>> {
+fn failing_checks(db: &Db, worktree: &Worktree) -> Result<Option<Message>> {
     let evidence = attempts::of_worktree(db, &worktree.id)?.and_then(|attempt| attempt.evidence);
     let fails = evidence.is_some_and(|it| it.level == EvidenceLevel::ChecksFail && it.commit == worktree.tip());
-    Ok(fails.then(|| "The project's checks fail with this fix. Undo it if you didn't mean to apply it.".to_owned()))
+    Ok(fails.then(|| msg!("applied-with-failing-checks")))
 }
 
 /// What [`apply`] would come to on a branch that exists. Edits in the worktree are not looked at.
@@ -128,14 +126,14 @@ async fn reviewed_fix<'a>(
     if !request.without_edits && has_edits(cx, repository, &worktree.id).await? {
         return Err(Error::new(
             ErrorCode::FixChanged,
-            format!("{} has edits that are not part of the fix.", worktree.path.display()),
-            "Include them, so that they are checked too, or apply the fix without them.",
+            msg!("edits-not-in-fix", path = worktree.path),
+            msg!("edits-not-in-fix-hint"),
         ));
     }
     let fix = worktree.fix()?;
     if request.commit.as_ref().is_some_and(|reviewed| !names(reviewed, fix)) {
-        let message = "The fix has changed since you looked at it.";
-        return Err(Error::new(ErrorCode::FixChanged, message, "Review the new diff, then apply it."));
+        let message = msg!("fix-changed");
+        return Err(Error::new(ErrorCode::FixChanged, message, msg!("fix-changed-hint")));
     }
     refuse_markers(repository, worktree).await?;
     Ok(fix)
@@ -154,7 +152,7 @@ async fn refuse_markers(repository: &Repository, worktree: &Worktree) -> Result<
     }
     Err(Error::new(
         ErrorCode::ConflictMarkers,
-        format!("Conflict markers are left in {}.", name_some(&marked)),
-        "Remove them in the worktree and include your edits, or send the fix back with feedback.",
+        msg!("conflict-markers", files = name_some(&marked)),
+        msg!("conflict-markers-hint"),
     ))
 }

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::flat_name;
 use crate::git::{Repository, head_ref};
+use crate::message::{Message, msg};
 use crate::model::{Base, Project};
 
 /// The user's own branch, their record of the remote's, and Orchai's record of the remote's.
@@ -24,19 +25,20 @@ pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
     let [local_ref, tracking_ref, own_ref] = base_refs(project);
     let [local, tracking] = repository.resolve([&local_ref, &tracking_ref]).await?;
-    let missing = |why: &str| {
-        let message = format!("The base branch {branch} is not in the repository of {}.{why}", project.name);
-        Error::new(ErrorCode::UnusableRepository, message, "Pick another base branch in the project's settings.")
+    let missing = |why: Option<Message>| {
+        let message = msg!("base-branch-missing", branch, project = project.name);
+        let message = Message::sentences([message].into_iter().chain(why));
+        Error::new(ErrorCode::UnusableRepository, message, msg!("base-branch-missing-hint"))
     };
     if !repository.has_remote(remote).await? {
-        return Ok(Base { commit: local.or(tracking).ok_or_else(|| missing(""))?, note: None });
+        return Ok(Base { commit: local.or(tracking).ok_or_else(|| missing(None))?, note: None });
     }
     let fetched = match repository.fetch_ref(remote, &local_ref, &own_ref).await {
         Ok(fetched) => fetched,
         Err(error) if matches!(error.code, ErrorCode::Unreachable | ErrorCode::Timeout) => {
             let why = error.message;
-            let commit = local.or(tracking).ok_or_else(|| missing(&format!(" {why}")))?;
-            let note = format!("{remote}/{branch} could not be fetched, so this starts from the local {branch}. {why}");
+            let commit = local.or(tracking).ok_or_else(|| missing(Some(why.clone())))?;
+            let note = msg!("base-fetch-failed", remote, branch, why);
             return Ok(Base { commit, note: Some(note) });
         }
         Err(error) => return Err(error),
@@ -52,10 +54,10 @@ pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
         None => false,
     };
     Ok(if shared.as_ref() == Some(&fetched) && !was_rewritten {
-        let note = format!("This starts from the local {branch}, which has all of {remote}/{branch} and more.");
+        let note = msg!("base-local-ahead", branch, remote);
         Base { commit: local, note: Some(note) }
     } else {
-        let note = format!("This starts from {remote}/{branch}, which lacks some commits of the local {branch}.");
+        let note = msg!("base-lacks-local-commits", remote, branch);
         Base { commit: fetched, note: Some(note) }
     })
 }

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Repository, head_ref, is_branch_name};
+use crate::message::msg;
 use crate::model::name_some;
 use crate::model::{Branch, Project, WorktreeStatus, means_branch, tidy_branch_name};
 use crate::store::worktrees;
@@ -50,8 +51,8 @@ pub(super) async fn existing(
     name.cloned().zip(tip).ok_or_else(|| {
         Error::new(
             ErrorCode::NotFound,
-            format!("You have no local branch named {typed:?}."),
-            format!("Have it made as a new branch (--create), or pick one of these: {}.", name_some(&branches)),
+            msg!("local-branch-missing", typed = format!("{:?}", typed)),
+            msg!("local-branch-missing-hint", branches = name_some(&branches)),
         )
     })
 }
@@ -61,8 +62,8 @@ pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<Strin
     let name = tidy_branch_name(typed);
     if !is_branch_name(name) {
         return Err(Error::invalid(
-            format!("{name:?} can't be the name of a branch."),
-            "Leave out spaces, a leading dash, and any of ~ ^ : ? * [ \\ and `..`.",
+            msg!("branch-name-invalid", name = format!("{:?}", name)),
+            msg!("branch-name-invalid-hint"),
         ));
     }
     // Neither of two branches can lie under the other, and some disks ignore case.
@@ -73,8 +74,8 @@ pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<Strin
     match repository.branches().await?.iter().find(clashes) {
         Some(other) => Err(Error::new(
             ErrorCode::AlreadyExists,
-            format!("A branch {name} can't be made, because there is a branch {other}."),
-            "Pick another name, or apply the fix to the branch that exists.",
+            msg!("branch-name-clash", name, other),
+            msg!("branch-name-clash-hint"),
         )),
         None => Ok(name.to_owned()),
     }

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 pub use crate::git::is_checked_out;
 use crate::git::{Folder, Repository, Start};
+use crate::message::msg;
 use crate::model::{Workspace, Worktree};
 use crate::store::worktrees;
 
@@ -12,8 +13,8 @@ pub(super) async fn folder(cx: &Context, repository: &Repository, worktree: &Wor
     if worktree.git_dir.is_none() || !Folder::exists(&worktree.path) {
         return Err(Error::new(
             ErrorCode::WorktreeMissing,
-            format!("The folder {} is gone.", worktree.path.display()),
-            "Its last fix is safe, and can still be applied. Retry the ticket or send feedback to get the folder back.",
+            msg!("worktree-missing", path = worktree.path),
+            msg!("worktree-missing-hint"),
         ));
     }
     let workspace = match repository.registered(&worktree.path) {

@@ -7,6 +7,7 @@ use super::snapshot::stage;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
+use crate::message::msg;
 use crate::model::name_some;
 use crate::model::{FoundConflict, Project, Worktree, WorktreeId};
 use crate::store::worktrees;
@@ -56,15 +57,13 @@ pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branc
 pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<String> {
     match merge {
         Merge::Clean { tree } => Ok(tree),
-        Merge::Nothing => Err(Error::new(
-            ErrorCode::AlreadyApplied,
-            format!("{branch} already has this fix."),
-            "There is nothing to apply to it.",
-        )),
+        Merge::Nothing => {
+            Err(Error::new(ErrorCode::AlreadyApplied, msg!("already-applied", branch), msg!("already-applied-hint")))
+        }
         Merge::Conflict { files, .. } => Err(Error::new(
             ErrorCode::Conflict,
-            format!("The fix conflicts with {branch} in {}.", name_some(&files)),
-            "That branch is unchanged. Resolve the conflict by hand or with an agent, or pick another branch.",
+            msg!("fix-conflicts", branch, files = name_some(&files)),
+            msg!("fix-conflicts-hint"),
         )),
     }
 }

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Repository, WORKTREES};
+use crate::message::msg;
 use crate::model::{Project, Ticket, Timestamp, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, worktrees};
 use std::collections::HashSet;
@@ -29,7 +30,7 @@ pub async fn create(
         let own = project.path.join(WORKTREES);
         repository.hide_own_folder()?;
         let real = std::fs::create_dir_all(&own).and_then(|()| dunce::canonicalize(&own));
-        real.map_err(|cause| Error::io(format_args!("create {}", own.display()), &cause))?
+        real.map_err(|cause| Error::io(msg!("action-create", path = own), cause))?
     };
     let branches = repository.branches().await?;
     let stem = ticket.artifact_id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::MOST_COPIED;
 use crate::model::{Generated, Project, Workspace, WorktreeId};
 use crate::store::worktrees;
@@ -41,8 +42,8 @@ async fn files_to_copy(host: &Arc<Host>, project: &Project, workspace: &Workspac
     files = follow_links(&project.path, wanted, files)?;
     if files.len() > MOST_COPIED {
         return Err(Error::wrong_state(
-            format!("The files to copy are {}, and the limit is {MOST_COPIED}.", files.len()),
-            "Name fewer in the project's settings, and let the setup command install dependencies.",
+            msg!("too-many-files-to-copy", count = files.len(), limit = MOST_COPIED),
+            msg!("too-many-files-to-copy-hint"),
         ));
     }
     files.retain(|file| project.path.join(file).is_file() && is_vacant(&workspace.path, Path::new(file)));
@@ -53,7 +54,8 @@ async fn copy_each(project: &Project, workspace: &Workspace, files: Vec<String>)
     let (from, to) = (project.path.clone(), workspace.path.clone());
     let copy_all = move || {
         for file in &files {
-            copy(&from.join(file), &to.join(file)).map_err(|cause| Error::io(format_args!("copy {file}"), &cause))?;
+            copy(&from.join(file), &to.join(file))
+                .map_err(|cause| Error::io(msg!("action-copy", path = file), cause))?;
         }
         Ok(files)
     };
@@ -80,10 +82,7 @@ fn follow_links(root: &Path, wanted: &[String], mut listed: Vec<String>) -> Resu
             });
             files.extend(names.take(MOST_COPIED + 1));
         } else if !source.exists() && wanted.contains(&path) {
-            return Err(Error::wrong_state(
-                format!("{path} can't be copied: it is a link that leads nowhere."),
-                "Repair the link, or take it out of the files to copy in the project's settings.",
-            ));
+            return Err(Error::wrong_state(msg!("copy-broken-link", path), msg!("copy-broken-link-hint")));
         } else {
             files.push(path);
         }

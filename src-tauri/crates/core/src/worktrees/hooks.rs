@@ -4,6 +4,7 @@ use super::message::tidy;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
+use crate::message::{Message, msg};
 use crate::model::{Project, Timestamp};
 
 pub(super) async fn commit(
@@ -30,24 +31,16 @@ pub(super) async fn commit(
     }
     let message = tidy(&hooks.edit_message(message).await?);
     if message.is_empty() {
-        return Err(Error::wrong_state(
-            "The commit message is empty.",
-            "Do what the hook asks, or turn the hooks off in the project's settings.",
-        ));
+        return Err(Error::wrong_state(msg!("commit-message-empty"), msg!("hook-refused-hint")));
     }
     repository.user_commit(tree, parent, &message).await
 }
 
 /// Offers to run the user's hooks, if they have some and have not yet said whether to.
-pub(super) async fn offer(project: &Project, repository: &Repository) -> Result<Option<String>> {
+pub(super) async fn offer(project: &Project, repository: &Repository) -> Result<Option<Message>> {
     if project.settings.run_hooks.is_some() {
         return Ok(None);
     }
-    let names = repository.commit_hooks().await?.names.join(", ");
-    Ok((!names.is_empty()).then(|| {
-        format!(
-            "Your git hooks did not run: {names}. \
-             Choose whether they do in the project's settings, or with `orchai project set --hooks on` or `off`."
-        )
-    }))
+    let names = repository.commit_hooks().await?.names;
+    Ok((!names.is_empty()).then(|| msg!("hooks-not-run", names)))
 }

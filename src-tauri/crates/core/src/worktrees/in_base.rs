@@ -17,7 +17,7 @@ pub async fn find_fixes_in_base(cx: &Context, only: Option<&ProjectId>) -> Resul
         if !fixes.is_empty()
             && let Err(error) = compare_all(cx, project, &fixes).await
         {
-            tracing::warn!(project = project.name, %error, "could not compare fixes with their base");
+            tracing::warn!(project = project.name, ?error, "could not compare fixes with their base");
         }
     }
     Ok(())

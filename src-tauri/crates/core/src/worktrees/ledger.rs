@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::git::{Move, Repository, Settled};
 use crate::lock::Lock;
+use crate::message::{Message, msg};
 use crate::model::{Application, ApplicationState, Project, Timestamp, WorktreeStatus};
 use crate::store::{Db, applications, worktrees};
 use crate::workflow::FixEvent;
@@ -24,7 +25,7 @@ pub async fn carry_out(
             Ok(concluded) => Application { warning, ..concluded },
             // The branch has moved, so this is no failure. The next holder of the lock completes the record.
             Err(error) => {
-                let unrecorded = format!("{} Orchai will record the change when it next starts.", error.message);
+                let unrecorded = msg!("change-not-recorded", error = error.message);
                 Application { warning: Some(unrecorded), ..finished(application) }
             }
         }),
@@ -41,8 +42,8 @@ pub async fn settle_all(cx: &Context, project: &Project, repository: &Repository
         cx.store.write(|db| match settled {
             Settled::Moved => conclude(db, application).map(drop),
             Settled::NotMoved { note } => {
-                let title = format!("A change to {} was cut short", application.branch);
-                let message = format!("{} The branch is where it was.", note.unwrap_or_default());
+                let title = msg!("branch-change-interrupted", branch = application.branch);
+                let message = Message::sentences(note.into_iter().chain([msg!("branch-not-moved")]));
                 notifier::problem(db, &project.id, &title, &message)?;
                 abandon(db, application)
             }

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Staged, is_in_output};
+use crate::message::msg;
 use crate::model::{LARGEST_FILE_IN_FIX, LARGEST_FIX, LeftOut, LeftOutReason, StepKind, StepStatus, Worktree};
 use crate::store::{Db, attempts, steps, worktrees};
 use crate::transitions;
@@ -121,7 +122,7 @@ pub(super) fn move_out(worktree: &Worktree, paths: &[String], folder: &Path) -> 
         let target = folder.join(path);
         std::fs::create_dir_all(target.parent().unwrap_or(folder))
             .and_then(|()| std::fs::rename(worktree.path.join(path), &target))
-            .map_err(|cause| Error::io(format_args!("write {}", target.display()), &cause))?;
+            .map_err(|cause| Error::io(msg!("action-write", path = target), cause))?;
     }
     Ok(())
 }

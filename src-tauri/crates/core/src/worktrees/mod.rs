@@ -55,6 +55,7 @@ pub use upkeep::{prune, reconcile};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, projects, tickets, worktrees};
 use crate::transitions;
@@ -75,12 +76,9 @@ impl Worktree {
     }
 
     fn fix(&self) -> Result<&str> {
-        self.fix_commit.as_deref().ok_or_else(|| {
-            Error::wrong_state(
-                format!("{} holds no change.", self.branch_name),
-                "Send feedback or retry the ticket to get a fix, or include your own edits.",
-            )
-        })
+        self.fix_commit
+            .as_deref()
+            .ok_or_else(|| Error::wrong_state(msg!("no-fix", branch = self.branch_name), msg!("no-fix-hint")))
     }
 }
 
@@ -95,7 +93,7 @@ async fn lock(cx: &Context, id: &WorktreeId) -> Result<(Lock, Worktree)> {
 fn with_owners(db: &Db, id: &WorktreeId) -> Result<(Worktree, Project, Ticket)> {
     let worktree = worktrees::get(db, id)?;
     let Some((project_id, ticket_id)) = worktree.project_id.as_ref().zip(worktree.ticket_id.as_ref()) else {
-        return Err(Error::not_found(format_args!("project for {}", worktree.branch_name)));
+        return Err(Error::not_found(msg!("item-project-of-branch", branch = worktree.branch_name)));
     };
     let (project, ticket) = (projects::get(db, project_id)?, tickets::get(db, ticket_id)?);
     Ok((worktree, project, ticket))

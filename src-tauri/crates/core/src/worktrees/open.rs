@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, Start};
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{Project, Workspace, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::worktrees;
 
@@ -26,8 +27,8 @@ pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Workt
     let is_registered = repository.registered(path).is_some();
     let is_ours = worktree.git_dir.is_some() || (worktree.status != WorktreeStatus::Deleted && is_registered);
     if Folder::exists(path) && !is_ours {
-        let message = format!("{} holds files that are not Orchai's.", path.display());
-        return Err(Error::new(ErrorCode::AlreadyExists, message, "Move that folder away, then try again."));
+        let message = msg!("worktree-folder-taken", path);
+        return Err(Error::new(ErrorCode::AlreadyExists, message, msg!("worktree-folder-taken-hint")));
     }
     // Commits made in a folder that was deleted by hand may be known to its git directory alone.
     let kept = if is_ours { rescue(cx, repository, worktree, "replaced").await? } else { None };

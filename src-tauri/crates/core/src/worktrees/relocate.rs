@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository};
+use crate::message::msg;
 use crate::model::{Project, Worktree, WorktreeStatus};
 use crate::store::{Db, worktrees};
 
@@ -23,12 +24,8 @@ pub(super) async fn require_commit(repository: &Repository, worktree: &Worktree)
     }
     Err(Error::new(
         ErrorCode::UnusableRepository,
-        format!(
-            "{} lacks the work on {}, so it was probably cloned again.",
-            repository.path.display(),
-            worktree.branch_name
-        ),
-        "If you still have the old folder, give it to `orchai project set --path`. Otherwise discard that ticket, then restart it.",
+        msg!("repository-cloned-again", path = repository.path, branch = worktree.branch_name),
+        msg!("repository-cloned-again-hint"),
     ))
 }
 
@@ -45,8 +42,8 @@ pub async fn relocate(
         if repository.resolve([&format!("{}^{{commit}}", row.tip())]).await? == [None] {
             return Err(Error::new(
                 ErrorCode::UnusableRepository,
-                format!("{} is another repository: it lacks the work on {}.", after.path.display(), row.branch_name),
-                "Give the folder that this project's repository has moved to, or add that one as a new project.",
+                msg!("repository-is-another", path = after.path, branch = row.branch_name),
+                msg!("repository-is-another-hint"),
             ));
         }
     }

@@ -9,6 +9,7 @@ use super::{build_output, is_standing, ledger, left_out, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
+use crate::message::msg;
 use crate::model::name_some;
 use crate::model::{
     Action, ApplicationState, Outcome, Project, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
@@ -77,7 +78,7 @@ pub(super) async fn take_down(
     let (kept, unsaved) = match rescue_all(cx, repository, &worktree).await {
         Ok((kept, paths)) => (kept, Unsaved::Paths(paths)),
         Err(error) if is_filled && is_about_folder(error.code) => {
-            tracing::warn!(%error, "a worktree's folder is kept whole");
+            tracing::warn!(?error, "a worktree's folder is kept whole");
             let commits = branch_tip.as_ref().filter(|tip| *tip != worktree.tip());
             let name = commits.map(|_| kept_ref(&worktree, "removed"));
             instructions.extend(name.as_ref().zip(commits).map(|(name, tip)| format!("create {name} {tip}")));
@@ -124,11 +125,10 @@ fn keep_on_disk(cx: &Context, worktree: &Worktree, unsaved: Unsaved) -> Result<(
         Unsaved::Paths(paths) if paths.is_empty() => return Ok(()),
         Unsaved::Paths(paths) => left_out::move_out(worktree, &paths, &folder)?,
         Unsaved::WholeFolder => std::fs::rename(&worktree.path, &folder)
-            .map_err(|cause| Error::io(format_args!("write {}", folder.display()), &cause))?,
+            .map_err(|cause| Error::io(msg!("action-write", path = folder), cause))?,
     }
-    let title = format!("Some files of {} are kept in a folder", worktree.branch_name);
-    let message =
-        format!("They could not be saved in a commit. Delete {} when you no longer need them.", folder.display());
+    let title = msg!("files-kept-in-folder", branch = worktree.branch_name);
+    let message = msg!("files-kept-in-folder-detail", folder);
     cx.store.write(|db| worktree.project_id.iter().try_for_each(|id| notifier::problem(db, id, &title, &message)))
 }
 
@@ -195,8 +195,8 @@ async fn refuse_unapplied(
     }
     Err(Error::new(
         ErrorCode::UnappliedFixes,
-        format!("{} has fixes that are not applied yet: {}.", project.name, name_some(&unapplied)),
-        "Apply or discard them first, or force the removal (--force): they then stay in the repository under refs/orchai/.",
+        msg!("unapplied-fixes", project = project.name, fixes = name_some(&unapplied)),
+        msg!("unapplied-fixes-hint"),
     ))
 }
 

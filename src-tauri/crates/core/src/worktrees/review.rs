@@ -7,6 +7,7 @@ use super::with_owners;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::Repository;
+use crate::message::msg;
 use crate::model::{ChangedFile, Diff, FileVersions, Project, WorktreeId, WorktreeState};
 use std::path::Path;
 
@@ -74,7 +75,7 @@ async fn span(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<(Rep
         None => worktree.fork_commit.clone(),
         Some(since) => {
             let [commit] = repository.resolve([&format!("{}^{{commit}}", commit_id(since)?)]).await?;
-            commit.ok_or_else(|| Error::not_found(format_args!("commit {since}")))?
+            commit.ok_or_else(|| Error::not_found(msg!("item-commit", id = since)))?
         }
     };
     Ok((repository, from, worktree.tip().to_owned()))
@@ -85,5 +86,5 @@ fn commit_id(text: &str) -> Result<&str> {
     if (4..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Ok(id);
     }
-    Err(Error::invalid(format!("{text:?} is not the id of a commit."), "Give its hexadecimal id, or the start of it."))
+    Err(Error::invalid(msg!("commit-id-invalid", text = format!("{:?}", text)), msg!("commit-id-invalid-hint")))
 }

@@ -29,7 +29,7 @@ impl Scratch {
         if !self.is_reused
             && let Err(error) = self.repository.destroy(&self.workspace.path).await
         {
-            tracing::warn!(%error, "a scratch worktree is left for the next sweep");
+            tracing::warn!(?error, "a scratch worktree is left for the next sweep");
         }
     }
 }
@@ -43,7 +43,7 @@ pub async fn borrow(host: &Arc<Host>, project: &Project, commit: &str) -> Result
         repository.link(&workspace)?;
         match Folder::at(host, workspace.clone()).await?.reuse(commit, &lock).await {
             Ok(()) => return Ok(Scratch { workspace, repository, is_reused: true, lock }),
-            Err(error) => tracing::warn!(%error, "a scratch worktree is made anew"),
+            Err(error) => tracing::warn!(?error, "a scratch worktree is made anew"),
         }
     }
     make(host, repository, (lock, path), commit, true).await

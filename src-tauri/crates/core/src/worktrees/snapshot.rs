@@ -89,7 +89,7 @@ pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &Worktr
     match async { stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await }.await {
         Ok(tree) => Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)]),
         Err(error) if is_about_folder(error.code) => {
-            tracing::warn!(%error, "could not read a worktree");
+            tracing::warn!(?error, "could not read a worktree");
             Ok(true)
         }
         Err(error) => Err(error),

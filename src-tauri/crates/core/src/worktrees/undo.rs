@@ -4,6 +4,7 @@ use super::{hooks, ledger, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Move, Repository};
+use crate::message::msg;
 use crate::model::name_some;
 use crate::model::{Application, ApplicationId, ApplicationState, Project};
 use crate::store::applications;
@@ -15,8 +16,8 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
     ledger::settle_all(cx, &project, &repository).await?;
     let mut application = cx.store.read(|db| applications::get(db, id))?;
     if application.state != ApplicationState::Applied {
-        let message = format!("The fix has already been taken off {}.", application.branch);
-        return Err(Error::wrong_state(message, "Apply it again if you want it back."));
+        let message = msg!("already-undone", branch = application.branch);
+        return Err(Error::wrong_state(message, msg!("already-undone-hint")));
     }
     repository.check_idle(&application.branch).await?;
     let movement = plan(cx, &project, &repository, &application).await?;
@@ -62,8 +63,8 @@ async fn revert(
         }
         Merge::Conflict { files, .. } => Err(Error::new(
             ErrorCode::Conflict,
-            format!("Later commits on {branch} changed the same lines as the fix, in {}.", name_some(&files)),
-            format!("Nothing was changed. Run `git revert {new_commit:.12}` there, and resolve the conflict."),
+            msg!("undo-conflicts", branch, files = name_some(&files)),
+            msg!("undo-conflicts-hint", commit = format!("{:.12}", new_commit)),
         )),
     }
 }

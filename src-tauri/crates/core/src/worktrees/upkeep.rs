@@ -6,6 +6,7 @@ use super::{ledger, require_idle, scratch, with_owners};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
+use crate::message::msg;
 use crate::model::{Project, Timestamp, WorktreeId, WorktreeStatus};
 use crate::notifier;
 use crate::store::{Db, applications, projects, worktrees};
@@ -14,8 +15,8 @@ use crate::store::{Db, applications, projects, worktrees};
 pub async fn reconcile(cx: &Context) -> Result<()> {
     for project in cx.store.read(projects::list)? {
         if let Err(error) = settle(cx, &project).await {
-            let title = "A change to a branch was cut short";
-            cx.store.write(|db| notifier::problem(db, &project.id, title, &error.to_string()))?;
+            let title = msg!("some-branch-change-interrupted");
+            cx.store.write(|db| notifier::problem(db, &project.id, &title, &error.to_message()))?;
         }
         log(&project, tidy(cx, &project).await);
     }
@@ -68,6 +69,6 @@ async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Tim
 
 fn log(project: &Project, result: Result<()>) {
     if let Err(error) = result {
-        tracing::warn!(project = %project.name, %error, "could not tidy the worktrees");
+        tracing::warn!(project = %project.name, ?error, "could not tidy the worktrees");
     }
 }

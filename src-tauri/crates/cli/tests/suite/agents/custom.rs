@@ -58,7 +58,7 @@ async fn a_failed_exit_outweighs_a_verdict_and_quotes_the_last_words() {
     let script = format!("{}; echo out of cheese >&2; exit 7", asks_for_a_fix("Report"));
     let error = bench.run(&bench.scripted(Role::Analyst, &script)).await.answer.unwrap_err();
     assert_eq!(
-        (error.code, &*error.message),
+        (error.code, error.message.english()),
         (ErrorCode::AgentFailed, "The agent `sh` exited with code 7: out of cheese.")
     );
 }
@@ -81,7 +81,7 @@ async fn a_missing_agent_says_how_to_install_it() {
     let spec = AgentSpec::named(bench.world.path("nowhere/codex").to_str().unwrap());
     let error = bench.run(&bench.request(spec, Role::Analyst)).await.answer.unwrap_err();
     assert_eq!(error.code, ErrorCode::AgentMissing);
-    assert!(error.hint.contains("npm install -g @openai/codex"));
+    assert!(error.hint.english().contains("npm install -g @openai/codex"));
 }
 
 #[tokio::test]
@@ -92,5 +92,8 @@ async fn a_cli_that_lacks_an_option_is_called_too_old() {
     let spec = AgentSpec::named(bench.plant_program("home/old/claude", old).to_str().unwrap());
     let error = bench.run(&bench.request(spec, Role::Analyst)).await.answer.unwrap_err();
     assert_eq!(error.code, ErrorCode::AgentTooOld);
-    assert!(error.message.contains("--restricted") && error.hint.contains("@anthropic-ai/claude-code@latest"));
+    assert!(
+        error.message.english().contains("--restricted")
+            && error.hint.english().contains("@anthropic-ai/claude-code@latest")
+    );
 }

@@ -88,7 +88,7 @@ async fn an_option_of_the_users_that_is_wrong_is_not_blamed_on_the_version() {
     let _model = Model::start(&mut bench.world, Cli::Claude, &[]);
     let spec = AgentSpec::parse("claude --prompt x").unwrap();
     let error = bench.run(&bench.request(spec, Role::Analyst)).await.answer.unwrap_err();
-    assert!(error.code == ErrorCode::AgentCantStart && error.message.contains("--prompt"), "{error}");
+    assert!(error.code == ErrorCode::AgentCantStart && error.message.english().contains("--prompt"), "{error}");
 }
 
 /// `pipeline::limits` has the same for Claude Code.

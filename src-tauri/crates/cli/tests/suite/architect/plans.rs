@@ -36,7 +36,9 @@ fn the_user_edits_a_plan_before_anything_is_created() {
         depends_on: depends_on.to_vec(),
     };
     let api = job.shop.world.api();
-    assert!(api.approve_plan(&id, vec![part("A", &[1]), part("B", &[0])]).unwrap_err().message.contains("cycle"));
+    assert!(
+        api.approve_plan(&id, vec![part("A", &[1]), part("B", &[0])]).unwrap_err().message.english().contains("cycle")
+    );
     api.approve_plan(&id, vec![part("A", &[2]), part("B", &[]), part("C", &[1])]).unwrap();
     job.shop.world.json(&["run"]);
     assert_eq!(
@@ -187,7 +189,7 @@ fn subtasks_that_pause_the_queue_end_the_command_with_the_cause() {
     let run = job.shop.world.run(&job.command(&["--orchestrate", "--split-by", "3"]));
     assert_eq!(run.code, 3);
     let pause = job.shop.world.api().get_queue_status().unwrap().pauses.remove(0);
-    assert!(run.stderr.contains(&pause.to_string()), "{}", run.stderr);
+    assert!(run.stderr.contains(pause.message().english()), "{}", run.stderr);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn uploads_in_an_issue_are_downloaded_and_named_after_their_content() {
         let attachments = desk.run(tracker_sync::read_content(desk.api.context(), &ticket)).attachments;
         assert_eq!(attachments.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["2f4c", "2f4c-lost", "app.log"]);
         assert_eq!(attachments[0].file.as_ref().unwrap().extension().unwrap(), "gif");
-        assert!(attachments[1].skipped.as_ref().unwrap().contains("did not give this file"));
+        assert!(attachments[1].skipped.as_ref().unwrap().english().contains("did not give this file"));
         assert_eq!(std::fs::read(attachments[2].file.as_ref().unwrap()).unwrap(), b"trace");
     }
 }

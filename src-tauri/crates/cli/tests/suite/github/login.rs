@@ -50,7 +50,7 @@ fn a_refused_token_is_sent_no_more_until_it_is_tested() {
     assert_eq!(desk.counted(), ["GET repository"]);
     assert_eq!(desk.world.json(&["tracker", "list"])[0]["needs_login"], true);
     let told = desk.api.list_notifications(None, false).unwrap();
-    assert_eq!(told.iter().map(|told| &*told.title).collect::<Vec<_>>(), ["Polling has stopped"]);
+    assert_eq!(told.iter().map(|told| told.title.english()).collect::<Vec<_>>(), ["Polling has stopped"]);
 
     desk.github.configure(|settings| settings.revoked = false);
     desk.world.json(&["login", "test"]);

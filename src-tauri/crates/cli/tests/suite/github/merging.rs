@@ -36,7 +36,8 @@ fn a_rule_of_the_repository_is_followed_or_handed_to_a_person() {
     let (forge, (number, head)) = (desk.forge(), desk.pull("a", &[("a.txt", "a\n")]));
     let reason = "At least 1 approving review is required";
     desk.github.fault("PUT pulls/N/merge", Fault::Refuse(405, reason));
-    assert_eq!(desk.run(forge.merge(number, &head)), MergeOutcome::Blocked { reason: reason.to_owned() });
+    let outcome = desk.run(forge.merge(number, &head));
+    assert!(matches!(&outcome, MergeOutcome::Blocked { reason: given } if given.english() == reason), "{outcome:?}");
     assert!(matches!(desk.run(forge.merge(number, &head)), MergeOutcome::Merged { .. }));
 }
 

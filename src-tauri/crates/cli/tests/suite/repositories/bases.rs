@@ -46,7 +46,8 @@ async fn offline_the_local_base_serves_and_the_note_says_why() {
     assert_eq!(commit, bench.user.git(&["rev-parse", "main"]));
     let note = note.unwrap();
     assert!(
-        note.contains("starts from the local main") && note.contains("not appear to be a git repository"),
+        note.english().contains("starts from the local main")
+            && note.english().contains("not appear to be a git repository"),
         "{note}"
     );
 }
@@ -65,12 +66,12 @@ async fn unpushed_commits_count_until_the_remote_moves_on() {
     let unpushed = bench.user.commit("Unpushed", &[]);
     let ahead = base(&bench).await;
     assert_eq!(ahead.commit, unpushed);
-    assert!(ahead.note.unwrap().contains("starts from the local main"));
+    assert!(ahead.note.unwrap().english().contains("starts from the local main"));
 
     let theirs = remote.commit("Theirs", &[]);
     let diverged = base(&bench).await;
     assert_eq!(diverged.commit, theirs);
-    assert!(diverged.note.unwrap().contains("lacks some commits of the local main"));
+    assert!(diverged.note.unwrap().english().contains("lacks some commits of the local main"));
 }
 
 #[tokio::test]

@@ -131,7 +131,7 @@ async fn a_switch_that_carries_the_files_away_is_warned_of() {
     // What the last step of a `git switch` does, which had read the index before the files moved.
     interleave(&mut bench, "*' read-tree -m -u '*", "echo 'ref: refs/heads/other' > .git/HEAD");
     let warning = bench.apply(&work, "main").await.unwrap().warning.unwrap();
-    assert!(warning.contains("may show as staged: app.txt, src/new.txt"), "{warning}");
+    assert!(warning.english().contains("may show as staged: app.txt, src/new.txt"), "{warning}");
     assert_eq!(bench.user.git(&["show", "main:app.txt", "other:app.txt"]), "fixed\nbug");
 }
 

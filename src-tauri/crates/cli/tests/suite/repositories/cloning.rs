@@ -74,5 +74,5 @@ async fn a_token_in_the_users_own_remote_is_not_in_the_note() {
     let address = bench.user.serve("other:").await;
     bench.user.git(&["remote", "add", "origin", &format!("http://s3cret@{address}/app.git")]);
     let note = worktrees::fresh_base(bench.cx(), &bench.project).await.unwrap().note.unwrap();
-    assert!(note.contains(&address.to_string()) && !note.contains("s3cret"), "{note}");
+    assert!(note.english().contains(&address.to_string()) && !note.english().contains("s3cret"), "{note}");
 }

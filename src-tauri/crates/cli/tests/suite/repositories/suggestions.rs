@@ -357,5 +357,5 @@ async fn commands_are_tried_as_they_would_be_saved() {
     let check = json!({"line": " true \n", "timeout_secs": 60});
     assert_eq!(trying(json!({"check": check, "copy_files": []})).await.unwrap()[0].command, "true");
     let refusal = trying(json!({"check": check, "copy_files": [], "report": "out/[a"})).await.unwrap_err();
-    assert!(refusal.message.starts_with("out/[a is not a valid glob"), "{refusal:?}");
+    assert!(refusal.message.english().starts_with("out/[a is not a valid glob"), "{refusal:?}");
 }

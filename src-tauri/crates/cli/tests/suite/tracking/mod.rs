@@ -69,7 +69,7 @@ impl Desk {
 
     fn notification_titles(&self) -> Vec<String> {
         let all = self.world.api().context().store.read(|db| notifications::list(db, None, false)).unwrap();
-        all.into_iter().map(|notification| notification.title).collect()
+        all.into_iter().map(|notification| notification.title.to_string()).collect()
     }
 
     /// A ticket as an agent is given it.

@@ -75,7 +75,7 @@ fn attachments_get_safe_names_and_bad_ones_are_skipped_with_a_note() {
     assert_eq!(folder.read_dir().unwrap().count(), 3);
     assert!(std::fs::read(&saved[0]).unwrap() == screenshot);
     for (attachment, reason) in attachments[3..].iter().zip(["lost", "too large", "too large"]) {
-        assert!(attachment.skipped.as_ref().unwrap().contains(reason), "{attachment:?}");
+        assert!(attachment.skipped.as_ref().unwrap().english().contains(reason), "{attachment:?}");
     }
 
     desk.tuleap.take_requests();

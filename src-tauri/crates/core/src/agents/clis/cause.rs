@@ -1,8 +1,9 @@
 //! The reasons that a CLI itself gives for a failure.
 
 use super::Cli;
-use crate::agents::failure::{RETRY, over_budget, quoting};
+use crate::agents::failure::{over_budget, quoting};
 use crate::error::{Error, ErrorCode};
+use crate::message::msg;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
@@ -27,21 +28,22 @@ impl Cause {
 }
 
 pub fn reported(cli: &Cli, cause: Cause, words: &str) -> Error {
+    let agent = cli.name;
     let (code, what, hint) = match cause {
         Cause::OverBudget => return over_budget(cli.name),
         Cause::LoggedOut => return logged_out(cli, words),
-        Cause::UsageLimit => (ErrorCode::UsageLimit, "reached a usage limit", "Work goes on when the limit resets."),
-        Cause::NoSandbox => (
-            ErrorCode::SandboxFailed,
-            "could not start its own sandbox, so none of its commands ran",
-            "Allow user namespaces on this machine, or choose another agent.",
-        ),
-        Cause::NoVerdict | Cause::Other => (ErrorCode::AgentFailed, "failed", RETRY),
+        Cause::UsageLimit => (ErrorCode::UsageLimit, msg!("agent-usage-limit", agent), msg!("agent-usage-limit-hint")),
+        Cause::NoSandbox => {
+            (ErrorCode::SandboxFailed, msg!("agent-own-sandbox", agent), msg!("agent-own-sandbox-hint"))
+        }
+        Cause::NoVerdict | Cause::Other => {
+            (ErrorCode::AgentFailed, msg!("agent-failed", agent), msg!("agent-failed-hint"))
+        }
     };
-    Error::new(code, quoting(format!("{} {what}", cli.name), words), hint)
+    Error::new(code, quoting(what, words), hint)
 }
 
 pub fn logged_out(cli: &Cli, words: &str) -> Error {
-    let message = quoting(format!("{} is not logged in", cli.name), words);
-    Error::new(ErrorCode::AgentLoggedOut, message, format!("Run `{}` in a terminal and log in.", cli.log_in))
+    let message = quoting(msg!("agent-logged-out", agent = cli.name), words);
+    Error::new(ErrorCode::AgentLoggedOut, message, msg!("agent-log-in-hint", command = cli.log_in))
 }

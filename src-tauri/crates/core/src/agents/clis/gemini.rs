@@ -6,6 +6,7 @@ use super::{Cli, Invocation, Shell, from_millis, has_any, state_file, state_json
 use crate::agents::needs::Provider;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::{Timestamp, Usage};
 use crate::process::{AgentState, Credential, Launch, Reply};
 use regex::Regex;
@@ -105,12 +106,8 @@ fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<(
         let path = run.ask.request.sandbox_policy.workspace.path.join(file);
         let Ok(found) = path.metadata() else { continue };
         if !found.is_dir() && (!found.is_file() || found.len() > LARGEST) {
-            let message = format!("Gemini CLI would load {file}, which is not a file of at most 1 MiB.");
-            return Err(Error::new(
-                ErrorCode::AgentFailed,
-                message,
-                "Remove it from the worktree, then retry the ticket.",
-            ));
+            let message = msg!("gemini-bad-file", file);
+            return Err(Error::new(ErrorCode::AgentFailed, message, msg!("gemini-bad-file-hint")));
         }
         let text = String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
         let names = NAME.captures_iter(&text).map(|found| found[1].to_owned());

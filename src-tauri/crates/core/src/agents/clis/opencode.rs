@@ -6,6 +6,7 @@ use super::{Cli, Invocation, Shell, from_millis, state_file, state_json, text, t
 use crate::agents::needs::Provider;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::Usage;
 use crate::process::{AgentState, Credential, Launch, Reply};
 use serde_json::{Map, Value, json};
@@ -123,8 +124,8 @@ fn with_own_agent(run: &Invocation) -> Result<Value> {
     let given = run.host.var("OPENCODE_CONFIG_CONTENT").filter(|text| !text.is_empty());
     let settings = given.map_or(Ok(Map::new()), |text| serde_json::from_slice(text.as_encoded_bytes()));
     let mut settings = Value::from(settings.map_err(|cause| {
-        let message = format!("OPENCODE_CONFIG_CONTENT is not a JSON object: {cause}.");
-        Error::new(ErrorCode::AgentCantStart, message, "Correct that variable, or unset it.")
+        let message = msg!("opencode-bad-config", cause = cause.to_string());
+        Error::new(ErrorCode::AgentCantStart, message, msg!("opencode-bad-config-hint"))
     })?);
     settings["agent"] = json!({AGENT: {"mode": "primary", "permission": permissions(run)}});
     Ok(settings)

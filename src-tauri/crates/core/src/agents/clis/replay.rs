@@ -121,7 +121,7 @@ fn every_recording_ends_as_it_should() {
             let reply = replay(program, name, *code).0.reply;
             let as_expected = match (&reply, expected) {
                 (Ok(reply), Ok(report)) => reply.report == *report && reply.conversation.is_some(),
-                (Err(error), Err((code, words))) => error.code == *code && error.message.contains(words),
+                (Err(error), Err((code, words))) => error.code == *code && error.message.english().contains(words),
                 _ => false,
             };
             assert!(as_expected, "{program} {name}: {reply:?}");
@@ -197,7 +197,7 @@ fn a_huge_line_and_stray_bytes_do_not_hide_the_verdict() {
 fn gemini_without_a_login_says_so_on_stderr_alone() {
     let stderr = b"When using Gemini API, you must specify the GEMINI_API_KEY environment variable.\n";
     let error = play("gemini", &[(Stream::Stderr, stderr)], 41, None).0.reply.unwrap_err();
-    assert!(error.code == AgentLoggedOut && error.message.contains("GEMINI_API_KEY"), "{error}");
+    assert!(error.code == AgentLoggedOut && error.message.english().contains("GEMINI_API_KEY"), "{error}");
 }
 
 #[test]

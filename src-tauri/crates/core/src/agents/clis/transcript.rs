@@ -4,6 +4,7 @@ use super::Cli;
 use super::cause::{self, Cause};
 use crate::agents::exchange::{Ask, Reply, Turn};
 use crate::agents::{failure, verdict};
+use crate::message::{Message, msg};
 use crate::model::{Activity, Conversation, Timestamp, Usage};
 use crate::process::{Ending, Excerpt, Lines, OnActivity, Reader, Stream};
 use serde_json::Value;
@@ -136,12 +137,17 @@ impl<'a> Transcript<'a> {
         (self.on_activity)(Activity::Denial { tool, reason: shorten(reason) });
     }
 
+    /// Logs a remark of the agent's program.
     pub fn note(&self, text: &str) {
-        (self.on_activity)(Activity::Note { text: shorten(text) });
+        self.note_message(&Message::verbatim(text));
+    }
+
+    fn note_message(&self, message: &Message) {
+        (self.on_activity)(Activity::Note { text: message.shortened(shorten) });
     }
 
     pub fn retrying(&mut self, cause: Cause, words: &str) {
-        self.note(&format!("The model's API turned a request down: {words}"));
+        self.note_message(&msg!("agent-request-refused", reason = words));
         self.refusal = Some((cause, shorten(words)));
         self.working = false;
     }
@@ -243,7 +249,7 @@ impl Reader for Transcript<'_> {
         let mut lines = std::mem::take(&mut self.lines[stream as usize]);
         lines.push(bytes, |line| match line {
             Some(line) => self.read_line(stream, line),
-            None => self.note("A line of more than 1 MiB was left out."),
+            None => self.note_message(&msg!("agent-line-too-long")),
         });
         self.lines[stream as usize] = lines;
     }

@@ -68,14 +68,15 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
 
 /// `closing` says how to hand back the report and the verdict.
 pub fn render(role: Role, briefing: &Briefing, closing: &str) -> Result<String> {
-    let (reason, warnings) = briefing.evidence.map(|evidence| (evidence.reason(), evidence.warnings())).unzip();
+    let (reason, warnings) =
+        briefing.evidence.map(|evidence| (evidence.reason().to_string(), evidence.warnings())).unzip();
     let values = context! { role, closing, reason, warnings, ..minijinja::Value::from_serialize(briefing) };
     TEMPLATES.get_template(&role.to_string()).and_then(|template| template.render(values)).map_err(Error::internal)
 }
 
 /// The body of the review that sends failing checks back to the developer.
 pub fn repair_request(evidence: &Evidence) -> String {
-    let mut request = evidence.reason();
+    let mut request = evidence.reason().to_string();
     let broken = evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(|proof| &proof.broken);
     let broken: Vec<_> = broken.collect();
     if evidence.doubt == Some(Doubt::TestSwitchedOff) {
@@ -86,12 +87,13 @@ pub fn repair_request(evidence: &Evidence) -> String {
     }
     if broken.len() > MESSAGES_IN_REPAIR {
         let ids: Vec<_> = broken[MESSAGES_IN_REPAIR..].iter().map(|test| test.id.clone()).collect();
-        request += &format!("\n\nThese fail too:\n\n{}", fenced("", &name_up_to(100, &ids)));
+        request += &format!("\n\nThese fail too:\n\n{}", fenced("", name_up_to(100, &ids).english()));
     }
     let with_fix = |run: &&CommandRun| run.purpose != RunPurpose::CheckBase && run.result != RunResult::Passed;
     if let Some(run) = evidence.runs.iter().rfind(with_fix).filter(|_| broken.is_empty()) {
         let (command, output) = (fenced("", &run.command), fenced("", &run.output));
-        request += &format!("\n\nThis command {} with the fix:\n\n{command}\n\nIts output:\n\n{output}", run.result);
+        request +=
+            &format!("\n\nThis command {} with the fix:\n\n{command}\n\nIts output:\n\n{output}", run.result.message());
     }
     request
 }

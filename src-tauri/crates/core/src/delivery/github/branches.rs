@@ -5,6 +5,7 @@ use crate::delivery::copied::{self, CopiedFiles};
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{GITLINK, Hosted, Repository};
 use crate::github::address;
+use crate::message::msg;
 use crate::model::ChangeKind;
 use crate::{web, worktrees};
 
@@ -31,8 +32,8 @@ impl Forge {
     /// Never forced: a branch that has gone another way is a `Conflict`.
     pub async fn push(&self, commit: &str, branch: &str) -> Result<()> {
         if self.is_trunk(self.repo().await?, branch) {
-            let message = format!("{branch} is the trunk, which Orchai never pushes to.");
-            return Err(Error::invalid(message, "Name a feature branch."));
+            let message = msg!("push-to-trunk", branch);
+            return Err(Error::invalid(message, msg!("push-to-trunk-hint")));
         }
         let hosted = self.hosted().await?;
         self.retry(|| hosted.push(commit, branch)).await
@@ -53,7 +54,8 @@ impl Forge {
     pub(super) async fn hosted(&self) -> Result<Hosted> {
         let (repo, remote) = (self.repo().await?, &self.project.settings.remote);
         let (name, clone_url) = (&repo.details.full_name, &repo.details.clone_url);
-        let origin = web::parse(clone_url, "GitHub", "").map_or_else(|_| self.site.clone(), |url| web::origin(&url));
+        let origin = web::parse(clone_url, "GitHub", msg!("github-address-hint"))
+            .map_or_else(|_| self.site.clone(), |url| web::origin(&url));
         let repository = Repository::of(&self.cx.host, &self.project).await?;
         let hosted = Hosted::new(repository, remote, &origin, repo.client.token(), repo.client.ca_file());
         let is_the_repository = |url: &str| {
@@ -64,8 +66,8 @@ impl Forge {
         }
         Err(Error::new(
             ErrorCode::RemoteMismatch,
-            format!("The remote \"{remote}\" of {} is not {name}, where the ticket is.", self.project.name),
-            format!("Add a remote for {clone_url}, and name it with `orchai project set --remote`."),
+            msg!("remote-mismatch", remote, project = self.project.name, repository = name),
+            msg!("remote-mismatch-hint", url = clone_url),
         ))
     }
 

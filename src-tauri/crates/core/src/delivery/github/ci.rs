@@ -3,6 +3,7 @@
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::Repo;
 use crate::github::wire::{Pull, Run, Status};
+use crate::message::msg;
 use crate::model::cut;
 use crate::model::{Ci, Timestamp};
 use chrono::TimeDelta;
@@ -25,11 +26,8 @@ async fn on(repo: &Repo, commit: &str) -> Result<Ci> {
     let runs = repo.runs(commit).await?.ok_or_else(|| {
         Error::new(
             ErrorCode::Forbidden,
-            format!(
-                "The token may not read the checks of {}, so Orchai can't tell that CI passed.",
-                repo.details.full_name
-            ),
-            "Give a fine-grained token read access to Actions and Commit statuses, then log in again.",
+            msg!("github-checks-hidden", repository = repo.details.full_name),
+            msg!("github-checks-hidden-hint"),
         )
     })?;
     let statuses = repo.statuses(commit).await?;

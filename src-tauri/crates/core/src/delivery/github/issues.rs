@@ -5,6 +5,7 @@ use super::{Forge, text};
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Answered, Marker, Repo};
+use crate::message::msg;
 use crate::model::{Delivery, Ticket};
 use crate::model::{RemoteIssue, Timestamp};
 use chrono::TimeDelta;
@@ -73,8 +74,8 @@ impl Forge {
         }
         Err(Error::new(
             ErrorCode::Forbidden,
-            format!("GitHub did not put the label \"{label}\" on issue #{number}."),
-            format!("Check that {} has write access to the repository.", repo.client.login()),
+            msg!("github-label-missing", label, number),
+            msg!("github-label-missing-hint", login = repo.client.login()),
         ))
     }
 

@@ -5,6 +5,7 @@ use super::{Forge, pull_state};
 use crate::error::Result;
 use crate::github::Failure;
 use crate::github::wire::Pull;
+use crate::message::{Message, msg};
 use crate::model::MergeOutcome;
 
 const TRIES: usize = 5;
@@ -26,7 +27,7 @@ impl Forge {
             Ok(outcome) => Ok(outcome),
             Err(failure) if failure.is(409) => Ok(MergeOutcome::HeadMoved),
             Err(failure) if failure.is(405) || failure.is(422) => {
-                Ok(known_outcome().await?.unwrap_or(MergeOutcome::Blocked { reason: failure.said }))
+                Ok(known_outcome().await?.unwrap_or(MergeOutcome::Blocked { reason: Message::verbatim(failure.said) }))
             }
             Err(failure) => Err(failure.into()),
         }
@@ -42,9 +43,9 @@ impl Forge {
                 commit: self.fetch_branch(base).await?.unwrap_or_else(|| pull.head.sha.clone()),
             })
         } else if !pull.is_open() {
-            blocked(format!("Pull request #{number} was closed."))
+            blocked(msg!("pull-request-closed", number))
         } else if self.is_trunk(self.repo().await?, base) {
-            blocked(format!("Pull request #{number} goes into {base}, and Orchai never merges into the trunk."))
+            blocked(msg!("pull-request-targets-trunk", number, base))
         } else if pull.head.sha != sha {
             Some(MergeOutcome::HeadMoved)
         } else {

@@ -19,6 +19,7 @@ use super::Scrubber;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::{Repo, login};
+use crate::message::msg;
 use crate::model::{GithubRole, Preflight, Project, Ticket, TicketId, TicketSource};
 use std::path::PathBuf;
 use tokio::sync::OnceCell;
@@ -61,14 +62,14 @@ impl Forge {
         let repo = self.repo().await?;
         let name = &repo.details.full_name;
         if repo.details.archived {
-            let hint = "Unarchive it in its settings on GitHub.";
-            return Err(Error::new(ErrorCode::Forbidden, format!("{name} is archived, so it is read-only."), hint));
+            let hint = msg!("github-archived-hint");
+            return Err(Error::new(ErrorCode::Forbidden, msg!("github-archived", repository = name), hint));
         }
         if !repo.can_push() {
             return Err(Error::new(
                 ErrorCode::Forbidden,
-                format!("{} may not push to {name}.", repo.client.login()),
-                "Ask for write access, or log in with an account that has it.",
+                msg!("github-cant-push", login = repo.client.login(), repository = name),
+                msg!("github-cant-push-hint"),
             ));
         }
         self.hosted().await?;

@@ -4,6 +4,7 @@ use super::{Forge, text};
 use crate::error::Result;
 use crate::github::Failure;
 use crate::github::wire::{self, Pull};
+use crate::message::{Message, msg};
 use crate::model::one_line;
 use crate::model::{IssuePull, PullRef};
 
@@ -50,20 +51,22 @@ impl Forge {
     }
 
     /// Asks each in turn, since one bad name would fail them all. Returns a warning for each who was not asked.
-    pub async fn request_reviewers(&self, number: u32, logins: &[String]) -> Result<Vec<String>> {
+    pub async fn request_reviewers(&self, number: u32, logins: &[String]) -> Result<Vec<Message>> {
         let repo = self.repo().await?;
         let mut warnings = Vec::new();
         for login in logins.iter().map(|login| login.trim().trim_start_matches('@')) {
             let reason = if login.eq_ignore_ascii_case(repo.client.login()) {
-                "the pull request is by that account".to_owned()
+                msg!("reviewer-is-author-reason")
             } else {
                 match repo.client.retry(|| repo.request_review(number, login)).await {
                     Ok(_) => continue,
-                    Err(failure) if failure.is(422) || failure.is_denial() => failure.said,
+                    Err(failure) if failure.is(422) || failure.is_denial() => {
+                        Message::verbatim(failure.said.trim_end_matches('.'))
+                    }
                     Err(failure) => return Err(failure.into()),
                 }
             };
-            warnings.push(format!("No review was requested from {login}: {}.", reason.trim_end_matches('.')));
+            warnings.push(msg!("review-not-requested", login, reason));
         }
         Ok(warnings)
     }

@@ -16,6 +16,7 @@ mod tests;
 use super::change::{Change, File, paths};
 use super::reports::TestResult;
 use super::run::Run;
+use crate::message::Message;
 use crate::model::{Doubt, EvidenceLevel, NamedTest, Proof, RunPurpose, Warning, WarningKind};
 use std::collections::{BTreeSet, HashSet};
 
@@ -52,14 +53,14 @@ pub enum Judgement {
 pub struct Verdict {
     pub level: EvidenceLevel,
     pub doubt: Option<Doubt>,
-    pub detail: Option<String>,
+    pub detail: Option<Message>,
     pub proof: Option<Proof>,
 }
 
 /// What ends the procedure short of a proof.
 enum Stop {
     Run(RunPurpose, Scope),
-    Doubt(EvidenceLevel, Doubt, Option<String>),
+    Doubt(EvidenceLevel, Doubt, Option<Message>),
 }
 
 fn unproven<T>(doubt: Doubt) -> Result<T, Stop> {
@@ -131,7 +132,7 @@ impl<'a> Judge<'a> {
 
 fn without_fault(run: &Run) -> Result<&Run, Stop> {
     match &run.fault {
-        Some(fault) => Err(Stop::Doubt(EvidenceLevel::Unchecked, fault.doubt(), Some(fault.to_string()))),
+        Some(fault) => Err(Stop::Doubt(EvidenceLevel::Unchecked, fault.doubt(), Some(fault.message()))),
         None => Ok(run),
     }
 }

@@ -140,7 +140,7 @@ impl<'a> Judge<'a> {
         }
         let does_not_load = only_fails_to_load(&without.record.output, &with_fix.record.output);
         if let Some(defect) = without.defect.filter(|_| !does_not_load) {
-            return Err(Stop::Doubt(EvidenceLevel::ChecksPass, Doubt::BadReport, Some(defect.to_string())));
+            return Err(Stop::Doubt(EvidenceLevel::ChecksPass, Doubt::BadReport, Some(defect.message())));
         }
         if differing.iter().any(|(id, test)| really_fails(test, change) && !self.is_flaky(id)) {
             return unproven(Doubt::TestReadsSource);

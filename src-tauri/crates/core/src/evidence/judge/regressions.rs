@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
             }
         }
         if let Some(defect) = with_fix.defect {
-            return Err(Stop::Doubt(EvidenceLevel::ChecksFail, Doubt::BadReport, Some(defect.to_string())));
+            return Err(Stop::Doubt(EvidenceLevel::ChecksFail, Doubt::BadReport, Some(defect.message())));
         }
         if !self.proof.broken.is_empty() || !is_whole(with_fix) {
             return failed(Doubt::FixFails);
@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
             if with_fix.result() == RunResult::Passed { EvidenceLevel::ChecksPass } else { EvidenceLevel::Unchecked };
         match (base.defect, with_fix.defect) {
             (Some(defect), _) | (_, Some(defect @ (Defect::TooLarge | Defect::TooDeep))) => {
-                Err(Stop::Doubt(level, Doubt::BadReport, Some(defect.to_string())))
+                Err(Stop::Doubt(level, Doubt::BadReport, Some(defect.message())))
             }
             _ if base.result() == RunResult::CouldNotRun => Err(Stop::Doubt(level, Doubt::CouldNotRun, None)),
             // Whatever fails with the fix may have been hidden on the base by what stopped it there.

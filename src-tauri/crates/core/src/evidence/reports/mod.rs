@@ -6,6 +6,7 @@ pub mod json;
 pub mod junit;
 pub mod tap;
 
+use crate::message::{Message, msg};
 use serde::{Deserialize, Serialize};
 
 /// For all the reports of one run together.
@@ -100,21 +101,28 @@ fn shortened(text: &str, most_bytes: usize) -> &str {
 }
 
 /// Why a run's reports can't be relied on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Defect {
-    #[strum(to_string = "The check wrote no report.")]
     Missing,
-    #[strum(to_string = "The report is stale: it was there before the check ran.")]
     Stale,
-    #[strum(to_string = "The report is cut short: the test runner stopped before its end.")]
     CutShort,
-    #[strum(to_string = "The report is malformed.")]
     Malformed,
-    #[strum(to_string = "The report is too large: the limits are 50 MB and 500,000 tests.")]
     TooLarge,
-    #[strum(to_string = "The report is nested too deeply: the limit is 100 levels.")]
     TooDeep,
+}
+
+impl Defect {
+    pub fn message(self) -> Message {
+        match self {
+            Self::Missing => msg!("report-missing"),
+            Self::Stale => msg!("report-stale"),
+            Self::CutShort => msg!("report-incomplete"),
+            Self::Malformed => msg!("report-malformed"),
+            Self::TooLarge => msg!("report-too-large"),
+            Self::TooDeep => msg!("report-too-deep"),
+        }
+    }
 }
 
 pub type Parsed = Result<Vec<TestResult>, Defect>;

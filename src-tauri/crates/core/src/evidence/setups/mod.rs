@@ -17,6 +17,7 @@ pub use worktree::{detach, sandbox_policy_for_worktree, worktree_folder};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
+use crate::message::msg;
 use crate::model::{CommandRun, Generated, Project, ProjectId, WorktreeId};
 use crate::process::platform::{copy_all, remove_all};
 use serde::{Deserialize, Serialize};
@@ -162,7 +163,7 @@ impl Setup {
             // It is written last, since a setup without it is never used.
             fs::write(setup.folder.join("setup.json"), serde_json::to_vec(&setup.record)?)
         };
-        save().map_err(|cause| Error::io("keep what the setup command made", &cause))?;
+        save().map_err(|cause| Error::io(msg!("action-keep-setup"), cause))?;
         Ok(setup)
     }
 
@@ -276,5 +277,5 @@ fn last_use(folder: &Path) -> Option<SystemTime> {
 }
 
 fn remove(path: &Path) -> Result<()> {
-    remove_all(path).map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))
+    remove_all(path).map_err(|cause| Error::io(msg!("action-remove", path), cause))
 }

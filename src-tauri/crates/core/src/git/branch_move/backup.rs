@@ -5,6 +5,7 @@
 
 use super::Site;
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::process::platform::path_from_bytes;
 use std::fs;
 use std::io;
@@ -36,7 +37,7 @@ impl Backup {
     pub fn keep_files(&self, site: &Site) -> Result<()> {
         self.discard();
         let folder = self.homes[0].join(&self.name);
-        fs::create_dir_all(&folder).map_err(|cause| Error::io(format_args!("create {}", folder.display()), &cause))?;
+        fs::create_dir_all(&folder).map_err(|cause| Error::io(msg!("action-create", path = folder), cause))?;
         for (position, change) in site.changes.iter().enumerate().filter(|(_, change)| change.old.is_some()) {
             let file = site.path.join(path_from_bytes(&change.path));
             // A sparse checkout lacks some files, and a submodule is a folder.
@@ -46,7 +47,7 @@ impl Backup {
                     fs::create_dir_all(self.homes[1].join(&self.name))?;
                     link_or_copy(&file, &second)
                 });
-                kept.map_err(|cause| Error::io(format_args!("copy {}", file.display()), &cause))?;
+                kept.map_err(|cause| Error::io(msg!("action-copy", path = file), cause))?;
             }
         }
         Ok(())
@@ -54,7 +55,7 @@ impl Backup {
 
     pub fn keep_index(&self) -> Result<()> {
         link_or_copy(&self.index, &self.kept_index())
-            .map_err(|cause| Error::io(format_args!("copy {}", self.index.display()), &cause))
+            .map_err(|cause| Error::io(msg!("action-copy", path = self.index), cause))
     }
 
     /// The old file of the change at `position`.
@@ -70,7 +71,7 @@ impl Backup {
             let restored = fs::rename(self.kept_index(), &self.index);
             fs::remove_file(&lock).and(restored)
         };
-        restore().map_err(|cause| Error::io(format_args!("write {}", self.index.display()), &cause))
+        restore().map_err(|cause| Error::io(msg!("action-write", path = self.index), cause))
     }
 
     pub fn discard(&self) {

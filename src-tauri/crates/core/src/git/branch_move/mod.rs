@@ -13,6 +13,7 @@ use super::{Folder, Repository, head_ref};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
+use crate::message::{Message, WarningKeys, msg};
 use crate::model::name_some;
 use crate::process::tool::{Input, Tool};
 use backup::Backup;
@@ -41,6 +42,13 @@ struct Job {
     data_dir: PathBuf,
     repository: PathBuf,
     movement: Move,
+}
+
+/// What the helper answers when the branch has moved.
+#[derive(Serialize, Deserialize)]
+struct Moved {
+    #[serde(flatten, with = "WarningKeys")]
+    warning: Option<Message>,
 }
 
 /// The checkout of a branch that is to move, and the paths that would change in it.
@@ -73,18 +81,18 @@ impl Repository {
 
     /// Returns a warning if there is one. After an error, nothing has changed, unless its code is `Interrupted`: then
     /// [`Self::settle`] finds out.
-    pub async fn move_branch(&self, movement: &Move, lock: &Lock) -> Result<Option<String>> {
+    pub async fn move_branch(&self, movement: &Move, lock: &Lock) -> Result<Option<Message>> {
         let job =
             Job { data_dir: self.host.data_dir.clone(), repository: self.path.clone(), movement: movement.clone() };
         let mut command = std::process::Command::new(&self.host.helper);
         command.arg(HELPER_FLAG).arg(serde_json::to_string(&job).map_err(Error::internal)?);
         command.current_dir(&self.path).env_clear().envs(&self.host.env);
-        let input = Input::Lock(lock.share().map_err(|cause| Error::io("share a lock", &cause))?);
+        let input = Input::Lock(lock.share().map_err(|cause| Error::io(msg!("action-share-lock"), cause))?);
         let output = Tool { command, input, deadline: DEADLINE }.run_to_the_end().await;
-        let answer = output.map_err(|cause| cause.to_string()).and_then(|output| {
-            serde_json::from_slice(&output.stdout).map_err(|_| "the process that moves it ended early".to_owned())
+        let answer = output.map_err(|cause| Message::verbatim(format!("{cause}."))).and_then(|output| {
+            serde_json::from_slice::<Result<Moved>>(&output.stdout).map_err(|_| msg!("branch-move-process-ended"))
         });
-        answer.unwrap_or_else(|why| Err(interrupted(&movement.branch, &why)))
+        answer.unwrap_or_else(|why| Err(interrupted(&movement.branch, &why))).map(|moved| moved.warning)
     }
 
     async fn site(&self, branch: &str, from: &str, to: &str) -> Result<Option<Site>> {
@@ -92,15 +100,15 @@ impl Repository {
         if Folder::is_own(&self.host, &path) {
             return Err(Error::new(
                 ErrorCode::BranchBusy,
-                format!("{branch} is checked out in one of Orchai's worktrees, {}.", path.display()),
-                "Pick another branch, or run `git switch --detach` there.",
+                msg!("branch-in-orchai-worktree", branch, path),
+                msg!("branch-in-orchai-worktree-hint"),
             ));
         }
         let git = Git::pinned(&self.host, &path, &git_dir);
         Ok(Some(Site { changes: raw_changes(&git, from, to).await?, path, git_dir, git }))
     }
 
-    async fn move_here(&self, Move { branch, from, to }: &Move) -> Result<Option<String>> {
+    async fn move_here(&self, Move { branch, from, to }: &Move) -> Result<Option<Message>> {
         let name = head_ref(branch);
         let instruction = match (from, to) {
             (Some(from), Some(to)) => match self.site(branch, from, to).await? {
@@ -108,8 +116,8 @@ impl Repository {
                 None => format!("update {name} {to} {from}"),
             },
             _ if self.home_of(branch).await?.is_some() => {
-                let message = format!("{branch} is checked out.");
-                return Err(Error::new(ErrorCode::BranchBusy, message, "Switch to another branch, then try again."));
+                let message = msg!("branch-checked-out", branch);
+                return Err(Error::new(ErrorCode::BranchBusy, message, msg!("branch-checked-out-hint")));
             }
             (None, Some(to)) => format!("create {name} {to}"),
             (Some(from), None) => format!("delete {name} {from}"),
@@ -120,8 +128,8 @@ impl Repository {
 }
 
 impl Site {
-    async fn move_checked_out(&self, name: &str, from: &str, to: &str) -> Result<Option<String>> {
-        let failed = |cause| Error::io("run git update-ref", &cause);
+    async fn move_checked_out(&self, name: &str, from: &str, to: &str) -> Result<Option<Message>> {
+        let failed = |cause| Error::io(msg!("action-update-ref"), cause);
         // Through HEAD, so that both HEAD and the branch are locked. Closing its input unlocks them unchanged.
         let mut transaction = self.git.call(["update-ref", "-m", "orchai", "--stdin"]).converse().map_err(failed)?;
         let prepare = format!("start\nupdate HEAD {to} {from}\nprepare\n");
@@ -145,22 +153,24 @@ impl Site {
                 backup.restore_index()?;
                 self.roll_back(from, &backup, Stopped::JustNow).await
             };
-            restored.await.map_err(|_| interrupted(name, &error.message))?;
+            restored.await.map_err(|cause| interrupted(name, &error.message).with_cause(cause))?;
         }
         Err(error)
     }
 
     async fn move_files(&self, name: &str, from: &str, to: &str, backup: &Backup) -> Result<()> {
         if !self.is_on(name).await? {
-            let message = format!("{} switched to another branch just now.", self.path.display());
-            return Err(Error::new(ErrorCode::BranchBusy, message, "Neither branch has changed. Try again."));
+            let message = msg!("checkout-switched", path = self.path);
+            return Err(Error::new(ErrorCode::BranchBusy, message, msg!("checkout-switched-hint")));
         }
         self.wait_for_index().await?;
         self.check().await?;
         self.prepare(from, to, backup).await.inspect_err(|_| backup.discard())?;
         let moved = self.git.call(["read-tree", "-m", "-u", from, to]).holding_inherited().run().await;
         if let Err(error) = &moved {
-            self.roll_back(from, backup, Stopped::JustNow).await.map_err(|_| interrupted(name, &error.message))?;
+            self.roll_back(from, backup, Stopped::JustNow)
+                .await
+                .map_err(|cause| interrupted(name, &error.message).with_cause(cause))?;
         }
         moved
     }
@@ -174,10 +184,10 @@ impl Site {
         if rehearsal.succeeded() {
             return backup.keep_index();
         }
-        let message = format!("Git won't change the files of {}: {}.", self.path.display(), rehearsal.reason());
+        let message = msg!("checkout-update-refused", path = self.path, reason = rehearsal.reason());
         Err(match rehearsal.error() {
             full @ Error { code: ErrorCode::DiskFull, .. } => full,
-            _ => Error::new(ErrorCode::LocalChanges, message, obstacles::HINT),
+            _ => Error::new(ErrorCode::LocalChanges, message, msg!("local-changes-hint")),
         })
     }
 
@@ -190,11 +200,7 @@ impl Site {
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
-        Err(Error::new(
-            ErrorCode::BranchBusy,
-            format!("Another git is at work in {}.", self.path.display()),
-            format!("Let it finish, then try again. If none is running, delete {}.", lock.display()),
-        ))
+        Err(Error::new(ErrorCode::BranchBusy, msg!("git-locked", path = self.path), msg!("git-locked-hint", lock)))
     }
 
     async fn is_on(&self, name: &str) -> Result<bool> {
@@ -202,24 +208,20 @@ impl Site {
     }
 
     /// A `git switch` that runs during the move can carry the new files to the other branch.
-    async fn warning(&self, name: &str) -> Result<Option<String>> {
+    async fn warning(&self, name: &str) -> Result<Option<Message>> {
         if self.is_on(name).await? {
             return Ok(None);
         }
         let files: Vec<_> = self.changes.iter().map(|change| lossy(&change.path)).collect();
-        Ok(Some(format!(
-            "{} switched branch at the same moment. Check `git status` there: these may show as staged: {}.",
-            self.path.display(),
-            name_some(&files)
-        )))
+        Ok(Some(msg!("checkout-switched-during-move", path = self.path, files = name_some(&files))))
     }
 }
 
-fn interrupted(branch: &str, why: &str) -> Error {
+fn interrupted(branch: &str, why: &Message) -> Error {
     Error::new(
         ErrorCode::Interrupted,
-        format!("Moving {} was cut short: {}.", branch.trim_start_matches("refs/heads/"), why.trim_end_matches('.')),
-        "Try again: Orchai first finishes or takes back what was begun.",
+        msg!("branch-move-interrupted", branch = branch.trim_start_matches("refs/heads/"), reason = why),
+        msg!("branch-move-interrupted-hint"),
     )
 }
 
@@ -229,14 +231,14 @@ pub fn run_helper_if_asked() {
     if args.next().is_none_or(|flag| flag != HELPER_FLAG) {
         return;
     }
-    let answer = help(&args.next().unwrap_or_default().to_string_lossy());
+    let answer = help(&args.next().unwrap_or_default().to_string_lossy()).map(|warning| Moved { warning });
     // Nobody may be left to read it.
     let _ = serde_json::to_writer(std::io::stdout(), &answer);
     let _ = std::io::stdout().flush();
     std::process::exit(0);
 }
 
-fn help(job: &str) -> Result<Option<String>> {
+fn help(job: &str) -> Result<Option<Message>> {
     let Job { data_dir, repository, movement } = serde_json::from_str(job).map_err(Error::internal)?;
     let host = Arc::new(Host { data_dir, env: std::env::vars_os().collect(), helper: PathBuf::new() });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;

@@ -5,12 +5,11 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::git::command::lossy;
 use crate::git::diff::RawChange;
 use crate::git::status::{GITLINK, Untracked, status};
+use crate::message::msg;
 use crate::model::name_some;
 use crate::process::platform::path_from_bytes;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-
-pub const HINT: &str = "Commit, stash or move those files, or pick another branch. This one is unchanged.";
 
 impl Site {
     pub(super) async fn check(&self) -> Result<()> {
@@ -23,8 +22,8 @@ impl Site {
             return Ok(());
         }
         let files = name_some(&Vec::from_iter(in_the_way));
-        let message = format!("Uncommitted work in {} is in the way: {files}.", self.path.display());
-        Err(Error::new(ErrorCode::LocalChanges, message, HINT))
+        let message = msg!("local-changes", path = self.path, files);
+        Err(Error::new(ErrorCode::LocalChanges, message, msg!("local-changes-hint")))
     }
 
     /// Git refuses to overwrite an untracked file, but not an ignored one, so the disk is asked.

@@ -8,6 +8,7 @@ use crate::git::command::{lossy, records};
 use crate::git::diff::RawChange;
 use crate::git::status::GITLINK;
 use crate::git::{Repository, head_ref};
+use crate::message::{Message, msg};
 use crate::model::name_some;
 use crate::process::platform::path_from_bytes;
 use std::collections::HashSet;
@@ -18,7 +19,7 @@ pub enum Settled {
     Moved,
     /// The branch is where it was. The note says what the user has to look at, if anything.
     NotMoved {
-        note: Option<String>,
+        note: Option<Message>,
     },
 }
 
@@ -62,13 +63,18 @@ impl Repository {
         let locks = [site.git_dir.join("index"), site.git_dir.join("HEAD"), self.common_dir.join(head_ref(branch))];
         let locks = locks.map(|file| file.with_added_extension("lock"));
         site.roll_back(from, &backup, Stopped::Earlier).await?;
-        let stale: Vec<_> = locks.iter().filter(|lock| lock.exists()).map(|lock| lock.display().to_string()).collect();
-        let lock_note = (!stale.is_empty()).then(|| format!("If no git is running, delete {}.", stale.join(" and ")));
+        let stale: Vec<_> = locks
+            .iter()
+            .filter(|lock| lock.exists())
+            .map(|lock| Message::verbatim(lock.display().to_string()))
+            .collect();
+        let stale = stale.into_iter().reduce(|first, second| msg!("this-and-that", first, second));
+        let lock_note = stale.map(|lock| msg!("delete-stale-lock-hint", lock));
         let file_note = site.check().await.err().map(|_| {
             let files: Vec<_> = site.changes.iter().map(|change| lossy(&change.path)).collect();
-            format!("Check these files with `git status`: {}.", name_some(&files))
+            msg!("check-files-hint", files = name_some(&files))
         });
-        let note = [lock_note, file_note].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+        let note = [lock_note, file_note].into_iter().flatten().reduce(|first, second| first.followed_by(&second));
         Ok(Settled::NotMoved { note })
     }
 }
@@ -96,7 +102,7 @@ impl Site {
             if self.has_link_above(&file) {
                 continue;
             }
-            let failed = |cause| Error::io(format_args!("write {}", file.display()), &cause);
+            let failed = |cause| Error::io(msg!("action-write", path = file), cause);
             let was_submodule = change.old.as_ref().is_some_and(|old| old.starts_with(GITLINK));
             let is_free = file.symlink_metadata().is_err() || (!was_submodule && fs::remove_dir(&file).is_ok());
             let is_ours = async || {

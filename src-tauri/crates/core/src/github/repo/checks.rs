@@ -3,6 +3,7 @@
 use super::{Repo, encoded};
 use crate::github::failure::Answered;
 use crate::github::wire::{BranchStatus, Counted, Run, Status, Wrapped};
+use crate::message::msg;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -31,18 +32,18 @@ impl Repo {
 
     pub async fn statuses(&self, commit: &str) -> Answered<Vec<Status>> {
         let path = self.path(format!("commits/{}/status", encoded(commit)));
-        self.client.list_of::<Wrapped<Status>, Status>("read the commit statuses", &path).await
+        self.client.list_of::<Wrapped<Status>, Status>(&msg!("action-read-statuses"), &path).await
     }
 
     pub async fn default_branch_tip(&self) -> Answered<String> {
         let path = self.path(format!("commits/{}/status", encoded(&self.details.default_branch)));
-        Ok(self.client.get::<BranchStatus>("read the commit statuses", &path).await?.value.sha)
+        Ok(self.client.get::<BranchStatus>(&msg!("action-read-statuses"), &path).await?.value.sha)
     }
 
     /// Whether any workflow has run in the repository. One that runs on pull requests only leaves no run on the trunk.
     pub async fn has_workflow_runs(&self) -> Answered<bool> {
         let path = self.path("actions/runs?per_page=1");
-        let runs: Option<Counted> = self.client.get_if_allowed("read the checks", &path).await?;
+        let runs: Option<Counted> = self.client.get_if_allowed(&msg!("action-read-checks"), &path).await?;
         Ok(runs.is_some_and(|runs| runs.total_count > 0))
     }
 
@@ -52,7 +53,9 @@ impl Repo {
 
     async fn runs_at(&self, route: String) -> Answered<Option<Vec<Run>>> {
         let path = self.path(route);
-        self.client.unless_denied(&path, self.client.list_of::<Wrapped<Run>, Run>("read the checks", &path)).await
+        self.client
+            .unless_denied(&path, self.client.list_of::<Wrapped<Run>, Run>(&msg!("action-read-checks"), &path))
+            .await
     }
 }
 

@@ -3,13 +3,14 @@
 use super::{Repo, encoded};
 use crate::github::failure::Answered;
 use crate::github::wire::{Comment, Identified, Issue, Named, Unread};
+use crate::message::msg;
 use crate::model::Timestamp;
 use reqwest::Method;
 use serde_json::json;
 
 impl Repo {
     pub async fn issue(&self, number: u32) -> Answered<Issue> {
-        Ok(self.client.get(&format!("read issue #{number}"), &self.path(format!("issues/{number}"))).await?.value)
+        Ok(self.client.get(&msg!("action-read-issue", number), &self.path(format!("issues/{number}"))).await?.value)
     }
 
     /// Oldest first, so that a new issue changes only the last page.
@@ -23,7 +24,8 @@ impl Repo {
 
     /// By number, with no pull request.
     async fn issues(&self, query: &str) -> Answered<Vec<Issue>> {
-        let mut issues: Vec<Issue> = self.client.list("list the issues", &self.path(format!("issues?{query}"))).await?;
+        let mut issues: Vec<Issue> =
+            self.client.list(&msg!("action-list-issues"), &self.path(format!("issues?{query}"))).await?;
         issues.retain(|issue| issue.pull_request.is_none());
         issues.sort_by_key(|issue| (issue.number, std::cmp::Reverse(issue.updated_at)));
         issues.dedup_by_key(|issue| issue.number);
@@ -32,54 +34,58 @@ impl Repo {
 
     pub async fn create_issue(&self, title: &str, body: &str) -> Answered<Issue> {
         let issue = json!({ "title": title, "body": body });
-        self.client.write("create an issue", Method::POST, &self.path("issues"), &issue).await
+        self.client.write(&msg!("action-create-issue"), Method::POST, &self.path("issues"), &issue).await
     }
 
     pub async fn close_issue(&self, number: u32, reason: &str) -> Answered<Unread> {
         let (path, change) =
             (self.path(format!("issues/{number}")), json!({ "state": "closed", "state_reason": reason }));
-        self.client.write(&format!("close issue #{number}"), Method::PATCH, &path, &change).await
+        self.client.write(&msg!("action-close-issue", number), Method::PATCH, &path, &change).await
     }
 
     /// Of an issue or a pull request, oldest first.
     pub async fn comments(&self, number: u32) -> Answered<Vec<Comment>> {
         let path = self.path(format!("issues/{number}/comments"));
-        self.client.list_comments(&format!("read the comments of #{number}"), &path).await
+        self.client.list_comments(&msg!("action-read-comments", number), &path).await
     }
 
     pub async fn create_comment(&self, number: u32, body: &str) -> Answered<Identified> {
         let path = self.path(format!("issues/{number}/comments"));
-        self.client.write(&format!("comment on #{number}"), Method::POST, &path, &json!({ "body": body })).await
+        self.client.write(&msg!("action-comment", number), Method::POST, &path, &json!({ "body": body })).await
     }
 
     pub async fn edit_comment(&self, id: i64, body: &str) -> Answered<Unread> {
         let path = self.path(format!("issues/comments/{id}"));
-        self.client.write("edit a comment", Method::PATCH, &path, &json!({ "body": body })).await
+        self.client.write(&msg!("action-edit-comment"), Method::PATCH, &path, &json!({ "body": body })).await
     }
 
     pub async fn create_label(&self, name: &str, color: &str) -> Answered<Unread> {
         let label = json!({ "name": name, "color": color });
-        self.client.write(&format!("create the label \"{name}\""), Method::POST, &self.path("labels"), &label).await
+        self.client.write(&msg!("action-create-label", name), Method::POST, &self.path("labels"), &label).await
     }
 
     /// Returns the labels that the issue then has.
     pub async fn add_label(&self, number: u32, name: &str) -> Answered<Vec<Named>> {
         let path = self.path(format!("issues/{number}/labels"));
-        self.client.write(&format!("label issue #{number}"), Method::POST, &path, &json!({ "labels": [name] })).await
+        self.client.write(&msg!("action-label-issue", number), Method::POST, &path, &json!({ "labels": [name] })).await
     }
 
     pub async fn sub_issues(&self, number: u32) -> Answered<Vec<Identified>> {
-        self.client.list("list the sub-issues", &self.path(format!("issues/{number}/sub_issues"))).await
+        self.client.list(&msg!("action-list-sub-issues"), &self.path(format!("issues/{number}/sub_issues"))).await
     }
 
     pub async fn add_sub_issue(&self, number: u32, child_id: i64) -> Answered<Unread> {
         let path = self.path(format!("issues/{number}/sub_issues"));
-        self.client.write("link a sub-issue", Method::POST, &path, &json!({ "sub_issue_id": child_id })).await
+        self.client
+            .write(&msg!("action-link-sub-issue"), Method::POST, &path, &json!({ "sub_issue_id": child_id }))
+            .await
     }
 
     pub async fn add_blocker(&self, number: u32, blocker_id: i64) -> Answered<Unread> {
         let path = self.path(format!("issues/{number}/dependencies/blocked_by"));
-        self.client.write("link a dependency", Method::POST, &path, &json!({ "issue_id": blocker_id })).await
+        self.client
+            .write(&msg!("action-link-dependency"), Method::POST, &path, &json!({ "issue_id": blocker_id }))
+            .await
     }
 }
 

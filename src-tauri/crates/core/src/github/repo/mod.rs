@@ -8,6 +8,7 @@ use super::client::Client;
 use super::failure::Answered;
 use super::wire::{Access, Named, Repository, User};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::fmt::Display;
@@ -23,12 +24,12 @@ pub struct Repo {
 impl Repo {
     /// `name` may be a former one. `id` makes sure that it has not since been given to another repository.
     pub async fn open(client: Client, name: &str, id: Option<i64>) -> Result<Self> {
-        let page = client.get::<Repository>(&format!("read {name}"), &format!("/repos/{name}")).await?;
+        let page = client.get::<Repository>(&msg!("action-read", name), &format!("/repos/{name}")).await?;
         if id.is_some_and(|id| id != page.value.id) {
             return Err(Error::new(
                 ErrorCode::NotFound,
-                format!("{name} on {} is no longer the repository that it was.", client.site()),
-                "Add the tracker or the ticket again, by its present address.",
+                msg!("github-repository-replaced", repository = name, site = client.site()),
+                msg!("github-repository-replaced-hint"),
             ));
         }
         Ok(Self { client, details: page.value, site_time: page.date })
@@ -46,7 +47,7 @@ impl Repo {
             return Ok(self.can_push());
         }
         let path = self.path(format!("collaborators/{}/permission", encoded(&user.login)));
-        let access: Option<Access> = self.client.get_if_allowed("read who has write access", &path).await?;
+        let access: Option<Access> = self.client.get_if_allowed(&msg!("action-read-collaborators"), &path).await?;
         Ok(access.is_some_and(|access| matches!(&*access.permission, "admin" | "maintain" | "write")))
     }
 
@@ -62,28 +63,28 @@ impl Repo {
 
     /// None if there is no such login.
     pub async fn user(client: &Client, login: &str) -> Answered<Option<User>> {
-        client.get_if_allowed("look a user up", &format!("/users/{}", encoded(login))).await
+        client.get_if_allowed(&msg!("action-find-user"), &format!("/users/{}", encoded(login))).await
     }
 
     pub async fn labels(&self) -> Answered<Vec<Named>> {
-        self.client.list("list the labels", &self.path("labels")).await
+        self.client.list(&msg!("action-list-labels"), &self.path("labels")).await
     }
 
     pub async fn milestones(&self) -> Answered<Vec<Named>> {
-        self.list_if_allowed("list the milestones", &self.path("milestones?state=all")).await
+        self.list_if_allowed(&msg!("action-list-milestones"), &self.path("milestones?state=all")).await
     }
 
     pub async fn assignees(&self) -> Answered<Vec<User>> {
-        self.list_if_allowed("list the assignees", &self.path("assignees")).await
+        self.list_if_allowed(&msg!("action-list-assignees"), &self.path("assignees")).await
     }
 
     /// Empty for a personal account, an older server, or a token that doesn't cover the organisation.
     pub async fn issue_types(&self) -> Answered<Vec<Named>> {
         let path = format!("/orgs/{}/issue-types", self.owner());
-        Ok(self.client.get_if_allowed("list the types of issues", &path).await?.unwrap_or_default())
+        Ok(self.client.get_if_allowed(&msg!("action-list-issue-types"), &path).await?.unwrap_or_default())
     }
 
-    async fn list_if_allowed<T: super::client::Cacheable>(&self, what: &str, path: &str) -> Answered<Vec<T>> {
+    async fn list_if_allowed<T: super::client::Cacheable>(&self, what: &Message, path: &str) -> Answered<Vec<T>> {
         Ok(self.client.unless_denied(path, self.client.list(what, path)).await?.unwrap_or_default())
     }
 

@@ -3,6 +3,7 @@
 use super::{Repo, encoded};
 use crate::github::failure::Answered;
 use crate::github::wire::{Identified, Merge, Pull, Review, ReviewComment, Unread};
+use crate::message::msg;
 use crate::model::{LineComment, Timestamp};
 use reqwest::Method;
 use serde_json::json;
@@ -11,22 +12,24 @@ impl Repo {
     /// With the server's clock.
     pub async fn pull(&self, number: u32) -> Answered<(Pull, Timestamp)> {
         let path = self.path(format!("pulls/{number}"));
-        let page = self.client.get(&format!("read pull request #{number}"), &path).await?;
+        let page = self.client.get(&msg!("action-read-pull-request", number), &path).await?;
         Ok((page.value, page.date))
     }
 
     /// In any state.
     pub async fn pulls_between(&self, head: &str, base: &str) -> Answered<Vec<Pull>> {
         let path = self.path(format!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
-        let mut pulls: Vec<Pull> = self.client.list("list the pull requests", &path).await?;
+        let mut pulls: Vec<Pull> = self.client.list(&msg!("action-list-pull-requests"), &path).await?;
         pulls.retain(|pull| pull.head.branch == head && pull.base.branch == base && !pull.is_from_fork());
         Ok(pulls)
     }
 
     /// Every open one, and the hundred closed ones that changed last, by number.
     pub async fn recent_pulls(&self, base: Option<&str>) -> Answered<Vec<Pull>> {
-        let (what, base) =
-            ("list the pull requests", base.map(|base| format!("&base={}", encoded(base))).unwrap_or_default());
+        let (what, base) = (
+            &msg!("action-list-pull-requests"),
+            base.map(|base| format!("&base={}", encoded(base))).unwrap_or_default(),
+        );
         // In this order, one that is merged meanwhile is in both lists rather than in neither.
         let open: Vec<Pull> = self.client.list(what, &self.path(format!("pulls?state=open{base}"))).await?;
         let closed = self.path(format!("pulls?state=closed{base}&sort=updated&direction=desc&per_page=100"));
@@ -39,30 +42,30 @@ impl Repo {
 
     pub async fn create_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Answered<Pull> {
         let pull = json!({ "head": head, "base": base, "title": title, "body": body });
-        self.client.write(&format!("open a pull request from {head}"), Method::POST, &self.path("pulls"), &pull).await
+        self.client.write(&msg!("action-open-pull-request", head), Method::POST, &self.path("pulls"), &pull).await
     }
 
     pub async fn close_pull(&self, number: u32) -> Answered<Unread> {
         let path = self.path(format!("pulls/{number}"));
         self.client
-            .write(&format!("change pull request #{number}"), Method::PATCH, &path, &json!({ "state": "closed" }))
+            .write(&msg!("action-change-pull-request", number), Method::PATCH, &path, &json!({ "state": "closed" }))
             .await
     }
 
     pub async fn request_review(&self, number: u32, login: &str) -> Answered<Unread> {
         let path = self.path(format!("pulls/{number}/requested_reviewers"));
         self.client
-            .write(&format!("ask {login} for a review"), Method::POST, &path, &json!({ "reviewers": [login] }))
+            .write(&msg!("action-request-review", login), Method::POST, &path, &json!({ "reviewers": [login] }))
             .await
     }
 
     /// Oldest first.
     pub async fn reviews(&self, number: u32) -> Answered<Vec<Review>> {
-        self.client.list_comments("read the reviews", &self.path(format!("pulls/{number}/reviews"))).await
+        self.client.list_comments(&msg!("action-read-reviews"), &self.path(format!("pulls/{number}/reviews"))).await
     }
 
     pub async fn review_comments(&self, number: u32) -> Answered<Vec<ReviewComment>> {
-        self.client.list_comments("read the reviews", &self.path(format!("pulls/{number}/comments"))).await
+        self.client.list_comments(&msg!("action-read-reviews"), &self.path(format!("pulls/{number}/comments"))).await
     }
 
     /// Each of `comments` names a line of the diff.
@@ -81,7 +84,7 @@ impl Repo {
         let comments: Vec<_> = comments.iter().map(placed).collect();
         let review = json!({ "commit_id": commit, "event": event, "body": body, "comments": comments });
         let path = self.path(format!("pulls/{number}/reviews"));
-        self.client.write(&format!("review pull request #{number}"), Method::POST, &path, &review).await
+        self.client.write(&msg!("action-review-pull-request", number), Method::POST, &path, &review).await
     }
 
     /// A merge commit where the repository allows one, since it keeps the reviewed commit in the branch's history.
@@ -92,6 +95,6 @@ impl Repo {
             _ => "merge",
         };
         let (path, merge) = (self.path(format!("pulls/{number}/merge")), json!({ "sha": sha, "merge_method": method }));
-        self.client.write(&format!("merge pull request #{number}"), Method::PUT, &path, &merge).await
+        self.client.write(&msg!("action-merge-pull-request", number), Method::PUT, &path, &merge).await
     }
 }

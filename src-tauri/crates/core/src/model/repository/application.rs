@@ -1,6 +1,7 @@
 //! Putting a fix on one of the user's branches.
 
 use crate::error::Error;
+use crate::message::{Message, WarningKeys};
 use crate::model::{ApplicationId, CommandRun, Timestamp, WorktreeId, fold};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -73,7 +74,9 @@ pub struct Application {
     /// The project's commands, if they were run on the branch first.
     pub checks: Vec<CommandRun>,
     /// Something for the user to look at, noticed while the branch moved. It is given once, and not stored.
-    pub warning: Option<String>,
+    #[serde(flatten, with = "WarningKeys")]
+    #[specta(type = WarningKeys)]
+    pub warning: Option<Message>,
     pub applied_at: Timestamp,
     pub undone_at: Option<Timestamp>,
 }

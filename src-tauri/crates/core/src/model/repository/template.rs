@@ -1,6 +1,7 @@
 //! The template of a commit message.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
@@ -20,8 +21,8 @@ pub fn fill_commit_template(template: &str, values: [&str; 5]) -> Result<String>
     match unknown {
         None => Ok(filled.into_owned()),
         Some(unknown) => Err(Error::invalid(
-            format!("The commit template has an unknown placeholder, {unknown}."),
-            format!("Use any of {{{}}}.", PLACEHOLDERS.join("}, {")),
+            msg!("template-unknown-placeholder", placeholder = unknown),
+            msg!("template-unknown-placeholder-hint", placeholders = PLACEHOLDERS.join("}, {")),
         )),
     }
 }

@@ -1,5 +1,6 @@
 //! The checkout that holds one attempt's work.
 
+use crate::message::Message;
 use crate::model::{ProjectId, TicketId, Timestamp, WorktreeId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -55,11 +56,11 @@ pub struct WorktreeState {
 }
 
 /// The commit that new work starts from.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Base {
     pub commit: String,
     /// What the user should know about it, such as that the remote could not be reached.
-    pub note: Option<String>,
+    pub note: Option<Message>,
 }
 
 /// Something in a worktree that is no part of the fix.

@@ -1,6 +1,7 @@
 //! The span of time that statistics cover.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Timestamp, parse_time_ago};
 use chrono::{Days, NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,7 @@ impl Period {
         };
         match (read(&self.since, 0)?, read(&self.until, 1)?) {
             (Some(since), Some(until)) if since >= until => {
-                Err(Error::invalid("The period ends before it starts.", "Swap its two ends."))
+                Err(Error::invalid(msg!("period-reversed"), msg!("period-reversed-hint")))
             }
             bounds => Ok(bounds),
         }
@@ -37,10 +38,7 @@ fn moment(typed: &str, days_later: u64, now: Timestamp) -> Result<Timestamp> {
         Timestamp::start_of_local_day(day)
     };
     let ago = || now.0.checked_sub_signed(TimeDelta::from_std(parse_time_ago(typed)?).ok()?);
-    day().or_else(|| ago().map(Timestamp)).ok_or_else(|| {
-        Error::invalid(
-            format!("{typed:?} is not a day or a duration."),
-            "Write a day as 2026-04-01, or a time ago as 30d.",
-        )
-    })
+    day()
+        .or_else(|| ago().map(Timestamp))
+        .ok_or_else(|| Error::invalid(msg!("day-invalid", typed = format!("{:?}", typed)), msg!("day-invalid-hint")))
 }

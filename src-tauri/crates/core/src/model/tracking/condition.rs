@@ -3,6 +3,7 @@
 
 use super::{Choice, FieldKind, Filter, FilterOp, TrackerField, TrackerStructure};
 use crate::error::{Error, Result};
+use crate::message::{Message, msg};
 use crate::model::fold;
 use crate::model::name_up_to;
 use crate::model::one_line;
@@ -31,13 +32,7 @@ impl TypedCondition {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let malformed = || {
-            Error::invalid(
-                format!("The condition '{text}' can't be read."),
-                "Write FIELD=A,B or FIELD!=A,B, with double quotes around a value that holds a comma or an equals sign. \
-                 For AND, give --where again.",
-            )
-        };
+        let malformed = || Error::invalid(msg!("condition-unreadable", text), msg!("condition-unreadable-hint"));
         let [field, values] = split_unquoted(text, "=")[..] else { return Err(malformed()) };
         let (field, excludes) = field.strip_suffix('!').map_or((field, false), |field| (field, true));
         let values: Vec<_> = split_unquoted(values, ",").into_iter().filter_map(unquoted).collect();
@@ -76,12 +71,12 @@ impl TrackerStructure {
         let named = |field: &TrackerField| format!("{} ({})", field.name, field.label);
         match (found.is_empty(), labelled.len()) {
             (true, 0) => Err(Error::invalid(
-                format!("{} has no field \"{typed}\" to filter on.", self.label),
-                format!("Its fields are: {}.", listing(self.fields.iter().map(named))),
+                msg!("field-unknown", tracker = self.label, typed),
+                msg!("field-unknown-hint", fields = listing(self.fields.iter().map(named))),
             )),
             (true, 2..) => Err(Error::invalid(
-                format!("Several fields are labelled \"{typed}\"."),
-                format!("Use a short name: {}.", listing(labelled.into_iter().map(named))),
+                msg!("field-ambiguous", typed),
+                msg!("field-ambiguous-hint", fields = listing(labelled.into_iter().map(named))),
             )),
             _ => Ok([found, labelled].concat()),
         }
@@ -99,18 +94,18 @@ impl TrackerField {
             (None, []) if Choice::none().is_named(typed) => Ok(Choice::none()),
             (None, []) if matches!(self.kind, FieldKind::Text | FieldKind::Number) => Ok(Choice::text(typed)),
             (None, []) => Err(Error::invalid(
-                format!("\"{}\" has no value \"{typed}\".", self.label),
-                format!("Its values are: {}.", labels(self.choices.iter().chain([&Choice::none()]).collect())),
+                msg!("value-unknown", field = self.label, typed),
+                msg!("value-unknown-hint", values = labels(self.choices.iter().chain([&Choice::none()]).collect())),
             )),
             (None, _) => Err(Error::invalid(
-                format!("\"{typed}\" can mean several values of \"{}\".", self.label),
-                format!("Write one of these in full: {}.", labels(alike.clone())),
+                msg!("value-ambiguous", typed, field = self.label),
+                msg!("value-ambiguous-hint", values = labels(alike.clone())),
             )),
         }
     }
 }
 
-fn listing(names: impl Iterator<Item = String>) -> String {
+fn listing(names: impl Iterator<Item = String>) -> Message {
     name_up_to(60, &names.collect::<Vec<_>>())
 }
 

@@ -3,6 +3,7 @@
 
 use super::{Choice, FieldKind, TrackerStructure};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::fold;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -101,23 +102,20 @@ impl Filter {
         // A missing field reads as empty, so "none of" would let every ticket through.
         let field = structure.field(&self.field).ok_or_else(|| {
             Error::invalid(
-                format!("The filter names the field \"{}\", which {} doesn't show.", self.field_label, structure.label),
-                "Edit the filter, or ask the tracker's administrator for the right to read that field.",
+                msg!("filter-field-hidden", field = self.field_label, tracker = structure.label),
+                msg!("filter-field-hidden-hint"),
             )
         })?;
         if self.value.is_empty() {
-            return Err(Error::invalid(
-                format!("The condition on \"{}\" has no value.", field.label),
-                "Pick a value, or remove the condition.",
-            ));
+            return Err(Error::invalid(msg!("condition-empty", field = field.label), msg!("condition-empty-hint")));
         }
         let is_number = |value: &Choice| value.id.is_empty() || value.id.trim().parse().is_ok_and(f64::is_finite);
         if field.kind == FieldKind::Number
             && let Some(value) = self.value.iter().find(|value| !is_number(value))
         {
             return Err(Error::invalid(
-                format!("\"{}\" holds numbers, and \"{}\" is not one.", field.label, value.id),
-                "Write a number such as 3 or 2.5.",
+                msg!("condition-not-a-number", field = field.label, value = value.id),
+                msg!("condition-not-a-number-hint"),
             ));
         }
         let current = |old: &Choice| field.choices.iter().find(|choice| choice.id == old.id).unwrap_or(old).clone();

@@ -1,6 +1,7 @@
 //! A tracker's fields, as far as filters and settings need them.
 
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::fold;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -93,12 +94,8 @@ impl TrackerStructure {
         self.statuses.iter().find(|status| status.is_named(name)).cloned().ok_or_else(|| {
             let known: Vec<_> = self.statuses.iter().map(|status| status.label.as_str()).collect();
             Error::invalid(
-                format!("{} has no status \"{}\" to give.", self.label, name.trim()),
-                if known.is_empty() {
-                    "Leave it out.".to_owned()
-                } else {
-                    format!("Use one of: {}.", known.join(", "))
-                },
+                msg!("status-unknown", tracker = self.label, status = name.trim()),
+                if known.is_empty() { msg!("leave-out-hint") } else { msg!("use-one-of-hint", names = known) },
             )
         })
     }

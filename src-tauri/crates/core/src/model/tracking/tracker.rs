@@ -2,6 +2,7 @@
 
 use super::{Choice, FilterGroup};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{AgentConfig, ProjectId, TicketSource, Timestamp, TrackerId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -63,8 +64,8 @@ impl TrackerConfig {
         const ONE_WEEK: u32 = 7 * 24 * 60;
         if !(1..=ONE_WEEK).contains(&self.polling_interval) {
             return Err(Error::invalid(
-                format!("The polling interval is {} minutes.", self.polling_interval),
-                format!("Give between 1 and {ONE_WEEK} minutes, which is a week."),
+                msg!("polling-interval-invalid", minutes = self.polling_interval),
+                msg!("polling-interval-invalid-hint", limit = ONE_WEEK),
             ));
         }
         self.agent_config.validate()

@@ -75,7 +75,7 @@ impl StepRun<'_> {
         }
         // The run is paid for: with a full disk, hold on to it until there is room.
         while let Err(error) = self.cx.store.write(|db| self.record_outcome(db, &outcome)) {
-            tracing::error!(%error, "could not record an agent's answer");
+            tracing::error!(?error, "could not record an agent's answer");
             self.cancel.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.ok_or_else(Error::cancelled)?;
         }
         outcome.answer.map_err(|error| StepFailure { error, resets_at: outcome.resets_at })

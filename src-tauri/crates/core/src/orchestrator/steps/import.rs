@@ -2,6 +2,7 @@
 
 use super::{StepFailure, StepRun, open_worktree};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::workflow::StepEvent;
 use crate::{evidence, worktrees};
 
@@ -24,6 +25,6 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let imported = StepEvent::Imported { commit: commit.clone(), tests };
     worktrees::reset_to(cx, &snapshot.project, &worktree.id, &fork, &commit, |db, _| run.record_in(db, imported))
         .await?;
-    run.log.note(format!("Took in {commit:.10} from {}", pull.url));
+    run.log.note(msg!("note-commit-imported", commit = format!("{:.10}", commit), url = pull.url));
     run.conclude([])
 }

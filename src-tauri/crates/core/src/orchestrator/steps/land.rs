@@ -5,6 +5,7 @@ use super::sync::sync;
 use super::{StepFailure, StepRun};
 use crate::delivery::Target;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{MergeOutcome, StepKind, Timestamp, WorktreeStatus};
 use crate::orchestrator::poll_pull_request;
 use crate::workflow::{Decision, StepEvent, decide};
@@ -25,7 +26,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         // GitHub closes issues by itself only for merges into the default branch.
         run.unless_cancelled(forge.close_issue(now.ticket.issue_number()?, true)).await?;
     }
-    run.log.note(format!("Landed on {branch}."));
+    run.log.note(msg!("note-landed", branch));
     run.conclude_with(|db| {
         if let Some(worktree) = &now.worktree {
             store::worktrees::update(db, &worktree.id, |row| {
@@ -56,18 +57,14 @@ async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
             target.repository.shared_commit(fix, &[&tip], &worktrees::commit_message(run.cx, &worktree.id)?).await?;
         return target.move_local(branch, Some(&tip), &commit).await.map(|()| true);
     };
-    let refused = |reason: &str| {
-        Error::new(
-            ErrorCode::Rejected,
-            format!("GitHub would not merge {}: {reason}", pull.url),
-            "Fix that or merge it yourself, then retry the subtask.",
-        )
+    let refused = |reason: Message| {
+        Error::new(ErrorCode::Rejected, msg!("merge-refused", url = pull.url, reason), msg!("merge-refused-hint"))
     };
     match run.unless_cancelled(target.forge()?.merge(pull.number, &pull.head)).await? {
         MergeOutcome::Merged { .. } => Ok(true),
         MergeOutcome::HeadMoved => run.record(StepEvent::PullRequestOutdated).map(|()| false),
         MergeOutcome::Conflict if run.unless_cancelled(target.tip(branch)).await? != tip => Ok(false),
-        MergeOutcome::Conflict => Err(refused("it finds a conflict.")),
-        MergeOutcome::Blocked { reason } => Err(refused(&reason)),
+        MergeOutcome::Conflict => Err(refused(msg!("merge-conflict-reason"))),
+        MergeOutcome::Blocked { reason } => Err(refused(reason)),
     }
 }

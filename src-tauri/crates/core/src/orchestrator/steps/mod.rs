@@ -27,6 +27,7 @@ use super::slow_service;
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::model::{Activity, ArchitectState, Step, StepKind};
 use crate::store::{Db, steps};
 use crate::transitions;
@@ -53,7 +54,7 @@ pub async fn run(
     cx: &Context,
     snapshot: &AttemptSnapshot,
     step: &Step,
-    note: Option<String>,
+    note: Option<Message>,
     cancel: &CancellationToken,
 ) -> Result<(), StepFailure> {
     let log = &StepLog::new(&cx.store, step);
@@ -87,10 +88,9 @@ pub async fn run(
     // A fault in one step fails its ticket, and leaves the night's other tickets alone.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
     if let Err(error) = denials.save(&cx.store, step) {
-        tracing::warn!(%error, "could not save the hosts that were refused");
+        tracing::warn!(?error, "could not save the hosts that were refused");
     }
-    let outcome =
-        outcome.unwrap_or_else(|_| Err(Error::internal(format_args!("the {} step panicked", step.kind)).into()));
+    let outcome = outcome.unwrap_or_else(|_| Err(Error::internal(format!("the {} step panicked", step.kind)).into()));
     // Programs report a full disk in many ways, and none of them is the ticket's fault.
     outcome.map_err(|failure| run.require_room().map_or_else(StepFailure::from, |()| failure))
 }

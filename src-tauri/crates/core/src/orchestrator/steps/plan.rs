@@ -3,6 +3,7 @@
 use super::{StepFailure, StepRun, start_commit};
 use crate::delivery::Target;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::{Message, msg};
 use crate::model::{BranchChoice, Role, Verdict};
 use crate::store::steps;
 use crate::workflow::StepEvent;
@@ -27,15 +28,14 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
 }
 
 /// Asks the agent once more for subtasks that can be carried out. The second time, it fails the step.
-pub(super) fn send_back(run: &StepRun<'_>, fault: &str) -> Result<(), StepFailure> {
-    let complaint = format!("The plan can't be carried out. {fault}");
-    run.log.note(&complaint);
+pub(super) fn send_back(run: &StepRun<'_>, fault: &Message) -> Result<(), StepFailure> {
+    let complaint = msg!("plan-unusable", fault);
+    run.log.note(complaint.clone());
     if may_send_back(run.snapshot) {
-        return run.conclude([StepEvent::PlanSentBack(complaint)]);
+        return run.conclude([StepEvent::PlanSentBack(complaint.to_string())]);
     }
     run.cx.store.write(|db| steps::set_answer(db, &run.step.id, None))?;
-    Err(Error::new(ErrorCode::InvalidVerdict, complaint, "Retry the ticket, or start it over with another agent.")
-        .into())
+    Err(Error::new(ErrorCode::InvalidVerdict, complaint, msg!("plan-unusable-hint")).into())
 }
 
 /// Chooses the feature branch before a planner is paid. What has landed on it is part of what the planner reads.
@@ -66,13 +66,13 @@ async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<Str
             [only] => only.clone(),
             found => {
                 let problem = match found {
-                    [] => format!("Ticket {} has no branch yet.", ticket.artifact_id),
-                    several => format!("Ticket {} has several branches: {}.", ticket.artifact_id, several.join(", ")),
+                    [] => msg!("issue-no-branch", ticket = ticket.artifact_id),
+                    several => msg!("issue-several-branches", ticket = ticket.artifact_id, branches = several),
                 };
                 if !or_default {
-                    return Err(Error::wrong_state(problem, "Name the feature branch, or leave it to Orchai."));
+                    return Err(Error::wrong_state(problem, msg!("issue-branch-hint")));
                 }
-                run.log.note(format!("{problem} The subtasks will land on {ours}."));
+                run.log.note(msg!("note-default-feature-branch", problem, branch = ours));
                 ours
             }
         },

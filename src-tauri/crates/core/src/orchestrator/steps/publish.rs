@@ -4,6 +4,7 @@ use super::sync::sync;
 use super::{StepFailure, StepRun};
 use crate::delivery::{Target, defuse, summary};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Evidence, Head, ReviewAuthor};
 use crate::orchestrator::poll_pull_request;
 use crate::store::attempts;
@@ -43,14 +44,11 @@ async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) ->
     if target.repository.is_ancestor(fork, &tip).await? {
         return Ok(false);
     }
-    run.log.note(format!("The fix started from commits that {branch} on GitHub doesn't have. They are not pushed."));
+    run.log.note(msg!("note-local-commits-not-pushed", branch));
     if sync(run, target, &tip).await? {
         return Ok(true);
     }
-    Err(Error::wrong_state(
-        format!("{branch} on GitHub needs none of the fix, which only changes commits that you have not pushed."),
-        "Push those commits and retry the ticket, or apply the fix to your own branch.",
-    ))
+    Err(Error::wrong_state(msg!("nothing-to-push", branch), msg!("nothing-to-push-hint")))
 }
 
 async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result<()> {
@@ -80,7 +78,7 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
                     .into_iter()
                     .for_each(|warning| run.log.note(warning));
             }
-            run.log.note(format!("Opened {}", pull.url));
+            run.log.note(msg!("note-pull-request-opened", url = pull.url));
             Some(pull)
         }
     };

@@ -3,6 +3,7 @@
 use super::{StepFailure, StepRun, open_worktree};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{Project, Role, WorktreeId};
 use crate::store::steps;
 use crate::workflow::StepEvent;
@@ -30,7 +31,7 @@ pub async fn finish_resolution(cx: &Context, project: &Project, worktree_id: &Wo
     }
     Err(Error::new(
         ErrorCode::ConflictMarkers,
-        format!("Conflict markers are left in {}.", marked.join(", ")),
-        "Remove them in the worktree and include your edits, or have an agent resolve the conflict.",
+        msg!("conflict-markers", files = marked.join(", ")),
+        msg!("resolution-markers-hint"),
     ))
 }

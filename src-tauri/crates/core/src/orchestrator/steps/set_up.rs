@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
 use crate::evidence::{self, Fault, Run};
+use crate::message::msg;
 use crate::model::{Base, FixStage, Project, Workspace, Worktree};
 use crate::orchestrator::commands::problem;
 use crate::store::{self, attempts};
@@ -19,7 +20,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     }
     if !snapshot.is_set_up() {
         if worktree.fix_commit.is_some() && !worktrees::is_checked_out(&worktree) {
-            run.log.note("The worktree's folder was gone. It is made again from the fix's last commit.");
+            run.log.note(msg!("note-worktree-recreated"));
         }
         prepare(run, &worktree, &workspace).await?;
         // From here on, whatever appears in the folder is work rather than the set-up's output.
@@ -30,7 +31,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     if snapshot.attempt.policy.fix_stage() == FixStage::PrepareConflict || worktree.fix_commit.is_none() {
         let of = cx.store.read(|db| store::worktrees::get(db, &conflict.of_worktree))?;
         worktrees::stage_conflict(cx, project, &worktree.id, &of).await?;
-        run.log.note(format!("In conflict with {}: {}", conflict.branch, conflict.files.join(", ")));
+        run.log.note(msg!("note-in-conflict", branch = conflict.branch, files = conflict.files.join(", ")));
     }
     run.conclude([StepEvent::ConflictPrepared])
 }

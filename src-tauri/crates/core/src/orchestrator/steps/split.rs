@@ -3,6 +3,7 @@
 use super::{StepFailure, StepRun, start_commit};
 use crate::delivery::{Forge, summary};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{Delivery, NewTicket, Ticket, TicketContent, TicketField, TicketId, one_line};
 use crate::store::{Db, attempts, subtasks, tickets, tracking};
 use crate::transitions;
@@ -12,7 +13,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (target, branch) = (run.target().await?, run.feature_branch()?);
     let base = run.unless_cancelled(start_commit(run.cx, run.snapshot)).await?;
     run.unless_cancelled(target.ensure_branch(branch, &base.commit)).await?;
-    run.log.note(format!("Subtasks land on {branch}."));
+    run.log.note(msg!("note-feature-branch", branch));
     run.cx.store.write(|db| create_rows(run, db))?;
     if let Some(forge) = &target.forge {
         run.unless_cancelled(create_issues(run, forge)).await?;
@@ -84,7 +85,7 @@ async fn create_issues(run: &StepRun<'_>, forge: &Forge) -> Result<()> {
         let issue = forge
             .create_sub_issue(&subtask.id.0, parent, &content.title, &content.description, branch, &blocked_by)
             .await?;
-        run.log.note(format!("{}: {}", content.title, issue.url));
+        run.log.note(msg!("note-sub-issue-created", title = content.title, url = issue.url));
         run.cx.store.write(|db| {
             subtasks::renumber(db, subtask, &issue.number.to_string())?;
             tickets::set_content(db, &subtask.id, &TicketContent { url: Some(issue.url), ..content })

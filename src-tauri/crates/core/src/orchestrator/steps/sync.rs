@@ -4,6 +4,7 @@ use super::{StepFailure, StepRun};
 use crate::delivery::{Target, defuse};
 use crate::error::Result;
 use crate::git::Merge;
+use crate::message::msg;
 use crate::model::PullRequest;
 use crate::workflow::StepEvent;
 use crate::worktrees;
@@ -32,8 +33,8 @@ pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &str) -> Resul
         (Merge::Clean { tree }, _) => (tree, None),
     };
     run.log.note(match &conflicts {
-        Some(files) => format!("{branch} has moved on, and conflicts in {}.", files.join(", ")),
-        None => format!("{branch} has moved on. The fix merges cleanly, and is checked again."),
+        Some(files) => msg!("note-base-moved-conflict", branch, files),
+        None => msg!("note-base-moved", branch),
     });
     let synced = StepEvent::Synced { former_fix: fix.to_owned(), conflicts };
     worktrees::reset_to(run.cx, &run.snapshot.project, &worktree.id, tip, &tree, |db, _| run.record_in(db, synced))

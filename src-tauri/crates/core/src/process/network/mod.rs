@@ -78,7 +78,7 @@ impl Gateway {
         };
         let serving = async {
             if let Err(error) = serve(self.receiver, &self.routes).await {
-                tracing::warn!(%error, "a run has no way out");
+                tracing::warn!(?error, "a run has no way out");
             }
             std::future::pending().await
         };

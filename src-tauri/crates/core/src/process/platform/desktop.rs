@@ -2,7 +2,7 @@
 
 use super::detach;
 use crate::host::Host;
-use crate::model::Language;
+use crate::message::Language;
 use notify_rust::{Notification, NotificationResponse};
 use std::io;
 use std::path::Path;
@@ -30,12 +30,7 @@ pub const TERMINALS: &[&[&str]] = if cfg!(windows) {
 
 /// The first of the user's languages that Orchai speaks.
 pub fn language() -> Language {
-    let spoken = |locale: String| match locale.split('-').next() {
-        Some("fr") => Some(Language::Fr),
-        Some("en") => Some(Language::En),
-        _ => None,
-    };
-    sys_locale::get_locales().find_map(spoken).unwrap_or(Language::En)
+    sys_locale::get_locales().find_map(|locale| Language::for_locale(&locale)).unwrap_or_else(Language::english)
 }
 
 /// Blocks until the notification is clicked or closed.

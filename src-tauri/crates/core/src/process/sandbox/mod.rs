@@ -15,6 +15,7 @@ use super::login::SharedLogin;
 use super::{Caches, Launch, SandboxPolicy, platform, probe};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::message::msg;
 use crate::model::{Project, SandboxStatus, Workspace};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -39,10 +40,6 @@ pub struct RunFolders<'a> {
     pub git_dir: Option<&'a Path>,
 }
 
-const UBUNTU_REMEDY: &str = "Let it create user namespaces. On Ubuntu 24.04, run `sudo apt install apparmor-profiles && \
-    sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && \
-    sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`. A container needs its host's permission.";
-
 /// The program that last passed its trial.
 static PROVEN: Mutex<Option<PathBuf>> = Mutex::const_new(None);
 
@@ -60,19 +57,12 @@ impl Sandbox {
     }
 
     async fn try_out(host: &Host) -> Result<Self> {
-        let unavailable = |why: String, remedy: &str| Error::new(ErrorCode::SandboxFailed, why, remedy);
+        let unavailable = |why, remedy| Error::new(ErrorCode::SandboxFailed, why, remedy);
         if !platform::HAS_SANDBOX {
-            return Err(unavailable(
-                "Orchai has a sandbox on Linux only.".to_owned(),
-                "Limit each tracker to reporters whom you trust, or run Orchai in a Linux virtual machine.",
-            ));
+            return Err(unavailable(msg!("sandbox-linux-only"), msg!("sandbox-linux-only-hint")));
         }
-        let program = platform::find_program(host, "bwrap", Path::new("/")).ok_or_else(|| {
-            unavailable(
-                "bubblewrap is not installed.".to_owned(),
-                "Install it, as with `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`.",
-            )
-        })?;
+        let program = platform::find_program(host, "bwrap", Path::new("/"))
+            .ok_or_else(|| unavailable(msg!("bubblewrap-missing"), msg!("bubblewrap-missing-hint")))?;
         let mut proven = PROVEN.lock().await;
         if proven.as_ref() == Some(&program) {
             return Ok(Self { program });
@@ -82,8 +72,8 @@ impl Sandbox {
         let reply = probe(host, trial, Duration::from_secs(60)).await?;
         if !reply.succeeded() {
             return Err(unavailable(
-                format!("bubblewrap is installed but can't start ({}).", reply.stderr.trim()),
-                UBUNTU_REMEDY,
+                msg!("bubblewrap-cant-start", output = reply.stderr.trim()),
+                msg!("sandbox-namespaces-hint"),
             ));
         }
         *proven = Some(program.clone());
@@ -96,7 +86,7 @@ impl Sandbox {
         if let Some((_, works)) = known.as_ref().filter(|(folder, _)| *folder == host.data_dir) {
             return Ok(*works);
         }
-        let failed = |cause| Error::io("prepare the sandbox", &cause);
+        let failed = |cause| Error::io(msg!("action-prepare-sandbox"), cause);
         let folder = tempfile::tempdir_in(&host.data_dir).map_err(failed)?.keep();
         let [layer, changes, work] = ["layer", "changes", "work"].map(|name| folder.join(name));
         let made = [&layer.join("old"), &changes, &work].into_iter().try_for_each(std::fs::create_dir_all);
@@ -130,7 +120,7 @@ impl Sandbox {
             Caches::KeptIn(folder) => Some(folder.clone()),
         };
         let seen = seen_workspace(host, &sandbox_policy.workspace, run);
-        let failed = |cause| Error::io("prepare the sandbox", &cause);
+        let failed = |cause| Error::io(msg!("action-prepare-sandbox"), cause);
         let mut mounts =
             rules::mounts(host, sandbox_policy, run, cache_changes.as_deref(), &mut launch).map_err(failed)?;
         let mut logins = Vec::new();
@@ -177,7 +167,7 @@ pub async fn overlays_work(host: &Host, project: &Project) -> Result<bool> {
 pub async fn sandbox_status(host: &Host) -> SandboxStatus {
     *PROVEN.lock().await = None;
     match Sandbox::find(host).await {
-        Ok(_) => SandboxStatus { available: true, detail: "bubblewrap works.".to_owned(), remedy: None },
+        Ok(_) => SandboxStatus { available: true, detail: msg!("bubblewrap-works"), remedy: None },
         Err(why) => SandboxStatus { available: false, detail: why.message, remedy: Some(why.hint) },
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{RelativeEvent, handling, step};
 use crate::error::{Error, ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{
     Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptPurpose, AttemptState, Conflict, Facts,
     FixStage, Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor,
@@ -93,8 +94,8 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
     if actor == Actor::Agent && needs_a_person(t, &command) {
         return Err(Error::new(
             ErrorCode::Forbidden,
-            format!("Only a person can do that to ticket {}.", t.before.ticket.artifact_id),
-            "Ask the user to read the ticket in Orchai, and to do it there.",
+            msg!("ticket-needs-person", ticket = t.before.ticket),
+            msg!("ticket-needs-person-hint"),
         ));
     }
     command.action().map_or(Ok(()), |action| actions::require(action, t.before))?;
@@ -276,7 +277,7 @@ pub(super) fn choose(t: &mut Transition) {
 fn port(t: &mut Transition, of_attempt: &AttemptId, conflict: Conflict, worktree_id: WorktreeId) -> Result<()> {
     let before = t.before;
     let source = before.attempts().find(|attempt| attempt.id == *of_attempt);
-    let source = source.ok_or_else(|| Error::not_found(format_args!("attempt {of_attempt}")))?;
+    let source = source.ok_or_else(|| Error::not_found(msg!("item-attempt", id = of_attempt)))?;
     actions::require_not_open(&before.ticket, &t.attempt)?;
     actions::require_not_open(&before.ticket, source)?;
     let fresh = t.new_attempt(source.policy.clone());

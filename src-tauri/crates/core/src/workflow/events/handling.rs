@@ -2,11 +2,12 @@
 
 use super::{RelativeEvent, command};
 use crate::error::{Error, Result};
+use crate::message::msg;
 use crate::model::{
     Action, AgentConfig, ArchitectOptions, ArchitectStage, AttemptState, BranchChoice, Handling, Outcome, Policy,
     Question,
 };
-use crate::workflow::actions::{self, refusal};
+use crate::workflow::actions;
 use crate::workflow::{Effect, Transition};
 
 /// Sets the handling, and lets the attempt go on if it had stopped or waited to be started.
@@ -34,18 +35,16 @@ fn as_fix(t: &mut Transition, branch: BranchChoice, pull_request: bool) -> Resul
     match branch {
         BranchChoice::Named { name } if Some(&name) == delivery.branch.as_ref() => {}
         BranchChoice::Named { .. } if before.worktree.is_some() || before.parent.is_some() => {
-            return Err(refusal(
-                &before.ticket,
-                &format!("has already begun from {}", before.target_branch()),
-                "Leave the branch out, and apply the fix where you want it.",
+            return Err(Error::wrong_state(
+                msg!("ticket-already-started", ticket = before.ticket, branch = before.target_branch()),
+                msg!("ticket-already-started-hint"),
             ));
         }
         BranchChoice::Named { name } => delivery.branch = Some(name),
         BranchChoice::OfIssue { or_default: false } if delivery.branch.is_none() => {
-            return Err(refusal(
-                &before.ticket,
-                "is no Architect's sub-issue, so it has no parent's branch",
-                "Name a branch, or leave it to the project's base.",
+            return Err(Error::wrong_state(
+                msg!("ticket-no-parent-branch", ticket = before.ticket),
+                msg!("ticket-no-parent-branch-hint"),
             ));
         }
         BranchChoice::Default | BranchChoice::OfIssue { .. } => {}
@@ -64,10 +63,7 @@ fn to_architect(t: &mut Transition, options: ArchitectOptions) -> Result<()> {
         before.project.refuse_trunk(name, None)?;
     }
     if options.minimum_approvals > 2 && !before.ticket.is_on_github() {
-        return Err(Error::invalid(
-            "Away from GitHub, only the reviewer agent and you can approve.",
-            "Ask for 1 or 2 approvals.",
-        ));
+        return Err(Error::invalid(msg!("approvals-too-many"), msg!("approvals-too-many-hint")));
     }
     actions::require(Action::HandToArchitect, before)?;
     t.attempt.delivery.wants_pull_request = before.ticket.is_on_github();

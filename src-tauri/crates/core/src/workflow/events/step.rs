@@ -3,6 +3,7 @@
 //! These are recorded whatever the attempt's state. Work that was paid for is kept even if the user cancelled meanwhile.
 
 use super::RelativeEvent;
+use crate::message::Message;
 use crate::model::{
     Analysis, AnalystVerdict, ArchitectStage, Assessment, Conflict, Conversation, Development, Evidence, FixStage,
     Head, Integration, Landing, Plan, PlanKind, PullRef, PullRequest, Reports, Review, ReviewAuthor, ReviewId,
@@ -27,7 +28,7 @@ pub enum StepEvent {
     },
     WorktreeCreated {
         id: WorktreeId,
-        base_note: Option<String>,
+        base_note: Option<Message>,
     },
     SetUp,
     /// `denied` is the last tool or host that was denied to the developer.

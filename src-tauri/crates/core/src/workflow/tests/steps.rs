@@ -4,6 +4,7 @@
 
 use super::store::Store;
 use crate::error::{Error, ErrorCode};
+use crate::message::Message;
 use crate::model::*;
 use crate::workflow::{self, AttemptSnapshot, Decision, EngineEvent, Next, PullRequestEvent, StepEvent, plan};
 use chrono::TimeDelta;
@@ -123,7 +124,13 @@ impl Engine {
             return self.store.send(id, EngineEvent::PutBack);
         }
         if let Some(code) = behaviour.agent_fault.filter(|_| runs_agent) {
-            return self.store.send(id, EngineEvent::StepFailed(step, Error::new(code, "It failed.", "Retry.").into()));
+            return self.store.send(
+                id,
+                EngineEvent::StepFailed(
+                    step,
+                    Error::new(code, Message::verbatim("It failed."), Message::verbatim("Retry.")).into(),
+                ),
+            );
         }
         if runs_agent {
             // An agent run costs a dollar, and keeps within its share of the budget.

@@ -3,6 +3,7 @@
 use super::steps::{Behaviour, Engine, GOOD};
 use super::store::Store;
 use crate::error::{Error, ErrorCode};
+use crate::message::Message;
 use crate::model::AttemptState::{Done, NeedsInput};
 use crate::model::StepKind::*;
 use crate::model::*;
@@ -138,7 +139,7 @@ fn an_agent_run_is_tried_three_times_after_crashes_and_a_retry_counts_anew() {
 fn an_error_fails_the_attempt_or_pauses_the_queue() {
     let at_minute =
         |minute| Timestamp(chrono::DateTime::UNIX_EPOCH + TimeDelta::minutes(minute) + TimeDelta::seconds(2));
-    let error = |code| Error::new(code, "It failed.", "Retry.");
+    let error = |code| Error::new(code, Message::verbatim("It failed."), Message::verbatim("Retry."));
     for (code, pause) in [
         (ErrorCode::AgentFailed, None),
         (ErrorCode::DiskFull, Some(Pause::Blocked { error: error(ErrorCode::DiskFull) })),

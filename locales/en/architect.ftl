@@ -1,0 +1,60 @@
+### Plans, subtasks and pull requests
+
+approvals-too-few = A subtask needs at least the reviewer agent's approval.
+approvals-too-few-hint = Give 1 or more.
+approvals-too-many = Away from GitHub, only the reviewer agent and you can approve.
+approvals-too-many-hint = Ask for 1 or 2 approvals.
+feature-branch-invalid = "{ $name }" can't be a branch's name.
+feature-branch-invalid-hint = Use letters, digits, dashes and slashes.
+issue-branch-hint = Name the feature branch, or leave it to Orchai.
+issue-no-branch = Ticket { $ticket } has no branch yet.
+issue-several-branches = Ticket { $ticket } has several branches: { $branches }.
+label-invalid = A label has from 1 to 50 characters.
+label-invalid-hint = Give another label.
+merge-conflict-reason = it finds a conflict.
+merge-refused = GitHub would not merge { $url }: { $reason }
+merge-refused-hint = Fix that or merge it yourself, then retry the subtask.
+note-base-moved = { $branch } has moved on. The fix merges cleanly, and is checked again.
+note-base-moved-conflict = { $branch } has moved on, and conflicts in { $files }.
+note-commit-imported = Took in { $commit } from { $url }
+note-default-feature-branch = { $problem } The subtasks will land on { $branch }.
+note-feature-branch = Subtasks land on { $branch }.
+note-landed = Landed on { $branch }.
+note-local-commits-not-pushed = The fix started from commits that { $branch } on GitHub doesn't have. They are not pushed.
+note-pull-request-opened = Opened { $url }
+note-sub-issue-created = { $title }: { $url }
+nothing-to-push = { $branch } on GitHub needs none of the fix, which only changes commits that you have not pushed.
+nothing-to-push-hint = Push those commits and retry the ticket, or apply the fix to your own branch.
+plan-bad-dependency = "{ $title }" depends on subtask { $missing }, but they are counted from 0 to { $last }.
+plan-cycle = The dependencies form a cycle, so these could never start: { $titles }.
+plan-invalid-hint = Correct the plan, and approve it again.
+plan-subtask-no-title = Subtask { $index } has no title.
+plan-too-many-corrections = It has more than { $limit } corrective subtasks.
+plan-unusable = The plan can't be carried out. { $fault }
+plan-unusable-hint = Retry the ticket, or start it over with another agent.
+plan-wrong-size = It has { $count } subtasks instead of { $expected }.
+split-too-large = That would make { $count } subtasks to code.
+split-too-large-hint = Lower the depth or the split, to make { $limit } at most.
+split-too-small = A ticket is split at least once, into at least two subtasks.
+split-too-small-hint = Give a depth from 1, and a split from 2.
+subtask-changes-requested = The reviewer still asks for changes, and gets no further round.
+subtask-checks-fail = Its checks still fail, so it can't land.
+subtask-checks-incomplete = Its checks could not be run to their end, so it can't land.
+subtask-ci-fails = CI still fails on its pull request, so it can't land.
+subtask-pull-request-closed = Its pull request was closed without being merged.
+subtask-rejected-hint = Send it feedback, retry it from the start, skip it, or have its parent plan again.
+ticket-is-subtask = Ticket { $ticket } is a subtask.
+ticket-is-subtask-hint = Have its parent plan again instead.
+ticket-no-plan = Ticket { $ticket } has no plan to make again.
+ticket-no-plan-hint = Hand it to the Architect first.
+ticket-no-waiting-plan = Ticket { $ticket } has no plan waiting for approval.
+ticket-no-waiting-plan-hint = Have it plan again to get one.
+ticket-not-awaiting-approval = Ticket { $ticket } is not waiting for your approval.
+ticket-not-awaiting-approval-hint = Only a plan, or a subtask that asks for it, is approved.
+ticket-not-open-subtask = Ticket { $ticket } is not a subtask that has yet to land.
+ticket-not-open-subtask-hint = Discard a ticket that you don't want.
+
+## Subjects. Each begins a sentence about a limit.
+
+subject-advice = The advice
+subject-subtask-title = A subtask's title

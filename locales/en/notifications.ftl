@@ -1,0 +1,33 @@
+### Notifications
+
+notify-analysed = Analysed, and being fixed.
+notify-approval-needed = It waits for your approval to land.
+notify-attempt-ended = Attempt { $number } has ended.
+notify-ci-needs-person = CI on its pull request was cancelled, or waits for approval.
+notify-closed = It was closed on its tracker. Its work is kept.
+notify-comment-held = Its reporter commented on the pull request. No agent gets that until you start the ticket.
+notify-cost-cap = It has reached the cost cap. Let it go on, or cancel it.
+notify-deleted = It is gone from its tracker. Its work is kept.
+notify-developer-blocked = The developer was blocked.
+notify-fix-checks-fail = A fix is ready, but the checks fail.
+notify-fix-checks-pass = A fix is ready, and the checks pass.
+notify-fix-proven = A proven fix is ready.
+notify-fix-unchecked = A fix is ready, unchecked.
+notify-integrator-not-satisfied = The integrator is not satisfied. { $message }
+notify-landed = It has landed.
+notify-merged = Its pull request was merged.
+notify-new-ticket = New ticket
+notify-new-tickets = { $count } new tickets
+notify-no-change = Nothing was changed.
+notify-no-verdict = The analyst gave no verdict. Read its report and decide.
+notify-over-quota = Worktrees are over their disk quota
+notify-over-quota-detail = Orchai deletes build output, but never work. Review some fixes, or raise the quota in the settings.
+notify-plan-ready = Its plan waits for your approval.
+notify-pull-request-approval-needed = Its pull request waits for approval to land.
+notify-pull-request-ready = Its pull request is ready for review.
+notify-question = The analyst has a question.
+notify-queue-paused = The queue is paused
+notify-reopened = It was reopened.
+notify-subtasks-stuck = Its subtasks need you: none can go on.
+notify-too-big = It is too big for one fix.
+notify-unmatched = It no longer matches the filter. Its work is kept.

@@ -1,0 +1,60 @@
+### Agents and their verdicts
+
+agent-cant-resume = La conversation précédente ne peut pas être reprise. Une nouvelle commence.
+agent-cant-start = { $program } ne démarre pas : { $output }
+agent-check-installation-hint = Vérifiez l’installation et les réglages de l’agent avec `orchai doctor`.
+agent-command-empty = La commande de l’agent est vide.
+agent-command-empty-hint = Donnez claude, codex, gemini, opencode ou un autre programme.
+agent-command-unreadable = La ligne de commande de l’agent est illisible : { $cause }.
+agent-command-unreadable-hint = Donnez claude, codex, gemini, opencode ou une ligne de commande aux guillemets fermés.
+agent-cost-cap = { $agent } a été arrêté au plafond de coût.
+agent-cost-cap-hint = Relevez le plafond dans les paramètres, ou laissez le ticket continuer.
+agent-exited = { $agent } s’est terminé avec le code { $code }
+agent-failed = { $agent } a échoué
+agent-failed-hint = Lisez le journal de l’étape, puis relancez le ticket.
+agent-failure = { $what }.
+agent-failure-with-output = { $what } : { $output }.
+agent-found = { $agent } { $version }, dans { $program }, { $login }.
+agent-has-login = est connecté
+agent-install-hint = Installez-le avec `npm install -g { $package }`, ou donnez son chemin complet comme agent.
+agent-key-command-fails = La commande qui donne sa clé à { $agent } échoue dans une exécution.
+agent-key-command-hint = Laissez les exécutions lire ce dont elle a besoin, avec `orchai project set --expose PATH`. Aucune exécution n’a accès au trousseau du système.
+agent-line-too-long = Une ligne de plus de 1 Mio a été omise.
+agent-log-in-hint = Lancez `{ $command }` dans un terminal et connectez-vous.
+agent-logged-out = { $agent } n’est pas connecté
+agent-login-unconfirmed = a une connexion que seule une exécution peut confirmer
+agent-login-unreachable = { $agent } est connecté, mais une exécution n’a pas accès à cette connexion.
+agent-login-unreachable-hint = Faites-lui garder sa connexion dans un fichier plutôt que dans le trousseau du système, puis reconnectez-vous.
+agent-missing = Le programme de l’agent, `{ $command }`, est introuvable.
+agent-own-sandbox = { $agent } n’a pas pu lancer son propre bac à sable, donc aucune de ses commandes n’a tourné
+agent-own-sandbox-hint = Autorisez les espaces de noms utilisateur sur cette machine, ou choisissez un autre agent.
+agent-reinstall-hint = Réinstallez-le avec `npm install -g { $package }`.
+agent-request-refused = L’API du modèle a refusé une requête : { $reason }
+agent-stalled = { $agent } n’a rien affiché pendant { $duration } et a été arrêté.
+agent-stalled-hint = Vérifiez qu’il peut joindre son modèle et qu’il n’attend aucune réponse, puis relancez le ticket.
+agent-stopped-early = { $agent } s’est arrêté avant d’avoir fini
+agent-timeout = { $agent } travaillait encore après { $timeout } et a été arrêté.
+agent-timeout-hint = Laissez-lui plus de temps, par exemple avec `orchai project set --timeout 30m`, puis relancez le ticket.
+agent-too-old = { $agent }, dans { $program }, est trop ancien : il ne connaît pas `{ $option }`.
+agent-too-old-hint = Mettez-le à jour, par exemple avec `npm install -g { $package }@latest`. La version { $version } a été testée.
+agent-usage-limit = { $agent } a atteint une limite d’utilisation
+agent-usage-limit-hint = Le travail reprendra à la levée de la limite.
+agent-version-unknown = de version inconnue
+custom-agent-found = Un agent personnalisé, dans { $program }.
+custom-agent-log-in-hint = Connectez-le.
+custom-agent-missing-hint = Vérifiez son nom et qu’il est exécutable, ou donnez son chemin complet comme agent.
+custom-agent-name = L’agent `{ $command }`
+gemini-bad-file = Gemini CLI chargerait { $file }, qui n’est pas un fichier d’au plus 1 Mio.
+gemini-bad-file-hint = Retirez-le du worktree, puis relancez le ticket.
+opencode-bad-config = OPENCODE_CONFIG_CONTENT n’est pas un objet JSON : { $cause }.
+opencode-bad-config-hint = Corrigez cette variable, ou supprimez-la.
+verdict-asking-again = Le verdict est inutilisable : { $fault }. Nouvelle demande.
+verdict-invalid = Un verdict a été demandé deux fois à l’agent ({ $role }), sans succès : { $fault }.
+verdict-invalid-hint = Relancez le ticket, ou choisissez un autre agent. Un agent personnalisé doit finir par un bloc de code json.
+verdict-missing = la réponse n’en contient pas
+verdict-not-json = son bloc n’est pas du JSON valide ({ $cause })
+verdict-wrong-shape = il n’a pas la forme attendue ({ $cause })
+
+## Subjects. Each begins a sentence about a limit.
+
+subject-agent-timeout = Le délai de l’agent

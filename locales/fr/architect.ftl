@@ -1,0 +1,60 @@
+### Plans, subtasks and pull requests
+
+approvals-too-few = Une sous-tâche a besoin au moins de l’approbation de l’agent relecteur.
+approvals-too-few-hint = Donnez 1 ou plus.
+approvals-too-many = Hors de GitHub, seuls l’agent relecteur et vous pouvez approuver.
+approvals-too-many-hint = Demandez 1 ou 2 approbations.
+feature-branch-invalid = « { $name } » ne peut pas être un nom de branche.
+feature-branch-invalid-hint = Utilisez des lettres, des chiffres, des tirets et des barres obliques.
+issue-branch-hint = Nommez la branche de fonctionnalité, ou laissez Orchai le faire.
+issue-no-branch = Le ticket { $ticket } n’a pas encore de branche.
+issue-several-branches = Le ticket { $ticket } a plusieurs branches : { $branches }.
+label-invalid = Une étiquette compte de 1 à 50 caractères.
+label-invalid-hint = Donnez une autre étiquette.
+merge-conflict-reason = il trouve un conflit.
+merge-refused = GitHub a refusé de fusionner { $url } : { $reason }
+merge-refused-hint = Corrigez cela ou fusionnez-la vous-même, puis relancez la sous-tâche.
+note-base-moved = { $branch } a avancé. Le correctif fusionne sans conflit, et il est vérifié de nouveau.
+note-base-moved-conflict = { $branch } a avancé, avec des conflits dans { $files }.
+note-commit-imported = { $commit } récupéré depuis { $url }
+note-default-feature-branch = { $problem } Les sous-tâches seront intégrées à { $branch }.
+note-feature-branch = Les sous-tâches sont intégrées à { $branch }.
+note-landed = Intégrée à { $branch }.
+note-local-commits-not-pushed = Le correctif est parti de commits que { $branch } n’a pas sur GitHub. Ils ne sont pas poussés.
+note-pull-request-opened = Pull request ouverte : { $url }
+note-sub-issue-created = { $title } : { $url }
+nothing-to-push = { $branch } sur GitHub n’a pas besoin du correctif, qui ne modifie que des commits que vous n’avez pas poussés.
+nothing-to-push-hint = Poussez ces commits et relancez le ticket, ou appliquez le correctif à votre propre branche.
+plan-bad-dependency = « { $title } » dépend de la sous-tâche { $missing }, mais elles sont numérotées de 0 à { $last }.
+plan-cycle = Les dépendances forment un cycle, donc celles-ci ne démarreraient jamais : { $titles }.
+plan-invalid-hint = Corrigez le plan, puis approuvez-le de nouveau.
+plan-subtask-no-title = La sous-tâche { $index } n’a pas de titre.
+plan-too-many-corrections = Il compte plus de { $limit } sous-tâches correctives.
+plan-unusable = Le plan est irréalisable. { $fault }
+plan-unusable-hint = Relancez le ticket, ou recommencez-le avec un autre agent.
+plan-wrong-size = Il compte { $count } sous-tâches au lieu de { $expected }.
+split-too-large = Cela ferait { $count } sous-tâches à coder.
+split-too-large-hint = Réduisez la profondeur ou le découpage, pour en faire { $limit } au plus.
+split-too-small = Un ticket est découpé au moins une fois, en au moins deux sous-tâches.
+split-too-small-hint = Donnez une profondeur d’au moins 1, et un découpage d’au moins 2.
+subtask-changes-requested = Le relecteur demande encore des changements, et n’a plus de tour.
+subtask-checks-fail = Ses vérifications échouent toujours, donc elle ne peut pas être intégrée.
+subtask-checks-incomplete = Ses vérifications n’ont pas pu aller à leur terme, donc elle ne peut pas être intégrée.
+subtask-ci-fails = La CI échoue toujours sur sa pull request, donc elle ne peut pas être intégrée.
+subtask-pull-request-closed = Sa pull request a été fermée sans être fusionnée.
+subtask-rejected-hint = Demandez des changements, relancez-la du début, ignorez-la, ou faites replanifier son parent.
+ticket-is-subtask = Le ticket { $ticket } est une sous-tâche.
+ticket-is-subtask-hint = Faites plutôt replanifier son parent.
+ticket-no-plan = Le ticket { $ticket } n’a pas de plan à refaire.
+ticket-no-plan-hint = Confiez-le d’abord à l’Architecte.
+ticket-no-waiting-plan = Le ticket { $ticket } n’a pas de plan en attente d’approbation.
+ticket-no-waiting-plan-hint = Faites-le replanifier pour en obtenir un.
+ticket-not-awaiting-approval = Le ticket { $ticket } n’attend pas votre approbation.
+ticket-not-awaiting-approval-hint = Seul un plan, ou une sous-tâche qui le demande, s’approuve.
+ticket-not-open-subtask = Le ticket { $ticket } n’est pas une sous-tâche en attente d’intégration.
+ticket-not-open-subtask-hint = Abandonnez un ticket dont vous ne voulez pas.
+
+## Subjects. Each begins a sentence about a limit.
+
+subject-advice = Le conseil
+subject-subtask-title = Le titre d’une sous-tâche

@@ -1,0 +1,33 @@
+### Notifications
+
+notify-analysed = Analysé, en cours de correction.
+notify-approval-needed = Elle attend votre approbation pour être intégrée.
+notify-attempt-ended = La tentative { $number } est terminée.
+notify-ci-needs-person = La CI de sa pull request a été annulée, ou attend une approbation.
+notify-closed = Il a été fermé dans son tracker. Son travail est conservé.
+notify-comment-held = Son auteur a commenté la pull request. Aucun agent ne le reçoit tant que vous ne lancez pas le ticket.
+notify-cost-cap = Il a atteint le plafond de coût. Laissez-le continuer, ou annulez-le.
+notify-deleted = Il a disparu de son tracker. Son travail est conservé.
+notify-developer-blocked = Le développeur a été empêché de travailler.
+notify-fix-checks-fail = Un correctif est prêt, mais les vérifications échouent.
+notify-fix-checks-pass = Un correctif est prêt, et les vérifications passent.
+notify-fix-proven = Un correctif prouvé est prêt.
+notify-fix-unchecked = Un correctif est prêt, non vérifié.
+notify-integrator-not-satisfied = L’intégrateur n’est pas satisfait. { $message }
+notify-landed = Elle a été intégrée.
+notify-merged = Sa pull request a été fusionnée.
+notify-new-ticket = Nouveau ticket
+notify-new-tickets = { $count } nouveaux tickets
+notify-no-change = Rien n’a été modifié.
+notify-no-verdict = L’analyste n’a pas rendu de verdict. Lisez son rapport et décidez.
+notify-over-quota = Les worktrees dépassent leur quota disque
+notify-over-quota-detail = Orchai supprime les fichiers de compilation, mais jamais le travail. Relisez quelques correctifs, ou augmentez le quota dans les réglages.
+notify-plan-ready = Son plan attend votre approbation.
+notify-pull-request-approval-needed = Sa pull request attend une approbation pour être intégrée.
+notify-pull-request-ready = Sa pull request est prête pour la revue.
+notify-question = L’analyste a une question.
+notify-queue-paused = La file est en pause
+notify-reopened = Il a été rouvert.
+notify-subtasks-stuck = Ses sous-tâches ont besoin de vous : aucune ne peut continuer.
+notify-too-big = Il est trop gros pour un seul correctif.
+notify-unmatched = Il ne correspond plus au filtre. Son travail est conservé.
