@@ -206,12 +206,12 @@ export type AnalystVerdict = "fix" | "no_change" | "need_info" | "too_big";
 export type Application = {
 	id: ApplicationId,
 	worktree_id: WorktreeId,
-	branch: string,
+	branch: BranchName,
 	created_branch: boolean,
-	fix_commit: string,
+	fix_commit: CommitId,
 	/**  Where the branch was before, and the commit that was put on it. */
-	old_commit: string,
-	new_commit: string,
+	old_commit: CommitId,
+	new_commit: CommitId,
 	state: ApplicationState,
 	/**  The project's commands, if they were run on the branch first. */
 	checks: CommandRun[],
@@ -227,6 +227,7 @@ export type ApplicationState = "applying" | "applied" | "undoing" | "undone";
 export type ApplyPreview = { state: "clean" } | { state: "conflict"; files: string[] } | { state: "already_applied" } | { state: "blocked"; error: OrchaiError };
 
 export type ApplyRequest = {
+	/**  As it was typed. */
 	branch: string,
 	/**  Makes the branch, at the commit that the fix started from. */
 	create: boolean,
@@ -270,9 +271,9 @@ export type ArchitectView = {
 	stage: ArchitectStage,
 	plan: Plan | null,
 	to_create: PlannedSubtask[],
-	feature_branch: string | null,
+	feature_branch: BranchName | null,
 	corrections: number,
-	gathered: string | null,
+	gathered: CommitId | null,
 	/**  What the integrator still asks of the finished work. */
 	unmet_requests: string[],
 };
@@ -300,7 +301,7 @@ export type AttemptPurpose =
 /**  A fix of its own. */
 { kind: "candidate" } | 
 /**  Another attempt's fix, adapted to a branch that it conflicts with. */
-{ kind: "port"; of_attempt: AttemptId; branch: string };
+{ kind: "port"; of_attempt: AttemptId; branch: BranchName };
 
 export type AttemptView = {
 	id: AttemptId,
@@ -340,6 +341,9 @@ export type Branch = {
 export type BranchChoice = { kind: "default" } | { kind: "named"; name: string } | 
 /**  The branch that the issue already has. Without `or_default`, none or several is an error. */
 { kind: "of_issue"; or_default: boolean };
+
+/**  A branch's name, without `refs/heads/`. */
+export type BranchName = string;
 
 /**  The result of applying a fix to one of several branches. */
 export type BranchResult = {
@@ -426,9 +430,12 @@ export type CommandRun = {
 	tests?: TestCounts | null,
 };
 
+/**  The full id of a commit. */
+export type CommitId = string;
+
 export type ConflictView = {
 	of_worktree: WorktreeId,
-	branch: string,
+	branch: BranchName,
 	files: string[],
 	by_agent: boolean,
 	/**  The merged files, markers included, have been put in the worktree. */
@@ -445,7 +452,7 @@ export type Conversation = {
 };
 
 export type DeliveryView = {
-	branch: string | null,
+	branch: BranchName | null,
 	wants_pull_request: boolean,
 	depends_on: TicketId[],
 	/**  The subtask waits for someone to start it. */
@@ -464,8 +471,8 @@ export type DetailKeys = {
 };
 
 export type Diff = {
-	from: string,
-	to: string,
+	from: CommitId,
+	to: CommitId,
 	files: ChangedFile[],
 };
 
@@ -501,7 +508,7 @@ export type ErrorCode = "invalid_input" | "not_found" | "already_exists" |
 
 /**  Holds for one commit only. */
 export type Evidence = {
-	commit: string,
+	commit: CommitId,
 	level: EvidenceLevel,
 	/**  Why it is not `proven`. */
 	doubt: Doubt | null,
@@ -611,10 +618,10 @@ export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolea
  *  the same files, on top of what was pushed before.
  */
 export type Head = {
-	branch: string,
-	commit: string,
-	fix: string,
-	fork: string,
+	branch: BranchName,
+	commit: CommitId,
+	fix: CommitId,
+	fork: CommitId,
 };
 
 export type HeldComment = {
@@ -648,7 +655,7 @@ export type KeptWorktree = {
 	id: WorktreeId,
 	ticket_id: TicketId | null,
 	title: string | null,
-	branch_name: string,
+	branch_name: BranchName,
 	/**  Every branch that has its fix. */
 	applied_to: string[],
 	created_at: Timestamp,
@@ -871,7 +878,7 @@ export type ProgressView = {
 	tests: string[],
 	conversation: Conversation | null,
 	resolution: ConflictView | null,
-	synced: string[],
+	synced: CommitId[],
 	/**  Set when the Architect has the attempt. */
 	architecture: ArchitectView | null,
 	cost_allowed_usd: number | null,
@@ -887,7 +894,7 @@ export type Project = {
 	name: string,
 	path: string,
 	cloned_from: string | null,
-	base_branch: string,
+	base_branch: BranchName,
 	settings: ProjectSettings,
 	created_at: Timestamp,
 };
@@ -986,7 +993,7 @@ export type PullRequestView = {
 	number: number,
 	url: string,
 	foreign: boolean,
-	head: string,
+	head: CommitId,
 	/**  What its last poll showed. */
 	standing: PullSummary | null,
 	imported: string[],
@@ -1000,7 +1007,7 @@ export type PullSummary = {
 	conflicts: boolean,
 	ci: CiStatus,
 	/**  Each person whose last review is an approval, and the head that they approved. */
-	approvals: ([string, string])[],
+	approvals: ([string, CommitId])[],
 	/**  People whose last review is a request for changes. */
 	blockers: string[],
 };
@@ -1055,7 +1062,7 @@ export type Review = {
 	author: ReviewAuthor,
 	verdict: ReviewVerdict,
 	/**  The fix that was read, if there was one. */
-	commit: string | null,
+	commit: CommitId | null,
 	body: string,
 	comments: LineComment[],
 	/**  Nothing is left to do about it. */
@@ -1253,7 +1260,7 @@ export type Ticket = {
 	summary: string | null,
 	evidence: EvidenceLevel | null,
 	worktree_id: WorktreeId | null,
-	branch_name: string | null,
+	branch_name: BranchName | null,
 	worktree_path: string | null,
 	error: OrchaiError | null,
 	by_hand: boolean,
@@ -1591,16 +1598,16 @@ export type Worktree = {
 	path: string,
 	/**  None until the folder has been checked out. */
 	git_dir: string | null,
-	branch_name: string,
+	branch_name: BranchName,
 	status: WorktreeStatus,
-	fork_commit: string,
+	fork_commit: CommitId,
 	/**  One commit on top of the fork. None while nothing differs from it. */
-	fix_commit: string | null,
+	fix_commit: CommitId | null,
 	/**  Where unsaved work went when the folder was removed. */
 	kept_ref: string | null,
 	created_at: Timestamp,
 	merged_at: Timestamp | null,
-	merged_into: string | null,
+	merged_into: BranchName | null,
 };
 
 export type WorktreeId = string;

@@ -82,7 +82,7 @@ fn row(Listed { worktree, state }: &Listed) -> [String; 4] {
         ""
     };
     [
-        worktree.branch_name.clone(),
+        worktree.branch_name.to_string(),
         format!("{}{remark}", worktree.status),
         bytesize::ByteSize(state.disk_bytes as u64).to_string(),
         worktree.path.display().to_string(),

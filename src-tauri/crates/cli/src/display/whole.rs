@@ -62,7 +62,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
         (
             "Feature",
             attempt
-                .and_then(|attempt| attempt.progress.architecture.as_ref()?.feature_branch.clone())
+                .and_then(|attempt| attempt.progress.architecture.as_ref()?.feature_branch.as_deref().map(String::from))
                 .filter(|_| !tree.subtasks.is_empty()),
         ),
         ("Base", attempt.and_then(|attempt| attempt.progress.base_note.as_ref().map(ToString::to_string))),
@@ -72,7 +72,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                 .and_then(|attempt| attempt.progress.resolution.as_ref().filter(|conflict| !conflict.resolved))
                 .map(|conflict| format!("with {}, in {}", conflict.branch, conflict.files.join(", "))),
         ),
-        ("Branch", ticket.branch_name.clone()),
+        ("Branch", ticket.branch_name.as_deref().map(String::from)),
         ("Worktree", ticket.worktree_path.as_ref().map(|path| path.display().to_string())),
         (
             "Applied",

@@ -8,7 +8,7 @@ pub fn projects(projects: &[Project]) -> String {
     if projects.is_empty() {
         return "There is no project yet. Add one with `orchai project add PATH`.".to_owned();
     }
-    let row = |it: &Project| [it.name.clone(), it.base_branch.clone(), it.path.display().to_string()];
+    let row = |it: &Project| [it.name.clone(), it.base_branch.to_string(), it.path.display().to_string()];
     output::table(["NAME", "BASE", "PATH"], projects.iter().map(row))
 }
 
@@ -17,7 +17,7 @@ pub fn project(project: &Project) -> String {
     let general = [
         ("Path", project.path.display().to_string()),
         ("Cloned from", project.cloned_from.clone().unwrap_or_default()),
-        ("Base branch", project.base_branch.clone()),
+        ("Base branch", project.base_branch.to_string()),
         (
             "Remote",
             Some(settings.remote.clone()).filter(|name| *name != ProjectSettings::default().remote).unwrap_or_default(),

@@ -189,7 +189,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Diff { ticket, since_review } => {
             let ticket = session.ticket(&ticket)?;
             let since = since_review.then(|| api.get_last_reviewed_commit(&ticket.id)).transpose()?;
-            fix::diff(session, &ticket, since).await
+            fix::diff(session, &ticket, since.map(|commit| commit.to_string())).await
         }
         Command::Logs(arguments) => logs::run(session, arguments).await,
         Command::Prompt { ticket, step } => logs::prompt(session, &session.ticket(&ticket)?, step),

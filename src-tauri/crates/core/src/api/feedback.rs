@@ -4,8 +4,8 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, AttemptId, Conflict, LineComment, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId, means_branch,
-    within_limit,
+    Action, AttemptId, CommitId, Conflict, LineComment, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId,
+    means_branch, within_limit,
 };
 use crate::workflow::actions;
 use crate::workflow::{self, AttemptSnapshot, Command, FixEvent};
@@ -31,14 +31,11 @@ impl Api {
         if let Some(worktree) = before.editable_worktree() {
             worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?;
         }
-        self.command(
-            id,
-            Command::Feedback { body: body.trim().to_owned(), comments, commit: before.fix().map(str::to_owned) },
-        )
+        self.command(id, Command::Feedback { body: body.trim().to_owned(), comments, commit: before.fix().cloned() })
     }
 
     /// The fix as it was when the user last sent a review.
-    pub fn get_last_reviewed_commit(&self, id: &TicketId) -> Result<String> {
+    pub fn get_last_reviewed_commit(&self, id: &TicketId) -> Result<CommitId> {
         let AttemptSnapshot { ticket, reviews, .. } = self.cx.store.read(|db| transitions::of_chosen(db, id))?;
         let last = reviews.into_iter().rev().filter(|it| it.author == ReviewAuthor::User).find_map(|it| it.commit);
         last.ok_or_else(|| Error::wrong_state(msg!("ticket-not-reviewed", ticket), msg!("ticket-not-reviewed-hint")))
@@ -51,7 +48,7 @@ impl Api {
         let worktree = before.editable_worktree().ok_or_else(|| Error::internal("edits need a worktree"))?;
         if before.attempt.open_conflict().is_some() {
             orchestrator::finish_resolution(&self.cx, &before.project, &worktree.id).await?;
-        } else if worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?.as_deref() == before.fix() {
+        } else if worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?.as_ref() == before.fix() {
             let hint = msg!("ticket-no-edits-hint", path = worktree.path);
             return Err(Error::wrong_state(msg!("ticket-no-edits", ticket = before.ticket), hint));
         }

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Move, Repository};
 use crate::message::msg;
-use crate::model::{Project, Ticket};
+use crate::model::{BranchName, CommitId, Project, Ticket};
 
 pub struct Target {
     pub repository: Repository,
@@ -22,14 +22,14 @@ impl Target {
         self.forge.as_ref().ok_or_else(|| Error::internal("a ticket that is not GitHub's came to be published"))
     }
 
-    pub async fn find_tip(&self, branch: &str) -> Result<Option<String>> {
+    pub async fn find_tip(&self, branch: &BranchName) -> Result<Option<CommitId>> {
         match &self.forge {
             Some(forge) => forge.fetch_branch(branch).await,
             None => self.repository.tip(branch).await,
         }
     }
 
-    pub async fn tip(&self, branch: &str) -> Result<String> {
+    pub async fn tip(&self, branch: &BranchName) -> Result<CommitId> {
         self.find_tip(branch).await?.ok_or_else(|| {
             let place = if self.forge.is_some() { msg!("place-github") } else { msg!("place-repository") };
             Error::new(
@@ -41,7 +41,7 @@ impl Target {
     }
 
     /// Cuts `branch` at `commit`, unless it exists.
-    pub async fn ensure_branch(&self, branch: &str, commit: &str) -> Result<()> {
+    pub async fn ensure_branch(&self, branch: &BranchName, commit: &CommitId) -> Result<()> {
         match (self.find_tip(branch).await?, &self.forge) {
             (Some(_), _) => Ok(()),
             (None, Some(forge)) => forge.push(commit, branch).await,
@@ -50,14 +50,14 @@ impl Target {
     }
 
     /// Moves a local branch as applying a fix does, so it may well be checked out with work in progress.
-    pub async fn move_local(&self, branch: &str, from: Option<&str>, to: &str) -> Result<()> {
+    pub async fn move_local(&self, branch: &BranchName, from: Option<&CommitId>, to: &CommitId) -> Result<()> {
         let lock = self.repository.lock_branches().await?;
-        let movement = Move { branch: branch.to_owned(), from: from.map(str::to_owned), to: Some(to.to_owned()) };
+        let movement = Move { branch: branch.to_owned(), from: from.cloned(), to: Some(to.to_owned()) };
         self.repository.move_branch(&movement, &lock).await.map(drop)
     }
 
     /// Where `commit` left the history of `tip`.
-    pub async fn fork_point(&self, commit: &str, tip: &str) -> Result<String> {
+    pub async fn fork_point(&self, commit: &CommitId, tip: &CommitId) -> Result<CommitId> {
         self.repository
             .merge_base(commit, &[tip.to_owned()])
             .await?

@@ -25,7 +25,7 @@ use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::message::msg;
 use crate::model::{
-    CommandRun, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
+    CommandRun, CommitId, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
 };
 use crate::process::{self, SandboxPolicy, ShellExtras};
 use change::Change;
@@ -57,8 +57,8 @@ impl Baseline {
 }
 
 pub struct Fix<'a> {
-    pub base: &'a str,
-    pub commit: &'a str,
+    pub base: &'a CommitId,
+    pub commit: &'a CommitId,
     /// The tests that the developer named, and the folder that it worked in.
     pub named_tests: &'a [String],
     pub worktree: &'a Path,
@@ -239,7 +239,7 @@ impl Versions<'_> {
         checkout.run(purpose, scope).await
     }
 
-    async fn commit(&self, version: Version) -> Result<String> {
+    async fn commit(&self, version: Version) -> Result<CommitId> {
         let Fix { base, commit: fix, .. } = *self.fix;
         match version {
             Version::Base => Ok(base.to_owned()),

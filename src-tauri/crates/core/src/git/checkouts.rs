@@ -5,13 +5,14 @@ use super::{Repository, head_ref};
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
 use crate::message::{Message, msg};
+use crate::model::BranchName;
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};
 
 pub struct Checkout {
     pub path: PathBuf,
     /// None when HEAD is detached.
-    pub branch: Option<String>,
+    pub branch: Option<BranchName>,
 }
 
 impl Repository {
@@ -33,7 +34,7 @@ impl Repository {
             if let Some(path) = record.strip_prefix(b"worktree ") {
                 checkouts.push(Checkout { path: path_from_bytes(path), branch: None });
             } else if let Some((branch, last)) = record.strip_prefix(b"branch refs/heads/").zip(checkouts.last_mut()) {
-                last.branch = Some(lossy(branch));
+                last.branch = Some(lossy(branch).into());
             }
         }
         // Git guesses the main checkout's path, and is wrong when its git directory lies elsewhere.

@@ -5,7 +5,7 @@ use super::diff::raw_changes;
 use super::status::{Entry, set_entries};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::Timestamp;
+use crate::model::{CommitId, Timestamp};
 use std::collections::HashMap;
 
 pub struct Edit {
@@ -21,7 +21,7 @@ pub enum Blob {
 
 impl Repository {
     /// `commit` with `edits` made. Each is about a path that differs in `other`. No ref names the result.
-    pub async fn edited_commit(&self, commit: &str, other: &str, edits: &[Edit]) -> Result<String> {
+    pub async fn edited_commit(&self, commit: &CommitId, other: &CommitId, edits: &[Edit]) -> Result<CommitId> {
         if edits.is_empty() {
             return Ok(commit.to_owned());
         }
@@ -49,7 +49,7 @@ impl Repository {
         }
         removed.append(&mut written);
         set_entries(&git, &removed).await?;
-        let tree = git.call(["write-tree"]).text().await?;
+        let tree = git.call(["write-tree"]).text().await?.into();
         self.own_commit(&tree, commit, "Part of a fix, for its evidence", Timestamp(Default::default())).await
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::msg;
-use crate::model::{Workspace, Worktree, WorktreeStatus};
+use crate::model::{CommitId, Workspace, Worktree, WorktreeStatus};
 use crate::process::platform::remove_all;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -75,7 +75,7 @@ impl Folder {
     }
 
     /// What each revision names, where `HEAD` is this folder's.
-    pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<String>; N]> {
+    pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
         resolve(&self.refs(), revisions).await
     }
 

@@ -5,6 +5,7 @@ use super::flat_name;
 use super::{Repository, head_ref, is_branch_name};
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
+use crate::model::{BranchName, CommitId};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::{ExposeSecret, SecretString};
 use std::path::Path;
@@ -61,7 +62,7 @@ impl Hosted {
     }
 
     /// The branch's tip, which is then in the object store. None if the remote has no such branch.
-    pub(crate) async fn fetch_branch(&self, branch: &str) -> Result<Option<String>> {
+    pub(crate) async fn fetch_branch(&self, branch: &BranchName) -> Result<Option<CommitId>> {
         let name = checked_ref(branch)?;
         match self.fetch(&name).await {
             Err(error) => {
@@ -74,12 +75,12 @@ impl Hosted {
     }
 
     /// Fetches the ref `name` into a private one, and returns its commit.
-    pub(crate) async fn fetch(&self, name: &str) -> Result<String> {
+    pub(crate) async fn fetch(&self, name: &str) -> Result<CommitId> {
         self.repository.fetch_ref(&self.remote, name, &format!("refs/orchai/hosted/{}", flat_name(name))).await
     }
 
     /// Does nothing if the remote's branch already holds `commit`.
-    pub(crate) async fn push(&self, commit: &str, branch: &str) -> Result<()> {
+    pub(crate) async fn push(&self, commit: &CommitId, branch: &BranchName) -> Result<()> {
         // Nothing before the colon would delete the branch, and a plus sign would force it.
         if commit.is_empty() || !commit.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Error::internal("a push was asked for with no commit id"));
@@ -135,7 +136,7 @@ impl Hosted {
         Ok(())
     }
 
-    async fn ensure_holds(&self, commit: &str, branch: &str) -> Result<()> {
+    async fn ensure_holds(&self, commit: &CommitId, branch: &BranchName) -> Result<()> {
         let (message, hint) = match self.fetch_branch(branch).await? {
             Some(tip) if self.repository.is_ancestor(commit, &tip).await? => return Ok(()),
             Some(_) => (msg!("push-branch-ahead", branch, remote = self.remote), msg!("push-branch-ahead-hint")),

@@ -4,20 +4,20 @@ use super::Repository;
 use super::command::{Git, lossy, records};
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
-use crate::model::Timestamp;
+use crate::model::{CommitId, Timestamp, TreeId};
 
 const OWN_NAME: &str = "Orchai";
 const OWN_ADDRESS: &str = "orchai@localhost";
 
 pub enum Merge {
     Clean {
-        tree: String,
+        tree: TreeId,
     },
     /// The target already holds the change.
     Nothing,
     /// `tree` has conflict markers in it.
     Conflict {
-        tree: String,
+        tree: TreeId,
         files: Vec<String>,
     },
 }
@@ -25,11 +25,11 @@ pub enum Merge {
 /// A commit for Orchai's own use. It needs no identity, is never signed, and the same arguments give the same id.
 pub(super) async fn own_commit(
     git: &Git,
-    tree: &str,
-    parents: &[&str],
+    tree: &TreeId,
+    parents: &[&CommitId],
     message: &str,
     at: Timestamp,
-) -> Result<String> {
+) -> Result<CommitId> {
     let mut git = git.clone();
     for role in ["AUTHOR", "COMMITTER"] {
         git = git
@@ -38,31 +38,30 @@ pub(super) async fn own_commit(
             .var(&format!("GIT_{role}_DATE"), format!("@{} +0000", at.0.timestamp()));
     }
     let call = git.call(["commit-tree", "--no-gpg-sign", tree]).input(format!("{message}\n"));
-    call.args(parents.iter().flat_map(|parent| ["-p", parent])).text().await
+    call.args(parents.iter().flat_map(|parent| ["-p", parent.as_str()])).text().await.map(Into::into)
 }
 
 impl Repository {
-    pub async fn own_commit(&self, tree: &str, parent: &str, message: &str, at: Timestamp) -> Result<String> {
+    pub async fn own_commit(&self, tree: &TreeId, parent: &CommitId, message: &str, at: Timestamp) -> Result<CommitId> {
         own_commit(&self.git, tree, &[parent], message, at).await
     }
 
     /// Carries the change from commit `from` to commit `to` onto commit `target`, whatever their histories.
-    pub async fn cherry_pick_tree(&self, from: &str, to: &str, target: &str) -> Result<Merge> {
+    pub async fn cherry_pick_tree(&self, from: &CommitId, to: &CommitId, target: &CommitId) -> Result<Merge> {
         // Git 2.39 can't be told the merge base, so both sides are given `from` as their parent.
         let mut sides = Vec::new();
         for (commit, label) in [(target, "target branch"), (to, "fix")] {
-            let side =
-                self.own_commit(&format!("{commit}^{{tree}}"), from, label, Timestamp(Default::default())).await?;
+            let side = self.own_commit(&commit.tree(), from, label, Timestamp(Default::default())).await?;
             // Conflict markers show each side as it was named, and this name says which side it is.
             sides.push(format!("{side}^{{/{label}}}"));
         }
         let call = self.git.call(["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages"]);
         let ended = call.args(&sides).end().await?;
         let mut fields = records(&ended.output.stdout).map(lossy);
-        match (ended.output.code, fields.next()) {
+        match (ended.output.code, fields.next().map(TreeId::from)) {
             (Some(1), Some(tree)) => Ok(Merge::Conflict { tree, files: fields.collect() }),
             (Some(0), Some(tree)) => {
-                let [current] = self.resolve([&format!("{target}^{{tree}}")]).await?;
+                let [current] = self.resolve_trees([&target.tree()]).await?;
                 Ok(if current.as_ref() == Some(&tree) { Merge::Nothing } else { Merge::Clean { tree } })
             }
             _ => Err(ended.error()),
@@ -95,27 +94,26 @@ impl Repository {
     }
 
     /// A commit as the user would make it: in their name, and signed if their commits are.
-    pub async fn user_commit(&self, tree: &str, parent: &str, message: &str) -> Result<String> {
+    pub async fn user_commit(&self, tree: &TreeId, parent: &CommitId, message: &str) -> Result<CommitId> {
         self.require_identity().await?;
         self.commit_as_user(tree, &[parent], message).await
     }
 
-    /// A commit that others will see: the user's, or Orchai's if git doesn't know them. `tree` may be a commit.
-    pub async fn shared_commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
-        let tree = format!("{tree}^{{tree}}");
+    /// A commit that others will see: the user's, or Orchai's if git doesn't know them.
+    pub async fn shared_commit(&self, tree: &TreeId, parents: &[&CommitId], message: &str) -> Result<CommitId> {
         if self.has_identity().await? {
-            self.commit_as_user(&tree, parents, message).await
+            self.commit_as_user(tree, parents, message).await
         } else {
-            own_commit(&self.git, &tree, parents, message, Timestamp::now()).await
+            own_commit(&self.git, tree, parents, message, Timestamp::now()).await
         }
     }
 
-    async fn commit_as_user(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
+    async fn commit_as_user(&self, tree: &TreeId, parents: &[&CommitId], message: &str) -> Result<CommitId> {
         let sign = self.git.call(["config", "--type=bool", "commit.gpgSign"]).optional().await?;
         let sign = sign.is_some_and(|value| value == "true");
         let call = self.git.call(["commit-tree", tree]).args(sign.then_some("-S"));
-        let call = call.args(parents.iter().flat_map(|parent| ["-p", parent]));
-        call.input(format!("{message}\n")).text().await.map_err(|error| match error.code {
+        let call = call.args(parents.iter().flat_map(|parent| ["-p", parent.as_str()]));
+        call.input(format!("{message}\n")).text().await.map(Into::into).map_err(|error| match error.code {
             ErrorCode::Git if sign => error.with_hint(msg!("git-signing-hint")),
             _ => error,
         })

@@ -4,6 +4,7 @@ use super::Repository;
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
 use crate::message::msg;
+use crate::model::CommitId;
 use std::time::Duration;
 
 const DEADLINE: Duration = Duration::from_secs(5 * 60);
@@ -14,10 +15,10 @@ impl Repository {
     }
 
     /// Fetches the remote's ref `name` into the private ref `into`, and returns its commit.
-    pub async fn fetch_ref(&self, remote: &str, name: &str, into: &str) -> Result<String> {
+    pub async fn fetch_ref(&self, remote: &str, name: &str, into: &str) -> Result<CommitId> {
         let _one_at_a_time = Lock::exclusive(&self.host, &self.lock_name("fetch")?).await?;
         self.fetch(remote, &format!("+{name}:{into}")).await?;
-        self.git.call(["rev-parse", "--verify", into]).text().await
+        self.git.call(["rev-parse", "--verify", into]).text().await.map(Into::into)
     }
 
     pub(super) async fn fetch(&self, source: &str, refspec: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use super::command::{Git, lossy, records, text};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::message::msg;
-use crate::model::Project;
+use crate::model::{CommitId, Project, TreeId};
 use crate::process::platform::path_from_bytes;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -85,12 +85,17 @@ impl Repository {
         Ok(format!("{purpose}-{}", id.map_err(Error::internal)?))
     }
 
-    /// The object that each revision names, in one run of git.
-    pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<String>; N]> {
+    /// The commit that each revision names, in one run of git.
+    pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
         resolve(&self.git, revisions).await
     }
 
-    pub async fn tip(&self, branch: &str) -> Result<Option<String>> {
+    /// The full id of each tree, in one run of git.
+    pub async fn resolve_trees<const N: usize>(&self, trees: [&TreeId; N]) -> Result<[Option<TreeId>; N]> {
+        Ok(self.resolve(trees.map(TreeId::as_str)).await?.map(|id| id.map(|id| id.as_str().into())))
+    }
+
+    pub async fn tip(&self, branch: &str) -> Result<Option<CommitId>> {
         if !is_branch_name(branch) {
             return Ok(None);
         }
@@ -124,8 +129,8 @@ impl Repository {
     }
 
     /// The latest commit that `commit` shares with any of `others`.
-    pub async fn merge_base(&self, commit: &str, others: &[String]) -> Result<Option<String>> {
-        self.git.call(["merge-base", commit]).args(others).optional().await
+    pub async fn merge_base(&self, commit: &str, others: &[CommitId]) -> Result<Option<CommitId>> {
+        Ok(self.git.call(["merge-base", commit]).args(others).optional().await?.map(Into::into))
     }
 
     /// Whether a remote is known to have `commit`.
@@ -184,10 +189,10 @@ impl Repository {
     }
 }
 
-pub(super) async fn resolve<const N: usize>(git: &Git, revisions: [&str; N]) -> Result<[Option<String>; N]> {
+pub(super) async fn resolve<const N: usize>(git: &Git, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
     let input: String = revisions.iter().map(|revision| format!("{}\n", revision.replace('\n', " "))).collect();
     let answers = git.call(["cat-file", "--batch-check=%(objectname)"]).input(input).text().await?;
     let mut lines = answers.lines();
     // A revision that names nothing is answered with a sentence.
-    Ok(revisions.map(|_| lines.next().filter(|line| !line.contains(' ')).map(String::from)))
+    Ok(revisions.map(|_| lines.next().filter(|line| !line.contains(' ')).map(CommitId::from)))
 }

@@ -3,7 +3,7 @@
 use super::Folder;
 use super::merge::own_commit;
 use crate::error::Result;
-use crate::model::{Generated, Timestamp};
+use crate::model::{CommitId, Generated, Timestamp, TreeId};
 
 impl Folder {
     /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
@@ -11,12 +11,13 @@ impl Folder {
     pub async fn rescue(
         &self,
         saved: &str,
-        tips: &[String],
+        tips: &[CommitId],
         excluded: &[Generated],
         also: &[String],
         message: &str,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<CommitId>> {
         let [head, head_tree, saved_tree] = self.resolve(["HEAD", "HEAD^{tree}", &format!("{saved}^{{tree}}")]).await?;
+        let [head_tree, saved_tree] = [head_tree, saved_tree].map(|id| id.map(|id| TreeId::from(id.as_str())));
         let tree = if Self::exists(&self.workspace.path) {
             let staged = self.stage(if saved_tree.is_some() { saved } else { "HEAD" }, excluded).await?;
             staged.add_loose_ignored(self, excluded).await?;
@@ -25,13 +26,13 @@ impl Folder {
         } else {
             head_tree
         };
-        let mut parents: Vec<&str> = Vec::new();
+        let mut parents: Vec<&CommitId> = Vec::new();
         for commit in head.iter().chain(tips) {
-            if !parents.contains(&commit.as_str()) {
+            if !parents.contains(&commit) {
                 parents.push(commit);
             }
         }
-        let is_saved = tree == saved_tree && parents.iter().all(|parent| *parent == saved);
+        let is_saved = tree == saved_tree && parents.iter().all(|parent| parent.as_str() == saved);
         match tree.or(saved_tree).filter(|_| !is_saved) {
             Some(tree) => Ok(Some(own_commit(&self.refs(), &tree, &parents, message, Timestamp::now()).await?)),
             None => Ok(None),

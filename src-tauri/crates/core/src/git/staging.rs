@@ -11,7 +11,7 @@ use super::{Folder, WORKTREES};
 use crate::error::{Error, Result};
 use crate::lock::Lock;
 use crate::message::msg;
-use crate::model::{Generated, LeftOutReason};
+use crate::model::{Generated, LeftOutReason, TreeId};
 use crate::process::platform::path_from_bytes;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::ErrorKind;
@@ -122,8 +122,8 @@ enum Limits {
 }
 
 impl Staged {
-    pub async fn tree(&self) -> Result<String> {
-        self.git.call(["write-tree"]).text().await
+    pub async fn tree(&self) -> Result<TreeId> {
+        self.git.call(["write-tree"]).text().await.map(Into::into)
     }
 
     /// Makes this the folder's own index.

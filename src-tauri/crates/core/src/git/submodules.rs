@@ -8,13 +8,13 @@ use super::{Folder, Repository, remove_tree};
 use crate::error::{Error, ErrorCode, Result};
 use crate::lock::Lock;
 use crate::message::msg;
-use crate::model::Workspace;
+use crate::model::{CommitId, Workspace};
 use crate::process::platform::path_from_bytes;
 use std::path::{Path, PathBuf};
 
 struct Submodule {
     relative: PathBuf,
-    commit: String,
+    commit: CommitId,
 }
 
 /// `relative` under `root`, unless a link leads it elsewhere.
@@ -31,7 +31,7 @@ impl Folder {
         let entries = index_entries(&self.git).await?.into_iter();
         let submodule = |entry: super::status::Entry| {
             let commit = entry.content.strip_prefix(GITLINK)?.trim().to_owned();
-            Some(Submodule { relative: path_from_bytes(&entry.path), commit })
+            Some(Submodule { relative: path_from_bytes(&entry.path), commit: commit.into() })
         };
         // Under `.orchai` the user's checkout holds agents' folders, not submodules.
         let entries = entries.filter(|entry| !lossy(&entry.path).to_lowercase().starts_with(".orchai/"));
@@ -136,13 +136,13 @@ impl Folder {
             let refs = folder.refs();
             let unshared = refs.call(["rev-list", "--branches", "--not", "--remotes"]).text().await?;
             let branches = refs.call(["rev-parse", "--branches"]).text().await?;
-            let tips: Vec<_> = branches.lines().filter(|tip| unshared.contains(tip)).map(String::from).collect();
+            let tips: Vec<_> = branches.lines().filter(|tip| unshared.contains(tip)).map(CommitId::from).collect();
             let users = self.users_copy(&submodule.relative).await?;
             let (target, target_ref) = users.as_ref().map_or((repository, own_ref.as_str()), |users| (users, name));
             // The index may name a commit that was made here, and that nobody else has.
             let [shared] = target.resolve([&submodule.commit]).await?;
-            let saved = shared.unwrap_or_else(|| "refs/remotes/origin/HEAD".to_owned());
-            if let Some(commit) = folder.rescue(&saved, &tips, &[], &[], "Work left in a submodule").await? {
+            let saved = shared.as_deref().unwrap_or("refs/remotes/origin/HEAD");
+            if let Some(commit) = folder.rescue(saved, &tips, &[], &[], "Work left in a submodule").await? {
                 refs.call(["update-ref", "refs/orchai/rescued", &commit]).run().await?;
                 let source = folder.workspace.git_dir.to_string_lossy();
                 target.fetch(&source, &format!("+refs/orchai/rescued:{target_ref}")).await?;

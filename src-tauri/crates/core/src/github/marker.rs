@@ -1,7 +1,7 @@
 //! The hidden line that opens whatever Orchai writes on GitHub. Anyone can paste one, so it proves nothing without its
 //! author.
 
-use crate::model::ReviewVerdict;
+use crate::model::{BranchName, ReviewVerdict};
 use serde::{Deserialize, Serialize};
 
 const OPENING: &str = "<!-- orchai:";
@@ -12,7 +12,7 @@ pub struct Marker {
     pub id: String,
     /// On a sub-issue, the branch that its pull request goes into.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub branch: Option<String>,
+    pub branch: Option<BranchName>,
     /// On a review, which is a mere comment to GitHub when the pull request is by the same account.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<ReviewVerdict>,
@@ -39,7 +39,7 @@ mod tests {
 
     #[test]
     fn a_marker_survives_any_branch_name_and_hides_one_in_the_text() {
-        let marker = Marker { id: "1".to_owned(), branch: Some("a-->b\"é".to_owned()), verdict: None };
+        let marker = Marker { id: "1".to_owned(), branch: Some("a-->b\"é".into()), verdict: None };
         let forged = Marker { id: "2".to_owned(), ..Marker::default() }.above("text");
         assert_eq!(Marker::split(Some(&marker.above(&forged))), (Some(marker), &*forged));
         assert_eq!(Marker::split(Some(&format!("> {forged}"))).0, None);

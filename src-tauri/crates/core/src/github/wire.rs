@@ -1,6 +1,6 @@
 //! The parts of GitHub's answers that Orchai reads.
 
-use crate::model::Timestamp;
+use crate::model::{BranchName, CommitId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub fn login(user: Option<&User>) -> &str {
 pub struct Repository {
     pub id: i64,
     pub full_name: String,
-    pub default_branch: String,
+    pub default_branch: BranchName,
     pub clone_url: String,
     #[serde(default)]
     pub private: bool,
@@ -114,8 +114,8 @@ impl Pull {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Tip {
     #[serde(rename = "ref")]
-    pub branch: String,
-    pub sha: String,
+    pub branch: BranchName,
+    pub sha: CommitId,
     /// None once a fork is deleted.
     pub repo: Option<Identified>,
 }
@@ -131,7 +131,7 @@ pub struct Review {
     pub user: Option<User>,
     pub body: Option<String>,
     pub state: String,
-    pub commit_id: Option<String>,
+    pub commit_id: Option<CommitId>,
     /// None while it is a draft.
     pub submitted_at: Option<Timestamp>,
 }
@@ -149,7 +149,7 @@ pub struct ReviewComment {
 
 #[derive(Deserialize)]
 pub struct Merge {
-    pub sha: String,
+    pub sha: CommitId,
 }
 
 /// A check run or a workflow run.
@@ -187,7 +187,7 @@ pub struct Status {
 /// The combined status of a branch, which names the commit at its tip.
 #[derive(Serialize, Deserialize)]
 pub struct BranchStatus {
-    pub sha: String,
+    pub sha: CommitId,
 }
 
 #[derive(Serialize, Deserialize)]

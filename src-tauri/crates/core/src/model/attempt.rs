@@ -4,8 +4,8 @@
 //! commands return an [`AttemptView`](super::AttemptView) instead.
 
 use super::{
-    AgentConfig, AnalystVerdict, AttemptId, Conversation, Delivery, Evidence, LeftOut, Outcome, Policy, Question,
-    StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
+    AgentConfig, AnalystVerdict, AttemptId, BranchName, CommitId, Conversation, Delivery, Evidence, LeftOut, Outcome,
+    Policy, Question, StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
 };
 use crate::error::Error;
 use crate::message::{BaseNoteKeys, Message};
@@ -41,7 +41,7 @@ pub enum AttemptPurpose {
     /// A fix of its own.
     Candidate,
     /// Another attempt's fix, adapted to a branch that it conflicts with.
-    Port { of_attempt: AttemptId, branch: String },
+    Port { of_attempt: AttemptId, branch: BranchName },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ pub struct Facts {
     /// The last conflict that it met, resolved or not.
     pub conflict: Option<Conflict>,
     /// Fix commits, each made from the one before by a sync without conflict.
-    pub synced_commits: Vec<String>,
+    pub synced_commits: Vec<CommitId>,
     /// How many agent runs in a row a crash has cut short.
     pub interrupted_runs: u32,
     /// What the ticket had cost when its budget was last renewed.
@@ -103,7 +103,7 @@ pub struct Facts {
 pub struct Conflict {
     /// The worktree that holds the fix.
     pub of_worktree: WorktreeId,
-    pub branch: String,
+    pub branch: BranchName,
     pub files: Vec<String>,
     /// An agent resolves it. Otherwise the user does.
     pub by_agent: bool,

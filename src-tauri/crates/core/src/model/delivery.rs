@@ -3,7 +3,7 @@
 //! A ticket has at most one pull request, so only its chosen attempt delivers. Its delivery passes to the attempt that
 //! is chosen next.
 
-use super::{PullRef, ReviewId, TicketId};
+use super::{BranchName, CommitId, PullRef, ReviewId, TicketId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -11,7 +11,7 @@ use specta::Type;
 #[serde(default)]
 pub struct Delivery {
     /// The branch that the fix starts from and is meant for. None is the project's base.
-    pub branch: Option<String>,
+    pub branch: Option<BranchName>,
     pub wants_pull_request: bool,
     /// The sibling subtasks that must land first.
     pub depends_on: Vec<TicketId>,
@@ -45,10 +45,10 @@ pub enum Landing {
 /// the same files, on top of what was pushed before.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Head {
-    pub branch: String,
-    pub commit: String,
-    pub fix: String,
-    pub fork: String,
+    pub branch: BranchName,
+    pub commit: CommitId,
+    pub fix: CommitId,
+    pub fork: CommitId,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ pub struct PullRequest {
     /// Someone else opened it, so Orchai reviews and merges it, and never changes it.
     pub foreign: bool,
     /// The commit that it was at when last seen.
-    pub head: String,
+    pub head: CommitId,
     /// None until it has been polled since its head moved.
     pub last_poll: Option<PullSummary>,
     /// The ids of its comments, reviews and CI failures that have been recorded.
@@ -85,7 +85,7 @@ pub struct PullSummary {
     pub conflicts: bool,
     pub ci: CiStatus,
     /// Each person whose last review is an approval, and the head that they approved.
-    pub approvals: Vec<(String, String)>,
+    pub approvals: Vec<(String, CommitId)>,
     /// People whose last review is a request for changes.
     pub blockers: Vec<String>,
 }
@@ -112,7 +112,7 @@ impl Landing {
 
 impl PullRequest {
     /// A pull request that Orchai has just opened.
-    pub fn ours(pull: PullRef, head: String) -> Self {
+    pub fn ours(pull: PullRef, head: CommitId) -> Self {
         Self {
             number: pull.number,
             url: pull.url,
@@ -141,11 +141,11 @@ impl Delivery {
     }
 
     /// The fix that has the same files as this commit on the remote.
-    pub fn fix_of(&self, head: &str) -> Option<&str> {
-        self.heads.iter().rfind(|known| known.commit == head).map(|known| known.fix.as_str())
+    pub fn fix_of(&self, head: &CommitId) -> Option<&CommitId> {
+        self.heads.iter().rfind(|known| known.commit == head).map(|known| &known.fix)
     }
 
-    pub fn head_of(&self, fix: &str) -> Option<&Head> {
+    pub fn head_of(&self, fix: &CommitId) -> Option<&Head> {
         self.heads.iter().rfind(|head| head.fix == fix)
     }
 

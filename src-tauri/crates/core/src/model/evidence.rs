@@ -1,6 +1,6 @@
 //! What Orchai saw for itself when it ran the project's commands on a fix.
 
-use super::{Proof, TestCounts};
+use super::{CommitId, Proof, TestCounts};
 use crate::message::{Message, OptionalDetailKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -9,7 +9,7 @@ use strum::{Display, EnumString};
 /// Holds for one commit only.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Evidence {
-    pub commit: String,
+    pub commit: CommitId,
     pub level: EvidenceLevel,
     /// Why it is not `proven`.
     pub doubt: Option<Doubt>,

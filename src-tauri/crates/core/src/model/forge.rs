@@ -1,12 +1,12 @@
 //! Issues and pull requests on a forge, as far as delivering a fix needs them.
 
-use super::{LineComment, ReviewVerdict, Timestamp};
+use super::{BranchName, CommitId, LineComment, ReviewVerdict, Timestamp};
 use crate::message::Message;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Preflight {
-    pub default_branch: String,
+    pub default_branch: BranchName,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,14 +19,14 @@ pub struct RemoteIssue {
 pub struct PullRef {
     pub number: u32,
     pub url: String,
-    pub head_branch: String,
+    pub head_branch: BranchName,
 }
 
 /// A pull request, open or merged, that sets out to solve an issue.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IssuePull {
     pub pull: PullRef,
-    pub base_branch: String,
+    pub base_branch: BranchName,
     pub author: String,
     /// Its author has write access.
     pub trusted: bool,
@@ -38,7 +38,7 @@ pub struct IssuePull {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PullState {
     pub state: PullStatus,
-    pub head: String,
+    pub head: CommitId,
     pub conflicts: bool,
     pub ci: Ci,
     /// From the issue's author and people with write access, oldest first. Never what this database posted.
@@ -78,7 +78,7 @@ pub struct Feedback {
     pub verdict: Option<ReviewVerdict>,
     /// Written by the reviewer agent of another copy of Orchai.
     pub from_orchai: bool,
-    pub commit: Option<String>,
+    pub commit: Option<CommitId>,
     pub body: String,
     pub comments: Vec<LineComment>,
     pub at: Timestamp,
@@ -98,14 +98,14 @@ pub enum Trust {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Approval {
     pub login: String,
-    pub commit: String,
+    pub commit: CommitId,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MergeOutcome {
     /// `commit` is on the base branch, and holds the pull request's work.
     Merged {
-        commit: String,
+        commit: CommitId,
     },
     HeadMoved,
     Conflict,

@@ -161,7 +161,7 @@ mod tests {
         let typed = [" Example.TEST. ", "https://me:secret@example.test/simple/", "example.test/,", "'example.test'"];
         assert_eq!(tidy(&typed).unwrap().allowed_hosts, ["example.test"]);
         let others = tidy(&["dépôt.test:443", ".example.test", "http://localhost:11434/v1", "[::2]"]).unwrap();
-        assert_eq!(others.allowed_hosts, ["xn--dpt-bma1e.test:443", "*.example.test", "[::2]"]);
+        assert_eq!(others.allowed_hosts, ["xn--dpt-bma0d.test:443", "*.example.test", "[::2]"]);
         assert_eq!(others.forwarded_ports, [11434]);
         for wrong in ["*", "a b", "a.*.test", "a.test:http", "$(id).test", "localhost:80"] {
             assert!(tidy(&[wrong]).is_err(), "{wrong}");

@@ -1,6 +1,6 @@
 //! A policy is the way in which an attempt works on its ticket. Each variant holds its own state.
 
-use super::{ArchitectOptions, Plan, PlannedSubtask};
+use super::{ArchitectOptions, BranchName, CommitId, Plan, PlannedSubtask};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -47,11 +47,11 @@ pub struct ArchitectState {
     pub plan: Option<Plan>,
     /// Planned, and not yet made into tickets.
     pub to_create: Vec<PlannedSubtask>,
-    pub feature_branch: Option<String>,
+    pub feature_branch: Option<BranchName>,
     /// How many times the integrator has added subtasks.
     pub corrections: u32,
     /// The one commit that holds the whole feature branch, once every subtask has landed.
-    pub gathered: Option<String>,
+    pub gathered: Option<CommitId>,
     /// What the integrator still asked for when it had no round of corrections left.
     #[serde(default)]
     pub unmet_requests: Vec<String>,

@@ -1,6 +1,6 @@
 //! A project: a repository, and how Orchai works in it.
 
-use super::{AgentSpec, NetworkSettings, ProjectId, Timestamp};
+use super::{AgentSpec, BranchName, NetworkSettings, ProjectId, Timestamp};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub struct Project {
     pub name: String,
     pub path: PathBuf,
     pub cloned_from: Option<String>,
-    pub base_branch: String,
+    pub base_branch: BranchName,
     pub settings: ProjectSettings,
     pub created_at: Timestamp,
 }

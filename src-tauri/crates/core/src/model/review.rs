@@ -1,6 +1,6 @@
 //! A review: what a person, an agent or the checks had to say about an attempt.
 
-use super::{AttemptId, ReviewId, Timestamp};
+use super::{AttemptId, CommitId, ReviewId, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -13,7 +13,7 @@ pub struct Review {
     pub author: ReviewAuthor,
     pub verdict: ReviewVerdict,
     /// The fix that was read, if there was one.
-    pub commit: Option<String>,
+    pub commit: Option<CommitId>,
     pub body: String,
     pub comments: Vec<LineComment>,
     /// Nothing is left to do about it.
@@ -25,7 +25,7 @@ impl Review {
     pub fn requesting_changes(
         attempt_id: &AttemptId,
         author: ReviewAuthor,
-        commit: Option<String>,
+        commit: Option<CommitId>,
         body: String,
         created_at: Timestamp,
     ) -> Self {

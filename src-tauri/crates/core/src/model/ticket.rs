@@ -1,6 +1,8 @@
 //! A ticket: what is wanted, and the status of the work on it.
 
-use super::{AttemptId, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId};
+use super::{
+    AttemptId, BranchName, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId,
+};
 use crate::error::Error;
 use crate::message::{Argument, Message, SkippedKeys, ToArgument, msg};
 use serde::{Deserialize, Serialize};
@@ -170,7 +172,7 @@ pub struct Ticket {
     pub summary: Option<String>,
     pub evidence: Option<EvidenceLevel>,
     pub worktree_id: Option<WorktreeId>,
-    pub branch_name: Option<String>,
+    pub branch_name: Option<BranchName>,
     pub worktree_path: Option<PathBuf>,
     pub error: Option<Error>,
     pub by_hand: bool,

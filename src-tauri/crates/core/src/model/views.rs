@@ -4,10 +4,10 @@
 
 use super::{
     Action, Actions, AgentConfig, AnalystVerdict, Application, ArchitectOptions, ArchitectStage, ArchitectState,
-    Attempt, AttemptId, AttemptPurpose, CommandRun, Conversation, Delivery, Evidence, FixStage, Head, HeldComment,
-    LeftOut, Outcome, Plan, PlannedSubtask, ProofSummary, PullRequest, PullSummary, Question, Reports, Review,
-    ReviewId, Spend, Step, Ticket, TicketChange, TicketContent, TicketId, TicketStatus, Timestamp, Wait, Worktree,
-    WorktreeId,
+    Attempt, AttemptId, AttemptPurpose, BranchName, CommandRun, CommitId, Conversation, Delivery, Evidence, FixStage,
+    Head, HeldComment, LeftOut, Outcome, Plan, PlannedSubtask, ProofSummary, PullRequest, PullSummary, Question,
+    Reports, Review, ReviewId, Spend, Step, Ticket, TicketChange, TicketContent, TicketId, TicketStatus, Timestamp,
+    Wait, Worktree, WorktreeId,
 };
 use crate::error::Error;
 use crate::message::{BaseNoteKeys, Message};
@@ -94,7 +94,7 @@ pub struct ProgressView {
     pub tests: Vec<String>,
     pub conversation: Option<Conversation>,
     pub resolution: Option<ConflictView>,
-    pub synced: Vec<String>,
+    pub synced: Vec<CommitId>,
     /// Set when the Architect has the attempt.
     pub architecture: Option<ArchitectView>,
     pub cost_allowed_usd: Option<f64>,
@@ -108,7 +108,7 @@ pub struct ProgressView {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct ConflictView {
     pub of_worktree: WorktreeId,
-    pub branch: String,
+    pub branch: BranchName,
     pub files: Vec<String>,
     pub by_agent: bool,
     /// The merged files, markers included, have been put in the worktree.
@@ -122,16 +122,16 @@ pub struct ArchitectView {
     pub stage: ArchitectStage,
     pub plan: Option<Plan>,
     pub to_create: Vec<PlannedSubtask>,
-    pub feature_branch: Option<String>,
+    pub feature_branch: Option<BranchName>,
     pub corrections: u32,
-    pub gathered: Option<String>,
+    pub gathered: Option<CommitId>,
     /// What the integrator still asks of the finished work.
     pub unmet_requests: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct DeliveryView {
-    pub branch: Option<String>,
+    pub branch: Option<BranchName>,
     pub wants_pull_request: bool,
     pub depends_on: Vec<TicketId>,
     /// The subtask waits for someone to start it.
@@ -149,7 +149,7 @@ pub struct PullRequestView {
     pub number: u32,
     pub url: String,
     pub foreign: bool,
-    pub head: String,
+    pub head: CommitId,
     /// What its last poll showed.
     pub standing: Option<PullSummary>,
     pub imported: Vec<String>,

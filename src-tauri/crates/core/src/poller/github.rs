@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::github::wire::Issue;
 use crate::github::{Client, Repo, Tracked, address, login};
 use crate::message::msg;
-use crate::model::{Choice, Delivery, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
+use crate::model::{BranchName, Choice, Delivery, GithubRole, NewTicket, ProjectId, TicketId, TrackerRef};
 use crate::store::github::writes;
 use crate::store::{Db, tickets};
 use crate::transitions;
@@ -20,7 +20,7 @@ pub enum SubIssueOrigin {
     /// A sub-issue that this database created.
     Ours,
     /// A sub-issue of another copy of Orchai, whose pull request goes into this branch.
-    Theirs(String),
+    Theirs(BranchName),
 }
 
 /// Opens the tracker's repository. Without `waits_on_rate_limit`, a long rate limit is an error.

@@ -57,7 +57,7 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
             name,
             path,
             cloned_from,
-            base_branch,
+            base_branch: base_branch.into(),
             settings,
             created_at: Timestamp::now(),
         };

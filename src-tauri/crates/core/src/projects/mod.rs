@@ -32,12 +32,12 @@ pub async fn changed(cx: &Context, project: &Project, changes: ProjectChanges) -
     if let Some(path) = changes.path.filter(|path| Path::new(path) != project.path) {
         changed.path = location::repository(cx, &path).await?.path;
     }
-    let base_branch = changes.base_branch.unwrap_or_else(|| project.base_branch.clone());
+    let base_branch = changes.base_branch.unwrap_or_else(|| project.base_branch.to_string());
     let remote = &changed.settings.remote;
-    if base_branch != project.base_branch || changed.path != project.path || *remote != project.settings.remote {
+    if project.base_branch != base_branch || changed.path != project.path || *remote != project.settings.remote {
         let repository = Repository::of(&cx.host, &changed).await?;
         location::check_remote(&repository, remote).await?;
-        changed.base_branch = location::base_branch(&repository, remote, Some(&base_branch)).await?;
+        changed.base_branch = location::base_branch(&repository, remote, Some(&base_branch)).await?.into();
     }
     cx.store.read(|db| check_unique(db, &changed))?;
     Ok(changed)

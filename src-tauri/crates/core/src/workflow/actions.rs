@@ -221,7 +221,7 @@ fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
         return Err(Error::wrong_state(message, msg!("cant-apply-subtask-hint")));
     }
     require_idle(snapshot)?;
-    let checked = snapshot.attempt.evidence.as_ref().map(|evidence| evidence.commit.as_str());
+    let checked = snapshot.attempt.evidence.as_ref().map(|evidence| &evidence.commit);
     if snapshot.attempt.facts.conflict.is_some() && checked != snapshot.fix() {
         return Err(Error::wrong_state(msg!("resolution-unchecked"), msg!("resolution-unchecked-hint")));
     }

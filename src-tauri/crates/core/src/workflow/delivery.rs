@@ -86,7 +86,7 @@ pub fn unposted_reviews<'a>(delivery: &'a Delivery, reviews: &'a [Review]) -> im
 
 fn is_published(snapshot: &AttemptSnapshot) -> bool {
     let delivery = &snapshot.attempt.delivery;
-    let last = delivery.heads.last().filter(|head| Some(head.fix.as_str()) == snapshot.fix());
+    let last = delivery.heads.last().filter(|head| Some(&head.fix) == snapshot.fix());
     last.zip(delivery.pull_request.as_ref()).is_some_and(|(head, pull)| head.commit == pull.head)
 }
 

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    AgentConfig, AgentSpec, ArchitectOptions, ArchitectStage, Attempt, AttemptId, Delivery, Evidence, FixStage,
-    Project, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket, TicketId, Timestamp, TrackerSyncState,
-    Worktree,
+    AgentConfig, AgentSpec, ArchitectOptions, ArchitectStage, Attempt, AttemptId, BranchName, CommitId, Delivery,
+    Evidence, FixStage, Project, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket, TicketId,
+    Timestamp, TrackerSyncState, Worktree,
 };
 
 /// An attempt and what surrounds it, read in one transaction.
@@ -76,12 +76,12 @@ impl AttemptSnapshot {
     }
 
     /// The commit of the attempt's fix. None while nothing differs from the fork.
-    pub fn fix(&self) -> Option<&str> {
-        self.worktree.as_ref()?.fix_commit.as_deref()
+    pub fn fix(&self) -> Option<&CommitId> {
+        self.worktree.as_ref()?.fix_commit.as_ref()
     }
 
     /// The worktree and its fix, for work that makes no sense without them.
-    pub fn with_fix(&self) -> Result<(&Worktree, &str)> {
+    pub fn with_fix(&self) -> Result<(&Worktree, &CommitId)> {
         self.worktree.as_ref().zip(self.fix()).ok_or_else(|| {
             Error::wrong_state(msg!("ticket-no-fix", ticket = self.ticket.artifact_id), msg!("ticket-no-fix-hint"))
         })
@@ -89,7 +89,7 @@ impl AttemptSnapshot {
 
     /// The evidence about the fix. Evidence about any other commit counts for nothing.
     pub fn evidence(&self) -> Option<&Evidence> {
-        self.attempt.evidence.as_ref().filter(|evidence| Some(evidence.commit.as_str()) == self.fix())
+        self.attempt.evidence.as_ref().filter(|evidence| Some(&evidence.commit) == self.fix())
     }
 
     /// Whether the worktree is ready to build. A folder that has to be made again has lost its setup.
@@ -105,7 +105,7 @@ impl AttemptSnapshot {
     }
 
     /// The branch that the work starts from and is meant for.
-    pub fn target_branch(&self) -> &str {
+    pub fn target_branch(&self) -> &BranchName {
         self.attempt.delivery.branch.as_ref().unwrap_or(&self.project.base_branch)
     }
 
@@ -156,14 +156,14 @@ impl AttemptSnapshot {
     }
 
     /// Whether a review of `commit` holds for the fix: it is the fix, or only syncs without conflict lie between them.
-    pub(super) fn counts_as_fix(&self, commit: Option<&str>) -> bool {
-        let is_synced = |commit| self.attempt.facts.synced_commits.iter().any(|known| Some(known.as_str()) == commit);
+    pub(super) fn counts_as_fix(&self, commit: Option<&CommitId>) -> bool {
+        let is_synced = |commit| self.attempt.facts.synced_commits.iter().any(|known| Some(known) == commit);
         commit.is_some() && (commit == self.fix() || (is_synced(commit) && is_synced(self.fix())))
     }
 
     /// The last review of the fix by `author`.
     pub(super) fn last_review(&self, author: ReviewAuthor) -> Option<&Review> {
-        self.reviews.iter().rfind(|review| review.author == author && self.counts_as_fix(review.commit.as_deref()))
+        self.reviews.iter().rfind(|review| review.author == author && self.counts_as_fix(review.commit.as_ref()))
     }
 
     pub(super) fn is_approved_by(&self, author: ReviewAuthor) -> bool {

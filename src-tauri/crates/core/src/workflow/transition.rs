@@ -4,7 +4,7 @@ use super::events::RelativeEvent;
 use super::{AttemptEvent, AttemptSnapshot};
 use crate::error::Error;
 use crate::model::{
-    ArchitectState, Attempt, AttemptId, AttemptState, DropReason, Landing, Outcome, Pause, Question, Review,
+    ArchitectState, Attempt, AttemptId, AttemptState, CommitId, DropReason, Landing, Outcome, Pause, Question, Review,
     ReviewAuthor, ReviewId, Step, StepStatus, TrackerSyncState, Tracking,
 };
 
@@ -143,12 +143,12 @@ impl<'a> Transition<'a> {
     }
 
     /// A request for changes to this attempt. `commit` is the fix that its author read.
-    pub(super) fn request(&self, author: ReviewAuthor, commit: Option<&str>, body: String) -> Review {
-        Review::requesting_changes(&self.attempt.id, author, commit.map(str::to_owned), body, self.before.now)
+    pub(super) fn request(&self, author: ReviewAuthor, commit: Option<&CommitId>, body: String) -> Review {
+        Review::requesting_changes(&self.attempt.id, author, commit.cloned(), body, self.before.now)
     }
 
     /// A request that quotes a reporter, in a code block that their words can't close.
-    pub(super) fn quote_reporter(&self, commit: Option<&str>, login: &str, words: &str) -> Review {
+    pub(super) fn quote_reporter(&self, commit: Option<&CommitId>, login: &str, words: &str) -> Review {
         let body = format!("{login} wrote on the pull request:\n\n{}", crate::model::fenced("text", words));
         self.request(ReviewAuthor::Reporter, commit, body)
     }

@@ -7,18 +7,18 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
 use crate::message::{Message, msg};
-use crate::model::name_some;
 use crate::model::{
     Action, Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel,
     Timestamp, Worktree, WorktreeId,
 };
+use crate::model::{CommitId, name_some};
 use crate::store::{Db, applications, attempts};
 use crate::transitions;
 use crate::workflow::actions;
 
 /// The project's commands, as they ran on a commit from [`super::merged_commit`].
 pub struct Checked {
-    pub commit: String,
+    pub commit: CommitId,
     pub runs: Vec<CommandRun>,
 }
 
@@ -51,7 +51,7 @@ pub async fn apply(
     repository.check_idle(&branch).await?;
     let tree = merged_tree(repository.cherry_pick_tree(&worktree.fork_commit, fix, &old_commit).await?, &branch)?;
     if let Some(Checked { commit, .. }) = &checked
-        && repository.resolve([&format!("{commit}^{{tree}}")]).await? != [Some(tree.clone())]
+        && repository.resolve_trees([&commit.tree()]).await? != [Some(tree.clone())]
     {
         let message = msg!("changed-during-checks", branch);
         return Err(Error::new(ErrorCode::FixChanged, message, msg!("changed-during-checks-hint")));
@@ -121,7 +121,7 @@ async fn reviewed_fix<'a>(
     repository: &Repository,
     worktree: &'a Worktree,
     request: &ApplyRequest,
-) -> Result<&'a str> {
+) -> Result<&'a CommitId> {
     super::relocate::require_commit(repository, worktree).await?;
     if !request.without_edits && has_edits(cx, repository, &worktree.id).await? {
         return Err(Error::new(

@@ -4,8 +4,8 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Repository, head_ref, is_branch_name};
 use crate::message::msg;
-use crate::model::name_some;
 use crate::model::{Branch, Project, WorktreeStatus, means_branch, tidy_branch_name};
+use crate::model::{BranchName, CommitId, name_some};
 use crate::store::worktrees;
 
 /// The current branch first, then the latest to change. Orchai's own are left out.
@@ -13,7 +13,7 @@ pub async fn local_branches(cx: &Context, project: &Project) -> Result<Vec<Branc
     let repository = Repository::of(&cx.host, project).await?;
     let checkouts = repository.checkouts().await?;
     let describe = |name: String| {
-        let checkout = checkouts.iter().find(|checkout| checkout.branch.as_ref() == Some(&name));
+        let checkout = checkouts.iter().find(|checkout| checkout.branch.as_deref() == Some(&name));
         let checked_out_at = checkout.map(|checkout| checkout.path.clone());
         Branch { name, current: checked_out_at.as_ref() == Some(&project.path), checked_out_at }
     };
@@ -36,7 +36,7 @@ pub(super) async fn existing(
     project: &Project,
     repository: &Repository,
     typed: &str,
-) -> Result<(String, String)> {
+) -> Result<(BranchName, CommitId)> {
     let typed = tidy_branch_name(typed);
     let branches = users_branches(cx, project, repository).await?;
     let alike: Vec<_> = branches.iter().filter(|name| means_branch(typed, name)).collect();
@@ -48,7 +48,7 @@ pub(super) async fn existing(
         Some(name) => repository.tip(name).await?,
         None => None,
     };
-    name.cloned().zip(tip).ok_or_else(|| {
+    name.map(|name| name.as_str().into()).zip(tip).ok_or_else(|| {
         Error::new(
             ErrorCode::NotFound,
             msg!("local-branch-missing", typed = format!("{:?}", typed)),
@@ -58,7 +58,7 @@ pub(super) async fn existing(
 }
 
 /// The name of a branch that can be made.
-pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<String> {
+pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<BranchName> {
     let name = tidy_branch_name(typed);
     if !is_branch_name(name) {
         return Err(Error::invalid(
@@ -77,6 +77,6 @@ pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<Strin
             msg!("branch-name-clash", name, other),
             msg!("branch-name-clash-hint"),
         )),
-        None => Ok(name.to_owned()),
+        None => Ok(name.into()),
     }
 }

@@ -26,7 +26,7 @@ pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Re
         return Ok(false);
     }
     let staged = stage(cx, &folder, &worktree).await?;
-    if repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(staged.tree().await?)] {
+    if repository.resolve_trees([&worktree.tip().tree()]).await? != [Some(staged.tree().await?)] {
         return Ok(false);
     }
     let root = worktree.path.clone();

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
 use crate::message::msg;
-use crate::model::name_some;
+use crate::model::{CommitId, TreeId, name_some};
 use crate::model::{FoundConflict, Project, Worktree, WorktreeId};
 use crate::store::worktrees;
 
@@ -32,7 +32,7 @@ pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, 
     let (lock, worktree) = super::lock(cx, into).await?;
     let tree = match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &worktree.fork_commit).await? {
         Merge::Conflict { tree, .. } | Merge::Clean { tree } => tree,
-        Merge::Nothing => worktree.fork_commit.clone(),
+        Merge::Nothing => worktree.fork_commit.tree(),
     };
     let folder = folder(cx, &repository, &worktree).await?;
     let staged = stage(cx, &folder, &worktree).await?;
@@ -47,14 +47,14 @@ pub async fn conflict_markers(cx: &Context, project: &Project, id: &WorktreeId) 
 }
 
 /// A commit with the files that applying the fix to `branch` would give. No ref moves.
-pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<String> {
+pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<CommitId> {
     let repository = Repository::of(&cx.host, project).await?;
     let (branch, tip) = existing(cx, project, &repository, branch).await?;
     let tree = merged_tree(repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &tip).await?, &branch)?;
     repository.own_commit(&tree, &tip, &format!("{} on {branch}", of.branch_name), of.created_at).await
 }
 
-pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<String> {
+pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<TreeId> {
     match merge {
         Merge::Clean { tree } => Ok(tree),
         Merge::Nothing => {

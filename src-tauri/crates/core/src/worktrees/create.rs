@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Repository, WORKTREES};
 use crate::message::msg;
-use crate::model::{Project, Ticket, Timestamp, Worktree, WorktreeId, WorktreeStatus};
+use crate::model::{CommitId, Project, Ticket, Timestamp, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, worktrees};
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ pub async fn create(
     cx: &Context,
     project: &Project,
     ticket: &Ticket,
-    fork: &str,
+    fork: &CommitId,
     link: impl FnOnce(&Db, &Worktree) -> Result<()> + Send,
 ) -> Result<Worktree> {
     let repository = Repository::of(&cx.host, project).await?;
@@ -56,7 +56,7 @@ pub async fn create(
             ticket_id: Some(ticket.id.clone()),
             path,
             git_dir: None,
-            branch_name,
+            branch_name: branch_name.into(),
             status: WorktreeStatus::Active,
             fork_commit: fork.to_owned(),
             fix_commit: None,

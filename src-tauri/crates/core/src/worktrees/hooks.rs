@@ -5,16 +5,16 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::message::{Message, msg};
-use crate::model::{Project, Timestamp};
+use crate::model::{CommitId, Project, Timestamp, TreeId};
 
 pub(super) async fn commit(
     cx: &Context,
     project: &Project,
     repository: &Repository,
-    tree: &str,
-    parent: &str,
+    tree: &TreeId,
+    parent: &CommitId,
     message: &str,
-) -> Result<String> {
+) -> Result<CommitId> {
     if project.settings.run_hooks != Some(true) {
         return repository.user_commit(tree, parent, message).await;
     }

@@ -4,7 +4,7 @@ use super::base::base_refs;
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Merge, Repository};
-use crate::model::{ApplicationState, Outcome, Project, ProjectId, Ticket, TicketFilter};
+use crate::model::{ApplicationState, CommitId, Outcome, Project, ProjectId, Ticket, TicketFilter};
 use crate::store::{applications, attempts, projects, tickets, tracking};
 use crate::transitions;
 use crate::workflow::{AttemptSnapshot, FixEvent};
@@ -35,7 +35,7 @@ async fn compare_all(cx: &Context, project: &Project, fixes: &[Ticket]) -> Resul
     Ok(())
 }
 
-async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &[String]) -> Result<()> {
+async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &[CommitId]) -> Result<()> {
     let id = &ticket.id;
     let AttemptSnapshot { attempt, worktree, sync, .. } = cx.store.read(|db| transitions::of_chosen(db, id))?;
     let Some(worktree) = worktree.filter(|_| attempt.id == ticket.chosen_attempt_id) else { return Ok(()) };

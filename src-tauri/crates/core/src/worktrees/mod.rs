@@ -56,28 +56,28 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::lock::Lock;
 use crate::message::msg;
-use crate::model::{Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
+use crate::model::{CommitId, Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, projects, tickets, worktrees};
 use crate::transitions;
 use crate::workflow::actions;
 
 impl Worktree {
     /// The commit that the folder should be at.
-    fn tip(&self) -> &str {
+    fn tip(&self) -> &CommitId {
         self.fix_commit.as_ref().unwrap_or(&self.fork_commit)
     }
 
     /// Another fix has been applied nowhere yet.
-    fn set_commits(&mut self, fork: &str, fix: Option<&str>) {
-        if self.fix_commit.as_deref() != fix {
+    fn set_commits(&mut self, fork: &CommitId, fix: Option<&CommitId>) {
+        if self.fix_commit.as_ref() != fix {
             (self.status, self.merged_at, self.merged_into) = (WorktreeStatus::Active, None, None);
         }
-        (self.fork_commit, self.fix_commit) = (fork.to_owned(), fix.map(String::from));
+        (self.fork_commit, self.fix_commit) = (fork.to_owned(), fix.cloned());
     }
 
-    fn fix(&self) -> Result<&str> {
+    fn fix(&self) -> Result<&CommitId> {
         self.fix_commit
-            .as_deref()
+            .as_ref()
             .ok_or_else(|| Error::wrong_state(msg!("no-fix", branch = self.branch_name), msg!("no-fix-hint")))
     }
 }

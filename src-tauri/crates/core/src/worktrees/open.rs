@@ -38,7 +38,7 @@ pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Workt
         worktrees::update(db, &worktree.id, |row| {
             row.git_dir = None;
             if name_is_taken {
-                row.branch_name = format!("{}-{:.8}", row.branch_name, WorktreeId::random().0);
+                row.branch_name = format!("{}-{:.8}", row.branch_name, WorktreeId::random().0).into();
             }
             row.kept_ref = kept.or(row.kept_ref.take());
             if row.status == WorktreeStatus::Deleted {

@@ -187,7 +187,7 @@ async fn refuse_unapplied(
             None => false,
         };
         if is_edited || (row.fix_commit.is_some() && !is_spent(row, &ticket)) {
-            unapplied.push(row.branch_name.clone());
+            unapplied.push(row.branch_name.to_string());
         }
     }
     if unapplied.is_empty() {

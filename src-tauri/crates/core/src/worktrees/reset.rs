@@ -8,7 +8,7 @@ use super::snapshot::{commit_fix, move_head, stage};
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
-use crate::model::{Project, WorktreeId};
+use crate::model::{CommitId, Project, TreeId, WorktreeId};
 use crate::store::{Db, worktrees};
 
 /// Makes the fix one commit on `fork` with the files of `tree`, and brings the folder and the branch to it. Unsaved
@@ -17,9 +17,9 @@ pub async fn reset_to(
     cx: &Context,
     project: &Project,
     id: &WorktreeId,
-    fork: &str,
-    tree: &str,
-    record: impl FnOnce(&Db, Option<&str>) -> Result<()> + Send,
+    fork: &CommitId,
+    tree: &TreeId,
+    record: impl FnOnce(&Db, Option<&CommitId>) -> Result<()> + Send,
 ) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let (lock, mut before) = super::lock(cx, id).await?;
@@ -31,16 +31,16 @@ pub async fn reset_to(
     let folder = folder(cx, &repository, &before).await?;
     let staged = stage(cx, &folder, &before).await?;
     let fix = commit_fix(&repository, &before, fork, tree).await?;
-    let tip = fix.as_deref().unwrap_or(fork);
+    let tip = fix.as_ref().unwrap_or(fork);
     exclusions::lift(cx, &repository, id, before.tip(), tip).await?;
     cx.store.write(|db| {
         worktrees::update(db, id, |row| {
-            row.set_commits(fork, fix.as_deref());
+            row.set_commits(fork, fix.as_ref());
             row.kept_ref = kept.or(row.kept_ref.take());
             // Until the folder matches, it counts as half made: after a crash it is made anew.
             row.git_dir = None;
         })?;
-        record(db, fix.as_deref())
+        record(db, fix.as_ref())
     })?;
     staged.change_files_to(tip, &folder, &lock).await?;
     move_head(&repository, &folder, &before, tip).await?;

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::message::msg;
-use crate::model::{ChangedFile, Diff, FileVersions, Project, WorktreeId, WorktreeState};
+use crate::model::{ChangedFile, CommitId, Diff, FileVersions, Project, WorktreeId, WorktreeState};
 use std::path::Path;
 
 pub async fn changes(cx: &Context, project: &Project, from: &str, to: &str) -> Result<Vec<ChangedFile>> {
@@ -68,7 +68,7 @@ pub fn size(folder: &Path) -> u64 {
     entries.filter_map(|entry| entry.metadata().ok()).filter(|found| found.is_file()).map(|file| file.len()).sum()
 }
 
-async fn span(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<(Repository, String, String)> {
+async fn span(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<(Repository, CommitId, CommitId)> {
     let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     let repository = Repository::of(&cx.host, &project).await?;
     let from = match since {

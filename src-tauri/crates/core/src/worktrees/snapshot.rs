@@ -7,24 +7,24 @@ use super::{exclusions, left_out};
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::git::{Folder, GITLINK, Repository, Staged, head_ref};
-use crate::model::{Project, Worktree, WorktreeId};
+use crate::model::{CommitId, Project, TreeId, Worktree, WorktreeId};
 use crate::store::worktrees;
 use std::collections::BTreeSet;
 
 /// Makes the folder's files the fix: one commit on the fork, which the branch, HEAD and index then match. None if
 /// nothing differs from the fork. The same files always give the same commit.
-pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Option<String>> {
+pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Option<CommitId>> {
     let repository = Repository::of(&cx.host, project).await?;
     let (_lock, worktree) = super::lock(cx, id).await?;
     let folder = folder(cx, &repository, &worktree).await?;
     let [head] = folder.resolve(["HEAD"]).await?;
-    let later = later_fork(&repository, project, &worktree, head.as_deref()).await?;
+    let later = later_fork(&repository, project, &worktree, head.as_ref()).await?;
     if let Some(later) = &later {
         exclusions::lift(cx, &repository, id, &worktree.fork_commit, later).await?;
     }
     let fork = later.as_ref().unwrap_or(&worktree.fork_commit);
     let excluded = cx.store.read(|db| worktrees::excluded(db, id))?;
-    let staged = folder.stage(later.as_deref().unwrap_or(worktree.tip()), &excluded).await?;
+    let staged = folder.stage(later.as_ref().unwrap_or(worktree.tip()), &excluded).await?;
     let left_out = left_out::find(cx, &worktree, &staged).await?;
     let fix = commit_fix(&repository, &worktree, fork, &staged.tree().await?).await?;
     let tip = fix.as_ref().unwrap_or(fork);
@@ -37,7 +37,7 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
     }
     // The row changes before HEAD does, since only HEAD tells that a newer base was merged in.
     cx.store.write(|db| {
-        worktrees::update(db, id, |row| row.set_commits(fork, fix.as_deref()))?;
+        worktrees::update(db, id, |row| row.set_commits(fork, fix.as_ref()))?;
         left_out::record(db, &worktree, left_out)
     })?;
     move_head(&repository, &folder, &worktree, tip).await?;
@@ -49,17 +49,16 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
 pub(super) async fn commit_fix(
     repository: &Repository,
     worktree: &Worktree,
-    fork: &str,
-    tree: &str,
-) -> Result<Option<String>> {
-    let tree = format!("{tree}^{{tree}}");
-    let [wanted, forked] = repository.resolve([&tree, &format!("{fork}^{{tree}}")]).await?;
+    fork: &CommitId,
+    tree: &TreeId,
+) -> Result<Option<CommitId>> {
+    let [wanted, forked] = repository.resolve_trees([tree, &fork.tree()]).await?;
     let fix = if wanted.is_some() && wanted == forked {
         None
     } else {
-        Some(repository.own_commit(&tree, fork, "Fix proposed by Orchai", worktree.created_at).await?)
+        Some(repository.own_commit(tree, fork, "Fix proposed by Orchai", worktree.created_at).await?)
     };
-    let tips = BTreeSet::from([worktree.tip(), fix.as_deref().unwrap_or(fork)]);
+    let tips = BTreeSet::from([worktree.tip(), fix.as_ref().unwrap_or(fork)]);
     repository.update_refs(&tips.into_iter().map(|tip| retain(&worktree.id, tip)).collect::<Vec<_>>()).await?;
     Ok(fix)
 }
@@ -87,7 +86,7 @@ pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &Worktr
         return Ok(false);
     }
     match async { stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await }.await {
-        Ok(tree) => Ok(repository.resolve([&format!("{}^{{tree}}", worktree.tip())]).await? != [Some(tree)]),
+        Ok(tree) => Ok(repository.resolve_trees([&worktree.tip().tree()]).await? != [Some(tree)]),
         Err(error) if is_about_folder(error.code) => {
             tracing::warn!(?error, "could not read a worktree");
             Ok(true)
@@ -106,8 +105,8 @@ async fn later_fork(
     repository: &Repository,
     project: &Project,
     worktree: &Worktree,
-    head: Option<&str>,
-) -> Result<Option<String>> {
+    head: Option<&CommitId>,
+) -> Result<Option<CommitId>> {
     let Some(head) = head.filter(|head| *head != worktree.tip()) else { return Ok(None) };
     let [local, tracking, fetched] = base_refs(project);
     let [local, tracking, fetched] = repository.resolve([&local, &tracking, &fetched]).await?;
@@ -127,7 +126,7 @@ pub(super) async fn move_head(
     repository: &Repository,
     folder: &Folder,
     worktree: &Worktree,
-    commit: &str,
+    commit: &CommitId,
 ) -> Result<()> {
     let holders = holders(repository, worktree).await?;
     if holders.elsewhere {

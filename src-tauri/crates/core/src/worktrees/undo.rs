@@ -5,8 +5,8 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Move, Repository};
 use crate::message::msg;
-use crate::model::name_some;
 use crate::model::{Application, ApplicationId, ApplicationState, Project};
+use crate::model::{CommitId, name_some};
 use crate::store::applications;
 
 pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
@@ -51,8 +51,8 @@ async fn revert(
     project: &Project,
     repository: &Repository,
     application: &Application,
-    tip: &str,
-) -> Result<String> {
+    tip: &CommitId,
+) -> Result<CommitId> {
     let Application { branch, old_commit, new_commit, .. } = application;
     match repository.cherry_pick_tree(new_commit, old_commit, tip).await? {
         Merge::Nothing => Ok(tip.to_owned()),

@@ -21,7 +21,7 @@ fn a_ca_file_serves_both_the_api_and_git() {
 
     let desk = Desk::logged_in(world, github, local);
     let commit = desk.local.commit("Work", &[("cart.txt", "cart\n")]);
-    desk.run(desk.forge().push(&commit, FEATURE));
+    desk.run(desk.forge().push(&commit.as_str().into(), &FEATURE.into()));
     assert_eq!(desk.github.tip(FEATURE), Some(commit));
 }
 

@@ -9,16 +9,16 @@ fn only_the_reviewed_commit_is_merged_and_a_conflict_is_told_apart() {
     let (first, reviewed) = desk.pull("a", &[("app.txt", "a\n")]);
     let (second, clashing) = desk.pull("b", &[("app.txt", "b\n")]);
     let moved = desk.github.commit("a", "", &[("more.txt", "more\n")]);
-    assert_eq!(desk.run(forge.merge(first, &reviewed)), MergeOutcome::HeadMoved);
+    assert_eq!(desk.run(forge.merge(first, &reviewed.as_str().into())), MergeOutcome::HeadMoved);
 
     desk.github
         .fault("PUT pulls/N/merge", Fault::Refuse(405, "Base branch was modified. Review and try the merge again."));
-    let outcome = desk.run(forge.merge(first, &moved));
-    assert_eq!(outcome, MergeOutcome::Merged { commit: desk.github.tip(FEATURE).unwrap() });
-    assert_eq!(desk.run(forge.merge(first, &moved)), outcome);
+    let outcome = desk.run(forge.merge(first, &moved.as_str().into()));
+    assert_eq!(outcome, MergeOutcome::Merged { commit: desk.github.tip(FEATURE).unwrap().into() });
+    assert_eq!(desk.run(forge.merge(first, &moved.as_str().into())), outcome);
 
     desk.github.configure(|settings| settings.mergeable_unknown = 3);
-    assert_eq!(desk.run(forge.merge(second, &clashing)), MergeOutcome::Conflict);
+    assert_eq!(desk.run(forge.merge(second, &clashing.as_str().into())), MergeOutcome::Conflict);
     desk.github.configure(|settings| settings.mergeable_unknown = 2);
     assert!(desk.run(forge.pull_state(second)).conflicts);
     desk.run(async { tokio::try_join!(forge.close_pull(first), forge.close_pull(second)) });
@@ -36,9 +36,9 @@ fn a_rule_of_the_repository_is_followed_or_handed_to_a_person() {
     let (forge, (number, head)) = (desk.forge(), desk.pull("a", &[("a.txt", "a\n")]));
     let reason = "At least 1 approving review is required";
     desk.github.fault("PUT pulls/N/merge", Fault::Refuse(405, reason));
-    let outcome = desk.run(forge.merge(number, &head));
+    let outcome = desk.run(forge.merge(number, &head.as_str().into()));
     assert!(matches!(&outcome, MergeOutcome::Blocked { reason: given } if given.english() == reason), "{outcome:?}");
-    assert!(matches!(desk.run(forge.merge(number, &head)), MergeOutcome::Merged { .. }));
+    assert!(matches!(desk.run(forge.merge(number, &head.as_str().into())), MergeOutcome::Merged { .. }));
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn nothing_is_merged_into_the_trunk() {
     let desk = Desk::new();
     let (head, trunk) = (desk.github.commit("a", "main", &[("a.txt", "a\n")]), desk.github.tip("main"));
     let number = desk.github.open_pull(DEVELOPER, "a", "main", "");
-    assert!(matches!(desk.run(desk.forge().merge(number, &head)), MergeOutcome::Blocked { .. }));
+    assert!(matches!(desk.run(desk.forge().merge(number, &head.as_str().into())), MergeOutcome::Blocked { .. }));
     assert_eq!(desk.github.tip("main"), trunk);
 }
 
@@ -56,7 +56,7 @@ fn a_pull_request_is_opened_once_github_sees_the_push_and_bad_reviewers_are_warn
     let forge = desk.forge();
     desk.github.commit(FEATURE, "main", &[("a.txt", "a\n")]);
     desk.github.fault("POST pulls", Fault::Refuse(422, "No commits between main and the branch"));
-    let pull = desk.run(forge.open_pull(FEATURE, "main", "Add a cart", "Closes #1"));
+    let pull = desk.run(forge.open_pull(&FEATURE.into(), &"main".into(), "Add a cart", "Closes #1"));
     let logins = ["developer", "nobody", " @Maintainer", "stranger"].map(String::from);
     assert_eq!(desk.run(forge.request_reviewers(pull.number, &logins)).len(), 3);
     assert_eq!(desk.github.issue(pull.number).pull.unwrap().reviewers, ["maintainer"]);

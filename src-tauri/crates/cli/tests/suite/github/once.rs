@@ -9,17 +9,17 @@ use std::time::Duration;
 
 /// Every kind of write, as an Architect makes them for two subtasks of which one is solved.
 async fn deliver(forge: Forge, base: &str, fix: &str) -> Result<()> {
-    forge.push(base, FEATURE).await?;
-    let first = forge.create_sub_issue("1.1", 1, "Model", "The model.", FEATURE, &[]).await?.number;
-    forge.create_sub_issue("1.2", 1, "Page", "The page.", FEATURE, &[first]).await?;
+    forge.push(&base.into(), &FEATURE.into()).await?;
+    let first = forge.create_sub_issue("1.1", 1, "Model", "The model.", &FEATURE.into(), &[]).await?.number;
+    forge.create_sub_issue("1.2", 1, "Page", "The page.", &FEATURE.into(), &[first]).await?;
     forge.add_label(first, "for agents").await?;
-    forge.push(fix, "orchai/2").await?;
-    let pull = forge.open_pull("orchai/2", FEATURE, "Model", "Closes #2").await?.number;
+    forge.push(&fix.into(), &"orchai/2".into()).await?;
+    let pull = forge.open_pull(&"orchai/2".into(), &FEATURE.into(), "Model", "Closes #2").await?.number;
 
     forge.request_reviewers(pull, &["maintainer".to_owned()]).await?;
     let note = LineComment { path: "cart.txt".to_owned(), line: Some(1), old_side: false, body: "Neat.".to_owned() };
     forge.post_review("round 1", pull, fix, ReviewVerdict::Approve, "Good.", &[note]).await?;
-    assert!(matches!(forge.merge(pull, fix).await?, MergeOutcome::Merged { .. }));
+    assert!(matches!(forge.merge(pull, &fix.into()).await?, MergeOutcome::Merged { .. }));
     forge.comment("landed", first, "Landed.").await?;
     forge.close_issue(first, true).await
 }
@@ -100,7 +100,7 @@ fn an_issue_that_shows_up_too_late_is_closed_as_a_duplicate() {
     let forge = desk.forge();
     desk.github.configure(|settings| settings.list_lag = 3);
     desk.github.fault("POST issues", Fault::LoseReply);
-    assert_eq!(desk.run(forge.create_sub_issue("1.1", 1, "Model", "", FEATURE, &[])).number, 3);
+    assert_eq!(desk.run(forge.create_sub_issue("1.1", 1, "Model", "", &FEATURE.into(), &[])).number, 3);
     assert_eq!([2, 3].map(|number| desk.github.issue(number).closed), [Some("not_planned".to_owned()), None]);
 }
 
@@ -130,7 +130,7 @@ fn a_server_without_sub_issues_gets_one_checklist() {
     desk.github.fault("POST issues/N/comments", Fault::LoseReply);
     desk.github.fault("PATCH issues/comments/N", Fault::LoseReply);
     for (key, blockers) in [("a", &[][..]), ("b", &[2]), ("a", &[]), ("c", &[])] {
-        desk.run(forge.create_sub_issue(key, 1, key, "", FEATURE, blockers));
+        desk.run(forge.create_sub_issue(key, 1, key, "", &FEATURE.into(), blockers));
     }
     let lists: Vec<_> = desk.github.issue(1).comments.into_iter().map(|comment| comment.body).collect();
     assert!(matches!(&lists[..], [only] if only.ends_with("Subtasks:\n\n- [ ] #2\n- [ ] #3\n- [ ] #4")), "{lists:?}");
@@ -141,7 +141,7 @@ fn a_server_without_sub_issues_gets_one_checklist() {
 fn an_agents_text_is_cut_to_fit_and_can_neither_close_nor_call() {
     let desk = Desk::new();
     let long = format!("Fixes #1, says @maintainer. {}", "é".repeat(70_000));
-    desk.run(desk.forge().create_sub_issue("a", 1, &long, &long, FEATURE, &[]));
+    desk.run(desk.forge().create_sub_issue("a", 1, &long, &long, &FEATURE.into(), &[]));
     let issue = desk.github.issue(2);
     for text in [issue.title, issue.body] {
         assert!(text.contains("Fixes issue #1, says @\u{2060}maintainer.") && text.ends_with("é…"));

@@ -46,8 +46,8 @@ fn each_persons_last_word_counts_with_the_commit_that_they_saw() {
     let head = desk.github.commit("a", "", &[("app.txt", "b\n")]);
     desk.github.review(number, MAINTAINER, "COMMENTED", "A thought.", &[]);
     let state = desk.run(forge.pull_state(number));
-    let approval = Approval { login: "maintainer".to_owned(), commit: seen };
-    assert_eq!((state.head, state.approvers, state.blockers), (head, vec![approval], vec![]));
+    let approval = Approval { login: "maintainer".to_owned(), commit: seen.into() };
+    assert_eq!((state.head, state.approvers, state.blockers), (head.into(), vec![approval], vec![]));
 }
 
 #[test]

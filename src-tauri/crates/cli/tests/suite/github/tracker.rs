@@ -113,8 +113,8 @@ fn another_copys_sub_issue_is_queued_for_its_branch_once_it_has_a_label() {
     let desk = Desk::new();
     let forge = desk.forge();
     desk.watch(&[]);
-    let child = desk.run(forge.create_sub_issue("1.1", 1, "Model", "The model.", FEATURE, &[])).number;
-    let waiting = desk.run(forge.create_sub_issue("1.2", 1, "Page", "", FEATURE, &[child])).number;
+    let child = desk.run(forge.create_sub_issue("1.1", 1, "Model", "The model.", &FEATURE.into(), &[])).number;
+    let waiting = desk.run(forge.create_sub_issue("1.2", 1, "Page", "", &FEATURE.into(), &[child])).number;
     desk.run(forge.add_label(child, "Help Wanted"));
     assert_eq!(desk.polled(), [(1, false)], "its own subtask is not queued as a new ticket");
 
@@ -127,6 +127,6 @@ fn another_copys_sub_issue_is_queued_for_its_branch_once_it_has_a_label() {
     let branch = |ticket: &orchai_core::model::Ticket| {
         other.api.context().store.read(|db| attempts::chosen(db, &ticket.id)).unwrap().delivery.branch
     };
-    let feature = Some(FEATURE.to_owned());
+    let feature = Some(FEATURE.into());
     assert_eq!(other.tickets().iter().map(branch).collect::<Vec<_>>(), [feature.clone(), None, feature]);
 }

@@ -152,7 +152,7 @@ async fn a_new_branch_starts_where_the_fix_did_and_needs_a_free_valid_name() {
     bench.refuses(&work, "orchai/1234", ErrorCode::NotFound, "no local branch").await;
 
     create("fix/1234").await.unwrap();
-    assert_eq!(bench.user.git(&["rev-parse", "fix/1234~"]), bench.row(&work).fork_commit);
+    assert_eq!(bench.row(&work).fork_commit, bench.user.git(&["rev-parse", "fix/1234~"]));
     assert_eq!(bench.user.git(&["branch", "--show-current"]), "main");
 }
 
@@ -195,13 +195,17 @@ async fn only_the_reviewed_commit_of_a_ticket_at_rest_is_applied() {
 
     work.folder.write("app.txt", "second round\n");
     bench.snapshot(&work).await;
-    let stale = ApplyRequest { commit: reviewed, ..to("main") };
+    let stale = ApplyRequest { commit: reviewed.as_deref().map(String::from), ..to("main") };
     refused(bench.api.apply_fix_to_branch(&work.id, stale).await, ErrorCode::FixChanged, "since you looked");
 
     work.folder.write("app.txt", "by hand\n");
     assert!(bench.api.get_worktree_state(&work.id).await.unwrap().has_edits);
     bench.refuses(&work, "main", ErrorCode::FixChanged, "has edits").await;
-    let request = ApplyRequest { commit: bench.row(&work).fix_commit, without_edits: true, ..to("main") };
+    let request = ApplyRequest {
+        commit: bench.row(&work).fix_commit.as_deref().map(String::from),
+        without_edits: true,
+        ..to("main")
+    };
     bench.api.apply_fix_to_branch(&work.id, request).await.unwrap();
     assert_eq!(
         (bench.user.read("app.txt"), work.folder.read("app.txt")),

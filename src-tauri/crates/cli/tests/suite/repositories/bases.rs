@@ -14,7 +14,7 @@ async fn the_remotes_latest_commit_is_taken_without_moving_a_ref_of_the_users() 
     let commit = remote.commit("Later", &[]);
     remote.git(&["tag", "v1"]);
     let before = bench.user.state();
-    assert_eq!(base(&bench).await, Base { commit, note: None });
+    assert_eq!(base(&bench).await, Base { commit: commit.into(), note: None });
     assert_eq!(bench.user.state(), before);
     assert!(!bench.user.path.join(".git/FETCH_HEAD").exists());
 }
@@ -55,7 +55,7 @@ async fn offline_the_local_base_serves_and_the_note_says_why() {
 #[tokio::test]
 async fn a_repository_with_no_remote_needs_no_note_but_needs_its_base() {
     let bench = Bench::new().await;
-    assert_eq!(base(&bench).await, Base { commit: bench.user.git(&["rev-parse", "main"]), note: None });
+    assert_eq!(base(&bench).await, Base { commit: bench.user.git(&["rev-parse", "main"]).into(), note: None });
     bench.user.git(&["branch", "--move", "trunk"]);
     refused(worktrees::fresh_base(bench.cx(), &bench.project).await, ErrorCode::UnusableRepository, "base branch main");
 }

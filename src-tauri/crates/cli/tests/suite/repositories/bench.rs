@@ -3,8 +3,8 @@
 use crate::world::{World, script};
 use orchai_core::context::Context;
 use orchai_core::model::{
-    Application, ApplyRequest, NewProject, NewTicket, Outcome, Project, ProjectChanges, ProjectSettings, Ticket,
-    TicketContent, TicketSource, Workspace, Worktree, WorktreeId,
+    Application, ApplyRequest, CommitId, NewProject, NewTicket, Outcome, Project, ProjectChanges, ProjectSettings,
+    Ticket, TicketContent, TicketSource, Workspace, Worktree, WorktreeId,
 };
 use orchai_core::model::{Attempt, AttemptId, AttemptState, Delivery, TicketId, Timestamp};
 use orchai_core::store::{attempts, tickets};
@@ -136,7 +136,7 @@ impl Bench {
             attempts::save(db, &attempt)?;
             tickets::show_attempt(db, &attempt)
         };
-        worktrees::create(self.cx(), &self.project, ticket, fork, link).await.unwrap()
+        worktrees::create(self.cx(), &self.project, ticket, &fork.into(), link).await.unwrap()
     }
 
     pub async fn start_at(&self, ticket: Ticket, fork: &str) -> Work {
@@ -154,7 +154,7 @@ impl Bench {
         worktrees::open(self.cx(), &self.project, id).await
     }
 
-    pub async fn snapshot(&self, work: &Work) -> Option<String> {
+    pub async fn snapshot(&self, work: &Work) -> Option<CommitId> {
         worktrees::snapshot(self.cx(), &self.project, &work.id).await.unwrap()
     }
 

@@ -1,7 +1,7 @@
 //! A fix against a branch that changed the same lines, and worktrees that move to other commits.
 
 use super::bench::{Bench, Work};
-use orchai_core::model::{ApplyPreview, Conflict, FoundConflict, Generated};
+use orchai_core::model::{ApplyPreview, CommitId, Conflict, FoundConflict, Generated};
 use orchai_core::{ErrorCode, worktrees};
 
 async fn in_conflict() -> (Bench, Work, String) {
@@ -21,7 +21,7 @@ async fn a_conflict_lists_its_files_and_changes_nothing() {
         ApplyPreview::Conflict { files: files.clone() }
     );
     let conflict = worktrees::conflict_with(bench.cx(), &bench.project, &bench.row(&work), "main").await.unwrap();
-    assert_eq!(conflict, Some(FoundConflict { branch: "main".into(), tip, files }));
+    assert_eq!(conflict, Some(FoundConflict { branch: "main".into(), tip: tip.into(), files }));
 }
 
 #[tokio::test]
@@ -72,43 +72,43 @@ async fn only_markers_that_the_fix_adds_count_whatever_the_attributes_say() {
 }
 
 #[tokio::test]
-async fn a_reseated_worktree_has_the_new_fork_and_files_and_keeps_its_edits_under_a_ref() {
+async fn a_replaced_worktree_has_the_new_fork_and_files_and_keeps_its_edits_under_a_ref() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
     work.folder.write("unsaved.txt", "unsaved\n");
     work.folder.write("build/cache", "kept\n");
     work.folder.write("deps.lock", "generated\n");
     worktrees::exclude(bench.cx(), &work.id, &[Generated::New { path: "deps.lock".into() }]).unwrap();
-    let fork = bench.user.commit("Sibling", &[("deps.lock", "tracked now\n")]);
-    let files = bench.user.commit("Wanted", &[("app.txt", "reseated\n")]);
+    let fork = CommitId::from(bench.user.commit("Sibling", &[("deps.lock", "tracked now\n")]));
+    let files = CommitId::from(bench.user.commit("Wanted", &[("app.txt", "replaced\n")]));
     bench.user.git(&["reset", "--hard", &fork]);
 
     let mut recorded = None;
-    let record = |_: &_, fix: Option<&str>| {
-        recorded = fix.map(String::from);
+    let record = |_: &_, fix: Option<&CommitId>| {
+        recorded = fix.cloned();
         Ok(())
     };
-    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &files, record).await.unwrap();
+    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &files.tree(), record).await.unwrap();
 
     let row = bench.row(&work);
     assert_eq!((&row.fork_commit, &row.fix_commit), (&fork, &recorded));
     assert_eq!(work.folder.git(&["status", "--porcelain", "--branch"]), "## orchai/1234");
-    assert_eq!(work.folder.read("app.txt") + &work.folder.read("build/cache"), "reseated\nkept\n");
+    assert_eq!(work.folder.read("app.txt") + &work.folder.read("build/cache"), "replaced\nkept\n");
     assert_eq!(bench.user.git(&["show", &format!("{}:unsaved.txt", row.kept_ref.unwrap())]), "unsaved");
     assert_eq!(bench.snapshot(&work).await, recorded);
 }
 
 #[tokio::test]
-async fn a_reseating_that_is_cut_short_is_finished_by_opening_the_worktree() {
+async fn a_reset_that_is_cut_short_is_finished_by_opening_the_worktree() {
     let mut bench = Bench::new().await;
     let work = bench.fix().await;
-    let fork = bench.user.commit("Sibling", &[("notes.txt", "sibling\n")]);
+    let fork = CommitId::from(bench.user.commit("Sibling", &[("notes.txt", "sibling\n")]));
     let once = bench.world.path("once");
     bench.before_git(&format!("case \"$*\" in *read-tree*) mkdir '{}' 2>/dev/null && exit 1;; esac", once.display()));
-    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &fork, |_, _| Ok(())).await.unwrap_err();
+    worktrees::reset_to(bench.cx(), &bench.project, &work.id, &fork, &fork.tree(), |_, _| Ok(())).await.unwrap_err();
     assert!(!worktrees::is_checked_out(&bench.row(&work)));
 
     bench.open(&work.id).await.unwrap();
     assert_eq!(work.folder.git(&["status", "--porcelain", "--branch"]), "## orchai/1234");
-    assert_eq!(work.folder.git(&["rev-parse", "HEAD"]), fork);
+    assert_eq!(fork, work.folder.git(&["rev-parse", "HEAD"]));
 }

@@ -49,7 +49,7 @@ impl Halfway {
 fn assert_applied(bench: &Bench, work: &Work) {
     let applications = bench.api.list_applications(&work.ticket.id).unwrap();
     let recorded: Vec<_> = applications.into_iter().map(|it| (it.state, it.new_commit)).collect();
-    assert_eq!(recorded, [(ApplicationState::Applied, bench.user.git(&["rev-parse", "main"]))]);
+    assert_eq!(recorded, [(ApplicationState::Applied, bench.user.git(&["rev-parse", "main"]).into())]);
     assert_eq!(bench.outcome(work), Some(Outcome::Applied));
     assert_eq!(bench.user.read("src/new.txt"), "new\n");
     assert_eq!(bench.user.git(&["status", "--porcelain"]), "");

@@ -33,7 +33,7 @@ async fn whole_life(bench: &Bench) {
 
     let application = bench.apply(&work, &branch).await.unwrap();
     assert_eq!(bench.user.read("app.txt"), "fixed\n");
-    assert_eq!(bench.user.git(&["rev-parse", "HEAD"]), application.new_commit);
+    assert_eq!(application.new_commit, bench.user.git(&["rev-parse", "HEAD"]));
     assert_eq!(bench.user.git(&["status", "--porcelain"]), "MM notes.txt");
 
     bench.api.undo_application(&application.id).await.unwrap();

@@ -33,7 +33,7 @@ async fn the_same_files_give_the_same_commit_and_earlier_fixes_outlive_garbage_c
     assert_ne!(bench.snapshot(&work).await, first);
     bench.user.git(&["reflog", "expire", "--expire=now", "--all"]);
     bench.user.git(&["gc", "--prune=now"]);
-    let since = bench.api.get_worktree_diff(&work.id, first.clone()).await.unwrap();
+    let since = bench.api.get_worktree_diff(&work.id, first.as_deref().map(String::from)).await.unwrap();
     assert_eq!(since.files.iter().map(|file| &file.path).collect::<Vec<_>>(), ["app.txt"]);
 
     work.folder.write("app.txt", "fixed\n");

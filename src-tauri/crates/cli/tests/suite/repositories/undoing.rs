@@ -43,7 +43,7 @@ async fn a_pushed_fix_is_reverted_rather_than_dropped() {
     let application = bench.apply(&bench.fix().await, "main").await.unwrap();
     bench.user.git(&["push", "origin", "main:shared"]);
     bench.api.undo_application(&application.id).await.unwrap();
-    assert_eq!(bench.user.git(&["rev-parse", "HEAD~"]), application.new_commit);
+    assert_eq!(application.new_commit, bench.user.git(&["rev-parse", "HEAD~"]));
     assert_eq!(bench.user.read("app.txt"), "bug\n");
 }
 

@@ -6,12 +6,12 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::git::{GITLINK, Hosted, Repository};
 use crate::github::address;
 use crate::message::msg;
-use crate::model::ChangeKind;
+use crate::model::{BranchName, ChangeKind, CommitId};
 use crate::{web, worktrees};
 
 impl Forge {
     /// Comes before the push of a fix. Refuses one that holds a copied file's content, then uploads its LFS files.
-    pub async fn prepare_push(&self, fork: &str, fix: &str) -> Result<()> {
+    pub async fn prepare_push(&self, fork: &CommitId, fix: &CommitId) -> Result<()> {
         let repository = Repository::of(&self.cx.host, &self.project).await?;
         let copied = CopiedFiles::read(&self.cx.host, &self.project).await?;
         let mut lfs_ids = Vec::new();
@@ -30,7 +30,7 @@ impl Forge {
     }
 
     /// Never forced: a branch that has gone another way is a `Conflict`.
-    pub async fn push(&self, commit: &str, branch: &str) -> Result<()> {
+    pub async fn push(&self, commit: &CommitId, branch: &BranchName) -> Result<()> {
         if self.is_trunk(self.repo().await?, branch) {
             let message = msg!("push-to-trunk", branch);
             return Err(Error::invalid(message, msg!("push-to-trunk-hint")));
@@ -40,13 +40,13 @@ impl Forge {
     }
 
     /// The branch's tip, which is then in the local object store.
-    pub async fn fetch_branch(&self, branch: &str) -> Result<Option<String>> {
+    pub async fn fetch_branch(&self, branch: &BranchName) -> Result<Option<CommitId>> {
         let hosted = self.hosted().await?;
         self.retry(|| hosted.fetch_branch(branch)).await
     }
 
     /// The pull request's head, which is then in the local object store.
-    pub async fn fetch_pull(&self, number: u32) -> Result<String> {
+    pub async fn fetch_pull(&self, number: u32) -> Result<CommitId> {
         let (hosted, name) = (self.hosted().await?, format!("refs/pull/{number}/head"));
         self.retry(|| hosted.fetch(&name)).await
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::github::wire::Issue;
 use crate::github::{Answered, Marker, Repo};
 use crate::message::msg;
-use crate::model::{Delivery, Ticket};
+use crate::model::{BranchName, Delivery, Ticket};
 use crate::model::{RemoteIssue, Timestamp};
 use chrono::TimeDelta;
 use tokio::sync::Mutex;
@@ -26,7 +26,7 @@ impl Forge {
         parent: u32,
         title: &str,
         body: &str,
-        feature_branch: &str,
+        feature_branch: &BranchName,
         blocked_by: &[u32],
     ) -> Result<RemoteIssue> {
         let repo = self.repo().await?;

@@ -6,13 +6,13 @@ use crate::error::Result;
 use crate::github::Failure;
 use crate::github::wire::Pull;
 use crate::message::{Message, msg};
-use crate::model::MergeOutcome;
+use crate::model::{CommitId, MergeOutcome};
 
 const TRIES: usize = 5;
 
 impl Forge {
     /// Merges the pull request if its head is `sha`. One that is merged already gives `Merged`.
-    pub async fn merge(&self, number: u32, sha: &str) -> Result<MergeOutcome> {
+    pub async fn merge(&self, number: u32, sha: &CommitId) -> Result<MergeOutcome> {
         let repo = self.repo().await?;
         let known_outcome =
             || async { self.known_outcome(&pull_state::with_mergeability(repo, number).await?.0, sha).await };
@@ -34,7 +34,7 @@ impl Forge {
     }
 
     /// The outcome, where the pull request shows it without a merge being asked for.
-    async fn known_outcome(&self, pull: &Pull, sha: &str) -> Result<Option<MergeOutcome>> {
+    async fn known_outcome(&self, pull: &Pull, sha: &CommitId) -> Result<Option<MergeOutcome>> {
         let (number, base) = (pull.number, &pull.base.branch);
         let blocked = |reason| Some(MergeOutcome::Blocked { reason });
         Ok(if pull.is_merged() {

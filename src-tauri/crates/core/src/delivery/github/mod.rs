@@ -20,7 +20,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::{Repo, login};
 use crate::message::msg;
-use crate::model::{GithubRole, Preflight, Project, Ticket, TicketId, TicketSource};
+use crate::model::{BranchName, GithubRole, Preflight, Project, Ticket, TicketId, TicketSource};
 use std::path::PathBuf;
 use tokio::sync::OnceCell;
 
@@ -88,7 +88,7 @@ impl Forge {
         self.repo.get_or_try_init(open).await
     }
 
-    fn is_trunk(&self, repo: &Repo, branch: &str) -> bool {
-        branch == self.project.base_branch || branch == repo.details.default_branch
+    fn is_trunk(&self, repo: &Repo, branch: &BranchName) -> bool {
+        self.project.base_branch == branch || repo.details.default_branch == branch
     }
 }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::github::Failure;
 use crate::github::wire::{self, Pull};
 use crate::message::{Message, msg};
-use crate::model::one_line;
+use crate::model::{BranchName, one_line};
 use crate::model::{IssuePull, PullRef};
 
 const TRIES: usize = 4;
@@ -13,7 +13,7 @@ const TRIES: usize = 4;
 impl Forge {
     /// Returns the open one if there is one, or the merged one if the branch has had nothing new since. An open one
     /// that says something else is somebody's own, and gets `body` as a comment.
-    pub async fn open_pull(&self, head: &str, base: &str, title: &str, body: &str) -> Result<PullRef> {
+    pub async fn open_pull(&self, head: &BranchName, base: &BranchName, title: &str, body: &str) -> Result<PullRef> {
         let repo = self.repo().await?;
         let scrubber = self.scrubber().await?;
         let (title, body) = (text::title(&scrubber.hide(title)), text::body(&scrubber.hide(body)));
@@ -81,7 +81,7 @@ impl Forge {
         };
         let mut found = Vec::new();
         for pull in repo.recent_pulls(base).await? {
-            if (pull.is_open() || pull.is_merged()) && base.is_none_or(|base| base == pull.base.branch) && solves(&pull)
+            if (pull.is_open() || pull.is_merged()) && base.is_none_or(|base| pull.base.branch == base) && solves(&pull)
             {
                 found.push(IssuePull {
                     pull: reference(&pull),

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::{Message, WarningKeys, msg};
-use crate::model::name_some;
+use crate::model::{BranchName, CommitId, name_some};
 use crate::process::tool::{Input, Tool};
 use backup::Backup;
 use rollback::Stopped;
@@ -32,9 +32,9 @@ const DEADLINE: Duration = Duration::from_secs(2 * 60 * 60);
 /// A side that is None has no such branch.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Move {
-    pub branch: String,
-    pub from: Option<String>,
-    pub to: Option<String>,
+    pub branch: BranchName,
+    pub from: Option<CommitId>,
+    pub to: Option<CommitId>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use crate::git::diff::RawChange;
 use crate::git::status::GITLINK;
 use crate::git::{Repository, head_ref};
 use crate::message::{Message, msg};
-use crate::model::name_some;
+use crate::model::{CommitId, name_some};
 use crate::process::platform::path_from_bytes;
 use std::collections::HashSet;
 use std::fs;
@@ -40,7 +40,7 @@ impl Repository {
         }
         if tip != *from {
             // The user has committed since. Going back reaches an ancestor, which the branch holds either way.
-            let holds = async |commit: &Option<String>| match commit.as_ref().zip(tip.as_ref()) {
+            let holds = async |commit: &Option<CommitId>| match commit.as_ref().zip(tip.as_ref()) {
                 Some((commit, tip)) => self.is_ancestor(commit, tip).await,
                 None => Ok(false),
             };

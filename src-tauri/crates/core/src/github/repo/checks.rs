@@ -4,6 +4,7 @@ use super::{Repo, encoded};
 use crate::github::failure::Answered;
 use crate::github::wire::{BranchStatus, Counted, Run, Status, Wrapped};
 use crate::message::msg;
+use crate::model::CommitId;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -35,7 +36,7 @@ impl Repo {
         self.client.list_of::<Wrapped<Status>, Status>(&msg!("action-read-statuses"), &path).await
     }
 
-    pub async fn default_branch_tip(&self) -> Answered<String> {
+    pub async fn default_branch_tip(&self) -> Answered<CommitId> {
         let path = self.path(format!("commits/{}/status", encoded(&self.details.default_branch)));
         Ok(self.client.get::<BranchStatus>(&msg!("action-read-statuses"), &path).await?.value.sha)
     }

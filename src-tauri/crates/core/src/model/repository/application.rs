@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::message::{Message, WarningKeys};
-use crate::model::{ApplicationId, CommandRun, Timestamp, WorktreeId, fold};
+use crate::model::{ApplicationId, BranchName, CommandRun, CommitId, Timestamp, WorktreeId, fold};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -30,6 +30,7 @@ pub fn means_branch(typed: &str, branch: &str) -> bool {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct ApplyRequest {
+    /// As it was typed.
     pub branch: String,
     /// Makes the branch, at the commit that the fix started from.
     pub create: bool,
@@ -54,9 +55,9 @@ pub enum ApplyPreview {
 /// A conflict that applying a fix to a branch would cause.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FoundConflict {
-    pub branch: String,
+    pub branch: BranchName,
     /// The commit that the branch is at.
-    pub tip: String,
+    pub tip: CommitId,
     pub files: Vec<String>,
 }
 
@@ -64,12 +65,12 @@ pub struct FoundConflict {
 pub struct Application {
     pub id: ApplicationId,
     pub worktree_id: WorktreeId,
-    pub branch: String,
+    pub branch: BranchName,
     pub created_branch: bool,
-    pub fix_commit: String,
+    pub fix_commit: CommitId,
     /// Where the branch was before, and the commit that was put on it.
-    pub old_commit: String,
-    pub new_commit: String,
+    pub old_commit: CommitId,
+    pub new_commit: CommitId,
     pub state: ApplicationState,
     /// The project's commands, if they were run on the branch first.
     pub checks: Vec<CommandRun>,

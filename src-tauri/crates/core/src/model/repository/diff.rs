@@ -1,12 +1,13 @@
 //! What differs between two commits.
 
+use crate::model::CommitId;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Diff {
-    pub from: String,
-    pub to: String,
+    pub from: CommitId,
+    pub to: CommitId,
     pub files: Vec<ChangedFile>,
 }
 

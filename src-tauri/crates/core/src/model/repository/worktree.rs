@@ -1,7 +1,7 @@
 //! The checkout that holds one attempt's work.
 
 use crate::message::Message;
-use crate::model::{ProjectId, TicketId, Timestamp, WorktreeId};
+use crate::model::{BranchName, CommitId, ProjectId, TicketId, Timestamp, WorktreeId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -15,16 +15,16 @@ pub struct Worktree {
     pub path: PathBuf,
     /// None until the folder has been checked out.
     pub git_dir: Option<PathBuf>,
-    pub branch_name: String,
+    pub branch_name: BranchName,
     pub status: WorktreeStatus,
-    pub fork_commit: String,
+    pub fork_commit: CommitId,
     /// One commit on top of the fork. None while nothing differs from it.
-    pub fix_commit: Option<String>,
+    pub fix_commit: Option<CommitId>,
     /// Where unsaved work went when the folder was removed.
     pub kept_ref: Option<String>,
     pub created_at: Timestamp,
     pub merged_at: Option<Timestamp>,
-    pub merged_into: Option<String>,
+    pub merged_into: Option<BranchName>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]
@@ -40,7 +40,7 @@ pub struct KeptWorktree {
     pub id: WorktreeId,
     pub ticket_id: Option<TicketId>,
     pub title: Option<String>,
-    pub branch_name: String,
+    pub branch_name: BranchName,
     /// Every branch that has its fix.
     pub applied_to: Vec<String>,
     pub created_at: Timestamp,
@@ -58,7 +58,7 @@ pub struct WorktreeState {
 /// The commit that new work starts from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Base {
-    pub commit: String,
+    pub commit: CommitId,
     /// What the user should know about it, such as that the remote could not be reached.
     pub note: Option<Message>,
 }

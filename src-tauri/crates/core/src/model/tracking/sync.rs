@@ -2,7 +2,7 @@
 
 use super::{Claim, NoteKind};
 use crate::error::Error;
-use crate::model::Timestamp;
+use crate::model::{CommitId, Timestamp};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -60,7 +60,7 @@ pub struct TrackerSyncState {
     /// The tracker's status for applied fixes has been set.
     pub status_was_set: bool,
     /// The fix and the base's commits that were last compared, to see whether the base already has the fix.
-    pub compared: Vec<String>,
+    pub compared: Vec<CommitId>,
 }
 
 /// A comment that is saved before it is sent. It may or may not have reached the tracker.

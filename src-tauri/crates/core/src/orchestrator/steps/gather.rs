@@ -21,7 +21,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         }
     }
     let (worktree, _) = open_worktree(cx, snapshot).await?;
-    worktrees::reset_to(cx, &snapshot.project, &worktree.id, &fork, &tip, |db, fix| {
+    worktrees::reset_to(cx, &snapshot.project, &worktree.id, &fork, &tip.tree(), |db, fix| {
         let landed = snapshot.subtasks.iter().filter(|(subtask, _)| subtask.outcome == Some(Outcome::Merged));
         let tests = landed.map(|(subtask, _)| Ok(attempts::get(db, &subtask.chosen_attempt_id)?.facts.tests));
         let tests = tests.collect::<Result<Vec<_>>>()?.concat();

@@ -23,8 +23,10 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     // Nobody named the tests, so they are known by their paths.
     let tests = changed.into_iter().map(|file| file.path).filter(|path| evidence::is_test(path)).collect();
     let imported = StepEvent::Imported { commit: commit.clone(), tests };
-    worktrees::reset_to(cx, &snapshot.project, &worktree.id, &fork, &commit, |db, _| run.record_in(db, imported))
-        .await?;
+    worktrees::reset_to(cx, &snapshot.project, &worktree.id, &fork, &commit.tree(), |db, _| {
+        run.record_in(db, imported)
+    })
+    .await?;
     run.log.note(msg!("note-commit-imported", commit = format!("{:.10}", commit), url = pull.url));
     run.conclude([])
 }

@@ -53,8 +53,10 @@ async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
         return Ok(already_there);
     }
     let Some(pull) = pull else {
-        let commit =
-            target.repository.shared_commit(fix, &[&tip], &worktrees::commit_message(run.cx, &worktree.id)?).await?;
+        let commit = target
+            .repository
+            .shared_commit(&fix.tree(), &[&tip], &worktrees::commit_message(run.cx, &worktree.id)?)
+            .await?;
         return target.move_local(branch, Some(&tip), &commit).await.map(|()| true);
     };
     let refused = |reason: Message| {

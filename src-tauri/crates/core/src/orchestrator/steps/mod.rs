@@ -28,7 +28,7 @@ use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::model::{Activity, ArchitectState, Step, StepKind};
+use crate::model::{Activity, ArchitectState, BranchName, Step, StepKind};
 use crate::store::{Db, steps};
 use crate::transitions;
 use crate::workflow::{AttemptSnapshot, EngineEvent, StepEvent, StepFailure};
@@ -126,8 +126,8 @@ impl StepRun<'_> {
             .ok_or_else(|| Error::internal("the Architect doesn't have this ticket"))
     }
 
-    fn feature_branch(&self) -> Result<&str> {
-        self.architect()?.feature_branch.as_deref().ok_or_else(|| Error::internal("the plan has no feature branch"))
+    fn feature_branch(&self) -> Result<&BranchName> {
+        self.architect()?.feature_branch.as_ref().ok_or_else(|| Error::internal("the plan has no feature branch"))
     }
 
     async fn target(&self) -> Result<Target> {

@@ -4,7 +4,7 @@ use super::{StepFailure, StepRun, start_commit};
 use crate::delivery::Target;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::{Message, msg};
-use crate::model::{BranchChoice, Role, Verdict};
+use crate::model::{BranchChoice, BranchName, CommitId, Role, Verdict};
 use crate::store::steps;
 use crate::workflow::StepEvent;
 use crate::workflow::plan::{may_send_back, planner_fault};
@@ -39,7 +39,7 @@ pub(super) fn send_back(run: &StepRun<'_>, fault: &Message) -> Result<(), StepFa
 }
 
 /// Chooses the feature branch before a planner is paid. What has landed on it is part of what the planner reads.
-async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<String> {
+async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<CommitId> {
     let target = run.target().await?;
     let branch = match &run.architect()?.feature_branch {
         Some(branch) => branch.clone(),
@@ -52,16 +52,16 @@ async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<String> {
     }
 }
 
-async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<String> {
+async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<BranchName> {
     let (project, ticket) = (&run.snapshot.project, &run.snapshot.ticket);
-    let ours = format!("orchai/{}-feature", ticket.artifact_id.replace('.', "-"));
+    let ours = BranchName::from(format!("orchai/{}-feature", ticket.artifact_id.replace('.', "-")));
     let default_branch = match &target.forge {
         Some(forge) => Some(forge.preflight().await?.default_branch),
         None => None,
     };
     let branch = match &run.architect()?.options.branch {
         BranchChoice::Default => ours,
-        BranchChoice::Named { name } => name.clone(),
+        BranchChoice::Named { name } => name.as_str().into(),
         BranchChoice::OfIssue { or_default } => match branches_of_issue(run, target, &ours).await?.as_slice() {
             [only] => only.clone(),
             found => {
@@ -81,7 +81,7 @@ async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<Str
     Ok(branch)
 }
 
-async fn branches_of_issue(run: &StepRun<'_>, target: &Target, ours: &str) -> Result<Vec<String>> {
+async fn branches_of_issue(run: &StepRun<'_>, target: &Target, ours: &BranchName) -> Result<Vec<BranchName>> {
     let mut found = Vec::from_iter(target.find_tip(ours).await?.map(|_| ours.to_owned()));
     if let Some(forge) = &target.forge {
         let pulls = forge.pulls_for_issue(run.snapshot.ticket.issue_number()?, None).await?;

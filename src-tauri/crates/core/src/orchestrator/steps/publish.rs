@@ -92,16 +92,16 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
     if let Some(last) = last.filter(|last| last.fix == fix) {
         return Ok(last.clone());
     }
-    let fork = worktree.fork_commit.as_str();
+    let fork = &worktree.fork_commit;
     // Before the head is recorded, since every later head would have it in its history.
     target.forge()?.prepare_push(fork, fix).await?;
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
-    let parents: Vec<_> = last.map(|last| last.commit.as_str()).into_iter().chain(new_fork).collect();
+    let parents: Vec<_> = last.map(|last| &last.commit).into_iter().chain(new_fork).collect();
     let message = worktrees::commit_message(run.cx, &worktree.id)?;
     let message = defuse(&target.forge()?.scrubber().await?.hide(&message));
     let head = Head {
         branch: last.map_or(&worktree.branch_name, |last| &last.branch).clone(),
-        commit: target.repository.shared_commit(fix, &parents, &message).await?,
+        commit: target.repository.shared_commit(&fix.tree(), &parents, &message).await?,
         fix: fix.to_owned(),
         fork: fork.to_owned(),
     };

@@ -5,7 +5,7 @@ use crate::delivery::{Target, defuse};
 use crate::error::Result;
 use crate::git::Merge;
 use crate::message::msg;
-use crate::model::PullRequest;
+use crate::model::{CommitId, PullRequest};
 use crate::workflow::StepEvent;
 use crate::worktrees;
 
@@ -20,7 +20,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
 }
 
 /// Moves the fix onto `tip`. False if `tip` holds all of it already.
-pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &str) -> Result<bool> {
+pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &CommitId) -> Result<bool> {
     let ((worktree, fix), branch) = (run.snapshot.with_fix()?, run.snapshot.target_branch());
     let foreign = run.snapshot.attempt.delivery.pull_request.as_ref().filter(|pull| pull.foreign);
     let (tree, conflicts) = match (target.repository.cherry_pick_tree(&worktree.fork_commit, fix, tip).await?, foreign)

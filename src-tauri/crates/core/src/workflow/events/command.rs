@@ -4,8 +4,8 @@ use super::{RelativeEvent, handling, step};
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptPurpose, AttemptState, Conflict, Facts,
-    FixStage, Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor,
+    Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptPurpose, AttemptState, CommitId, Conflict,
+    Facts, FixStage, Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor,
     ReviewVerdict, TicketStatus, WorktreeId,
 };
 use crate::workflow::actions::{self, is_a_dead_end, is_unstarted_subtask};
@@ -27,7 +27,7 @@ pub enum Command {
     Feedback {
         body: String,
         comments: Vec<LineComment>,
-        commit: Option<String>,
+        commit: Option<CommitId>,
     },
     /// The user's edits in the worktree have been committed as the fix.
     IncludeEdits,
@@ -125,7 +125,7 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
             return apply(t, actor, Command::PlanAgain { advice: body });
         }
         Command::Feedback { body, comments, commit } => {
-            t.add_review(Review { comments, ..t.request(ReviewAuthor::User, commit.as_deref(), body) });
+            t.add_review(Review { comments, ..t.request(ReviewAuthor::User, commit.as_ref(), body) });
             // Before there is a fix, feedback answers the analyst, who reads the ticket again.
             if t.attempt.policy.fix_stage().is_declined() {
                 t.attempt.policy.set_fix_stage(FixStage::Analyze);

@@ -33,14 +33,14 @@ fn as_fix(t: &mut Transition, branch: BranchChoice, pull_request: bool) -> Resul
         actions::require(Action::OpenPullRequest, before)?;
     }
     match branch {
-        BranchChoice::Named { name } if Some(&name) == delivery.branch.as_ref() => {}
+        BranchChoice::Named { name } if Some(name.as_str()) == delivery.branch.as_deref() => {}
         BranchChoice::Named { .. } if before.worktree.is_some() || before.parent.is_some() => {
             return Err(Error::wrong_state(
                 msg!("ticket-already-started", ticket = before.ticket, branch = before.target_branch()),
                 msg!("ticket-already-started-hint"),
             ));
         }
-        BranchChoice::Named { name } => delivery.branch = Some(name),
+        BranchChoice::Named { name } => delivery.branch = Some(name.into()),
         BranchChoice::OfIssue { or_default: false } if delivery.branch.is_none() => {
             return Err(Error::wrong_state(
                 msg!("ticket-no-parent-branch", ticket = before.ticket),

@@ -1,7 +1,7 @@
 //! What a poll of a pull request means for its attempt: new requests, new commits, a merge or a conflict.
 
 use crate::model::{
-    AttemptState, Ci, CiStatus, Feedback, HeldComment, Landing, PullRef, PullRequest, PullState, PullStatus,
+    AttemptState, Ci, CiStatus, CommitId, Feedback, HeldComment, Landing, PullRef, PullRequest, PullState, PullStatus,
     PullSummary, Question, Review, ReviewAuthor, ReviewVerdict, Trust,
 };
 use crate::workflow::{Notice, Transition};
@@ -11,7 +11,7 @@ pub enum PullRequestEvent {
     /// Someone else has opened a pull request for a subtask that waits for a worker.
     Found {
         pull: PullRef,
-        head: String,
+        head: CommitId,
     },
     Polled {
         number: u32,
@@ -82,13 +82,13 @@ fn record_poll(t: &mut Transition, number: u32, state: &PullState) {
 /// Records what people, another copy's reviewer and CI ask of the developer. Each is known by an id, and counts once.
 fn import_feedback(t: &mut Transition, pull: &mut PullRequest, state: &PullState) {
     let before = t.before;
-    let fix_of = |head: Option<&str>| before.attempt.delivery.fix_of(head.unwrap_or(&state.head));
+    let fix_of = |head: Option<&CommitId>| before.attempt.delivery.fix_of(head.unwrap_or(&state.head));
     for feedback in state.feedback.iter().filter(|feedback| asks_for_changes(feedback)) {
         if pull.imported.contains(&feedback.id) {
             continue;
         }
         pull.imported.push(feedback.id.clone());
-        let (fix, author) = (fix_of(feedback.commit.as_deref()), &feedback.author);
+        let (fix, author) = (fix_of(feedback.commit.as_ref()), &feedback.author);
         match feedback.trust {
             Trust::Writer => {
                 let body = format!("{author} wrote on the pull request:\n\n{}", feedback.body);

@@ -5,9 +5,9 @@
 use super::RelativeEvent;
 use crate::message::Message;
 use crate::model::{
-    Analysis, AnalystVerdict, ArchitectStage, Assessment, Conflict, Conversation, Development, Evidence, FixStage,
-    Head, Integration, Landing, Plan, PlanKind, PullRef, PullRequest, Reports, Review, ReviewAuthor, ReviewId,
-    ReviewVerdict, WorktreeId, one_line,
+    Analysis, AnalystVerdict, ArchitectStage, Assessment, BranchName, CommitId, Conflict, Conversation, Development,
+    Evidence, FixStage, Head, Integration, Landing, Plan, PlanKind, PullRef, PullRequest, Reports, Review,
+    ReviewAuthor, ReviewId, ReviewVerdict, WorktreeId, one_line,
 };
 use crate::workflow::{Effect, Notice, Transition, ports};
 
@@ -47,7 +47,7 @@ pub enum StepEvent {
         assessment: Assessment,
     },
 
-    FeatureBranchChosen(String),
+    FeatureBranchChosen(BranchName),
     Planned {
         report: String,
         plan: Plan,
@@ -74,7 +74,7 @@ pub enum StepEvent {
     HeadPrepared(Head),
     /// `opened` is the pull request, if this push opened it.
     Pushed {
-        commit: String,
+        commit: CommitId,
         opened: Option<PullRef>,
     },
     ReviewPosted(ReviewId),
@@ -82,12 +82,12 @@ pub enum StepEvent {
     PullRequestOutdated,
     /// What someone else pushed as `commit` is now the attempt's fix.
     Imported {
-        commit: String,
+        commit: CommitId,
         tests: Vec<String>,
     },
     /// The fix `former_fix` was moved onto the tip of its target branch, with conflicts in these files if there are any.
     Synced {
-        former_fix: String,
+        former_fix: CommitId,
         conflicts: Option<Vec<String>>,
     },
     /// The author of someone else's pull request was asked, in these words, to resolve a conflict.
@@ -132,7 +132,7 @@ pub(super) fn apply(t: &mut Transition, event: StepEvent) {
         StepEvent::SubtasksCreated => t.change_architect(|state| state.to_create.clear()),
         StepEvent::SplitFinished => t.change_architect(|state| state.stage = ArchitectStage::Run),
         StepEvent::Gathered { head, tests } => {
-            let fix = t.before.fix().map(str::to_owned);
+            let fix = t.before.fix().cloned();
             t.attempt.delivery.heads.extend(head);
             t.attempt.facts.is_set_up = false;
             t.attempt.facts.tests = tests;
@@ -271,7 +271,7 @@ pub(super) fn stage_to_carry_out(planned: usize, has_subtasks: bool) -> Architec
     if planned > 1 || has_subtasks { ArchitectStage::Split } else { ArchitectStage::Finished }
 }
 
-fn record_import(t: &mut Transition, commit: String, tests: Vec<String>) {
+fn record_import(t: &mut Transition, commit: CommitId, tests: Vec<String>) {
     let Some(worktree) = &t.before.worktree else { return };
     let (delivery, fork) = (&mut t.attempt.delivery, &worktree.fork_commit);
     delivery.heads.push(Head {
@@ -294,13 +294,14 @@ fn record_import(t: &mut Transition, commit: String, tests: Vec<String>) {
     t.attempt.facts.tests.extend(tests);
 }
 
-fn record_sync(t: &mut Transition, former_fix: String, conflicts: Option<Vec<String>>) {
+fn record_sync(t: &mut Transition, former_fix: CommitId, conflicts: Option<Vec<String>>) {
     let Some(worktree) = &t.before.worktree else { return };
     let (fork, facts) = (&worktree.fork_commit, &mut t.attempt.facts);
     let fix = worktree.fix_commit.as_ref().unwrap_or(fork);
     if let Some(pull) = t.attempt.delivery.pull_request.as_ref().filter(|pull| pull.foreign) {
         // Merging that head now gives these files, so there is nothing to push.
-        let head = Head { branch: String::new(), commit: pull.head.clone(), fix: fix.clone(), fork: fork.clone() };
+        let head =
+            Head { branch: BranchName::default(), commit: pull.head.clone(), fix: fix.clone(), fork: fork.clone() };
         t.attempt.delivery.heads.push(head);
     }
     facts.is_set_up = false;

@@ -67,7 +67,7 @@ fn agents_may_rework(snapshot: &AttemptSnapshot) -> bool {
 
 /// Whether the fix is the work of an Architect's subtasks, unchanged since.
 fn is_gathered(snapshot: &AttemptSnapshot) -> bool {
-    snapshot.attempt.policy.as_architect().is_some_and(|state| snapshot.counts_as_fix(state.gathered.as_deref()))
+    snapshot.attempt.policy.as_architect().is_some_and(|state| snapshot.counts_as_fix(state.gathered.as_ref()))
 }
 
 fn wants_another_round(snapshot: &AttemptSnapshot) -> bool {

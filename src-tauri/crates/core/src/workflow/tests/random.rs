@@ -100,7 +100,7 @@ fn take(engine: &mut Engine, snapshot: &AttemptSnapshot, action: Action, rng: &m
         Action::Apply => return engine.store.send(id, FixEvent::Applied),
         Action::Discard => return engine.store.send(id, FixEvent::Discarded { is_applied: false }),
         Action::SendFeedback => {
-            Command::Feedback { body: "Please.".into(), comments: Vec::new(), commit: snapshot.fix().map(String::from) }
+            Command::Feedback { body: "Please.".into(), comments: Vec::new(), commit: snapshot.fix().cloned() }
         }
         Action::Overrule => Command::Overrule,
         Action::Retry => Command::Retry,
@@ -210,6 +210,10 @@ fn way_on(snapshot: &AttemptSnapshot) -> Option<Action> {
     let Actions { offered, suggested } = actions::of_ticket(snapshot);
     if matches!(workflow::waits_for(snapshot), Some(Wait::Worker | Wait::Author | Wait::Approvals)) {
         return [Action::Start, Action::SkipSubtask].into_iter().find(|action| offered.contains(action));
+    }
+    // Retrying a subtask whose own subtasks were all skipped would skip them again.
+    if snapshot.attempt.state == AttemptState::Done(Outcome::NoChange) {
+        return suggested.into_iter().find(|action| *action == Action::SkipSubtask);
     }
     suggested.into_iter().find(|action| !matches!(action, Action::ReadDiff | Action::ReadLogs))
 }

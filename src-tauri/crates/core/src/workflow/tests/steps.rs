@@ -46,9 +46,9 @@ pub struct Engine {
     pub store: Store,
     commits: u32,
     /// The tip of each branch that subtasks have landed on.
-    tips: HashMap<String, String>,
-    levels: HashMap<String, EvidenceLevel>,
-    approved: HashSet<String>,
+    tips: HashMap<BranchName, CommitId>,
+    levels: HashMap<CommitId, EvidenceLevel>,
+    approved: HashSet<CommitId>,
 }
 
 impl Engine {
@@ -195,12 +195,12 @@ impl Engine {
                 }))
             }
             StepKind::Review => {
-                self.approved.extend(snapshot.fix().filter(|_| behaviour.approves).map(String::from));
+                self.approved.extend(snapshot.fix().filter(|_| behaviour.approves).cloned());
                 let verdict = if behaviour.approves { ReviewVerdict::Approve } else { ReviewVerdict::RequestChanges };
                 StepEvent::Reviewed { report, assessment: Assessment { verdict, summary, comments: Vec::new() } }
             }
             StepKind::Plan => {
-                self.store.send(id, StepEvent::FeatureBranchChosen(format!("feature-{id}")));
+                self.store.send(id, StepEvent::FeatureBranchChosen(format!("feature-{id}").into()));
                 let kind = if behaviour.planned == 0 { PlanKind::WontFix } else { PlanKind::Feature };
                 StepEvent::Planned { report, plan: Plan { kind, summary, subtasks: subtasks(behaviour.planned) } }
             }
@@ -255,10 +255,15 @@ impl Engine {
         assert!(snapshot.is_chosen(), "an attempt that is not chosen publishes");
         if let Some(evidence) = snapshot.evidence().filter(|_| pull.as_ref().is_none_or(|pull| !pull.foreign)) {
             assert!(self.levels.contains_key(&evidence.commit), "an unchecked fix is pushed");
-            let (fix, commit) = (evidence.commit.clone(), format!("pushed-{}", evidence.commit));
+            let (fix, commit) = (evidence.commit.clone(), CommitId::from(format!("pushed-{}", evidence.commit)));
             self.store.send(
                 id,
-                StepEvent::HeadPrepared(Head { branch: "b".into(), commit: commit.clone(), fix, fork: String::new() }),
+                StepEvent::HeadPrepared(Head {
+                    branch: "b".into(),
+                    commit: commit.clone(),
+                    fix,
+                    fork: CommitId::default(),
+                }),
             );
             self.store.send(id, StepEvent::Pushed { commit, opened: Some(pull_ref()) });
         }
@@ -312,7 +317,7 @@ impl Engine {
         true
     }
 
-    fn tip(&self, branch: &str) -> String {
+    fn tip(&self, branch: &BranchName) -> CommitId {
         self.tips.get(branch).cloned().unwrap_or_default()
     }
 
@@ -323,7 +328,7 @@ impl Engine {
         }
     }
 
-    pub fn new_worktree(&mut self, fork_commit: String) -> WorktreeId {
+    pub fn new_worktree(&mut self, fork_commit: CommitId) -> WorktreeId {
         let id = WorktreeId::random();
         self.store.worktrees.push(Worktree {
             id: id.clone(),
@@ -331,7 +336,7 @@ impl Engine {
             ticket_id: None,
             path: "/worktree".into(),
             git_dir: None,
-            branch_name: String::new(),
+            branch_name: BranchName::default(),
             status: WorktreeStatus::Active,
             fork_commit,
             fix_commit: None,
@@ -349,9 +354,9 @@ impl Engine {
     }
 
     /// Gives the attempt a new fix.
-    pub fn commit(&mut self, id: &AttemptId) -> String {
+    pub fn commit(&mut self, id: &AttemptId) -> CommitId {
         self.commits += 1;
-        let commit = format!("commit-{}", self.commits);
+        let commit = CommitId::from(format!("commit-{}", self.commits));
         self.worktree(id).fix_commit = Some(commit.clone());
         commit
     }
@@ -360,11 +365,11 @@ impl Engine {
     pub fn port(&mut self, source: &AttemptId, branch: &str, by_agent: bool) -> crate::Result<()> {
         let of_worktree = self.store.attempt(source).worktree_id.clone().unwrap();
         let conflict = Conflict { of_worktree, branch: branch.into(), files: Vec::new(), by_agent };
-        let worktree_id = self.new_worktree(String::new());
+        let worktree_id = self.new_worktree(CommitId::default());
         self.store.command(0, workflow::Command::Port { of_attempt: source.clone(), conflict, worktree_id })
     }
 }
 
 pub fn pull_ref() -> PullRef {
-    PullRef { number: 1, url: String::new(), head_branch: String::new() }
+    PullRef { number: 1, url: String::new(), head_branch: BranchName::default() }
 }
