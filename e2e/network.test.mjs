@@ -21,14 +21,12 @@ windowTest("a refused host shows on its ticket, and one click allows it", async 
   await page.click("button", "Save");
   await page.sees("Saved");
   assert.deepEqual(await page.flaws(), []);
-  await page.screenshot("/tmp/w/net1.png");
 
   await orchai(desktop.env, ["ticket", "add", "--title", "Fetch the rates"]);
   await page.click("link", /^Inbox/);
   await page.within("main").click("link", /Fetch the rates/);
   await page.sees("The developer was kept from its work");
   assert.deepEqual(await page.flaws(), []);
-  await page.screenshot("/tmp/w/net2.png");
   await page.click("button", "Allow 127.0.0.2");
   await page.within("button", "Allow 127.0.0.2").gone();
   const [{ settings }] = await orchai(desktop.env, ["project", "list"]);

@@ -222,10 +222,11 @@ impl Engine {
             StepKind::Label => StepEvent::Labelled,
             StepKind::Publish => return self.publish(snapshot, behaviour),
             StepKind::Import => {
+                // Its author may have closed the pull request since the step began.
+                let Some(pull) = &snapshot.attempt.delivery.pull_request else { return };
                 self.open_worktree(snapshot);
                 self.commit(id);
-                let commit = snapshot.attempt.delivery.pull_request.as_ref().unwrap().head.clone();
-                StepEvent::Imported { commit, tests: Vec::new() }
+                StepEvent::Imported { commit: pull.head.clone(), tests: Vec::new() }
             }
             StepKind::Sync => {
                 self.sync(snapshot, behaviour);
