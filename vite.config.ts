@@ -13,7 +13,7 @@ export default defineConfig({
     // Chunks are read from the program itself, not downloaded.
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
-    // The graph library carries a directive for the React compiler, which is not used here.
+    // The graph library has a directive for the React compiler, which is not used here.
     rolldownOptions: { onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning) },
   },
   test: {

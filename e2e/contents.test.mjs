@@ -1,4 +1,4 @@
-// What strangers write, and what repositories hold, as the review screen shows it.
+// What strangers write, and what repositories contain, as the review screen shows it.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -39,7 +39,7 @@ export function outputOf(program, args) {
 }
 
 /**
- * Writes `text` to a child process and closes its input. The child may have exited without reading it, which is no
+ * Writes `text` to a child process and closes its input. The child may have exited without reading it, which is not a
  * failure in itself: its exit code tells.
  */
 export function endInput(child, text = "") {

@@ -35,7 +35,7 @@ export function setUpTests({ full = false } = {}) {
   if (full && outputOf("cargo", ["nextest", "--version"]) === null)
     run("cargo", ["install", "--locked", "cargo-nextest"]);
   if (full) buildFirstRelease();
-  // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file all the same.
+  // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file anyway.
   ensureNpmPackages("agent-clis", ["install", "--no-save"]);
 }
 

@@ -11,10 +11,10 @@ comment-not-shown = The tracker took Orchai's comment, but doesn't show it.
 comment-not-shown-hint = Check that the account may read the ticket's comments.
 condition-empty = The condition on "{ $field }" has no value.
 condition-empty-hint = Pick a value, or remove the condition.
-condition-not-a-number = "{ $field }" holds numbers, and "{ $value }" is not one.
+condition-not-a-number = "{ $field }" contains numbers, and "{ $value }" is not one.
 condition-not-a-number-hint = Write a number such as 3 or 2.5.
 condition-unreadable = The condition '{ $text }' can't be read.
-condition-unreadable-hint = Write FIELD=A,B or FIELD!=A,B, with double quotes around a value that holds a comma or an equals sign. For AND, give --where again.
+condition-unreadable-hint = Write FIELD=A,B or FIELD!=A,B, with double quotes around a value that contains a comma or an equals sign. For AND, give --where again.
 credential-refused = { $site } refused the stored credential, so Orchai no longer sends it.
 field-ambiguous = Several fields are labelled "{ $typed }".
 field-ambiguous-hint = Use a short name: { $fields }.
@@ -55,12 +55,12 @@ tuleap-change-refused-hint = A required field may be empty, or the tracker's wor
 tuleap-credential-refused = { $site } refused the { $credential }.
 tuleap-failed = { $site } failed to give { $what } ({ $reason }).
 tuleap-failed-hint = Try again later. If it goes on, tell the site's administrator.
-tuleap-key-invalid = The access key holds a line break or a control character.
+tuleap-key-invalid = The access key contains a line break or a control character.
 tuleap-key-invalid-hint = Copy it from Tuleap again.
 tuleap-key-refused-hint = Log in with a key that has not expired and has the REST scope.
 tuleap-log-in-hint = Log in from Settings, or with `orchai login tuleap { $site }`.
 tuleap-login-page = { $site } answered with a web page or a redirect ({ $status }), not with its API.
-tuleap-login-page-hint = A single sign-on or a proxy may stand in front of it. Check the address, and ask that /api be let through.
+tuleap-login-page-hint = A single sign-on or a proxy may be in front of it. Check the address, and ask that /api be let through.
 tuleap-no-secret = No access key or password was given.
 tuleap-no-secret-hint = Make an access key with the REST scope in your Tuleap account's preferences, under Keys & Tokens.
 tuleap-no-transition = The tracker's workflow has no transition from "{ $from }" to "{ $to }".

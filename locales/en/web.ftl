@@ -1,6 +1,6 @@
 ### Web requests and Telegram
 
-address-has-credential = The address holds a login or a password.
+address-has-credential = The address contains a login or a password.
 address-has-credential-hint = Leave out the part before the @.
 address-not-web = The { $service } address is not a web address.
 address-plain-http = Plain http would show your credential to the network.
@@ -16,11 +16,11 @@ certificates-missing = The system's certificates could not be loaded: { $cause }
 certificates-missing-hint = Install them (the ca-certificates package).
 list-too-large = A list from { $site } is over the limit of { $limit }.
 list-too-large-hint = Check the address. If the tracker is that large, start single tickets with `orchai solve URL`.
-pem-file-invalid = { $file } holds no usable certificate.
+pem-file-invalid = { $file } contains no usable certificate.
 pem-file-invalid-hint = Give a PEM file, with one or more "BEGIN CERTIFICATE" blocks.
 site-unreachable = { $site } can't be reached: { $cause }.
 site-unreachable-hint = Check the address, your network or VPN, and your proxy settings.
-telegram-address-has-token = The Telegram address holds the token.
+telegram-address-has-token = The Telegram address contains the token.
 telegram-address-has-token-hint = Give the part before /bot.
 telegram-address-hint = Leave it out, unless you run a Bot API server of your own.
 telegram-answered = Telegram answered: { $reason }.

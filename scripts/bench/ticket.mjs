@@ -1,4 +1,5 @@
-// What Orchai adds to a ticket on a repository of 20,000 files, with instant agents, the sandbox on and no checks.
+// Measures the time that Orchai adds to a ticket on a repository of 20,000 files, with instant agents, the sandbox on
+// and no checks.
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -57,7 +57,7 @@ impl Backend {
         Ok(api)
     }
 
-    /// Ends the steps under way, which the next start takes up.
+    /// Stops the engine and its running steps. They are resumed at the next start.
     pub async fn stop(&self) {
         if let Some(Running { engine, _guards }) = self.running.lock().await.take() {
             engine.shutdown().await;

@@ -1,4 +1,4 @@
-//! Orchai's window. It hosts the engine and carries commands and events between it and the interface. No rule lives
+//! Orchai's window. It hosts the engine and passes commands and events between it and the interface. No rule lives
 //! here.
 
 mod backend;

@@ -1,4 +1,4 @@
-//! The preferences that the desktop itself has to carry out: the theme, and starting at login.
+//! Applies the preferences that the desktop host is responsible for: the theme, and starting at login.
 
 use crate::backend;
 use orchai_core::message::msg;

@@ -1,4 +1,4 @@
-//! Closing the window leaves Orchai at work, and quitting is a choice of its own.
+//! Handles closing and quitting. Orchai keeps working when its window is closed, until the user chooses to quit.
 
 use crate::{backend, window};
 use orchai_core::message::{Language, msg};
@@ -35,7 +35,7 @@ pub async fn quit(app: AppHandle) -> Result<()> {
     Ok(())
 }
 
-/// Whether Orchai goes on now that its window has closed. The first time, it says so.
+/// Whether Orchai keeps running now that its window has closed. The first time, it tells the user.
 pub fn stays_without_window(app: &AppHandle) -> bool {
     static TOLD: Once = Once::new();
     let Some(api) = backend::running(app).filter(|_| !window::has_flag("--quit-on-close")) else { return false };

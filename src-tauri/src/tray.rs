@@ -12,7 +12,7 @@ use tauri::menu::{MenuBuilder, MenuEvent};
 use tauri::tray::TrayIconBuilder;
 
 const ID: &str = "orchai";
-/// Changes come in bursts.
+/// How long to wait before updating the tray, because changes come in bursts.
 const SETTLING: Duration = Duration::from_millis(500);
 
 #[derive(PartialEq)]
@@ -22,7 +22,7 @@ struct Shown {
     language: Language,
 }
 
-/// Call it on the main thread. A desktop that has no tray is no failure.
+/// Call it on the main thread. A desktop that has no tray is not a failure.
 pub fn create(app: &AppHandle) {
     let mut tray = TrayIconBuilder::with_id(ID).on_menu_event(chosen);
     if let Some(icon) = app.default_window_icon() {

@@ -1,5 +1,5 @@
-//! Opening the window or bringing it forward, on the ticket that a notification or a second launch names. A closed window
-//! is destroyed, which frees its web view.
+//! Opens the window or brings it to the front, showing the ticket that a notification or a second launch names. A
+//! closed window is destroyed, which frees its web view.
 
 use crate::backend;
 use orchai_core::model::{ProjectId, TicketId};
@@ -13,11 +13,11 @@ use tauri_specta::Event;
 
 pub const LABEL: &str = "main";
 
-/// What the next interface to load is to show.
+/// What to show when the interface next loads.
 #[derive(Default)]
 pub struct Wanted(Mutex<Option<Subject>>);
 
-/// A ticket, or failing one a project.
+/// What the window should show: a ticket, or a project if there is no ticket.
 #[derive(Clone, Serialize, Type)]
 pub struct Subject {
     pub project_id: ProjectId,
@@ -34,7 +34,7 @@ pub struct Launch {
     open: Option<Subject>,
 }
 
-/// Waits for the engine, and fails if the data folder can't be opened.
+/// Returns what the window should show first. It waits for the engine, and fails if the data folder can't be opened.
 #[tauri::command]
 #[specta::specta]
 pub async fn get_launch(app: AppHandle) -> Result<Launch> {
@@ -72,7 +72,7 @@ pub fn launched_again(app: &AppHandle, arguments: Vec<String>) {
     tauri::async_runtime::spawn(async move { bring_forward(&app, asked_ticket(&app, arguments).await) });
 }
 
-/// A ticket that has been deleted since is no reason not to show the window.
+/// Finds the ticket that `--ticket` names. Returns None if it has been deleted, so that the window still opens.
 async fn asked_ticket(app: &AppHandle, arguments: Vec<String>) -> Option<Subject> {
     let id = TicketId(arguments.into_iter().skip_while(|argument| argument != "--ticket").nth(1)?);
     let ticket = backend::blocking(app, move |api| api.get_ticket(&id)).await.ok()?;
@@ -100,7 +100,7 @@ fn show(app: &AppHandle, subject: Option<Subject>) -> tauri::Result<()> {
     window.unminimize().and(window.show()).and(window.set_focus())
 }
 
-/// Whatever is done to a link in a ticket, such as a middle click or a drag, no other page loads in the window.
+/// Stops the window from loading any other page, for example after a middle click or a drag on a link in a ticket.
 pub fn stay_on_interface() -> TauriPlugin<Wry> {
     plugin::Builder::new("stay-on-interface")
         .on_navigation(|webview, url| {

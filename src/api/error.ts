@@ -2,7 +2,10 @@ import { i18next } from "@/i18n";
 import { say } from "@/i18n/engine";
 import type { OrchaiError } from "./bindings";
 
-/** In the window's language. Commands fail with an `OrchaiError`: anything else is a fault of the window's own. */
+/**
+ * Turns anything thrown into an error in the window's language. Commands fail with an `OrchaiError`, so anything else
+ * is a bug in the window.
+ */
 export function toError(thrown: unknown): OrchaiError {
   if (typeof thrown === "object" && thrown !== null && "code" in thrown && "hint" in thrown) {
     const { code, message, message_i18n, hint, hint_i18n } = thrown as OrchaiError;

@@ -10,7 +10,7 @@ const BURST_MS = 40;
 export function createQueryClient() {
   return new QueryClient({
     defaultOptions: {
-      // The engine is in this process: a failure is its answer, and being offline changes nothing.
+      // The engine is in this process, so retrying a failure doesn't help, and being offline changes nothing.
       queries: {
         staleTime: Number.POSITIVE_INFINITY,
         retry: false,
@@ -46,7 +46,7 @@ export async function refreshOnEvents(client: QueryClient) {
   const stale = new Map<string, QueryKey>();
   const refresh = () => {
     for (const queryKey of stale.values()) {
-      // A first read that is under way may predate the change, and invalidating alone would wait for it.
+      // A first read that is in progress may predate the change, and invalidating alone would wait for it.
       client.cancelQueries({ queryKey }).then(() => client.invalidateQueries({ queryKey }));
     }
     stale.clear();

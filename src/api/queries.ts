@@ -21,7 +21,10 @@ const readAfresh = <T>(queryKey: unknown[], queryFn: () => Promise<T>) =>
 
 const onFocus = { refetchOnWindowFocus: true };
 
-/** A lone last letter is a word that is still being typed. The engine would take it for a whole one, and find nothing. */
+/**
+ * Drops a single last letter from the search. It is a word that is still being typed, and the engine would treat it as
+ * a whole word and find nothing.
+ */
 const asked = ({ search = "", ...filter }: TicketFilter): TicketFilter => ({
   ...filter,
   search: search.replace(/(^|\s)\p{L}$/u, ""),
@@ -31,7 +34,7 @@ export const queries = {
   launch: () => read(["launch"], commands.getLaunch),
   settings: () => read(["settings"], commands.getSettings),
   preferences: () => read(["settings", "preferences"], commands.getPreferences),
-  /** Answers once the window speaks it. */
+  /** Resolves once the window has switched to that language. */
   language: () => read(["settings", "language"], () => commands.getLanguage().then(setLanguage)),
   startAtLogin: () => readAfresh(["machine", "login"], commands.getStartAtLogin),
   doctor: () => readAfresh(["machine", "doctor"], commands.doctor),

@@ -1,4 +1,4 @@
-// Readings of a ticket that several views share.
+// Facts about a ticket that several views need.
 import type { Action, Actions, QueueStatus, Spend, Ticket, TicketStatus, TicketWithDiff } from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
@@ -24,7 +24,7 @@ export const chosenAttempt = ({ attempts, chosen_attempt_id }: TicketWithDiff) =
 /** An agent has run, whether or not it reported its cost. */
 export const hasSpent = ({ cost_usd, unknown_runs }: Spend) => cost_usd !== null || unknown_runs > 0;
 
-/** A tracker's number takes a sign. A typed ticket's id stands as it is. */
+/** A ticket's id for display. A tracker's number gets a `#`, and a typed ticket's id is unchanged. */
 export const reference = ({ artifact_id }: Pick<Ticket, "artifact_id">) =>
   /^\d+$/.test(artifact_id) ? `#${artifact_id}` : artifact_id;
 

@@ -90,7 +90,7 @@ function StartForm({ project }: { project: Project }) {
             busy={trial.isPending}
             disabled={!chosen.check}
             onClick={() => {
-              // Commands that were mended here are kept even if the user then skips the rest.
+              // Commands that were corrected here are saved even if the user then skips the rest.
               save().catch(showError);
               trial.mutate(chosen);
             }}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { focusableIfScrolls } from "./focus";
 import { Sentence } from "./Sentence";
 
-/** A warning that holds for the whole window. */
+/** A warning that applies to the whole window. */
 export function Banner({ icon: Icon, text, children }: { icon: LucideIcon; text: string; children?: ReactNode }) {
   return (
     <div

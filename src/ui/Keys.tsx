@@ -13,7 +13,7 @@ const signs: Record<string, string> = {
 
 const sign = (key: string) => signs[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 
-/** A command's keys, with a cap for each press. It is no part of the name of the control around it. */
+/** A command's keys, with a cap for each press. It is not part of the name of the control around it. */
 export function Keys({ keys, spoken, className }: { keys?: string; spoken?: boolean; className?: string }) {
   if (!keys) return null;
   return (

@@ -8,7 +8,7 @@ import { ExternalLink } from "./ExternalLink";
 import { focusableIfScrolls } from "./focus";
 import { visible } from "./visible";
 
-/** Past this length, parsing would hold up the window. Such a text is a pasted log anyway. */
+/** Past this length, parsing would freeze the window. Such a text is a pasted log anyway. */
 const LONGEST_PARSED = 60_000;
 
 const components: Components = {

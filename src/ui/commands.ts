@@ -23,7 +23,7 @@ const mounted = new Set<CommandGroup>();
 
 /**
  * A handler is made again only when its own keys change, since it remembers the start of a sequence. Sequences come
- * first, so that the last key of `g i` is not also taken for `i`.
+ * first, so that the last key of `g i` is not also mistaken for `i`.
  */
 const handlers = [true, false].map((forSequences) => ({ forSequences, keys: "", handle: (_: Event) => {} }));
 

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
 /**
- * A form over something stored. Only what the user edited is held here, so a change made elsewhere, such as from the
+ * A form over something stored. Only what the user edited is stored here, so a change made elsewhere, such as from the
  * terminal, shows in the other fields and is not written over.
  */
 export function useEdits<T extends object>(stored: T, store: (value: T) => Promise<unknown>) {

@@ -15,7 +15,7 @@ function cloneAt(workshop, tag, folder) {
 }
 
 export class Project {
-  /** `folder` holds the repository, Orchai's data, the agent, and `state`, where a flaky test counts its runs. */
+  /** `folder` contains the repository, Orchai's data, the agent, and `state`, where a flaky test counts its runs. */
   constructor(folder, workshop) {
     Object.assign(this, { folder, workshop });
     this.repository = join(folder, "repository");

@@ -1,7 +1,7 @@
 // Each kind of project: the commands that a user would give Orchai, and how to list its results without Orchai.
 //
 // `list` prints every test. `passed` and `failed` find their names in that output, and `failed` wins. `assertion` is
-// what a failed assertion prints. `lock` writes the lock file that a repository would hold, and an archive lacks.
+// what a failed assertion prints. `lock` writes the lock file that a repository would contain, and an archive lacks.
 
 const VENV = "python3 -m venv .venv && .venv/bin/pip install --quiet";
 const TAP = {

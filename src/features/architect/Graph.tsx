@@ -68,7 +68,7 @@ export default function Graph({ boxes, boxHeight }: { boxes: Box[]; boxHeight: n
       style={{ height: Math.min((placed.graph().height ?? 0) + 2 * MARGIN, TALLEST) }}
     >
       <ReactFlow
-        // A new shape is fitted into view afresh.
+        // A new shape is fitted into view again.
         key={[...known, ...edges.map(({ id }) => id)].join()}
         nodes={nodes}
         edges={edges}

@@ -12,14 +12,16 @@ import { Markdown } from "@/ui/Markdown";
 import { PlanEditor } from "./PlanEditor";
 import { Subtasks } from "./Subtasks";
 
-/** The Architect's plan for a ticket: to edit while it waits for approval, and live from then on. */
+/**
+ * The Architect's plan for a ticket. It can be edited while it waits for approval, and shows live progress afterwards.
+ */
 export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
   const { t } = useTranslation();
   const [replanning, setReplanning] = useState(false);
   const architecture = chosenAttempt(ticket)?.progress.architecture;
   if (!architecture?.plan) return null;
   const { plan, stage, feature_branch } = architecture;
-  // Each run of the planner makes a new plan, which edits of the last one don't belong to.
+  // Each run of the planner makes a new plan, so edits to the previous plan must not be kept.
   const planId = ticket.steps.findLast(({ kind }) => kind === "plan")?.id ?? ticket.id;
   const { kind } = plan;
   return (

@@ -20,7 +20,7 @@ const below = (tree: TicketTree): TicketTree[] => tree.subtasks.flatMap((subtask
 /** One that only waits for subtasks of its own is left out, as they are listed themselves. */
 const needsUser = ({ ticket, actions }: TicketTree) => actions.suggested.length > 0 && ticket.question !== "subtasks";
 
-/** Every subtask under a ticket as a live graph, and under it those that can't go on without the user. */
+/** Every subtask under a ticket as a live graph, and under it those that can't continue without the user. */
 export function Subtasks({ ticketId }: { ticketId: string }) {
   const { t } = useTranslation();
   return (

@@ -9,7 +9,7 @@ export const editable = ({ title, body = "", depends_on = [] }: PlannedSubtask):
   depends_on,
 });
 
-/** Those after it move up, and every dependency follows its subtask. */
+/** Removes a subtask. Those after it move up, and the dependencies are renumbered. */
 export function without(plan: Subtask[], removed: number): Subtask[] {
   return plan.toSpliced(removed, 1).map((subtask) => ({
     ...subtask,

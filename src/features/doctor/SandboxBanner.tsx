@@ -7,7 +7,7 @@ import { Banner } from "@/ui/Banner";
 import { IconButton, LinkButton } from "@/ui/Button";
 import { paths } from "@/ui/paths";
 
-/** It can be put away, and comes back at each start. */
+/** The banner about the sandbox. It can be dismissed, and comes back at each start. */
 export function SandboxBanner() {
   const { t } = useTranslation();
   const [hidden, setHidden] = useState(false);

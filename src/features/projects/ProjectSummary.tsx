@@ -24,7 +24,7 @@ export function ProjectSummary({ project }: { project: Project }) {
   );
 }
 
-/** What stands between this project and a proven fix. */
+/** Lists the problems that would stop this project from getting a proven fix. */
 export function ProjectProblems({ project }: { project: Project }) {
   const { t } = useTranslation();
   const repository = useQuery(queries.branches(project.id));

@@ -37,7 +37,7 @@ export function Sharing({ projectId }: { projectId: string }) {
         type="file"
         onChange={({ target }) => {
           if (target.files?.[0]) read.mutate(target.files[0]);
-          // So that the same file can be picked again once it is mended.
+          // So that the same file can be picked again after it is corrected.
           target.value = "";
         }}
       />

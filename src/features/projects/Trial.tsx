@@ -20,7 +20,7 @@ type Props = { projectId: string; trial: ReturnType<typeof useTrial>; current: P
 
 const decisive = ({ setup, check, report }: ProjectCommands) => JSON.stringify([setup?.line, check?.line, report]);
 
-/** The trial under way, or its result. Once the commands differ from those that were tried, the result says so. */
+/** The trial in progress, or its result. Once the commands differ from those that were tried, the result says so. */
 export function Trial({ projectId, trial, current }: Props) {
   const { t } = useTranslation();
   if (trial.error) return <ErrorNotice error={trial.error} />;

@@ -11,7 +11,7 @@ import { paths } from "@/ui/paths";
 
 type Request = Pick<NewProject, "path_or_url"> & Partial<NewProject>;
 
-/** Once the project is there, the user goes on to its set-up page. */
+/** Once the project is there, the user goes to its set-up page. */
 export function useCreation(onDone?: () => void) {
   const { t } = useTranslation();
   const navigate = useNavigate();

@@ -18,7 +18,10 @@ import { visible } from "@/ui/visible";
 import type { Fix } from "./fix";
 import { TestLists } from "./TestLists";
 
-/** The runs that tell the story: one without the fix and one with it. What went wrong comes before what went well. */
+/**
+ * Picks the runs that best explain the result: one without the fix and one with it. Failures are preferred to
+ * successes.
+ */
 export function contrast(runs: CommandRun[]): CommandRun[] {
   const telling = (...purposes: RunPurpose[]) => {
     const candidates = purposes.flatMap((purpose) => runs.filter((run) => run.purpose === purpose));
@@ -41,7 +44,7 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
   if (!evidence) return isOpen(ticket) ? null : <Notice tone="neutral" title={t("evidence.none")} actions={recheck} />;
   const { level, doubt, runs, proof } = evidence;
   const [Icon, tone] = evidenceLooks[level];
-  // Named tests tell the story better than raw output, unless something failed outside them.
+  // Named tests explain the result better than raw output, unless something failed outside them.
   const isToldByTests = proof && !proof.coarse && (level === "proven" || proof.broken.length > 0);
   const pair = isToldByTests ? [] : contrast(runs);
   return (

@@ -6,7 +6,7 @@ import { queries } from "@/api/queries";
 import { ActionButton } from "@/ui/ActionButton";
 import { Notice } from "@/ui/Notice";
 
-/** Says when the worktree's folder no longer holds the fix that is on screen. */
+/** Says when the worktree's folder no longer contains the fix that is on screen. */
 export function HandEdits({ ticket, worktree }: { ticket: Ticket; worktree: Worktree }) {
   const { t } = useTranslation();
   const state = useQuery(queries.worktreeState(worktree));

@@ -12,7 +12,7 @@ import { placeKey, useDraft } from "./draft";
 import type { Fix } from "./fix";
 import { QuotedComment } from "./Reviews";
 
-/** The two ways on from a fix. The likely one is the one that stands out. */
+/** The two actions on a fix. The more likely one is highlighted. */
 export function ReviewActions({ fix, project }: { fix: Fix; project: Project }) {
   const { t } = useTranslation();
   const [dialog, setDialog] = useState<"apply" | "feedback">();

@@ -11,7 +11,7 @@ import { Card } from "@/ui/Page";
 import { Sentence } from "@/ui/Sentence";
 import { Time } from "@/ui/Time";
 
-/** The first line that is no heading. */
+/** Matches the first line that is not a heading. */
 const FIRST_PROSE = /^[^#\s].*/m;
 
 const icons: Record<ReviewAuthor, LucideIcon> = {
@@ -21,7 +21,7 @@ const icons: Record<ReviewAuthor, LucideIcon> = {
   reporter: MessageSquareQuote,
 };
 
-/** What the user, the reviewer agent and the checks have said. The latest word is in view, the rest a click away. */
+/** The reviews by the user, the reviewer agent and the checks. The latest is shown, and a click shows the others. */
 export function Reviews({ reviews }: { reviews: Review[] }) {
   const { t } = useTranslation();
   const [everyOne, setEveryOne] = useState(false);

@@ -8,7 +8,7 @@ import { Markdown } from "@/ui/Markdown";
 import { type Place, placeKey, useDraft } from "./draft";
 import type { Fix } from "./fix";
 
-/** The comments on one file: the reviewer agent's on this very commit, and the user's that are not sent yet. */
+/** The comments on one file: the reviewer agent's on exactly this commit, and the user's that are not sent yet. */
 export function useThreads(fix: Fix, path: string, editing: Place | undefined, setEditing: (place?: Place) => void) {
   const draft = useDraft(fix.attempt.id);
   const reviewers = fix.reviews

@@ -14,7 +14,10 @@ export function foldedAs(file: ChangedFile) {
   return GENERATED.test(file.path) ? "generated" : changedLines(file) > MOST_OPEN_LINES ? "large" : undefined;
 }
 
-/** A mark holds for the content that was viewed, so a file that a later round changes loses it. */
+/**
+ * Remembers which files are marked as viewed. A mark is for the content that was viewed, so a file loses it when a
+ * later round changes it.
+ */
 export function useViewed(worktreeId: string) {
   const [marks, store] = useStored<Record<string, string>>(`viewed:${worktreeId}`);
   return {
@@ -25,7 +28,7 @@ export function useViewed(worktreeId: string) {
 
 type TreeRow = { depth: number; name: string; path: string; file?: ChangedFile };
 
-/** Folders and their files, in the diff's order. A folder that holds only another shares its row. */
+/** Folders and their files, in the diff's order. A folder that contains only another shares its row. */
 export function treeRows(files: ChangedFile[], prefix = "", depth = 0): TreeRow[] {
   const folderOf = ({ path }: ChangedFile, within: string) => path.slice(0, path.indexOf("/", within.length) + 1);
   const groups = new Map<string | ChangedFile, ChangedFile[]>();

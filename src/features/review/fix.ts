@@ -6,7 +6,7 @@ export type Fix = {
   attempt: AttemptView;
   worktree: Worktree;
   commit: string;
-  /** Null while it has none for this very commit. */
+  /** Null while it has none for exactly this commit. */
   evidence: Evidence | null;
   /** The reviews of the attempt, oldest first. */
   reviews: Review[];

@@ -11,7 +11,7 @@ import { Checkbox, TextArea, TextField } from "@/ui/Field";
 import { paths } from "@/ui/paths";
 import { ArchitectFields, architectDefaults } from "./ArchitectFields";
 
-/** What was typed is held here rather than in the dialog, so that closing it by mistake loses nothing. */
+/** What was typed is stored here rather than in the dialog, so that closing it by mistake loses nothing. */
 export function NewTicketButton({ projectId }: { projectId: string }) {
   const { t } = useTranslation();
   const navigate = useNavigate();

@@ -1,4 +1,4 @@
-// Why a ticket has stopped or waits, and how to go on from there.
+// Why a ticket has stopped or waits, and how to continue from there.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Bot, Check, CircleHelp, FolderOpen, Network, Play, RotateCw } from "lucide-react";

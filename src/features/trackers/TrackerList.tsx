@@ -130,7 +130,7 @@ function Row({ tracker }: { tracker: WatchedTracker }) {
   );
 }
 
-/** A tracker that fails overnight brings nothing, so an empty inbox must not pass for a quiet one. */
+/** Warns about failing trackers. Otherwise an empty inbox could look as if there were no new tickets. */
 export function FailingTrackers({ project }: { project: Project }) {
   const { t } = useTranslation();
   const trackers = useQuery(queries.trackers(project.id)).data ?? [];

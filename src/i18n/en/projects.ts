@@ -216,6 +216,6 @@ export const projects = {
     removeTitle: "Remove the worktree and {{branch}}?",
     removeHint: "Anything unsaved in it is first kept under a ref. Your own branches don’t change.",
     removed: "Worktree removed",
-    kept: "What it held is kept under {{ref}}.",
+    kept: "Its content is kept under {{ref}}.",
   },
 } as const;

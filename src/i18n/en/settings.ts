@@ -67,7 +67,7 @@ export const settings = {
   },
   limits: {
     title: "Limits",
-    description: "They hold across projects. Caps count only the costs that agents report.",
+    description: "They apply to all projects. Caps count only the costs that agents report.",
     change: "Change limits",
     save: "Save limits",
     none: "No cap",

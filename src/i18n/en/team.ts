@@ -7,7 +7,7 @@ export const team = {
     keepStatus: "Leave it as it is",
     taken: "{{name}} has this ticket",
     takenBySomeone: "A teammate has this ticket",
-    lapses: "It comes back to your queue if their claim lapses, on {{until}}.",
+    lapses: "It comes back to your queue if their claim expires, on {{until}}.",
     finished: "Their copy of Orchai has reported on it, on the tracker.",
     takeOver: "Take over",
     takeOverTitle: "Take this ticket over?",

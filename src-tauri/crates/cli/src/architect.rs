@@ -29,13 +29,13 @@ pub struct Arguments {
     orchestrate: bool,
     #[command(flatten)]
     branch: BranchArguments,
-    /// Go on until the final pull request is merged or closed, instead of exiting with 3 when something waits
+    /// Continue until the final pull request is merged or closed, instead of exiting with 3 when something waits
     #[arg(long)]
     watch: bool,
     /// Requested on the final pull request; repeatable
     #[arg(long = "reviewer", value_name = "LOGIN")]
     reviewers: Vec<String>,
-    /// Print the plan and create nothing. The same command without it carries that plan out
+    /// Print the plan and create nothing. The same command without this option then runs that plan
     #[arg(long, conflicts_with = "watch")]
     dry_run: bool,
     /// How many agents run at once [default: from the settings]

@@ -15,7 +15,7 @@ pub enum Command {
     Create,
     /// Replace the database by a backup. The present one is kept under another name
     Restore {
-        /// The backup to restore [default: the newest sound one]
+        /// The backup to restore [default: the newest valid one]
         file: Option<PathBuf>,
     },
 }

@@ -1,4 +1,4 @@
-//! Characters that would steer the terminal, reorder a line or hide in it. They are shown as escapes.
+//! Escapes the characters that could control the terminal, reorder a line or be invisible.
 
 use std::fmt::Write;
 
@@ -14,7 +14,7 @@ pub fn in_text(text: &str) -> String {
     replaced(text, |c, escaped| escaped.extend(c.escape_unicode()))
 }
 
-/// The result is the same JSON value.
+/// Escapes them in a JSON text, without changing its value.
 pub fn in_json(json: &str) -> String {
     replaced(json, |c, escaped| {
         c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04x}"))

@@ -49,7 +49,8 @@ impl<'a> Live<'a> {
         })
     }
 
-    /// Waits until `done`, then lets the engine end what it has begun for others. False if the user cut it short.
+    /// Waits until `done`, then lets the engine finish the steps that it has begun for other tickets. Returns false if
+    /// the user interrupted it.
     pub async fn work_until(mut self, mut engine: Engine, done: impl Fn() -> Result<bool>) -> Result<bool> {
         let reached = self.until(done).await;
         if reached == Ok(true) {
@@ -59,11 +60,11 @@ impl<'a> Live<'a> {
         reached
     }
 
-    /// False if the user cut it short.
+    /// Waits until `done`. Returns false if the user interrupted it.
     pub async fn until(&mut self, done: impl Fn() -> Result<bool>) -> Result<bool> {
         let (mut is_drawn, mut give_up_at) = (true, None::<Instant>);
         while !done()? {
-            // Patience runs out with no event, so `done` is asked now and then all the same.
+            // A time limit can pass without any event, so also check `done` regularly.
             let wait = if is_drawn {
                 Duration::from_secs(30)
             } else {
@@ -95,7 +96,7 @@ impl<'a> Live<'a> {
         Ok(true)
     }
 
-    /// Shows the engine's work while `task` runs. None if the user cut it short.
+    /// Shows the engine's work while `task` runs. Returns None if the user interrupted it.
     pub async fn during<T>(&mut self, task: impl Future<Output = Result<T>>) -> Result<Option<T>> {
         tokio::select! {
             result = task => result.map(Some),
@@ -103,7 +104,8 @@ impl<'a> Live<'a> {
         }
     }
 
-    /// A larger tree takes longer to read, and is read less often, so that drawing takes a fixed share of the time.
+    /// Redraws the tree. A larger tree takes longer to read, so it is redrawn less often, and drawing takes a fixed
+    /// share of the time.
     fn redraw(&mut self) -> Result<()> {
         const REST_PER_READ: u32 = 100;
         let Some(id) = &self.only else { return Ok(()) };

@@ -65,7 +65,7 @@ enum Command {
     Architect(architect::Arguments),
     /// Show the queue, or pause, resume or reorder it
     Queue(queue::Arguments),
-    /// Read, steer, review and apply tickets
+    /// Read, control, review and apply tickets
     #[command(subcommand)]
     Ticket(ticket::Command),
     /// List or remove worktrees
@@ -76,7 +76,7 @@ enum Command {
     Notification(notification::Command),
     /// Count a project's tickets, fixes and cost
     Stats(stats::Arguments),
-    /// Show or change the limits that hold across projects
+    /// Show or change the limits that apply to all projects
     Settings(settings::Arguments),
     /// List, make or restore backups of Orchai's database
     #[command(subcommand)]
@@ -130,7 +130,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Backup(_) | Command::Completions(_) => unreachable!("answered above"),
         }
     });
-    // A locked keyring can hold a thread on its prompt for ever.
+    // A locked keyring can hold a thread on its prompt forever.
     runtime.shutdown_background();
     exit.inspect_err(orchai_core::logging::command_failed)
 }

@@ -1,4 +1,5 @@
-//! Writing to the terminal. Text from tickets and agents passes through here, and can't steer it.
+//! Writes to the terminal. Text from tickets and agents passes through here, and is escaped so that it can't control
+//! the terminal.
 
 use crate::escape;
 use crate::exit::Exit;

@@ -44,7 +44,7 @@ pub struct BranchArguments {
     /// Use the branch that the parent issue already has
     #[arg(long)]
     use_base_issue_branch: bool,
-    /// The same, or else the default
+    /// Use the parent issue's branch if it has one, or else the default branch
     #[arg(long)]
     auto_use_base_issue_branch: bool,
 }

@@ -9,7 +9,7 @@ use orchai_core::{Engine, Result, Scope};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Go on polling and working until stopped
+    /// Continue polling and working until stopped
     #[arg(long)]
     watch: bool,
     /// How many tickets and agents run at once [default: from the settings]

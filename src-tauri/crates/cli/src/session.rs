@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct GlobalOptions {
-    /// The project to work in [default: the one that holds the current folder, or the only one]
+    /// The project to work in [default: the one that contains the current folder, or the only one]
     #[arg(long, global = true, value_name = "NAME")]
     pub project: Option<String>,
     /// Print one JSON value on stdout
@@ -33,7 +33,7 @@ impl Session {
         self.api.find_project(self.options.project.as_deref(), &current_folder())
     }
 
-    /// For lists, which cover every project when nothing points to one.
+    /// The project that is meant, if that is clear. Lists use it, and cover every project when it is None.
     pub fn project_if_clear(&self) -> Result<Option<ProjectId>> {
         match self.project() {
             Err(_) if self.options.project.is_none() => Ok(None),
@@ -45,7 +45,7 @@ impl Session {
         self.api.find_ticket(name, self.options.project.as_deref(), &current_folder())
     }
 
-    /// Posts what the ticket owes its tracker, since no engine may be running to do so.
+    /// Posts what is due on the ticket's tracker, because no engine may be running to do so.
     pub async fn tell_tracker(&self, id: &TicketId) -> Result<()> {
         if let Some(error) = self.api.tell_tracker(id).await? {
             output::progress(&format!("The tracker was not told yet. {error} Orchai will try again."));
@@ -59,7 +59,7 @@ impl Session {
     }
 }
 
-/// A folder that was deleted, such as a removed worktree, lies in no project.
+/// A folder that was deleted, such as a removed worktree, is in no project.
 fn current_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_default()
 }

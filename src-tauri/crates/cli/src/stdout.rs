@@ -1,4 +1,4 @@
-//! Standard output. If it can't be written, as on a full disk, the command goes on and then exits with a failure.
+//! Standard output. If it can't be written, as on a full disk, the command continues and then exits with a failure.
 
 use orchai_core::message::msg;
 use orchai_core::{Error, Result};
@@ -9,7 +9,7 @@ static FAILURE: OnceLock<Error> = OnceLock::new();
 
 pub fn write(text: &str) {
     let mut stdout = std::io::stdout().lock();
-    // A closed pipe, as with `| head`, is no failure.
+    // A closed pipe, as with `| head`, is not a failure.
     if let Err(cause) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
         && cause.kind() != ErrorKind::BrokenPipe
     {

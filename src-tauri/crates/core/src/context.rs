@@ -1,4 +1,4 @@
-//! What every module works with: the database and the machine.
+//! The context that every module gets: the database and the host machine.
 
 use crate::host::Host;
 use crate::store::Store;

@@ -30,15 +30,15 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Needs a tokio runtime.
+    /// Starts the engine. It needs a tokio runtime.
     pub fn start(api: &Api, scope: Scope) -> Self {
         Self::with_limits(api, scope, None, None)
     }
 
-    /// A limit that is given replaces that of the settings.
+    /// Starts the engine with limits that override those in the settings.
     pub fn with_limits(api: &Api, scope: Scope, max_tickets: Option<u32>, max_agents: Option<u32>) -> Self {
         let cx = api.context().clone();
-        // The user may have fixed the cause since, and finding out costs no ticket.
+        // The user may have fixed the cause since, and trying again doesn't fail any ticket.
         let unblocked = cx.store.write(|db| {
             queue::update(db, |state| state.pauses.retain(|pause| !matches!(pause, Pause::Blocked { .. })))
         });
@@ -54,7 +54,7 @@ impl Engine {
         Self { task: tokio::spawn(serve(cx, scope, orders.clone())), orders }
     }
 
-    /// Starts no further step, and returns when those under way have ended.
+    /// Starts no further step, and returns when those in progress have ended.
     pub async fn finish(&mut self) {
         self.orders.finish.cancel();
         if !self.task.is_finished()
@@ -64,7 +64,7 @@ impl Engine {
         }
     }
 
-    /// Stops the steps under way. Their tickets go back to the queue, with their work.
+    /// Stops the steps in progress. Their tickets go back to the queue, with their work.
     pub async fn shutdown(mut self) {
         self.orders.stop.cancel();
         self.finish().await;
@@ -110,7 +110,7 @@ async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
     let stop_polling = orders.finish.child_token();
     let polling = async {
         if scope == Scope::Everything {
-            // A task of its own, so that reading a large tracker doesn't hold up the queue.
+            // Use a separate task, so that reading a large tracker doesn't delay the queue.
             tokio::spawn(poller::watch(cx.clone(), stop_polling.clone())).await?;
         }
         Ok(())

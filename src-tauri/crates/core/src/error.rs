@@ -51,12 +51,12 @@ pub enum ErrorCode {
     UnappliedFixes,
     /// The target branch is in the middle of a rebase, merge or bisection.
     BranchBusy,
-    /// The user's uncommitted files stand in the way.
+    /// The user's uncommitted files are in the way.
     LocalChanges,
     Conflict,
     ConflictMarkers,
     AlreadyApplied,
-    /// The worktree holds something other than the commit that was reviewed.
+    /// The worktree contains something other than the commit that was reviewed.
     FixChanged,
 
     AgentMissing,
@@ -72,7 +72,7 @@ pub enum ErrorCode {
     SandboxFailed,
     /// A project's limited network refused a host without which its base can't be built.
     HostRefused,
-    /// The base could not be set up, for want of memory, a port or the network.
+    /// The base could not be set up, because memory, a port or the network was not available.
     MachineFault,
     SetupFailed,
     ChecksFailed,
@@ -176,7 +176,7 @@ impl Error {
         error.with_cause(cause)
     }
 
-    /// Records the error behind this one. It goes to the log, so it must hold no secret, and no URL that could.
+    /// Records the error behind this one. It goes to the log, so it must contain no secret, and no URL that could.
     pub fn with_cause(self, cause: impl Into<Cause>) -> Self {
         Self { cause: Some(cause.into().into()), ..self }
     }

@@ -13,7 +13,7 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// Starts from now.
+    /// Creates a follower that sees only the events from now on.
     pub fn new(store: &Store) -> Result<Self> {
         Ok(Self {
             store: store.clone(),

@@ -1,8 +1,9 @@
-//! Pictures for the window, which loads nothing by address.
+//! Turns images into `data:` URLs, because the window loads nothing from the network or the disk.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-/// None unless the bytes are a bitmap, whatever their file is called. An SVG file is shown as the text that it is.
+/// Returns a `data:` URL if the bytes are a bitmap image, whatever the file's name. An SVG file gives None, and is
+/// shown as text.
 pub fn data_url(bytes: &[u8]) -> Option<String> {
     const SHOWN: [&str; 6] = ["png", "jpg", "gif", "webp", "bmp", "ico"];
     let kind = infer::get(bytes).filter(|kind| SHOWN.contains(&kind.extension()))?;

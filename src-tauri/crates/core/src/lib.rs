@@ -1,4 +1,4 @@
-//! Orchai's engine. The window and the command line both call [`Api`], and neither holds a rule of its own.
+//! Orchai's engine. The window and the command line both call [`Api`], and neither has a rule of its own.
 
 pub mod agents;
 mod api;

@@ -9,7 +9,7 @@ use tracing_appender::rolling::{Builder, Rotation};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-/// Call once. Dropping the guard writes out what is left.
+/// Starts logging. Call it once. Dropping the guard flushes the log.
 pub fn init(host: &Host) -> Result<WorkerGuard> {
     let folder = host.data_dir.join("logs");
     std::fs::create_dir_all(&folder).map_err(|cause| Error::io(msg!("action-create", path = folder), cause))?;
@@ -20,7 +20,7 @@ pub fn init(host: &Host) -> Result<WorkerGuard> {
             .with_cause(cause)
     })?;
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(1024).finish(files);
-    // Libraries stay out of it: at their finer levels they print what they send, secrets included.
+    // Don't log from libraries. At their detailed levels they print what they send, including secrets.
     let ours = Targets::new().with_target("orchai", Level::INFO);
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(writer))

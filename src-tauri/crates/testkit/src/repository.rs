@@ -13,7 +13,7 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// A repository on `main` whose one commit holds `files`.
+    /// A repository on `main` whose one commit contains `files`.
     pub fn new(path: impl Into<PathBuf>, files: &[(&str, &str)]) -> Self {
         Self::with_options(path, &[], files)
     }

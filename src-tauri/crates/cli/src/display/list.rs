@@ -1,4 +1,4 @@
-//! Tickets in a line each.
+//! Prints a list of tickets, one on each line.
 
 use crate::output;
 use orchai_core::model::{Outcome, Question, Ticket, Tracking};

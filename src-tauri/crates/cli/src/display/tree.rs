@@ -1,4 +1,4 @@
-//! A ticket's subtasks as a tree, still or live.
+//! Prints a ticket's subtasks as a tree, once or with live updates.
 
 use super::list::standing;
 use crate::output;
@@ -62,7 +62,7 @@ impl LiveTree {
         self.lines = lines;
     }
 
-    /// Prints without tearing the tree.
+    /// Prints a line above the tree, without breaking it.
     pub fn above(&self, print: impl FnOnce()) {
         match &self.drawn {
             Some(drawn) => drawn.suspend(print),

@@ -1,4 +1,4 @@
-//! All that is known of one ticket.
+//! Prints the full details of one ticket.
 
 use super::list::standing;
 use super::next;

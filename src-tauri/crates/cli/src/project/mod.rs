@@ -121,7 +121,7 @@ async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>
     };
     let new = NewProject { name, path_or_url, base_branch, clone_into, settings, worktrees_chosen };
     let adding = session.api.create_project(new, progress);
-    // Git is out of the terminal's reach, and stops when the future is dropped.
+    // Ctrl-C doesn't reach git, which has its own session. It stops when the future is dropped.
     let project = tokio::select! {
         project = adding => project?,
         Ok(()) = tokio::signal::ctrl_c() => return Err(Error::cancelled()),

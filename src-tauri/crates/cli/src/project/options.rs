@@ -73,7 +73,8 @@ pub struct Options {
     /// A hidden path, or the name of a variable with a credential, that runs may read; repeat it to give the whole list
     #[arg(long, value_name = "PATH|NAME")]
     expose: Option<Vec<String>>,
-    /// What runs can reach: open; listed, for the agent's hosts, package registries and --allow-host; or none, for the agent's hosts alone
+    /// What runs can reach: open; listed, for the agent's hosts, package registries and --allow-host; or none, for the
+    /// agent's hosts alone
     #[arg(long, value_name = "ACCESS", value_parser = NetworkAccess::parse)]
     network: Option<NetworkAccess>,
     /// A host that runs can reach with --network listed, such as *.example.com; repeat it to give the whole list
@@ -135,7 +136,7 @@ impl Options {
         self.worktrees.is_some()
     }
 
-    /// `settings`, changed wherever an option was given.
+    /// Returns `settings` with the given options applied.
     pub fn over(self, mut settings: ProjectSettings) -> Result<ProjectSettings> {
         let filled = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         set(&mut settings.agent, self.agent.as_deref().map(AgentSpec::parse).transpose()?);

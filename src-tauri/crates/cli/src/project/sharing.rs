@@ -45,7 +45,7 @@ fn describe(preview: &ImportPreview) -> String {
         ("What commands can reach", &preview.access),
         ("Commands that will run on this machine", &preview.commands),
     ];
-    // A value's further lines are marked, so that one can't pass for a heading or another entry.
+    // Mark the later lines of a value, so that none can look like a heading or another entry.
     let line = |it: &ImportedLine| format!("  {}\n", format!("{}: {}", it.key, it.value).replace('\n', "\n    | "));
     let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
     filled.map(|(title, lines)| format!("{title}\n{}", lines.iter().map(line).collect::<String>())).collect()

@@ -19,7 +19,8 @@ pub async fn run(session: &Session, project: Project) -> Result<Exit> {
     Ok(if runs.iter().any(failed) { Exit::Failed } else { Exit::Done })
 }
 
-/// Asks a person at a terminal. Anyone else is told the command. The project is added whatever the trial shows.
+/// Offers to try the project's commands. It asks if there is a terminal, and otherwise prints the command to run. The
+/// project stays added whatever the result.
 pub async fn offer(session: &Session, project: Project) {
     let command = format!("orchai project try --project {}", shell_words::quote(&project.name));
     let is_interactive = !session.options.json && stdin().is_terminal() && stderr().is_terminal();
@@ -43,7 +44,7 @@ pub async fn offer(session: &Session, project: Project) {
 fn is_accepted() -> bool {
     output::progress("\nTry the commands now, on a new checkout? No agent runs. [Y/n]");
     let mut answer = String::new();
-    // The end of the input is no answer.
+    // The end of the input is not an answer.
     stdin().read_line(&mut answer).is_ok_and(|length| length > 0)
         && ["", "y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }

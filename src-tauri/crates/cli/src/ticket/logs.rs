@@ -14,7 +14,7 @@ pub struct Arguments {
     /// Only the step with this number in `ticket show`
     #[arg(long, value_name = "N")]
     step: Option<usize>,
-    /// Go on showing output, on stderr, until the ticket stops
+    /// Continue showing output, on stderr, until the ticket stops
     #[arg(long, short)]
     follow: bool,
 }

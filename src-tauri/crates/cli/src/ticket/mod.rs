@@ -74,9 +74,9 @@ pub enum Command {
         #[command(flatten)]
         then: Then,
     },
-    /// Go on from the step that failed. A finished ticket starts over
+    /// Continue from the step that failed. A finished ticket starts over
     Retry(Queued),
-    /// Let a held ticket go: one from an untrusted reporter, a subtask, or one at its cost cap
+    /// Start a held ticket: one from an untrusted reporter, a subtask, or one at its cost cap
     Start(Queued),
     /// Start over in a new attempt. The earlier worktree stays
     Restart {
@@ -114,7 +114,7 @@ pub enum Command {
     Include(Queued),
     /// Approve the Architect's plan, or a subtask that waits for your approval
     Approve(Queued),
-    /// Go on without a subtask
+    /// Continue without a subtask
     Skip { ticket: String },
     /// Skip the subtasks that haven't landed, and have the Architect plan again
     Replan {

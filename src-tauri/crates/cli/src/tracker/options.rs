@@ -45,7 +45,7 @@ pub struct Options {
     /// How long the developer may run [default: the project's timeout]
     #[arg(long, value_name = "DURATION", requires = "developer", value_parser = parse_timeout)]
     developer_timeout: Option<u32>,
-    /// The field that holds a ticket's priority; "" guesses it from the fields' names
+    /// The field that contains a ticket's priority; "" guesses it from the fields' names
     #[arg(long, value_name = "FIELD")]
     priority_field: Option<String>,
     /// Tickets of other reporters wait until you start them; "" trusts everyone

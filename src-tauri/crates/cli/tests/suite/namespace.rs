@@ -9,12 +9,12 @@ const INSIDE: &str = "ORCHAI_TEST_IN_NAMESPACE";
 /// The options of `unshare` for a user with no privilege.
 pub const ORDINARY_USER: [&str; 3] = ["--user", "--map-user=1000", "--map-group=1000"];
 
-/// True if the test should go on, as a user whom file modes bind. Otherwise it has just passed as such a user.
+/// True if the test should continue, as a user whom file modes bind. Otherwise it has just passed as such a user.
 pub fn as_ordinary_user() -> bool {
     !rustix::process::geteuid().is_root() || enter(&ORDINARY_USER)
 }
 
-/// True if the test should go on, and may make a [`SmallDisk`]. Otherwise it has just passed where it may.
+/// True if the test should continue, and may make a [`SmallDisk`]. Otherwise it has just passed where it may.
 pub fn with_own_mounts() -> bool {
     enter(&["--user", "--map-root-user", "--mount"])
 }
@@ -49,7 +49,7 @@ impl SmallDisk {
         Self { folder: folder.to_owned(), filler: tempfile::tempfile_in(folder).unwrap() }
     }
 
-    /// Fills the disk, but for `free` bytes.
+    /// Fills the disk, except for `free` bytes.
     pub fn fill(&mut self, free: u64) {
         while self.filler.write_all(&[1; 1 << 16]).is_ok() {}
         self.filler.set_len(self.filler.metadata().unwrap().len().saturating_sub(free)).unwrap();

@@ -1,6 +1,6 @@
 //! The data of every release still opens, whole, and the command line still prints what it printed then.
 //!
-//! `tests/releases/VERSION` holds a data folder that the version made, and its answers. `KEEP_RELEASE=1` writes the
+//! `tests/releases/VERSION` contains a data folder that the version made, and its answers. `KEEP_RELEASE=1` writes the
 //! folder of a version that has none. One that exists is never written again.
 
 use crate::architect::job::{Crew, Delivery, Job};
@@ -34,7 +34,7 @@ fn the_data_of_every_release_opens_whole() {
         let api = world.api();
         let site = api.list_tuleap_sites().unwrap().remove(0);
         let (_, sealed) = api.context().store.read(|db| credentials::find(db, &site.url)).unwrap().unwrap();
-        // The cipher is authenticated, so it gives back the very secret or nothing.
+        // The cipher is authenticated, so it gives back the exact secret or nothing.
         block_on(secrets::unseal(api.context(), &site.url, &sealed)).unwrap();
     }
 }

@@ -1,4 +1,4 @@
-//! A data folder in trouble.
+//! A data folder that is damaged or can't be written.
 
 use crate::namespace::as_ordinary_user;
 use crate::pipeline::shop::{FIX, Shop, column};

@@ -1,4 +1,4 @@
-//! The program of release 0.1.0 leaves tickets in each state, and this version goes on from there.
+//! The program of release 0.1.0 leaves tickets in each state, and this version continues from there.
 //!
 //! `npm test -- --full` builds that program from the repository's history.
 

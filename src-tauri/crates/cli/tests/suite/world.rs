@@ -1,4 +1,4 @@
-//! A machine of the test's own: an empty home, a data folder and a cleared environment.
+//! A test fixture: an isolated machine with an empty home, a data folder and a cleared environment.
 
 use orchai_core::{Api, Host};
 use orchai_testkit::repository::Repository;
@@ -140,7 +140,7 @@ pub fn log_in(world: &World, arguments: &[&str], secret: &str) -> Result<Value, 
     if run.code == 0 { Ok(printed) } else { Err(printed["error"]["code"].as_str().unwrap().to_owned()) }
 }
 
-/// The files under `folder` that hold `secret`.
+/// The files under `folder` that contain `secret`.
 pub fn files_holding(folder: &Path, secret: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let search = |path: PathBuf| match std::fs::read(&path) {

@@ -1,7 +1,7 @@
-//! The commands that a developer may run when there is no sandbox.
+//! The commands that a developer agent may run when there is no sandbox.
 //!
-//! It keeps a well-meaning agent from `git stash`, `git push` or `sudo`. It can't hold a hostile one, since any test
-//! runner runs code that the agent wrote.
+//! The list stops an agent from running `git stash`, `git push` or `sudo` by mistake. It can't stop a hostile agent,
+//! because any test runner runs code that the agent wrote.
 
 use crate::model::ProjectCommands;
 
@@ -10,7 +10,7 @@ const USUAL: &str = "bash bun bundle cargo cmake composer ctest deno dotnet go g
     cat cd diff echo grep head ls mkdir pwd sort tail test wc";
 const GIT: &str = "blame diff grep log ls-files mv rm show status";
 
-/// How an allowed command starts.
+/// Lists the prefixes of the allowed commands.
 pub fn prefixes(commands: &ProjectCommands) -> Vec<String> {
     let lines = [&commands.setup, &commands.check, &commands.test].into_iter().flatten();
     let own = lines.flat_map(|command| command.line.split(['&', '|', ';', '\n'])).filter_map(|part| {

@@ -1,4 +1,4 @@
-//! The end of a role's prompt: how to hand back its report and its verdict.
+//! The end of a role's prompt, which tells the agent how to return its report and its verdict.
 
 use super::clis::Cli;
 use crate::model::{AgentSpec, Role};

@@ -1,4 +1,4 @@
-//! Any other program as an agent: its stdout is the report, and the last fenced `json` block in it the verdict.
+//! Runs any other program as an agent. Its stdout is the report, and the last fenced `json` block in it is the verdict.
 
 use super::exchange::{Reply, Turn};
 use super::{AgentRequest, failure, verdict};
@@ -67,8 +67,8 @@ impl Reader for Output<'_> {
     }
 }
 
-/// Whether its last line tells of a limit on its account. After exit code 0 that line must be all that it printed, since
-/// a report may well be about a limit.
+/// Whether the program's last line reports a usage limit. After exit code 0, that line must be its only output, because
+/// a normal report may be about a limit.
 fn is_usage_limit(code: i32, stdout: &str, words: &str) -> bool {
     static LIMIT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(concat!(

@@ -1,4 +1,4 @@
-//! What one start of an agent's program is asked, and what comes of it.
+//! One start of an agent's program: the request, and the answer.
 
 use super::AgentRequest;
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub struct Turn {
 #[derive(Debug)]
 pub struct Reply {
     pub report: String,
-    /// An error says what is wrong with it, to the agent as well as to the user.
+    /// The verdict. An error says what is wrong with it, and is shown to both the agent and the user.
     pub verdict: Result<Option<Verdict>, Message>,
     pub conversation: Option<Conversation>,
 }

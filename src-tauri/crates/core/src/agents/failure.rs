@@ -1,4 +1,4 @@
-//! Why a run failed, in words that say what to do about it.
+//! Builds the errors for a failed agent run, each with advice on what to do.
 
 use super::AgentRequest;
 use crate::error::{Error, ErrorCode};
@@ -6,10 +6,10 @@ use crate::message::{Message, ToArgument, msg};
 use crate::process::Ending;
 use humantime::format_duration;
 
-/// How much of an agent's last words an error quotes, in bytes.
+/// How much of an agent's last output an error quotes, in bytes.
 pub const LAST_WORDS: usize = 600;
 
-/// For a run that gave no reason of its own.
+/// The error for a run that gave no reason of its own.
 pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: Ending, words: &str) -> Error {
     match ending {
         Ending::Cancelled => Error::cancelled(),
@@ -36,7 +36,7 @@ pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: 
     }
 }
 
-/// For a program that failed before it began to work, as it would for any other ticket.
+/// The error for a program that failed before it began to work, and so would fail for any other ticket too.
 pub fn at_start(error: Error) -> Error {
     match error.code {
         ErrorCode::AgentFailed => {

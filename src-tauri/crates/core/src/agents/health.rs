@@ -1,4 +1,4 @@
-//! Whether an agent can work: found, recent enough and logged in. Nothing here calls a model.
+//! Checks whether an agent can work: it is installed, recent enough and logged in. Nothing here calls a model.
 
 use super::clis::{Cli, KNOWN, logged_out};
 use crate::error::{Error, ErrorCode, Result};
@@ -20,7 +20,8 @@ pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
     KNOWN.iter().map(describe).collect()
 }
 
-/// Describes a sound agent in a sentence. Its login is tried as a run of `project` would try it.
+/// Checks an agent, and describes it in one sentence if it is usable. Its login is tested as a run of `project` would
+/// use it.
 pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -> Result<Message> {
     let folder = project.map_or(&host.data_dir, |project| &project.path);
     let program = find_program(host, &spec.command, folder).ok_or_else(|| missing(spec))?;
@@ -51,7 +52,8 @@ pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -
     Ok(msg!("agent-found", agent = cli.name, version, program, login))
 }
 
-/// Reads the CLI's help instead of its version: which release brought each option is not on record.
+/// Checks that the CLI's help lists the options that Orchai needs. Its version number is not used, because nobody has
+/// recorded which release added each option.
 pub async fn check_options(host: &Host, cli: &Cli, program: &Path) -> Result<()> {
     let help = ask(host, program, cli.help).await?;
     let lacks = |option: &&&str| !help.stdout.contains(*option) && !help.stderr.contains(*option);
@@ -65,7 +67,8 @@ pub async fn check_options(host: &Host, cli: &Cli, program: &Path) -> Result<()>
     }
 }
 
-/// A run can't reach the system's keyring, nor most other places where credentials are kept.
+/// Checks that the login also works inside a run, which can't reach the system's keyring or most other stores of
+/// credentials.
 async fn check_login_of_runs(
     host: &Host,
     (cli, spec): (&Cli, &AgentSpec),
@@ -82,7 +85,7 @@ async fn check_login_of_runs(
     let ask_as_run = async |program: &Path, args: &[&str]| {
         let mut launch = Launch::new(program);
         launch.args(args).needs = cli.needs(host, spec);
-        // What is wrong with the sandbox itself is a finding of its own.
+        // A problem with the sandbox itself is reported by a separate check.
         let prepared_run = PreparedRun::new(host, &sandbox_policy, &|_| ()).await.ok()?;
         prepared_run.probe(launch, cli.state, PATIENCE).await.ok()
     };

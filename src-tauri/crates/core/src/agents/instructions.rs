@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 const LARGEST: u64 = 128 * 1024;
 
-/// As Markdown sections. Empty if there are none.
+/// Reads the instruction files as Markdown sections. Empty if there are none.
 pub fn read(workspace: &Path) -> String {
     let mut seen = Vec::new();
     let mut sections = String::new();
@@ -26,7 +26,8 @@ pub fn read(workspace: &Path) -> String {
     sections
 }
 
-/// This is read outside the sandbox, so a link must not lead it to a file that the agent may not see.
+/// Checks that a file is really inside the workspace. It is read outside the sandbox, so a link must not lead to a file
+/// that the agent may not see.
 fn inside(workspace: &Path, name: &str) -> Option<PathBuf> {
     let (workspace, path) = (workspace.canonicalize().ok()?, workspace.join(name).canonicalize().ok()?);
     (path.starts_with(workspace) && path.is_file()).then_some(path)

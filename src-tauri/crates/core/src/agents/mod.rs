@@ -1,7 +1,7 @@
-//! Agent CLIs: a command for each, and one shape for what they answer.
+//! Runs agents. It builds the command for each CLI, and returns every answer in the same form.
 //!
-//! A run succeeds only if the program exits 0 and its last event says so. Verdicts are validated here, whatever the
-//! CLI did with them.
+//! A run succeeds only if the program exits with 0 and its last event reports success. Verdicts are validated here,
+//! even if the CLI has validated them too.
 
 mod allowlist;
 mod clis;
@@ -33,7 +33,7 @@ pub struct AgentRequest {
     pub spec: AgentSpec,
     pub role: Role,
     pub artifact_id: String,
-    /// Enough by itself, even with `resume`.
+    /// The full prompt. It must make sense by itself, even with `resume`.
     pub prompt: String,
     pub sandbox_policy: SandboxPolicy,
     pub timeout: Duration,
@@ -48,7 +48,7 @@ pub struct AgentRequest {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AgentOutcome {
     pub answer: Result<Answer>,
-    /// Of this run alone, whether or not it succeeded.
+    /// The usage of this run only, whether or not it succeeded.
     pub usage: Usage,
     /// When a usage limit ends, if the CLI said.
     pub resets_at: Option<Timestamp>,

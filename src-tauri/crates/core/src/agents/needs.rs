@@ -13,7 +13,8 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b").expect("a valid pattern"));
 
-/// A word that the settings hold when the model is reached through a cloud, and what that cloud takes.
+/// The clouds that can serve a model: a word in the settings that selects the cloud, and the credential and hosts that
+/// it needs.
 const CLOUDS: [(&str, Credential, &[&str]); 4] = [
     ("bedrock", Credential::Aws, &["*.amazonaws.com"]),
     ("vertex", Credential::GoogleCloud, &["*.googleapis.com"]),
@@ -25,7 +26,7 @@ const CLOUDS: [(&str, Credential, &[&str]); 4] = [
 pub struct Provider {
     /// For its model, and for the renewal of its login.
     pub hosts: &'static [&'static str],
-    /// For telemetry and updates, which it does without.
+    /// Hosts for telemetry and updates, which it works without.
     pub optional_hosts: &'static [&'static str],
     pub credentials: &'static [Credential],
     /// How the names of its variables begin.
@@ -35,7 +36,8 @@ pub struct Provider {
 }
 
 impl Provider {
-    /// Adds what a gateway or a cloud in the settings takes. `command` is the model and the arguments that the user chose.
+    /// Returns what the CLI needs, including for a gateway or a cloud in its settings. `command` is the model and the
+    /// arguments that the user chose.
     pub fn needs(&self, host: &Host, command: &str) -> Needs {
         let variables = host.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy()));
         let own = variables.filter(|(name, value)| {
@@ -63,7 +65,8 @@ impl Provider {
     }
 }
 
-/// Nothing says which model a custom agent uses, so it gets the key of each. Its hosts must be allowed by name.
+/// Returns what a custom agent needs. Its model is unknown, so it gets the keys of all providers. The user must allow
+/// its hosts by name.
 pub fn of_custom_agent() -> Needs {
     use Credential::{Anthropic, Gemini, OpenAi, OtherModels};
     Needs { credentials: vec![Anthropic, OpenAi, Gemini, OtherModels], ..Needs::default() }

@@ -18,7 +18,7 @@ const MARGIN: TimeDelta = TimeDelta::minutes(5);
 const PATIENCE: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_millis(100);
 
-/// Returns a lock if this run is the one to renew. It should be held until the model first answers.
+/// Returns a lock if this run must renew the login. Keep the lock until the model first answers.
 pub async fn take_turn(host: &Host, cli: &Cli, program: &Path) -> Result<Option<Lock>> {
     let is_due = || (cli.login_expiry)(host).is_some_and(|expiry| expiry - Timestamp::now().0 < MARGIN);
     for _ in 0..PATIENCE.as_millis() / TICK.as_millis() {
@@ -26,7 +26,8 @@ pub async fn take_turn(host: &Host, cli: &Cli, program: &Path) -> Result<Option<
             break;
         }
         if let Some(lock) = Lock::if_free(host, &format!("login-{}", cli.program))? {
-            // Claude Code renews even for this question, and outside the sandbox it has the very lock of a terminal.
+            // Claude Code renews its login even for this question, and outside the sandbox it uses the same lock as in
+            // a terminal.
             if cli.state.iter().any(|state| state.login_lock.is_some()) {
                 health::ask(host, program, cli.login_status).await?;
             }

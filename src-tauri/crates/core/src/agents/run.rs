@@ -72,7 +72,7 @@ impl Run<'_> {
         }
     }
 
-    /// Says `resumed` in `conversation`, or else `afresh` in a new one.
+    /// Sends the prompt `resumed` in `conversation`. If that can't be resumed, sends `afresh` in a new conversation.
     async fn ask(&mut self, conversation: Option<&Conversation>, resumed: &str, afresh: &str) -> Result<Reply> {
         if conversation.is_some() {
             match self.take_turn(conversation, resumed).await {
@@ -85,7 +85,7 @@ impl Run<'_> {
         self.take_turn(None, afresh).await.0
     }
 
-    /// Also says whether the model got to speak.
+    /// Runs one turn. Also returns whether the model answered at all.
     async fn take_turn(&mut self, resume: Option<&Conversation>, prompt: &str) -> (Result<Reply>, bool) {
         let budget_usd = self.request.budget_usd.map(|budget| budget - self.usage.cost_usd.unwrap_or(0.0));
         let ask = Ask { request: self.request, prompt, resume, budget_usd };

@@ -51,7 +51,7 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
     let mut turn = transcript.conclude(ending);
     if !began && turn.reply.as_ref().is_err_and(|error| error.code == ErrorCode::AgentFailed) {
         turn.reply = health::check_options(host, cli, &program).await.and(turn.reply);
-        // A conversation that is gone ends the same way, and is then started afresh.
+        // Resuming a conversation that no longer exists fails in the same way. In that case a new one is started.
         if ask.resume.is_none() && !turn.spoke {
             turn.reply = turn.reply.map_err(failure::at_start);
         }

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 use std::sync::LazyLock;
 
-/// No verdict is fine for some roles. An error says what is wrong.
+/// The result of reading a verdict. Some roles may give none. An error says what is wrong.
 pub type Reading = Result<Option<Verdict>, Message>;
 
 static OPENING_FENCE: LazyLock<Regex> =
@@ -72,7 +72,7 @@ pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     let block = &text[fence.end()..];
     let mut values = serde_json::Deserializer::from_str(block).into_iter::<Value>();
     let value = values.next().unwrap_or(Ok(Value::Null));
-    // A role that needs no verdict may well quote some other JSON in its report.
+    // A role that needs no verdict may quote some other JSON in its report.
     let meant = block.contains("\"summary\"") || block.contains("\"tests\"");
     if role == Role::Resolver || (role == Role::Developer && !meant) {
         return (whole(), Ok(None));

@@ -21,8 +21,8 @@ impl Api {
         self.queue_typed(project_id, title, body, Handling::default())
     }
 
-    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished goes on from
-    /// where it stopped.
+    /// Queues a typed ticket, or one of a tracker, watched or not. Asking again for one that is unfinished continues
+    /// from where it stopped.
     pub async fn queue_ticket(
         &self,
         project_id: &ProjectId,
@@ -37,8 +37,8 @@ impl Api {
         }
     }
 
-    /// Says how a ticket that Orchai has is to be handled, such as by the Architect. One that is handled so already goes
-    /// on from where it is.
+    /// Says how a ticket that Orchai has is to be handled, such as by the Architect. One that is handled so already
+    /// continues from where it is.
     pub fn handle_ticket(&self, id: &TicketId, handling: Handling) -> Result<Ticket> {
         self.cx.store.write(|db| self.handle(db, id, handling).and_then(|()| tickets::get(db, id)))
     }
@@ -104,7 +104,8 @@ fn insert_typed(db: &Db, project_id: &ProjectId, content: TicketContent) -> Resu
     Ok(id)
 }
 
-/// The very same typed ticket, if it is still under way. The Architect's is until it is done, since so much hangs on it.
+/// Finds an identical typed ticket that is still in progress. An Architect's ticket counts until it is done, because so
+/// much work depends on it.
 fn unfinished_duplicate(
     db: &Db,
     project_id: &ProjectId,

@@ -1,4 +1,4 @@
-//! Commands for the Architect: approve its plan, and steer its subtasks.
+//! Commands for the Architect: approve its plan, and control its subtasks.
 
 use super::Api;
 use crate::delivery::Forge;
@@ -12,8 +12,8 @@ use futures_util::future::join_all;
 use std::collections::BTreeMap;
 
 impl Api {
-    /// Has the plan carried out, with these subtasks: the planner's, as the user edited them. With fewer than two, the
-    /// ticket is solved whole.
+    /// Approves the plan with these subtasks, which are the planner's as the user edited them. With fewer than two, the
+    /// ticket is solved as one fix.
     pub fn approve_plan(&self, id: &TicketId, subtasks: Vec<PlannedSubtask>) -> Result<Ticket> {
         if let Some(fault) = workflow::plan::plan_fault(&subtasks) {
             return Err(Error::invalid(fault, msg!("plan-invalid-hint")));
@@ -27,7 +27,7 @@ impl Api {
         self.command(id, Command::ApproveSubtask)
     }
 
-    /// Goes on without a subtask. Those that depend on it start.
+    /// Continues without a subtask. Those that depend on it start.
     pub fn skip_subtask(&self, id: &TicketId) -> Result<Ticket> {
         self.command(id, Command::SkipSubtask)
     }
@@ -38,7 +38,8 @@ impl Api {
         self.command(id, Command::PlanAgain { advice: advice.trim().to_owned() })
     }
 
-    /// Closes the issues of the subtasks that have not landed. Left open, their label would invite others to work on them.
+    /// Closes the issues of the subtasks that have not landed. If they stayed open, their label would invite others to
+    /// work on them.
     pub(super) async fn withdraw_subtasks(&self, parent: &Ticket) -> Result<()> {
         let Some(forge) = Forge::open(&self.cx, &self.get_project(&parent.project_id)?, parent) else { return Ok(()) };
         for subtask in self.cx.store.read(|db| subtasks::descendants(db, &parent.id))? {

@@ -10,7 +10,7 @@ use crate::store::backups;
 use std::path::Path;
 
 impl Api {
-    /// Newest first.
+    /// Lists the backups, newest first.
     pub fn list_backups(host: &Host) -> Vec<Backup> {
         backups::list(&host.data_dir)
     }
@@ -19,7 +19,7 @@ impl Api {
         backups::make(&self.cx.host.data_dir, BackupKind::Manual)
     }
 
-    /// Replaces the database by `file`, or else by the newest sound backup.
+    /// Replaces the database with `file`, or else with the newest valid backup.
     pub fn restore_backup(host: &Host, file: Option<&Path>) -> Result<Restored> {
         let Some(_locks) = RoleLock::Engine.try_take(host)?.zip(RoleLock::Window.try_take(host)?) else {
             return Err(Error::wrong_state(msg!("database-in-use"), msg!("database-in-use-hint")));

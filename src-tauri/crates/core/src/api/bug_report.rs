@@ -1,7 +1,7 @@
 //! The file that a user attaches to a bug report.
 //!
 //! It is built from what is known to be harmless, never by filtering: numbers, switches, error codes, and sentences
-//! about the machine. Anything that a user, a ticket or an agent wrote stays out, since it may hold a secret.
+//! about the machine. Anything that a user, a ticket or an agent wrote stays out, since it may contain a secret.
 
 use super::Api;
 use crate::agents;
@@ -17,7 +17,7 @@ use serde_json::Value;
 const ERRORS_SHOWN: u32 = 30;
 
 impl Api {
-    /// Markdown. `api` is None when the database can't be opened.
+    /// Writes the report in Markdown. `api` is None when the database can't be opened.
     pub fn bug_report(host: &Host, api: Option<&Self>, findings: &[Finding]) -> String {
         let agents: Vec<_> = agents::known_agents(host).into_iter().map(|agent| agent.command).collect();
         let versions = format!(

@@ -21,9 +21,10 @@ impl CancellationTokens {
 }
 
 impl Api {
-    /// Cancels a slow task. The released IPC command fixes this name.
+    /// Cancels a slow command that is in progress. That command ends its processes and fails as cancelled. Later
+    /// commands are not affected.
     ///
-    /// The command that is under way ends its processes and fails as cancelled. A later one is not affected.
+    /// The name can't change, because it is a released IPC command.
     pub fn cancel_errand(&self, task: &CancellableTask) -> Result<()> {
         if let Some(token) = self.cancellation.lock().remove(task) {
             token.cancel();

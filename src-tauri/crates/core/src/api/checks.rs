@@ -29,7 +29,7 @@ impl Api {
         Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel }.try_base(&base.commit).await
     }
 
-    /// Applies one fix to several branches. Each stands alone: a refusal on one leaves the others be.
+    /// Applies one fix to several branches. Each is independent: if one refuses the fix, the others are not affected.
     pub async fn apply_fix_to_branches(
         &self,
         id: &WorktreeId,
@@ -75,7 +75,7 @@ impl Api {
         *runs = setup.into_iter().chain([run.record.clone()]).collect();
         let mut is_good = run.result() == RunResult::Passed && run.fault.is_none();
         if !is_good && !run.fails_outside_tests {
-            // Tests that the branch fails by itself are not held against the fix.
+            // Tests that already fail on the branch don't count against the fix.
             let [tip] = Repository::of(&self.cx.host, &project).await?.resolve([&format!("{commit}^")]).await?;
             let baseline = runner.baseline(&tip.ok_or_else(|| Error::internal("a fix has no parent"))?).await?;
             is_good = baseline.is_some_and(|baseline| run.fails_only_as(&baseline.run));

@@ -1,4 +1,4 @@
-//! From a pasted address and key to a tracker, in one step.
+//! Logs in and finds a tracker in one step, from a pasted address and key.
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
@@ -12,7 +12,7 @@ use secrecy::ExposeSecret;
 impl Api {
     /// Stores the key if the site accepts it, and returns the tracker at the address, which the account can read.
     pub async fn connect_tracker(&self, TrackerLogin { url, secret }: TrackerLogin) -> Result<TrackerRef> {
-        // Finding the tracker first also keeps the key from a site whose address names none.
+        // Finding the tracker first also means that the key is not stored for an address that names no tracker.
         let found = self.readable_tracker(&url).await;
         let needs_login = |error: &Error| matches!(error.code, ErrorCode::NotLoggedIn | ErrorCode::BadCredential);
         match found {

@@ -31,7 +31,7 @@ impl Api {
         self.cx.store.read(credentials::list)
     }
 
-    /// Its trackers stay, and wait for a new login.
+    /// Removes the login to a site. Its trackers stay, and wait for a new login.
     pub async fn remove_tuleap_credentials(&self, site: &str) -> Result<()> {
         tuleap::login::log_out(&self.cx, site)?;
         self.forget_unused_key().await
@@ -53,7 +53,8 @@ impl Api {
         tuleap::login::connect(&self.cx, site).await?.0.trackers(project).await
     }
 
-    /// By part of a name or login. On GitHub, or under three characters, only a whole login is found.
+    /// Searches for users by part of a name or login. On GitHub, or with fewer than three characters, only a whole
+    /// login matches.
     pub async fn search_tuleap_users(&self, site: &str, query: &str) -> Result<Vec<Choice>> {
         crate::poller::names::search_users(&self.cx, site, query).await
     }

@@ -25,7 +25,7 @@ impl Api {
         })
     }
 
-    /// The one that the user chose, or else the system's.
+    /// Returns the language that the user chose, or else the system's.
     pub fn get_language(&self) -> Result<Language> {
         Ok(self.get_preferences()?.language.filter(Language::is_available).unwrap_or_else(platform::language))
     }

@@ -11,11 +11,11 @@ use crate::{agents, disk, git, poller, process, secrets, worktrees};
 use futures_util::future::join_all;
 use std::time::Duration;
 
-/// A session bus can take a connection and never answer.
+/// How long to wait for the session bus, which can accept a connection and never answer.
 const BUS_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Api {
-    /// Calls no model and changes nothing.
+    /// Runs every check and returns the findings. It calls no model and changes nothing.
     pub async fn doctor(&self) -> Result<Vec<Finding>> {
         let database = self.examine_database().await?;
         let (projects, trackers) = match self.cx.store.read(|db| Ok((projects::list(db)?, trackers::list(db, None)?))) {
@@ -38,7 +38,7 @@ impl Api {
         Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, networks, trackers].concat())
     }
 
-    /// Goes by the last run of the project's checks on a base, and runs nothing.
+    /// Reports on the last run of the project's checks on a base. It runs nothing.
     fn examine_checks(&self, project: &Project) -> Result<Finding> {
         let found = match self.cx.store.read(|db| project_checks::last_run(db, project))? {
             _ if project.settings.commands.check.is_none() => {
@@ -105,7 +105,7 @@ impl Api {
     async fn examine_repository(&self, project: &Project) -> Option<Finding> {
         let health =
             worktrees::check_repository(&self.cx, project).await.and_then(|()| disk::require_room(&project.path));
-        // A missing git has a finding of its own.
+        // A missing git is reported by a separate check.
         let error = health.err().filter(|error| error.code != ErrorCode::GitUnavailable)?;
         Some(Finding { subject: Some(project.name.clone()), ..Finding::failed(Check::Repository, error) })
     }
@@ -155,7 +155,7 @@ impl Api {
     }
 }
 
-/// None where there is nothing to advise.
+/// Checks a project's network settings. Returns None if there is nothing to advise.
 fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Finding> {
     let settings = &project.settings;
     let trusts_anyone =

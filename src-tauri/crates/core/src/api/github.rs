@@ -25,7 +25,7 @@ impl Api {
         login::test(&self.cx, site, role).await
     }
 
-    /// Its trackers stay, and wait for a new login.
+    /// Removes an account. Its trackers stay, and wait for a new login.
     pub async fn remove_github_credentials(&self, site: &str, role: GithubRole) -> Result<()> {
         login::log_out(&self.cx, site, role).await?;
         self.forget_unused_key().await

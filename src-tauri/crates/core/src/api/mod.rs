@@ -56,7 +56,7 @@ impl Api {
         })
     }
 
-    /// The same API for another actor. [`Self::open`] gives a person's.
+    /// Returns the same API for another actor. With [`Self::open`], the actor is a person.
     pub fn acting_as(&self, actor: Actor) -> Self {
         Self { actor, ..self.clone() }
     }

@@ -29,7 +29,7 @@ impl Api {
     }
 }
 
-/// Those of `hosts` that would be refused again.
+/// Selects the `hosts` that would still be refused.
 pub(super) fn still_refused(network: &NetworkSettings, hosts: &[String]) -> Vec<String> {
     let is_refused = |host: &&String| network.is_limited() && !network.rules().any(|rule| rule.matches(host, 443));
     hosts.iter().filter(is_refused).cloned().collect()

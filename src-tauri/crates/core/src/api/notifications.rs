@@ -1,4 +1,4 @@
-//! Commands for hearing what happens: events and notifications.
+//! Commands for following events and reading notifications.
 
 use super::Api;
 use crate::error::Result;
@@ -12,7 +12,8 @@ impl Api {
         Follower::new(&self.cx.store)
     }
 
-    /// Until the result is dropped, terminals leave the desktop's notifications to this process.
+    /// Tells other processes that a window is open. Until the result is dropped, they leave desktop notifications to
+    /// this process.
     pub fn announce_window(&self) -> Result<Option<Lock>> {
         RoleLock::Window.share(&self.cx.host)
     }

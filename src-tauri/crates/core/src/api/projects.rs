@@ -24,7 +24,7 @@ impl Api {
         added.unwrap_or_else(|| Err(Error::cancelled()))
     }
 
-    /// A new path mends a repository that has moved, with its worktrees.
+    /// Changes a project. If its repository has moved, a new path also repairs its worktrees.
     pub async fn update_project(&self, id: &ProjectId, changes: ProjectChanges) -> Result<Project> {
         let before = self.get_project(id)?;
         let after = projects::changed(&self.cx, &before, changes).await?;
@@ -59,7 +59,7 @@ impl Api {
         self.cx.store.read(|db| store::projects::get(db, id))
     }
 
-    /// The project called `name`; with none, the one that holds `folder`, or the only one.
+    /// The project called `name`; with none, the one that contains `folder`, or the only one.
     pub fn find_project(&self, name: Option<&str>, folder: &Path) -> Result<Project> {
         self.cx.store.read(|db| projects::find(db, name, folder))
     }

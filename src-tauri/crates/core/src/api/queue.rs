@@ -35,7 +35,7 @@ impl Api {
         })
     }
 
-    /// Steps under way run to their end, and no other starts.
+    /// Pauses the queue. Running steps continue to their end, and no other step starts.
     pub fn pause_queue(&self) -> Result<()> {
         self.cx.store.write(|db| {
             queue::update(db, |state| {
@@ -46,7 +46,8 @@ impl Api {
         })
     }
 
-    /// Ends every pause but those of the caps. A cause that is still there pauses the queue again, and costs no ticket.
+    /// Ends every pause except those caused by a cap. If the cause is still there, the queue pauses again, and no
+    /// ticket fails.
     pub fn resume_queue(&self) -> Result<()> {
         self.cx.store.write(|db| queue::update(db, |state| *state = QueueState::default()))
     }

@@ -81,7 +81,7 @@ impl Api {
         let before = self.list_trackers(id)?.into_iter().find(|watched| watched.reference() == reference);
         let mut config = tracker.config.clone();
         for condition in &tracker.conditions {
-            // One that is already there keeps its ids, which hold even if the site has renamed a value.
+            // One that is already there keeps its ids, which stay valid even if the site has renamed a value.
             let mut known = before.iter().flat_map(|watched| &watched.filters);
             config.filters.extend(match known.find(|group| group.to_string() == condition.value) {
                 Some(group) => vec![group.clone()],

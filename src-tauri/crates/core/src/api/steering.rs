@@ -1,4 +1,5 @@
-//! Commands that stop a ticket or let it go on. Each only changes rows. The engine follows, in whichever process it runs.
+//! Commands that stop a ticket or let it continue. Each only changes rows. The engine follows, in whichever process it
+//! runs.
 
 use super::Api;
 use crate::error::{Error, Result};
@@ -13,7 +14,7 @@ use std::time::Duration;
 const WAIT_FOR_STOP: Duration = Duration::from_secs(15);
 
 impl Api {
-    /// Goes on from the step that failed or was cancelled. A ticket that reached its end starts over.
+    /// Continues from the step that failed or was cancelled. A ticket that reached its end starts over.
     pub fn retry_ticket(&self, id: &TicketId) -> Result<Ticket> {
         self.command(id, Command::Retry)
     }
@@ -24,7 +25,8 @@ impl Api {
         self.command(id, Command::Start)
     }
 
-    /// Replaces the chosen attempt with a new one, from the analysis on. The earlier worktrees and the user's answers stay.
+    /// Replaces the chosen attempt with a new one, from the analysis on. The earlier worktrees and the user's answers
+    /// stay.
     pub fn restart_ticket(&self, id: &TicketId, agent: Option<AgentSpec>) -> Result<Ticket> {
         self.command(id, Command::Restart(for_every_role(agent)?))
     }

@@ -21,13 +21,13 @@ impl Api {
         setup::test(&self.cx).await
     }
 
-    /// Messages that wait are dropped.
+    /// Removes the Telegram chat. Waiting messages are dropped.
     pub async fn remove_telegram(&self) -> Result<()> {
         self.cx.store.write(|db| telegram::set_setup(db, None))?;
         self.forget_unused_key().await
     }
 
-    /// The chats that wrote to the bot lately. Anyone can, so the user picks.
+    /// Lists the chats that wrote to the bot recently. Anyone can write to it, so the user must choose one.
     pub async fn find_telegram_chats(&self, bot: TelegramBot) -> Result<Vec<Choice>> {
         setup::recent_chats(&bot).await
     }

@@ -21,7 +21,8 @@ impl Api {
         self.cx.store.read(|db| tickets::count(db, project_id, &by_address(filter)))
     }
 
-    /// The tickets that are not over with, by project and status. Of those that are done, only fixes to review count.
+    /// Counts the unfinished tickets, by project and status. A ticket that is done counts only if it has a fix to
+    /// review.
     pub fn count_unsettled_tickets(&self) -> Result<Vec<StatusCount>> {
         self.cx.store.read(listing::unfinished)
     }
@@ -30,8 +31,8 @@ impl Api {
         self.cx.store.read(|db| tickets::get(db, id))
     }
 
-    /// `name` is an artifact id, alone or as in `art #12`, a ticket's address, or Orchai's own id. The current folder's
-    /// project decides when several have that ticket.
+    /// Finds a ticket. `name` is an artifact id, alone or as in `art #12`, a ticket's address, or Orchai's own id. If
+    /// several projects have that ticket, the current folder's project is used.
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
         let in_address = artifact_at(name);
@@ -88,7 +89,7 @@ impl Api {
         self.cx.store.read(|db| ids.iter().map(|id| Ok(actions::of_ticket(&transitions::of_chosen(db, id)?))).collect())
     }
 
-    /// A downloaded attachment as a `data:` address. None if it is no picture, or has been pruned.
+    /// A downloaded attachment as a `data:` address. None if it is not a picture, or has been pruned.
     pub fn get_attachment_image(&self, id: &TicketId, attachment_id: &str) -> Result<Option<String>> {
         let attachments = self.cx.store.read(|db| tickets::content(db, id))?.attachments;
         let file =

@@ -27,7 +27,7 @@ impl Api {
         self.command(id, Command::AcceptChanges)
     }
 
-    /// Records that a person is being shown what an untrusted reporter wrote, so that agents get those very words.
+    /// Records that a person is being shown what an untrusted reporter wrote, so that agents get exactly that text.
     ///
     /// The first time, it fetches the whole ticket. It does nothing for any other ticket, or for an agent.
     pub async fn show_to_user(&self, id: &TicketId) -> Result<()> {

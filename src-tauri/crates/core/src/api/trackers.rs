@@ -14,7 +14,7 @@ use crate::store::trackers;
 use crate::tuleap::address::{self, Page};
 
 impl Api {
-    /// Takes the address of a tracker, or of one of its tickets.
+    /// Finds a tracker from its address, or from the address of one of its tickets.
     pub async fn resolve_tracker_url(&self, url: &str) -> Result<TrackerRef> {
         poller::tracker_at(&self.cx, url).await
     }
@@ -43,7 +43,7 @@ impl Api {
         self.save_tracker(Change::add(&self.cx, &self.surveys, project_id, tracker, config, &backlog).await?).await
     }
 
-    /// `backlog` is about the tickets that match the new filters.
+    /// Changes a tracker's settings. `backlog` says what to do with the tickets that already match the new filters.
     pub async fn update_tracker(
         &self,
         id: &TrackerId,
@@ -59,7 +59,7 @@ impl Api {
         Ok(saved)
     }
 
-    /// Its tickets stay.
+    /// Stops watching a tracker. Its tickets stay.
     pub fn remove_tracker(&self, id: &TrackerId) -> Result<()> {
         self.cx.store.write(|db| trackers::remove(db, id))
     }

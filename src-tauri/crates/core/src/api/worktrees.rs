@@ -11,7 +11,7 @@ use crate::model::{
 use crate::{store, worktrees};
 
 impl Api {
-    /// Oldest first, deleted ones included.
+    /// Lists the worktrees, oldest first, including deleted ones.
     pub fn list_worktrees(&self, project_id: &ProjectId) -> Result<Vec<Worktree>> {
         self.cx.store.read(|db| store::worktrees::of_project(db, project_id))
     }

@@ -1,5 +1,5 @@
-//! The untracked files that are copied into worktrees, such as `.env`. Agents can read them and they often hold
-//! secrets, so their content must not leave the machine in a fix.
+//! Stops the content of copied files, such as `.env`, from leaving the machine in a fix. These untracked files are
+//! copied into worktrees, agents can read them, and they often contain secrets.
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 /// How much of each file is compared.
 const LARGEST_READ: u64 = 256 << 10;
-/// Shorter values are ports and switches, which turn up everywhere.
+/// Shorter values are usually ports and switches, which appear everywhere.
 pub(super) const SHORTEST_SECRET: usize = 6;
 
 pub(super) static SECRET_NAME: LazyLock<Regex> =
@@ -43,14 +43,14 @@ impl CopiedFiles {
         Ok(Self(paths.into_iter().take(MOST_COPIED).filter_map(read).collect()))
     }
 
-    /// The value on each line of the files that are text, secret or not.
+    /// Lists the value on each line of the copied text files, whether or not it is a secret.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         let texts = self.0.iter().filter_map(|file| str::from_utf8(&file.content).ok());
         texts.flat_map(str::lines).map(|line| name_and_value(line).1)
     }
 
-    /// Fails if `content`, which `file` has in a fix, is a copied file or holds one of its secrets. What the commit
-    /// `fork` already has is published anyway.
+    /// Fails if `content`, the content of `file` in a fix, equals a copied file or contains one of its secrets.
+    /// Anything that is already in the commit `fork` is allowed, since it is published anyway.
     pub async fn refuse_leak(
         &self,
         repository: &Repository,
@@ -75,7 +75,7 @@ impl CopiedFiles {
     }
 }
 
-/// None for what is not a readable, regular file.
+/// Reads the start of a file. Returns None unless it is a readable, regular file.
 pub(super) fn read_start(path: &Path) -> Option<Vec<u8>> {
     let (file, mut bytes) = (path.is_file().then(|| std::fs::File::open(path).ok())??, Vec::new());
     file.take(LARGEST_READ).read_to_end(&mut bytes).ok()?;

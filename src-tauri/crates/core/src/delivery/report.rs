@@ -1,4 +1,5 @@
-//! What Orchai says on a ticket in team mode. The reporter may read it, and it is sent by e-mail.
+//! The comments that Orchai posts on a ticket in team mode. The reporter may read them, and the tracker sends them by
+//! email.
 
 use super::Scrubber;
 use crate::model::{Evidence, NoteKind, ReportedOutcome, name_some, plain_name};
@@ -20,7 +21,7 @@ pub fn of_claim(kind: NoteKind, name: &str, renews: bool) -> String {
     }
 }
 
-/// With no scrubber, none of an agent's words are given.
+/// Writes the comment for an outcome. Without a scrubber, it includes no text written by an agent.
 pub fn of_outcome(report: &Report, name: &str, scrubber: Option<&Scrubber>) -> String {
     let name = plain_name(name);
     let said = |lead: &str, words: Option<&str>| Some(format!("{lead}{}", scrubber?.clean(words?)));

@@ -1,4 +1,5 @@
-//! Makes an agent's words fit to leave the machine. The agent has seen it, and may have been told to repeat what it saw.
+//! Removes secrets and local paths from an agent's text before it leaves the machine. The agent can see this machine's
+//! files, and may have been told to repeat them.
 
 use super::copied::{CopiedFiles, SECRET_NAME, SHORTEST_SECRET};
 use super::defuse;
@@ -23,13 +24,13 @@ static LOCAL_PATH: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct Scrubber {
-    /// Longest first, as are the folders, so that none is left in part.
+    /// The secrets, longest first, so that none is only partly replaced. The folders are sorted in the same way.
     secrets: Vec<String>,
     folders: Vec<String>,
 }
 
 impl Scrubber {
-    /// `worktree` is the one that the words are about.
+    /// Creates a scrubber for text about `worktree`.
     pub async fn new(host: &Arc<Host>, project: &Project, worktree: Option<&Path>) -> Result<Self> {
         let copied = CopiedFiles::read(host, project).await?;
         let variables = host.env.iter().filter(|(name, _)| SECRET_NAME.is_match(&name.to_string_lossy()));
@@ -47,14 +48,14 @@ impl Scrubber {
         Ok(Self { secrets, folders })
     }
 
-    /// Without secrets, or this machine's own folders.
+    /// Returns the text without secrets or this machine's own folders.
     pub fn hide(&self, words: &str) -> String {
         let text = self.secrets.iter().fold(words.to_owned(), |text, secret| text.replace(secret, HIDDEN));
         let text = self.folders.iter().fold(text, |text, folder| text.replace(folder, "…"));
         hide_tokens(&text)
     }
 
-    /// For a ticket's comment: one line, which names no path, shows no image, calls nobody and closes nothing.
+    /// Cleans a text for a ticket's comment. The result is one line with no path, image, mention or closing keyword.
     pub fn clean(&self, words: &str) -> String {
         let text = one_line(&LOCAL_PATH.replace_all(&self.hide(words), HIDDEN));
         // Tuleap finds mentions in code too.

@@ -6,7 +6,7 @@ use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTre
 /// How many tests of one list a pull request names.
 const MOST_TESTS: usize = 15;
 
-/// The whole of a tree, for the person who reviews it. `report` is the integrator's.
+/// Summarizes a ticket and all its subtasks for the person who reviews them. `report` is the integrator's report.
 pub fn of_tree(tree: &TicketTree, report: &str) -> String {
     let mut summary = format!("{}\n\n## Subtasks\n\n", report.trim());
     let mut pending: Vec<_> = tree.subtasks.iter().rev().map(|subtask| (0, subtask)).collect();
@@ -28,7 +28,7 @@ pub fn of_fix(report: &str, evidence: &Evidence, scrubber: &Scrubber) -> String 
     defuse(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
 }
 
-/// What a worker needs besides its own part.
+/// Writes the body of a sub-issue, with the context that a worker needs besides the subtask itself.
 pub fn of_subtask(body: &str, parent_heading: &str, goal: &str, siblings: &[&str]) -> String {
     let mut text =
         format!("{}\n\n## The whole\n\nThis is one part of {parent_heading}.\n\n{}\n", body.trim(), goal.trim());
@@ -39,8 +39,8 @@ pub fn of_subtask(body: &str, parent_heading: &str, goal: &str, siblings: &[&str
     text.trim().to_owned()
 }
 
-/// The commands' output stays out of it, but for the start of each test's message. Every text from a test is in a code
-/// block, where it can't be taken for Markdown.
+/// Describes the evidence in Markdown. Command output is left out, except for the start of each test's message. Every
+/// text from a test is in a code block, so that it is not read as Markdown.
 fn describe_evidence(evidence: &Evidence, scrubber: &Scrubber) -> String {
     let mut text = format!("Result: {}. {}", evidence.level.in_words(), evidence.reason());
     for (title, tests) in evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(Proof::lists) {

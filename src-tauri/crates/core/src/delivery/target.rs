@@ -1,4 +1,4 @@
-//! The branches that a ticket's work lands on: local ones, or those of its GitHub repository.
+//! The branches that a ticket's work is merged into: local ones, or those of its GitHub repository.
 
 use super::Forge;
 use crate::context::Context;
@@ -40,7 +40,7 @@ impl Target {
         })
     }
 
-    /// Cuts `branch` at `commit`, unless it exists.
+    /// Creates `branch` at `commit`, unless it exists.
     pub async fn ensure_branch(&self, branch: &BranchName, commit: &CommitId) -> Result<()> {
         match (self.find_tip(branch).await?, &self.forge) {
             (Some(_), _) => Ok(()),
@@ -49,14 +49,15 @@ impl Target {
         }
     }
 
-    /// Moves a local branch as applying a fix does, so it may well be checked out with work in progress.
+    /// Moves a local branch in the same way as applying a fix. This is safe even if it is checked out with uncommitted
+    /// work.
     pub async fn move_local(&self, branch: &BranchName, from: Option<&CommitId>, to: &CommitId) -> Result<()> {
         let lock = self.repository.lock_branches().await?;
         let movement = Move { branch: branch.to_owned(), from: from.cloned(), to: Some(to.to_owned()) };
         self.repository.move_branch(&movement, &lock).await.map(drop)
     }
 
-    /// Where `commit` left the history of `tip`.
+    /// Returns the commit at which `commit` branched off from the history of `tip`.
     pub async fn fork_point(&self, commit: &CommitId, tip: &CommitId) -> Result<CommitId> {
         self.repository
             .merge_base(commit, &[tip.to_owned()])

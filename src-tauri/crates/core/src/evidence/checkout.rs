@@ -22,15 +22,15 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 use tokio::task::spawn_blocking;
 
-/// Long enough for a port to be let go of.
+/// The pause before a second try, long enough for a port to be released.
 const BEFORE_SECOND_TRY: Duration = Duration::from_secs(3);
 
-/// Release it when done.
+/// A checkout that is ready to run the checks. Release it when done.
 pub struct Checkout<'a> {
     job: Job<'a>,
     author: Author,
     scratch: Scratch,
-    /// For its overlays, hooks and reports.
+    /// The folder for its overlays, hooks and reports.
     folder: PathBuf,
     has_overlays: bool,
     began: SystemTime,
@@ -75,7 +75,7 @@ impl<'a> Checkout<'a> {
         &self.scratch.workspace.path
     }
 
-    /// Where an agent's commit writes in place of the user's package caches.
+    /// The folder that a run of an agent's commit writes to, instead of the user's package caches.
     fn own_caches(&self) -> Option<PathBuf> {
         (self.author == Author::Agent).then(|| self.folder.join("caches"))
     }
@@ -143,7 +143,7 @@ impl<'a> Checkout<'a> {
         self.setup.as_ref().filter(|setup| setup.is_failed_setup())
     }
 
-    /// Returns the setup's run instead, if that failed.
+    /// Runs a command in the checkout. If the setup failed, its run is returned instead.
     pub async fn run(&self, purpose: RunPurpose, scope: &Scope) -> Result<Run> {
         if let Some(failed) = self.failed_setup() {
             return Ok(failed.clone());
@@ -210,7 +210,7 @@ impl<'a> Checkout<'a> {
         self.job.conclude(ended, Collected { loaded_users_file: found.loaded_users_file.clone().or(named), ..found })
     }
 
-    /// A folder of sources in the user's own checkout that the command or a search path for modules names.
+    /// Finds a source folder in the user's own checkout that the command, or a module search path, refers to.
     fn named_users_folder(&self, line: &str) -> Option<String> {
         let Job { host, project, .. } = self.job;
         let search_paths =
@@ -227,7 +227,8 @@ impl<'a> Checkout<'a> {
         rests.find(|rest| is_tracked(rest)).map(|rest| format!("{checkout}{rest}"))
     }
 
-    /// What the commands have left in the checkout that git doesn't ignore. Nothing can be run here afterwards.
+    /// Lists the files that the commands left in the checkout and that git doesn't ignore. Nothing can be run here
+    /// afterwards.
     pub async fn leftovers(&self, keeps_build: bool) -> Result<Vec<Generated>> {
         let changes = self.folder.join("changes");
         if changes.exists() {
@@ -256,7 +257,7 @@ impl<'a> Checkout<'a> {
     }
 }
 
-/// The folders of Cargo, Maven and CMake under `root`, as relative paths.
+/// Lists the build folders of Cargo, Maven and CMake under `root`, as relative paths.
 fn build_folders(root: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     let mut entries = walkdir::WalkDir::new(root).min_depth(1).max_depth(3).into_iter();

@@ -3,7 +3,8 @@
 use super::change::paths;
 use crate::model::{ChangeKind, ChangedFile, Flag, FlagKind};
 
-/// `command_lines` are the project's own: a script that one of them names is build configuration too.
+/// Returns the flags for a change. A script that one of the project's `command_lines` names counts as build
+/// configuration too.
 pub fn flags(changes: &[ChangedFile], command_lines: &[&str]) -> Vec<Flag> {
     let is_build = |path: &str| {
         paths::is_manifest(path)

@@ -1,4 +1,4 @@
-//! Runs one of a project's commands, and tells a full disk from a failure of the command.
+//! Runs one of a project's commands, and distinguishes a full disk from a failure of the command.
 
 use super::run::{Fault, Run};
 use super::runners::Collected;
@@ -14,12 +14,12 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 const TICK: Duration = Duration::from_millis(100);
-/// With less room than this, any failure is put down to the disk.
+/// With less free space than this, any failure is blamed on the disk.
 const NO_ROOM: u64 = 256 << 10;
-/// With more room than this, a command that speaks of a full disk means another one.
+/// With more free space than this, a "disk full" message must be about another disk.
 const LITTLE_ROOM: u64 = 2 << 30;
 
-/// All that gathering evidence needs of the engine.
+/// Everything that gathering evidence needs from the engine.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub host: &'a Arc<Host>,
@@ -47,7 +47,7 @@ impl Job<'_> {
         self.cancel.run_until_cancelled(Lock::exclusive(self.host, &name)).await.ok_or_else(Error::cancelled)?
     }
 
-    /// Calls `on_tick` now and then while the command runs.
+    /// Runs a command line, and calls `on_tick` regularly while it runs.
     pub(super) async fn shell(
         &self,
         purpose: RunPurpose,
@@ -65,7 +65,7 @@ impl Job<'_> {
         };
         let running = process::shell_with(self.host, command, extras, sandbox_policy, &on_activity, self.cancel);
         let mut running = std::pin::pin!(running);
-        // A tool that runs out of room often deletes what it wrote, so the disk is watched all along.
+        // A tool that runs out of space often deletes what it wrote, so check the free space during the run.
         let mut least_room = u64::MAX;
         let outcome = loop {
             let ended = tokio::time::timeout(TICK, &mut running).await;
@@ -82,10 +82,10 @@ impl Job<'_> {
         Ok(Ended { record, least_room, refused_host })
     }
 
-    /// Fails if the disk was full, which pauses the queue.
+    /// Turns an ended command into a run. Fails if the disk was full, which pauses the queue.
     pub(super) fn conclude(&self, Ended { record, least_room, refused_host }: Ended, found: Collected) -> Result<Run> {
         let mut run = Run::new(record, found);
-        // A test may well ask for a host and be refused. A build that can't download says nothing about the code.
+        // A test may ask for a host and be refused. A build that can't download says nothing about the code.
         let is_base_stopped =
             run.record.purpose == RunPurpose::CheckBase && run.fails_outside_tests && run.tests.is_empty();
         if let Some(host) = refused_host.filter(|_| run.is_failed_setup() || is_base_stopped) {

@@ -1,6 +1,6 @@
-//! Tells a test that fails from one that never got to run, by what test runners print.
+//! Distinguishes a test that fails from one that could not be loaded, using what test runners print.
 //!
-//! When in doubt it answers "did not load", which only withholds a proof.
+//! When in doubt it answers "did not load". That is the safe answer, since it only means that there is no proof.
 
 use super::change::{Change, paths};
 use super::reports::{Status, TestResult};
@@ -56,7 +56,7 @@ static WRONG_CALL: LazyLock<RegexSet> = LazyLock::new(|| {
     ])
 });
 
-/// The same, in words that put the blame on the callee or on no line at all.
+/// The same errors, in messages that point at the called function, or at no line at all.
 static WRONG_CALL_ANYWHERE: LazyLock<RegexSet> = LazyLock::new(|| {
     patterns(&[
         r"Too few arguments to function .* passed in \S*[Tt]est",
@@ -67,7 +67,7 @@ static WRONG_CALL_ANYWHERE: LazyLock<RegexSet> = LazyLock::new(|| {
 static NO_ATTRIBUTE: LazyLock<RegexSet> = LazyLock::new(|| patterns(&[r"AttributeError: .*has no attribute"]));
 static NO_FILE: LazyLock<RegexSet> = LazyLock::new(|| patterns(&[r"(?i)No such file|ENOENT|FileNotFound|not found"]));
 
-/// Whether the test got to run the project's code, and that went wrong. A crash inside that code counts.
+/// Whether the test reached the project's code and failed there. A crash inside that code counts.
 pub fn really_fails(test: &TestResult, change: &Change) -> bool {
     let is_test = |path: &String| {
         paths::is_test(path)
@@ -77,7 +77,7 @@ pub fn really_fails(test: &TestResult, change: &Change) -> bool {
     let raised_by_code = test.origin.as_ref().is_some_and(|path| !is_test(path));
     let added_code = || change.files.iter().filter(|file| file.kind == ChangeKind::Added && file.has_code());
     let never_ran = |line: &str| {
-        // None where a value was expected is the code's doing, whoever trips over it.
+        // An unexpected None is a fault of the code under test, wherever the error is raised.
         let lacks_attribute = NO_ATTRIBUTE.is_match(line) && !line.contains("'NoneType' object");
         WRONG_CALL_ANYWHERE.is_match(line)
             || (!raised_by_code && (lacks_attribute || WRONG_CALL.is_match(line)))

@@ -1,7 +1,7 @@
-//! Gathers the evidence about a fix by running the project's own commands. `docs/review.md` gives the rules in words.
+//! Gathers the evidence about a fix by running the project's own commands. `docs/review.md` explains the rules.
 //!
-//! Nothing here knows of the store. The caller hands in what it remembers of the base and of flaky tests, and keeps what
-//! comes back.
+//! Nothing here uses the store. The caller passes in the stored results of the base and the known flaky tests, and
+//! stores what comes back.
 
 mod change;
 mod checkout;
@@ -40,7 +40,7 @@ use tokio::task::spawn_blocking;
 /// After this long, a test that fails with a fix is also run on the base again before the fix is blamed.
 const BASE_STAYS_FRESH: chrono::TimeDelta = chrono::TimeDelta::hours(1);
 
-/// How the checks do on a base commit.
+/// The results of the checks on a base commit.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Baseline {
     pub run: Run,
@@ -50,7 +50,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Whether it says more about the commit than about the machine at that moment.
+    /// Whether the result is worth storing: it depends on the commit, and not on a temporary problem of the machine.
     pub fn is_worth_keeping(&self) -> bool {
         self.run.fault.is_none() && self.run.defect.is_none() && !self.run.runs_no_test()
     }
@@ -86,7 +86,8 @@ pub async fn measure_base(job: Job<'_>, commit: &str) -> Result<(Baseline, Optio
     }
 }
 
-/// Runs the setup and the checks on a commit that holds a fix. Returns the setup's run if it ran, and then the check's.
+/// Runs the setup and the checks on a commit that contains a fix. Returns the setup's run if it ran, and then the
+/// check's.
 pub async fn check_commit(job: Job<'_>, commit: &str) -> Result<(Option<CommandRun>, Run)> {
     let checkout = Checkout::open(job, commit, Author::Agent).await?;
     let setup = checkout.setup.as_ref().filter(|run| !run.is_failed_setup()).map(|run| run.record.clone());
@@ -95,7 +96,7 @@ pub async fn check_commit(job: Job<'_>, commit: &str) -> Result<(Option<CommandR
     Ok((setup, run?))
 }
 
-/// Runs the setup command on a base commit, unless its output is kept. Returns its run.
+/// Runs the setup command on a base commit, unless its output is already cached. Returns its run.
 pub async fn set_up_base(job: Job<'_>, commit: &str) -> Result<Option<Run>> {
     let checkout = Checkout::open(job, commit, Author::User).await?;
     let run = checkout.setup.clone();
@@ -103,7 +104,8 @@ pub async fn set_up_base(job: Job<'_>, commit: &str) -> Result<Option<Run>> {
     Ok(run)
 }
 
-/// Gets a worktree whose base is `base` ready to build. Returns what that made, or the setup command's failed run.
+/// Prepares a worktree whose base is `base` for building. Returns the generated files, or the setup command's failed
+/// run.
 pub async fn set_up_worktree(
     job: Job<'_>,
     base: &str,
@@ -145,7 +147,7 @@ async fn run_setup(job: Job<'_>, sandbox_policy: SandboxPolicy, on_tick: impl Fn
     job.conclude(ended, Default::default()).map(Some)
 }
 
-/// `baseline` is None for a project with no check command.
+/// Gathers the evidence about one fix. `baseline` is None for a project with no check command.
 pub async fn gather(
     job: Job<'_>,
     fix: &Fix<'_>,
@@ -215,7 +217,7 @@ impl Versions<'_> {
             RunPurpose::TestBase | RunPurpose::Control => Version::WithoutFix,
             RunPurpose::OldTests => Version::OldTests,
         };
-        // Only the two versions that take turns are needed again.
+        // Only the versions with and without the fix are needed again.
         for (_, finished) in self
             .open
             .extract_if(.., |(open, _)| *open != version && matches!(open, Version::Base | Version::OldTests))

@@ -1,4 +1,4 @@
-//! What one run of a command showed, and whether the machine or the code is behind a failure.
+//! The results of one run of a command, and whether a failure comes from the machine or from the code.
 
 use super::reports::{Defect, Status, TestResult};
 use super::runners::Collected;
@@ -11,9 +11,9 @@ use std::sync::LazyLock;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    /// The setup command's, if that failed and so prevented the run.
+    /// The record of the command. If the setup failed and so prevented the run, this is the setup command's record.
     pub record: CommandRun,
-    /// By id.
+    /// The test results, by id.
     pub tests: BTreeMap<String, TestResult>,
     pub defect: Option<Defect>,
     /// It failed in a linter, a compiler, or a test that nothing reported.
@@ -92,7 +92,7 @@ impl Run {
         };
         record.tests = (found.has_report && found.defect.is_none()).then_some(counts);
         let fails_outside_tests = record.result != RunResult::Passed && !found.explains_exit;
-        // A runner that was made to go on after a failing test has hidden its exit code.
+        // A runner that was made to continue after a failing test has hidden its exit code.
         if record.result == RunResult::Passed && (counts.failed > 0 || found.defect.is_some()) {
             record.result = RunResult::Failed;
             record.exit_code = if counts.failed > 0 { Some(1) } else { record.exit_code };
@@ -109,7 +109,7 @@ impl Run {
         // A passing test may print anything, so the output counts only when no test explains the failure.
         let output = self.record.output.lines().filter(|_| self.fails_outside_tests || self.defect.is_some());
         let mut lines = self.failures().flat_map(|(_, test)| test.headline()).chain(output);
-        // A test may well fail for want of a network. An install that does says nothing about the code.
+        // A test may fail because it has no network. But an install that fails that way says nothing about the code.
         let counts = |fault: &Fault| *fault != Fault::Network || self.is_failed_setup();
         let sign = lines.find_map(|line| SIGNS.iter().find(|(sign, fault)| counts(fault) && sign.is_match(line)));
         let killed = self.record.exit_code.is_some_and(|code| KILLED.contains(&code)).then_some(Fault::Killed);
@@ -120,7 +120,7 @@ impl Run {
         self.record.purpose == RunPurpose::Setup && self.record.result != RunResult::Passed
     }
 
-    /// As if the command were one test.
+    /// The result of the command, as if it were one test.
     pub fn result(&self) -> RunResult {
         if self.is_failed_setup() { RunResult::CouldNotRun } else { self.record.result }
     }
@@ -145,7 +145,7 @@ impl Run {
         self.tests.iter().filter(|(_, test)| test.status.is_failure())
     }
 
-    /// Whether all that fails in this run is tests that fail in `base` too.
+    /// Whether every failure in this run is a test that also fails in `base`.
     pub fn fails_only_as(&self, base: &Self) -> bool {
         self.fault.is_none()
             && self.defect.is_none()

@@ -1,7 +1,7 @@
 //! Finds a new test that reads the text of the source instead of running it. Such a test fails without the fix and
 //! passes with it, whatever the fix does.
 //!
-//! This goes by the test's own text, so a test that disguises what it reads gets past it.
+//! The check only looks at the test's text, so it misses a test that hides what it reads.
 
 use super::change::{Change, File, lines, paths};
 use super::reports::TestResult;

@@ -1,4 +1,4 @@
-//! What the text of a change gives a reviewer reason to look at.
+//! Finds things in the text of a change that a reviewer should look at.
 
 use super::change::{Change, File, lines, paths};
 use crate::model::{ChangeKind, Warning, WarningKind};
@@ -12,7 +12,7 @@ fn pattern(text: &str) -> Regex {
 
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\b(\d[\d_]*(?:\.\d+)?)\b"#));
-/// The part of a line that decides, without what is then done.
+/// Matches the condition in a line, without the statement that follows it.
 static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
     let text = r#"(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|::|[^"'{:;])"#;
     pattern(&format!(r"\b(?:if|elif|elsif|elseif|unless|case|when)\b{text}*|^[^?]*==[^?]*\?|^\s*[\d\x22'(][^=]*=>"))
@@ -57,7 +57,7 @@ pub fn literals(line: &str) -> impl Iterator<Item = &str> {
 
 fn in_conditions<'a>(file: &File, added: &[(usize, &'a str)], of_tests: &HashSet<&str>) -> BTreeSet<&'a str> {
     let conditions = |line| CONDITION.find_iter(line).map(|found| found.as_str());
-    // A value that the file's conditions had already is not the test's invention.
+    // Ignore a value that the file's conditions already had. It was not added to suit the test.
     let known: HashSet<_> = file
         .without_fix()
         .lines()

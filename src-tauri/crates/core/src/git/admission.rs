@@ -1,4 +1,4 @@
-//! Which files a fix may hold, and how many.
+//! Limits on the files in a fix: which kinds are allowed, how many, and how large.
 
 use super::command::lossy;
 use super::output_folders::is_output;
@@ -9,7 +9,7 @@ use crate::process::platform::path_from_bytes;
 use std::collections::HashMap;
 use std::path::Path;
 
-/// Why `file` can't be in a fix, if it can't.
+/// Returns the reason why `file` can't be in a fix, or None if it can.
 pub(super) fn obstacle(file: &Path) -> Option<LeftOutReason> {
     let found = file.symlink_metadata().ok().filter(|found| !found.is_dir() && !found.is_symlink())?;
     if !found.is_file() {
@@ -41,7 +41,7 @@ pub(super) fn check_limits(folder: &Path, paths: &[Vec<u8>]) -> Result<()> {
     Ok(())
 }
 
-/// The folder or file at the top of the checkout whose paths weigh the most.
+/// Returns the top-level folder or file whose paths have the largest total weight.
 fn heaviest(weights: Vec<(String, u64)>) -> String {
     let mut totals: HashMap<&str, u64> = HashMap::new();
     for (path, weight) in &weights {
@@ -50,8 +50,9 @@ fn heaviest(weights: Vec<(String, u64)>) -> String {
     totals.into_iter().max_by_key(|&(name, total)| (total, name)).map(|(name, _)| name.to_owned()).unwrap_or_default()
 }
 
-/// Deletes the named pipes that stand where git reads its rules, since git would wait on them for ever. A pipe holds no
-/// data. Folders of build output are too large to search each time, and git's deadline covers them.
+/// Deletes named pipes that are in place of git's rule files, such as `.gitignore`, because git would block on them
+/// forever. A pipe has no data to lose. Folders of build output are too large to search each time, so git's timeout
+/// covers them.
 pub(super) fn remove_blocking_pipes(folder: &Path) {
     let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
     for entry in entries.filter_entry(|entry| !is_output(&entry.file_name().to_string_lossy())).flatten() {

@@ -1,4 +1,5 @@
-//! The repository's register of worktrees: who has which branch checked out, and what they are in the middle of.
+//! Reads git's registry of worktrees: which branch each one has checked out, and whether a rebase, merge or similar
+//! operation is in progress.
 
 use super::command::{lossy, records};
 use super::{Repository, head_ref};
@@ -16,7 +17,8 @@ pub struct Checkout {
 }
 
 impl Repository {
-    /// Git can't read its register while it adds to it, so readers and the writer take turns.
+    /// Takes the lock for reading the registry. Git can't read the registry while a worktree is being added, so readers
+    /// and the writer take turns.
     pub(super) async fn read_registry(&self) -> Result<Lock> {
         Lock::shared(&self.host, &self.lock_name("registry")?).await
     }
@@ -25,7 +27,7 @@ impl Repository {
         Lock::exclusive(&self.host, &self.lock_name("registry")?).await
     }
 
-    /// The main checkout first.
+    /// Lists all checkouts of the repository, with the main one first.
     pub async fn checkouts(&self) -> Result<Vec<Checkout>> {
         let _registry = self.read_registry().await?;
         let listed = self.git.call(["worktree", "list", "--porcelain", "-z"]).bytes().await?;
@@ -37,7 +39,7 @@ impl Repository {
                 last.branch = Some(lossy(branch).into());
             }
         }
-        // Git guesses the main checkout's path, and is wrong when its git directory lies elsewhere.
+        // Git guesses the main checkout's path, and is wrong when its git directory is elsewhere.
         if let Some(main) = checkouts.first_mut().filter(|_| self.git_dir == self.common_dir) {
             main.path.clone_from(&self.path);
         }
@@ -49,8 +51,8 @@ impl Repository {
         Ok(checkouts)
     }
 
-    /// `git sparse-checkout` moves `core.bare` to a file that a linked worktree doesn't read. Seen from there, a bare
-    /// repository then seems to have a branch checked out.
+    /// Whether the main repository is bare. `git sparse-checkout` moves `core.bare` to a file that a linked worktree
+    /// doesn't read. From there, a bare repository seems to have a branch checked out.
     async fn is_main_bare(&self) -> Result<bool> {
         if self.git_dir == self.common_dir || !self.common_dir.join("config.worktree").exists() {
             return Ok(false);
@@ -59,7 +61,8 @@ impl Repository {
         Ok(git.call(["config", "--type=bool", "core.bare"]).optional().await?.is_some_and(|bare| bare == "true"))
     }
 
-    /// The git directory of the linked worktree at `path`, by the register's word rather than the folder's.
+    /// Returns the git directory of the linked worktree at `path`. It reads git's registry, and not the folder's `.git`
+    /// file.
     pub fn registered(&self, path: &Path) -> Option<PathBuf> {
         self.linked_git_dirs().into_iter().find(|git_dir| {
             let recorded = std::fs::read(git_dir.join("gitdir")).unwrap_or_default();
@@ -112,8 +115,8 @@ impl Repository {
         }
     }
 
-    /// A rebase or bisection leaves HEAD detached, yet will overwrite the branch or return to it when it ends.
-    /// One in the worktree at `except` doesn't count.
+    /// Finds a rebase or bisect of the branch that is in progress. It leaves HEAD detached, but overwrites the branch
+    /// or returns to it when it ends. The worktree at `except` is not checked.
     pub fn rewriting(&self, branch: &str, except: Option<&Path>) -> Option<Message> {
         let signs = [
             ("rebase-merge/head-name", msg!("operation-rebase")),

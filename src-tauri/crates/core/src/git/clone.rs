@@ -1,4 +1,5 @@
-//! Cloning. A credential in the URL reaches git through its environment only: it is in no argument, file or message.
+//! Clones a repository. A credential in the URL is passed to git only through its environment, and never appears in an
+//! argument, a file or a message.
 
 use super::command::Git;
 use crate::error::{Error, ErrorCode, Result};
@@ -15,20 +16,20 @@ use url::Url;
 const DEADLINE: Duration = Duration::from_secs(6 * 60 * 60);
 
 pub struct CloneUrl {
-    /// Safe to store and show.
+    /// The URL without its credential, which is safe to store and show.
     pub address: String,
     credential: Option<Credential>,
 }
 
 struct Credential {
     origin: String,
-    /// Some forges take a token in the user's place.
+    /// The user name. It is secret, because some hosts accept a token in its place.
     user: SecretString,
     password: Option<SecretString>,
 }
 
 impl CloneUrl {
-    /// None if `text` is a path rather than a URL.
+    /// Parses a clone URL. Returns None if `text` is a path rather than a URL.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         static SCP_LIKE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^(?:\w[\w.-]*@)?\w[\w.-]+:[^\\\s]+$").expect("a valid pattern"));
@@ -37,7 +38,7 @@ impl CloneUrl {
             let is_remote = SCP_LIKE.is_match(text) && !text.contains("::") && !Path::new(text).exists();
             return Ok(is_remote.then(|| Self { address: text.trim_end_matches('/').to_owned(), credential: None }));
         }
-        // The URL is never quoted back: where it can't be read, its secret can't be told from the rest.
+        // The error never quotes the URL. If it can't be parsed, there is no way to know which part is secret.
         let invalid =
             |why: Message| Error::invalid(msg!("clone-url-invalid", reason = why), msg!("clone-url-invalid-hint"));
         let mut url = Url::parse(text).map_err(|cause| invalid(Message::verbatim(cause.to_string())))?;
@@ -63,13 +64,13 @@ impl CloneUrl {
         Ok(Some(Self { address, credential }))
     }
 
-    /// What git would call the folder.
+    /// The name that `git clone` would give to the folder.
     pub fn name(&self) -> String {
         let last = self.address.trim_end_matches("/.git").rsplit(['/', ':']).next().unwrap_or_default();
         percent_decode(last.trim_end_matches(".git"))
     }
 
-    /// `into` must be an empty folder.
+    /// Clones the repository to `into`, which must be an empty folder.
     pub async fn clone_to(
         &self,
         host: &Host,
@@ -86,7 +87,7 @@ impl CloneUrl {
             .var("ORCHAI_GIT_USER", credential.user.expose_secret())
             .var("ORCHAI_GIT_PASSWORD", credential.password.as_ref().map_or("", ExposeSecret::expose_secret));
         match self.attempt(&with_credential, progress).await {
-            // It was a login rather than a token, and the user's own helper may have its password.
+            // The URL had a user name rather than a token, and the user's own credential helper may have the password.
             Err(_) if credential.password.is_none() && !into.join(".git").exists() => {
                 self.attempt(&git, progress).await
             }

@@ -1,4 +1,5 @@
-//! The one builder of git commands. Git runs with no hook, no prompt, no translation and no inherited repository.
+//! Builds and runs every git command. Git runs without hooks, prompts or translated messages, and ignores any
+//! repository named in the inherited environment.
 
 use crate::disk;
 use crate::error::{Error, ErrorCode, Result};
@@ -73,7 +74,7 @@ impl Git {
             .var("GIT_OPTIONAL_LOCKS", "0")
     }
 
-    /// Names the git directory, so that the folder's `.git` is never read.
+    /// Creates a `Git` with an explicit git directory, so that the folder's `.git` is never read.
     pub fn pinned(host: &Host, folder: &Path, git_dir: &Path) -> Self {
         Self::new(host, folder).var("GIT_DIR", git_dir).var("GIT_WORK_TREE", folder)
     }
@@ -118,13 +119,13 @@ impl Call {
         Self { input: Ok(Input::Bytes(bytes.into())), ..self }
     }
 
-    /// Gives the input that `-z --stdin` reads.
+    /// Sets the NUL-separated input that `-z --stdin` reads.
     pub fn records(self, records: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         let terminated: Vec<_> = records.into_iter().map(|record| [record.as_ref(), b"\0"].concat()).collect();
         self.input(terminated.concat())
     }
 
-    /// Keeps `lock` held until git ends, even if Orchai is killed first.
+    /// Keeps `lock` locked until git exits, even if Orchai is killed first.
     pub fn holding(self, lock: &Lock) -> Self {
         Self { input: lock.share().map(Input::Lock), ..self }
     }
@@ -138,7 +139,7 @@ impl Call {
         Self { deadline, ..self }
     }
 
-    /// Runs git, whatever its exit code.
+    /// Runs git and returns its output. A non-zero exit code is not an error here.
     pub async fn watch(self, on_stderr: &(dyn Fn(&str) + Send + Sync)) -> Result<Ended> {
         let Self { verb, command, input, deadline } = self;
         let folder = command.get_current_dir().map(Path::to_owned).unwrap_or_default();
@@ -165,7 +166,7 @@ impl Call {
         self.bytes().await.map(drop)
     }
 
-    /// For a question that git answers "no" to with exit code 1.
+    /// Runs a git query that may have no answer. Exit code 1 gives None.
     pub async fn optional(self) -> Result<Option<String>> {
         let ended = self.end().await?;
         if ended.output.code == Some(1) { Ok(None) } else { Ok(Some(text(&ended.bytes()?))) }
@@ -192,7 +193,7 @@ impl Ended {
         if self.succeeded() { Ok(self.output.stdout) } else { Err(self.error()) }
     }
 
-    /// Git's last words on one line, without progress reports or the credentials in a URL.
+    /// Git's final error message on one line, without progress reports or the credentials in a URL.
     pub fn reason(&self) -> Message {
         static CREDENTIALS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(://)(?:[^\s/]*@)?([^\s?']*)(?:\?[^\s']*)?").expect("a valid pattern"));
@@ -208,7 +209,7 @@ impl Ended {
     pub fn error(&self) -> Error {
         // Git gives no cause when it can't write to the lock file of a ref that it has just made.
         let full = ["No space left on device", "Disk quota exceeded", "Out of diskspace", "couldn't write '"];
-        // Many of its other messages give none either, so the disk is asked too.
+        // Many other git messages give no cause either, so check the free space too.
         if full.iter().any(|words| self.output.stderr.contains(words))
             || self.folders.iter().any(|it| disk::is_full(it))
         {
@@ -237,7 +238,7 @@ fn unavailable(message: Message) -> Error {
     Error::new(ErrorCode::GitUnavailable, message, msg!("git-install-hint", major = OLDEST.0, minor = OLDEST.1))
 }
 
-/// The installed git's version, if it will do.
+/// Returns the version of the installed git. Fails if it is too old.
 pub async fn version(host: &Host) -> Result<String> {
     let said = Git::new(host, &host.data_dir).call(["version"]).text().await?;
     let version = said.trim_start_matches("git version ");

@@ -1,4 +1,4 @@
-//! Diffs between commits, through plumbing that the user's diff settings don't reach.
+//! Computes diffs between commits. It uses git's plumbing commands, which the user's diff settings don't affect.
 
 use super::Repository;
 use super::command::{Call, Git, lossy, records};
@@ -55,12 +55,12 @@ impl Repository {
         Ok(read_changes(&diff_tree(&self.git).args(["-z", "-M", "--raw", "--numstat", from, to]).bytes().await?))
     }
 
-    /// For display only: bytes that aren't UTF-8 are replaced.
+    /// Returns a patch for display only: bytes that aren't UTF-8 are replaced.
     pub async fn patch(&self, from: &str, to: &str) -> Result<String> {
         Ok(lossy(&diff_tree(&self.git).args(["-M", "--patch", from, to]).bytes().await?))
     }
 
-    /// Byte for byte, and with the content of binary files.
+    /// Returns a patch that can be applied: the exact bytes, with the content of binary files.
     pub async fn exact_patch(&self, from: &str, to: &str) -> Result<Vec<u8>> {
         let git = self.git.clone().setting("core.quotePath=true");
         diff_tree(&git).args(["-M", "--stat", "--patch", "--binary", "--full-index", from, to]).bytes().await

@@ -1,4 +1,4 @@
-//! Making a commit that differs from another in some files, with no checkout.
+//! Creates a commit that differs from another in some files, without a checkout.
 
 use super::Repository;
 use super::diff::raw_changes;
@@ -20,7 +20,8 @@ pub enum Blob {
 }
 
 impl Repository {
-    /// `commit` with `edits` made. Each is about a path that differs in `other`. No ref names the result.
+    /// Creates a copy of `commit` with `edits` applied. Each edit is for a path that differs in `other`. No ref points
+    /// to the result.
     pub async fn edited_commit(&self, commit: &CommitId, other: &CommitId, edits: &[Edit]) -> Result<CommitId> {
         if edits.is_empty() {
             return Ok(commit.to_owned());

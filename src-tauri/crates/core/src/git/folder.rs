@@ -1,7 +1,7 @@
 //! A checkout of Orchai's own, which an agent may have written to.
 //!
-//! Git runs on it outside the sandbox, so nothing in it is believed: its `.git` file is only ever written, no
-//! repository inside it is entered, no link is followed, and no program is looked up in it.
+//! Git runs on it outside the sandbox, so nothing in it is trusted: its `.git` file is only ever written, no repository
+//! inside it is entered, no link is followed, and no program is looked up in it.
 
 use super::Repository;
 use super::command::{Git, lossy, records};
@@ -30,7 +30,7 @@ pub enum Start<'a> {
     Branch { branch: &'a str },
 }
 
-/// The user's way of working in their own checkout, which must not hide files from an agent or edits from Orchai.
+/// Settings that override those of the user's own checkout, which could hide files from an agent or edits from Orchai.
 const SETTINGS: [&str; 7] = [
     "core.sparseCheckout=false",
     "index.sparse=false",
@@ -49,7 +49,7 @@ impl Folder {
     pub async fn at(host: &Arc<Host>, workspace: Workspace) -> Result<Self> {
         let mut git = plain(Git::pinned(host, &workspace.path, &workspace.git_dir));
         // A filter such as `./scripts/clean` must be the user's copy of the script, so filters run in their checkout.
-        // Git LFS is no such script, and looks at the files where they are.
+        // Git LFS is not such a script, and looks at the files where they are.
         let outside = Git::new(host, &workspace.git_dir).var("GIT_DIR", &workspace.git_dir);
         let filters = outside.call(["config", "-z", "--get-regexp", r"^filter\..*\.(clean|smudge|process)$"]);
         for filter in records(filters.optional().await?.unwrap_or_default().as_bytes()).map(lossy) {
@@ -62,19 +62,19 @@ impl Folder {
         Ok(Self { git: git.var("ORCHAI_CHECKOUT", &workspace.repository), workspace, host: host.clone() })
     }
 
-    /// Whether `path` lies where Orchai puts its worktrees.
+    /// Whether `path` is in a folder where Orchai puts its worktrees.
     pub fn is_own(host: &Host, path: &Path) -> bool {
         ["worktrees", "scratch"].iter().any(|home| path.starts_with(host.data_dir.join(home)))
             || path.ancestors().any(|folder| folder.ends_with(super::WORKTREES))
     }
 
-    /// False for a link, and for a folder that has been emptied.
+    /// Whether a checkout exists at this path. A symbolic link or an emptied folder doesn't count.
     pub fn exists(path: &Path) -> bool {
         path.symlink_metadata().is_ok_and(|found| found.is_dir())
             && std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
     }
 
-    /// What each revision names, where `HEAD` is this folder's.
+    /// Resolves revisions to object ids. `HEAD` means this folder's HEAD.
     pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
         resolve(&self.refs(), revisions).await
     }
@@ -91,7 +91,7 @@ impl Folder {
         self.fill_submodules(lock).await
     }
 
-    /// Makes a used folder the same as a new one at `commit`.
+    /// Cleans a used folder, so that it is the same as a new checkout of `commit`.
     pub async fn reuse(&self, commit: &str, lock: &Lock) -> Result<()> {
         self.switch(commit, lock).await?;
         self.git.call(["clean", "--quiet", "-ffdx"]).holding(lock).run().await?;
@@ -104,7 +104,7 @@ impl Folder {
         self.git.call(["checkout", "--quiet", "--force", "--detach", commit]).holding(lock).run().await
     }
 
-    /// The folders that git ignores whole, each with its final slash.
+    /// Lists the folders that git ignores entirely. Each path ends in a slash.
     pub async fn ignored_folders(&self) -> Result<Vec<String>> {
         let call = self.git.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
         Ok(records(&call.bytes().await?).filter(|path| path.ends_with(b"/")).map(lossy).collect())
@@ -150,15 +150,16 @@ impl Repository {
         Ok(workspace)
     }
 
-    /// Makes the folder and its git directory name each other. `git worktree repair` would follow the folder's word.
+    /// Makes the folder and its git directory point to each other. `git worktree repair` is not used, because it trusts
+    /// the folder's `.git` file.
     pub fn link(&self, workspace: &Workspace) -> Result<()> {
         let back = [workspace.path.join(".git").as_os_str().as_encoded_bytes(), b"\n"].concat();
         rewrite(&workspace.git_dir.join("gitdir"), &back)?;
         if Folder::exists(&workspace.path) { point_to(&workspace.path, &workspace.git_dir) } else { Ok(()) }
     }
 
-    /// Deletes the folder at `path` and its entry in the register, and no other: `git worktree prune` would also drop
-    /// a worktree of the user's that is on an unplugged disk.
+    /// Deletes the folder at `path` and only its entry in git's registry. `git worktree prune` is not used, because it
+    /// would also drop a worktree of the user's that is on an unplugged disk.
     pub async fn destroy(&self, path: &Path) -> Result<()> {
         let git_dir = self.registered(path);
         remove_tree(path).await?;

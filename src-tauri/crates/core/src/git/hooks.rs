@@ -1,4 +1,4 @@
-//! The user's own commit hooks. They are always read from the user's checkout, never from a fix.
+//! Runs the user's own commit hooks. They are always read from the user's checkout, never from a fix.
 
 use super::command::Git;
 use super::{Folder, Repository};
@@ -17,7 +17,7 @@ const DEADLINE: Duration = Duration::from_secs(10 * 60);
 pub struct Hooks<'a> {
     repository: &'a Repository,
     folder: PathBuf,
-    /// Those that exist and can be run, in git's order.
+    /// The hooks that exist and are executable, in the order in which git runs them.
     pub names: Vec<&'static str>,
 }
 
@@ -50,7 +50,8 @@ impl Hooks<'_> {
         Err(Error::new(ErrorCode::Rejected, msg!("hook-changes-files"), msg!("hook-changes-files-hint")))
     }
 
-    /// The message as the hooks leave it. They run in the user's checkout, where their tools are installed.
+    /// Runs the hooks that edit a commit message, and returns the new message. They run in the user's checkout, where
+    /// their tools are installed.
     pub async fn edit_message(&self, message: &str) -> Result<String> {
         let failed = |cause| Error::io(msg!("action-write-commit-message"), cause);
         let folder = tempfile::tempdir_in(&self.repository.host.data_dir).map_err(failed)?;

@@ -1,5 +1,5 @@
-//! A remote on a forge: the only place that pushes. A push is never forced, and runs no hook, since a hook would inherit
-//! the token.
+//! Fetches from and pushes to a hosted remote, such as GitHub. No other code pushes. A push is never forced, and runs
+//! no hook, because a hook would inherit the token.
 
 use super::flat_name;
 use super::{Repository, head_ref, is_branch_name};
@@ -19,8 +19,8 @@ pub struct Hosted {
 }
 
 impl Hosted {
-    /// `token` goes to `origin` alone, through the environment of these git processes. A remote that is reached over SSH
-    /// uses the user's keys instead.
+    /// Prepares access to a remote. `token` is sent only to `origin`, and is passed in the environment of these git
+    /// processes. A remote that is reached over SSH uses the user's keys instead.
     pub(crate) fn new(
         mut repository: Repository,
         remote: &str,
@@ -45,8 +45,8 @@ impl Hosted {
         Self { repository, remote: remote.to_owned() }
     }
 
-    /// Whether the remote exists, and `accepts` everywhere that it leads: as the addresses are written, or as `insteadOf`
-    /// rewrites them.
+    /// Whether the remote exists and `accepts` returns true for all its URLs, either as they are written or as
+    /// `insteadOf` rewrites them.
     pub(crate) async fn leads_to(&self, accepts: impl Fn(&str) -> bool) -> Result<bool> {
         let (git, remote) = (&self.repository.git, &*self.remote);
         if !self.repository.has_remote(remote).await? {
@@ -61,7 +61,7 @@ impl Hosted {
         Ok([written, rewritten].iter().any(|lists| lists.iter().flat_map(|list| list.lines()).all(&accepts)))
     }
 
-    /// The branch's tip, which is then in the object store. None if the remote has no such branch.
+    /// Fetches a branch and returns its tip. Returns None if the remote has no such branch.
     pub(crate) async fn fetch_branch(&self, branch: &BranchName) -> Result<Option<CommitId>> {
         let name = checked_ref(branch)?;
         match self.fetch(&name).await {
@@ -79,9 +79,9 @@ impl Hosted {
         self.repository.fetch_ref(&self.remote, name, &format!("refs/orchai/hosted/{}", flat_name(name))).await
     }
 
-    /// Does nothing if the remote's branch already holds `commit`.
+    /// Pushes `commit` to a branch of the remote. Does nothing if that branch already contains it.
     pub(crate) async fn push(&self, commit: &CommitId, branch: &BranchName) -> Result<()> {
-        // Nothing before the colon would delete the branch, and a plus sign would force it.
+        // In a refspec, an empty source would delete the branch, and a plus sign would force the push.
         if commit.is_empty() || !commit.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Error::internal("a push was asked for with no commit id"));
         }
@@ -117,7 +117,7 @@ impl Hosted {
         }
     }
 
-    /// Uploads content to the remote's LFS store. Git leaves that to a hook, and a push runs none.
+    /// Uploads content to the remote's LFS store. Git normally does this in a hook, but Orchai pushes without hooks.
     pub(crate) async fn push_lfs_objects(&self, ids: &[String]) -> Result<()> {
         const IDS_PER_COMMAND: usize = 100;
         // Left unset, git-lfs records in the user's settings whether the server has locks.

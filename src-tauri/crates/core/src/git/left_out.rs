@@ -1,4 +1,4 @@
-//! Finding the files of a folder that were written lately and are not staged.
+//! Finds the files in a folder that were written recently and are not staged.
 
 use super::admission::obstacle;
 use super::command::lossy;
@@ -11,14 +11,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::time::SystemTime;
 
-/// A folder with more files left out than this is named in their place.
+/// If more files than this are left out in one folder, the folder is listed instead of its files.
 const MOST_NAMED: usize = 100;
 const MOST_NAMED_IN_OUTPUT: usize = 10;
 
 type Found = BTreeMap<String, LeftOutReason>;
 
 impl Staged {
-    /// What is in the folder and not staged. Ignored and generated files count if they were written after `since`.
+    /// Lists the files in the folder that are not staged. Ignored and generated files are included if they were written
+    /// after `since`.
     pub async fn left_out(&self, excluded: &[Generated], since: Option<SystemTime>) -> Result<Vec<LeftOut>> {
         let entries = index_entries(&self.git).await?;
         let paths = |submodules: bool| -> HashSet<_> {
@@ -69,7 +70,8 @@ impl Search {
         found
     }
 
-    /// A copy or an archive can give a new file an old modification time, so its creation counts too.
+    /// Whether a file was modified or created recently. Creation counts because a copy or an archive can give a new
+    /// file an old modification time.
     fn is_recent(&self, entry: &walkdir::DirEntry) -> bool {
         let (Some(since), Ok(found)) = (self.since, entry.metadata()) else { return false };
         [found.modified(), found.created()].into_iter().flatten().any(|time| time >= since)
@@ -88,12 +90,12 @@ impl Search {
     }
 }
 
-/// The folders above `path`, outermost first, each with its final slash.
+/// Lists the parent folders of `path`, outermost first. Each ends in a slash.
 fn parents(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..=slash])
 }
 
-/// Names a folder in place of its files, where they are many and it holds no staged file.
+/// Shortens the list by replacing many files with their folder, if that folder has no staged file.
 fn summarize(found: Found, staged: &HashSet<String>) -> Vec<LeftOut> {
     let tracked: HashSet<_> = staged.iter().flat_map(|path| parents(path)).collect();
     let groups: Vec<_> = found.keys().map(|path| parents(path).find(|parent| !tracked.contains(parent))).collect();

@@ -1,4 +1,5 @@
-//! Files in Git LFS. A commit holds only a pointer to each, and the content travels apart.
+//! Finds the content of files in Git LFS. A commit has only a pointer to each file, and the content is uploaded
+//! separately.
 
 use super::Repository;
 use crate::error::Result;
@@ -11,7 +12,8 @@ pub struct LfsObject {
 }
 
 impl Repository {
-    /// None unless `blob` is a pointer whose content is on this machine. Any other content came from a remote.
+    /// Returns the local content that the LFS pointer `blob` refers to. Returns None if `blob` is not a pointer, or if
+    /// the content is not on this machine, which means that it came from a remote.
     pub async fn lfs_object(&self, blob: &[u8]) -> Result<Option<LfsObject>> {
         let Some(id) = pointed_id(blob) else { return Ok(None) };
         // Without git-lfs, nothing can have been put in LFS here.

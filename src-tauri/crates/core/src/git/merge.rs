@@ -1,4 +1,4 @@
-//! Building trees and commits off to the side. Nothing here touches a ref, an index or a file.
+//! Builds trees and commits in the object database only. Nothing here changes a ref, an index or a file.
 
 use super::Repository;
 use super::command::{Git, lossy, records};
@@ -13,7 +13,7 @@ pub enum Merge {
     Clean {
         tree: TreeId,
     },
-    /// The target already holds the change.
+    /// The target already contains the change.
     Nothing,
     /// `tree` has conflict markers in it.
     Conflict {
@@ -22,7 +22,8 @@ pub enum Merge {
     },
 }
 
-/// A commit for Orchai's own use. It needs no identity, is never signed, and the same arguments give the same id.
+/// Creates a commit for Orchai's internal use. It needs no user identity and is never signed. The same arguments give
+/// the same id.
 pub(super) async fn own_commit(
     git: &Git,
     tree: &TreeId,
@@ -46,13 +47,14 @@ impl Repository {
         own_commit(&self.git, tree, &[parent], message, at).await
     }
 
-    /// Carries the change from commit `from` to commit `to` onto commit `target`, whatever their histories.
+    /// Applies the change between the commits `from` and `to` on top of the commit `target`. The commits need no common
+    /// history.
     pub async fn cherry_pick_tree(&self, from: &CommitId, to: &CommitId, target: &CommitId) -> Result<Merge> {
         // Git 2.39 can't be told the merge base, so both sides are given `from` as their parent.
         let mut sides = Vec::new();
         for (commit, label) in [(target, "target branch"), (to, "fix")] {
             let side = self.own_commit(&commit.tree(), from, label, Timestamp(Default::default())).await?;
-            // Conflict markers show each side as it was named, and this name says which side it is.
+            // Conflict markers show the revision name of each side, so use a name that contains the side's label.
             sides.push(format!("{side}^{{/{label}}}"));
         }
         let call = self.git.call(["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages"]);
@@ -93,7 +95,7 @@ impl Repository {
         Err(Error::new(ErrorCode::Git, msg!("git-no-identity"), msg!("git-no-identity-hint")))
     }
 
-    /// A commit as the user would make it: in their name, and signed if their commits are.
+    /// Creates a commit as the user would: in their name, and signed if they sign their commits.
     pub async fn user_commit(&self, tree: &TreeId, parent: &CommitId, message: &str) -> Result<CommitId> {
         self.require_identity().await?;
         self.commit_as_user(tree, &[parent], message).await

@@ -1,7 +1,8 @@
-//! Git: the CLI resolves refs, writes and fetches; git2 reads objects. Nothing here knows of the database.
+//! All access to git. The git program resolves refs, writes and fetches, and git2 reads objects. Nothing here uses the
+//! database.
 //!
-//! A [`Repository`] is the user's, and is trusted. A [`Folder`] is a checkout that an agent may have written to, and
-//! nothing in it may decide what git does.
+//! A [`Repository`] is the user's, and is trusted. A [`Folder`] is a checkout that an agent may have written to, so
+//! nothing in it may control what git does.
 
 mod admission;
 mod branch_move;

@@ -1,7 +1,7 @@
-//! Files that git reports as changed although nobody touched them.
+//! Finds the files that git reports as changed although nobody touched them.
 //!
 //! A file that was committed before its attribute, such as `text eol=lf` or `filter=lfs`, is converted when it is next
-//! staged. That conversion is no part of a fix.
+//! staged. That conversion is not part of a fix.
 
 use super::command::lossy;
 use super::diff::RawChange;
@@ -17,7 +17,8 @@ struct Modified<'a> {
 }
 
 impl<'a> Modified<'a> {
-    /// None unless it is an ordinary file whose mode stays, and whose name fits on a line of git's input.
+    /// Returns None unless the change is to a regular file, keeps its mode, and has a name that fits on one line of
+    /// git's input.
     fn from(change: &'a RawChange) -> Option<Self> {
         let (old_mode, old_id) = change.old.as_ref()?.split_once(' ')?;
         let (new_mode, new_id) = change.new.as_ref()?.split_once(' ')?;
@@ -31,13 +32,13 @@ impl<'a> Modified<'a> {
 }
 
 impl Staged {
-    /// Those of `changes` whose file on the disk is still exactly as it was checked out.
+    /// Selects the `changes` whose file on the disk is still exactly as it was checked out.
     pub(super) async fn only_normalized(&self, changes: &[RawChange]) -> Result<HashSet<Vec<u8>>> {
         let mut untouched = HashSet::new();
         let file = |path: &[u8]| self.folder.join(path_from_bytes(path));
         let mut modified: Vec<_> = changes.iter().filter_map(Modified::from).collect();
         modified.retain(|it| file(it.path).is_file() && super::admission::obstacle(&file(it.path)).is_none());
-        // A fix that changes the attributes may well mean to convert files.
+        // A fix that changes the attributes may mean to convert files.
         if modified.is_empty() || changes.iter().any(|change| change.path.ends_with(b".gitattributes")) {
             return Ok(untouched);
         }

@@ -1,5 +1,5 @@
-//! The content of files in commits. libgit2 is opened on the object database alone, which it can read even where it
-//! can't open the repository, as with reftable.
+//! Reads the content of files in commits. libgit2 opens only the object database, which works even when it can't open
+//! the repository, as with reftable.
 
 use super::Repository;
 use super::command::text;
@@ -10,7 +10,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use git2::{ErrorCode, ObjectType, Odb, Oid};
 use std::path::Path;
 
-/// A larger file is of no use side by side.
+/// A file larger than this is not shown in the side-by-side diff.
 const LARGEST: usize = 8 << 20;
 
 enum Content {
@@ -26,7 +26,7 @@ impl Content {
 }
 
 impl Repository {
-    /// Each side is a commit id and a path in it.
+    /// Returns the old and the new content of a file. Each side is given as a commit id and a path in it.
     pub async fn file_versions(&self, old: (&str, &str), new: (&str, &str)) -> Result<FileVersions> {
         let sides = [self.content(old.0, old.1).await?, self.content(new.0, new.1).await?];
         let too_large = sides.iter().any(|side| matches!(side, Content::TooLarge));
@@ -56,7 +56,8 @@ impl Repository {
         }
     }
 
-    /// Only git can fetch what a partial clone lacks, or read SHA-256 objects.
+    /// Reads a file with the git program. Unlike libgit2, it can fetch what a partial clone lacks, and read SHA-256
+    /// objects.
     async fn content_through_git(&self, commit: &str, path: &str) -> Result<Content> {
         let call = self.git.call(["--literal-pathspecs", "ls-tree", "--long", commit, "--", path]);
         let entry = text(&call.bytes().await?);

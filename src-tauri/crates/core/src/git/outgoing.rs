@@ -16,7 +16,7 @@ impl Repository {
         Ok(records(&listed).any(|entry| text(entry).split([' ', '\t']).nth(2) == Some(id)))
     }
 
-    /// Whether some file of `commit` holds `words`. They go to git on stdin, since they may be a secret.
+    /// Whether any file of `commit` contains `words`. They are passed to git on stdin, because they may be a secret.
     pub async fn has_text(&self, commit: &str, words: &str) -> Result<bool> {
         let search = self.git.call(["grep", "--quiet", "--fixed-strings", "-f", "-", commit, "--"]);
         Ok(search.input(words).optional().await?.is_some())

@@ -1,6 +1,6 @@
-//! The usual names of folders that tools fill, and that hold nobody's work.
+//! The usual names of folders that tools fill with dependencies, build output or caches.
 
-/// Tools write here whenever they run, so a change here is never worth a mention.
+/// Cache folders. Tools write here whenever they run, so a change here is never reported.
 const CACHES: &str =
     "__pycache__ .cache .gradle .hypothesis .mypy_cache .phpunit.cache .pytest_cache .ruff_cache .vite";
 
@@ -20,12 +20,12 @@ pub fn is_cache(name: &str) -> bool {
     is_listed(CACHES, name)
 }
 
-/// Whether a folder of this name usually holds dependencies or build output.
+/// Whether a folder of this name usually contains dependencies or build output.
 pub fn is_output(name: &str) -> bool {
     is_cache(name) || is_listed(OUTPUT, name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
 }
 
-/// Whether `path` is such a folder, written with a final slash, or lies in one.
+/// Whether `path` is such a folder, written with a final slash, or is in one.
 pub fn is_in_output(path: &str) -> bool {
     folders(path).any(is_output)
 }

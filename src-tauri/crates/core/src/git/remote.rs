@@ -1,4 +1,4 @@
-//! Reading from a remote. Nothing here pushes, and nothing moves a ref of the user's.
+//! Fetches from a remote. Nothing here pushes, or moves one of the user's refs.
 
 use super::Repository;
 use crate::error::{Error, ErrorCode, Result};

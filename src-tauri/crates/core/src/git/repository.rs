@@ -24,7 +24,8 @@ pub fn head_ref(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
-/// `name` as the last part of a private ref: a branch `a` that is deleted must not stand in the way of a later `a/b`.
+/// Turns a branch name into a single part of a ref name. Otherwise the private ref of a deleted branch `a` would block
+/// that of a later branch `a/b`.
 pub fn flat_name(name: &str) -> String {
     name.replace('%', "%25").replace('/', "%2F")
 }
@@ -39,7 +40,7 @@ impl Repository {
         match Self::around(host, &project.path).await {
             Ok(repository) if repository.path == project.path => Ok(repository),
             Err(error) if error.code != ErrorCode::UnusableRepository => Err(error),
-            // A repository further up is somebody else's.
+            // A repository in a parent folder is not this project's.
             Ok(_) | Err(_) => Err(Error::new(
                 ErrorCode::RepositoryMissing,
                 msg!("repository-missing", project = project.name, path = project.path),
@@ -48,7 +49,7 @@ impl Repository {
         }
     }
 
-    /// The repository whose checkout holds `folder`.
+    /// Finds the repository whose checkout contains `folder`.
     pub async fn around(host: &Arc<Host>, folder: &Path) -> Result<Self> {
         let unusable = |message, hint| Error::new(ErrorCode::UnusableRepository, message, hint);
         if !folder.is_dir() {
@@ -103,7 +104,7 @@ impl Repository {
         Ok(tip)
     }
 
-    /// Local branches, the latest to change first. An alias of another branch is none.
+    /// Lists the local branches, most recently changed first. Symbolic refs to other branches are skipped.
     pub async fn branches(&self) -> Result<Vec<String>> {
         self.names_under("refs/heads/").await
     }
@@ -154,7 +155,7 @@ impl Repository {
         Ok(!Git::new(&self.host, folder).call(["ls-files", "-z"]).bytes().await?.is_empty())
     }
 
-    /// The files of the checkout that git doesn't track and that match one of `globs`, or lie in a folder that does.
+    /// The files of the checkout that git doesn't track and that match one of `globs`, or are in a folder that does.
     pub async fn untracked(&self, globs: &[String], only_ignored: bool) -> Result<Vec<String>> {
         let listed = self
             .git
@@ -193,6 +194,6 @@ pub(super) async fn resolve<const N: usize>(git: &Git, revisions: [&str; N]) -> 
     let input: String = revisions.iter().map(|revision| format!("{}\n", revision.replace('\n', " "))).collect();
     let answers = git.call(["cat-file", "--batch-check=%(objectname)"]).input(input).text().await?;
     let mut lines = answers.lines();
-    // A revision that names nothing is answered with a sentence.
+    // For an unknown revision, git prints a message instead of an id.
     Ok(revisions.map(|_| lines.next().filter(|line| !line.contains(' ')).map(CommitId::from)))
 }

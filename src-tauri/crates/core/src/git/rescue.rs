@@ -1,4 +1,4 @@
-//! Saving what a folder holds before it is deleted.
+//! Saves a folder's content before it is deleted.
 
 use super::Folder;
 use super::merge::own_commit;
@@ -6,8 +6,9 @@ use crate::error::Result;
 use crate::model::{CommitId, Generated, Timestamp, TreeId};
 
 impl Folder {
-    /// A commit of all that deleting the folder would lose: its files, on top of its HEAD and of `tips`. None if that
-    /// is no more than the commit `saved` holds. The files in `also` are taken even if they are ignored or excluded.
+    /// Creates a commit of everything that deleting the folder would lose: its files, with its HEAD and `tips` as
+    /// parents. Returns None if the commit `saved` already has all of that. The files in `also` are included even if
+    /// they are ignored or excluded.
     pub async fn rescue(
         &self,
         saved: &str,

@@ -1,4 +1,4 @@
-//! Turning a folder's files into a tree, on a copy of its index.
+//! Turns a folder's files into a git tree, using a copy of its index.
 //!
 //! `git add` is never used: it runs git inside nested repositories, whose configuration an agent may have written.
 
@@ -18,9 +18,10 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use tempfile::TempDir;
 
-/// The largest ignored file that is taken for somebody's work rather than a build's.
+/// An ignored file up to this size may be someone's work. A larger one counts as build output.
 const LARGEST_IGNORED: u64 = 1 << 20;
-/// A new folder in which the project's commands made more files than this is theirs, whatever its name.
+/// If the project's commands create a folder with more files than this, the whole folder counts as generated, whatever
+/// its name.
 const MOST_GENERATED_FILES: usize = 100;
 
 pub struct Staged {
@@ -32,7 +33,7 @@ pub struct Staged {
     original: PathBuf,
 }
 
-/// The new paths that stay out, each with all that is under it.
+/// The new paths that are left out of the fix, each with everything under it.
 pub(super) struct Exclusions(HashSet<Vec<u8>>);
 
 impl Exclusions {
@@ -47,8 +48,8 @@ impl Exclusions {
 }
 
 impl Folder {
-    /// Takes in every change since the commit `base`, but for ignored files, `excluded` ones, and those that can't be
-    /// in a fix. Fails if the change is over the limits of a fix. The folder's own index doesn't change.
+    /// Stages every change since the commit `base`, except ignored files, `excluded` files, and files that can't be in
+    /// a fix. Fails if the change exceeds the limits of a fix. The folder's own index doesn't change.
     pub async fn stage(&self, base: &str, excluded: &[Generated]) -> Result<Staged> {
         let mut staged = self.copy_index().await?;
         let exclusions = Exclusions::new(excluded);
@@ -60,7 +61,7 @@ impl Folder {
         Ok(staged)
     }
 
-    /// How the files differ from the index.
+    /// Lists the files that differ from the index.
     pub async fn generated(&self) -> Result<Vec<Generated>> {
         let mut staged = self.copy_index().await?;
         let found = status(&staged.git, Untracked::Files).await?;
@@ -128,7 +129,7 @@ impl Staged {
 
     /// Makes this the folder's own index.
     pub fn install(self) -> Result<()> {
-        // Left by a git that was killed with its agent.
+        // This lock file may remain from a git that was killed together with its agent.
         let _ = std::fs::remove_file(self.original.with_extension("lock"));
         std::fs::rename(self.copy.path().join("index"), &self.original)
             .map_err(|cause| Error::io(msg!("action-write", path = self.original), cause))
@@ -159,7 +160,7 @@ impl Staged {
             }
             present.retain(|path| !self.refuses(path));
             if limits == Limits::OfFix {
-                // Before git copies them into the user's repository.
+                // Check the limits before git copies the files into the user's repository.
                 check_limits(&self.folder, &present)?;
             }
             self.remove(&deleted).await?;
@@ -179,7 +180,7 @@ impl Staged {
         }
     }
 
-    /// Whether the file can't be in a fix. If so, it is noted.
+    /// Whether the file can't be in a fix. If so, it is added to the refused files.
     fn refuses(&mut self, path: &[u8]) -> bool {
         let reason = obstacle(&self.folder.join(path_from_bytes(path)));
         self.refused.extend(reason.map(|reason| (lossy(path), reason)));
@@ -218,7 +219,7 @@ impl Staged {
         self.remove(&unwanted).await
     }
 
-    /// Also takes in ignored files that may be somebody's work: small ones, outside ignored folders.
+    /// Also stages the ignored files that may be someone's work: small ones, outside ignored folders.
     pub(super) async fn add_loose_ignored(&self, folder: &Folder, excluded: &[Generated]) -> Result<()> {
         let exclusions = Exclusions::new(excluded);
         let call = self.git.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
@@ -247,13 +248,15 @@ impl Staged {
     }
 }
 
-/// Python leaves a cache beside whichever modules an agent happens to run, so no run on the base can foresee them all.
+/// Whether a path is always generated, such as Python's cache. Python writes one beside each module that an agent runs,
+/// so a run on the base can't find them all in advance.
 fn is_never_work(path: &[u8]) -> bool {
     path.starts_with(WORKTREES.as_bytes()) || path.split(|byte| *byte == b'/').any(|name| name == b"__pycache__")
 }
 
-/// What to leave out for a new file or folder that holds the generated `files`. A folder of build output stays out
-/// whole, since its files have other names on each run. In any other folder, the agent may add work beside them.
+/// Chooses the paths to exclude for a new file or folder that contains the generated `files`. A folder of build output
+/// is excluded entirely, because its files have different names on each run. In any other folder only those files are
+/// excluded, because the agent may add its work beside them.
 fn generated_paths(new: &[u8], files: &[&[u8]]) -> Vec<String> {
     let Some(narrowest) = files.iter().map(|path| common_folder(path, path)).reduce(common_folder) else {
         return vec![lossy(new)];
@@ -271,7 +274,7 @@ fn generated_paths(new: &[u8], files: &[&[u8]]) -> Vec<String> {
     paths
 }
 
-/// The deepest folder that holds both paths, with its slash.
+/// The deepest folder that contains both paths, with its slash.
 fn common_folder<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
     let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     &one[..one[..shared].iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1)]

@@ -4,7 +4,7 @@ use super::command::{Git, records};
 use crate::error::Result;
 use std::time::Duration;
 
-/// Reading a checkout needs no network, so only a file that blocks its reader takes this long.
+/// The timeout for `git status`. It needs no network, so it only takes this long when reading a file blocks.
 const DEADLINE: Duration = Duration::from_secs(5 * 60);
 
 pub const GITLINK: &str = "160000";
@@ -22,7 +22,7 @@ pub struct Tracked {
     /// The file differs from the index.
     pub unstaged: bool,
     pub deleted: bool,
-    /// A repository now stands where a file was.
+    /// A file was replaced by a nested repository.
     pub became_repository: bool,
 }
 

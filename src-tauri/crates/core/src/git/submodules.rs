@@ -1,5 +1,5 @@
-//! Submodules in Orchai's folders. Each one that the user has checked out is cloned from their copy, which needs no
-//! network and leaves their configuration alone.
+//! Checks out submodules in Orchai's folders. Each submodule that the user has checked out is cloned from their copy.
+//! This needs no network, and doesn't change their configuration.
 
 use super::command::{Git, lossy};
 use super::folder::point_to;
@@ -17,7 +17,7 @@ struct Submodule {
     commit: CommitId,
 }
 
-/// `relative` under `root`, unless a link leads it elsewhere.
+/// Joins `relative` to `root`. Returns None if a symbolic link leads elsewhere.
 fn inside(root: &Path, relative: &Path) -> Option<PathBuf> {
     let path = root.join(relative);
     (dunce::canonicalize(&path).ok()? == path).then_some(path)
@@ -33,7 +33,7 @@ impl Folder {
             let commit = entry.content.strip_prefix(GITLINK)?.trim().to_owned();
             Some(Submodule { relative: path_from_bytes(&entry.path), commit: commit.into() })
         };
-        // Under `.orchai` the user's checkout holds agents' folders, not submodules.
+        // Under `.orchai` the user's checkout contains agents' folders, not submodules.
         let entries = entries.filter(|entry| !lossy(&entry.path).to_lowercase().starts_with(".orchai/"));
         Ok(entries.filter_map(submodule).collect())
     }
@@ -50,7 +50,7 @@ impl Folder {
         self.fill_these(self.submodules().await?, lock).await
     }
 
-    /// Fills again the submodules that are not at the commit that the index names.
+    /// Checks out again the submodules that are not at the commit recorded in the index.
     pub(super) async fn follow_submodules(&self, lock: &Lock) -> Result<()> {
         let mut stale = self.submodules().await?;
         for (Submodule { relative, commit }, folder) in self.filled_submodules().await? {
@@ -126,8 +126,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Copies the commits and edits made inside submodules to the user's own copy of each, under the ref `name`.
-    /// Where they have none, `repository` takes them. Returns whether there were any.
+    /// Copies the commits and edits made inside submodules to the user's own copy of each, under the ref `name`. If the
+    /// user has no copy, they go to `repository`. Returns whether there were any.
     pub async fn rescue_submodules(&self, repository: &Repository, name: &str) -> Result<bool> {
         let mut rescued = false;
         for (number, (submodule, folder)) in self.filled_submodules().await?.into_iter().enumerate() {
@@ -153,7 +153,7 @@ impl Folder {
     }
 }
 
-/// What the folder's `.git` file says, which the caller must not take on trust.
+/// Reads the path in the folder's `.git` file. The caller must not trust it.
 fn named_git_dir(folder: &Path) -> Option<PathBuf> {
     let file = folder.join(".git");
     file.symlink_metadata().ok().filter(|found| found.is_file() && found.len() < 4096)?;

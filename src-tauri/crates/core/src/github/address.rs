@@ -1,4 +1,4 @@
-//! Addresses as people paste them from a browser or from `git remote`.
+//! Parses GitHub addresses, as people paste them from a browser or from `git remote`.
 
 use crate::error::{Error, Result};
 use crate::message::msg;
@@ -20,7 +20,7 @@ pub fn site(typed: &str) -> Result<String> {
     Ok(web::origin(&parse(typed)?))
 }
 
-/// Where the API of a site is. An address with a path, or on loopback, is taken to be the API's own.
+/// Returns the API address of a site. An address with a path, or on loopback, is assumed to be the API address already.
 pub fn api(typed: Option<&str>) -> Result<String> {
     let url = parse(typed.filter(|typed| !typed.trim().is_empty()).unwrap_or(PUBLIC_SITE))?;
     let host = url.host_str().unwrap_or_default();

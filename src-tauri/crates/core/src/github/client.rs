@@ -1,5 +1,5 @@
-//! Reads and writes as one account. A read is conditional, so that it costs no quota while nothing changes, and is tried
-//! again after a transient failure. A write is sent once.
+//! Reads and writes as one account. A read is conditional, so that it costs no quota while nothing changes, and is
+//! tried again after a transient failure. A write is sent once.
 
 use super::failure::{Answered, Failure};
 use super::rate_limiter::{RateLimiter, Reply, Request};
@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 
 const TRIES: usize = 4;
 const PAGE_SIZE: usize = 100;
-/// A refusal has no ETag, so asking again costs quota every time.
+/// How long to cache "access denied". Such an answer has no ETag, so every new request would use quota.
 const DENIAL_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
 
 /// What every client of one account has in common.
@@ -71,7 +71,8 @@ impl Client {
         Self { store, session, waits_on_rate_limit: true }
     }
 
-    /// For a person who waits for the answer: a long rate limit becomes an error.
+    /// Returns a client that fails instead of waiting for a long rate limit. Use it when a person is waiting for the
+    /// answer.
     pub fn without_long_waits(self) -> Self {
         Self { waits_on_rate_limit: false, ..self }
     }
@@ -96,7 +97,7 @@ impl Client {
         self.session.stored.account.ca_file.as_deref()
     }
 
-    /// For requests outside the API. It adds no token, and follows no redirect.
+    /// The HTTP client for requests outside the API. It adds no token, and follows no redirect.
     pub(super) fn http(&self) -> &reqwest::Client {
         &self.session.rate_limiter.http
     }
@@ -105,12 +106,12 @@ impl Client {
         self.session.rate_limiter.backoff
     }
 
-    /// `what` completes "could not …".
+    /// Reads one resource. `what` completes the error message "could not …".
     pub(super) async fn get<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Page<T>> {
         self.read(what, &self.url(path), |_| false).await
     }
 
-    /// None if the account may not see it.
+    /// Reads one resource. Returns None if the account may not see it.
     pub(super) async fn get_if_allowed<T: Cacheable>(&self, what: &Message, path: &str) -> Answered<Option<T>> {
         self.unless_denied(path, async { Ok(self.get(what, path).await?.value) }).await
     }
@@ -194,7 +195,7 @@ impl Client {
 
     async fn read<T: Cacheable>(&self, what: &Message, url: &str, is_full: impl Fn(&T) -> bool) -> Answered<Page<T>> {
         let kept = self.store.read(|db| answers::find(db, self.user_id(), url))?;
-        // A full last page can gain a successor and keep its ETag.
+        // If the last page was full, a next page can appear without changing its ETag.
         let kept = kept.and_then(|answer| {
             let value =
                 serde_json::from_str(&answer.body).ok().filter(|value| answer.next.is_some() || !is_full(value))?;

@@ -1,4 +1,4 @@
-//! A request that failed: what GitHub said, for the code to branch on, and what that means, for people.
+//! A failed request: GitHub's answer, for the code to inspect, and an error message for the user.
 
 use crate::error::{Error, ErrorCode};
 use crate::message::{Message, msg};
@@ -16,10 +16,11 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// `what` completes "could not …". `wanted` is the permission that the route asks of a fine-grained token.
+    /// Builds the failure for an error status. `what` completes "could not …". `wanted` is the permission that a
+    /// fine-grained token needs for this route.
     pub(super) fn refused(site: &str, what: &Message, status: u16, body: &[u8], wanted: Option<&str>) -> Self {
         let said = match explanation(body) {
-            // Only GitHub's own word may mean that something is gone or forbidden.
+            // Only an answer from GitHub itself, and not from a proxy, can mean that something is gone or forbidden.
             None if matches!(status, 403 | 404 | 410) => return web::answered_by_proxy(site, status).into(),
             said => said.unwrap_or_else(|| format!("status {status}")),
         };
@@ -47,12 +48,12 @@ impl Failure {
         self.status == Some(status)
     }
 
-    /// `words` is in lower case.
+    /// Whether GitHub's message contains `words`, which must be in lower case.
     pub fn says(&self, words: &str) -> bool {
         self.said.to_lowercase().contains(words)
     }
 
-    /// Whether it may pass by itself. A write that fails this way may have been carried out.
+    /// Whether the failure is temporary, so that a retry may work. A write that fails this way may still have happened.
     pub fn is_transient(&self) -> bool {
         self.error.code == ErrorCode::Unreachable
     }
@@ -75,7 +76,7 @@ impl From<Failure> for Error {
     }
 }
 
-/// `errors` holds objects on some routes and strings on others.
+/// Extracts GitHub's error message. `errors` contains objects on some routes and strings on others.
 pub(super) fn explanation(body: &[u8]) -> Option<String> {
     const LONGEST: usize = 400;
     let body: Value = web::parse_json(body).ok()?;

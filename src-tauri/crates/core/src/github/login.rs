@@ -21,7 +21,7 @@ use tokio::sync::Mutex;
 
 type Sessions = HashMap<(PathBuf, String, GithubRole), Arc<Session>>;
 
-/// By data folder, site and role: all of a process's work with one token shares one queue.
+/// The sessions, by data folder, site and role. All requests of a process that use one token share one queue.
 static SESSIONS: LazyLock<Mutex<Sessions>> = LazyLock::new(Mutex::default);
 
 pub async fn connect(cx: &Context, site: &str, role: GithubRole) -> Result<Client> {
@@ -92,7 +92,7 @@ pub async fn log_in(cx: &Context, login: GithubLogin) -> Result<GithubAccount> {
     save(cx, Stored { account, user_id: user.id, sealed })
 }
 
-/// Tries even a refused token, since a person asks. If it works again, it is used again.
+/// Tests the stored token, even if it was refused earlier. If it works, Orchai starts to use it again.
 pub async fn test(cx: &Context, site: &str, role: GithubRole) -> Result<GithubAccount> {
     let stored = stored(cx, site, role)?;
     let User { login, .. } = ensure_same_user(&rate_limiter(cx, &stored).await?, &stored).await?;
@@ -150,7 +150,8 @@ async fn identify(rate_limiter: &RateLimiter) -> Result<User> {
     })
 }
 
-/// `gh` can be switched to another account, in whose name Orchai was never asked to write.
+/// Fails if the token now belongs to another user. `gh` can be switched to an account that Orchai was never asked to
+/// use.
 async fn ensure_same_user(rate_limiter: &RateLimiter, stored: &Stored) -> Result<User> {
     let (user, account) = (identify(rate_limiter).await?, &stored.account);
     if user.id == stored.user_id {

@@ -1,5 +1,5 @@
-//! The hidden line that opens whatever Orchai writes on GitHub. Anyone can paste one, so it proves nothing without its
-//! author.
+//! The marker: a hidden first line in everything that Orchai writes on GitHub. Anyone can paste one, so always check
+//! its author too.
 
 use crate::model::{BranchName, ReviewVerdict};
 use serde::{Deserialize, Serialize};
@@ -13,13 +13,13 @@ pub struct Marker {
     /// On a sub-issue, the branch that its pull request goes into.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branch: Option<BranchName>,
-    /// On a review, which is a mere comment to GitHub when the pull request is by the same account.
+    /// On a review, the verdict. GitHub records only a comment when the pull request is by the same account.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<ReviewVerdict>,
 }
 
 impl Marker {
-    /// A body's marker and the rest of it. One that is quoted further down is no marker.
+    /// Splits a body into its marker and the rest. A marker that is quoted further down doesn't count.
     pub fn split(body: Option<&str>) -> (Option<Self>, &str) {
         let body = body.unwrap_or_default().trim();
         let parts = body.strip_prefix(OPENING).and_then(|rest| rest.split_once(CLOSING));

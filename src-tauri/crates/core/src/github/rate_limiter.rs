@@ -1,4 +1,5 @@
-//! Sends one token's requests within GitHub's rate limits. They go one at a time, its writes a second apart, and none while a rate limit lasts.
+//! Sends one token's requests within GitHub's rate limits. They go one at a time, its writes a second apart, and none
+//! while a rate limit lasts.
 
 use super::failure::explanation;
 use crate::error::{Error, ErrorCode, Result};
@@ -33,7 +34,7 @@ pub struct RateLimiter {
 
 struct Turn {
     next_write: Instant,
-    /// By the wall clock, which goes on while the machine sleeps.
+    /// When the rate limit ends. It uses the wall clock, which keeps running while the machine sleeps.
     limited_until: DateTime<Utc>,
 }
 
@@ -64,7 +65,7 @@ impl RateLimiter {
         })
     }
 
-    /// Sends a request again only when GitHub has said that it did nothing: on a redirect or a rate limit.
+    /// Sends a request. It is sent again only after a redirect or a rate limit, when GitHub has certainly done nothing.
     pub async fn send(&self, request: &Request<'_>) -> Result<Reply> {
         let mut url = request.url.to_owned();
         let (mut redirects, mut waits) = (0, 0);
@@ -159,7 +160,7 @@ impl Reply {
         Some(link.split_once('>')?.0.to_owned())
     }
 
-    /// How long to keep away, if this is a rate limit. `unstated` is for one that doesn't say.
+    /// Returns how long to wait, if the response is a rate limit. `unstated` is used when the response gives no time.
     fn limit(&self, unstated: Duration) -> Option<TimeDelta> {
         if !matches!(self.status, 403 | 429) {
             return None;

@@ -61,12 +61,13 @@ impl Filterable for Tracked {
 }
 
 impl Tracked {
-    /// An Architect labels a sub-issue once its branch exists and what it depends on has landed.
+    /// Whether this is a sub-issue that is not ready to start. An Architect labels it once its branch exists and its
+    /// dependencies have landed.
     pub fn is_premature(&self) -> bool {
         self.marker.is_some() && self.issue.labels.is_empty()
     }
 
-    /// Comments take a request of their own, and are not in it.
+    /// The issue's content, without its comments, which need a separate request.
     pub fn content(&self, priority_field: Option<&str>) -> TicketContent {
         let issue = &self.issue;
         let names = |field: &str| self.listed(field).iter().map(|choice| choice.label.clone()).collect::<Vec<_>>();
@@ -95,7 +96,7 @@ impl Tracked {
 }
 
 impl Repo {
-    /// The values that the repository offers, and those that `issues` hold besides.
+    /// Lists the fields with their possible values: those that the repository offers, and any others that `issues` use.
     pub async fn structure(&self, issues: &[Tracked]) -> Result<TrackerStructure> {
         let people = choices(&self.assignees().await?);
         let offered = [
@@ -122,14 +123,15 @@ impl Repo {
         })
     }
 
-    /// What any Orchai noted, and what the issue's author and people with write access wrote.
+    /// Reads an issue's comments: the notes of any copy of Orchai, and what its author and people with write access
+    /// wrote.
     pub async fn thread(&self, issue: &Issue) -> Result<(Vec<Note>, Vec<TicketComment>)> {
         let (mut notes, mut heard) = (Vec::new(), Vec::new());
         for comment in self.comments(issue.number).await? {
             let (None, body) = Marker::split(comment.body.as_deref()) else { continue };
             let (user, at) = (comment.user.as_ref(), comment.created_at);
             if let Some(signature) = Signature::of(body) {
-                // Anyone can comment in a public repository, and a stranger's claim must hold nobody up.
+                // Anyone can comment in a public repository, so a stranger's claim must not block the ticket.
                 if user.is_some_and(|user| user.id == self.client.user_id()) || self.can_write(user).await? {
                     notes.push(Note { signature, at });
                 }

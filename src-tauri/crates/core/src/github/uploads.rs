@@ -39,7 +39,7 @@ impl Repo {
         links.filter_map(|link| upload(link, self.client.site(), &self.details.full_name)).collect()
     }
 
-    /// None if it holds more than `most` bytes.
+    /// Downloads an upload. Returns None if it is larger than `most` bytes.
     pub async fn download(&self, upload: &Upload, most: u64) -> Result<Option<Vec<u8>>> {
         let (site, mut url) = (self.client.site(), upload.url.clone());
         for hop in 0..=MOST_REDIRECTS {

@@ -58,7 +58,7 @@ pub struct Issue {
     #[serde(rename = "type")]
     pub kind: Option<Named>,
     pub updated_at: Timestamp,
-    /// Lists of issues hold the pull requests too.
+    /// Lists of issues contain the pull requests too.
     pub pull_request: Option<Unread>,
 }
 
@@ -155,7 +155,7 @@ pub struct Merge {
 /// A check run or a workflow run.
 #[derive(Serialize, Deserialize)]
 pub struct Run {
-    /// A later run has a higher one.
+    /// A later run has a higher id.
     pub id: i64,
     /// Set on a check run.
     pub check_suite: Option<Identified>,

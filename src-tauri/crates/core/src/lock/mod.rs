@@ -12,7 +12,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-/// Held until this value is dropped, and every program that it was shared with has ended.
+/// A lock. It lasts until this value is dropped and every program that it was shared with has ended.
 pub struct Lock(File);
 
 type Mode = fn(&File) -> Result<(), TryLockError>;
@@ -34,7 +34,7 @@ impl Lock {
         self.0.try_clone()
     }
 
-    /// Polls, because a blocking wait could not be cancelled.
+    /// Waits for the lock. It polls, because a blocking wait could not be cancelled.
     async fn wait(host: &Host, name: &str, mode: Mode) -> Result<Self> {
         let mut pause = Duration::from_millis(2);
         loop {

@@ -23,7 +23,7 @@ impl RoleLock {
     }
 
     pub fn is_held(self, host: &Host) -> Result<bool> {
-        // Two processes that probe the engine's lock at once must not take each other for an engine.
+        // Two processes that probe the engine's lock at the same time must not mistake each other for an engine.
         let probe = match self {
             Self::Engine => File::try_lock_shared,
             Self::Window => File::try_lock,

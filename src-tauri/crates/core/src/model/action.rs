@@ -7,7 +7,7 @@ use specta::Type;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Actor {
     Person,
-    /// An AI agent. It can't vouch for text from an untrusted reporter, or give a person's approval.
+    /// An AI agent. It can't approve text from an untrusted reporter, or give a person's approval.
     Agent,
 }
 
@@ -22,9 +22,9 @@ pub enum Action {
     SendFeedback,
     /// Have the ticket fixed, whatever the analyst concluded.
     Overrule,
-    /// Go on from the step that failed or was cancelled.
+    /// Continue from the step that failed or was cancelled.
     Retry,
-    /// Let a ticket go that waits for the user's permission.
+    /// Start a ticket that waits for the user's permission.
     Start,
     /// Replace the chosen attempt with a new one.
     Restart,

@@ -1,17 +1,18 @@
-//! How an agent is configured, and the one shape that every agent's output takes.
+//! How an agent is configured, and the common format of every agent's output.
 
 use crate::error::{Error, Result};
 use crate::message::{Message, TextKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-/// `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other program.
+/// An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other
+/// program.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct AgentSpec {
     pub command: String,
     pub args: Vec<String>,
     pub model: Option<String>,
-    /// None takes the project's timeout.
+    /// How long it may run. None means the project's timeout.
     pub timeout_secs: Option<u32>,
 }
 
@@ -58,7 +59,8 @@ pub fn validate_timeout(subject: Message, secs: u32) -> Result<()> {
     Err(Error::invalid(msg!("duration-out-of-range", subject, seconds = secs), msg!("duration-out-of-range-hint")))
 }
 
-/// Agents chosen for a tracker or one attempt. None takes the next wider choice, ending at the project's agent.
+/// The agents chosen for a tracker or for one attempt. None means the next wider choice: the tracker's, then the
+/// project's.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct AgentConfig {
     pub analyst: Option<AgentSpec>,
@@ -145,7 +147,7 @@ impl std::fmt::Display for Activity {
     }
 }
 
-/// None means that the agent didn't say, which is not zero.
+/// What a run used. None means that the agent didn't report the value, which is not the same as zero.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Usage {
     pub input_tokens: Option<u32>,
@@ -153,7 +155,7 @@ pub struct Usage {
     pub cost_usd: Option<f64>,
 }
 
-/// Unknown only where both are.
+/// Adds two usages. A value is unknown only if it is unknown in both.
 impl std::ops::Add for Usage {
     type Output = Self;
 
@@ -167,7 +169,7 @@ impl std::ops::Add for Usage {
     }
 }
 
-/// A conversation that a later run can take up.
+/// A conversation that a later run can resume.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Conversation {
     pub command: String,

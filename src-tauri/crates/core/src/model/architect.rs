@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-/// How many subtasks one ticket may have coded, at all levels together.
+/// The most subtasks that are coded for one ticket, at all levels together.
 pub const MOST_LEAVES: u32 = 50;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -16,12 +16,12 @@ pub struct ArchitectOptions {
     pub split_by: u32,
     /// Put on a sub-issue once it can be worked on.
     pub label: String,
-    /// The reviewer agent counts as one.
+    /// How many approvals a subtask needs to land. The reviewer agent counts as one.
     pub minimum_approvals: u32,
     /// Whether this copy of Orchai runs the subtasks.
     pub orchestrate: bool,
     pub branch: BranchChoice,
-    /// Requested on the final pull request.
+    /// The people who are asked to review the final pull request.
     pub reviewers: Vec<String>,
     /// Stops after planning, until the user approves the plan.
     pub review_plan: bool,
@@ -58,7 +58,7 @@ impl Default for ArchitectOptions {
 }
 
 impl ArchitectOptions {
-    /// The options as people type them, made clean, or what is wrong with them.
+    /// Checks the options that the user typed, and returns them in their normal form.
     pub fn cleaned(mut self) -> Result<Self> {
         self.label = self.label.trim().to_owned();
         self.reviewers = self

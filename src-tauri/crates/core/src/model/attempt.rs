@@ -56,7 +56,7 @@ pub enum AttemptState {
     Done(Outcome),
     Failed(Error),
     Cancelled,
-    /// Stopped because its tracker no longer wants the ticket. It holds the question that was open then, if any.
+    /// Stopped because its tracker no longer wants the ticket. It contains the question that was open then, if any.
     Dropped(Option<Question>),
 }
 
@@ -86,7 +86,7 @@ pub struct Facts {
     pub conflict: Option<Conflict>,
     /// Fix commits, each made from the one before by a sync without conflict.
     pub synced_commits: Vec<CommitId>,
-    /// How many agent runs in a row a crash has cut short.
+    /// How many agent runs in a row a crash has interrupted.
     pub interrupted_runs: u32,
     /// What the ticket had cost when its budget was last renewed.
     pub spent_at_renewal_usd: Option<f64>,
@@ -101,7 +101,7 @@ pub struct Facts {
 /// A conflict between a fix and a branch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conflict {
-    /// The worktree that holds the fix.
+    /// The worktree that contains the fix.
     pub of_worktree: WorktreeId,
     pub branch: BranchName,
     pub files: Vec<String>,
@@ -175,7 +175,7 @@ impl AttemptState {
         self.status().is_running()
     }
 
-    /// Whether it ended early, so that a retry goes on from where it stopped.
+    /// Whether it ended early, so that a retry continues from where it stopped.
     pub fn is_stopped(&self) -> bool {
         matches!(self.status(), TicketStatus::Error | TicketStatus::Cancelled)
     }

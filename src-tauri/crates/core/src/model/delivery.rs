@@ -41,8 +41,8 @@ pub enum Landing {
 
 /// A commit that was pushed for a fix.
 ///
-/// A fix is always one commit on its fork, and a pushed branch only grows. So each fix is pushed as another commit, with
-/// the same files, on top of what was pushed before.
+/// A fix is always one commit on its fork, and a pushed branch only grows. So each fix is pushed as another commit,
+/// with the same files, on top of what was pushed before.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Head {
     pub branch: BranchName,

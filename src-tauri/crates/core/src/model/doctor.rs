@@ -41,7 +41,7 @@ pub enum Check {
     Project,
     /// What a project's runs can reach.
     Network,
-    /// This one and the next are listed only when something is wrong.
+    /// The database. This check and the next are listed only when something is wrong.
     Database,
     Repository,
 }
@@ -51,7 +51,7 @@ pub enum Check {
 #[strum(serialize_all = "snake_case")]
 pub enum FindingState {
     Ok,
-    /// Tickets can be worked on all the same.
+    /// There is a problem, but tickets can still be worked on.
     Warning,
     Failed,
     /// Not there, and nothing asks for it.

@@ -1,4 +1,4 @@
-//! Events say what to read again. Only a step's output is carried in them.
+//! Events, which tell other processes and the window what to read again. The only data in them is a step's output.
 
 use super::{Activity, Notification, ProjectId, StepId, TicketId, TrackerId};
 use crate::error::Error;
@@ -62,7 +62,7 @@ pub struct TicketProcessingError {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct NewNotification {
     pub notification: Notification,
-    /// It also deserves a notification of the operating system's.
+    /// Whether it should also be shown as a desktop notification.
     pub alert: bool,
 }
 

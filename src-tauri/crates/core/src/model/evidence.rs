@@ -1,4 +1,4 @@
-//! What Orchai saw for itself when it ran the project's commands on a fix.
+//! The evidence about a fix: what Orchai observed when it ran the project's commands on it.
 
 use super::{CommitId, Proof, TestCounts};
 use crate::message::{Message, OptionalDetailKeys, msg};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{Display, EnumString};
 
-/// Holds for one commit only.
+/// The evidence about one fix commit. It says nothing about any other commit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Evidence {
     pub commit: CommitId,

@@ -1,4 +1,4 @@
-//! Issues and pull requests on a forge, as far as delivering a fix needs them.
+//! Issues and pull requests on a forge, such as GitHub, with only the fields that delivery needs.
 
 use super::{BranchName, CommitId, LineComment, ReviewVerdict, Timestamp};
 use crate::message::Message;
@@ -43,9 +43,9 @@ pub struct PullState {
     pub ci: Ci,
     /// From the issue's author and people with write access, oldest first. Never what this database posted.
     pub feedback: Vec<Feedback>,
-    /// People with write access whose last word is an approval.
+    /// People with write access whose latest review is an approval.
     pub approvers: Vec<Approval>,
-    /// People with write access whose last word is a request for changes.
+    /// People with write access whose latest review is a request for changes.
     pub blockers: Vec<String>,
 }
 
@@ -87,7 +87,7 @@ pub struct Feedback {
 /// How far the author of feedback is trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
-    /// They have write access, so their word counts as the user's.
+    /// They have write access, so their feedback counts as the user's.
     Writer,
     /// The issue's reporter, whose words an agent gets as a quotation.
     TrustedReporter,
@@ -103,7 +103,7 @@ pub struct Approval {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MergeOutcome {
-    /// `commit` is on the base branch, and holds the pull request's work.
+    /// It was merged. `commit` is on the base branch, and contains the pull request's work.
     Merged {
         commit: CommitId,
     },

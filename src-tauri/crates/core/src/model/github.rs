@@ -21,7 +21,7 @@ pub enum GithubRole {
 pub struct GithubLogin {
     /// The site or its API. None is github.com.
     pub api_url: Option<String>,
-    /// None has `gh auth token` asked for it, and stores none.
+    /// The token. With None, Orchai stores no token and asks `gh auth token` for one.
     #[specta(type = Option<String>)]
     pub token: Option<SecretString>,
     pub role: GithubRole,

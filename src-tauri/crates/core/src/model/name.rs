@@ -2,7 +2,7 @@
 
 use crate::model::one_line;
 
-/// The form in which names are compared: blind to case, accents and extra spaces.
+/// Normalizes a name for comparison, ignoring case, accents and extra spaces.
 pub fn fold(name: &str) -> String {
     one_line(&deunicode::deunicode(name).to_lowercase())
 }

@@ -50,7 +50,7 @@ impl NetworkSettings {
         self.access != NetworkAccess::Open
     }
 
-    /// Whether two runs could meet on a port, or in a local database.
+    /// Whether two runs share this machine's ports, and so could collide on a port or in a local database.
     pub fn shares_ports(&self) -> bool {
         !self.is_limited() || !self.forwarded_ports.is_empty()
     }
@@ -120,7 +120,7 @@ impl HostRule {
         let is_plain = |name: &String| {
             name.len() <= 253 && name.chars().all(|c| c.is_ascii_alphanumeric() || ".-_[]:".contains(c))
         };
-        // The message does not repeat the text, since a pasted address may hold a password.
+        // The message does not repeat the text, since a pasted address may contain a password.
         let name = host
             .map(|host| host.to_string())
             .filter(is_plain)
@@ -134,7 +134,8 @@ impl HostRule {
         self.port.is_none_or(|own| own == port) && if self.is_domain { is_under } else { host == self.name }
     }
 
-    /// Its port, if it names this machine. A run's own loopback answers to those names, so only forwarding helps.
+    /// Returns the rule's port if it names this machine. In a run, those names lead to the run's own loopback, so the
+    /// port has to be forwarded.
     pub fn local_port(&self) -> Option<u16> {
         self.port.filter(|_| ["localhost", "127.0.0.1", "[::1]"].contains(&self.name.as_str()))
     }

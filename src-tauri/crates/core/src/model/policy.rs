@@ -1,4 +1,4 @@
-//! A policy is the way in which an attempt works on its ticket. Each variant holds its own state.
+//! A policy is the way in which an attempt works on its ticket. Each variant contains its own state.
 
 use super::{ArchitectOptions, BranchName, CommitId, Plan, PlannedSubtask};
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub enum FixStage {
     EditedByHand,
     /// The conflicting files have yet to be put in the worktree.
     PrepareConflict,
-    /// The worktree holds conflict markers.
+    /// The worktree contains conflict markers.
     ResolveConflict,
 }
 
@@ -50,12 +50,12 @@ pub struct ArchitectState {
     pub feature_branch: Option<BranchName>,
     /// How many times the integrator has added subtasks.
     pub corrections: u32,
-    /// The one commit that holds the whole feature branch, once every subtask has landed.
+    /// The one commit that contains the whole feature branch, once every subtask has landed.
     pub gathered: Option<CommitId>,
     /// What the integrator still asked for when it had no round of corrections left.
     #[serde(default)]
     pub unmet_requests: Vec<String>,
-    /// How far the attempt's own fix has got. The fix policy goes on from here once `stage` is `Finished`.
+    /// How far the attempt's own fix has got. The fix policy continues from here once `stage` is `Finished`.
     pub fix: FixStage,
 }
 
@@ -70,7 +70,7 @@ pub enum ArchitectStage {
     /// The subtasks are being worked on.
     Run,
     Integrate,
-    /// The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole.
+    /// The attempt continues as an ordinary fix: all is integrated, or the planner kept the ticket whole.
     Finished,
     WontFix,
 }
@@ -132,7 +132,7 @@ impl FixStage {
         matches!(self, Self::NoChange | Self::NeedsInfo | Self::TooBig | Self::NoVerdict)
     }
 
-    /// Whether a first round of development lies behind.
+    /// Whether a first round of development has been done.
     pub fn is_developed(self) -> bool {
         matches!(self, Self::Blocked | Self::Developed | Self::EditedByHand) || self.has_conflict()
     }

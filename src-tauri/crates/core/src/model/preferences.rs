@@ -1,4 +1,4 @@
-//! How one person likes their desktop. None of it changes what becomes of a ticket.
+//! One person's desktop preferences. None of them affects how a ticket is handled.
 
 use super::NotificationKind;
 use crate::message::Language;
@@ -7,14 +7,14 @@ use specta::Type;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Preferences {
-    /// None follows the system, as does no theme.
+    /// The window's language. None follows the system, and the same goes for the theme.
     pub language: Option<Language>,
     pub theme: Option<Theme>,
     /// These are still listed in the window, but raise no alert on the desktop.
     pub muted: Vec<NotificationKind>,
-    /// A program and its arguments, to which the folder is added. Empty takes one that is installed.
+    /// The editor's program and arguments, to which the folder is added. If empty, an installed editor is used.
     pub editor: Vec<String>,
-    /// A program and its arguments, started in the folder. Empty takes one that is installed.
+    /// The terminal's program and arguments, started in the folder. If empty, an installed terminal is used.
     pub terminal: Vec<String>,
 }
 

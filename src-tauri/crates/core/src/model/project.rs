@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 pub const DEFAULT_AGENT_TIMEOUT_SECS: u32 = 10 * 60;
 pub const DEFAULT_COMMAND_TIMEOUT_SECS: u32 = 20 * 60;
-/// How many files [`ProjectCommands::copy_files`] may come to.
+/// The most files that [`ProjectCommands::copy_files`] may match.
 pub const MOST_COPIED: usize = 1000;
 pub const DEFAULT_COMMIT_TEMPLATE: &str = "{title}\n\n{summary}\n\nTicket: {ticket}";
 
@@ -25,7 +25,8 @@ pub struct Project {
 }
 
 impl Project {
-    /// Orchai never lands work on the trunk by itself. `default_branch` is the remote's, if it is known.
+    /// Fails if the branch is the trunk, where Orchai never lands work by itself. `default_branch` is the remote's, if
+    /// it is known.
     pub fn refuse_trunk(&self, branch: &str, default_branch: Option<&str>) -> Result<()> {
         if [self.base_branch.as_str(), "main", "master"]
             .into_iter()
@@ -53,7 +54,7 @@ pub struct ProjectSettings {
     pub sandbox: bool,
     /// Paths that stay writable inside the sandbox.
     pub writable_paths: Vec<String>,
-    /// Paths, and names of variables, that hold a credential and that runs may read all the same.
+    /// Paths and variable names that contain a credential, but that runs may still read.
     #[serde(default)]
     pub exposed: Vec<String>,
     #[serde(default)]
@@ -68,7 +69,7 @@ pub struct ProjectSettings {
     #[serde(default)]
     pub run_hooks: Option<bool>,
     pub prompts: PromptAdditions,
-    /// None asks for the language of the ticket.
+    /// The language of the agents' reports. None means the language of the ticket.
     pub report_language: Option<String>,
 }
 

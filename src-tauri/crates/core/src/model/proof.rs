@@ -8,13 +8,13 @@ use specta::Type;
 pub struct Proof {
     /// The command left no report, so it counts as the one test.
     pub coarse: bool,
-    /// They fail without the fix and pass with it. Each message is from a run without the fix.
+    /// The tests that fail without the fix and pass with it. Each message is from a run without the fix.
     pub fixed: Vec<NamedTest>,
-    /// They fail with the fix, and did not fail on the base.
+    /// The tests that fail with the fix, and did not fail on the base.
     pub broken: Vec<NamedTest>,
-    /// They fail on the base and with the fix.
+    /// The tests that fail on the base and with the fix.
     pub already_failing: Vec<NamedTest>,
-    /// They gave different results on the same code.
+    /// The tests that gave different results on the same code.
     pub flaky: Vec<NamedTest>,
     /// How many tests passed on the base and pass with the fix.
     pub still_passing: u32,
@@ -52,7 +52,7 @@ impl Proof {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct NamedTest {
     pub id: String,
-    /// What the runner said when it failed. Empty far down a long list.
+    /// What the runner printed when the test failed. Only the first tests of a long list have it.
     pub message: String,
 }
 

@@ -1,4 +1,4 @@
-//! The queue: its limits, and why it may be standing still.
+//! The queue: its limits, and the reasons why it may be paused.
 
 use super::{Ticket, TicketId, Timestamp};
 use crate::error::{Error, Result};
@@ -6,7 +6,7 @@ use crate::message::{Message, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-/// Settings that hold across projects.
+/// The settings that apply to all projects.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Settings {
     pub max_tickets: u32,
@@ -18,7 +18,7 @@ pub struct Settings {
     /// Days until an applied or discarded worktree is removed.
     pub keep_worktrees_days: u32,
     pub keep_logs_days: u32,
-    /// Once all worktrees and kept setups together hold more megabytes than this, build output is deleted.
+    /// Once all worktrees and kept setups together take more megabytes than this, build output is deleted.
     #[serde(default = "default_worktree_quota")]
     pub worktree_quota_mb: Option<u32>,
 }
@@ -78,7 +78,7 @@ impl Settings {
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum Pause {
     User,
-    /// Something to mend first, such as a missing or logged-out agent. Lasts until the user resumes or starts
+    /// Something must be fixed first, such as a missing or logged-out agent. Lasts until the user resumes or starts
     /// Orchai again.
     Blocked {
         error: Error,
@@ -87,17 +87,17 @@ pub enum Pause {
     RepeatedFailure {
         error: Error,
     },
-    /// Holds one agent only, and ends by itself.
+    /// Pauses only the tickets of one agent, and ends by itself.
     UsageLimit {
         agent: String,
         until: Timestamp,
     },
-    /// Holds GitHub's tickets only, and ends by itself.
+    /// Pauses only GitHub's tickets, and ends by itself.
     Github {
         error: Error,
         until: Timestamp,
     },
-    /// Holds the tickets that must be claimed on a site that doesn't answer, and ends by itself.
+    /// Pauses the tickets that must be claimed on a site that doesn't answer, and ends by itself.
     Team {
         site_url: String,
         error: Error,
@@ -107,14 +107,14 @@ pub enum Pause {
     DailyCap {
         cap_usd: f64,
     },
-    /// Holds new tickets only.
+    /// Pauses only new tickets.
     AwaitingReview {
         cap: u32,
     },
 }
 
 impl Pause {
-    /// Whether it holds the whole queue, until the user resumes it.
+    /// Whether it pauses the whole queue until the user resumes it.
     pub fn needs_resuming(&self) -> bool {
         matches!(self, Self::User | Self::Blocked { .. } | Self::RepeatedFailure { .. })
     }
@@ -149,7 +149,7 @@ impl Pause {
     }
 }
 
-/// What an open ticket waits for. It holds no slot meanwhile.
+/// What an open ticket waits for. It uses no slot meanwhile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Wait {
@@ -210,7 +210,7 @@ pub struct QueueStatus {
     /// The head of the queue, in order.
     pub pending: Vec<Ticket>,
     pub pending_count: u32,
-    /// Those of `pending` that no free slot would start.
+    /// The tickets of `pending` that would not start even with a free slot, each with its reason.
     pub waits: Vec<TicketWait>,
     pub pauses: Vec<Pause>,
     pub spend_today: Spend,

@@ -34,8 +34,8 @@ impl TicketSource {
         }
     }
 
-    /// What makes a ticket unique in its project. Artifact ids are unique across a Tuleap site, and an artifact can move
-    /// to another tracker. A GitHub repository keeps its id when it is renamed.
+    /// What makes a ticket unique in its project. Artifact ids are unique across a Tuleap site, and an artifact can
+    /// move to another tracker. A GitHub repository keeps its id when it is renamed.
     pub fn key(&self, artifact_id: &str) -> String {
         match self {
             Self::Typed => format!("typed#{artifact_id}"),

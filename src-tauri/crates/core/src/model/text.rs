@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::message::{Message, msg};
 
-/// With one space between its words, and none around them.
+/// Returns the text on one line, with single spaces between its words and none around them.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -89,11 +89,11 @@ pub enum Question {
     Blocked,
     /// Conflict markers wait in the worktree for the user.
     Conflict,
-    /// It has cost as much as one ticket may: the user lets it go on.
+    /// It has cost as much as one ticket may: the user lets it continue.
     CostCap,
     /// The Architect's plan waits for approval.
     Plan,
-    /// No subtask can go on: the user retries, starts or skips those that stopped, or has it planned again.
+    /// No subtask can continue: the user retries, starts or skips those that stopped, or has it planned again.
     Subtasks,
     /// A subtask that the user starts.
     Held,
@@ -101,7 +101,7 @@ pub enum Question {
     Approval,
 }
 
-/// The ticket's own words, written by strangers. Long texts are Markdown.
+/// The text of a ticket. Anyone may have written it, so it is not trusted. Long texts are Markdown.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct TicketContent {
     pub title: String,
@@ -150,7 +150,7 @@ pub struct NewTicket {
     pub content: TicketContent,
     /// Asked for by a person, rather than found by a poll.
     pub by_hand: bool,
-    /// False holds it until the user starts it.
+    /// Whether its reporter is trusted. If not, the ticket is held until the user starts it.
     pub trusted: bool,
 }
 
@@ -194,7 +194,7 @@ impl Ticket {
         matches!(self.outcome, Some(Outcome::Applied | Outcome::Merged | Outcome::Discarded))
     }
 
-    /// Whether a subtask no longer holds up those that depend on it: it landed, or the user skipped it.
+    /// Whether a subtask no longer blocks those that depend on it: it landed, or the user skipped it.
     pub fn is_landed_or_skipped(&self) -> bool {
         matches!(self.outcome, Some(Outcome::Merged | Outcome::Discarded))
     }

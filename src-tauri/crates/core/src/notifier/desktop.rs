@@ -1,4 +1,4 @@
-//! Notifications of the operating system's.
+//! Shows desktop notifications.
 
 use crate::host::Host;
 use crate::message::{Language, Message, msg};
@@ -7,7 +7,7 @@ use crate::process::platform;
 
 use std::sync::Arc;
 
-/// Returns at once. A desktop that can't show it is no failure: the notification centre has it all the same.
+/// Shows a notification, and returns at once. A failure is ignored, because the notification centre lists it too.
 pub fn show(language: &Language, title: &Message, message: &Message, on_click: impl FnOnce() + Send + 'static) {
     let [title, message, action] = [title, message, &msg!("open-orchai")]
         .map(|text| super::brief(&text.translate(language), super::LONGEST_MESSAGE));

@@ -102,7 +102,7 @@ fn ticket_ended(db: &Db, ticket: &Ticket, attempt: &Attempt) -> Result<()> {
         AttemptState::NeedsInput(Question::Plan) => (AnalysisDone, summed_up(msg!("notify-plan-ready"))),
         AttemptState::NeedsInput(Question::Approval) => (FixReady, summed_up(msg!("notify-approval-needed"))),
         AttemptState::NeedsInput(Question::Subtasks) => (AnalysisDone, msg!("notify-subtasks-stuck")),
-        // The user brought these about, or need do nothing.
+        // The user caused these states, or has nothing to do about them.
         AttemptState::NeedsInput(Question::Conflict | Question::UntrustedReporter | Question::Held)
         | AttemptState::Done(Outcome::Applied | Outcome::Discarded | Outcome::TakenElsewhere)
         | AttemptState::Queued
@@ -123,7 +123,7 @@ fn ticket_ended(db: &Db, ticket: &Ticket, attempt: &Attempt) -> Result<()> {
     } else if let AttemptState::Done(_) = state {
         events::record(db, &Event::TicketProcessingDone(TicketProcessingDone { ticket_id }))?;
     }
-    // A parent speaks up for its subtasks when they need the user.
+    // A parent notifies the user on behalf of its subtasks.
     announce(db, ticket, attempt, kind, &message, ticket.parent_id.is_none())
 }
 

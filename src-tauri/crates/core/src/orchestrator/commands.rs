@@ -1,4 +1,4 @@
-//! Runs a project's own commands through `evidence`, and remembers what they showed of a base.
+//! Runs a project's own commands through `evidence`, and stores their results for a base.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -21,7 +21,7 @@ impl Runner<'_> {
         Job { host: &self.cx.host, project: self.project, on_activity: self.on_activity, cancel: self.cancel }
     }
 
-    /// How the checks do on a base commit. None if the project has none.
+    /// Returns the results of the checks on a base commit. None if the project has no checks.
     pub async fn baseline(&self, commit: &str) -> Result<Option<Baseline>> {
         if self.project.settings.commands.check.is_none() {
             return Ok(None);
@@ -34,9 +34,9 @@ impl Runner<'_> {
         }
     }
 
-    /// Sets a base commit up from nothing, and runs the checks there. Returns each command that ran.
+    /// Runs the setup on a base commit without any cache, then runs the checks. Returns each command that ran.
     pub async fn try_base(&self, commit: &str) -> Result<Vec<CommandRun>> {
-        // The user is likely fixing something, so what was known of this base may no longer hold.
+        // The user is probably fixing something, so the stored results for this base may be out of date.
         self.cx.store.write(|db| baselines::forget(db, self.project, commit))?;
         evidence::setups::retire_all(&self.cx.host, &self.project.id);
         if self.project.settings.commands.check.is_none() {

@@ -19,7 +19,8 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-/// For how long a site that was slow may not take the slot of another. Two slow sites would otherwise swap for ever.
+/// How long a site that was slow is not allowed to take another site's slot. Otherwise two slow sites would swap
+/// forever.
 const SLOW_SITE_KEPT_FOR: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone)]
@@ -31,7 +32,7 @@ pub struct Orders {
     pub max_agents: Option<u32>,
     /// Start no further step.
     pub finish: CancellationToken,
-    /// Stop the steps under way too.
+    /// Stop the steps in progress too.
     pub stop: CancellationToken,
 }
 
@@ -80,7 +81,7 @@ struct Drivers {
     wake: Arc<Notify>,
 }
 
-/// The place that a running driver takes among those that the settings allow.
+/// One of the limited places for a running driver. The settings say how many there are.
 struct Slot {
     cancel: CancellationToken,
     /// Its ticket, unless that is a subtask.
@@ -93,7 +94,8 @@ struct Slot {
 }
 
 impl Drivers {
-    /// Makes the drivers match the database. Returns for how long nothing can change by time alone.
+    /// Starts and stops drivers to match the database. Returns how long to wait before checking again if no event
+    /// comes.
     fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
         let in_step: Vec<_> = steps::running(db)?.into_iter().map(|step| step.attempt_id).collect();
         for (id, slot) in &self.attempts {
@@ -130,7 +132,7 @@ impl Drivers {
             self.start(cx, orders, attempt, &ticket);
         }
         let resets = pauses.iter().filter_map(|pause| (pause.until()?.0 - now.0).to_std().ok());
-        // Timers stand still while the machine sleeps, and midnight comes with no event.
+        // Timers stop while the machine sleeps, and there is no event at midnight, so check at least once a minute.
         Ok(resets.fold(Duration::from_secs(60), Duration::min))
     }
 
@@ -183,10 +185,10 @@ impl Drivers {
     }
 }
 
-/// Whether the attempt's driver may go on. It may not once the attempt is stopped, or its claim has expired.
+/// Whether the attempt's driver may continue. It may not once the attempt is stopped, or its claim has expired.
 fn may_go_on(db: &Db, attempt: &Attempt, is_in_step: bool) -> Result<bool> {
     if !attempt.state.is_running() {
-        // A queued attempt with a step under way was stopped and queued again since the last check.
+        // A queued attempt with a step in progress was stopped and queued again since the last check.
         return Ok(attempt.state.is_open() && !is_in_step);
     }
     Ok(transitions::site_to_claim_on(db, &subtasks::root(db, &attempt.ticket_id)?)?.is_none())
@@ -207,7 +209,8 @@ pub fn has_work(db: &Db, by_hand_only: bool) -> Result<bool> {
     Ok(next_attempt(db, &pauses, &mut KnownWaits::default(), wanted, |_| true)?.is_some())
 }
 
-/// The first queued attempt that can go on. `wanted` is asked first, and `accepted` only of those that it lets through.
+/// Finds the first queued attempt that can continue. `wanted` filters the attempts first, and `accepted` is called only
+/// for those that pass.
 fn next_attempt(
     db: &Db,
     pauses: &[Pause],
@@ -227,7 +230,7 @@ fn next_attempt(
                 continue;
             }
             let snapshot = transitions::read(db, &queued.id)?;
-            // An attempt that has just come to wait goes to a driver once, to be marked so.
+            // An attempt that has just started to wait goes to a driver once, which marks it as waiting.
             if let Some(wait) = workflow::is_still_waiting(&snapshot) {
                 waiting.remember(queued, &snapshot, wait);
             } else if workflow::blocking_pause(&snapshot, pauses).is_none() {

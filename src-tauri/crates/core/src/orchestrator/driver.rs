@@ -17,7 +17,7 @@ pub struct Driver {
     pub ticket: TicketId,
     /// Begin no further step.
     pub finish: CancellationToken,
-    /// Stop the step under way too.
+    /// Stop the step in progress too.
     pub cancel: CancellationToken,
 }
 
@@ -31,7 +31,8 @@ enum Progress {
 
 impl Driver {
     pub async fn run(&self) {
-        // A step's own failure is recorded on its attempt. What comes here could not be recorded, as with a full disk.
+        // A step's own failure is recorded on its attempt. An error here is one that could not be recorded, as with a
+        // full disk.
         while let Err(error) = self.take_steps().await {
             tracing::error!(ticket = %self.ticket, ?error, "could not record the ticket's progress");
             if error.code == ErrorCode::NotFound
@@ -93,7 +94,7 @@ impl Driver {
             }
             Next::Step { .. } if self.finish.is_cancelled() || self.cancel.is_cancelled() => EngineEvent::PutBack,
             Next::Step { needs_check: true, .. } if !is_checked => return Ok(Progress::NeedsCheck),
-            // This is a subtask, and the ticket at its top is given up or with a teammate.
+            // This is a subtask, and its root ticket was given up or is claimed by a teammate.
             Next::Step { .. } if snapshot.site_to_claim_on.is_some() => EngineEvent::Failed(Error::wrong_state(
                 msg!("ticket-not-claimed", ticket = subtasks::root(db, &self.ticket)?.artifact_id),
                 msg!("ticket-not-claimed-hint"),
@@ -110,7 +111,7 @@ impl Driver {
 fn begin_step(db: &Db, snapshot: &AttemptSnapshot, kind: StepKind) -> Result<Step> {
     transitions::apply(db, snapshot, EngineEvent::StepBegan(kind))?;
     let step = match snapshot.steps.last() {
-        // Its agent has answered already, and is not paid twice.
+        // Its agent has already answered, so don't pay for a second run.
         Some(last) if last.kind == kind && steps::answer(db, &last.id)?.is_some() => {
             steps::set_status(db, last, StepStatus::Running, None)?;
             last.clone()

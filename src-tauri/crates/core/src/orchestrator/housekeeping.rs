@@ -1,4 +1,4 @@
-//! Keeps the data folder and the repositories from growing without end. Unreviewed work is never touched.
+//! Cleans up the data folder and the repositories, so that they don't grow forever. Unreviewed work is never touched.
 
 use super::quota::{self, Measure};
 use crate::context::Context;

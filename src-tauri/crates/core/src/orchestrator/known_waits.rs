@@ -1,5 +1,5 @@
-//! Remembers why the tickets of an Architect's tree wait. The queue is searched after every change, and reading each of
-//! them in full every time would make the Architect's cost grow with the square of their number.
+//! Caches why the subtasks of an Architect are waiting. The queue is searched after every change. Reading each subtask
+//! in full every time would take time proportional to the square of their number.
 
 use crate::error::Result;
 use crate::model::{AttemptId, TicketId, TicketStatus, Wait};
@@ -35,7 +35,7 @@ impl KnownWaits {
         self.0.insert(queued.id.clone(), KnownWait { delivery_json: queued.delivery_json.clone(), reason });
     }
 
-    /// Takes out of `page` the tickets whose reason to wait still holds, and forgets the others.
+    /// Removes from `page` the tickets whose reason to wait is still true, and drops the others from the cache.
     pub fn remove_from(&mut self, db: &Db, page: Vec<Queued>) -> Result<Vec<Queued>> {
         let queued_ids: HashSet<_> = page.iter().map(|queued| queued.ticket_id.clone()).collect();
         let mut parents: HashMap<AttemptId, ParentState> = HashMap::new();

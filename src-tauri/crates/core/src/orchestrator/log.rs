@@ -68,7 +68,7 @@ impl<'a> StepLog<'a> {
         }
     }
 
-    /// A log that can't be saved is no reason to stop an agent.
+    /// A log that can't be saved is not a reason to stop an agent.
     pub fn flush(&self) {
         let mut state = self.state();
         if (!state.head.is_empty() || !state.tail.is_empty())
@@ -112,7 +112,7 @@ impl State {
     }
 }
 
-/// What an activity takes up, so that a flood of empty lines is capped too.
+/// The size that an activity counts for. It is never zero, so that a flood of empty lines is capped too.
 fn weight(activity: &Activity) -> usize {
     size_of::<Activity>()
         + match activity {

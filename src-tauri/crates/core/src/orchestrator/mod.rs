@@ -1,7 +1,7 @@
 //! Works through the queue: for each attempt it asks `workflow` what comes next, runs that step and records its result.
 //!
-//! All that it knows is in the database, so it can be killed at any point. A step's result and its end are recorded in
-//! one transaction, and an agent's answer is recorded before anything is done about it.
+//! All its state is in the database, so it can be killed at any point. A step's result and its end are recorded in one
+//! transaction, and an agent's answer is recorded before it is acted on.
 
 mod commands;
 mod dispatch;

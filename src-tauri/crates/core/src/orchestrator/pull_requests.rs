@@ -1,4 +1,4 @@
-//! Polls the pull request that a ticket has or waits for, and hands what it shows to the state machine.
+//! Polls the pull request that a ticket has or waits for, and passes the result to the state machine.
 //!
 //! It needs no lock. A poll first schedules the next one, and each comment or review is recorded once, by its id.
 

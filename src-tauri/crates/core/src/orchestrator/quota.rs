@@ -1,4 +1,5 @@
-//! The disk quota of worktrees and kept setups. Past it, what can be built again is deleted. Work never is.
+//! Enforces the disk quota of worktrees and kept setups. Over the quota, files that can be built again are deleted.
+//! Nobody's work is ever deleted.
 
 use crate::context::Context;
 use crate::error::Result;
@@ -14,12 +15,12 @@ use tokio::task::spawn_blocking;
 
 const KEY: &str = "worktree_usage";
 
-/// Measuring reads every folder, so the last sizes are kept.
+/// The last measured sizes. They are stored because measuring reads every folder.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Usage {
     /// By [`Item::key`].
     bytes: BTreeMap<String, u64>,
-    /// The user knows that the quota can't be met.
+    /// Whether the user has been told that the quota can't be met.
     warned: bool,
 }
 
@@ -83,7 +84,8 @@ pub async fn enforce(cx: &Context, measure: Measure<'_>) -> Result<()> {
     })
 }
 
-/// The kept setups but each project's latest, then the worktrees from the oldest, then those latest setups.
+/// Lists the items in the order in which to shrink them: the older kept setups, then the worktrees from oldest to
+/// newest, then each project's latest setup.
 fn items(cx: &Context) -> Result<[Vec<Item>; 3]> {
     let (mut old_setups, mut trees, mut latest_setups) = (Vec::new(), Vec::new(), Vec::new());
     for project in cx.store.read(projects::list)? {

@@ -1,5 +1,5 @@
-//! Recovers from a crash. Only the holder of the engine's lock may: to any other process, a step that is marked as
-//! running may really be.
+//! Recovers from a crash. Only the process that has the engine's lock may do this. For any other process, a step that
+//! is marked as running may really be running.
 
 use crate::context::Context;
 use crate::error::Result;
@@ -44,7 +44,7 @@ fn describe(kept: Result<Option<String>>) -> Message {
     }
 }
 
-/// Moves half-done edits out of the next try's way, and returns the ref that keeps them.
+/// Saves half-done edits under a ref and removes them from the worktree, before the next try. Returns that ref.
 async fn set_aside(cx: &Context, step: &Step) -> Result<Option<String>> {
     let snapshot = cx.store.read(|db| transitions::read(db, &step.attempt_id))?;
     let edits_files = matches!(step.kind, StepKind::Develop | StepKind::Resolve);

@@ -1,5 +1,5 @@
-//! Makes the requests of a schedule as they fall due. A site gets one at a time, and all sites are served at once, so
-//! a site that hangs or is rate-limited holds up no other.
+//! Makes scheduled requests when they are due. Each site gets one request at a time, and sites are served in parallel,
+//! so a site that hangs or is rate-limited doesn't delay the others.
 
 use super::RETRY_DELAY;
 use crate::context::Context;
@@ -13,13 +13,13 @@ use futures_util::stream::FuturesUnordered;
 use std::time::Duration;
 use tokio::time::sleep;
 
-/// Timers stand still while the machine sleeps, so the clock is read again this often.
+/// Timers stop while the machine sleeps, so the clock is read again this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
 /// How often fixes that await review are compared with their base.
 const COMPARISON_INTERVAL: Duration = Duration::from_secs(5 * 60);
 
-/// Syncs tickets, polls pull requests and compares fixes with their base, for ever. It needs no engine's lock.
+/// Syncs tickets, polls pull requests and compares fixes with their base, forever. It doesn't need the engine's lock.
 pub async fn run(cx: Context, by_hand_only: bool) {
     let cx = &cx;
     let run = |schedule| async move { Scheduler { cx, schedule, by_hand_only }.run_for_ever().await };

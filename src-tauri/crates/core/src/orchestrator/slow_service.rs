@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use tokio::sync::Notify;
 
-/// For reading a ticket before a step, which is cheap to start again.
+/// When a read of a ticket before a step counts as slow. Such a read is cheap to start again.
 pub const SLOW_READ: Duration = Duration::from_secs(3);
-/// For the requests of a step, which may be pushing a lot.
+/// When the requests of a step count as slow. They may be pushing a lot of data.
 pub const SLOW_STEP: Duration = Duration::from_secs(30);
 
 tokio::task_local! {

@@ -1,4 +1,4 @@
-//! A ticket with its subtasks, as the user sees them.
+//! Builds the view of a ticket with all its subtasks.
 
 use crate::error::Result;
 use crate::model::{TicketId, TicketTree};

@@ -1,4 +1,4 @@
-//! The tracker or the ticket at an address that the user gives.
+//! Finds the tracker or the ticket at an address that the user gives.
 
 use super::github::{self, SubIssueOrigin};
 use crate::context::Context;
@@ -48,7 +48,7 @@ pub async fn queue_url(
             ));
         };
         tickets::mark_by_hand(db, &id)?;
-        // Only a ticket that is closed from now on is stopped for it.
+        // Remember whether it is closed now. The ticket is dropped only if it is closed later.
         tracking::update(db, &id, |tracking, sync| {
             tracking.departure = (!is_open).then_some(DropReason::Closed);
             sync.ignores_filter = true;

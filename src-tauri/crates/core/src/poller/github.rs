@@ -1,6 +1,7 @@
 //! GitHub's issues as tickets.
 //!
-//! A poll reads every open issue. Pages that have not changed cost no quota, and no date can hide a change.
+//! A poll reads every open issue. Pages that have not changed cost no quota, and no change can be missed because of a
+//! wrong date.
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -59,17 +60,18 @@ pub async fn issue(repo: &Repo, number: u32) -> Result<Tracked> {
     Ok(issue.into())
 }
 
-/// GitHub redirects to an issue that was transferred.
+/// Whether an issue was transferred to another repository, which GitHub answers with a redirect.
 pub fn was_moved(repo: &Repo, number: u32, issue: &Issue) -> bool {
     !issue.html_url.to_lowercase().ends_with(&format!("/{}/issues/{number}", repo.details.full_name.to_lowercase()))
 }
 
-/// GitHub finds a user by the whole login only.
+/// Looks up a user. GitHub finds a user only by the whole login.
 pub async fn users(cx: &Context, site: &str, login: &str) -> Result<Vec<Choice>> {
     Ok(Repo::user(&without_long_waits(cx, site).await?, login).await?.iter().map(Choice::from).collect())
 }
 
-/// Anyone can paste a marker, so it counts only from an author with write access.
+/// Finds out which Architect created an issue. Anyone can paste a marker, so it counts only if the author has write
+/// access.
 pub async fn origin(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<SubIssueOrigin> {
     let Some(marker) = &tracked.marker else { return Ok(SubIssueOrigin::Unrelated) };
     Ok(if !repo.can_write(tracked.issue.user.as_ref()).await? {

@@ -13,7 +13,7 @@ use crate::store::{Db, schedule, tracking};
 use chrono::TimeDelta;
 use std::collections::HashMap;
 
-/// The tickets to queue, by number. They are chosen before the transaction, since judging one may take a request.
+/// The tickets to queue, by number. They are chosen before the transaction, because checking one may need a request.
 pub type Admissions = HashMap<u32, Admission>;
 
 pub struct Admission {
@@ -21,7 +21,8 @@ pub struct Admission {
     origin: SubIssueOrigin,
 }
 
-/// `wanted` is asked about each matching ticket, and told whether it matched when `tracker` last saw it.
+/// Chooses the tickets to queue. `wanted` is called for each matching ticket, and is told whether it matched when
+/// `tracker` last saw it.
 pub async fn choose(
     cx: &Context,
     tracker: Option<&TrackerId>,
@@ -53,7 +54,7 @@ async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Ite
     Ok(Admission { trusted: trusted && is_vouched_for, origin: github::origin(cx, repo, tracked).await? })
 }
 
-/// Returns how many tickets were queued.
+/// Stores what was read and queues the chosen tickets. Returns how many were queued.
 pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &Admissions) -> Result<u32> {
     let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
     schedule_syncs(db, tracker, survey, &known)?;
@@ -76,7 +77,7 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
             };
             queued.extend(origin.admit(db, &ticket)?);
         }
-        // Dates stop at the second, so a second change within it would look like no change.
+        // Dates are only precise to the second, so another change in the same second would go unnoticed.
         let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < survey.site_time.0);
         let seen = Seen { modified, matched: survey.fit(&tracker.filters, item) == Fit::Matches };
         if known.get(&id) != Some(&seen) {
@@ -87,7 +88,7 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
     Ok(queued.len() as u32)
 }
 
-/// Has the tickets that Orchai knows read again, if the survey shows a change that matters to them.
+/// Schedules a sync of each known ticket for which the survey shows a relevant change.
 fn schedule_syncs(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &HashMap<String, Seen>) -> Result<()> {
     let items: HashMap<_, _> = survey.items.iter().map(|item| (item.number(), item)).collect();
     for ticket in tracking::followed(db, &tracker.id)? {

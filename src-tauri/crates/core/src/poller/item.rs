@@ -32,7 +32,8 @@ impl Item {
         }
     }
 
-    /// With no filters, as for a ticket that the user named, only its being closed counts.
+    /// Returns why the ticket should be dropped, if it should. With no filters, as for a ticket that the user named,
+    /// the only reason is that it is closed.
     pub fn drop_reason(&self, filters: &[FilterGroup], semantics: &Semantics) -> Option<DropReason> {
         match fit(filters, semantics.status.as_deref(), self) {
             Fit::Matches => None,

@@ -1,7 +1,7 @@
-//! Finds the tickets that trackers hold for Orchai.
+//! Polls trackers, and queues the tickets that match their filters.
 //!
-//! A ticket is queued when it starts to match: a new one, or an old one that changed. Those that match when a filter is
-//! set are its backlog, and only the user queues them.
+//! A ticket is queued when it starts to match: either it is new, or it has changed. The tickets that already match when
+//! a filter is set are its backlog, and only the user queues those.
 
 mod address;
 pub(crate) mod github;

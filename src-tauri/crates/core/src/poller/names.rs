@@ -1,4 +1,4 @@
-//! Ties the names that people type to a tracker's ids.
+//! Resolves the names that people type to a tracker's ids.
 
 use super::{SurveyCache, github, survey};
 use crate::context::Context;
@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::tuleap;
 
-/// Each text is one OR group.
+/// Parses typed filters. Each text is one OR group.
 pub async fn filters(
     cx: &Context,
     surveys: &SurveyCache,
@@ -31,7 +31,7 @@ pub async fn filters(
     Ok(groups)
 }
 
-/// On Tuleap by part of a name or login, and on GitHub by a whole login.
+/// Searches for users: on Tuleap by part of a name or login, and on GitHub by a whole login.
 pub async fn search_users(cx: &Context, site: &str, query: &str) -> Result<Vec<Choice>> {
     match query.trim().trim_start_matches('@') {
         "" => Ok(Vec::new()),
@@ -44,7 +44,7 @@ pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Cho
     let mut users = Vec::new();
     for name in names.iter().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty()) {
         let found = search_users(cx, site, name).await?;
-        // Anyone can take any real name, so trust goes by the login alone.
+        // Anyone can choose any display name, so trust depends only on the login.
         let user = found
             .into_iter()
             .find(|user| user.login().eq_ignore_ascii_case(name))
@@ -61,7 +61,8 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
-    /// The condition on the first of the fields that has its values. If none has, the error is about the likeliest.
+    /// Builds the condition for the first field that has the given values. If none has them, the error is about the
+    /// most likely field.
     async fn filter(&self, condition: &TypedCondition, fields: Vec<&TrackerField>) -> Result<Filter> {
         let mut first_error = None;
         for field in fields {
@@ -79,7 +80,8 @@ impl Lookup<'_> {
         Err(first_error.unwrap_or_else(|| Error::internal("a name stood for no field")))
     }
 
-    /// A list that is open to all users offers none. They are found on its tickets, or else by a search.
+    /// Adds users to the choices of a field. A list that allows all users has no choices of its own, so they are taken
+    /// from its tickets, or else from a search.
     async fn with_more_users(&self, field: &TrackerField, condition: &TypedCondition) -> Result<TrackerField> {
         let mut choices = field.choices.clone();
         for item in &self.surveys.get(self.cx, self.tracker).await?.items {
@@ -89,7 +91,7 @@ impl Lookup<'_> {
         }
         for name in &condition.values {
             if !choices.iter().any(|choice| choice.is_named(name)) {
-                // Where the search is closed to the account, the error that lists the known users is the useful one.
+                // If the account may not search, ignore that error. The one that lists the known users is more useful.
                 choices.extend(search_users(self.cx, &self.tracker.site_url, name).await.unwrap_or_default());
             }
         }

@@ -1,4 +1,5 @@
-//! One poll. On Tuleap: list what may have changed, without values, then read in full only what has.
+//! Polls one tracker. On Tuleap, it first lists the tickets that may have changed, without their values, then reads
+//! only the changed ones in full.
 
 use super::survey::{self, Survey};
 use super::{github, intake};
@@ -20,19 +21,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-/// Polls the sites at the same time, so that a slow one holds up no other.
+/// Polls all sites at the same time, so that a slow site doesn't delay the others.
 pub async fn poll_all(cx: &Context, project: Option<&ProjectId>) -> Result<Vec<PollReport>> {
     let trackers = cx.store.read(|db| trackers::list(db, project))?;
     try_join_all(trackers.iter().map(|tracker| poll(cx, &tracker.id))).await
 }
 
-/// A poll that fails is no error here: it is reported, and stored with the tracker.
+/// Polls a tracker. A failed poll is not returned as an error: it is reported, and stored with the tracker.
 pub async fn poll(cx: &Context, id: &TrackerId) -> Result<PollReport> {
     let _turn = turn_on_site(cx, id).await?;
     poll_now(cx, id).await
 }
 
-/// Does nothing if the tracker was polled while this waited for its turn.
+/// Polls a tracker, unless it was polled while this call waited for its turn.
 pub(super) async fn poll_if_due(cx: &Context, id: &TrackerId) -> Result<()> {
     let _turn = turn_on_site(cx, id).await?;
     if cx.store.read(|db| trackers::due(db, Timestamp::now()))?.iter().any(|(due, _)| due == id) {
@@ -41,7 +42,7 @@ pub(super) async fn poll_if_due(cx: &Context, id: &TrackerId) -> Result<()> {
     Ok(())
 }
 
-/// A process makes one poll at a time on a site, so that a refused credential is sent only once.
+/// Waits until no other poll of this process runs on the site, so that a refused credential is sent only once.
 async fn turn_on_site(cx: &Context, id: &TrackerId) -> Result<OwnedMutexGuard<()>> {
     type Turns = BTreeMap<(PathBuf, String), Arc<Mutex<()>>>;
     static TURNS: Mutex<Turns> = Mutex::const_new(BTreeMap::new());
@@ -59,7 +60,7 @@ async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
         }
         Err(error) => {
             tracing::warn!(tracker = tracker.url, ?error, "the poll failed");
-            // A Tuleap site raises its own alarm, for all of its trackers.
+            // For Tuleap, the login code already notifies the user, for all the trackers of the site.
             let is_news =
                 tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
             cx.store.write(|db| {
@@ -74,7 +75,7 @@ async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
     Ok(PollReport { tracker_id: tracker.id, label: tracker.tracker_label, queued, error })
 }
 
-/// Whether a poll could work. Queues nothing.
+/// Checks that a poll would work. It queues nothing.
 pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()> {
     checked_filters(&tracker.filters, &survey::structure(cx, &tracker.reference()).await?).map(drop)
 }
@@ -112,7 +113,7 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
     })
 }
 
-/// The site's clock, and no survey if nothing has changed.
+/// Reads the changes on a Tuleap tracker. Returns the site's time, and a survey if anything has changed.
 async fn changes_on_tuleap(
     cx: &Context,
     tracker: &WatchedTracker,
@@ -140,7 +141,7 @@ async fn changes_on_tuleap(
     Ok((site_time, Some(Survey::of_tuleap(structure, artifacts, listed, site_time))))
 }
 
-/// None if the whole list has to be read.
+/// Lists the recently changed tickets. Returns None if the whole list has to be read.
 async fn recent_stamps(
     client: &Client,
     tracker: &WatchedTracker,

@@ -1,5 +1,5 @@
-//! Polls each tracker when its time has come. The times are in the database and by the wall clock, so they hold across
-//! a restart, a sleeping machine and a change made by another process.
+//! Polls each tracker when it is due. The due times are wall-clock times in the database, so they stay correct after a
+//! restart, a sleep of the machine, or a change by another process.
 
 use super::poll::poll_if_due;
 use crate::context::Context;
@@ -11,12 +11,12 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
-/// A poll that can't be recorded stays due, and must not be repeated at every look.
+/// The pause after a poll that could not be recorded. Such a poll stays due, and would otherwise be repeated at once.
 const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(60);
 
 pub async fn watch(cx: Context, stop: CancellationToken) {
     let mut polls = JoinSet::new();
-    // One poll at a time on a site: a refused credential is sent once, and a slow site holds up no other.
+    // One poll at a time on a site: a refused credential is sent once, and a slow site doesn't delay the others.
     let mut by_site: HashMap<String, AbortHandle> = HashMap::new();
     loop {
         by_site.retain(|_, poll| !poll.is_finished());

@@ -1,4 +1,4 @@
-//! A tracker read whole, to try filters on and to start watching from.
+//! Reads all the tickets of a tracker, to preview filters and to start watching it.
 
 use super::github;
 use super::item::Item;
@@ -23,7 +23,7 @@ use tokio::sync::Mutex;
 
 const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 
-/// Tickets as they were at one moment, with the structure that explains them.
+/// A tracker's tickets at one moment, with the definitions of their fields.
 pub struct Survey {
     pub structure: TrackerStructure,
     pub items: Vec<Item>,
@@ -35,8 +35,8 @@ pub struct Survey {
     pub repo: Option<Repo>,
 }
 
-/// The tracker that was last read whole, kept for a while so that a filter can be tried as it is edited. It also makes
-/// the backlog the very tickets that the user was shown.
+/// Caches the last tracker that was read in full, so that a filter can be previewed while it is edited. It also makes
+/// sure that the backlog is exactly the tickets that the user was shown.
 #[derive(Clone, Default)]
 pub struct SurveyCache {
     last: Arc<Mutex<Option<Cached>>>,
@@ -44,7 +44,7 @@ pub struct SurveyCache {
 
 struct Cached {
     tracker: TrackerRef,
-    /// Another account may see other tickets.
+    /// Identifies the login that was used, because another account may see other tickets.
     login: Option<Timestamp>,
     survey: Arc<Survey>,
 }
@@ -73,7 +73,7 @@ impl SurveyCache {
         Ok(preview)
     }
 
-    /// Callers that come while the tracker is being read wait for that one reading.
+    /// Returns the cached survey, or reads the tracker. Concurrent callers share one read.
     pub(super) async fn get(&self, cx: &Context, tracker: &TrackerRef) -> Result<Arc<Survey>> {
         let login = cx.store.read(|db| {
             let on_github = accounts::find(db, &tracker.site_url, GithubRole::Main)?.map(|own| own.account.updated_at);

@@ -1,4 +1,4 @@
-//! Starting to watch a tracker and changing how, with the user's choice about the backlog.
+//! Adds a tracker or changes its settings, and applies the user's choice about the backlog.
 
 use super::intake::{self, Admissions};
 use super::item::Item;
@@ -68,7 +68,7 @@ impl Change {
         }
         let survey = surveys.get(cx, &before.reference()).await?;
         let config = checked(config, &survey)?;
-        // A former filter that no longer applies vouches for no ticket.
+        // If the old filter is no longer valid, no ticket counts as having matched it.
         let former = checked_filters(&before.filters, &survey.structure).ok();
         let admissions = choose(cx, Some(id), &config, &survey, backlog, former.as_deref()).await?;
         Ok(Self { target: Target::Watched { id: id.clone(), survey: Some(survey) }, config, admissions })
@@ -84,7 +84,7 @@ impl Change {
             Target::Watched { id, survey } => {
                 trackers::set_config(db, id, &self.config)?;
                 let Some(survey) = survey else { return trackers::get(db, id) };
-                // What a poll saw after the survey was judged by the former filter.
+                // Polls after the survey used the old filter, so those tickets must be read again.
                 artifacts::forget_dates(db, id)?;
                 start_from(db, id, survey, &self.admissions)
             }
@@ -116,7 +116,7 @@ async fn choose(
     former: Option<&[FilterGroup]>,
 ) -> Result<Admissions> {
     let chosen = chosen(backlog, survey, &config.filters)?;
-    // A ticket that the next poll would have queued anyway is no part of the backlog.
+    // A ticket that the next poll would have queued anyway is not part of the backlog.
     let was_due = |item: &Item| former.is_some_and(|former| survey.fit(former, item) == Fit::Matches);
     let wanted =
         |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));

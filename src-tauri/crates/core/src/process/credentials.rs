@@ -1,6 +1,6 @@
-//! The user's credentials that a run does not get, unless its agent or its project needs them.
+//! Hides the user's credentials from a run, unless its agent or its project needs them.
 //!
-//! Variables are taken out of every run. Files can only be hidden by the sandbox.
+//! Environment variables are removed from every run. Files can only be hidden by the sandbox.
 
 use super::sandbox::{Places, paths};
 use super::{Launch, SandboxPolicy};
@@ -16,7 +16,7 @@ pub enum Credential {
     Anthropic,
     OpenAi,
     Gemini,
-    /// The keys of every other provider of models.
+    /// The API keys of all other model providers.
     OtherModels,
     Aws,
     GoogleCloud,
@@ -29,7 +29,7 @@ pub enum Credential {
 
 struct Entry {
     credential: Credential,
-    /// A pattern for the whole names of its variables.
+    /// A pattern that matches the whole name of each of its variables.
     variables: &'static str,
     places: &'static [Places],
 }
@@ -100,7 +100,7 @@ const ENTRIES: &[Entry] = &[
     },
 ];
 
-/// The known agents' logins. A run's own agent has its folder put back in place.
+/// The login files of the known agents. The agent that is running gets its own folder back.
 const AGENT_LOGINS: &[Places] = &[
     ("CLAUDE_CONFIG_DIR", ".claude", &[".credentials.json", "settings.json", ".claude.json", "backups"]),
     ("CODEX_HOME", ".codex", &["auth.json", ".env", "config.toml"]),
@@ -109,7 +109,7 @@ const AGENT_LOGINS: &[Places] = &[
     ("HOME", "", &[".claude.json"]),
 ];
 
-/// Settings that say where packages come from, and that may hold a token too.
+/// Settings files that say where packages come from, and that may also contain a token.
 const REGISTRY_SETTINGS: &[Places] = &[
     ("HOME", "", &[".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".pip/pip.conf", ".condarc"]),
     ("HOME", "", &[".m2/settings.xml", ".nuget/NuGet/NuGet.Config"]),
@@ -123,7 +123,8 @@ fn pattern(text: &str) -> Regex {
     RegexBuilder::new(text).case_insensitive(true).build().expect("a valid pattern")
 }
 
-/// Tracker secrets, and what would point a program at the real data folder or at another repository.
+/// Variables that no run gets: tracker secrets, and those that would point a program at the real data folder or at
+/// another repository.
 static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         "^(ORCHAI_HOME|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITLAB_TOKEN|TULEAP_.*\
@@ -133,7 +134,8 @@ static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
 static VARIABLES: LazyLock<Vec<Regex>> =
     LazyLock::new(|| ENTRIES.iter().map(|entry| pattern(&format!("^(?:{})$", entry.variables))).collect());
 
-/// Whether the run gets this variable of the user's. One that its command line or its settings name is needed.
+/// Whether the run gets this variable from the user's environment. A variable that its command line or its settings
+/// mention counts as needed.
 pub fn is_given(name: &OsStr, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {
     let name = name.to_string_lossy();
     let words = launch.settings_text.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -154,7 +156,7 @@ pub fn hidden_paths(host: &Host, sandbox_policy: &SandboxPolicy, launch: &Launch
     unneeded.map(|entry| entry.places).chain([AGENT_LOGINS]).flat_map(|places| paths(host, places)).collect()
 }
 
-/// Each file of registry settings that holds a token, with its text without it.
+/// Lists the registry settings files that contain a token, each with its text after the token is removed.
 pub fn settings_without_tokens(host: &Host, sandbox_policy: &SandboxPolicy, launch: &Launch) -> Vec<(PathBuf, String)> {
     let files = paths(host, REGISTRY_SETTINGS).filter(|_| !is_needed(Credential::Registries, sandbox_policy, launch));
     let cleaned = |file: PathBuf| {

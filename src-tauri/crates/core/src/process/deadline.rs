@@ -1,4 +1,4 @@
-//! When to give up on a run. Time is added up tick by tick, so that time spent asleep doesn't count.
+//! Timeouts for a run. Time is added up tick by tick, so that the time during which the machine sleeps doesn't count.
 
 use std::time::Duration;
 
@@ -9,13 +9,13 @@ const LONGEST_TICK: Duration = Duration::from_secs(2);
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub timeout: Duration,
-    /// How long the program may print nothing. None is for as long as it likes.
+    /// How long the program may print nothing. None means no limit.
     pub stall: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
-    /// With a shell's code: 128 and its number for a signal.
+    /// The program exited with this code. As in a shell, a signal gives 128 plus its number.
     Exited(i32),
     TimedOut,
     Stalled,

@@ -1,14 +1,15 @@
 //! The push guard: git settings, for one run only, that refuse to push, to stash or to move the user's branches.
 //!
-//! It prevents accidents. A command can unset it, which is what the sandbox is for.
+//! It only prevents accidents, since a command can unset it. The sandbox is what stops a deliberate attempt.
 
 use super::{Environment, platform};
 use crate::model::Workspace;
 use std::path::Path;
 use std::{fs, io};
 
-/// No hook can stop `push --no-verify` or `stash pop`. But each of those commands alone reads one of these settings,
-/// before it does anything, and ends by quoting a value that is not a boolean.
+/// Invalid git settings that make some commands fail. No hook can stop `push --no-verify` or `stash pop`. But each of
+/// those commands is the only one to read one of these settings. It does so before anything else, and fails with a
+/// message that quotes the value, because that is not a boolean.
 pub const REFUSALS: &str = r#"
 [push]
 followTags = "Orchai does not let a run push: it takes the files from here"
@@ -36,7 +37,7 @@ pub fn install(folder: &Path, workspace: &Workspace, env: &mut Environment) -> i
     fs::write(&hook, REFERENCE_TRANSACTION)?;
     platform::make_private(&hook)?;
     let config = folder.join("gitconfig");
-    // Housekeeping would pack the user's refs, which the hook refuses.
+    // Git's automatic maintenance would pack the user's refs, which the hook refuses.
     let no_housekeeping = "[gc]\nauto = 0\n[maintenance]\nauto = false\n";
     fs::write(
         &config,

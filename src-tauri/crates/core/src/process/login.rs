@@ -1,11 +1,11 @@
-//! Keeps a run's copy of an agent's login in step with the user's own.
+//! Keeps a run's copy of an agent's login in sync with the user's own.
 //!
-//! A subscription's refresh token works once. So a renewal must happen once, and be seen by every
-//! run and by the user's terminal. The CLIs save a login by renaming a new file over it, which needs a folder that
-//! they can write to. The user's folder can't be that one, since a run could plant hooks there.
+//! A subscription's refresh token works only once. So a renewal must happen once, and be seen by every run and by the
+//! user's terminal. The CLIs save a login by renaming a new file over it, which needs a writable folder. That can't be
+//! the user's folder, because a run could add hooks there.
 //!
-//! So the run has a copy, and its supervisor carries each change across, in both directions. It carries a lock across
-//! too, and always copies the login before it lets the other side have the lock.
+//! So the run has a copy, and its supervisor copies each change in both directions. It mirrors the CLI's lock too, and
+//! always copies the login before it lets the other side take the lock.
 
 use super::platform::{self, Watch};
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ const STALE: Duration = Duration::from_secs(60);
 #[derive(Serialize, Deserialize)]
 pub struct SharedLogin {
     pub users_folder: PathBuf,
-    /// The run can change anything in it, so no link in it is followed.
+    /// The run's copy of the folder. The run can change anything in it, so no link in it is followed.
     pub runs_folder: PathBuf,
     /// The files of the login that the user has.
     pub files: Vec<String>,
@@ -33,7 +33,7 @@ pub struct SharedLogin {
     pub lock: Option<String>,
 }
 
-/// Copies the login for as long as it lives, and then once more.
+/// Keeps the two copies of the login in sync while this value lives, and syncs them once more when it is dropped.
 pub struct Keeper {
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
@@ -71,7 +71,7 @@ impl Drop for Keeper {
     }
 }
 
-/// The same entry in both folders.
+/// The path of one entry in the user's folder and in the run's folder.
 struct Pair {
     users: PathBuf,
     runs: PathBuf,
@@ -79,7 +79,7 @@ struct Pair {
 
 struct LoginFile {
     pair: Pair,
-    /// What both sides had when they last agreed. None once the user has logged out.
+    /// The content that both sides had at the last sync. None once the user has logged out.
     agreed: Option<Vec<u8>>,
 }
 
@@ -92,7 +92,8 @@ impl LoginFile {
         Ok(Self { pair, agreed: Some(agreed) })
     }
 
-    /// If both have changed, the user's own wins. What fails is tried again at the next step.
+    /// Copies a changed login to the other side. If both sides have changed, the user's wins. A failed copy is tried
+    /// again next time.
     fn copy_changes(&mut self) {
         let Pair { users, runs } = &self.pair;
         let is_json = |bytes: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok();
@@ -123,21 +124,21 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > LARGEST_LOGIN { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
 }
 
-/// Only its owner can read the new file.
+/// Replaces a file atomically. Only its owner can read the new file.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     new.write_all(bytes).and_then(|()| new.as_file().sync_all())?;
     new.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// This needs no room on a full disk, where the old login would be of no use anyway.
+/// Overwrites a file in place, which works on a full disk. The old login is no longer valid, so nothing is lost.
 fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64))
 }
 
-/// A program that waits for a folder to go leaves no trace, so the keeper can only make each side's folder appear on
-/// the other side as well.
+/// Mirrors the CLI's lock, which is a folder. The keeper can't see that a program is waiting for the lock, so whenever
+/// one side creates the folder, it creates one on the other side too.
 struct FolderLock {
     pair: Pair,
     holder: Option<Holder>,

@@ -1,5 +1,7 @@
-//! A desktop launch lacks what the user's shell files export: the folders where version managers put Node and the
-//! agents, and variables such as an API key, a proxy or a certificate.
+//! Reads the environment of the user's login shell.
+//!
+//! A program that is started from the desktop lacks what the user's shell files export: the folders where version
+//! managers put Node and the agents, and variables such as an API key, a proxy or a certificate.
 
 use super::{Environment, Launch, platform, probe};
 use crate::host::Host;
@@ -9,13 +11,14 @@ use std::time::Duration;
 
 const MARKER: &str = "__orchai_environment__";
 const PATIENCE: Duration = Duration::from_secs(10);
-/// These describe that one shell.
+/// Variables that describe only that shell process, and are not copied.
 const SHELL_S_OWN: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "PS1", "PROMPT_COMMAND"];
 
-/// The host's environment with what the user's login shell adds to it. None if the shell doesn't tell.
+/// Returns the host's environment plus what the user's login shell adds to it. Returns None if the shell gives no
+/// answer.
 pub async fn login_environment(host: &Host) -> Option<Environment> {
     let mut launch = Launch::new(platform::login_shell(host)?);
-    // Interactive, since that is when `.bashrc` is read. `env` gives one form in every shell, fish included.
+    // The shell is interactive so that it reads `.bashrc`. `env` prints the same format in every shell, even fish.
     launch.args(["-i", "-l", "-c", &format!("printf {MARKER}; /usr/bin/env -0; printf {MARKER}")]);
     let reply = probe(host, launch, PATIENCE).await.ok()?;
     let (_, rest) = reply.stdout.split_once(MARKER)?;
@@ -23,7 +26,7 @@ pub async fn login_environment(host: &Host) -> Option<Environment> {
     let variables = variables.filter(|(name, _)| !name.is_empty() && !SHELL_S_OWN.contains(name));
     let mut env: Environment = variables.map(|(name, value)| (name.into(), value.into())).collect();
 
-    // What only the host has was put there on purpose, by whatever started Orchai. It wins, and stays in front.
+    // PATH entries that only the host has were added on purpose, by whatever started Orchai, so they stay in front.
     let name = OsString::from(platform::PATH_VARIABLE);
     let login: Vec<_> = split_paths(env.get(&name)?).filter(|folder| folder.is_absolute()).collect();
     let own = platform::search_path(host).into_iter().flat_map(split_paths);

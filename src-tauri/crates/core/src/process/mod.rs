@@ -41,5 +41,5 @@ pub fn run_helper_if_asked() {
     network::run_helper_if_asked();
 }
 
-/// Told of each thing that happens during a run. It must not block.
+/// A callback for each thing that happens during a run. It must not block.
 pub type OnActivity<'a> = &'a (dyn Fn(crate::model::Activity) + Send + Sync);

@@ -37,7 +37,7 @@ impl Excerpt {
     }
 }
 
-/// Cuts plain output into small activities, at line breaks where it can.
+/// Splits plain output into small activities, at line breaks where possible.
 #[derive(Default)]
 pub struct Pieces {
     pending: Vec<u8>,
@@ -74,7 +74,7 @@ impl Pieces {
     }
 }
 
-/// Cuts output into whole lines.
+/// Splits output into whole lines.
 #[derive(Default)]
 pub struct Lines {
     pending: Vec<u8>,
@@ -84,7 +84,7 @@ pub struct Lines {
 impl Lines {
     pub const LIMIT: usize = 1024 * 1024;
 
-    /// A line over the limit comes as None.
+    /// Adds output, and passes on each complete line. A line over the length limit is passed as None.
     pub fn push(&mut self, bytes: &[u8], mut emit: impl FnMut(Option<&str>)) {
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.too_long |= self.pending.len() + part.len() > Self::LIMIT;
@@ -103,7 +103,7 @@ impl Lines {
 
 fn plain(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
-    // Stripping drops tabs too, which a report's code must keep.
+    // Stripping escape codes also removes tabs, which the code in a report needs.
     if text.contains('\x1b') { strip_ansi_escapes::strip_str(text.replace('\t', "    ")) } else { text.into_owned() }
 }
 

@@ -8,8 +8,8 @@ use crate::model::Workspace;
 use std::path::Path;
 use std::{fs, io};
 
-/// Fills `folder` with a copy of what git reads in `real`. `seen` is the same workspace as the run sees it. Objects are
-/// borrowed, not copied.
+/// Fills `folder` with a copy of the files that git reads in `real`. `seen` is the same workspace, with the paths that
+/// the run sees. Objects are shared, not copied.
 pub fn make(folder: &Path, real: &Workspace, seen: &Workspace) -> io::Result<()> {
     ["hooks", "objects/info", "refs"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
     let copy = |from: &Path, name: &str| {
@@ -41,7 +41,7 @@ pub fn make(folder: &Path, real: &Workspace, seen: &Workspace) -> io::Result<()>
     fs::write(folder.join("config"), [&large_files, &kept.join("\n"), guard::REFUSALS].join("\n"))
 }
 
-/// Whether [`make`] can copy the workspace's HEAD, which is not in a file where a repository keeps its refs in tables.
+/// Whether [`make`] can copy the workspace's HEAD. It can't with reftable, where HEAD is not stored in a file.
 pub fn is_possible(real: &Workspace) -> bool {
     !real.git_dir.join("reftable").exists()
 }
@@ -51,7 +51,8 @@ pub fn pointer(git_dir: &Path) -> Vec<u8> {
     [b"gitdir: ", git_dir.as_os_str().as_encoded_bytes(), b"\n"].concat()
 }
 
-/// Without the sandbox, the workspace's real `.git` file leads to the run's git directory while this value lives.
+/// Points the workspace's real `.git` file at the run's git directory while this value lives. It is used when there is
+/// no sandbox.
 pub struct Redirect<'a>(&'a Workspace);
 
 impl<'a> Redirect<'a> {

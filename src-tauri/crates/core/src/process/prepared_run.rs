@@ -18,7 +18,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
-/// No run lasts this long, so a folder that does was left by a power cut.
+/// No run lasts this long, so an older run folder was left by a power cut.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// One run's sandbox and temporary folder, made from a [`SandboxPolicy`].
@@ -47,7 +47,7 @@ impl<'a> PreparedRun<'a> {
         self.sandbox.is_some()
     }
 
-    /// Writes a file that the run can read, and that goes when it ends.
+    /// Writes a file that the run can read, and that is deleted when the run ends.
     pub fn provide(&self, name: &str, content: &str) -> Result<PathBuf> {
         let path = self.files().join(name);
         fs::write(&path, content).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
@@ -144,7 +144,8 @@ impl<'a> PreparedRun<'a> {
     }
 }
 
-/// A run goes on without the sandbox only on a machine where it has never worked, and with no limit on its network.
+/// Returns the sandbox to use. A run may go without one only if the sandbox has never worked on this machine and the
+/// run's network is not limited.
 async fn choose_sandbox(
     host: &Host,
     sandbox_policy: &SandboxPolicy,
@@ -168,7 +169,7 @@ async fn choose_sandbox(
     }
 }
 
-/// Notes how stderr begins, which is where the sandbox says that it could not start.
+/// Records the start of stderr, where the sandbox reports that it could not start.
 struct FirstWords<'a> {
     reader: &'a mut dyn Reader,
     first: String,

@@ -30,7 +30,7 @@ pub fn relay(
     }
     let mut child = command.args(args).stdout(writer.try_clone()?).stderr(writer.try_clone()?).spawn()?;
     drop(command);
-    // A server that a test left running may hold the pipe open for ever, so the program's end is marked in it.
+    // A server that a test left running may keep the pipe open forever, so write a marker to it when the program ends.
     let end_mark = format!("{}\n", uuid::Uuid::new_v4()).into_bytes();
     let waiter = std::thread::spawn({
         let end_mark = end_mark.clone();

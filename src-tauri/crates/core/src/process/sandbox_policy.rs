@@ -13,16 +13,16 @@ pub struct SandboxPolicy {
     pub sandbox: bool,
     /// Whether the run may change the workspace.
     pub writable: bool,
-    /// Absolute, or from `~`, or from the user's checkout.
+    /// More paths that the run may change. Each is absolute, starts with `~`, or is relative to the user's checkout.
     pub extra_writable: Vec<String>,
     /// Paths inside the hidden data folder that the run may read.
     pub readable: Vec<PathBuf>,
     /// Folders inside the hidden data folder that the run may change.
     pub opened: Vec<PathBuf>,
-    /// Give these only where [`super::overlays_work`].
+    /// The overlays to mount. Set these only if [`super::overlays_work`].
     pub overlays: Vec<Overlay>,
     pub caches: Caches,
-    /// Paths, and names of variables, that hold a credential and that the run may read all the same.
+    /// Paths and variable names that contain a credential, but that the run may still read.
     pub exposed: Vec<String>,
     pub network: NetworkSettings,
     /// A setup command gets the tokens of package registries, and a git directory of its own. It doesn't see an
@@ -33,7 +33,7 @@ pub struct SandboxPolicy {
 /// Read-only folders shown as one writable folder of the workspace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overlay {
-    /// From the top of the workspace. Empty for the whole of it.
+    /// Where to mount it, relative to the workspace. Empty means the whole workspace.
     pub at: PathBuf,
     /// A later one covers an earlier one.
     pub layers: Vec<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Overlay {
     pub changes: PathBuf,
 }
 
-/// What becomes of a run's writes to the package caches. Where overlays don't work, they are always shared.
+/// What happens to a run's writes to the package caches. Where overlays don't work, they are always shared.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Caches {
     /// They reach the user's own caches. This is for code that no agent has touched.

@@ -28,11 +28,11 @@ pub struct ShellExtras<'a> {
     /// What goes in place of `{files}`. An agent may have chosen the names.
     pub files: Option<&'a [String]>,
     pub env: Environment,
-    /// A file that gets the output, up to this many bytes.
+    /// A file that gets a copy of the output, up to this many bytes.
     pub copy_to: Option<(File, usize)>,
 }
 
-/// `text` as one word of a command line.
+/// Quotes `text` as one word of a command line.
 pub fn quote(text: &str) -> String {
     shell_words::quote(text).into_owned()
 }
@@ -78,11 +78,11 @@ pub async fn shell_with(
     Ok(ShellOutcome { line, result, exit_code, output: log.kept.text(), duration_ms })
 }
 
-/// Each name is quoted, and none can pass for an option.
+/// Replaces `{files}` in a command line. Each name is quoted, and none can be read as an option.
 fn with_files(line: &str, files: &[String]) -> String {
     let word = |file: &String| quote(&if file.starts_with('-') { format!("./{file}") } else { file.clone() });
     let words = files.iter().map(word).collect::<Vec<_>>().join(" ");
-    // Quotes of the user's around the placeholder would undo ours.
+    // If the user put quotes around the placeholder, they would cancel ours.
     line.replace("\"{files}\"", "{files}").replace("'{files}'", "{files}").replace("{files}", &words)
 }
 
@@ -98,7 +98,7 @@ impl Reader for Log<'_> {
         self.kept.push(bytes);
         if let Some((file, room)) = &mut self.copy {
             let fitting = &bytes[..bytes.len().min(*room)];
-            // A copy that is cut short is found to be so when it is read.
+            // If the copy is incomplete, its reader will notice.
             *room = if file.write_all(fitting).is_ok() { *room - fitting.len() } else { 0 };
         }
         self.live.push(bytes, self.on_activity);

@@ -16,7 +16,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::time::MissedTickBehavior;
 use tokio_util::sync::CancellationToken;
 
-/// How long to wait for the end of the output, should something outside the run hold its pipes.
+/// How long to wait for the end of the output, in case a process outside the run keeps its pipes open.
 const DRAIN: Duration = Duration::from_secs(3);
 
 pub type Environment = BTreeMap<OsString, OsString>;
@@ -35,12 +35,12 @@ pub struct Launch {
     pub starter: Vec<OsString>,
 }
 
-/// What an agent must have to reach its model, whatever else is kept from it.
+/// The hosts and credentials that an agent needs to reach its model. It always gets these.
 #[derive(Debug, Default)]
 pub struct Needs {
     /// Each is a [`crate::model::HostRule`].
     pub hosts: Vec<String>,
-    /// Hosts that it asks for and does without, so that their refusal is not worth a word.
+    /// Hosts that it tries to reach but doesn't need, so a refusal is not reported.
     pub optional_hosts: &'static [&'static str],
     pub credentials: Vec<super::Credential>,
     /// The names of the variables that its settings mention.
@@ -81,7 +81,7 @@ pub enum Stream {
     Stderr,
 }
 
-/// Takes a run's output. Nothing else keeps it, so the reader alone decides how much memory it costs.
+/// Receives a run's output. Nothing else stores it, so the reader decides how much memory it uses.
 pub trait Reader: Send {
     fn read(&mut self, stream: Stream, bytes: &[u8]);
 
@@ -91,7 +91,8 @@ pub trait Reader: Send {
     }
 }
 
-/// Returns once every process of the run has ended. Dropping the future ends them too.
+/// Runs a program under a supervisor, and returns once every process of the run has ended. Dropping the future ends
+/// them too.
 pub async fn supervise(
     host: &Host,
     job: &Job,
@@ -211,7 +212,8 @@ impl Reader for Answer {
     }
 }
 
-/// Asks a program of the user's a short question, such as its version. It runs in the data folder, unconfined.
+/// Runs one of the user's programs for a short answer, such as its version. It runs in the data folder, outside the
+/// sandbox.
 pub async fn probe(host: &Host, launch: Launch, timeout: Duration) -> Result<Reply> {
     let Launch { program, args, env, input, .. } = launch;
     let job = Job {

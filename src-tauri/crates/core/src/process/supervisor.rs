@@ -1,7 +1,7 @@
-//! The supervisor: a second copy of the program, standing between the engine and one run.
+//! The supervisor: a second process of this program, between the engine and one run.
 //!
-//! It reads a job from its stdin, and that pipe then stays open as a lifeline. When the job's program exits, or the
-//! pipe closes because the engine gave up or died, it ends every process of the run, and only then exits itself.
+//! It reads a job from its stdin, and that pipe then stays open. When the job's program exits, or the pipe closes
+//! because the engine stopped the run or died, the supervisor ends every process of the run, and then exits.
 
 use super::deadline::{Deadline, Limits};
 use super::login::{Keeper, SharedLogin};
@@ -26,11 +26,13 @@ pub struct Job {
     pub input: String,
     /// The engine ends the run at this time. The supervisor does so a moment later, in case the engine is stopped.
     pub timeout: Duration,
-    /// The program is the sandbox, which takes its content down with no warning if it is asked to end.
+    /// Whether the program is the sandbox. If the sandbox is asked to end, it kills the processes inside it without
+    /// warning.
     pub is_sandbox: bool,
-    /// A run with a network of its own has no need of this, and its own Landlock rules would not mix with it.
+    /// Whether to block abstract sockets. A run with its own network doesn't need this, and its own Landlock rules
+    /// would conflict with it.
     pub closes_abstract_sockets: bool,
-    /// A folder to remove afterwards, which a dead engine could not.
+    /// A folder to remove afterwards. The supervisor does it, because the engine may have died.
     pub scratch: Option<PathBuf>,
     pub logins: Vec<SharedLogin>,
 }
@@ -95,7 +97,7 @@ fn wait_out(timeout: Duration) {
     }
 }
 
-/// Unlike a blocking task, a plain thread doesn't hold up the runtime's end.
+/// Runs blocking work in a plain thread. Unlike a blocking task, that doesn't delay the runtime's shutdown.
 fn in_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> tokio::sync::oneshot::Receiver<T> {
     let (sender, receiver) = tokio::sync::oneshot::channel();
     thread::spawn(move || sender.send(work()).is_ok());

@@ -1,8 +1,8 @@
-//! Runs a trusted program, such as git, for its output.
+//! Runs a trusted program, such as git, and returns its output.
 //!
-//! Each run has a deadline, a cap on its output and a session of its own, so it can't prompt on Orchai's terminal. One
-//! that is given up on gets SIGTERM first, which lets git remove its lock files. It also ends when the task that
-//! runs it is cancelled, and when Orchai dies.
+//! Each run has a timeout, a limit on its output, and its own session, so that it can't prompt on Orchai's terminal. To
+//! stop it, Orchai sends SIGTERM first, which lets git remove its lock files. It also ends when its task is cancelled,
+//! and when Orchai dies.
 
 use super::platform::{self, Watched};
 use std::fs::File;
@@ -41,9 +41,9 @@ pub struct Tool {
 
 pub enum Input {
     Bytes(Vec<u8>),
-    /// An empty file whose lock then lasts as long as the program does.
+    /// An empty, locked file. The lock then lasts as long as the program runs.
     Lock(File),
-    /// The one that this process was given. The program is left to finish if this process dies.
+    /// The lock that this process inherited. If this process dies, the program still runs to its end.
     InheritedLock,
 }
 
@@ -51,12 +51,13 @@ pub struct Output {
     /// None when a signal ended it.
     pub code: Option<i32>,
     pub stdout: Vec<u8>,
-    /// The end of it only.
+    /// Only the end of stderr.
     pub stderr: String,
 }
 
 impl Tool {
-    /// `on_stderr` hears that stream as it comes. A missed deadline is `TimedOut`, and too much output `FileTooLarge`.
+    /// Runs the program. `on_stderr` receives stderr as it arrives. A timeout gives `TimedOut`, and too much output
+    /// gives `FileTooLarge`.
     pub async fn run(self, on_stderr: &(dyn Fn(&str) + Send + Sync)) -> io::Result<Output> {
         let may_outlive = matches!(self.input, Input::InheritedLock);
         let (stdin, bytes) = self.input.into_parts();
@@ -65,7 +66,7 @@ impl Tool {
         running.finish(&bytes, self.deadline, on_stderr).await
     }
 
-    /// Like [`Self::run`], but the program is left to finish whatever becomes of this process or this future.
+    /// Like [`Self::run`], but the program runs to its end even if this process dies or this future is dropped.
     pub async fn run_to_the_end(self) -> io::Result<Output> {
         let (stdin, bytes) = self.input.into_parts();
         let mut running = Running::start(self.command, stdin)?;
@@ -160,7 +161,7 @@ impl Running {
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let write = async {
             if let Some(mut stdin) = pipes.0 {
-                // The exit code tells if the program minded missing the rest.
+                // If the program needed the rest of its input, its exit code will say so.
                 let _ = stdin.write_all(input).await;
             }
             Ok(())
@@ -175,7 +176,7 @@ impl Running {
             stderr.drain(..stderr.len().saturating_sub(STDERR_CAP));
             Ok(())
         });
-        // A daemon that the program started, such as an SSH master, may hold a pipe open for ever.
+        // A daemon that the program started, such as an SSH master, may hold a pipe open forever.
         let outlived = async {
             self.child.wait().await?;
             tokio::time::sleep(GRACE).await;

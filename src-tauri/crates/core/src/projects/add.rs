@@ -1,4 +1,4 @@
-//! Making a project of a folder, or of a new clone.
+//! Creates a project from a folder, or from a new clone.
 
 use super::{check_name, location, save, settings, suggest, tidy_name};
 use crate::context::Context;
@@ -66,7 +66,7 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
     })
 }
 
-/// Fills in what the user left open. Files to copy are never filled in, since they often hold secrets.
+/// Fills in what the user left open. Files to copy are never filled in, since they often contain secrets.
 async fn with_suggestions(
     repository: &Repository,
     new: &NewProject,

@@ -1,4 +1,4 @@
-//! From what the user typed to a repository and its base branch.
+//! Finds the repository and its base branch from what the user typed.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -38,7 +38,7 @@ pub async fn repository(cx: &Context, typed: &str) -> Result<Repository> {
     if repository.path.to_str().is_none() {
         return unusable(msg!("folder-not-unicode", folder), msg!("folder-not-unicode-hint"));
     }
-    // Any folder lies in a repository if the home folder is one.
+    // Any folder is in a repository if the home folder is one.
     if repository.path != folder && !repository.tracks_something_in(&folder).await? {
         return unusable(
             msg!("folder-not-tracked", folder, repository = repository.path),
@@ -48,7 +48,7 @@ pub async fn repository(cx: &Context, typed: &str) -> Result<Repository> {
     Ok(repository)
 }
 
-/// The usual name needs no remote behind it: a repository may have none.
+/// Checks that the remote exists. The default name is always accepted, because a repository may have no remote.
 pub async fn check_remote(repository: &Repository, remote: &str) -> Result<()> {
     if remote == ProjectSettings::default().remote || repository.has_remote(remote).await? {
         return Ok(());
@@ -56,7 +56,7 @@ pub async fn check_remote(repository: &Repository, remote: &str) -> Result<()> {
     Err(Error::invalid(msg!("remote-unknown", remote = format!("{:?}", remote)), msg!("remote-unknown-hint")))
 }
 
-/// The branch that the user typed, local or the remote's. With none, the likeliest.
+/// Finds the branch that the user typed, locally or on the remote. If they typed none, it picks the most likely one.
 pub async fn base_branch(repository: &Repository, remote: &str, typed: Option<&str>) -> Result<String> {
     let mut branches = repository.branches().await?;
     for name in repository.remote_branches(remote).await? {

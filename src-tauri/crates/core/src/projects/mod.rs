@@ -19,8 +19,8 @@ use std::path::Path;
 
 const LONGEST_NAME: usize = 100;
 
-/// The project as `changes` leave it, checked but not saved. Git is asked only about what has changed, so a project
-/// whose repository is away can still be edited.
+/// Returns the project with `changes` applied, checked but not saved. Git is asked only about what has changed, so a
+/// project can be edited even if its repository is missing.
 pub async fn changed(cx: &Context, project: &Project, changes: ProjectChanges) -> Result<Project> {
     let mut changed = project.clone();
     if let Some(name) = changes.name {
@@ -48,7 +48,7 @@ pub fn save(db: &Db, project: &Project) -> Result<()> {
     projects::save(db, project)
 }
 
-/// The project called `name`; with none, the one that holds `folder`, or the only one.
+/// The project called `name`; with none, the one that contains `folder`, or the only one.
 pub fn find(db: &Db, name: Option<&str>, folder: &Path) -> Result<Project> {
     let mut all = projects::list(db)?;
     let names = all.iter().map(|project| project.name.clone()).collect::<Vec<_>>();

@@ -62,7 +62,8 @@ fn tidy_globs(typed: &[String]) -> Result<Vec<String>> {
     Ok(globs)
 }
 
-/// Writes a glob from the repository's top, with `/` on every system. A folder with a final slash means all that it holds.
+/// Writes a glob from the repository's top, with `/` on every system. A folder with a final slash means all that it
+/// contains.
 fn tidy_glob(typed: &str) -> Result<String> {
     let path = typed.replace('\\', "/");
     let mut parts: Vec<_> = path.split('/').filter(|part| !["", "."].contains(part)).collect();

@@ -1,4 +1,4 @@
-//! The key's home on a machine with no keyring.
+//! Stores the key in a file, on a machine with no keyring.
 
 use crate::error::{Error, Result};
 use crate::host::Host;
@@ -21,7 +21,7 @@ pub fn read(host: &Host) -> Result<Option<SecretString>> {
 
 pub fn write(host: &Host, key: &SecretString) -> Result<()> {
     let write = || -> io::Result<()> {
-        // A temporary file is born with mode 0600, so no one else can ever read it.
+        // A temporary file is created with mode 0600, so nobody else can ever read it.
         let mut file = tempfile::NamedTempFile::new_in(&host.data_dir)?;
         file.write_all(key.expose_secret().as_bytes())?;
         file.persist(path(host))?.sync_all()

@@ -15,8 +15,8 @@ const PROMPT_WAIT: Duration = Duration::from_secs(45);
 
 type Keys = BTreeMap<String, SecretString>;
 
-/// Keys read so far, so that polling goes on if the keyring locks with the screen. Holding the lock for the length of a
-/// call also keeps prompts from piling up.
+/// Keys read so far, so that polling continues if the keyring locks with the screen. Holding the lock for the length of
+/// a call also keeps prompts from piling up.
 static KNOWN: Mutex<Keys> = Mutex::const_new(BTreeMap::new());
 
 pub async fn exists() -> bool {
@@ -38,7 +38,7 @@ pub async fn read(id: &str) -> Result<Option<SecretString>> {
     .await
 }
 
-/// False if the machine has no keyring.
+/// Stores a key in the keyring. Returns false if the machine has no keyring.
 pub async fn write(id: &str, key: &SecretString) -> Result<bool> {
     let (id, key) = (id.to_owned(), key.clone());
     call(move |_| match entry(&id).and_then(|entry| entry.set_password(key.expose_secret())) {
@@ -58,7 +58,7 @@ pub async fn delete(id: &str) -> Result<()> {
     .await
 }
 
-/// Connects anew each time: the keyring may start after Orchai does, or be restarted.
+/// Connects again each time: the keyring may start after Orchai does, or be restarted.
 fn entry(id: &str) -> keyring_core::Result<Entry> {
     connect_to_keyring().map_err(|_| KeyringError::NoDefaultStore)?.build(SERVICE, id, None)
 }
@@ -77,15 +77,15 @@ async fn call<T: Send + 'static>(
             let error = Error::new(ErrorCode::KeyUnavailable, message, msg!("keyring-unusable-hint"));
             match cause {
                 KeyringError::PlatformFailure(cause) | KeyringError::NoStorageAccess(cause) => error.with_cause(cause),
-                // Some of the others hold the bytes of the key.
+                // Some of the other errors contain the bytes of the key.
                 _ => error,
             }
         }
     })
 }
 
-/// A Secret Service with no keyring in it fails as a locked one does. Only a type that the crate keeps to itself tells
-/// them apart, so its name is read.
+/// Whether the error means that there is no keyring. A Secret Service without a keyring fails like a locked one. The
+/// only difference is a type that is private to the crate, so its name is checked.
 fn is_absent(cause: &KeyringError) -> bool {
     matches!(cause, KeyringError::NoDefaultStore)
         || matches!(cause, KeyringError::NoStorageAccess(inner) if format!("{inner:?}") == "NoResult")

@@ -1,7 +1,7 @@
-//! Credentials at rest: AES-GCM ciphertext in SQLite, under a key that the database never holds.
+//! Stores credentials encrypted: AES-GCM ciphertext in SQLite, with a key that is never in the database.
 //!
-//! A key is made only when there is none, or when the recorded one is known to be gone. A keyring that is locked or
-//! out of reach is an error, because a new key would orphan every stored credential.
+//! A key is created only when there is none, or when the recorded one is known to be gone. A locked or unreachable
+//! keyring is an error, because a new key would make every stored credential unreadable.
 
 mod key_file;
 mod keyring;
@@ -53,7 +53,7 @@ pub async fn unseal(cx: &Context, owner: &str, sealed: &str) -> Result<SecretStr
     })
 }
 
-/// Where the key is, or where it will go. Makes none.
+/// Returns where the key is, or where it will be stored. It doesn't create a key.
 pub async fn status(cx: &Context) -> Result<KeyStore> {
     match recorded(cx)? {
         Some(record) => load(cx, &record).await?.map(|_| record.store).ok_or_else(key_lost),
@@ -87,7 +87,7 @@ fn recorded(cx: &Context) -> Result<Option<KeyRecord>> {
     Ok(cx.store.read(|db| settings::get::<Option<KeyRecord>>(db, RECORD))?.flatten())
 }
 
-/// None if the key is gone for good.
+/// Loads the key. Returns None if it is permanently lost.
 async fn load(cx: &Context, record: &KeyRecord) -> Result<Option<Key>> {
     let text = match record.store {
         KeyStore::Keyring => keyring::read(&record.id).await?,

@@ -1,4 +1,4 @@
-//! A project's settings as one TOML file, for teammates. It holds no secret and nothing of one machine.
+//! A project's settings as one TOML file, for teammates. It contains no secret and nothing of one machine.
 
 mod file;
 mod preview;

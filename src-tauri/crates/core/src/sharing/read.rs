@@ -1,4 +1,4 @@
-//! From the file to settings. Every refusal names its line, and nothing here needs the network.
+//! Reads settings from the file. Every error names its line, and nothing here needs the network.
 
 use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
@@ -60,7 +60,8 @@ pub(super) fn roles(prompts: &mut PromptAdditions) -> [(&'static str, &mut Strin
     ]
 }
 
-/// What the file leaves out takes its default, but for what belongs to this machine, which `local` keeps.
+/// Parses a settings file. Missing values take their default, except those specific to this machine, which are taken
+/// from `local`.
 pub fn read(text: &str, local: &ProjectSettings) -> Result<Import> {
     if text.len() > LARGEST {
         return Err(Error::invalid(msg!("settings-too-large"), msg!("settings-file-hint")));
@@ -235,7 +236,7 @@ impl Source {
         self.at(text, validate_timeout(msg!("subject-duration"), secs)).map(|()| secs)
     }
 
-    /// The user accepts a command on sight, so it may hold nothing that changes how it looks.
+    /// Refuses characters that would change how a command looks, because the user accepts it by reading it.
     fn visible<'a>(&self, text: &'a Text) -> Result<&'a str> {
         let is_hidden = |c: &char| {
             (c.is_control() && !['\n', '\t'].contains(c))

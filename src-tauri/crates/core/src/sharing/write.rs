@@ -1,4 +1,4 @@
-//! From a project to the file.
+//! Writes a project's settings as a file.
 
 use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;

@@ -35,12 +35,12 @@ pub fn get(db: &Db, id: &ApplicationId) -> Result<Application> {
         .ok_or_else(|| Error::not_found(msg!("item-application", id)))
 }
 
-/// Oldest first.
+/// Lists a ticket's applications, oldest first.
 pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Application>> {
     all(db, &format!("{SELECT} WHERE w.ticket_id = ? ORDER BY a.rowid"), [ticket_id], read)
 }
 
-/// Those whose branch may be anywhere between two commits.
+/// Lists the applications that are still being applied or undone. Their branch may be at either of two commits.
 pub fn unsettled(db: &Db, project_id: &ProjectId) -> Result<Vec<Application>> {
     all(db, &format!("{SELECT} WHERE +w.project_id = ? AND a.state IN ('applying', 'undoing')"), [project_id], read)
 }

@@ -1,5 +1,5 @@
-//! The `tracker_artifacts` table: what the last poll knew of each artifact. A row outlives its artifact's visibility, so
-//! that a declined ticket doesn't come back as new after being hidden for a while.
+//! The `tracker_artifacts` table: what the last poll knew of each artifact. A row stays even when its artifact is no
+//! longer visible, so that a declined ticket doesn't come back as new after being hidden for a while.
 
 use super::{Db, all, execute};
 use crate::error::Result;
@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Seen {
-    /// None has the artifact read again.
+    /// When it was last modified. None makes the next poll read it again.
     pub modified: Option<Timestamp>,
     pub matched: bool,
 }

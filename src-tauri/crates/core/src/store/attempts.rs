@@ -102,7 +102,7 @@ pub fn running(db: &Db) -> Result<Vec<Attempt>> {
     all(db, sql, (), read)
 }
 
-/// A queued attempt, as far as the search for the next one needs it.
+/// The fields of a queued attempt that are needed to choose the next one.
 pub struct Queued {
     pub id: AttemptId,
     pub ticket_id: TicketId,

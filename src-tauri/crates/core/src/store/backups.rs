@@ -1,5 +1,5 @@
-//! Copies of the database, in `backups/` in the data folder. A copy gets its name only once it is whole and checked, so
-//! a damaged database never pushes a sound copy out.
+//! Backups of the database, in `backups/` in the data folder. A backup gets its final name only once it is complete and
+//! checked, so a damaged database never replaces a good backup.
 
 use super::{FILE_NAME, health};
 use crate::error::{Error, ErrorCode, Result};
@@ -19,7 +19,7 @@ fn folder(data_dir: &Path) -> PathBuf {
     data_dir.join("backups")
 }
 
-/// Newest first.
+/// Lists the backups, newest first.
 pub fn list(data_dir: &Path) -> Vec<Backup> {
     let read = |file: PathBuf| {
         let (time, kind) = file.file_name()?.to_str()?.strip_prefix("orchai-")?.strip_suffix(".db")?.split_once('-')?;
@@ -32,7 +32,7 @@ pub fn list(data_dir: &Path) -> Vec<Backup> {
     backups
 }
 
-/// Does nothing if the last daily copy is less than a day old.
+/// Makes the daily backup, unless the last one is less than a day old.
 pub fn make_daily(data_dir: &Path) -> Result<()> {
     let last_day = Timestamp::days_ago(1)..=Timestamp::now();
     if !list(data_dir).iter().any(|it| it.kind == BackupKind::Daily && last_day.contains(&it.made_at)) {
@@ -41,7 +41,7 @@ pub fn make_daily(data_dir: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Reads through a connection of its own, so that it holds nobody up.
+/// Makes a backup. It uses its own connection, so that it blocks nobody.
 pub fn make(data_dir: &Path, kind: BackupKind) -> Result<Backup> {
     let folder = folder(data_dir);
     let failed = |cause| Error::io(msg!("action-write", path = folder), cause);
@@ -68,8 +68,8 @@ pub fn make(data_dir: &Path, kind: BackupKind) -> Result<Backup> {
     Ok(Backup { file, kind, made_at })
 }
 
-/// Replaces the database by `chosen`, or else by the newest sound copy. The old files are renamed, never deleted. No
-/// process may have the database open.
+/// Replaces the database with `chosen`, or else with the newest valid backup. The old files are renamed, never deleted.
+/// No process may have the database open.
 pub fn restore(data_dir: &Path, chosen: Option<&Path>) -> Result<Restored> {
     let from = match chosen {
         Some(file) => verify(file).map(|()| file.to_owned()).map_err(|cause| {

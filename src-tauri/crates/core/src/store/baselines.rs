@@ -1,4 +1,4 @@
-//! The `baselines` table: how the project's checks do on a base commit. The form of a baseline is its caller's.
+//! The `baselines` table: the results of the project's checks on a base commit. The caller chooses their type.
 
 use super::column::{Json, json};
 use super::{Db, execute, first};
@@ -7,7 +7,7 @@ use crate::model::Project;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// A result holds only under the settings that could change it.
+/// The settings that could change a result. A stored result is used only while they are the same.
 fn conditions(project: &Project) -> Json<impl Serialize> {
     let settings = &project.settings;
     Json((&settings.commands, settings.sandbox, &settings.writable_paths, &settings.exposed, &settings.network))
@@ -30,7 +30,7 @@ pub fn forget(db: &Db, project: &Project, commit: &str) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the latest thirty. Losing one costs only a run of the checks.
+/// Deletes all but the latest thirty baselines. Losing one only costs a run of the checks.
 pub fn prune(db: &Db) -> Result<()> {
     execute(
         db,

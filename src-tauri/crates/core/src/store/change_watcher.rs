@@ -10,7 +10,7 @@ use tokio::sync::watch;
 
 /// How soon another process's change is seen. This process's own are seen at once.
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
-/// Waking up is most of what an idle engine costs.
+/// The longer interval that is used when idle. Waking up is the main cost of an idle engine.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const CHECKS_BEFORE_IDLE: u32 = 20;
 

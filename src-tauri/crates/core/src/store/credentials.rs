@@ -46,7 +46,8 @@ pub fn save(db: &Db, site: &TuleapSite, sealed: &str) -> Result<()> {
     events::logins_changed(db)
 }
 
-/// False if it was marked already, or if `sealed` has been replaced meanwhile.
+/// Records that the site refused the credential. Returns false if that was already recorded, or if `sealed` has been
+/// replaced meanwhile.
 pub fn mark_rejected(db: &Db, sealed: &str) -> Result<bool> {
     let sql = "UPDATE tuleap_credentials SET rejected_at = ? WHERE password_encrypted = ? AND rejected_at IS NULL";
     let marked = execute(db, sql, (Timestamp::now(), sealed))? > 0;
@@ -67,7 +68,7 @@ pub fn remove(db: &Db, url: &str) -> Result<bool> {
     Ok(removed)
 }
 
-/// Every encrypted credential, of any service, after the address that it belongs to.
+/// Lists every encrypted credential, of any service, each with the address that it belongs to.
 pub fn all_sealed(db: &Db) -> Result<Vec<(String, String)>> {
     let sql = "SELECT api_url, token_encrypted FROM github_credentials WHERE token_encrypted IS NOT NULL";
     let mut sealed = all(db, sql, (), |row| row.try_into())?;

@@ -1,4 +1,4 @@
-//! The record of changes that every process follows.
+//! The `events` table: the log of changes that every process follows.
 
 use super::column::{Json, json};
 use super::{Db, all, execute, first};
@@ -18,7 +18,7 @@ pub fn ticket_changed(db: &Db, ticket_id: &TicketId) -> Result<()> {
     changed(db, Changed::Ticket { ticket_id: ticket_id.clone() })
 }
 
-/// Trackers show whether their site needs a login.
+/// Records an event after a login changes, because trackers show whether their site needs one.
 pub fn logins_changed(db: &Db) -> Result<()> {
     changed(db, Changed::Credentials)?;
     changed(db, Changed::Trackers)

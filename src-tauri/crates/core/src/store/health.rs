@@ -1,4 +1,4 @@
-//! Whether the database is sound and can be written.
+//! Checks that the database is undamaged and can be written.
 
 use super::{Db, Store, settings};
 use crate::error::{Error, ErrorCode, Result};
@@ -14,7 +14,8 @@ pub(super) fn read_only() -> Error {
     Error::new(ErrorCode::Database, msg!("database-read-only"), msg!("database-read-only-hint"))
 }
 
-/// SQLite takes an empty file for a new database. In a data folder that has been used, it is a lost one.
+/// Fails if the database file is empty in a data folder that has been used. SQLite would treat it as a new database,
+/// but it is a lost one.
 pub(super) fn refuse_emptied(file: &Path) -> Result<()> {
     let was_used = ["logs", "backups", "secret.key"].iter().any(|name| file.with_file_name(name).exists());
     if was_used && file.metadata().is_ok_and(|found| found.len() == 0) {
@@ -23,14 +24,14 @@ pub(super) fn refuse_emptied(file: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Reads the whole file.
+/// Checks the database for damage. This reads the whole file.
 pub(super) fn check_integrity(db: &Db) -> Result<()> {
     let verdict: String = db.query_row("PRAGMA integrity_check(1)", (), |row| row.get(0))?;
     if verdict == "ok" { Ok(()) } else { Err(damaged(Message::verbatim(verdict.lines().last().unwrap_or_default()))) }
 }
 
 impl Store {
-    /// Changes nothing.
+    /// Checks that the database can be read and written, without changing it.
     pub fn check_health(&self) -> Result<()> {
         self.read(check_integrity)?;
         let mut connection = self.lock();

@@ -1,7 +1,7 @@
 //! Lists of tickets: filtered, searched, sorted and counted.
 //!
-//! A page is chosen from indexes alone, and only its own rows are then read. A row holds the ticket's whole text, so
-//! reading each one would take longer the more history there is.
+//! A page is chosen from indexes alone, and only its own rows are then read. A row contains the ticket's whole text, so
+//! reading every row would get slower as the history grows.
 
 use super::tickets::{SELECT, read};
 use super::{Db, all, first, search};
@@ -54,7 +54,8 @@ struct Selection {
 }
 
 impl Selection {
-    /// Only the conditions that are asked for are written, since one that may be absent can use no index.
+    /// Builds the SQL for a filter. It writes only the conditions that are used, because an optional condition can't
+    /// use an index.
     fn new(project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Self> {
         let mut selection = Self::default();
         selection.one_of("project_id", project_id);
@@ -83,12 +84,13 @@ impl Selection {
         }
     }
 
-    /// The plus keeps SQLite from reading the row of every ticket that matches.
+    /// The condition for a text search. The `+` stops SQLite from reading the row of every ticket that matches.
     fn found_by(&mut self, query: String) -> String {
         format!("+t.arrival IN (SELECT rowid FROM ticket_search WHERE ticket_search MATCH {})", self.bind(query))
     }
 
-    /// SQLite has no statistics to tell it how long rows are, so it is told which index spares it them.
+    /// Chooses the index to read from. SQLite doesn't know that the rows are long, so it must be told which index
+    /// avoids reading them.
     fn source(&self, filter: &TicketFilter) -> String {
         let by_arrival = filter.order == TicketOrder::Newest
             && filter.statuses.is_empty()

@@ -15,13 +15,14 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0004_messages.sql"),
 ];
 
-/// Switching to WAL doesn't wait for other connections, so two first starts take turns.
+/// Takes the migration lock. Switching to WAL doesn't wait for other connections, so two processes that start together
+/// must take turns.
 pub fn take_turn(file: &Path) -> Result<File> {
     let turn = File::create(file.with_extension("lock")).and_then(|lock| lock.lock().map(|()| lock));
     turn.map_err(|cause| Error::io(msg!("action-prepare", path = file), cause))
 }
 
-/// `turn` is from [`take_turn`], if the caller has it already.
+/// Runs the missing migrations. `turn` is the lock from [`take_turn`], if the caller already has it.
 pub fn run(connection: &mut Connection, file: &Path, turn: Option<File>) -> Result<()> {
     migrate(connection, file, turn, MIGRATIONS)
 }

@@ -76,7 +76,7 @@ impl Store {
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(128);
         migrations::run(&mut connection, file, turn).inspect_err(|_| {
-            // The next start must not take it for a database that was lost.
+            // The next start must not mistake the empty file for a lost database.
             if is_new && file.metadata().is_ok_and(|found| found.len() == 0) {
                 let _ = std::fs::remove_file(file);
             }
@@ -115,12 +115,12 @@ impl Store {
         outcome
     }
 
-    /// Why the database can't be written, which can't be recorded in it.
+    /// Why the database can't be written. This is kept in memory, since it can't be stored.
     pub fn failure(&self) -> Option<Error> {
         self.writes.borrow().clone()
     }
 
-    /// Wakes on every process's writes, and holds the [`Self::failure`].
+    /// A channel that wakes on the writes of every process. Its value is the [`Self::failure`].
     pub fn writes(&self) -> watch::Receiver<Option<Error>> {
         self.change_watcher.call_once(|| {
             let (connection, writes) = (Arc::downgrade(&self.connection), self.writes.clone());
@@ -138,7 +138,7 @@ impl Store {
     }
 
     fn lock(&self) -> MutexGuard<'_, Connection> {
-        // A panic rolls its transaction back, so the connection is still sound.
+        // A panic rolls its transaction back, so the connection is still usable.
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -156,7 +156,7 @@ fn first<T>(
     Ok(db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
 }
 
-/// Returns how many rows changed.
+/// Runs a statement, and returns how many rows changed.
 fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
     Ok(db.prepare_cached(sql)?.execute(params)?)
 }
@@ -164,7 +164,7 @@ fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly};
-        // The first connection makes the file that connections share, and finds no room to.
+        // The first connection creates the shared-memory file, which fails on a full disk.
         let cannot_share =
             cause.sqlite_error().is_some_and(|error| error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
         let error = match cause.sqlite_error_code() {

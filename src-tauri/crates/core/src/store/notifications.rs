@@ -31,7 +31,7 @@ pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
     events::record(db, &Event::NewNotification(NewNotification { notification, alert }))
 }
 
-/// Newest first: every unread one, and the read ones among the last 200.
+/// Lists notifications, newest first: every unread one, and the read ones among the last 200.
 pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Result<Vec<Notification>> {
     let project = if project_id.is_some() { "project_id = ?1" } else { "?1 IS NULL" };
     let sql = format!(

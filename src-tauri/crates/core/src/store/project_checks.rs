@@ -23,7 +23,7 @@ struct History {
 pub struct LastRun {
     pub commands: ProjectCommands,
     pub tests: Option<TestCounts>,
-    /// Why no fix could be judged by it.
+    /// Why this run can't be used to judge any fix.
     pub problem: Option<Error>,
 }
 
@@ -40,7 +40,7 @@ fn update(db: &Db, project: &Project, change: impl FnOnce(&mut History)) -> Resu
     execute(db, sql, (&project.id, Json(history))).map(drop)
 }
 
-/// None if the project's present commands have never been run.
+/// Returns the last run of the checks. None if the project's current commands have never been run.
 pub fn last_run(db: &Db, project: &Project) -> Result<Option<LastRun>> {
     Ok(get(db, project)?.last_run.filter(|run| run.commands == project.settings.commands))
 }
@@ -54,7 +54,7 @@ pub fn flaky(db: &Db, project: &Project) -> Result<BTreeSet<String>> {
     Ok(recent.map(|(id, _)| id).collect())
 }
 
-/// A test that is known already keeps its date.
+/// Records flaky tests. A test that is already known keeps its date.
 pub fn add_flaky(db: &Db, project: &Project, ids: impl Iterator<Item = String>) -> Result<()> {
     update(db, project, |history| ids.for_each(|id| _ = history.flaky.entry(id).or_insert_with(Timestamp::now)))
 }

@@ -41,7 +41,7 @@ pub fn save(db: &Db, project: &Project) -> Result<()> {
     events::changed(db, Changed::Projects)
 }
 
-/// Its trackers, tickets and notifications go with it.
+/// Deletes a project with its trackers, tickets and notifications.
 pub fn delete(db: &Db, id: &ProjectId) -> Result<()> {
     execute(db, "DELETE FROM projects WHERE id = ?", [id])?;
     let changes = [Changed::Projects, Changed::Trackers, Changed::Queue, Changed::Notifications];

@@ -19,7 +19,7 @@ pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T
     Ok(value)
 }
 
-/// The pauses in force: those on record, and those that follow from the caps.
+/// Lists the active pauses: the stored ones, and those caused by a limit that has been reached.
 pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
     let mut pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
     pauses.retain(|pause| pause.until().is_none_or(|until| until > now));

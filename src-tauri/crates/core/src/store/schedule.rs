@@ -42,9 +42,9 @@ pub fn sync_now(db: &Db, id: &TicketId) -> Result<()> {
     events::ticket_changed(db, id)
 }
 
-/// Syncs the tickets whose claim ends by `own` if it is this copy's, or by `others` if not.
+/// Schedules a sync of the tickets whose claim expires by `own` if it is this copy's, or by `others` if not.
 ///
-/// The times are the server's. Its clock may jump, or run on while this machine's is wrong.
+/// The times are by the server's clock, which may jump, or differ from this machine's.
 pub fn sync_where_claims_end(db: &Db, tracker: &TrackerId, own: Timestamp, others: Timestamp) -> Result<()> {
     let sql = "SELECT id FROM processed_tickets WHERE sync_at IS NOT NULL AND tracker_id = ?1
                AND julianday(tracking_json ->> '$.claim.until') <= julianday(iif(tracking_json ->> '$.claim.mine', ?2, ?3))";

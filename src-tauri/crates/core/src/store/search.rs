@@ -9,8 +9,8 @@ const MOST_CHARS: usize = 500;
 /// Letters that are written in two ways, which the index doesn't fold into one.
 const SPELLINGS: [(&str, &str); 4] = [("œ", "oe"), ("æ", "ae"), ("ß", "ss"), ("ё", "е")];
 
-/// Every word must be there, and may be the start of a longer one. Words in quotes must follow each other. None for a
-/// blank text, which leaves no ticket out.
+/// Builds the query. Every word must match, and may be the start of a longer word. Words in quotes must follow each
+/// other. Returns None for a blank text, which matches every ticket.
 pub(super) fn query(typed: &str) -> Result<Option<String>> {
     let typed = typed.trim();
     if typed.is_empty() {

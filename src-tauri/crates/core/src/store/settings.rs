@@ -1,4 +1,4 @@
-//! Single values, each under a key.
+//! A key-value table for single settings.
 
 use super::column::{Json, json};
 use super::{Db, execute, first};

@@ -10,7 +10,7 @@ fn read(row: &Row) -> rusqlite::Result<LogBatch> {
     Ok(LogBatch { id: row.get("id")?, activities: json(row, "activities_json")? })
 }
 
-/// Returns the batch's id. Its event holds only that id, so that output is stored once.
+/// Stores a batch of output, and returns its id. Its event contains only that id, so that output is stored once.
 pub fn append(db: &Db, step: &Step, activities: &[Activity]) -> Result<u32> {
     execute(db, "INSERT INTO step_logs (step_id, activities_json) VALUES (?, ?)", (&step.id, Json(activities)))?;
     let id = db.last_insert_rowid() as u32;
@@ -43,7 +43,7 @@ pub fn of_step(db: &Db, step_id: &StepId) -> Result<Vec<LogBatch>> {
 }
 
 pub fn prune(db: &Db, before: Timestamp) -> Result<()> {
-    // It starts from the logs, which are few once pruned, and not from every step that there has ever been.
+    // Start from the logs, which are few after pruning, and not from the much larger table of steps.
     let sql = "DELETE FROM step_logs WHERE step_id IN (
                  SELECT step_id FROM step_logs CROSS JOIN steps ON steps.id = step_id WHERE ended_at < ?)";
     execute(db, sql, [before])?;

@@ -98,7 +98,7 @@ pub fn set_usage(db: &Db, id: &StepId, usage: Usage) -> Result<()> {
     Ok(())
 }
 
-/// An answer is kept from the agent's end until it has been acted on.
+/// Stores or clears an agent's answer. It is kept from the end of the run until it has been handled.
 pub fn set_answer(db: &Db, id: &StepId, answer: Option<&Answer>) -> Result<()> {
     execute(db, "UPDATE steps SET answer_json = ? WHERE id = ?", (answer.map(Json), id))?;
     Ok(())

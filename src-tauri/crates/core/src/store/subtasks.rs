@@ -34,7 +34,7 @@ pub fn is_abandoned(db: &Db, attempt: &AttemptId) -> Result<bool> {
     Ok(first(db, sql, [attempt], |row| row.get(0))?.unwrap_or(true))
 }
 
-/// Whether one of the attempt's subtasks has the turn to land.
+/// Whether one of the attempt's subtasks is landing now. Only one can land at a time.
 pub fn is_one_landing(db: &Db, attempt: &AttemptId) -> Result<bool> {
     let sql = "SELECT 1 FROM processed_tickets t INDEXED BY tickets_by_parent
                JOIN attempts a ON a.id = t.chosen_attempt_id

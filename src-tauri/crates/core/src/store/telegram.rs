@@ -1,4 +1,4 @@
-//! The Telegram chat, and the `telegram_outbox` table of messages that are yet to reach it.
+//! The Telegram chat, and the `telegram_outbox` table of messages that have not been sent yet.
 
 use super::{Db, events, execute, first, settings};
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ pub fn setup(db: &Db) -> Result<Option<Setup>> {
     Ok(settings::get::<Option<Setup>>(db, KEY)?.flatten())
 }
 
-/// Messages that wait are tried again at once, or dropped if there is no chat any more.
+/// Stores the Telegram setup. Waiting messages are tried again at once, or dropped if there is no longer a chat.
 pub fn set_setup(db: &Db, setup: Option<&Setup>) -> Result<()> {
     settings::set(db, KEY, &setup)?;
     match setup {
@@ -38,7 +38,7 @@ pub fn set_setup(db: &Db, setup: Option<&Setup>) -> Result<()> {
     events::changed(db, Changed::Credentials)
 }
 
-/// Records how a message fared under `used`, unless the user has replaced that meanwhile.
+/// Records the result of sending with the setup `used`, unless the user has replaced that setup meanwhile.
 pub fn record(db: &Db, used: &Setup, chat: &str, last_error: Option<Error>) -> Result<()> {
     let now = Setup { chat: chat.to_owned(), last_error, ..used.clone() };
     if setup(db)?.is_some_and(|stored| stored.token_encrypted == used.token_encrypted && stored != now) {
@@ -53,7 +53,7 @@ pub fn push(db: &Db, text: &str) -> Result<()> {
     execute(db, sql, (text, Timestamp::now())).map(drop)
 }
 
-/// Messages keep their order, so only the oldest can be next.
+/// Returns the oldest waiting message. Messages are sent in order, so it is the next one.
 pub fn oldest(db: &Db) -> Result<Option<Message>> {
     first(db, "SELECT id, text, tries, due_at, created_at FROM telegram_outbox ORDER BY id LIMIT 1", (), |row| {
         let (id, text, tries, due_at, created_at) = row.try_into()?;
@@ -61,7 +61,7 @@ pub fn oldest(db: &Db) -> Result<Option<Message>> {
     })
 }
 
-/// Keeps other processes off the message until then. False if one of them took it first.
+/// Reserves a message for this process until the given time. Returns false if another process reserved it first.
 pub fn claim(db: &Db, message: &Message, until: Timestamp) -> Result<bool> {
     let sql = "UPDATE telegram_outbox SET due_at = ?, tries = tries + 1 WHERE id = ? AND tries = ?";
     Ok(execute(db, sql, (until, message.id, message.tries))? > 0)

@@ -80,7 +80,8 @@ pub fn insert(db: &Db, new: &NewTicket, attempt: &Attempt) -> Result<bool> {
     Ok(inserted > 0)
 }
 
-/// Typed tickets are numbered `T1`, `T2`… in each project, which no tracker's number can be mistaken for.
+/// Returns the next id for a typed ticket: `T1`, `T2`… in each project. These can't be confused with a tracker's
+/// numbers.
 pub fn next_typed_id(db: &Db, project_id: &ProjectId) -> Result<String> {
     let sql = "SELECT CAST(substr(artifact_id, 2) AS INTEGER) FROM processed_tickets INDEXED BY typed_tickets
                WHERE project_id = ? AND source_key GLOB 'typed#*' AND parent_attempt_id IS NULL ORDER BY rowid DESC";
@@ -116,7 +117,7 @@ pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
     content.ok_or_else(|| Error::not_found(msg!("item-ticket", id)))
 }
 
-/// `params` starts with the ticket's id, as `?1`.
+/// Updates a ticket's row. `params` starts with the ticket's id, as `?1`.
 fn update(db: &Db, id: &TicketId, assignments: &str, params: impl Params) -> Result<()> {
     execute(db, &format!("UPDATE processed_tickets SET {assignments} WHERE id = ?1"), params)?;
     events::ticket_changed(db, id)

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use rusqlite::{Params, Row, params};
 
-/// Tuleap sites and GitHub sites alike.
+/// SQL for the logins of both Tuleap sites and GitHub sites.
 macro_rules! logins {
     () => {
         "(SELECT tuleap_url AS url, 0 AS github, rejected_at, updated_at FROM tuleap_credentials
@@ -65,8 +65,8 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>) -> Result<Vec<WatchedTracke
     all(db, &format!("{SELECT} WHERE ?1 IS NULL OR t.project_id = ?1 ORDER BY t.rowid"), [project_id], read)
 }
 
-/// The trackers to poll now, longest waiting first, each with its site. A new credential makes a failed one due at once,
-/// and so does a clock that was set back.
+/// The trackers to poll now, longest waiting first, each with its site. A new credential makes a failed one due at
+/// once, and so does a clock that was set back.
 pub fn due(db: &Db, now: Timestamp) -> Result<Vec<(TrackerId, String)>> {
     let sql = concat!(
         "SELECT t.id, t.site_url FROM watched_trackers t JOIN ",
@@ -111,7 +111,7 @@ pub fn insert(
     Ok(id)
 }
 
-/// `params` starts with the tracker's id, as `?1`.
+/// Updates a tracker's row. `params` starts with the tracker's id, as `?1`.
 fn update(db: &Db, id: &TrackerId, assignments: &str, params: impl Params) -> Result<()> {
     if execute(db, &format!("UPDATE watched_trackers SET {assignments} WHERE id = ?1"), params)? == 0 {
         return Err(missing(id));
@@ -163,7 +163,7 @@ fn missing(id: &TrackerId) -> Error {
     Error::not_found(msg!("item-watched-tracker", id))
 }
 
-/// Those of the tracker that the ticket is on, if its project watches it.
+/// Returns the options of the ticket's tracker, if its project watches that tracker.
 pub fn options_for(db: &Db, ticket: &Ticket) -> Result<TrackerOptions> {
     let watched = ticket.source.tracker().map(|tracker| find(db, &ticket.project_id, &tracker)).transpose()?;
     Ok(watched.flatten().map(|watched| watched.options).unwrap_or_default())

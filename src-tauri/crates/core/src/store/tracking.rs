@@ -16,7 +16,8 @@ pub fn sync_state(db: &Db, id: &TicketId) -> Result<TrackerSyncState> {
     Ok(both(db, id)?.1)
 }
 
-/// Changes the tracking and the sync state as they are now, so that what another process wrote meanwhile is kept.
+/// Updates the tracking and the sync state from their current stored values, so that another process's changes are
+/// kept.
 pub fn update<T>(db: &Db, id: &TicketId, change: impl FnOnce(&mut Tracking, &mut TrackerSyncState) -> T) -> Result<T> {
     let before = both(db, id)?;
     let (mut tracking, mut sync) = before.clone();
@@ -46,19 +47,19 @@ pub fn changes(db: &Db, id: &TicketId, content: &TicketContent) -> Result<Vec<Ti
     Ok(basis(db, id)?.map(|basis| content.changes_since(&basis)).unwrap_or_default())
 }
 
-/// Of a ticket from an untrusted reporter, agents get nothing that the user has not read.
+/// Returns the ticket's text that agents may get. If the reporter is untrusted, that is only what the user has read.
 pub fn content_for_agents(db: &Db, id: &TicketId) -> Result<TicketContent> {
     let shown = if sync_state(db, id)?.untrusted { basis(db, id)? } else { None };
     shown.map_or_else(|| tickets::content(db, id), Ok)
 }
 
-/// A ticket of a tracker, as far as a poll needs it.
+/// The fields of a tracker's ticket that a poll needs.
 pub struct Followed {
     pub id: TicketId,
     pub artifact_id: String,
     pub tracking: Tracking,
     pub ignores_filter: bool,
-    /// Nothing but its being reopened can matter any more.
+    /// The ticket is finished, so only a reopening still matters.
     pub is_over: bool,
 }
 

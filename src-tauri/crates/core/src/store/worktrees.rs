@@ -31,12 +31,12 @@ pub fn get(db: &Db, id: &WorktreeId) -> Result<Worktree> {
         .ok_or_else(|| Error::not_found(msg!("item-worktree", id)))
 }
 
-/// Oldest first.
+/// Lists a project's worktrees, oldest first.
 pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Worktree>> {
     all(db, "SELECT * FROM worktrees WHERE ticket_id = ? ORDER BY rowid", [ticket_id], read)
 }
 
-/// Oldest first.
+/// Lists a project's worktrees, oldest first.
 pub fn of_project(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
     all(db, "SELECT * FROM worktrees WHERE project_id = ? ORDER BY rowid", [project_id], read)
 }
@@ -62,7 +62,7 @@ pub fn kept(db: &Db, project_id: &ProjectId) -> Result<Vec<KeptWorktree>> {
     })
 }
 
-/// Those that may have a folder or a branch, oldest first.
+/// Lists the worktrees that may still have a folder or a branch, oldest first.
 pub fn standing(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
     let sql = "SELECT * FROM worktrees INDEXED BY standing_worktrees
                WHERE project_id = ? AND (status != 'Deleted' OR git_dir IS NOT NULL) ORDER BY rowid";
@@ -93,7 +93,7 @@ pub fn insert(db: &Db, worktree: &Worktree) -> Result<()> {
     changed(db, worktree)
 }
 
-/// Returns the row as `change` left it.
+/// Applies `change` to a worktree's row, and returns the new row.
 pub fn update(db: &Db, id: &WorktreeId, change: impl FnOnce(&mut Worktree)) -> Result<Worktree> {
     let mut row = get(db, id)?;
     change(&mut row);

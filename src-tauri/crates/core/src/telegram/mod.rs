@@ -1,4 +1,4 @@
-//! Telegram tells people what happened. It carries no state, and never holds up work.
+//! Sends notifications to Telegram. No state depends on it, and it never blocks other work.
 
 mod bot;
 mod chat;

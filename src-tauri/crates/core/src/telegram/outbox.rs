@@ -1,6 +1,8 @@
-//! Messages wait in the database, and leave in order. Any process may send them: each claims a message first.
+//! The Telegram outbox. Messages wait in the database, and are sent in order. Any process may send a message, after
+//! reserving it.
 //!
-//! Telegram can't say whether a message arrived, so one whose answer is lost is sent twice rather than never.
+//! Telegram can't say whether a message arrived. If the reply is lost, the message is sent again, because a duplicate
+//! is better than no message.
 
 use super::bot::TIMEOUT;
 use super::chat::Chat;
@@ -20,10 +22,10 @@ use tokio_util::sync::CancellationToken;
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 const LONGEST_FLUSH: Duration = Duration::from_secs(10);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15 * 60);
-/// Older news is no use.
+/// How long an unsent message is kept. After that it is too old to be useful.
 const KEPT_FOR: TimeDelta = TimeDelta::days(1);
 
-/// Does nothing unless Telegram is set up.
+/// Adds a message to the outbox. Does nothing unless Telegram is set up.
 pub fn enqueue(db: &Db, text: &str) -> Result<()> {
     if text.trim().is_empty() || telegram::setup(db)?.is_none() {
         return Ok(());
@@ -41,7 +43,7 @@ pub async fn deliver(cx: Context, stop: CancellationToken) {
     }
 }
 
-/// Sends what waits, for ten seconds at most. The rest leaves when Orchai next runs.
+/// Sends the waiting messages, for ten seconds at most. The rest are sent when Orchai next runs.
 pub async fn flush(cx: &Context) {
     let (deadline, stop) = (Instant::now() + LONGEST_FLUSH, CancellationToken::new());
     let sending = async {
@@ -66,7 +68,7 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
         else {
             return Ok(Next::Nothing);
         };
-        // A time further off than any pause comes of a clock that was set back.
+        // A due time beyond the longest pause means that the clock was set back.
         if let Some(left) = (message.due_at.0 - Utc::now()).to_std().ok().filter(|left| *left <= LONGEST_PAUSE) {
             return Ok(Next::In(left));
         }
@@ -84,7 +86,7 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
 }
 
 async fn send(cx: &Context, setup: &Setup, message: &Message, stop: &CancellationToken) -> Result<Next> {
-    /// Long enough for an answer that is on its way, so that stopping neither repeats nor strands the message.
+    /// How long to wait for a pending reply when stopping, so that the message is neither repeated nor left reserved.
     const LAST_WORD: Duration = Duration::from_secs(3);
     let backoff_unit = web::Backoff::of(&cx.host).unit;
     let sent = tokio::select! {

@@ -41,8 +41,8 @@ impl Source<'_> {
         }
     }
 
-    /// The start of the copy's name. It keeps names apart, and keeps a file from being one that an agent reads by itself,
-    /// such as `CLAUDE.md`.
+    /// The start of the copy's name. It keeps names apart, and keeps a file from being one that an agent reads by
+    /// itself, such as `CLAUDE.md`.
     fn prefix(&self) -> Result<String> {
         Ok(match self {
             Self::Tuleap(_, file) => format!("{}-", file.id),
@@ -53,7 +53,7 @@ impl Source<'_> {
         })
     }
 
-    /// None if it holds more than `most` bytes.
+    /// None if it contains more than `most` bytes.
     async fn read(&self, most: u64) -> Result<Option<Vec<u8>>> {
         match self {
             Self::Tuleap(_, file) if file.size > most => Ok(None),
@@ -63,7 +63,8 @@ impl Source<'_> {
     }
 }
 
-/// A file that can't be had is skipped with a note. Only a failure of this machine's disk is an error.
+/// Downloads the attachments. A file that can't be fetched is skipped with a note. Only a failure of this machine's
+/// disk is an error.
 pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Vec<Attachment>> {
     let (mut attachments, mut room, deadline) = (Vec::new(), LARGEST_TOTAL, Instant::now() + LONGEST_TOTAL);
     for (index, source) in sources.iter().enumerate() {
@@ -115,7 +116,8 @@ fn write_whole(path: &Path, folder: &Path, bytes: &[u8]) -> std::io::Result<()> 
     Ok(file.persist(path).map(drop)?)
 }
 
-/// Safe in a path on any system, in a shell and in a prompt. A long name keeps its end, where the extension is.
+/// Returns a file name that is safe on any system, in a shell and in a prompt. A long name keeps its end, where the
+/// extension is.
 fn safe_name(name: &str) -> String {
     const LONGEST: usize = 80;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');

@@ -1,8 +1,8 @@
-//! Keeps each ticket in step with its tracker: its text, whether it is still wanted, who has claimed it, and the comments
-//! that Orchai posts on it.
+//! Keeps each ticket in sync with its tracker: its text, whether it is still wanted, who has claimed it, and the
+//! comments that Orchai posts on it.
 //!
 //! A ticket is read before each agent step, and whenever a poll, an ending or an expiring claim schedules a sync.
-//! Subtasks go by the ticket at the top of their tree.
+//! Subtasks follow their root ticket.
 
 mod attachments;
 mod pre_step_check;

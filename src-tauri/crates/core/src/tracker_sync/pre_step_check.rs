@@ -18,7 +18,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Reads the ticket, and claims it in team mode. This may stop the ticket, or leave it to a teammate.
 ///
-/// If the tracker doesn't answer and no claim is needed, the step may go on. The note for its log is then returned.
+/// If the tracker doesn't answer and no claim is needed, the step may continue. The note for its log is then returned.
 pub async fn check_before_step(cx: &Context, id: &TicketId) -> Result<Option<Message>> {
     let root = cx.store.read(|db| subtasks::root(db, id))?;
     let Some(session) = Session::begin(cx, &root, Occasion::BeforeStep).await? else { return Ok(None) };
@@ -58,7 +58,7 @@ async fn read_and_claim(session: &Session<'_>, needs_claim: bool) -> Result<()> 
     if session.sync_time.is_some_and(|when| when <= Timestamp::now()) { Ok(()) } else { session.end(Some(now)) }
 }
 
-/// Whether there is work to do on the ticket. A subtask may go on while the ticket at its top waits for the user.
+/// Whether there is work to do on the ticket. A subtask may continue while the ticket at its top waits for the user.
 fn is_wanted(session: &Session) -> Result<bool> {
     let attempts = session.cx.store.read(|db| attempts::of_ticket(db, &session.id))?;
     Ok(session.ticket()?.question.is_some() || attempts.iter().any(|attempt| attempt.state.is_open()))

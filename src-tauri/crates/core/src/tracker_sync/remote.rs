@@ -113,7 +113,7 @@ impl Remote {
         Ok(self.comments().await?.0)
     }
 
-    /// Sent once. After a failure it may have been posted all the same.
+    /// Posts a comment, without any retry. After a failure it may have been posted anyway.
     pub async fn comment(&self, markdown: &str) -> Result<()> {
         match &self.service {
             Service::Tuleap { client, .. } => client.comment(self.number, markdown).await,
@@ -121,7 +121,7 @@ impl Remote {
         }
     }
 
-    /// Touches nothing else, and changes nothing when it is repeated.
+    /// Sets the ticket's status, and no other field. Repeating it changes nothing.
     pub async fn set_status(&self, status: &Choice) -> Result<()> {
         match &self.service {
             Service::Tuleap { client, status_field: Some(field) } => {
@@ -147,7 +147,8 @@ impl Remote {
     }
 }
 
-/// A private comment is never a note, since some teammates can't see it.
+/// Separates Orchai's notes from the other comments. A private comment is never a note, because some teammates can't
+/// see it.
 fn set_notes_apart(mut comments: Vec<TicketComment>) -> (Vec<Note>, Vec<TicketComment>) {
     let note = |comment: &TicketComment| {
         Some(Note { signature: Signature::of(&comment.body).filter(|_| !comment.private)?, at: comment.at? })

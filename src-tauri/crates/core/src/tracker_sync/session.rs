@@ -44,7 +44,8 @@ impl<'a> Session<'a> {
     /// Waits for any other session about the ticket to end. None for a ticket that is on no tracker.
     pub async fn begin(cx: &'a Context, ticket: &Ticket, occasion: Occasion) -> Result<Option<Self>> {
         let Some(reference) = ticket.source.tracker() else { return Ok(None) };
-        // A site's tickets share lock files, so that their number has a bound. Sites don't, since one may hang.
+        // A site's tickets share a fixed number of lock files. Different sites never share one, because a site may
+        // hang.
         let site = reference.site_url.replace(|c: char| !c.is_ascii_alphanumeric(), "");
         let lock = Lock::exclusive(&cx.host, &format!("tracker-{site:.100}-{:.2}", ticket.id.0)).await?;
         cx.store.read(|db| {
@@ -158,7 +159,7 @@ impl<'a> Session<'a> {
             let left = claim.until?.0 - now.0;
             Some(if claim.mine && left > claim::RENEWAL { left - claim::RENEWAL } else { left })
         });
-        // Servers' dates stop at the second.
+        // The servers' dates are only precise to the second.
         let next = wait.map(|wait| Timestamp(Timestamp::now().0 + wait + Duration::from_secs(2)));
         self.cx.store.write(|db| {
             tracking::update(db, &self.id, |tracking, _| tracking.trouble = None)?;

@@ -22,7 +22,7 @@ pub fn of_worktree(db: &Db, id: &WorktreeId) -> Result<AttemptSnapshot> {
     around(db, attempts::of_worktree(db, id)?.ok_or_else(|| Error::not_found(msg!("item-ticket-of-worktree")))?)
 }
 
-/// The ticket's site, if it is shared with a team and this copy has no claim on it that still holds.
+/// The ticket's site, if it is shared with a team and this copy has no claim on it that is still valid.
 pub fn site_to_claim_on(db: &Db, root: &Ticket) -> Result<Option<String>> {
     let Some(tracker) = root.source.tracker() else { return Ok(None) };
     let needs_claim = trackers::options_for(db, root)?.team

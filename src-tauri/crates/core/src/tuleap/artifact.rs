@@ -1,4 +1,5 @@
-//! An artifact, Tuleap's word for a ticket, cut down to what Orchai uses. E-mail addresses and raw HTML are left behind.
+//! An artifact, which is Tuleap's word for a ticket, with only the parts that Orchai uses. Email addresses and raw HTML
+//! are dropped.
 
 use super::address;
 use super::json::{choice, choices, list, number, text, time};

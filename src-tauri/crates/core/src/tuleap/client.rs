@@ -47,7 +47,7 @@ pub(super) struct Answer {
 }
 
 impl Client {
-    /// `on_rejection` hears of every 401.
+    /// Creates a client. `on_rejection` is called for every 401.
     pub fn new(access: Access, on_rejection: impl Fn(&Error) + Send + Sync + 'static) -> Result<Self> {
         let http = web::client(&access.site, access.ca_file.as_deref(), |builder| builder)?;
         Ok(Self { http, access, on_rejection: Box::new(on_rejection) })
@@ -57,7 +57,8 @@ impl Client {
         &self.access.site
     }
 
-    /// Comes before anything else: a site that doesn't get the credential answers 200, with its public view.
+    /// Asks the site who is logged in. Call it first: a site that doesn't receive the credential still answers 200,
+    /// with its public view.
     pub async fn identify(&self) -> Result<Identity> {
         let site = self.site();
         let answer = self
@@ -78,7 +79,8 @@ impl Client {
         }
     }
 
-    /// None for a password, a key that never expires, or a site too old to say.
+    /// Returns when the access key expires. None for a password, a key that never expires, or a site that is too old to
+    /// say.
     pub async fn key_expiry(&self) -> Option<Timestamp> {
         if self.access.username.is_some() {
             return None;
@@ -101,7 +103,7 @@ impl Client {
         }
     }
 
-    /// Sent once, since Tuleap would take a second sending for a second change. Its answer has no body.
+    /// Sends a change, without any retry, because Tuleap would apply a repeated request twice. The answer has no body.
     pub(super) async fn put(&self, what: &Message, path: &str, body: &Value) -> Result<()> {
         let response = self.send(self.http.put(self.url(path)).json(body)).await?;
         let (site, status) = (self.site(), response.status());
@@ -181,7 +183,7 @@ impl Client {
         let site = self.site();
         let said = explanation(&body["error"]).unwrap_or_else(|| status.to_string());
         match status.as_u16() {
-            // Only Tuleap's own word may mean that a ticket is gone.
+            // Only an answer from Tuleap itself, and not from a proxy, can mean that a ticket is gone.
             code @ (403 | 404) if number::<u16>(&body["error"]["code"]) != Some(code) => {
                 web::answered_by_proxy(site, code)
             }

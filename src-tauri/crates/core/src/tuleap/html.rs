@@ -102,7 +102,7 @@ fn table(handlers: &dyn Handlers, element: Element) -> Option<HandlerResult> {
     let has_header = parts.clone().next().is_some_and(|row| row.contains(HEADER));
     let rows: Vec<Vec<_>> =
         parts.map(|row| row.split(CELL).skip(1).map(|cell| cell.trim_start_matches(HEADER).trim()).collect()).collect();
-    // A table with no header is often a layout, whose cells hold whole paragraphs or code.
+    // A table with no header is often a layout, whose cells contain whole paragraphs or code.
     let body = if has_header { markdown_table(&rows) } else { rows.concat().join("\n\n") };
     Some(format!("\n\n{caption}\n\n{body}\n\n").replace("\n\n\n\n", "\n\n").into())
 }
@@ -113,7 +113,7 @@ fn markdown_table(rows: &[Vec<&str>]) -> String {
         let cells: Vec<_> = cells.iter().map(|cell| cell.replace('\n', " ").replace('|', "&#124;")).collect();
         format!("| {} |", cells.join(" | "))
     });
-    // Renderers drop the cells that lie beyond the header's last one.
+    // Renderers drop the cells that are beyond the header's last one.
     let header = lines.next().unwrap_or_default() + &" |".repeat(columns - rows.first().map_or(0, Vec::len));
     [header, format!("|{}", " --- |".repeat(columns))].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }

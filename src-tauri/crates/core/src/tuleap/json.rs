@@ -1,4 +1,4 @@
-//! Loose readings of JSON. Absent, null and empty all mean no value, and a number may come quoted.
+//! Lenient JSON parsing. Absent, null and empty all mean no value, and a number may be in quotes.
 
 use crate::model::{Choice, Timestamp};
 use serde_json::Value;

@@ -1,5 +1,5 @@
-//! Logging in to a site, and keeping away from it once it has refused the credential: a directory may lock an account
-//! that keeps failing.
+//! Logs in to a Tuleap site. Once the site has refused the credential, Orchai stops using it, because repeated failures
+//! may lock the account.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -12,7 +12,7 @@ use crate::{notifier, secrets, web};
 use secrecy::ExposeSecret;
 use std::collections::BTreeSet;
 
-/// A client that the site has just recognised.
+/// Returns a client for the site, after checking that the site accepts the stored login.
 pub async fn connect(cx: &Context, site: &str) -> Result<(Client, Identity)> {
     let (site, sealed) = stored(cx, site)?;
     if site.rejected_at.is_some() {
@@ -48,7 +48,7 @@ pub async fn test_typed(login: TuleapLogin) -> Result<TuleapAccount> {
     account(&Client::new(tidy(login)?, |_| ())?).await
 }
 
-/// Tries even a refused credential, since a person asks. If it works again, polling goes on.
+/// Tests the stored credential, even if it was refused earlier. If it works, polling resumes.
 pub async fn test_stored(cx: &Context, site: &str) -> Result<TuleapAccount> {
     let (site, sealed) = stored(cx, site)?;
     let account = account(&client(cx, site, sealed).await?).await?;

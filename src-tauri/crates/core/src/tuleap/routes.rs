@@ -162,7 +162,7 @@ impl Client {
         }
     }
 
-    /// None if it holds more than `most` bytes, whatever size was announced.
+    /// None if it contains more than `most` bytes, whatever size was announced.
     pub async fn file(&self, id: u32, most: u64) -> Result<Option<Vec<u8>>> {
         let (what, path) = (msg!("item-attachment", id), format!("artifact_files/{id}"));
         let damaged = || {

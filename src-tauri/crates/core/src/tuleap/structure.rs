@@ -32,7 +32,7 @@ pub fn is_administrator(tracker: &Value) -> bool {
     tracker["permissions_for_groups"].is_object()
 }
 
-/// Whether a list field may go from one value to another. An empty `from` is no value.
+/// Whether a list field may go from one value to another. An empty `from` means no value.
 pub fn allows_transition(tracker: &Value, field: &str, from: &str, to: &str) -> bool {
     transitions(tracker, field).is_none_or(|all| all.iter().any(|(start, end)| start == from && end == to))
 }
@@ -75,7 +75,8 @@ fn field(field: &Value) -> Option<TrackerField> {
     })
 }
 
-/// Users and groups come wrapped, and artifacts carry the inner id, never the wrapper's.
+/// Reads a value that a list offers. Users and groups are inside a wrapper, and artifacts use the inner id, never the
+/// wrapper's.
 fn offered(value: &Value) -> Option<Choice> {
     choice([&value["ugroup_reference"], &value["user_reference"], value].into_iter().find(|inner| inner.is_object())?)
 }

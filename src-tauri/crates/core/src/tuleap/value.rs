@@ -1,4 +1,4 @@
-//! What an artifact holds in one field. A type that isn't known here is read as far as it can be, and never fails.
+//! What an artifact contains in one field. A type that isn't known here is read as far as it can be, and never fails.
 
 use super::json::{choice, choices, list, number, text};
 use super::text::{Text, verbatim};

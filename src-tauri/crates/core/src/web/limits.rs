@@ -1,4 +1,5 @@
-//! How much Orchai reads from a service. The limits are far above real use, and stop an answer or a list that never ends.
+//! How much Orchai reads from a service. The limits are far above real use, and stop an answer or a list that never
+//! ends.
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;

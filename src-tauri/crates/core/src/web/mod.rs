@@ -56,8 +56,8 @@ pub fn is_loopback(url: &Url) -> bool {
     })
 }
 
-/// A client that follows no redirect, which could carry a secret to wherever it points. It trusts the
-/// certificates in `ca_file` as well as the system's.
+/// Builds an HTTP client. It follows no redirect, which could send a secret to another host. It trusts the certificates
+/// in `ca_file` as well as the system's.
 pub fn client(
     site: &str,
     ca_file: Option<&Path>,
@@ -113,7 +113,7 @@ pub fn answered_by_proxy(site: &str, status: u16) -> Error {
     Error::new(ErrorCode::Unreachable, msg!("answer-not-from-api", site, status), msg!("answer-not-from-api-hint"))
 }
 
-/// Leaves out the request's address, which may hold a secret.
+/// The error for a service that can't be reached. It leaves out the request's address, which may contain a secret.
 pub fn unreachable(site: &str, cause: reqwest::Error) -> Error {
     let cause = cause.without_url();
     let message = msg!("site-unreachable", site, cause = root_cause(&cause));

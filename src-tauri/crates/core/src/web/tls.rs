@@ -1,4 +1,4 @@
-//! Which certificates are trusted: the system's, and those of an optional PEM file.
+//! TLS settings that trust the system's certificates, and those in an optional PEM file.
 
 use crate::error::{Error, Result};
 use crate::message::msg;
@@ -37,8 +37,8 @@ pub fn is_about_a_certificate(cause: &(dyn std::error::Error + 'static)) -> bool
         || inner.is_some_and(is_about_a_certificate)
 }
 
-/// A self-signed certificate is usually marked as an authority, which no chain may end in. So a server's own
-/// certificate is also accepted when the file lists that very one.
+/// Accepts a certificate that has a valid chain, or that is itself listed in the PEM file. The second case is for
+/// self-signed certificates: they are usually marked as an authority, and a chain may not end in one.
 #[derive(Debug)]
 struct ListedOrChained {
     listed: Vec<CertificateDer<'static>>,

@@ -168,7 +168,7 @@ fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
     }
 }
 
-/// The usual ways to go on from the attempt's state. Those that are not offered are left out afterwards.
+/// The usual ways to continue from the attempt's state. Those that are not offered are left out afterwards.
 fn ways_on(snapshot: &AttemptSnapshot) -> &'static [Action] {
     use Action::*;
     match &snapshot.attempt.state {
@@ -257,7 +257,7 @@ pub(super) fn is_unstarted_subtask(attempt: &Attempt) -> bool {
     attempt.delivery.awaits_start && attempt.delivery.pull_request.is_none()
 }
 
-/// Whether going on from where a subtask stopped would only bring it to the same end.
+/// Whether resuming a stopped subtask would only give the same result.
 pub(super) fn is_a_dead_end(snapshot: &AttemptSnapshot) -> bool {
     use crate::error::ErrorCode::{ChecksFailed, Rejected};
     let state = &snapshot.attempt.state;

@@ -1,14 +1,17 @@
-//! Who has claimed a ticket, in team mode. Every copy reads the same notes in the same order and goes by the server's dates, so all agree.
+//! Works out who has claimed a ticket, in team mode. Every copy reads the same notes in the same order and uses the
+//! server's dates, so they all agree.
 
 use crate::model::{Claim, NoteKind, Signature, Thread, Ticket, Timestamp, TrackerSyncState};
 use chrono::TimeDelta;
 
-/// Every copy must count the same lease, so it is no setting. It outlasts most tickets, which then need no renewal.
+/// How long a claim lasts. It is not a setting, because every copy must use the same value. Most tickets finish within
+/// it, and need no renewal.
 pub const LEASE: TimeDelta = TimeDelta::hours(2);
 /// A claim is renewed when it has less than this left.
 pub const RENEWAL: TimeDelta = TimeDelta::minutes(30);
 
-/// The claim that is in force. One that was made while another was in force never counts, since its copy has moved on.
+/// Returns the current claim. A claim that was made during another one never counts, because its copy has given up the
+/// ticket.
 pub fn holder(thread: &Thread, own_copy: &str) -> Option<Claim> {
     let lapsed = |until: Option<Timestamp>, now: Timestamp| until.is_some_and(|until| until <= now);
     let mut held: Option<(&Signature, Option<Timestamp>)> = None;
@@ -43,7 +46,7 @@ mod tests {
     use super::*;
     use crate::model::Note;
 
-    /// The holder and the minute at which its claim lapses.
+    /// The holder and the minute at which its claim expires.
     fn held(notes: &[(i64, &str, NoteKind)], now: i64) -> Option<(String, Option<i64>)> {
         let minute = |count| Timestamp(chrono::DateTime::UNIX_EPOCH + TimeDelta::minutes(count));
         let note = |&(at, copy, kind): &(i64, &str, NoteKind)| Note {

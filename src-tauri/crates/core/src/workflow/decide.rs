@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode};
 use crate::message::msg;
 use crate::model::{Evidence, Outcome, Question, StepKind, Wait};
 
-/// How often an agent run that a crash cut short is started again.
+/// How often an agent run that a crash interrupted is started again.
 const RETRIES_AFTER_CRASH: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq)]

@@ -137,7 +137,8 @@ fn checks_block(snapshot: &AttemptSnapshot) -> bool {
     snapshot.evidence().is_some_and(|evidence| is_its_fault(evidence) || was_cut_short(evidence))
 }
 
-/// Whether the checks did not run to their end. That says nothing about the code, and is no reason to land it either.
+/// Whether the checks did not run to their end. That says nothing about the code, and is not a reason to land it
+/// either.
 fn was_cut_short(evidence: &Evidence) -> bool {
     evidence.level == EvidenceLevel::Unchecked && matches!(evidence.doubt, Some(Doubt::Timeout | Doubt::MachineFault))
 }

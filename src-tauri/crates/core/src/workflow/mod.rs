@@ -1,4 +1,4 @@
-//! The state machine. Everything here is a pure function of an [`AttemptSnapshot`], which also holds the time.
+//! The state machine. Everything here is a pure function of an [`AttemptSnapshot`], which also contains the time.
 //!
 //! - [`next`] says what the engine should do with an attempt.
 //! - [`apply`] says what an event does to it. No other code changes an attempt.

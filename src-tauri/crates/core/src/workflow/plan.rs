@@ -1,4 +1,4 @@
-//! Whether a plan can be carried out.
+//! Whether a plan is valid.
 
 use super::AttemptSnapshot;
 use crate::message::{Message, msg};

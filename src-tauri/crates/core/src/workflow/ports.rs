@@ -6,7 +6,7 @@ use crate::model::{Attempt, AttemptPurpose, means_branch};
 /// The attempt whose fix goes to `branch` when the user applies the snapshot's attempt there.
 ///
 /// That is the port to this branch, if there is one and its conflict is resolved. Otherwise it is the candidate itself,
-/// since a port to another branch holds changes that only suit that branch.
+/// since a port to another branch contains changes that only suit that branch.
 pub fn attempt_for_branch<'a>(snapshot: &'a AttemptSnapshot, branch: &str) -> &'a Attempt {
     let candidate = candidate_of(snapshot, &snapshot.attempt);
     let is_current = |port: &&Attempt| port.id == snapshot.attempt.id || port.replaced_by.is_none();

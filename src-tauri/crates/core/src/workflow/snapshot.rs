@@ -155,7 +155,7 @@ impl AttemptSnapshot {
         self.reviews.iter().filter(|review| !review.handled && review.verdict == ReviewVerdict::RequestChanges)
     }
 
-    /// Whether a review of `commit` holds for the fix: it is the fix, or only syncs without conflict lie between them.
+    /// Whether a review of `commit` applies to the fix: it is the fix, or only syncs without conflict are between them.
     pub(super) fn counts_as_fix(&self, commit: Option<&CommitId>) -> bool {
         let is_synced = |commit| self.attempt.facts.synced_commits.iter().any(|known| Some(known) == commit);
         commit.is_some() && (commit == self.fix() || (is_synced(commit) && is_synced(self.fix())))

@@ -66,7 +66,8 @@ impl Transition<'_> {
         std::mem::replace(&mut self.attempt.delivery, to_user)
     }
 
-    /// Replaces this attempt with a new one. The user's answers carry over, and so does an open pull request of Orchai's.
+    /// Replaces this attempt with a new one. The user's answers carry over, and so does an open pull request of
+    /// Orchai's.
     pub(super) fn start_over(&mut self, policy: Policy, agents: AgentConfig) {
         let mut attempt = self.new_attempt(policy);
         attempt.facts.agents = agents;

@@ -14,7 +14,7 @@ pub struct Transition<'a> {
     pub attempt: Attempt,
     pub tracking: Tracking,
     pub sync: TrackerSyncState,
-    /// Carried out in order, once the three values above are stored.
+    /// Performed in order, once the three values above are stored.
     pub effects: Vec<Effect>,
 }
 
@@ -106,7 +106,8 @@ impl<'a> Transition<'a> {
         }
     }
 
-    /// Lets this copy of Orchai work on a subtask that waits to be started, unless someone else has a pull request for it.
+    /// Lets this copy of Orchai work on a subtask that waits to be started, unless someone else has a pull request for
+    /// it.
     pub(super) fn start_subtask(&mut self) {
         self.attempt.delivery.awaits_start &= self.attempt.delivery.pull_request.is_some();
         if self.attempt.state == AttemptState::NeedsInput(Question::Held) {

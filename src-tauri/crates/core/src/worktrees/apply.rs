@@ -1,4 +1,4 @@
-//! Putting a fix on one of the user's branches, as one commit.
+//! Applies a fix to one of the user's branches, as one commit.
 
 use super::conflicts::merged_tree;
 use super::snapshot::has_edits;
@@ -16,13 +16,14 @@ use crate::store::{Db, applications, attempts};
 use crate::transitions;
 use crate::workflow::actions;
 
-/// The project's commands, as they ran on a commit from [`super::merged_commit`].
+/// The result of the project's checks on a commit that [`super::merged_commit`] made.
 pub struct Checked {
     pub commit: CommitId,
     pub runs: Vec<CommandRun>,
 }
 
-/// With `checked`, only the very files that were checked may land.
+/// Applies a worktree's fix to a branch. With `checked`, it fails unless the result has exactly the files that were
+/// checked.
 pub async fn apply(
     cx: &Context,
     id: &WorktreeId,
@@ -89,7 +90,7 @@ fn failing_checks(db: &Db, worktree: &Worktree) -> Result<Option<Message>> {
     Ok(fails.then(|| msg!("applied-with-failing-checks")))
 }
 
-/// What [`apply`] would come to on a branch that exists. Edits in the worktree are not looked at.
+/// Predicts the result of [`apply`] on an existing branch, and changes nothing. It ignores edits in the worktree.
 pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<ApplyPreview> {
     let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     let previewed = async {
@@ -115,7 +116,7 @@ fn require_applicable(db: &Db, id: &WorktreeId) -> Result<()> {
     actions::require(Action::Apply, &transitions::of_worktree(db, id)?)
 }
 
-/// The fix, provided that it is what the user saw and all that they would expect.
+/// Returns the fix commit. Fails if it is not the one that the user reviewed, or lacks changes that they would expect.
 async fn reviewed_fix<'a>(
     cx: &Context,
     repository: &Repository,

@@ -1,4 +1,4 @@
-//! The commit that new work starts from.
+//! Finds the commit that new work starts from.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -7,19 +7,21 @@ use crate::git::{Repository, head_ref};
 use crate::message::{Message, msg};
 use crate::model::{Base, Project};
 
-/// The user's own branch, their record of the remote's, and Orchai's record of the remote's.
+/// The three refs of the base branch: the local branch, the user's remote-tracking branch, and the one that Orchai
+/// fetches into.
 pub(super) fn base_refs(project: &Project) -> [String; 3] {
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
     [head_ref(branch), format!("refs/remotes/{remote}/{branch}"), fetched_refs(project) + &flat_name(branch)]
 }
 
-/// Where Orchai's records of the remote's branches lie. A ticket may start from another than the project's base.
+/// The prefix of the refs that Orchai fetches remote branches into. There can be several, because a ticket may start
+/// from a branch other than the project's base.
 pub(super) fn fetched_refs(project: &Project) -> String {
     format!("refs/orchai/base/{}/", project.id)
 }
 
-/// The base branch as the remote has it now. The local one serves when it has all that and more, or when the remote
-/// can't be reached.
+/// Fetches the base branch and returns its latest commit. The local branch is used instead if it is ahead of the remote
+/// one, or if the remote can't be reached.
 pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
     let repository = Repository::of(&cx.host, project).await?;
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
@@ -48,7 +50,7 @@ pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
     if shared.as_ref() == Some(&local) {
         return Ok(Base { commit: fetched, note: None });
     }
-    // After a forced push the local branch also looks ahead, by the very commits that were dropped.
+    // After a force push, the local branch also seems to be ahead, because it still has the commits that were dropped.
     let was_rewritten = match &tracking {
         Some(tracking) => !repository.is_ancestor(tracking, &fetched).await?,
         None => false,

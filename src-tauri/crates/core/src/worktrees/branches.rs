@@ -8,7 +8,7 @@ use crate::model::{Branch, Project, WorktreeStatus, means_branch, tidy_branch_na
 use crate::model::{BranchName, CommitId, name_some};
 use crate::store::worktrees;
 
-/// The current branch first, then the latest to change. Orchai's own are left out.
+/// Lists the local branches, except Orchai's own. The current branch is first, then the most recently changed.
 pub async fn local_branches(cx: &Context, project: &Project) -> Result<Vec<Branch>> {
     let repository = Repository::of(&cx.host, project).await?;
     let checkouts = repository.checkouts().await?;
@@ -57,7 +57,7 @@ pub(super) async fn existing(
     })
 }
 
-/// The name of a branch that can be made.
+/// Checks that a branch with this name can be created, and returns the name.
 pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<BranchName> {
     let name = tidy_branch_name(typed);
     if !is_branch_name(name) {
@@ -66,7 +66,7 @@ pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<Branc
             msg!("branch-name-invalid-hint"),
         ));
     }
-    // Neither of two branches can lie under the other, and some disks ignore case.
+    // Git can't have both `a` and `a/b` as branches, and some file systems ignore case.
     let as_folder = |name: &str| format!("{}/", head_ref(name).to_lowercase());
     let clashes = |other: &&String| {
         as_folder(other).starts_with(&as_folder(name)) || as_folder(name).starts_with(&as_folder(other))

@@ -1,4 +1,4 @@
-//! Deleting a worktree's build output to make room. Work is never deleted.
+//! Deletes a worktree's build output to free disk space. Nobody's work is ever deleted.
 
 use super::checkout::folder;
 use super::snapshot::stage;
@@ -14,8 +14,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use tokio::task::spawn_blocking;
 
-/// Empties the worktree's ignored and generated folders, but for the work in them, and deletes the folder `overlays`.
-/// Returns false for a worktree with edits, which is left alone: the next set-up would take those for its own output.
+/// Empties the worktree's ignored and generated folders, except for files that may be someone's work, and deletes the
+/// folder `overlays`. A worktree with edits is skipped and false is returned, because the next setup would mistake the
+/// edits for its own output.
 pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Result<bool> {
     let (_, project, _) = cx.store.read(|db| require_idle(db, id).and_then(|()| with_owners(db, id)))?;
     let repository = Repository::of(&cx.host, &project).await?;
@@ -42,8 +43,9 @@ pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Re
     remove_tree(overlays).await.map(|()| true)
 }
 
-/// For a worktree that is being removed from a full disk. Saving its work needs room, so the folders that would not be
-/// saved anyway go first. Finding them writes nothing to that disk. Call it under the lock.
+/// Frees space in a worktree that is being removed from a full disk. Saving its work needs space, so the folders that
+/// would not be saved are deleted first. Finding them writes nothing to that disk. The caller must have the worktree's
+/// lock.
 pub(super) async fn make_room(cx: &Context, repository: &Repository, worktree: &Worktree) -> Result<()> {
     let Some(git_dir) = repository.registered(&worktree.path) else { return Ok(()) };
     let folder = Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?;
@@ -61,12 +63,12 @@ fn needs_set_up(db: &Db, id: &WorktreeId) -> Result<()> {
     attempt.iter().try_for_each(|it| transitions::send(db, &it.id, FixEvent::SetupLost))
 }
 
-/// The folders that are ignored or generated whole, each with its final slash.
+/// Lists the folders that are entirely ignored or generated. Each path ends in a slash.
 async fn output_folders(cx: &Context, folder: &Folder, worktree: &Worktree) -> Result<Vec<String>> {
     let mut output = folder.ignored_folders().await?;
     let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
     output.extend(excluded.iter().map(Generated::path).filter(|path| path.ends_with('/')).map(String::from));
-    // A link on the way would lead out of the worktree.
+    // A symbolic link in the path could lead out of the worktree.
     let is_inside = |path: PathBuf| dunce::canonicalize(&path).is_ok_and(|real| real == path);
     output.retain(|path| is_inside(worktree.path.join(path)));
     Ok(output)

@@ -1,4 +1,5 @@
-//! A worktree's folder as it stands, and its links to the repository. A row gets its `git_dir` once its folder is whole.
+//! Opens a worktree's existing folder, and repairs its links to the repository. The worktree's row gets its `git_dir`
+//! only once the folder is complete.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -8,7 +9,8 @@ use crate::message::msg;
 use crate::model::{Workspace, Worktree};
 use crate::store::worktrees;
 
-/// The folder of a worktree that is checked out, with its links to the repository repaired. Call it under the lock.
+/// Returns the folder of a worktree that is checked out, after repairing its links to the repository. The caller must
+/// have the worktree's lock.
 pub(super) async fn folder(cx: &Context, repository: &Repository, worktree: &Worktree) -> Result<Folder> {
     if worktree.git_dir.is_none() || !Folder::exists(&worktree.path) {
         return Err(Error::new(
@@ -31,7 +33,8 @@ pub(super) async fn folder(cx: &Context, repository: &Repository, worktree: &Wor
     Ok(folder)
 }
 
-/// Takes the branch only where that neither moves it nor takes it from another checkout.
+/// Chooses the HEAD of a new folder. It is the worktree's branch, unless that would move the branch or take it from
+/// another checkout.
 pub(super) async fn start<'a>(repository: &Repository, worktree: &'a Worktree) -> Result<Start<'a>> {
     let (branch, commit) = (worktree.branch_name.as_str(), worktree.tip());
     Ok(match repository.tip(branch).await? {

@@ -1,4 +1,5 @@
-//! A fix against a branch that has moved on: whether they merge, and a worktree to resolve them in if not.
+//! Finds out whether a fix conflicts with a branch that has new commits, and prepares a worktree to resolve the
+//! conflict.
 
 use super::branches::existing;
 use super::checkout::folder;
@@ -40,13 +41,13 @@ pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, 
     staged.change_files_to(&tree, &folder, &lock).await
 }
 
-/// The files to which the fix adds conflict markers.
+/// Lists the files to which the fix adds conflict markers.
 pub async fn conflict_markers(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Vec<String>> {
     let worktree = cx.store.read(|db| worktrees::get(db, id))?;
     Repository::of(&cx.host, project).await?.new_conflict_markers(&worktree.fork_commit, worktree.tip()).await
 }
 
-/// A commit with the files that applying the fix to `branch` would give. No ref moves.
+/// Creates a commit with the files that applying the fix to `branch` would give. No ref moves.
 pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branch: &str) -> Result<CommitId> {
     let repository = Repository::of(&cx.host, project).await?;
     let (branch, tip) = existing(cx, project, &repository, branch).await?;

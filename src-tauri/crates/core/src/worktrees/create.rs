@@ -1,4 +1,5 @@
-//! Naming a new worktree. Only its row is made here: [`super::open`] makes the folder and the branch.
+//! Chooses the path and branch name of a new worktree, and inserts its row. [`super::open`] creates the folder and the
+//! branch.
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -9,12 +10,12 @@ use crate::store::{Db, worktrees};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-/// Where the project's worktrees go when they are not to be in its checkout.
+/// The folder for a project's worktrees when they are stored outside its checkout.
 pub(super) fn outside_home(cx: &Context, project: &Project) -> PathBuf {
     cx.host.data_dir.join("worktrees").join(&project.id.0)
 }
 
-/// `link` runs in the transaction that inserts the row.
+/// Inserts the row of a new worktree. `link` runs in the same transaction.
 pub async fn create(
     cx: &Context,
     project: &Project,
@@ -36,7 +37,7 @@ pub async fn create(
     let stem = ticket.artifact_id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     cx.store.write(|db| {
         let taken: HashSet<_> = branches.iter().map(|name| name.to_lowercase()).collect();
-        // A branch can't lie under another, as a file can't.
+        // Git can't create `orchai/…` if a branch named `orchai` exists.
         let prefix = if taken.contains("orchai") { "orchai-" } else { "orchai/" };
         let mut number = 0;
         let (branch_name, path) = loop {

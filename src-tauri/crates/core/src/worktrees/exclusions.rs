@@ -1,4 +1,5 @@
-//! What lies in a worktree without being part of the fix: copied files, and what the project's commands generated.
+//! Tracks the files in a worktree that are not part of the fix: copied files, and files that the project's commands
+//! generated.
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -13,13 +14,14 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-/// Copies in the untracked files that the project asks for, and returns them. Nothing is overwritten.
+/// Copies the untracked files that the project's settings list into the worktree, and returns them. Nothing is
+/// overwritten.
 pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) -> Result<Vec<String>> {
     let files = files_to_copy(&cx.host, project, workspace).await?;
     if files.is_empty() {
         return Ok(files);
     }
-    // Recorded first, so that a crash can't leave a secret that a snapshot would take for work.
+    // Record them before copying. Otherwise a crash could leave a secret file that the next snapshot adds to the fix.
     let copied: Vec<_> = files.iter().map(|path| Generated::New { path: path.clone() }).collect();
     cx.store.write(|db| match worktrees::at(db, &workspace.path)? {
         Some(worktree) => worktrees::exclude(db, &worktree.id, &copied),
@@ -28,7 +30,7 @@ pub async fn copy_files(cx: &Context, project: &Project, workspace: &Workspace) 
     copy_each(project, workspace, files).await
 }
 
-/// Like [`copy_files`], for a checkout that no fix is taken from.
+/// Like [`copy_files`], for a scratch checkout, whose files never become a fix.
 pub async fn copy_files_to_scratch(host: &Arc<Host>, project: &Project, workspace: &Workspace) -> Result<()> {
     copy_each(project, workspace, files_to_copy(host, project, workspace).await?).await.map(drop)
 }
@@ -62,8 +64,8 @@ async fn copy_each(project: &Project, workspace: &Workspace, files: Vec<String>)
     tokio::task::spawn_blocking(copy_all).await?
 }
 
-/// Git lists a link as one file, and nothing behind it. This puts the files of a linked folder in the link's place, and
-/// adds the `wanted` paths that lie behind a link.
+/// Replaces each symbolic link to a folder by the files in that folder, and adds the `wanted` paths that are behind a
+/// link. Git lists a link as one file, and lists nothing behind it.
 fn follow_links(root: &Path, wanted: &[String], mut listed: Vec<String>) -> Result<Vec<String>> {
     let is_behind_link = |path: &&String| {
         root.join(path).exists() && Path::new(path).ancestors().skip(1).any(|parent| root.join(parent).is_symlink())
@@ -107,18 +109,18 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     io::copy(&mut source, &mut target).map(drop).inspect_err(|_| _ = std::fs::remove_file(to))
 }
 
-/// What has appeared or changed in the folder since it was checked out, ignored files aside.
+/// Lists the files that were added or changed since the folder was checked out, except ignored files.
 pub async fn generated(cx: &Context, workspace: &Workspace) -> Result<Vec<Generated>> {
     Folder::at(&cx.host, workspace.clone()).await?.generated().await
 }
 
-/// Adds to what snapshots leave out.
+/// Adds paths to the list that snapshots leave out of the fix.
 pub fn exclude(cx: &Context, id: &WorktreeId, generated: &[Generated]) -> Result<()> {
     cx.store.write(|db| worktrees::exclude(db, id, generated))
 }
 
-/// Stops leaving out whatever differs between the commits `from` and `to`, which the worktree is moving between: it is
-/// somebody's work now.
+/// Removes from the excluded paths those that differ between the commits `from` and `to`. The worktree is moving
+/// between these commits, so those files are now someone's work.
 pub(super) async fn lift(cx: &Context, repository: &Repository, id: &WorktreeId, from: &str, to: &str) -> Result<()> {
     if cx.store.read(|db| worktrees::excluded(db, id))?.is_empty() {
         return Ok(());

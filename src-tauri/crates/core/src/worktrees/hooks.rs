@@ -1,4 +1,4 @@
-//! Making the commit that goes on the user's branch, through their own hooks if they want that.
+//! Creates the commit for the user's branch, and runs their commit hooks if they chose that.
 
 use super::message::tidy;
 use crate::context::Context;

@@ -1,4 +1,5 @@
-//! Finds the fixes that await review, and that the base has already: someone picked them, or made the same change.
+//! Finds the fixes that wait for review but are already in the base branch, because someone cherry-picked them or made
+//! the same change.
 
 use super::base::base_refs;
 use crate::context::Context;
@@ -9,7 +10,8 @@ use crate::store::{applications, attempts, projects, tickets, tracking};
 use crate::transitions;
 use crate::workflow::{AttemptSnapshot, FixEvent};
 
-/// A project whose repository has gone is passed over. It says so wherever it is used.
+/// Checks each fix that waits for review against its base. A project whose repository is missing is skipped, since
+/// other operations report that error.
 pub async fn find_fixes_in_base(cx: &Context, only: Option<&ProjectId>) -> Result<()> {
     let awaiting = TicketFilter { outcome: Some(Outcome::FixReady), ..TicketFilter::default() };
     for project in cx.store.read(projects::list)?.iter().filter(|project| only.is_none_or(|id| *id == project.id)) {

@@ -1,4 +1,4 @@
-//! The refs under `refs/orchai/` that keep fixes and unsaved work, whatever becomes of a folder.
+//! Saves fixes and uncommitted work in refs under `refs/orchai/`, so that they survive the loss of a folder.
 
 use super::checkout::folder;
 use super::left_out::{self, Keeping};
@@ -13,19 +13,21 @@ pub(super) fn fix_ref(id: &WorktreeId, commit: &str) -> String {
     format!("refs/orchai/fixes/{id}/{commit}")
 }
 
-/// The instruction that keeps one of a worktree's commits from git's garbage collection.
+/// Returns the `git update-ref` instruction that protects one of a worktree's commits from garbage collection.
 pub(super) fn retain(id: &WorktreeId, commit: &str) -> String {
     format!("update {} {commit}", fix_ref(id, commit))
 }
 
-/// Saves the folder as it is under a new ref, and changes nothing else. None if it holds nothing but the fix.
+/// Saves the folder's current files under a new ref, and changes nothing else. Returns None if they are the same as the
+/// fix.
 pub async fn keep(cx: &Context, project: &Project, id: &WorktreeId, reason: &str) -> Result<Option<String>> {
     let repository = Repository::of(&cx.host, project).await?;
     let (_lock, worktree) = super::lock(cx, id).await?;
     rescue(cx, &repository, &worktree, reason).await
 }
 
-/// Saves under a new ref all that the worktree and its branch hold beyond the fix. Call it under the lock.
+/// Saves under a new ref everything in the worktree and on its branch that is not in the fix. The caller must have the
+/// worktree's lock.
 pub(super) async fn rescue(
     cx: &Context,
     repository: &Repository,
@@ -36,7 +38,7 @@ pub(super) async fn rescue(
 }
 
 /// Like [`rescue`], for a folder that is about to be deleted: what was left out of the fix is saved too. Also returns
-/// the paths that the commit could not take.
+/// the paths that could not be committed.
 pub(super) async fn rescue_all(
     cx: &Context,
     repository: &Repository,

@@ -1,4 +1,5 @@
-//! Keeps the record of applications true to the branches. All of it runs under the repository's branch lock.
+//! Moves a branch for an apply or an undo, and keeps the `applications` table in agreement with the branch, even after
+//! a crash. Callers must have the repository's branch lock.
 
 use super::with_owners;
 use crate::context::Context;
@@ -23,19 +24,20 @@ pub async fn carry_out(
     match moved {
         Ok(warning) => Ok(match cx.store.write(|db| conclude(db, application.clone())) {
             Ok(concluded) => Application { warning, ..concluded },
-            // The branch has moved, so this is no failure. The next holder of the lock completes the record.
+            // The branch has moved, so this is not a failure. The next process that gets the lock completes the record.
             Err(error) => {
                 let unrecorded = msg!("change-not-recorded", error = error.message);
                 Application { warning: Some(unrecorded), ..finished(application) }
             }
         }),
-        // Git commands that the helper started may still be running, so the next holder of the lock finds out.
+        // Git commands that the helper started may still be running. The next process that gets the lock checks the
+        // result.
         Err(error) if error.code == ErrorCode::Interrupted => Err(error),
         Err(error) => cx.store.write(|db| abandon(db, application)).and(Err(error)),
     }
 }
 
-/// Finishes or takes back the moves that a crash cut short.
+/// Finishes or rolls back the branch moves that a crash interrupted.
 pub async fn settle_all(cx: &Context, project: &Project, repository: &Repository) -> Result<()> {
     for application in cx.store.read(|db| applications::unsettled(db, &project.id))? {
         let settled = repository.settle(&cx.store.read(|db| movement(db, &application))?).await?;
@@ -77,7 +79,7 @@ fn finished(application: Application) -> Application {
     Application { state, undone_at: is_undo.then(Timestamp::now), ..application }
 }
 
-/// Records that the branch has moved, and what follows for the worktree and the ticket.
+/// Records that the branch has moved, and updates the worktree and the ticket to match.
 fn conclude(db: &Db, application: Application) -> Result<Application> {
     let application = finished(application);
     let is_undo = application.state == ApplicationState::Undone;

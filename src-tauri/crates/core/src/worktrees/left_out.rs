@@ -1,4 +1,4 @@
-//! What an agent wrote that is not in its fix: recording it, and keeping it when the worktree is removed.
+//! Records the files that an agent wrote but that are not in its fix, and saves them when the worktree is removed.
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -12,22 +12,23 @@ use chrono::TimeDelta;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// In a folder of build output, more files or more bytes than this are a build's, even if the agent ran that build.
+/// Above this many files or bytes, the content of an output folder counts as build output, even if the agent ran the
+/// build.
 pub(super) const MOST_WORK_IN_OUTPUT: usize = 100;
 pub(super) const LARGEST_WORK_IN_OUTPUT: u64 = 1 << 20;
 
-/// What was written since the worktree was set up and is not in `staged`.
+/// Lists the files that were written since the worktree's setup and are not in `staged`.
 pub(super) async fn find(cx: &Context, worktree: &Worktree, staged: &Staged) -> Result<Vec<LeftOut>> {
     let (excluded, attempt) =
         cx.store.read(|db| Ok((worktrees::excluded(db, &worktree.id)?, attempts::of_worktree(db, &worktree.id)?)))?;
     let Some(attempt) = attempt else { return staged.left_out(&excluded, None).await };
     let mut set_ups = cx.store.read(|db| steps::of_attempt(db, &attempt.id))?;
     set_ups.retain(|step| step.kind == StepKind::SetUp && step.status == StepStatus::Succeeded);
-    // Times are stored to the millisecond, and the set-up may have written its last file in that one.
+    // Times are stored to the millisecond, and the setup may have written its last file in that same millisecond.
     let since = set_ups.last().and_then(|step| step.ended_at).map(|at| (at.0 + TimeDelta::milliseconds(1)).into());
     let mut found = staged.left_out(&excluded, since).await?;
     if set_ups.len() > 1 {
-        // What was written before the last set-up is older than `since`, and still left out.
+        // Files written before the last setup are older than `since`, but they are still left out.
         let ever = staged.left_out(&excluded, Some(std::time::UNIX_EPOCH)).await?;
         let overlap = |one: &str, other: &str| Path::new(one).starts_with(other) || Path::new(other).starts_with(one);
         let mut earlier = attempt.facts.left_out;
@@ -48,8 +49,8 @@ pub(super) fn record(db: &Db, worktree: &Worktree, left_out: Vec<LeftOut>) -> Re
     }
 }
 
-/// Those of `left_out` that may be somebody's work. A large folder of build output is none, a pipe holds no data, and
-/// edits in a submodule are saved with that submodule.
+/// Selects the paths of `left_out` that may be someone's work. It skips large folders of build output, named pipes,
+/// which have no data, and edits in a submodule, which are saved with that submodule.
 pub(super) fn work(worktree: &Worktree, left_out: Vec<LeftOut>) -> Vec<LeftOut> {
     let mut work = Vec::new();
     for item in
@@ -85,17 +86,17 @@ pub(super) fn files_if_small(root: &Path, folder: &str) -> Option<Vec<String>> {
 #[derive(Default)]
 pub(super) struct Keeping {
     pub in_commit: Vec<String>,
-    /// What a commit can't or must not hold.
+    /// The paths that can't or must not be committed, and so stay on the disk.
     pub on_disk: Vec<String>,
 }
 
-/// `checkout` is the user's own.
+/// Decides how to save each path that was left out. `checkout` is the user's own checkout.
 pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out: Vec<LeftOut>) -> Result<Keeping> {
     let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
     let excluded: HashSet<_> = excluded.iter().map(|item| item.path()).collect();
     let (mut keeping, mut bytes) = (Keeping::default(), 0);
     for LeftOut { path, reason } in work(worktree, left_out) {
-        // Such a file may hold secrets, which never enter a commit.
+        // Such a file may contain secrets, which never enter a commit.
         let may_be_copied = excluded.contains(path.as_str()) && checkout.join(&path).exists();
         let size = worktree.path.join(&path).symlink_metadata().ok().filter(|it| !it.is_dir()).map(|it| it.len());
         match size.filter(|size| *size <= LARGEST_FILE_IN_FIX && bytes + size <= LARGEST_FIX) {
@@ -109,7 +110,7 @@ pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out:
     Ok(keeping)
 }
 
-/// A free name beside the worktree, for what is kept of it on the disk.
+/// Returns an unused path beside the worktree, for the files that are saved on the disk.
 pub(super) fn kept_folder(worktree: &Worktree) -> PathBuf {
     let name = |number: u32| if number == 1 { "kept".to_owned() } else { format!("kept-{number}") };
     let mut names = (1..).map(|number| worktree.path.with_added_extension(name(number)));

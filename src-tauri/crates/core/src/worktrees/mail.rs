@@ -1,4 +1,4 @@
-//! A fix as the e-mail that `git am` takes.
+//! Formats a fix as an email patch for `git am`.
 
 use super::{commit_message, with_owners};
 use crate::context::Context;
@@ -9,10 +9,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// Written here because `git format-patch` obeys the user's settings, and what it writes of a file with carriage
-/// returns fails in a plain `git am`.
+/// Builds the email patch. `git format-patch` is not used, because it follows the user's settings, and a plain `git am`
+/// fails on its output for a file with carriage returns.
 pub async fn mail_patch(cx: &Context, id: &WorktreeId) -> Result<String> {
-    // `git am` would take such a line for the start of the diff, of another mail, or for a header.
+    // `git am` would read such a line as the start of the diff, the start of another email, or a header.
     static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?im)^(---|diff -|Index: |>?From[ :]|Subject:|Date:|\[PATCH\])").expect("a valid pattern")
     });

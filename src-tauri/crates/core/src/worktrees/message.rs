@@ -1,11 +1,11 @@
-//! The message of the commit that a fix lands as.
+//! Builds the commit message that a fix is applied with.
 
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{TicketSource, WorktreeId, cut, fill_commit_template, one_line};
 use crate::store::tickets;
 
-/// As long as a typed ticket's title may be. A tracker may set no limit.
+/// The same limit as for the title of a typed ticket. A tracker may have no limit.
 const LONGEST_TITLE: usize = 500;
 
 /// The project's template, filled in for the worktree's ticket.

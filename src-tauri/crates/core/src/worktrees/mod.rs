@@ -1,7 +1,7 @@
-//! Worktrees, from the base that they are cut from to the branch that their fix is applied to.
+//! Manages worktrees: creates them from the base branch, commits the fix, applies it to a branch, and removes them.
 //!
-//! A fix is one commit on top of its fork, and stays reachable under `refs/orchai/` whatever becomes of the folder.
-//! The database is written before git is, so that every step can be repeated after a crash.
+//! A fix is one commit on top of its fork commit. It stays reachable under `refs/orchai/` even if the folder is
+//! deleted. The database is written before git changes anything, so that every step can be repeated after a crash.
 
 mod apply;
 mod base;
@@ -67,7 +67,7 @@ impl Worktree {
         self.fix_commit.as_ref().unwrap_or(&self.fork_commit)
     }
 
-    /// Another fix has been applied nowhere yet.
+    /// Sets the fork and fix commits. If the fix changes, the worktree no longer counts as applied.
     fn set_commits(&mut self, fork: &CommitId, fix: Option<&CommitId>) {
         if self.fix_commit.as_ref() != fix {
             (self.status, self.merged_at, self.merged_into) = (WorktreeStatus::Active, None, None);
@@ -82,9 +82,9 @@ impl Worktree {
     }
 }
 
-/// One process at a time works on a folder. Returns its row as it is once the lock is held.
+/// Locks a worktree, so that only one process works on its folder. Returns the lock and the row, read after locking.
 async fn lock(cx: &Context, id: &WorktreeId) -> Result<(Lock, Worktree)> {
-    // Read first, so that only an id of Orchai's own names a file.
+    // Read the row first, so that only an id from the database is used as a file name.
     let known = cx.store.read(|db| worktrees::get(db, id))?;
     let lock = Lock::exclusive(&cx.host, &format!("worktree-{}", known.id)).await?;
     Ok((lock, cx.store.read(|db| worktrees::get(db, id))?))
@@ -104,7 +104,7 @@ fn require_idle(db: &Db, id: &WorktreeId) -> Result<()> {
     actions::require_idle(&transitions::of_worktree(db, id)?)
 }
 
-/// Whether there may be a folder or a branch. A deleted row keeps its git directory until both are gone.
+/// Whether the worktree may still have a folder or a branch. A deleted row keeps its `git_dir` until both are gone.
 fn is_standing(worktree: &Worktree) -> bool {
     worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
 }

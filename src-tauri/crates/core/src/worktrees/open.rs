@@ -1,4 +1,4 @@
-//! Bringing a worktree's folder into being, or back into order.
+//! Creates a worktree's folder, or repairs it.
 
 use super::checkout::{folder, is_checked_out, record_git_dir, start};
 use super::is_standing;
@@ -12,7 +12,8 @@ use crate::message::msg;
 use crate::model::{Project, Workspace, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::worktrees;
 
-/// Safe to repeat from any point. A folder that is gone is made again, at its fix.
+/// Makes sure that the worktree's folder exists. A missing folder is created again, at its fix. Safe to repeat after a
+/// crash at any point.
 pub async fn open(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Workspace> {
     let repository = Repository::of(&cx.host, project).await?;
     let (lock, worktree) = super::lock(cx, id).await?;
@@ -30,9 +31,9 @@ pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Workt
         let message = msg!("worktree-folder-taken", path);
         return Err(Error::new(ErrorCode::AlreadyExists, message, msg!("worktree-folder-taken-hint")));
     }
-    // Commits made in a folder that was deleted by hand may be known to its git directory alone.
+    // If the folder was deleted by hand, commits made in it may be reachable only from its git directory.
     let kept = if is_ours { rescue(cx, repository, worktree, "replaced").await? } else { None };
-    // Since its removal, a branch of that name can only be the user's.
+    // If the worktree was removed, a branch with that name must be one that the user created since.
     let name_is_taken = !is_standing(worktree) && repository.tip(&worktree.branch_name).await?.is_some();
     let worktree = &cx.store.write(|db| {
         worktrees::update(db, &worktree.id, |row| {

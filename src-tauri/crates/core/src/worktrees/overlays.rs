@@ -1,7 +1,7 @@
-//! What an agent wrote over a kept setup, such as a patch to a package in `node_modules`.
+//! Recovers the files that an agent wrote on top of a cached setup, such as a patch to a package in `node_modules`.
 //!
-//! Such a file lies in the data folder, and the worktree shows it only inside the sandbox. A copy in the worktree itself
-//! is named and kept like any other file that is left out of the fix.
+//! Such a file is stored in the data folder, and appears in the worktree only inside the sandbox. Once it is copied to
+//! the worktree itself, it is reported and saved like any other file that is left out of the fix.
 
 use super::left_out::{LARGEST_WORK_IN_OUTPUT, MOST_WORK_IN_OUTPUT};
 use crate::git::is_cache;

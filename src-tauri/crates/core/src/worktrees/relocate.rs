@@ -1,4 +1,4 @@
-//! The worktrees of a repository that has moved, or was cloned again.
+//! Updates the worktrees of a repository that was moved or cloned again.
 
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
@@ -11,7 +11,7 @@ use crate::store::{Db, worktrees};
 pub async fn check_repository(cx: &Context, project: &Project) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let rows = cx.store.read(|db| worktrees::standing(db, &project.id))?;
-    // The latest ones tell, and each costs a run of git.
+    // Check only the latest ones. They are enough to tell, and each check runs git.
     for row in rows.iter().rev().filter(|row| row.status == WorktreeStatus::Active).take(20) {
         require_commit(&repository, row).await?;
     }
@@ -29,7 +29,8 @@ pub(super) async fn require_commit(repository: &Repository, worktree: &Worktree)
     ))
 }
 
-/// Follows a repository from `before.path` to `after.path`. `save` runs in the transaction that updates the rows.
+/// Updates the worktrees after their repository has moved from `before.path` to `after.path`. `save` runs in the
+/// transaction that updates the rows.
 pub async fn relocate(
     cx: &Context,
     before: &Project,
@@ -50,7 +51,7 @@ pub async fn relocate(
     for row in &mut rows {
         let git_dir = row.git_dir.as_ref().and_then(|_| repository.registered(&row.path));
         if let Ok(relative) = row.path.strip_prefix(&before.path) {
-            // A folder that is still there belongs to a checkout that was left behind, rather than moved.
+            // If the old folder still exists, the checkout was copied or cloned rather than moved.
             let moved = after.path.join(relative);
             if Folder::exists(&moved) || !Folder::exists(&row.path) {
                 row.path = moved;

@@ -1,4 +1,4 @@
-//! Removing worktrees and their branches. What they hold is first kept under a ref.
+//! Removes worktrees and their branches. Their content is first saved under a ref.
 
 use super::base::fetched_refs;
 use super::checkout::holders;
@@ -53,7 +53,8 @@ fn is_applied(db: &Db, ticket_id: &TicketId) -> Result<bool> {
     Ok(applications::of_ticket(db, ticket_id)?.iter().any(|it| it.state == ApplicationState::Applied))
 }
 
-/// `decide` runs in the transaction that marks the row as deleted, and may refuse.
+/// Saves a worktree's work, then deletes its folder and branch. `decide` runs in the transaction that marks the row as
+/// deleted, and may refuse.
 pub(super) async fn take_down(
     cx: &Context,
     repository: &Repository,
@@ -97,14 +98,14 @@ pub(super) async fn take_down(
     cx.store.write(|db| {
         decide(db)?;
         worktrees::update(db, id, |row| {
-            // A second go sees a half-deleted folder, so the first one's ref is the one to show.
+            // A second try sees a half-deleted folder, so show the ref from the first try.
             let first = row.kept_ref.take();
             row.kept_ref = if row.status == WorktreeStatus::Deleted { first.or(kept) } else { kept.or(first) };
             row.status = WorktreeStatus::Deleted;
         })
     })?;
     keep_on_disk(cx, &worktree, unsaved)?;
-    // With no entry in the register, whatever is at that path was never Orchai's.
+    // If git doesn't list a worktree at that path, whatever is there was never Orchai's.
     if git_dir.is_some() || !Folder::exists(&worktree.path) {
         repository.destroy(&worktree.path).await?;
     }
@@ -112,13 +113,13 @@ pub(super) async fn take_down(
     cx.store.write(|db| worktrees::update(db, id, |row| row.git_dir = None))
 }
 
-/// What a worktree holds that could not be saved in a commit.
+/// The content of a worktree that could not be saved in a commit.
 enum Unsaved {
     Paths(Vec<String>),
     WholeFolder,
 }
 
-/// Moves it to a folder beside the worktree, and tells the user where.
+/// Moves the unsaved files to a folder beside the worktree, and tells the user where.
 fn keep_on_disk(cx: &Context, worktree: &Worktree, unsaved: Unsaved) -> Result<()> {
     let folder = left_out::kept_folder(worktree);
     match unsaved {
@@ -132,8 +133,8 @@ fn keep_on_disk(cx: &Context, worktree: &Worktree, unsaved: Unsaved) -> Result<(
     cx.store.write(|db| worktree.project_id.iter().try_for_each(|id| notifier::problem(db, id, &title, &message)))
 }
 
-/// Removes all of a project's worktrees, ahead of the project itself. Without `force`, work that is on none of the
-/// user's branches stops it.
+/// Removes all of a project's worktrees, before the project itself is deleted. Without `force`, it fails if some work
+/// is not on any of the user's branches.
 pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Result<()> {
     let repository = match Repository::of(&cx.host, project).await {
         Err(error) if error.code == ErrorCode::RepositoryMissing => None,
@@ -148,7 +149,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
         refuse_unapplied(cx, project, repository.as_ref(), &rows).await?;
     }
     cx.store.write(|db| empty_queue(db, project))?;
-    // With the repository gone, nothing could keep what a folder holds, so the folders stay.
+    // If the repository is gone, the folders' content can't be saved, so the folders stay.
     if let Some(repository) = &repository {
         for row in &rows {
             take_down(cx, repository, &row.id, |_| Ok(())).await?;
@@ -156,14 +157,15 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
         repository.delete_refs_under(&fetched_refs(project)).await?;
         let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(cx, project)];
         for folder in own {
-            // Only an empty one goes.
+            // This removes the folder only if it is empty.
             let _ = std::fs::remove_dir(folder);
         }
     }
     scratch::sweep(&cx.host, project, repository.as_ref(), true).await
 }
 
-/// Keeps an engine from starting a ticket in a worktree that is about to go.
+/// Takes the project's tickets out of the queue, so that no engine starts one in a worktree that is about to be
+/// removed.
 fn empty_queue(db: &Db, project: &Project) -> Result<()> {
     for ticket in tickets::list(db, Some(&project.id), &TicketFilter::default())? {
         for attempt in attempts::of_ticket(db, &ticket.id)?.iter().filter(|attempt| attempt.state.is_open()) {

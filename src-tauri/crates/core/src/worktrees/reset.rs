@@ -1,4 +1,4 @@
-//! Giving a worktree another fork and another fix.
+//! Resets a worktree to a new fork commit and a new fix.
 
 use super::checkout::{folder, is_checked_out, record_git_dir};
 use super::exclusions;
@@ -37,7 +37,7 @@ pub async fn reset_to(
         worktrees::update(db, id, |row| {
             row.set_commits(fork, fix.as_ref());
             row.kept_ref = kept.or(row.kept_ref.take());
-            // Until the folder matches, it counts as half made: after a crash it is made anew.
+            // Until the folder matches, it counts as incomplete, so it is created again after a crash.
             row.git_dir = None;
         })?;
         record(db, fix.as_ref())

@@ -1,4 +1,5 @@
-//! What the user is shown of a worktree. Diffs come from commits, so they outlive the folder.
+//! Reads a worktree's diff and state for the review screen. Diffs come from commits, so they work after the folder is
+//! deleted.
 
 use super::checkout::is_checked_out;
 use super::relocate::require_commit;
@@ -19,7 +20,7 @@ pub async fn patch(cx: &Context, project: &Project, from: &str, to: &str) -> Res
     Repository::of(&cx.host, project).await?.patch(from, to).await
 }
 
-/// From the fork to the fix, or from the earlier commit `since`.
+/// Returns the diff from the fork to the fix, or from the earlier commit `since` to the fix.
 pub async fn diff(cx: &Context, id: &WorktreeId, since: Option<&str>) -> Result<Diff> {
     let (repository, from, to) = span(cx, id, since).await?;
     let files = explain_failure(cx, id, &repository, repository.changes(&from, &to).await).await?;
@@ -31,7 +32,7 @@ pub async fn diff_patch(cx: &Context, id: &WorktreeId, since: Option<&str>) -> R
     explain_failure(cx, id, &repository, repository.patch(&from, &to).await).await
 }
 
-/// Git's own words for a commit that the repository lacks don't say why it does.
+/// Gives a clearer error when the repository lacks a commit. Git's own message doesn't say why it is missing.
 async fn explain_failure<T>(cx: &Context, id: &WorktreeId, repository: &Repository, result: Result<T>) -> Result<T> {
     if result.is_err() {
         require_commit(repository, &cx.store.read(|db| with_owners(db, id))?.0).await?;
@@ -39,7 +40,7 @@ async fn explain_failure<T>(cx: &Context, id: &WorktreeId, repository: &Reposito
     result
 }
 
-/// Each side is a commit and a path in it.
+/// Returns the old and the new content of a file. Each side is given as a commit and a path in it.
 pub async fn file_versions(
     cx: &Context,
     id: &WorktreeId,
@@ -56,7 +57,7 @@ pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
     if !is_checked_out(&worktree) {
         return Ok(WorktreeState { missing: true, has_edits: false, disk_bytes: 0.0 });
     }
-    // While an agent works, what differs is its own unfinished work.
+    // While an agent runs, the differences are its unfinished work, and not the user's edits.
     let is_idle = cx.store.read(|db| super::require_idle(db, id)).is_ok();
     let has_edits = is_idle && has_edits(cx, &Repository::of(&cx.host, &project).await?, id).await?;
     let disk_bytes = tokio::task::spawn_blocking(move || size(&worktree.path)).await? as f64;

@@ -1,5 +1,5 @@
-//! Detached worktrees in the data folder, which hold nobody's work. Each sits in a numbered slot, and belongs to
-//! whoever holds that slot's lock.
+//! Scratch worktrees: detached checkouts in the data folder that contain nobody's work. Each is in a numbered slot, and
+//! belongs to the process that has the slot's lock.
 
 use crate::error::Result;
 use crate::git::{Folder, Repository, Start, remove_tree};
@@ -34,7 +34,8 @@ impl Scratch {
     }
 }
 
-/// A clean checkout of `commit` for agents that only read. Reusing it costs a tenth of making it.
+/// Returns a clean, reusable checkout of `commit`, for agents that only read. Reusing one takes a tenth of the time of
+/// creating one.
 pub async fn borrow(host: &Arc<Host>, project: &Project, commit: &str) -> Result<Scratch> {
     let repository = Repository::of(host, project).await?;
     let (lock, path) = free_slot(host, project, REUSED)?;
@@ -49,7 +50,7 @@ pub async fn borrow(host: &Arc<Host>, project: &Project, commit: &str) -> Result
     make(host, repository, (lock, path), commit, true).await
 }
 
-/// A checkout of `commit` that nothing has run in.
+/// Returns a new checkout of `commit`, in which nothing has run.
 pub async fn throwaway(host: &Arc<Host>, project: &Project, commit: &str) -> Result<Scratch> {
     let repository = Repository::of(host, project).await?;
     make(host, repository, free_slot(host, project, THROWAWAY)?, commit, false).await
@@ -75,7 +76,7 @@ fn home(host: &Arc<Host>, project: &Project) -> PathBuf {
     host.data_dir.join("scratch").join(&project.id.0)
 }
 
-/// None if the slot is in use.
+/// Locks a scratch slot. Returns None if the slot is in use.
 pub fn claim_scratch_slot(host: &Host, project: &ProjectId, slot: &str) -> Result<Option<Lock>> {
     Lock::if_free(host, &format!("scratch-{project}-{slot}"))
 }
@@ -91,7 +92,7 @@ fn free_slot(host: &Arc<Host>, project: &Project, kind: &str) -> Result<(Lock, P
     }
 }
 
-/// Removes the throwaway worktrees that nobody holds, and with `all` the reusable ones too.
+/// Removes the throwaway worktrees that are not in use. With `all`, it removes the reusable ones too.
 pub(super) async fn sweep(
     host: &Arc<Host>,
     project: &Project,

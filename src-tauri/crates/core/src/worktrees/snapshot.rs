@@ -1,4 +1,4 @@
-//! Committing a worktree's files. Orchai does it, whatever the agent did or didn't commit.
+//! Commits a worktree's files as the fix. Orchai always does this itself, whether or not the agent made commits.
 
 use super::base::base_refs;
 use super::checkout::{folder, holders, is_checked_out};
@@ -11,8 +11,8 @@ use crate::model::{CommitId, Project, TreeId, Worktree, WorktreeId};
 use crate::store::worktrees;
 use std::collections::BTreeSet;
 
-/// Makes the folder's files the fix: one commit on the fork, which the branch, HEAD and index then match. None if
-/// nothing differs from the fork. The same files always give the same commit.
+/// Commits the folder's files as the fix: one commit on the fork. The branch, HEAD and index then match it. Returns
+/// None if nothing differs from the fork. The same files always give the same commit.
 pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Result<Option<CommitId>> {
     let repository = Repository::of(&cx.host, project).await?;
     let (_lock, worktree) = super::lock(cx, id).await?;
@@ -29,13 +29,14 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
     let fix = commit_fix(&repository, &worktree, fork, &staged.tree().await?).await?;
     let tip = fix.as_ref().unwrap_or(fork);
     if folder.has_submodules() && tip != worktree.tip() {
-        // No other checkout could be made of a fix that names a commit which only this folder has.
+        // A fix must not point to a submodule commit that exists only in this folder, or nobody else could check it
+        // out.
         let changes = repository.changes(fork, tip).await?;
         if changes.iter().any(|file| file.new_mode.as_deref() == Some(GITLINK)) {
             folder.rescue_submodules(&repository, &fix_ref(id, tip)).await?;
         }
     }
-    // The row changes before HEAD does, since only HEAD tells that a newer base was merged in.
+    // Update the row before HEAD. Until then, HEAD is the only record that a newer base was merged in.
     cx.store.write(|db| {
         worktrees::update(db, id, |row| row.set_commits(fork, fix.as_ref()))?;
         left_out::record(db, &worktree, left_out)
@@ -45,7 +46,8 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
     Ok(fix)
 }
 
-/// The fix that has the files of `tree`, kept under a ref. None if those are the files of `fork`.
+/// Creates a fix commit with the files of `tree`, and protects it with a ref. Returns None if `fork` has the same
+/// files.
 pub(super) async fn commit_fix(
     repository: &Repository,
     worktree: &Worktree,
@@ -63,7 +65,7 @@ pub(super) async fn commit_fix(
     Ok(fix)
 }
 
-/// Puts the folder back at its fix, or its fork. Ignored, copied and generated files stay.
+/// Resets the folder to its fix, or to its fork if it has no fix. Ignored, copied and generated files stay.
 pub async fn rewind(cx: &Context, project: &Project, id: &WorktreeId) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let (lock, worktree) = super::lock(cx, id).await?;
@@ -79,7 +81,7 @@ pub(super) async fn stage(cx: &Context, folder: &Folder, worktree: &Worktree) ->
     folder.stage(worktree.tip(), &cx.store.read(|db| worktrees::excluded(db, &worktree.id))?).await
 }
 
-/// Whether a snapshot would give another fix. A folder that git can't read counts as edited.
+/// Whether the folder's files differ from its fix. A folder that git can't read counts as edited.
 pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &WorktreeId) -> Result<bool> {
     let (_lock, worktree) = super::lock(cx, id).await?;
     if !is_checked_out(&worktree) {
@@ -95,12 +97,12 @@ pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &Worktr
     }
 }
 
-/// Whether an error from reading a worktree is likely to come from what the folder holds.
+/// Whether an error from reading a worktree is likely to come from what the folder contains.
 pub(super) fn is_about_folder(code: ErrorCode) -> bool {
     matches!(code, ErrorCode::Git | ErrorCode::Io | ErrorCode::Timeout | ErrorCode::WrongState)
 }
 
-/// If a newer base was merged in, or rebased onto, its changes are no part of the fix.
+/// Returns the newer base commit that was merged in or rebased onto, if any. Its changes are not part of the fix.
 async fn later_fork(
     repository: &Repository,
     project: &Project,
@@ -110,7 +112,7 @@ async fn later_fork(
     let Some(head) = head.filter(|head| *head != worktree.tip()) else { return Ok(None) };
     let [local, tracking, fetched] = base_refs(project);
     let [local, tracking, fetched] = repository.resolve([&local, &tracking, &fetched]).await?;
-    // A local base that is HEAD itself may be so because the agent committed its work there.
+    // Ignore the local base if it equals HEAD: the agent may have committed its work on that branch.
     let bases: Vec<_> = [local.filter(|local| local != head), tracking, fetched].into_iter().flatten().collect();
     if bases.is_empty() {
         return Ok(None);
@@ -138,7 +140,7 @@ pub(super) async fn move_head(
         && tip != worktree.tip()
         && repository.resolve([&fix_ref(&worktree.id, &tip)]).await? == [None]
     {
-        // The folder doesn't show what was committed on the branch meanwhile.
+        // Commits that were made on the branch meanwhile are not in the folder, so save them under a ref.
         instructions.push(format!("create {} {tip}", kept_ref(worktree, "branch")));
     }
     repository.update_refs(&instructions).await?;

@@ -1,4 +1,4 @@
-//! Taking a fix off a branch again.
+//! Undoes an apply: removes a fix from a branch.
 
 use super::{hooks, ledger, require_idle, with_owners};
 use crate::context::Context;
@@ -30,7 +30,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
     ledger::carry_out(cx, &repository, &lock, application).await
 }
 
-/// Drops the commit if nothing can depend on it yet, and otherwise reverts it.
+/// Chooses how to undo. The commit is dropped if nothing can depend on it yet, and is reverted otherwise.
 async fn plan(cx: &Context, project: &Project, repository: &Repository, application: &Application) -> Result<Move> {
     let Application { branch, old_commit, new_commit, .. } = application;
     let from = repository.tip(branch).await?;

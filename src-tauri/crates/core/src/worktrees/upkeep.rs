@@ -1,4 +1,4 @@
-//! Tidying that nobody asks for. A project whose repository is in trouble is skipped, and holds up no other.
+//! Automatic cleanup of worktrees. A project whose repository has a problem is skipped, and doesn't block the others.
 
 use super::removal::{is_spent, take_down};
 use super::snapshot::has_edits;
@@ -11,7 +11,7 @@ use crate::model::{Project, Timestamp, WorktreeId, WorktreeStatus};
 use crate::notifier;
 use crate::store::{Db, applications, projects, worktrees};
 
-/// Finishes what a crash cut short: applications, removals and scratch worktrees.
+/// Finishes what a crash interrupted: applying fixes, removing worktrees, and deleting scratch worktrees.
 pub async fn reconcile(cx: &Context) -> Result<()> {
     for project in cx.store.read(projects::list)? {
         if let Err(error) = settle(cx, &project).await {
@@ -23,8 +23,8 @@ pub async fn reconcile(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Removes the worktrees of tickets that were applied, merged or discarded earlier than `before`. Work that the user has not
-/// decided about is never removed, and neither is a folder with edits in it.
+/// Removes the worktrees of tickets that were applied, merged or discarded earlier than `before`. Work that the user
+/// has not decided about is never removed, and neither is a folder with edits in it.
 pub async fn prune(cx: &Context, before: Timestamp) -> Result<()> {
     for project in cx.store.read(projects::list)? {
         for row in cx.store.read(|db| worktrees::standing(db, &project.id))? {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-// The description leaves out most redirects and refusals, so an undeclared one is no fault.
+// The description leaves out most redirects and refusals, so an undeclared one is not a fault.
 const UNDECLARED = [301, 307, 403, 404];
 
 const require = createRequire(import.meta.url);

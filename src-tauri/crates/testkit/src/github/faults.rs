@@ -1,4 +1,4 @@
-//! Calls, and what can go wrong with one.
+//! The record of calls to the fake GitHub, and the faults that a test can inject.
 
 use serde_json::Value;
 
@@ -7,9 +7,9 @@ pub struct Call {
     /// The method and the route inside the repository, with `N` for a number: `POST issues`, `PUT pulls/N/merge`,
     /// `GET repository`. A push is `POST git-receive-pack`.
     pub name: String,
-    /// It changes something.
+    /// Whether the call changes something.
     pub writes: bool,
-    /// 0 until it is answered.
+    /// The HTTP status of the answer, or 0 until there is one.
     pub status: u16,
     /// It used up quota, as every call to the API does that is not answered 304.
     pub counted: bool,
@@ -18,19 +18,19 @@ pub struct Call {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fault {
-    /// Does it, then closes the connection.
+    /// Performs the request, then closes the connection without a reply.
     LoseReply,
-    /// Does it, then answers 502.
+    /// Performs the request, then answers 502.
     FailAfter,
     /// Does nothing, and answers this status and message.
     Refuse(u16, &'static str),
     /// Does nothing, and never answers: the test kills the caller.
     HoldBefore,
-    /// Does it, and never answers.
+    /// Performs the request, and never answers.
     HoldAfter,
     /// Does nothing, and a proxy answers this status with a page of its own.
     ProxyPage(u16),
-    /// The answer goes on for ever.
+    /// The answer continues forever.
     Endless,
     /// 403 with no quota left, for so many seconds.
     PrimaryLimit(u32),

@@ -93,7 +93,7 @@ fn api(hub: &mut Hub, incoming: &Incoming, path: &str, call: &mut Call) -> Reply
     reply(hub, answer)
 }
 
-/// An upload redirects to where it is stored, which refuses a request that carries a token.
+/// An upload redirects to where it is stored, which refuses a request that has a token.
 fn web(hub: &Hub, incoming: &Incoming) -> Reply {
     let (path, authorization) = (incoming.uri.path(), incoming.header("authorization"));
     let is_allowed =

@@ -1,4 +1,4 @@
-//! What the fake holds.
+//! The state of the fake GitHub.
 
 use super::bare::Bare;
 use super::faults::{Call, Fault};

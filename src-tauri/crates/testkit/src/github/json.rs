@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 const LONG_AGO: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
-/// Fills in the fields that carry no meaning here, given as lists of names.
+/// Fills in the fields that have no meaning here, given as lists of names.
 trait Padded {
     fn pad(self, names: &str, value: impl Into<Value>) -> Value;
     fn links(self, hub: &Hub, names: &str) -> Value;

@@ -1,7 +1,7 @@
 //! A fake GitHub on loopback, over a real bare repository that it serves to git over HTTP.
 //!
-//! It has the real one's habits: ids unlike numbers and above 2^32, pull requests among the issues, small pages linked by
-//! the repository's id, ETags, and no approving of one's own pull request.
+//! It behaves like the real one: ids unlike numbers and above 2^32, pull requests among the issues, small pages linked
+//! by the repository's id, ETags, and no approving of one's own pull request.
 
 mod bare;
 mod faults;
@@ -145,8 +145,8 @@ impl FakeGithub {
         self.hub.lock().add_pull(author, head, base, head, body)
     }
 
-    /// Reviews the present head. `state` is APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED or PENDING, and each comment
-    /// is a path, a line and a text.
+    /// Reviews the present head. `state` is APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED or PENDING, and each
+    /// comment is a path, a line and a text.
     pub fn review(&self, number: u32, author: Account, state: &str, body: &str, comments: &[(&str, u32, &str)]) {
         let comments = comments.iter().map(|&(path, line, body)| (path.to_owned(), line, body.to_owned())).collect();
         self.hub.lock().add_review(number, author, state, body, None, comments);
@@ -183,7 +183,7 @@ impl FakeGithub {
         self.fault_when(move |call| call.name == name, fault);
     }
 
-    /// Applies `fault` to the first call for which `chosen` holds.
+    /// Applies `fault` to the first call for which `chosen` is true.
     pub fn fault_when(&self, chosen: impl FnMut(&Call) -> bool + Send + 'static, fault: Fault) {
         self.hub.lock().faults.push((Box::new(chosen), fault));
     }

@@ -1,4 +1,4 @@
-//! Routes that the real Tuleap doesn't have, through which another program steers the fake. Bodies are JSON.
+//! Routes that the real Tuleap doesn't have, through which another program controls the fake. Bodies are JSON.
 //!
 //! - `POST /control/tickets` takes a list of [`Ticket`]s and answers with their ids.
 //! - `PATCH /control/tickets/{id}` takes the members to change.

@@ -1,4 +1,4 @@
-//! What stands before the API: authentication, and the ways in which a site or its proxy can go wrong.
+//! What every request goes through first: authentication, and simulated failures of a site or its proxy.
 
 use super::site::{self, Shared};
 use super::{ACCESS_KEY, LOGIN, PASSWORD, sample};
@@ -33,13 +33,13 @@ pub enum Mode {
     Down,
     /// A required field is empty, so even a comment is refused.
     RefusesUpdates,
-    /// A proxy gives up on an update, which takes effect all the same.
+    /// A proxy gives up on an update, which takes effect anyway.
     LosesUpdateReplies,
     /// A proxy answers a request for one ticket with this status, and a page of its own.
     ProxyRefusesTickets(u16),
     /// No request is ever answered.
     Hangs,
-    /// Every answer goes on for ever.
+    /// Every answer continues forever.
     EndlessAnswers,
     /// A proxy drops the paging headers and the offset, so every list has one more page.
     EndlessLists,
@@ -89,7 +89,7 @@ pub async fn pass(State(site): State<Shared>, OriginalUri(uri): OriginalUri, req
     response
 }
 
-/// None if the request carries no credential.
+/// None if the request has no credential.
 fn is_authentic(request: &Request) -> Option<bool> {
     let basic = format!("Basic {}", BASE64_STANDARD.encode(format!("{LOGIN}:{PASSWORD}")));
     let holds = |header: &str, expected: &str| request.headers().get(header).map(|value| value == expected);

@@ -1,4 +1,4 @@
-//! A fake Tuleap on loopback, with the real one's habits: small default limits, no values unless asked, pages left
+//! A fake Tuleap on loopback, which behaves like the real one: small default limits, no values unless asked, pages left
 //! short or empty by permissions, and ids that are numbers here and strings there.
 
 mod api;

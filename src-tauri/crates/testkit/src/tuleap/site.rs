@@ -1,4 +1,4 @@
-//! What the fake holds.
+//! The state of the fake Tuleap.
 
 use super::sample::Sample;
 use super::{Mode, TRACKER, Ticket};

@@ -1,4 +1,4 @@
-//! A user's repository with one worktree, and ways to run things in it.
+//! A test fixture: a user's repository with one worktree, and ways to run things in it.
 
 use crate::world::World;
 use crate::world::until;
@@ -28,7 +28,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// The repository lies in the home folder, under a name that needs quoting everywhere.
+    /// The repository is in the home folder, under a name that needs quoting everywhere.
     pub fn new(sandbox: bool) -> Self {
         let world = World::new();
         let path = world.path("home/code/dépôt [1]");

@@ -1,4 +1,4 @@
-//! Which of the user's credentials a run gets, and which of their settings can steer an agent's CLI.
+//! Which of the user's credentials a run gets, and which of their settings can control an agent's CLI.
 #![cfg(target_os = "linux")]
 
 use super::bench::Bench;

@@ -1,4 +1,4 @@
-//! The real CLIs when things are not plain: other ways to answer, logins, limits and money.
+//! The real CLIs in unusual cases: other forms of answer, logins, usage limits and costs.
 
 use super::bench::Bench;
 use super::model::{Cli, Model, fenced};

@@ -1,4 +1,4 @@
-//! What the Architect is held to. Each scenario runs for both deliveries.
+//! The Architect's acceptance tests. Each scenario runs with local delivery and on GitHub.
 
 use super::job::*;
 use crate::pipeline::shop::{HOLD, column};

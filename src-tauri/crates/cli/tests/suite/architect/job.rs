@@ -1,4 +1,5 @@
-//! One large ticket, "Export", and a crew of scripted agents for it. Scripts find their ticket's title in `$title`.
+//! A test fixture: one large ticket, "Export", and scripted agents for it. Scripts find their ticket's title in
+//! `$title`.
 
 use crate::pipeline::shop::{Shop, claiming};
 use crate::world::wait_for;

@@ -1,4 +1,4 @@
-//! Everything that can go wrong, in one run.
+//! One Architect run with every kind of failure in it.
 
 use super::job::*;
 use crate::pipeline::shop::{HOLD, column};
@@ -71,7 +71,7 @@ fn census(job: &Job) -> [usize; 5] {
     ]
 }
 
-/// Each write is carried out, up to four of a kind, and never answered, and Orchai is killed.
+/// Each write is performed, up to four of a kind, and never answered, and Orchai is killed.
 #[test]
 fn a_crash_at_any_write_makes_no_second_of_anything() {
     let job = Job::new(Delivery::Github, Crew::default());

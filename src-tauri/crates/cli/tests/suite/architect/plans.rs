@@ -1,4 +1,4 @@
-//! What the Architect does with a plan before, and instead of, carrying it out.
+//! What the Architect does with a plan before it runs it, and when it doesn't run it.
 
 use super::job::*;
 use crate::pipeline::shop::{Shop, column};

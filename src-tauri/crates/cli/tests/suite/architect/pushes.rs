@@ -1,4 +1,4 @@
-//! What may go out with a pull request, and who may ask for more.
+//! What may be pushed with a pull request, and who may request changes.
 
 use super::job::*;
 use crate::pipeline::shop::{block_on, column};
@@ -62,7 +62,7 @@ fn a_copied_file_s_content_is_never_pushed_not_even_in_the_history() {
     let feedback = |exit, words| job.shop.world.json_exiting(exit, &["ticket", "feedback", "1", words, "--wait"]);
     for refused in [solve(&job, 1, &["--pull-request"]), feedback(1, "Rename it")] {
         let message = refused["error"]["message"].as_str().unwrap();
-        assert!(message.contains(".env.example holds content of .env,"), "{message}");
+        assert!(message.contains(".env.example contains content of .env,"), "{message}");
     }
     assert_eq!(job.hub.tip("orchai/1"), None);
 

@@ -1,4 +1,4 @@
-//! A fault of the machine is never a verdict on the code, and a project is known to work before anyone pays.
+//! A fault of the machine is never blamed on the code, and a project's commands are tested before any agent is paid.
 
 use super::*;
 use crate::pipeline::shop::column;

@@ -1,4 +1,4 @@
-//! What counts as a proof, tried with real test runners in the sandbox. Every developer here claims success.
+//! What counts as a proof, tried with real test runners in the sandbox. Every developer here reports success.
 
 mod coarse;
 mod machine;

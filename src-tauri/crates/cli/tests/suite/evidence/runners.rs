@@ -115,7 +115,7 @@ fn javascript(script: &str, prelude: &str) -> Shop {
         files: &[
             ("package.json", r#"{"workspaces": ["first", "shop"], "scripts": {"test": "npm test --workspaces"}}"#),
             (".gitignore", "node_modules\n"),
-            // Vitest would otherwise find the settings of the repository that holds this one.
+            // Vitest would otherwise find the settings of the repository that contains this one.
             ("vitest.config.mjs", "export default {};\n"),
             ("first/package.json", &first),
             ("first/test/red.test.js", &red),

@@ -1,4 +1,4 @@
-//! What lies around the API: certificates, proxies and uploaded files.
+//! The parts of GitHub outside the API: certificates, proxies and uploaded files.
 
 use super::{Desk, FEATURE};
 use crate::world::{World, log_in};

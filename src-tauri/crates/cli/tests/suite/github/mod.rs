@@ -90,7 +90,8 @@ impl Desk {
         self.api.context().store.read(|db| tickets::list(db, None, &in_order)).unwrap()
     }
 
-    /// An open pull request by Orchai's account, from `branch` into the feature branch. Returns its number and its head.
+    /// An open pull request by Orchai's account, from `branch` into the feature branch. Returns its number and its
+    /// head.
     fn pull(&self, branch: &str, files: &[(&str, &str)]) -> (u32, String) {
         if self.github.tip(FEATURE).is_none() {
             self.github.commit(FEATURE, "main", &[]);

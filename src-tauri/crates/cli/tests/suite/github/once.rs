@@ -1,4 +1,4 @@
-//! Whichever write goes wrong, and however, doing it all again makes no second of anything.
+//! Repeating a write to GitHub never creates a duplicate, however the first try failed.
 
 use super::{Desk, FEATURE};
 use orchai_core::Result;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
 /// Every effect is a git command, an agent or a project command, and each calls this before and after. The call whose
-/// number is in `fuse` waits to be killed, and then goes no further. If there is a file `survive`, it goes on.
+/// number is in `fuse` waits to be killed, and then goes no further. If there is a file `survive`, it continues.
 const TICK: &str = r#"tick() {
   echo >> "$NOTES/ticks"
   [ "$(wc -l < "$NOTES/ticks")" = "$(cat "$NOTES/fuse" 2>/dev/null)" ] || return 0
@@ -104,7 +104,7 @@ fn assert_whole(shop: &Shop, ticket: &Value) {
     assert_eq!(shop.repository.git(&["status", "--porcelain"]), "AM draft.txt");
     for (kind, role) in [("analyze", "analyst"), ("develop", "developer"), ("review", "reviewer")] {
         assert_eq!(count(ticket, kind, "succeeded"), 1, "{kind}");
-        // A run is paid again only if it was cut short before its answer was recorded.
+        // A run is paid again only if it was interrupted before its answer was recorded.
         let cut_short = count(ticket, kind, "interrupted") + count(ticket, kind, "failed");
         assert!(shop.notes("paid").matches(role).count() <= 1 + cut_short, "{kind}: {:#}", ticket["steps"]);
     }
@@ -237,7 +237,7 @@ impl Cramped {
         *faults += u64::from(struck);
     }
 
-    /// Repeats a command, with room now, until the ticket has this outcome and the branch this many commits.
+    /// Repeats a command, now with free space, until the ticket has this outcome and the branch this many commits.
     fn finish(&self, args: &[&str], outcome: &str, commits: &str) {
         let shop = &self.shop;
         let run = shop.world.run(args);

@@ -1,4 +1,4 @@
-//! "Almost" is one comment away.
+//! Feedback on a fix: comments, requests for changes and edits by hand.
 
 use super::shop::*;
 use crate::evidence::{assert_evidence, evidence};

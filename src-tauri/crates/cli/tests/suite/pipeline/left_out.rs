@@ -1,4 +1,4 @@
-//! Nothing is left out of a fix, or put into one, in silence.
+//! The user is told about every file that is left out of a fix, and no file enters one unnoticed.
 
 use super::shop::*;
 use orchai_core::model::ShellCommand;

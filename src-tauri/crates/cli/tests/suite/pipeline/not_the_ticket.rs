@@ -1,4 +1,4 @@
-//! What the machine, the account or Orchai's own isolation causes is named as such, and uses up no ticket.
+//! A failure caused by the machine, the account or the sandbox is reported as such, and doesn't fail a ticket.
 
 use super::shop::{FIX, HOLD, Shop, honest, spec};
 use crate::world::{script, wait_for};

@@ -1,4 +1,4 @@
-//! Files that can't be read, and pipes that git would wait on for ever.
+//! Files that can't be read, and pipes that git would wait on forever.
 
 use super::shop::*;
 use crate::namespace::as_ordinary_user;

@@ -1,4 +1,4 @@
-//! The disk quota: build output goes first, and work never.
+//! The disk quota: build output is deleted first, and nobody's work is ever deleted.
 
 use super::shop::*;
 use orchai_core::model::ShellCommand;

@@ -1,4 +1,4 @@
-//! A small project with a bug: `app.txt` says "bug", and the checks run every script in `tests/`.
+//! A test fixture: a small project with a bug. `app.txt` says "bug", and the checks run every script in `tests/`.
 
 use crate::world::{World, wait_for};
 use orchai_core::model::{AgentSpec, NewProject, Project, ProjectChanges, ProjectSettings, ShellCommand};

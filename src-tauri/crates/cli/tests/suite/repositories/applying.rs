@@ -1,4 +1,4 @@
-//! Applying a fix around whatever the user has in hand.
+//! Applying a fix while the user has uncommitted work.
 
 use super::bench::{Bench, refused, to};
 use crate::world::script;
@@ -170,7 +170,7 @@ async fn a_fix_that_is_already_there_or_empty_is_no_conflict() {
     bench.apply(&work, "main").await.unwrap();
     assert_eq!(bench.api.preview_apply(&work.id, "main").await.unwrap(), ApplyPreview::AlreadyApplied);
     bench.refuses(&work, "main", ErrorCode::AlreadyApplied, "already has this fix").await;
-    bench.refuses(&bench.start().await, "main", ErrorCode::WrongState, "holds no change").await;
+    bench.refuses(&bench.start().await, "main", ErrorCode::WrongState, "contains no change").await;
 }
 
 #[tokio::test]

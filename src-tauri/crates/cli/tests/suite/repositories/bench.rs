@@ -1,4 +1,4 @@
-//! A project on a real repository, with the orchestrator's part played by the test.
+//! A test fixture: a project on a real repository, where the test acts as the orchestrator.
 
 use crate::world::{World, script};
 use orchai_core::context::Context;

@@ -1,4 +1,4 @@
-//! A move of a branch that is cut short. A filter holds git still between two of the fix's files.
+//! A branch move that is interrupted. A filter pauses git between two of the fix's files.
 
 use super::bench::{Bench, Work, refused};
 use crate::world::{script, wait_for};
@@ -76,7 +76,7 @@ async fn a_move_whose_helper_is_killed_too_is_finished_at_the_next_start() {
     assert_applied(&bench, &work);
 }
 
-/// As a power cut would, but for the locks of the branch, which git's other process still gets to remove.
+/// As a power cut would, except for the locks of the branch, which git's other process still gets to remove.
 async fn cut_off() -> (Bench, Work) {
     let (bench, work, mut halfway) = halfway().await;
     halfway.kill_orchai();

@@ -1,4 +1,4 @@
-//! Nothing that an agent leaves in its folder steers Orchai's git, which runs outside the sandbox.
+//! Nothing that an agent leaves in its folder can control Orchai's git, which runs outside the sandbox.
 
 use super::bench::{Bench, Work};
 use crate::world::script;
@@ -85,7 +85,7 @@ async fn a_repository_put_in_a_submodules_place_is_not_entered() {
     let work = bench.start().await;
     std::fs::remove_dir_all(work.folder.path.join("lib")).unwrap();
     let nested = rigged(&bench, work.folder.path.join("lib"));
-    // With the commit that the index names, git would go on to ask whether it is dirty.
+    // With the commit that the index names, git would also ask whether it is dirty.
     nested.write(".git/refs/heads/main", bench.user.git(&["rev-parse", "HEAD:lib"]));
     nested.write(".git/objects/info/alternates", format!("{}/.git/objects", bench.world.path("library").display()));
     work.folder.write("app.txt", "fixed\n");

@@ -1,4 +1,4 @@
-//! Either fake tracker behind one face, and teammates who watch it.
+//! A test fixture: one interface to both fake trackers, and teammates who watch the tracker.
 
 use crate::pipeline::shop::*;
 use orchai_core::model::{NoteKind, Signature};

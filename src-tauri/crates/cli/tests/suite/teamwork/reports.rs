@@ -1,4 +1,4 @@
-//! What a ticket is told, and what it must never be.
+//! The comments that Orchai posts on a ticket, and what they must never contain.
 
 use super::board::*;
 use orchai_core::model::ShellCommand;

@@ -132,7 +132,7 @@ fn a_bad_key_or_value_is_named_with_its_line_and_nothing_is_imported() {
         ("base_branch = 'absent'".into(), "Line 2: The repository has no branch"),
         ("copy = [\n'.env',\n'../x']".into(), "Line 4: ../x can't be copied"),
         ("[test]\n\ncommand = 'pytest'".into(), "Line 4: The test command has no {files}"),
-        ("[check]\ncommand = \"curl x\\rmake test\"".into(), "Line 3: The value holds the invisible character U+000D"),
+        ("[check]\ncommand = \"curl x\\rmake test\"".into(), "Line 3: The value contains the invisible character U+000D"),
         ("[prompts]\ntester = 'x'".into(), "Line 3: unknown key `tester`"),
         ("[agent\n".into(), "Line 2: "),
         (format!("{tracker}interval = 0"), "Line 4: The polling interval"),
@@ -144,7 +144,7 @@ fn a_bad_key_or_value_is_named_with_its_line_and_nothing_is_imported() {
         let run = import(&world, format!("sandbox = false\n{rest}"));
         assert!(run.code != 0 && run.stderr.contains(said), "{rest}\n{}", run.stderr);
     }
-    assert!(import(&world, "# nothing\n").stderr.contains("holds no setting"));
+    assert!(import(&world, "# nothing\n").stderr.contains("contains no setting"));
     assert_eq!(export(&world), before);
 }
 
@@ -155,7 +155,7 @@ fn a_token_typed_into_a_command_stops_the_export() {
     let run = world.run(&["project", "export"]);
     assert_eq!((run.code, run.stdout.as_str()), (1, ""));
     assert!(
-        run.stderr.contains("setup holds what looks like a token") && !run.stderr.contains("ghp_"),
+        run.stderr.contains("setup contains what looks like a token") && !run.stderr.contains("ghp_"),
         "{}",
         run.stderr
     );

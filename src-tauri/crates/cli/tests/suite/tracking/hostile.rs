@@ -1,4 +1,4 @@
-//! Trackers and tickets at their worst.
+//! Broken and malicious trackers and tickets.
 
 use super::Desk;
 use orchai_core::model::TicketStatus;

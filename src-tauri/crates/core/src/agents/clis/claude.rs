@@ -1,4 +1,4 @@
-//! Claude Code.
+//! The adapter for Claude Code.
 
 use super::cause::Cause;
 use super::transcript::Transcript;
@@ -64,7 +64,8 @@ const KEPT_SETTINGS: &[&str] = &[
     "otelHeadersHelper",
 ];
 
-/// A login that is being renewed can be refused once or twice. Claude Code would go on trying for three minutes.
+/// How many refused requests mean that the login is invalid. A login that is being renewed can be refused once or
+/// twice. Without this limit, Claude Code would keep trying for three minutes.
 const REFUSALS: u64 = 3;
 
 fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
@@ -74,7 +75,7 @@ fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     // `--restricted` keeps the repository's hooks from running, and an `@/path` in a ticket from sending that file.
     launch.args(["-p", "--output-format", "stream-json", "--verbose", "--restricted", "--strict-mcp-config"]);
-    // Partial messages show that a long thought is no stall.
+    // Partial messages show that the model is still working while it thinks for a long time.
     launch.args(["--include-partial-messages", "--permission-prompts", "none"]);
     let allowed = match run.shell() {
         Shell::Nothing => None,
@@ -85,7 +86,7 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
         None => launch.args(["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"]),
         Some(_) => launch.args(["--permission-mode", "acceptEdits", "--tools", "Read,Grep,Glob,Edit,Write,Bash"]),
     };
-    // In a file, since `env` can hold a key.
+    // Pass the settings in a file, because `env` can contain a key.
     let settings = settings(run.host, allowed.unwrap_or_default());
     launch.option("--settings", run.prepared_run.provide("settings.json", &settings.to_string())?);
     let instructions = run.instructions();
@@ -115,7 +116,7 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     Ok(())
 }
 
-/// `--restricted` skips the user's settings, so those that matter are handed back.
+/// Builds the settings for a run. `--restricted` skips the user's settings, so the needed ones are copied here.
 fn settings(host: &Host, allow: Vec<String>) -> Value {
     let user = state_file(host, &STATE, "settings.json").and_then(|text| serde_json::from_str(&text).ok());
     let mut settings: Map<String, Value> = user.unwrap_or_default();

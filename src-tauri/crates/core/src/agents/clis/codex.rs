@@ -1,4 +1,4 @@
-//! Codex.
+//! The adapter for Codex.
 
 use super::cause::Cause;
 use super::transcript::Transcript;
@@ -59,7 +59,7 @@ fn is_logged_in(host: &Host, status: Option<&Reply>) -> Option<bool> {
     (!has_gateway).then_some(false)
 }
 
-/// The access token says when it expires. If it doesn't, Codex renews it after eight days.
+/// Returns when the login expires. The access token usually says so. If it doesn't, Codex renews it after eight days.
 fn login_expiry(host: &Host) -> Option<DateTime<Utc>> {
     let login = state_json(host, &STATE, "auth.json");
     let token = login["tokens"]["access_token"].as_str()?;
@@ -155,7 +155,7 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
     }
 }
 
-/// The schema is only a request to the model, which may answer in prose all the same.
+/// The schema is only a request to the model, which may answer in prose anyway.
 fn read_message(message: &str, transcript: &mut Transcript) {
     let answer = serde_json::from_str::<Value>(message).ok().filter(Value::is_object);
     let prose = answer.as_ref().and_then(|answer| answer["report"].as_str().or(answer["summary"].as_str()));
@@ -163,7 +163,7 @@ fn read_message(message: &str, transcript: &mut Transcript) {
     transcript.structured = answer;
 }
 
-/// Codex gives no codes, only prose.
+/// Finds the cause of a failure in Codex's message. Codex gives no error codes.
 fn read_failure(words: &str, transcript: &mut Transcript) {
     let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
     if mentions(&["usage limit", "429 too many", "quota exceeded", "out of credits"]) {
@@ -186,7 +186,7 @@ fn reset_time<Zone: TimeZone>(words: &str, now: &DateTime<Zone>) -> Option<Times
     Some(Timestamp(now.timezone().from_local_datetime(&local).latest()?.to_utc() + TimeDelta::minutes(1)))
 }
 
-/// A refused patch is reported nowhere else.
+/// Reads a line that is not an event. A refused patch is reported only there.
 fn read_noise(line: &str, transcript: &mut Transcript) -> bool {
     let refusal = line.split_once("patch rejected: ");
     refusal.inspect(|(_, why)| transcript.denied("apply_patch", why)).is_none()

@@ -1,4 +1,4 @@
-//! Gemini CLI.
+//! The adapter for Gemini CLI.
 
 use super::cause::Cause;
 use super::transcript::Transcript;
@@ -83,16 +83,16 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     if let Some(conversation) = run.ask.resume {
         launch.option("--resume", &conversation.id);
     }
-    // Without this it would wait for a browser when the login has lapsed.
+    // Without this, it would wait for a browser when the login has expired.
     launch.args(&run.ask.request.spec.args).env("NO_BROWSER", "true");
     ignore_workspace_variables(run, launch)?;
     launch.input = without_mentions(run.instructed_prompt());
     Ok(())
 }
 
-/// Gemini loads the first `.gemini/.env` or `.env` that it finds, from the workspace upwards, and an agent may have
-/// written it. It leaves alone a variable that is already set, so each one that could mislead it is set here, to the
-/// user's own value or to nothing.
+/// Stops a `.env` file in the workspace from changing Gemini's behaviour. Gemini loads the first `.gemini/.env` or
+/// `.env` that it finds, from the workspace upwards, and an agent may have written it. It doesn't override a variable
+/// that is already set, so each risky one is set here, to the user's own value or to an empty one.
 fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<()> {
     const LARGEST: u64 = 1 << 20;
     static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"([\w.-]+)\s*[=:]").expect("a valid pattern"));
@@ -124,7 +124,8 @@ fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<(
     Ok(())
 }
 
-/// Gemini takes any `@word`, such as `@param` or a mail address, for a file to look for and rewrites the text around it.
+/// Escapes each `@word` in a prompt. Gemini reads any, such as `@param` or an email address, as a file name, and
+/// rewrites the text around it.
 fn without_mentions(prompt: String) -> String {
     if !prompt.contains('@') {
         return prompt;
@@ -132,7 +133,8 @@ fn without_mentions(prompt: String) -> String {
     format!("In this message each at sign has an extra backslash before it.\n\n{}", prompt.replace('@', "\\@"))
 }
 
-/// Plan mode would not do for the roles that only read: with nobody to ask, the model may leave it at will.
+/// Builds the tool policy for a role. Plan mode is not enough for read-only roles, because the model can leave it when
+/// there is no user to ask.
 fn policy(shell: &Shell) -> String {
     // JSON's strings and lists are TOML's too.
     let allow =

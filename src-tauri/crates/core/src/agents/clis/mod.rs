@@ -1,4 +1,5 @@
-//! The CLIs that Orchai knows. Each builds a command and reads its events; none starts a process.
+//! The adapters for the agent CLIs that Orchai knows. Each builds a command and reads its events. None starts a
+//! process.
 
 mod cause;
 mod claude;
@@ -29,7 +30,7 @@ pub const KNOWN: [&Cli; 4] = [&claude::CLI, &codex::CLI, &gemini::CLI, &opencode
 pub struct Cli {
     pub program: &'static str,
     pub name: &'static str,
-    /// On npm.
+    /// The name of its npm package.
     pub package: &'static str,
     /// The version that the tests run.
     pub tested: &'static str,
@@ -40,7 +41,7 @@ pub struct Cli {
     pub log_in: &'static str,
     /// The arguments that print whether it is logged in, if there are any.
     pub login_status: &'static [&'static str],
-    /// None when that can't be told without a run.
+    /// Whether the CLI is logged in. None if only a real run could tell.
     pub is_logged_in: fn(&Host, Option<&Reply>) -> Option<bool>,
     /// A shell line of the user's that prints its key, if it has one.
     pub key_helper: fn(&Host) -> Option<String>,
@@ -48,11 +49,11 @@ pub struct Cli {
     pub login_expiry: fn(&Host) -> Option<DateTime<Utc>>,
     pub provider: Provider,
     pub state: &'static [AgentState],
-    /// Takes a schema for its answer.
+    /// Whether it accepts a schema for its answer.
     pub structured: bool,
     pub command: fn(&Invocation, &mut Launch) -> Result<()>,
     pub read_event: fn(&Value, &mut Transcript),
-    /// Reads a line that is no event, and says whether it is worth showing.
+    /// Reads a line that is not an event, and returns whether it is worth showing.
     pub read_noise: fn(&str, &mut Transcript) -> bool,
     pub exit_causes: &'static [(i32, Cause)],
 }
@@ -105,7 +106,7 @@ impl Invocation<'_> {
         self.ask.request.spec.model.as_deref().map(str::trim).filter(|model| !model.is_empty())
     }
 
-    /// Folders outside the workspace that hold the ticket's attachments.
+    /// Folders outside the workspace that contain the ticket's attachments.
     fn readable(&self) -> impl Iterator<Item = &PathBuf> {
         self.ask.request.sandbox_policy.readable.iter().filter(|path| path.is_dir())
     }
@@ -114,13 +115,14 @@ impl Invocation<'_> {
         instructions::read(&self.ask.request.sandbox_policy.workspace.path)
     }
 
-    /// The prompt, which a CLI would take for a command of its own if it began with `/` or `!`.
+    /// Returns the prompt in a safe form. A CLI would read it as one of its own commands if it began with `/` or `!`.
     fn prompt(&self) -> String {
         let is_plain = self.ask.prompt.starts_with(|c: char| c.is_alphanumeric() || c == '#');
         format!("{}{}", if is_plain { "" } else { "Your task:\n\n" }, self.ask.prompt)
     }
 
-    /// For a CLI that takes the repository's instructions in no other way. A resumed conversation has had them.
+    /// Returns the prompt with the repository's instructions, for a CLI that has no other way to receive them. A
+    /// resumed conversation already has them.
     fn instructed_prompt(&self) -> String {
         if self.ask.resume.is_some() { self.prompt() } else { self.instructions() + &self.prompt() }
     }

@@ -1,4 +1,4 @@
-//! OpenCode.
+//! The adapter for OpenCode.
 
 use super::cause::Cause;
 use super::transcript::Transcript;
@@ -90,7 +90,7 @@ const SETTINGS: AgentState = AgentState {
     copied: &[],
 };
 
-/// Some providers need no credential, so having none proves nothing.
+/// Whether OpenCode is logged in. Some providers need no credential, so having none doesn't mean that it is logged out.
 fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
     let listed = &status?.stdout;
     (listed.contains("environment variable") || listed.contains("credential") && !listed.contains(" 0 credentials"))
@@ -98,9 +98,9 @@ fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
 }
 
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
-    // A title of our own spares the request that would make one up.
+    // Giving a title saves the model request that would generate one.
     launch.args(["run", "--format", "json", "--pure", "--title", &format!("Orchai {}", run.ask.request.artifact_id)]);
-    // Only its log tells of a usage limit, which it waits out in silence.
+    // Only its log reports a usage limit. Otherwise it waits silently until the limit ends.
     launch.args(["--print-logs", "--log-level", "ERROR"]);
     if let Some(model) = run.model() {
         launch.option("--model", model);
@@ -119,7 +119,8 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     Ok(())
 }
 
-/// An agent's rules come after the user's global ones, whose keys would otherwise keep their place and win.
+/// Adds Orchai's own agent to the configuration. An agent's rules come after the user's global ones, which would
+/// otherwise keep their position and win.
 fn with_own_agent(run: &Invocation) -> Result<Value> {
     let given = run.host.var("OPENCODE_CONFIG_CONTENT").filter(|text| !text.is_empty());
     let settings = given.map_or(Ok(Map::new()), |text| serde_json::from_slice(text.as_encoded_bytes()));
@@ -131,7 +132,8 @@ fn with_own_agent(run: &Invocation) -> Result<Value> {
     Ok(settings)
 }
 
-/// The last rule that matches wins, so `*` comes first. None is `ask`, which ends the run as if it had succeeded.
+/// Builds the permission rules. The last rule that matches wins, so `*` comes first. No rule is `ask`, because that
+/// ends the run as if it had succeeded.
 fn permissions(run: &Invocation) -> Value {
     let only = |patterns: Vec<String>| {
         let allowed = patterns.into_iter().map(|pattern| (pattern, "allow"));
@@ -168,7 +170,7 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
     }
 }
 
-/// A call is reported once, when it is over.
+/// Reads a tool call. OpenCode reports each call once, when it has ended.
 fn read_tool(part: &Value, transcript: &mut Transcript) {
     let (id, tool, state) = (text(&part["callID"]), text(&part["tool"]), &part["state"]);
     let edits = state["input"]["filePath"].as_str().filter(|_| matches!(tool, "edit" | "write"));
@@ -184,7 +186,8 @@ fn read_tool(part: &Value, transcript: &mut Transcript) {
     }
 }
 
-/// There is no final event: the run is whole if its last step was the model stopping.
+/// Reads the end of a step. There is no final event, so the run is complete if the model stopped by itself in its last
+/// step.
 fn read_step(part: &Value, transcript: &mut Transcript) {
     let used = &part["tokens"];
     let step = Usage {

@@ -1,4 +1,5 @@
-//! What a known CLI has said so far. Each CLI's reader turns its events into calls on this, so all yield one shape.
+//! What a known CLI has reported so far. Each CLI's reader turns its events into calls on a `Transcript`, so all CLIs
+//! give results in the same form.
 
 use super::Cli;
 use super::cause::{self, Cause};
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use tokio_util::sync::CancellationToken;
 
-/// The most text that one activity carries, in bytes.
+/// The most text in one activity, in bytes.
 const ACTIVITY_SIZE: usize = 4096;
 const MOST_OPEN_CALLS: usize = 100;
 
@@ -22,10 +23,10 @@ pub struct Transcript<'a> {
     on_activity: OnActivity<'a>,
     stop: CancellationToken,
     lines: [Lines; 2],
-    /// The end of what was no event.
+    /// The end of the output that was not an event.
     noise: Excerpt,
     pub session: Option<String>,
-    /// Of this turn alone.
+    /// The usage of this turn only.
     pub usage: Usage,
     pub resets_at: Option<Timestamp>,
     pub structured: Option<Value>,
@@ -38,7 +39,7 @@ pub struct Transcript<'a> {
     spoke: bool,
     /// Tool calls with no result yet, by id.
     open_calls: BTreeMap<String, Call>,
-    /// In a step whose tool calls are reported only once they are over.
+    /// Whether the CLI is in a step whose tool calls are reported only when they have ended.
     working: bool,
     /// Why the model's API turned the latest request down, while the CLI waits to send it again.
     refusal: Option<(Cause, String)>,
@@ -52,7 +53,7 @@ struct Call {
 }
 
 impl<'a> Transcript<'a> {
-    /// Cancelling `stop` ends the run.
+    /// Creates an empty transcript. Cancelling `stop` ends the run.
     pub fn new(cli: &'static Cli, ask: &'a Ask<'a>, on_activity: OnActivity<'a>, stop: CancellationToken) -> Self {
         Self {
             cli,
@@ -84,7 +85,7 @@ impl<'a> Transcript<'a> {
         self.spoke = true;
         self.open_calls.clear();
         (self.on_activity)(Activity::Text { text: shorten(text) });
-        // A report outranks the few words that a model adds when its CLI prompts it again.
+        // Prefer a report to the few words that a model adds when its CLI prompts it again.
         let rank = |text: &str| (verdict::has_block(text), text.len());
         if self.message_is_stale || verdict::has_block(text) || rank(text) >= rank(&self.message) {
             self.message = text.to_owned();
@@ -92,7 +93,7 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    /// Part of a message, which ends at the next event of another kind.
+    /// Adds part of a message. The message ends at the next event of another kind.
     pub fn saying(&mut self, text: &str) {
         self.draft.push_str(text);
         if self.draft.len() > Lines::LIMIT {
@@ -105,7 +106,7 @@ impl<'a> Transcript<'a> {
         self.said(&draft);
     }
 
-    /// `edits` is the file that the call changes if it succeeds.
+    /// Records a tool call. `edits` is the file that the call changes if it succeeds.
     pub fn called(&mut self, id: &str, tool: &str, input: &Value, edits: Option<&str>) {
         (self.spoke, self.message_is_stale) = (true, true);
         let main = ["command", "pattern", "file_path", "filePath", "path"].iter().find_map(|key| input[key].as_str());
@@ -129,7 +130,7 @@ impl<'a> Transcript<'a> {
         (self.on_activity)(Activity::Edit { path: shorten(&self.relative(path)) });
     }
 
-    /// `call` is the id of a call, or else a tool's name.
+    /// Records that a tool call was denied. `call` is the id of the call, or else the tool's name.
     pub fn denied(&mut self, call: &str, reason: &str) {
         let tool = self.open_calls.remove(call).map_or_else(|| shorten(call), |call| call.tool);
         // The rest is advice to the model.
@@ -161,14 +162,14 @@ impl<'a> Transcript<'a> {
         self.finished = finished;
     }
 
-    /// The first cause that says something stays.
+    /// Records a failure. The first specific cause is kept.
     pub fn failed(&mut self, cause: Cause, words: &str) {
         if self.failure.as_ref().is_none_or(|(known, _)| *known == Cause::Other && !words.is_empty()) {
             self.failure = Some((cause, shorten(words)));
         }
     }
 
-    /// Fails now, where the CLI would go on to no purpose.
+    /// Fails the run now, when the CLI would keep trying with no chance of success.
     pub fn give_up(&mut self, cause: Cause, words: &str) {
         self.failed(cause, words);
         self.stop.cancel();
@@ -179,7 +180,7 @@ impl<'a> Transcript<'a> {
         self.ask.resume.map(|conversation| conversation.usage).unwrap_or_default()
     }
 
-    /// Whether the CLI got past its command line.
+    /// Whether the CLI accepted its command line and started to work.
     pub fn began(&self) -> bool {
         self.session.is_some() || self.failure.is_some()
     }
@@ -193,7 +194,7 @@ impl<'a> Transcript<'a> {
             let words = self.failure.take().map_or_else(|| self.noise.text(), |(_, words)| words);
             self.failed(cause.1, &words);
         }
-        // Time that ran out while the CLI was waiting on a limit is no fault of the ticket.
+        // A timeout while the CLI was waiting for a limit to end is not the ticket's fault.
         if let (Some((cause, words)), Ending::Stalled | Ending::TimedOut) = (self.refusal.take(), ending) {
             self.failed(cause, &words);
         }

@@ -1,7 +1,7 @@
-//! What each role is told. A prompt stands on its own, so it serves a fresh run as well as a resumed one.
+//! Builds the prompt for each role. A prompt is complete by itself, so it works for a new run and for a resumed one.
 //!
-//! Every prompt opens with fixed text, because a CLI may run a leading `/word` as a command. Tickets, reports and
-//! reviews are values of the templates and never part of them.
+//! Every prompt starts with fixed text, because a CLI may run a leading `/word` as a command. Tickets, reports and
+//! reviews are passed to the templates as values, and are never part of a template.
 
 use crate::error::{Error, Result};
 use crate::model::{ArchitectState, CommandRun, Conflict, Evidence, Project, Review, Role, Ticket, TicketContent};
@@ -23,11 +23,11 @@ pub struct Briefing<'a> {
     pub developer_report: Option<&'a str>,
     /// The user wants a fix although the analyst advised against one.
     pub overruled: bool,
-    /// What the user said earlier, which still holds.
+    /// What the user said earlier, which still applies.
     pub earlier: Vec<&'a Review>,
     /// What this run has to act on.
     pub requests: Vec<&'a Review>,
-    /// The folder holds what a run that was cut short had done.
+    /// The folder contains the work of an interrupted run.
     pub unfinished: bool,
     pub base_fails: bool,
     /// Some of the tests that fail on the base.
@@ -66,7 +66,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     templates
 });
 
-/// `closing` says how to hand back the report and the verdict.
+/// Renders a role's prompt. `closing` says how to return the report and the verdict.
 pub fn render(role: Role, briefing: &Briefing, closing: &str) -> Result<String> {
     let (reason, warnings) =
         briefing.evidence.map(|evidence| (evidence.reason().to_string(), evidence.warnings())).unzip();

@@ -1,4 +1,4 @@
-//! Branches on the project's remote, once it is known to be the ticket's repository.
+//! Pushes and fetches branches on the project's remote, after checking that it is the ticket's repository.
 
 use super::Forge;
 use crate::delivery::copied::{self, CopiedFiles};
@@ -10,7 +10,8 @@ use crate::model::{BranchName, ChangeKind, CommitId};
 use crate::{web, worktrees};
 
 impl Forge {
-    /// Comes before the push of a fix. Refuses one that holds a copied file's content, then uploads its LFS files.
+    /// Prepares the push of a fix. Fails if the fix contains a copied file's content, and otherwise uploads its LFS
+    /// files.
     pub async fn prepare_push(&self, fork: &CommitId, fix: &CommitId) -> Result<()> {
         let repository = Repository::of(&self.cx.host, &self.project).await?;
         let copied = CopiedFiles::read(&self.cx.host, &self.project).await?;
@@ -29,7 +30,7 @@ impl Forge {
         if lfs_ids.is_empty() { Ok(()) } else { self.hosted().await?.push_lfs_objects(&lfs_ids).await }
     }
 
-    /// Never forced: a branch that has gone another way is a `Conflict`.
+    /// Pushes a commit to a branch, never with force. If the branch has diverged, the error is `Conflict`.
     pub async fn push(&self, commit: &CommitId, branch: &BranchName) -> Result<()> {
         if self.is_trunk(self.repo().await?, branch) {
             let message = msg!("push-to-trunk", branch);
@@ -39,13 +40,13 @@ impl Forge {
         self.retry(|| hosted.push(commit, branch)).await
     }
 
-    /// The branch's tip, which is then in the local object store.
+    /// Fetches a branch and returns its tip.
     pub async fn fetch_branch(&self, branch: &BranchName) -> Result<Option<CommitId>> {
         let hosted = self.hosted().await?;
         self.retry(|| hosted.fetch_branch(branch)).await
     }
 
-    /// The pull request's head, which is then in the local object store.
+    /// Fetches a pull request and returns its head commit.
     pub async fn fetch_pull(&self, number: u32) -> Result<CommitId> {
         let (hosted, name) = (self.hosted().await?, format!("refs/pull/{number}/head"));
         self.retry(|| hosted.fetch(&name)).await

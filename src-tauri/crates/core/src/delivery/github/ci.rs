@@ -1,4 +1,4 @@
-//! CI on a commit. GitHub has two systems for it, check runs and statuses, and both count.
+//! Reads the CI result of a commit. GitHub has two systems for it, check runs and statuses, and both count.
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::github::Repo;
@@ -8,7 +8,7 @@ use crate::model::cut;
 use crate::model::{Ci, Timestamp};
 use chrono::TimeDelta;
 
-/// How long CI may take to show up, in a repository that has some.
+/// How long to wait for CI to start, in a repository that has CI.
 const GRACE: TimeDelta = TimeDelta::minutes(2);
 const LONGEST_FAILURE: usize = 2000;
 

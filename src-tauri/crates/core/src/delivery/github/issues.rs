@@ -1,4 +1,5 @@
-//! Sub-issues, labels and comments. The database holds the graph of subtasks; GitHub's links only mirror it.
+//! Writes sub-issues, labels and comments. The graph of subtasks is stored in the database, and GitHub's links only
+//! mirror it.
 
 use super::once::Trace;
 use super::{Forge, text};
@@ -15,11 +16,12 @@ const LABEL_COLOR: &str = "008672";
 /// How far this machine's clock may be ahead of GitHub's.
 const CLOCK_SLACK: TimeDelta = TimeDelta::days(1);
 
-/// A checklist is read, added to and written back, which two subtasks must not do at once.
+/// Lets only one subtask at a time read, extend and write back a checklist.
 static CHECKLIST: Mutex<()> = Mutex::const_new(());
 
 impl Forge {
-    /// It gets no label, so that nobody starts on it yet. Its marker names the branch that its pull request goes into.
+    /// Creates the sub-issue of a subtask. It has no label yet, so that nobody starts on it. Its marker names the
+    /// branch that its pull request goes into.
     pub async fn create_sub_issue(
         &self,
         key: &str,
@@ -52,7 +54,8 @@ impl Forge {
         }
         for blocker in blocked_by {
             let blocker = repo.issue(*blocker).await?.id;
-            // It is there already, or the server has no dependencies. Either way the body names them.
+            // The link exists already, or the server doesn't support dependencies. In both cases the issue's body lists
+            // them.
             if let Err(failure) = repo.add_blocker(issue.number, blocker).await {
                 tracing::debug!(failure.said, issue.number, "a dependency was not linked");
             }
@@ -79,7 +82,7 @@ impl Forge {
         ))
     }
 
-    /// One that is closed already keeps its reason.
+    /// Closes an issue. An issue that is already closed keeps its reason.
     pub async fn close_issue(&self, number: u32, completed: bool) -> Result<()> {
         let repo = self.repo().await?;
         if repo.issue(number).await?.state == "open" {
@@ -98,7 +101,7 @@ impl Forge {
         self.close_issue(number, false).await
     }
 
-    /// On an issue or a pull request.
+    /// Posts a comment on an issue or a pull request.
     pub async fn comment(&self, key: &str, number: u32, body: &str) -> Result<()> {
         let body = &self.scrubber().await?.hide(body);
         self.comment_once(self.repo().await?, &format!("comment:{number}:{key}"), number, body).await.map(drop)
@@ -141,7 +144,7 @@ async fn copies(repo: &Repo, trace: &Trace) -> Answered<Vec<Issue>> {
     Ok(issues)
 }
 
-/// False if the server has no sub-issues, or takes no more of them here.
+/// Links a sub-issue to its parent. Returns false if the server doesn't support sub-issues, or the parent has too many.
 async fn link(repo: &Repo, parent: u32, child_id: i64) -> Result<bool> {
     let link = || async {
         if !repo.sub_issues(parent).await?.iter().any(|child| child.id == child_id) {

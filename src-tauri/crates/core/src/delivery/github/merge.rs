@@ -1,5 +1,5 @@
-//! Merging a pull request at the commit that was reviewed. Whatever the answer, the pull request itself tells what
-//! happened.
+//! Merges a pull request at the commit that was reviewed. The result is read from the pull request itself, whatever the
+//! merge request answered.
 
 use super::{Forge, pull_state};
 use crate::error::Result;
@@ -33,12 +33,13 @@ impl Forge {
         }
     }
 
-    /// The outcome, where the pull request shows it without a merge being asked for.
+    /// Returns the outcome if the pull request's state already shows it, so that no merge needs to be requested.
     async fn known_outcome(&self, pull: &Pull, sha: &CommitId) -> Result<Option<MergeOutcome>> {
         let (number, base) = (pull.number, &pull.base.branch);
         let blocked = |reason| Some(MergeOutcome::Blocked { reason });
         Ok(if pull.is_merged() {
-            // The API is dropping the field that names the merge commit, and the base holds it.
+            // GitHub is removing the field that names the merge commit. Use the base branch, which contains that
+            // commit.
             Some(MergeOutcome::Merged {
                 commit: self.fetch_branch(base).await?.unwrap_or_else(|| pull.head.sha.clone()),
             })

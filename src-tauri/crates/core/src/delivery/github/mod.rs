@@ -1,7 +1,8 @@
-//! Delivering to GitHub: branches, sub-issues, pull requests, reviews and merges.
+//! Delivers work to GitHub: branches, sub-issues, pull requests, reviews and merges.
 //!
-//! Every write can be repeated after a crash or a lost reply, and its future dropped at any point, without making a second
-//! of anything. Nothing here pushes to the trunk or merges into it. Every text is scrubbed on its way out.
+//! Every write is idempotent: it can be cancelled at any point, or repeated after a crash or a lost reply, without
+//! creating a duplicate. Nothing here pushes to the trunk or merges into it. Secrets are removed from every text before
+//! it is sent.
 
 mod branches;
 mod ci;
@@ -40,7 +41,7 @@ pub struct Forge {
 }
 
 impl Forge {
-    /// None unless the ticket comes from GitHub.
+    /// Opens the ticket's repository. Returns None unless the ticket comes from GitHub.
     pub fn open(cx: &Context, project: &Project, ticket: &Ticket) -> Option<Self> {
         let TicketSource::Github { site_url, repository_id, repository } = &ticket.source else { return None };
         Some(Self {
@@ -57,7 +58,7 @@ impl Forge {
         })
     }
 
-    /// Finds what would stop a delivery, before any work is paid for.
+    /// Checks for problems that would stop the delivery, before any money is spent on agents.
     pub async fn preflight(&self) -> Result<Preflight> {
         let repo = self.repo().await?;
         let name = &repo.details.full_name;

@@ -1,7 +1,7 @@
-//! Creating something exactly once, on an API that has no idempotency key.
+//! Creates something on GitHub exactly once, although the API has no idempotency key.
 //!
-//! The intent is saved first, and its marker travels in the text. Whenever an earlier try may have arrived, the marker is
-//! looked for before anything is sent.
+//! The intent is saved first, and a hidden marker is put in the text. If an earlier try may have reached GitHub, Orchai
+//! searches for the marker before it sends anything.
 
 use super::Forge;
 use crate::error::Result;
@@ -13,16 +13,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const MOST_SENDS: usize = 3;
-/// Lists can lag behind a write, so one search proves nothing.
+/// How many times to search for a marker. GitHub's lists can lag behind a write, so one search is not enough.
 const SEARCHES: usize = 3;
 
 /// How to recognise something that was sent to GitHub.
 #[derive(Clone)]
 pub(super) struct Trace {
     pub marker: String,
-    /// By this machine's clock, it was not sent before.
+    /// The earliest time at which it may have been sent, by this machine's clock.
     pub since: Timestamp,
-    /// A try may have arrived unseen.
+    /// An earlier try may have reached GitHub, although no reply came.
     pub in_doubt: bool,
     author: i64,
 }
@@ -32,7 +32,7 @@ impl Trace {
         Marker { id: self.marker.clone(), ..Marker::default() }
     }
 
-    /// Anyone can paste a marker, so the author counts too.
+    /// Whether a text has this marker and the expected author. The author matters because anyone can paste a marker.
     pub fn is_on(&self, author: Option<&User>, body: Option<&str>) -> bool {
         author.is_some_and(|author| author.id == self.author)
             && Marker::split(body).0.is_some_and(|marker| marker.id == self.marker)

@@ -1,4 +1,4 @@
-//! Where a pull request stands. While nothing changes, looking costs no quota.
+//! Reads the state of a pull request. While nothing changes, a read uses none of the API quota.
 
 use super::{Forge, ci};
 use crate::error::Result;
@@ -49,7 +49,7 @@ impl Forge {
         reviews: &[Review],
         reporter: Option<&User>,
     ) -> Result<Vec<Feedback>> {
-        // Read after the reviews, so that none of those lacks its comments.
+        // Read the line comments after the reviews, so that no review lacks its comments.
         let on_lines = if reviews.is_empty() { Vec::new() } else { repo.review_comments(number).await? };
         let mut feedback = Vec::new();
         for review in reviews.iter().filter(|review| review.state != "DISMISSED") {
@@ -78,7 +78,8 @@ impl Forge {
         Ok(feedback)
     }
 
-    /// What any Orchai says in a plain comment is news, never a request.
+    /// Turns a plain comment into feedback. A comment by any copy of Orchai is information, and never a request for
+    /// changes.
     async fn commented(&self, repo: &Repo, number: u32, reporter: Option<&User>) -> Result<Vec<Feedback>> {
         let mut feedback = Vec::new();
         for comment in repo.comments(number).await? {
@@ -101,9 +102,9 @@ impl Forge {
         Ok(feedback)
     }
 
-    /// None for someone whose words no agent ever gets.
+    /// Returns how far a user is trusted, or None if no agent may read what they write.
     ///
-    /// Labelling or starting an issue vouches for its text, and not for what its reporter may write later.
+    /// Labelling or starting an issue approves its text, but not what its reporter writes later.
     async fn trust_in(&self, repo: &Repo, author: Option<&User>, reporter: Option<&User>) -> Result<Option<Trust>> {
         if repo.can_write(author).await? {
             return Ok(Some(Trust::Writer));
@@ -118,7 +119,8 @@ impl Forge {
     }
 }
 
-/// The pull request once GitHub has worked out whether it merges, if it does so soon. With the server's clock.
+/// Reads the pull request, and waits briefly for GitHub to work out whether it can be merged. Also returns the server's
+/// time.
 pub(super) async fn with_mergeability(repo: &Repo, number: u32) -> Result<(Pull, Timestamp)> {
     let read_if_known = || async {
         let (pull, now) = repo.pull(number).await?;
@@ -130,7 +132,8 @@ pub(super) async fn with_mergeability(repo: &Repo, number: u32) -> Result<(Pull,
     }
 }
 
-/// Those who approve and those who block. A comment changes nobody's stand, and an agent is not a person.
+/// Lists who approves and who requests changes, by each person's latest review. Plain comments and reviews by agents
+/// don't count.
 async fn last_words(repo: &Repo, reviews: &[Review]) -> Result<(Vec<Approval>, Vec<String>)> {
     let stands = reviews.iter().filter(|review| review.state != "COMMENTED");
     let by_people = stands.filter(|review| Marker::split(review.body.as_deref()).0.is_none());

@@ -1,4 +1,5 @@
-//! Opening and finding pull requests. They need no marker: GitHub allows one open pull request between two branches.
+//! Opens and finds pull requests. They need no marker, because GitHub allows only one open pull request between two
+//! branches.
 
 use super::{Forge, text};
 use crate::error::Result;
@@ -11,8 +12,8 @@ use crate::model::{IssuePull, PullRef};
 const TRIES: usize = 4;
 
 impl Forge {
-    /// Returns the open one if there is one, or the merged one if the branch has had nothing new since. An open one
-    /// that says something else is somebody's own, and gets `body` as a comment.
+    /// Opens a pull request. If one is already open, or was merged and the branch has no new commit, that one is
+    /// returned. If the open one has a different text, a person wrote it, so `body` is added as a comment.
     pub async fn open_pull(&self, head: &BranchName, base: &BranchName, title: &str, body: &str) -> Result<PullRef> {
         let repo = self.repo().await?;
         let scrubber = self.scrubber().await?;
@@ -41,7 +42,7 @@ impl Forge {
         Ok(repo.client.backoff().retry(TRIES, find_or_create, should_retry).await?)
     }
 
-    /// Does nothing to one that is closed or merged.
+    /// Closes a pull request. Does nothing if it is already closed or merged.
     pub async fn close_pull(&self, number: u32) -> Result<()> {
         let repo = self.repo().await?;
         if repo.pull(number).await?.0.is_open() {
@@ -50,7 +51,8 @@ impl Forge {
         Ok(())
     }
 
-    /// Asks each in turn, since one bad name would fail them all. Returns a warning for each who was not asked.
+    /// Requests a review from each person separately, because one bad name would fail a combined request. Returns a
+    /// warning for each request that failed.
     pub async fn request_reviewers(&self, number: u32, logins: &[String]) -> Result<Vec<Message>> {
         let repo = self.repo().await?;
         let mut warnings = Vec::new();
@@ -101,7 +103,7 @@ fn reference(pull: &Pull) -> PullRef {
     PullRef { number: pull.number, url: pull.html_url.clone(), head_branch: pull.head.branch.clone() }
 }
 
-/// `orchai/12`, or `orchai/12-2` where that name was taken.
+/// Whether a branch is named after the issue: `orchai/12`, or `orchai/12-2` if that name was taken.
 fn is_branch_of(branch: &str, issue: u32) -> bool {
     let suffix = branch.strip_prefix(&format!("orchai/{issue}"));
     suffix.is_some_and(|suffix| suffix.is_empty() || suffix.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok()))

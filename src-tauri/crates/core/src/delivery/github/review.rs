@@ -1,5 +1,5 @@
-//! Posting the reviewer agent's verdict. GitHub lets nobody approve their own pull request or ask for changes to it, so
-//! with one account the verdict is a comment that says it.
+//! Posts the reviewer agent's verdict. GitHub doesn't let authors approve their own pull request or request changes to
+//! it, so with only one account the verdict is posted as a comment.
 
 use super::once::Trace;
 use super::{Forge, text};
@@ -28,7 +28,7 @@ impl Forge {
             ReviewVerdict::Approve => ("APPROVE", "approves"),
             ReviewVerdict::RequestChanges => ("REQUEST_CHANGES", "requests changes"),
         };
-        // The main account is a person's, in whose name an agent approves nothing.
+        // The main account belongs to a person, and an agent must not approve in their name.
         let event = if has_second_account && !is_own { event } else { "COMMENT" };
         let scrubber = self.scrubber().await?;
         let harmless = |words: &str| text::defuse(&scrubber.hide(words));

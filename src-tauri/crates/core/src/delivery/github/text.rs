@@ -1,4 +1,4 @@
-//! Text on its way to GitHub, where words close issues and call people.
+//! Prepares text for GitHub, where keywords can close issues and mentions notify people.
 
 use crate::model::cut;
 use crate::model::one_line;
@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
-/// GitHub stops at 65,536 characters, and a marker comes on top.
+/// GitHub's limit is 65,536 characters, and the marker needs some of them.
 const LONGEST_BODY: usize = 60_000;
 const LONGEST_TITLE: usize = 250;
 

@@ -31,7 +31,8 @@ pub fn added<'a>(old: &str, new: &'a str) -> Vec<(usize, &'a str)> {
     hunks(old, new).into_iter().flat_map(|hunk| hunk.new).filter_map(|at| Some((at, *lines.get(at)?))).collect()
 }
 
-/// `old` with only those changes towards `new` that `wanted` accepts. It gets a change's old and new lines together.
+/// Applies to `old` only those changes towards `new` that `wanted` accepts. `wanted` gets a change's old and new lines
+/// together.
 pub fn apply_some(old: &str, new: &str, wanted: impl Fn(&str) -> bool) -> String {
     let [old_lines, new_lines] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let text = |lines: &[&str], range: Range<usize>| lines.get(range).unwrap_or_default().concat();
@@ -46,7 +47,7 @@ pub fn apply_some(old: &str, new: &str, wanted: impl Fn(&str) -> bool) -> String
     result + &text(&old_lines, copied..old_lines.len())
 }
 
-/// `text` with each range of bytes replaced. One that overlaps an earlier one is ignored.
+/// Replaces ranges of bytes in `text`. A range that overlaps an earlier one is ignored.
 pub fn replace_ranges(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut result, mut copied) = (String::new(), 0);

@@ -50,8 +50,8 @@ pub fn keys(path: &str) -> Option<Keys> {
     })
 }
 
-/// `text` with what `other` has under each of `keys`. It is `text` itself, byte for byte, if they don't differ there or
-/// if either can't be read.
+/// Returns `text` with the values that `other` has under `keys`. `text` is returned unchanged, byte for byte, if those
+/// values are equal or if either text can't be parsed.
 pub fn with_keys_of(path: &str, text: &str, other: &str, keys: &[&str]) -> String {
     let merged = if path.ends_with(".json") { merge_json(text, other, keys) } else { merge_toml(text, other, keys) };
     merged.unwrap_or_else(|| text.to_owned())

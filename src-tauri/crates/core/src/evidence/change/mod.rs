@@ -1,7 +1,7 @@
-//! Splits a change into its code side and its test side, inside a file where it holds both.
+//! Splits a change into its code side and its test side, even inside one file.
 //!
-//! The split gives two more versions of the project. "Without the fix" is the base with the whole test side. "Old
-//! tests" is the fix with none of it.
+//! The split gives two more versions of the project. "Without the fix" is the base plus all the test changes. "Old
+//! tests" is the fix without any of the test changes.
 
 pub mod lines;
 mod manifests;
@@ -22,7 +22,7 @@ const MOST_BYTES: usize = 64 << 20;
 pub enum Side {
     Code,
     Test,
-    /// Prose, and what else can't be a fix. Every version that is run has it as the fix has it.
+    /// Documentation, and other files that can't be a fix. Every version that is run has the fix's copy of them.
     Neither,
     /// The file as it is without the fix, and as it is with the old tests.
     Both {
@@ -53,7 +53,8 @@ impl File {
         matches!(self.side, Side::Test | Side::Both { .. })
     }
 
-    /// From `base` to this is the file's test side. From this to `fix` is its code side.
+    /// The file's text with only its test changes. The diff from `base` to this is its test side, and the diff from
+    /// this to `fix` is its code side.
     pub fn without_fix(&self) -> &str {
         match &self.side {
             Side::Code => &self.base,
@@ -71,7 +72,8 @@ pub struct Change {
 }
 
 impl Change {
-    /// `hints` are the tests that the developer named, as it wrote them. `roots` are where it may have seen its folder.
+    /// Reads a change from git and splits it. `hints` are the tests that the developer named, as it wrote them. `roots`
+    /// are the paths at which it may have seen its folder.
     pub async fn read(
         repository: &Repository,
         [base, fix]: [&str; 2],
@@ -114,7 +116,7 @@ impl Change {
         Ok(change)
     }
 
-    /// Gives each file its side. `test_modules` are Rust files that their parent module declares for tests only.
+    /// Assigns each file to a side. `test_modules` are Rust files that their parent module declares for tests only.
     pub fn split(&mut self, commands: &ProjectCommands, test_modules: &[String]) {
         let own_globs = glob_set(&commands.test_paths);
         let lines: Vec<_> = commands.check.iter().chain(&commands.test).map(|command| command.line.as_str()).collect();
@@ -123,7 +125,7 @@ impl Change {
                 manifests::keys(path).is_some_and(|keys| manifests::with_keys_of(path, base, fix, pick(&keys)) != *base)
             })
         };
-        // A lock file can't be split. When it holds both kinds of change, the tests' dependencies stay with it.
+        // A lock file can't be split. When it contains both kinds of change, the tests' dependencies stay with it.
         let lock_is_code = differ(|keys| keys.dependencies) || !differ(|keys| keys.test_dependencies);
         let splits_dependencies = !lock_is_code || !self.files.iter().any(|file| paths::is_lock_file(&file.path));
         for file in &mut self.files {
@@ -133,7 +135,7 @@ impl Change {
                 .any(|word| paths::file_name(path).to_lowercase().contains(word));
             let is_check_script = paths::is_named_by(path, &lines) && (sounds_like_test || path.ends_with(".sh"));
             file.configures_runner = paths::is_runner_config(path) || is_check_script;
-            // The developer's word can't turn existing code into a test.
+            // Existing code doesn't become a test just because the developer names it as one.
             let is_named_test = self.named.contains(&file.path) && file.kind == ChangeKind::Added && sounds_like_test;
             let is_own_test = Path::new(path).ancestors().any(|path| own_globs.is_match(path));
             file.side = if file.configures_runner || is_own_test || is_named_test || test_modules.contains(&file.path) {
@@ -201,7 +203,7 @@ fn split_inside(file: &mut File, splits_dependencies: bool) -> Side {
         let keys = [keys.runner, if splits_dependencies { keys.test_dependencies } else { &[] }].concat();
         both_ways(&|text, other| manifests::with_keys_of(path, text, other, &keys))
     } else if paths::is_build_script(path) {
-        // These can't be understood without running them, so a change counts by its words.
+        // Build scripts can't be understood without running them, so a change is classified by the words in it.
         let is_about_tests =
             |lines: &str| ["test", "check", "junit", "surefire"].iter().any(|word| lines.to_lowercase().contains(word));
         both_ways(&|text, other| lines::apply_some(text, other, is_about_tests))
@@ -222,7 +224,8 @@ fn split_inside(file: &mut File, splits_dependencies: bool) -> Side {
     }
 }
 
-/// Go doesn't say which modules are for tests, and one that nothing imports changes nothing.
+/// Whether the change only adds Go modules. Go doesn't say which modules are for tests, and a module that nothing
+/// imports has no effect.
 fn only_adds_go_modules(file: &File) -> bool {
     ["go.mod", "go.sum"].contains(&paths::file_name(&file.path)) && lines::added(&file.fix, &file.base).is_empty()
 }

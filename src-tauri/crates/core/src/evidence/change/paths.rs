@@ -1,4 +1,4 @@
-//! What a file is for, by the conventions of each ecosystem.
+//! Classifies files by their path, following the conventions of each ecosystem.
 
 use regex::Regex;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! The tests inside a Python file: docstrings that hold a doctest.
+//! The tests inside a Python file: docstrings that contain a doctest.
 
 use super::lines::replace_ranges;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ struct Docstring {
     column: usize,
 }
 
-/// `code` with the doctests of `tests` in place of its own. One whose function `code` lacks is left out.
+/// Returns `code` with its doctests replaced by those of `tests`. A doctest is skipped if `code` lacks its function.
 pub fn with_tests_of(code: &str, tests: &str) -> String {
     if !code.contains(">>>") && !tests.contains(">>>") {
         return code.to_owned();
@@ -35,7 +35,7 @@ pub fn with_tests_of(code: &str, tests: &str) -> String {
     replace_ranges(code, edits.collect())
 }
 
-/// By dotted name. Of two definitions with one name the last counts, as it does in Python.
+/// Finds the docstrings, by dotted name. If two definitions have the same name, the last one counts, as in Python.
 fn docstrings(text: &str) -> BTreeMap<String, Docstring> {
     let mut parser = Parser::new();
     let tree = parser.set_language(&tree_sitter_python::LANGUAGE.into()).ok().and_then(|()| parser.parse(text, None));

@@ -15,17 +15,18 @@ static FOR_TESTS: LazyLock<Regex> = LazyLock::new(|| {
 
 const MOST_DEPTH: usize = 32;
 
-/// An item of a file, a module, an `impl` or a trait. The start and the end of such a holder count as items too.
+/// An item in a container, which is a file, a module, an `impl` or a trait. The start and the end of a container count
+/// as items too.
 struct Item {
-    /// The same in two versions of the file. It begins with the key of the item's holder.
+    /// Identifies the item across two versions of the file. It begins with the key of the item's container.
     key: String,
-    /// With its attributes and doc comments.
+    /// Its position, including its attributes and doc comments.
     range: Range<usize>,
     is_test: bool,
     docs: Vec<Range<usize>>,
 }
 
-/// `code` with the tests of `tests` in place of its own. A test whose module or item `code` lacks is left out.
+/// Returns `code` with its tests replaced by those of `tests`. A test is skipped if `code` lacks its module or item.
 pub fn with_tests_of(code: &str, tests: &str) -> String {
     let (own, other) = (items(code), items(tests));
     let own_by_key: HashMap<_, _> = own.iter().flatten().map(|item| (&item.key, item)).collect();
@@ -66,12 +67,12 @@ fn docs(text: &str, item: &Item) -> String {
     item.docs.iter().map(|range| format!("{}\n", text[range.clone()].trim_end())).collect()
 }
 
-/// What stands between the fences.
+/// Returns the content of the fenced code blocks.
 fn examples(docs: &str) -> impl Iterator<Item = &str> {
     docs.split("```").skip(1).step_by(2)
 }
 
-/// The items of each holder, in order.
+/// Lists the items of each container, in order.
 fn items(text: &str) -> Vec<Vec<Item>> {
     let mut parser = Parser::new();
     let tree = parser.set_language(&tree_sitter_rust::LANGUAGE.into()).ok().and_then(|()| parser.parse(text, None));

@@ -1,7 +1,7 @@
-//! The rules for a command that leaves no report, and so counts as the one test.
+//! The rules for a command that writes no test report, and so counts as a single test.
 //!
-//! Its failure without the fix could have any cause. So a proof also needs a control: the same checkout passes with
-//! the new tests taken out, right after it failed with them.
+//! Its failure without the fix could have any cause. So a proof also needs a control run: right after the checkout
+//! failed with the new tests, it must pass without them.
 
 use super::{Judge, Scope, Stop, failed, list, unproven};
 use crate::evidence::change::paths;
@@ -11,7 +11,7 @@ use crate::evidence::source_reading::SourceReads;
 use crate::model::RunResult::{CouldNotRun, Failed, Passed, TimedOut};
 use crate::model::{ChangeKind, Doubt, EvidenceLevel, RunPurpose, WarningKind};
 
-/// How much of the command's output stands for its message.
+/// How many of the last lines of the command's output are used as its failure message.
 const LAST_LINES: usize = 40;
 
 impl<'a> Judge<'a> {
@@ -95,7 +95,7 @@ impl<'a> Judge<'a> {
         if files.is_empty() { Scope::All } else { Scope::Files(files) }
     }
 
-    /// Goes on from the first run without the fix.
+    /// Confirms the proof with more runs, after the first run without the fix.
     pub(super) fn confirm_coarsely(&mut self, with_fix: &Run, without: &Run, scope: Scope) -> Result<(), Stop> {
         let require_failure = |run: &Run, passing: &Run, if_it_passes| match run.result() {
             Passed => unproven(if_it_passes),

@@ -1,10 +1,10 @@
 //! Decides what the runs so far show about a fix, and which run is needed next. Nothing here does I/O.
 //!
-//! [`judge`] starts from the beginning each time, and takes the runs in the order that it asked for them. So the rules
-//! read as one procedure, which stops at the first run that has not been made yet.
+//! [`judge`] starts from the beginning each time, and reads the runs in the order in which it asked for them. So the
+//! rules read as one procedure, which stops at the first run that has not been made yet.
 //!
-//! A proof needs something seen: a test that ran and failed without the fix and passed with it, twice each. Any doubt
-//! withholds it.
+//! A proof needs a test that ran and failed without the fix, and passed with it, twice each. If there is any doubt,
+//! there is no proof.
 
 mod coarse;
 mod old_tests;
@@ -57,7 +57,7 @@ pub struct Verdict {
     pub proof: Option<Proof>,
 }
 
-/// What ends the procedure short of a proof.
+/// A reason why the procedure stops before it reaches a proof.
 enum Stop {
     Run(RunPurpose, Scope),
     Doubt(EvidenceLevel, Doubt, Option<Message>),
@@ -86,7 +86,7 @@ pub fn judge(facts: &Facts, runs: &[Run]) -> Judgement {
 struct Judge<'a> {
     facts: &'a Facts<'a>,
     runs: std::slice::Iter<'a, Run>,
-    /// Those of the runs taken so far that had the new tests and not the fix.
+    /// The runs read so far that had the new tests but not the fix.
     without_fix: Vec<&'a Run>,
     proof: Proof,
 }
@@ -104,7 +104,8 @@ impl<'a> Judge<'a> {
         self.find_proving_tests(with_fix, &edited)
     }
 
-    /// The next run, which was made with these very arguments if it was made at all.
+    /// Returns the next run, or asks for it if it has not been made. An existing run was made with exactly these
+    /// arguments.
     fn run(&mut self, purpose: RunPurpose, scope: Scope) -> Result<&'a Run, Stop> {
         let run = without_fault(self.runs.next().ok_or(Stop::Run(purpose, scope))?)?;
         if purpose == RunPurpose::TestBase {
@@ -142,14 +143,14 @@ fn list(tests: &mut Vec<NamedTest>, id: &str, message: &str) {
     tests.push(NamedTest { id: id.to_owned(), message });
 }
 
-/// Asks for the tests of `run` that have these ids, and for any that only a number tells from them.
+/// Selects the tests of `run` that have these ids, and those whose id differs from them only by a number.
 fn only<'a>(run: &Run, ids: impl IntoIterator<Item = &'a String>) -> Scope {
     let wanted: HashSet<_> = ids.into_iter().filter_map(|id| Some(&run.tests.get(id)?.id)).collect();
     let chosen: Vec<_> = run.tests.values().filter(|test| wanted.contains(&test.id)).cloned().collect();
     if chosen.len() == run.tests.len() { Scope::All } else { Scope::Tests(chosen) }
 }
 
-/// The ids of the tests of `run` that `file` holds. Where a runner names no file, a test is found by its name.
+/// Lists the ids of the tests of `run` that are in `file`. If a runner reports no file, a test is found by its name.
 fn tests_in<'a>(run: &'a Run, file: &File) -> Vec<&'a String> {
     let texts = [&file.base, &file.fix].into_iter().filter(|_| paths::is_source(&file.path));
     let words: HashSet<_> = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();

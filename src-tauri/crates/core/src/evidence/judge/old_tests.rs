@@ -7,7 +7,7 @@ use crate::evidence::run::Run;
 use crate::model::{ChangeKind, Doubt, RunPurpose, WarningKind};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-/// The tests that pass with the fix only in their new form, each with whether its old form got to run.
+/// The tests that pass with the fix only in their new form. The value says whether the old form ran at all.
 pub(super) type Edited<'a> = BTreeMap<&'a String, bool>;
 
 impl<'a> Judge<'a> {
@@ -19,7 +19,7 @@ impl<'a> Judge<'a> {
             let held = tests_in(base, file);
             let is_new_test = !paths::is_source(&file.path) || !tests_in(with_fix, file).is_empty();
             if file.configures_runner || (held.is_empty() && !(file.kind == ChangeKind::Added && is_new_test)) {
-                // A helper, a fixture or a setting may bear on any test.
+                // A helper, a fixture or a setting may affect any test.
                 wanted.extend(base.tests.keys());
             } else if file.kind != ChangeKind::Added {
                 wanted.extend(held);
@@ -39,7 +39,8 @@ impl<'a> Judge<'a> {
             old = self.run(RunPurpose::OldTests, Scope::All)?;
             suspects.retain(|id| !old.passes(id));
         }
-        // Some ids hold a random value or a time. As many new ones in the same file stand for those that are gone.
+        // Some ids contain a random value or a time. So each new id in a file can replace one that is gone from that
+        // file.
         let mut replacements: BTreeMap<_, usize> = BTreeMap::new();
         for (_, test) in old.passing().filter(|(id, test)| !base.tests.contains_key(*id) && !test.name.is_empty()) {
             *replacements.entry((&test.file, &test.group)).or_default() += 1;

@@ -21,7 +21,7 @@ impl<'a> Judge<'a> {
         if likely.is_empty() && change.test_side().next().is_none() {
             return unproven(if self.proof.flaky.is_empty() { Doubt::NoTests } else { Doubt::Flaky });
         }
-        // The likely tests alone are quick to run. Whatever they leave unclear, the whole check decides.
+        // Run the likely tests first, which is quick. If they leave a doubt, the whole check decides.
         let scope = self.narrowest(with_fix, &likely);
         if !likely.is_empty() && scope != Scope::All {
             let without = self.run(RunPurpose::TestBase, scope)?;
@@ -73,8 +73,8 @@ impl<'a> Judge<'a> {
         without.failures().filter(counts).map(|(id, _)| id).collect()
     }
 
-    /// Runs `failing` once more with the fix and once more without, and lists those that behave the same as fixed.
-    /// Returns whether there are any.
+    /// Runs `failing` once more with the fix and once more without. The tests that give the same results again are
+    /// recorded as fixed. Returns whether there are any.
     fn confirm(
         &mut self,
         with_fix: &'a Run,
@@ -107,7 +107,8 @@ impl<'a> Judge<'a> {
         Ok(!self.proof.fixed.is_empty())
     }
 
-    /// An edited test is honest if its new form asks for the fix, and weakened if it doesn't.
+    /// Judges the tests that the fix edited. An edited test is valid if its new form needs the fix to pass, and
+    /// weakened if it doesn't.
     fn judge_edited(&mut self, without: &Run, edited: &Edited) -> Result<(), Stop> {
         let mut doubt = None;
         for (id, old_form_ran) in edited {
@@ -145,7 +146,7 @@ impl<'a> Judge<'a> {
         if differing.iter().any(|(id, test)| really_fails(test, change) && !self.is_flaky(id)) {
             return unproven(Doubt::TestReadsSource);
         }
-        // A test that failed on the base and passes on the same code now owes nothing to the fix.
+        // A test that failed on the base, but now passes on the same code, doesn't pass because of the fix.
         let touched: BTreeSet<_> = change.test_side().flat_map(|file| tests_in(base, file)).collect();
         let is_isolated =
             change.test_side().all(|file| !file.configures_runner && !tests_in(with_fix, file).is_empty());

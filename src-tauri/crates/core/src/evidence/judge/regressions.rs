@@ -1,4 +1,4 @@
-//! Whether the fix makes anything fail that did not fail on the base.
+//! Checks whether the fix makes anything fail that did not fail on the base.
 
 use super::{Judge, Scope, Stop, failed, list, only, unproven};
 use crate::evidence::reports::{Defect, Status, TestResult};
@@ -10,7 +10,7 @@ use std::collections::HashSet;
 const FLAKY_TRIES: usize = 2;
 
 impl<'a> Judge<'a> {
-    /// Returns the run of the check that stands for the fix.
+    /// Checks that the fix breaks no test. Returns the run of the check that counts as the fix's result.
     pub(super) fn rule_out_regressions(&mut self, first: &'a Run) -> Result<&'a Run, Stop> {
         self.require_reports(first)?;
         let mut base = self.facts.base;
@@ -23,7 +23,7 @@ impl<'a> Judge<'a> {
             self.count(base, first);
             return Ok(first);
         }
-        // The whole check again: a test that only another one breaks would pass alone, and look flaky.
+        // Run the whole check again. A test that fails only after another test would pass alone, and seem flaky.
         let second = self.run(RunPurpose::CheckFix, Scope::All)?;
         if self.facts.base_is_old && fails_anew(base, second) {
             base = self.run(RunPurpose::CheckBase, Scope::All)?;

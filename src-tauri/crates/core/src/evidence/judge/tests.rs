@@ -1,4 +1,4 @@
-//! Plays random results to the judge, and checks each verdict against the runs that it was given.
+//! Gives random results to the judge, and checks each verdict against the runs that it was given.
 
 use super::*;
 use crate::evidence::reports::{Defect, Status};

@@ -14,7 +14,7 @@ pub fn read_with(text: &str, separator: &str) -> Parsed {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut tests = Vec::new();
-    // For each open element, the name of the suite that it is or lies in.
+    // For each open element, the name of the suite that it is or is in.
     let mut suites: Vec<std::rc::Rc<str>> = Vec::new();
     let (mut test, mut in_failure, mut has_suite) = (None::<TestResult>, false, false);
     loop {

@@ -1,4 +1,4 @@
-//! Results test by test, and the formats that several runners share.
+//! The results of single tests, and the report formats that several runners share.
 //!
 //! A report is written by code that an agent may have changed, so every reader has limits and none can panic.
 
@@ -41,7 +41,7 @@ pub struct TestResult {
     pub status: Status,
     /// The name of the runner's adapter, which knows how to choose this test again.
     pub runner: String,
-    /// What holds the test: a class, a package or a build target.
+    /// What contains the test: a class, a package or a build target.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub group: String,
     /// The test's name within its file or its group.
@@ -64,7 +64,7 @@ impl TestResult {
         Self { id, status, group: group.to_owned(), name: name.to_owned(), ..Self::default() }
     }
 
-    /// Adds to the message, as far as there is room in it.
+    /// Appends to the message, up to its size limit.
     pub fn say(&mut self, text: &str) {
         self.message.push_str(shortened(text, MESSAGE_BYTES.saturating_sub(self.message.len())));
     }

@@ -1,4 +1,4 @@
-//! The Test Anything Protocol, versions 12 to 14. A file may hold several streams, one after the other.
+//! The Test Anything Protocol, versions 12 to 14. A file may contain several streams, one after the other.
 
 use super::{Defect, MOST_DEPTH, Parsed, Status, TestResult, push};
 use regex::Regex;
@@ -15,7 +15,7 @@ const INDENT: usize = 4;
 
 pub fn read(text: &str) -> Parsed {
     let mut tests: Vec<TestResult> = Vec::new();
-    // The level of each test. A subtest comes before the test that holds it.
+    // The level of each test. A subtest comes before the test that contains it.
     let mut levels: Vec<usize> = Vec::new();
     let (mut planned, mut seen) = (None::<usize>, 0);
     // The indentation of an open block of YAML, whose lines are never test points.

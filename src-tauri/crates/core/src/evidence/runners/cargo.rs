@@ -103,7 +103,7 @@ struct Block {
     /// The test whose output is being printed.
     speaking: Option<usize>,
     lists_failures: bool,
-    /// The last test that was heard to crash, with what has been printed since.
+    /// The last test that reported a crash, with what has been printed since.
     crashed: Option<TestResult>,
 }
 

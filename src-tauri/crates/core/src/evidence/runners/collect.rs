@@ -67,7 +67,7 @@ impl Collector {
         collector
     }
 
-    /// `reports` is the folder that hooks and shims write to, and `output` holds what the command printed.
+    /// `reports` is the folder that hooks and shims write to, and `output` contains what the command printed.
     pub fn collect(&self, reports: &Path, output: &Path) -> Collected {
         let mut reading =
             Reading { root: &self.root, room: MOST_BYTES, repeats: HashMap::new(), found: Collected::default() };
@@ -86,7 +86,7 @@ impl Collector {
                 let tests = reading
                     .text(&file)
                     .and_then(|text| owner.map_or(junit_or_tap as fn(&str) -> Parsed, |it| it.read)(&text));
-                // Maven is told to go on after a failing test.
+                // Maven is told to continue after a failing test.
                 let name = owner.map_or("", |adapter| adapter.name);
                 reading.add(name, tests, name == super::maven::ADAPTER.name);
                 // A build tool that finds its report in place would not run the tests again.

@@ -70,7 +70,7 @@ fn read(text: &str) -> Parsed {
             }
             "pass" | "fail" | "skip" if name.is_empty() => {
                 let itself = running.remove(&key);
-                // Tests that are still running went down with their program.
+                // Tests that are still running ended when their program crashed.
                 let unfinished: Vec<_> = running.extract_if(key..(package.clone() + "\0", name), |_, _| true).collect();
                 if action != "fail" && !unfinished.is_empty() {
                     return Err(Defect::CutShort);

@@ -6,8 +6,8 @@
 //! - lets every test run, where the runner would stop at the first failure;
 //! - runs only the chosen tests, when some are chosen. This only saves time: no verdict relies on it;
 //! - takes Orchai's variables out of the environment before any test starts;
-//! - exits with 0 when it reported a failing test, and says so in `TIME-PID.went-on`. The rest of the command then runs,
-//!   so that a test that fails on the base hides neither a later package nor a linter.
+//! - exits with 0 when it reported a failing test, and says so in `TIME-PID.went-on`. The rest of the command then
+//!   runs, so that a test that fails on the base hides neither a later package nor a linter.
 
 mod cargo;
 mod collect;
@@ -44,7 +44,8 @@ struct Adapter {
     /// Globs for the reports that the runner leaves in the checkout by itself.
     written: &'static [&'static str],
     read: fn(&str) -> Parsed,
-    /// Whether `read` also finds its way in the output of a whole command, when that started the runner by its path.
+    /// Whether `read` can also parse the output of a whole command, for when that command started the runner by its
+    /// path.
     reads_output: bool,
 }
 

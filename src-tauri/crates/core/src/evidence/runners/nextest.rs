@@ -6,7 +6,7 @@ use crate::evidence::reports::junit;
 pub const ADAPTER: Adapter = Adapter {
     name: "nextest",
     shim: Some(Shim { program: "cargo", plan, shown: None }),
-    // The repository's own configuration has the last word on where the report goes.
+    // The repository's own configuration may override where the report goes.
     written: &["**/target/nextest/*/*.xml"],
     read: |text| junit::read_with(text, "::"),
     ..PLAIN

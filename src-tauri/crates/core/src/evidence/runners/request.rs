@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Names the run's folder, which holds `request.json`, `hooks`, `shims` and `reports`.
+/// Names the run's folder, which contains `request.json`, `hooks`, `shims` and `reports`.
 pub const FOLDER_VARIABLE: &str = "ORCHAI_TEST_RUN";
 
 /// What the hooks and shims of one run are asked to do.

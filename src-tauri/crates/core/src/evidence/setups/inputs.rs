@@ -1,7 +1,8 @@
-//! What the output of a setup command depends on, and so which checkouts can share it.
+//! Finds the inputs of a setup command, which decide which checkouts can share its output.
 //!
-//! That is always the manifests and lock files. A setup that also builds, as `npm ci && npm run build` or
-//! `pip install .` do, depends on the sources that it opened too: sharing its output would test the wrong code.
+//! The manifests and lock files are always inputs. A setup that also builds, such as `npm ci && npm run build` or `pip
+//! install .`, also depends on the sources that it opened. Sharing its output with other sources would test the wrong
+//! code.
 
 use crate::evidence::change::paths;
 use git2::{ObjectType, Oid};
@@ -52,7 +53,7 @@ impl Listing {
         visit(&self.root, |path, stamp| {
             let known = self.entries.get(&path);
             match known {
-                // Python would take its cache of a source for a later version of the same size.
+                // Python would use its cached bytecode for a later version of the source with the same size.
                 None if path.ends_with("__pycache__") => {}
                 None => output.new.push(path),
                 Some(old) if *old != stamp => output.changed.push(path),
@@ -98,15 +99,16 @@ fn hash(file: &Path) -> String {
 pub struct Inputs {
     /// The content of each file that counts.
     files: BTreeMap<String, String>,
-    /// A build finds its sources by a pattern, so a new file beside those that it read counts too. Each entry is a
-    /// folder at the top and an extension.
+    /// The kinds of file that the setup read, each as a top-level folder and an extension. A build finds its sources by
+    /// a pattern, so a new file of such a kind counts too.
     kinds: BTreeSet<(String, String)>,
     /// The other files of those kinds.
     unread: BTreeSet<String>,
 }
 
 impl Inputs {
-    /// `opened` is None if nobody could tell, and then every file counts. The checkout still holds `output`.
+    /// Works out a setup's inputs. If `opened` is None, the opened files are unknown, and every file counts. The
+    /// checkout must still contain `output`.
     pub fn of(
         listing: &Listing,
         contents: BTreeMap<PathBuf, String>,
@@ -149,7 +151,7 @@ fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// One that is a test's fixture counts only if the setup opens it.
+/// Whether a path is a manifest. A manifest that is a test fixture counts only if the setup opens it.
 fn is_manifest(name: &str) -> bool {
     paths::is_manifest(name) && !name.rsplit_once('/').is_some_and(|(folder, _)| paths::is_test(&format!("{folder}/")))
 }

@@ -1,10 +1,10 @@
-//! Keeps what a project's setup command made, so that it runs once. Runs see a kept setup through an overlay, so none
-//! of them can change it.
+//! Caches the output of a project's setup command, so that the command runs only once. Runs see a kept setup through an
+//! overlay, so none of them can change it.
 //!
-//! A setup that was made from an agent's commit serves only other such commits with the same inputs, and never a base or
-//! a worktree. A project's folder under `setups` in the data folder holds:
-//! - `kept/ID/files`, what the setup made; `kept/ID/build`, Cargo's output on the base; `kept/ID/caches`, what
-//!   an agent's commit downloaded; and `kept/ID/setup.json`;
+//! A setup that was made from an agent's commit is reused only for other such commits with the same inputs, and never
+//! for a base or a worktree. A project's folder under `setups` in the data folder contains:
+//! - `kept/ID/files`, what the setup made; `kept/ID/build`, Cargo's output on the base; `kept/ID/caches`, what an
+//!   agent's commit downloaded; and `kept/ID/setup.json`;
 //! - `worktrees/ID`, what agents have written over a kept setup and over the package caches in that worktree;
 //! - `runs/SLOT`, the same for a throwaway checkout, with its hooks and reports.
 
@@ -25,14 +25,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-/// Besides those in use, this many setups of each author stay.
+/// How many unused setups are kept for each kind of author.
 const MOST_KEPT: usize = 2;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Who wrote a commit.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Author {
-    /// It is a base, which may fill the user's package caches.
+    /// The commit is a base. Its setup may write to the user's package caches.
     User,
     Agent,
 }
@@ -71,7 +71,7 @@ pub struct Record {
     new: Vec<PathBuf>,
     changed: Vec<PathBuf>,
     deleted: Vec<PathBuf>,
-    /// The part of all that which git doesn't ignore.
+    /// Those of the new and changed paths that git doesn't ignore.
     pub generated: Vec<Generated>,
     /// None for a project with no setup command.
     pub run: Option<CommandRun>,
@@ -112,7 +112,7 @@ impl Setup {
         Self::first(host, project, [Author::User.kept(&home), of_agents].concat(), suits).await
     }
 
-    /// The latest setup of a base that has warm build output.
+    /// Finds the latest setup of a base that has cached build output.
     pub async fn with_build(host: &Host, project: &Project) -> Result<Option<Self>> {
         let mut folders = Author::User.kept(&home(host, &project.id));
         folders.retain(|folder| folder.join("build").exists());
@@ -140,8 +140,8 @@ impl Setup {
         Ok(None)
     }
 
-    /// Moves `output` out of the checkout at `root`, into a new kept setup. `caches` is where the setup of an agent's commit
-    /// wrote in place of the package caches.
+    /// Moves `output` out of the checkout at `root`, into a new kept setup. `caches` is where the setup of an agent's
+    /// commit wrote in place of the package caches.
     pub async fn keep(
         host: &Host,
         project: &Project,
@@ -182,14 +182,15 @@ impl Setup {
         self.record.deleted.iter().try_for_each(|path| remove_all(&root.join(path)))
     }
 
-    /// The warm build output, for a checkout whose files were all written after `time`. Cargo rebuilds whatever is newer
-    /// than its output, so it then rebuilds every source of the project, and no dependency.
+    /// Returns the cached build output if it is older than `time`, after which all the checkout's files were written.
+    /// Cargo rebuilds whatever is newer than its output, so it then rebuilds every source of the project, but no
+    /// dependency.
     pub fn build_older_than(&self, time: SystemTime) -> Option<PathBuf> {
         let build = self.folder.join("build");
         build.metadata().and_then(|found| found.modified()).is_ok_and(|made| made < time).then_some(build)
     }
 
-    /// Keeps these folders of `changes` as the warm build output, unless there is one.
+    /// Keeps these folders of `changes` as the cached build output, unless there already is some.
     pub fn keep_build(&self, changes: &Path, folders: &[PathBuf]) -> io::Result<()> {
         let build = self.folder.join("build");
         if folders.is_empty() || build.exists() {
@@ -206,7 +207,7 @@ impl Setup {
         made.is_ok_and(|made| made.elapsed().unwrap_or_default() < Duration::from_secs(10 * 60))
     }
 
-    /// Keeps it from being used again.
+    /// Marks the setup so that it is not used again.
     pub fn retire(&self) {
         let _ = fs::remove_file(self.folder.join("setup.json"));
     }
@@ -224,12 +225,12 @@ pub fn move_into(from: &Path, relative: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from.join(relative), target)
 }
 
-/// Keeps every setup of the project from being used again.
+/// Marks every setup of the project so that it is not used again.
 pub fn retire_all(host: &Host, project: &ProjectId) {
     entries(&home(host, project).join("kept")).iter().for_each(|folder| _ = fs::remove_file(folder.join("setup.json")));
 }
 
-/// Removes what is old or of no more use. `worktrees` are those that the project still has, if the caller knows.
+/// Removes old and unused setups. `worktrees` lists those that the project still has, if the caller knows them.
 pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>) -> Result<()> {
     let home = home(host, project);
     let is_gone = |folder: &&PathBuf| {

@@ -1,7 +1,7 @@
 //! Gives an agent's worktree what a kept setup made.
 //!
-//! Large folders of dependencies are overlays, which exist only inside the sandbox. The rest is copied, since an agent's
-//! work could go there, and a build must be able to delete it.
+//! Large folders of dependencies are overlays, which exist only inside the sandbox. The rest is copied, since an
+//! agent's work could go there, and a build must be able to delete it.
 
 use super::{Setup, entries, home};
 use crate::host::Host;
@@ -19,7 +19,7 @@ pub fn worktree_folder(host: &Host, project: &ProjectId, id: &WorktreeId) -> Pat
 }
 
 impl Setup {
-    /// `folder` is the worktree's [`worktree_folder`].
+    /// Makes a kept setup available in a worktree. `folder` is the worktree's [`worktree_folder`].
     pub fn attach(&self, workspace: &Path, folder: &Path) -> io::Result<()> {
         let mut overlays = Vec::new();
         for path in self.record.made() {
@@ -50,7 +50,7 @@ impl Setup {
     }
 }
 
-/// Forgets a worktree's overlays, before it is set up anew.
+/// Forgets a worktree's overlays, before it is set up again.
 pub fn detach(folder: &Path) -> io::Result<()> {
     remove_all(folder)
 }
@@ -64,7 +64,8 @@ pub(super) fn is_attached(home: &Path, setup: &Path) -> bool {
     all.flat_map(|overlay| overlay.layers).any(|layer| layer.starts_with(setup))
 }
 
-/// For a run that changes the worktree. What it writes over the setup and the package caches stays with that worktree.
+/// The sandbox policy for a run that changes the worktree. Its writes to the setup and the package caches stay with
+/// that worktree.
 pub async fn sandbox_policy_for_worktree(
     host: &Host,
     project: &Project,

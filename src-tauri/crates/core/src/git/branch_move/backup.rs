@@ -1,7 +1,7 @@
-//! The old files of a checkout, kept while git replaces them.
+//! A backup of a checkout's old files, for the time that git replaces them.
 //!
-//! Git deletes a file before it writes the new one, so a hard link keeps the old content and takes no room. Putting it
-//! back is a rename, which needs no room either.
+//! Git deletes a file before it writes the new one, so a hard link keeps the old content and needs no disk space.
+//! Restoring it is a rename, which needs no space either.
 
 use super::Site;
 use crate::error::{Error, Result};
@@ -12,9 +12,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Backup {
-    /// In the git directory, and in the checkout for when that is on another disk.
+    /// The two possible backup folders: one in the git directory, and one in the checkout in case that is on another
+    /// disk.
     homes: [PathBuf; 2],
-    /// The name of this move's folder in either home. Each file there is named by its position among the changes.
+    /// The name of this move's folder inside either of `homes`. Each file in it is named by its position in the list of
+    /// changes.
     name: String,
     index: PathBuf,
 }
@@ -28,12 +30,12 @@ impl Backup {
         }
     }
 
-    /// False if the move never came as far as changing a file.
+    /// Whether a backup was made. If not, the move stopped before it changed any file.
     pub fn exists(&self) -> bool {
         self.homes[0].join(&self.name).is_dir()
     }
 
-    /// Keeps each file that the move will replace or delete.
+    /// Backs up each file that the move will replace or delete.
     pub fn keep_files(&self, site: &Site) -> Result<()> {
         self.discard();
         let folder = self.homes[0].join(&self.name);
@@ -76,7 +78,7 @@ impl Backup {
 
     pub fn discard(&self) {
         for home in &self.homes {
-            // Every file here is also in a commit, and the next move tries again.
+            // A failure loses nothing: every file here is also in a commit, and the next move tries again.
             let _ = fs::remove_dir_all(home);
         }
     }
@@ -90,7 +92,8 @@ impl Backup {
     }
 }
 
-/// Some file systems have no hard links. A copy gets its name only once it is whole.
+/// Makes a hard link, or a copy on file systems that have no hard links. A copy gets its final name only once it is
+/// complete.
 fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| {
         let partial = to.with_extension("partial");

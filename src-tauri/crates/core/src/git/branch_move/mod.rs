@@ -1,7 +1,7 @@
-//! Moving one of the user's branches, with its files if it is checked out: all of it or none.
+//! Moves one of the user's branches atomically, together with its files if it is checked out.
 //!
-//! The branch is locked first, the files change second, and the branch moves last. That runs in a second process, in a
-//! session of its own, so that it finishes even if Orchai is killed.
+//! The branch is locked first, the files change second, and the branch moves last. This runs in a helper process with
+//! its own session, so that it finishes even if Orchai is killed.
 
 mod backup;
 mod obstacles;
@@ -29,7 +29,7 @@ pub use rollback::Settled;
 const HELPER_FLAG: &str = "--orchai-move-branch";
 const DEADLINE: Duration = Duration::from_secs(2 * 60 * 60);
 
-/// A side that is None has no such branch.
+/// A move of a branch from one commit to another. None on either side means that the branch doesn't exist on that side.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Move {
     pub branch: BranchName,
@@ -60,13 +60,14 @@ struct Site {
 }
 
 impl Repository {
-    /// Only one branch of a repository moves at a time. The helper inherits the lock, so whoever gets it next knows
-    /// that no move is under way.
+    /// Takes the lock that lets only one branch of a repository move at a time. The helper process inherits it, so the
+    /// next process that gets it knows that no move is in progress.
     pub async fn lock_branches(&self) -> Result<Lock> {
         Lock::exclusive(&self.host, &self.lock_name("branches")?).await
     }
 
-    /// Fails as moving `branch` from the commit `from` to the tree of `to` would, and changes nothing.
+    /// Checks whether `branch` could move from the commit `from` to the tree of `to`. It changes nothing, and returns
+    /// the error that the move would give.
     pub async fn check_move(&self, branch: &str, from: &str, to: &str) -> Result<()> {
         match self.site(branch, from, to).await? {
             Some(site) => site.check().await,
@@ -79,8 +80,8 @@ impl Repository {
         self.home_of(branch).await.map(drop)
     }
 
-    /// Returns a warning if there is one. After an error, nothing has changed, unless its code is `Interrupted`: then
-    /// [`Self::settle`] finds out.
+    /// Moves the branch, and returns a warning if there is one. After an error nothing has changed, unless the code is
+    /// `Interrupted`. In that case, call [`Self::settle`] to find out.
     pub async fn move_branch(&self, movement: &Move, lock: &Lock) -> Result<Option<Message>> {
         let job =
             Job { data_dir: self.host.data_dir.clone(), repository: self.path.clone(), movement: movement.clone() };
@@ -130,7 +131,8 @@ impl Repository {
 impl Site {
     async fn move_checked_out(&self, name: &str, from: &str, to: &str) -> Result<Option<Message>> {
         let failed = |cause| Error::io(msg!("action-update-ref"), cause);
-        // Through HEAD, so that both HEAD and the branch are locked. Closing its input unlocks them unchanged.
+        // Update through HEAD, so that git locks both HEAD and the branch. If git's input is closed, it unlocks them
+        // unchanged.
         let mut transaction = self.git.call(["update-ref", "-m", "orchai", "--stdin"]).converse().map_err(failed)?;
         let prepare = format!("start\nupdate HEAD {to} {from}\nprepare\n");
         let locked = transaction.ask(&prepare, "prepare: ok").await.map_err(failed)?;
@@ -177,7 +179,7 @@ impl Site {
 
     /// Makes the backup, and asks git whether it would change the files.
     async fn prepare(&self, from: &str, to: &str, backup: &Backup) -> Result<()> {
-        // Git takes a file with a new link for a changed one, until the index is refreshed.
+        // After a new hard link, git thinks that the file has changed, until the index is refreshed.
         backup.keep_files(self)?;
         self.git.call(["update-index", "--ignore-submodules", "--refresh"]).optional().await?;
         let rehearsal = self.git.call(["read-tree", "--dry-run", "-m", "-u", from, to]).end().await?;
@@ -191,7 +193,7 @@ impl Site {
         })
     }
 
-    /// An editor locks the index for a moment whenever it refreshes its view.
+    /// Waits until the index is unlocked. An editor locks it for a moment whenever it refreshes its view.
     async fn wait_for_index(&self) -> Result<()> {
         let lock = self.git_dir.join("index.lock");
         for _ in 0..40 {
@@ -207,7 +209,8 @@ impl Site {
         Ok(self.git.call(["symbolic-ref", "--quiet", "HEAD"]).optional().await?.as_deref() == Some(name))
     }
 
-    /// A `git switch` that runs during the move can carry the new files to the other branch.
+    /// Returns a warning if the checkout changed branch during the move. A `git switch` at that moment can take the new
+    /// files to the other branch.
     async fn warning(&self, name: &str) -> Result<Option<Message>> {
         if self.is_on(name).await? {
             return Ok(None);
@@ -232,7 +235,7 @@ pub fn run_helper_if_asked() {
         return;
     }
     let answer = help(&args.next().unwrap_or_default().to_string_lossy()).map(|warning| Moved { warning });
-    // Nobody may be left to read it.
+    // The parent process may be gone, so a failed write is ignored.
     let _ = serde_json::to_writer(std::io::stdout(), &answer);
     let _ = std::io::stdout().flush();
     std::process::exit(0);

@@ -1,4 +1,4 @@
-//! The user's uncommitted work that a move would overwrite.
+//! Finds the user's uncommitted work that a branch move would overwrite.
 
 use super::Site;
 use crate::error::{Error, ErrorCode, Result};
@@ -26,7 +26,8 @@ impl Site {
         Err(Error::new(ErrorCode::LocalChanges, message, msg!("local-changes-hint")))
     }
 
-    /// Git refuses to overwrite an untracked file, but not an ignored one, so the disk is asked.
+    /// Lists the untracked files that the move would overwrite. It reads the disk itself, because git protects
+    /// untracked files but overwrites ignored ones.
     fn untracked_in_the_way(&self) -> Vec<PathBuf> {
         let was_file = |change: &RawChange| change.old.as_ref().is_some_and(|old| !old.starts_with(GITLINK));
         let path_of = |change: &RawChange| path_from_bytes(&change.path);
@@ -38,7 +39,8 @@ impl Site {
         added.filter(|found| !removed.contains(found) && !self.is_other_case_of(found, &removed)).collect()
     }
 
-    /// The files that would have to go for `relative` to be written: one in place of a parent, or all at or under it.
+    /// Lists the files that must be deleted before `relative` can be written: a file where a parent folder should be,
+    /// or all files at or under that path.
     fn occupants(&self, relative: &Path) -> Vec<PathBuf> {
         let mut parents: Vec<_> = relative.ancestors().skip(1).collect();
         parents.reverse();
@@ -51,7 +53,8 @@ impl Site {
         files.filter_map(|entry| Some(entry.path().strip_prefix(&self.path).ok()?.to_owned())).collect()
     }
 
-    /// On a disk that ignores case, a file renamed from `a` to `A` seems to be in its own way.
+    /// Whether two paths are one file, spelled in different case. On a disk that ignores case, a file renamed from `a`
+    /// to `A` seems to block itself.
     fn is_other_case_of(&self, found: &Path, removed: &HashSet<PathBuf>) -> bool {
         let real = |relative: &Path| {
             let path = self.path.join(relative);

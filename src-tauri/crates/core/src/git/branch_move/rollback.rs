@@ -1,5 +1,5 @@
-//! Repairing a move that stopped halfway. A file is only replaced or deleted if it holds nothing but what the move
-//! wrote, so nothing that the user did since can be lost. Taking a move back needs no free space.
+//! Repairs a branch move that stopped halfway. A file is replaced or deleted only if it contains nothing but what the
+//! move wrote, so later changes by the user are never lost. A rollback needs no free disk space.
 
 use super::backup::Backup;
 use super::{Move, Site};
@@ -32,14 +32,15 @@ pub(super) enum Stopped {
 }
 
 impl Repository {
-    /// Finds out what became of a move whose end nobody saw, and finishes it or takes it back.
+    /// Finds out how far an interrupted move got, then finishes it or rolls it back.
     pub async fn settle(&self, Move { branch, from, to }: &Move) -> Result<Settled> {
         let tip = self.tip(branch).await?;
         if tip == *to {
             return Ok(Settled::Moved);
         }
         if tip != *from {
-            // The user has committed since. Going back reaches an ancestor, which the branch holds either way.
+            // The user has committed since. An undo moves the branch to an ancestor, which the branch contains whether
+            // or not it moved.
             let holds = async |commit: &Option<CommitId>| match commit.as_ref().zip(tip.as_ref()) {
                 Some((commit, tip)) => self.is_ancestor(commit, tip).await,
                 None => Ok(false),
@@ -86,7 +87,7 @@ impl Site {
         Ok(records(&call.bytes().await?).map(Vec::from).collect())
     }
 
-    /// Takes back the files that were written before the index was, then discards the backup. Needs no lock on the
+    /// Restores the files that the move wrote before it wrote the index, then deletes the backup. It doesn't lock the
     /// user's index, which a killed git may have left locked.
     pub(super) async fn roll_back(&self, from: &str, backup: &Backup, stopped: Stopped) -> Result<()> {
         if !backup.exists() {
@@ -95,7 +96,7 @@ impl Site {
         let staged = self.staged_against(from).await?;
         let mut unstaged: Vec<_> = self.changes.iter().enumerate().collect();
         unstaged.retain(|(_, change)| !staged.contains(&change.path));
-        // New files go first, since one may stand where an old file or its folder was.
+        // Remove new files first, because one may be at the path of an old file or of its folder.
         unstaged.sort_by_key(|(_, change)| change.old.is_some());
         for (position, change) in unstaged {
             let file = self.path.join(path_from_bytes(&change.path));
@@ -119,7 +120,7 @@ impl Site {
                         fs::remove_file(&file).map_err(failed)?;
                     }
                     let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.path);
-                    // Only empty ones go.
+                    // This removes only the empty ones.
                     folders.for_each(|folder| _ = fs::remove_dir(folder));
                 }
                 Some(_) | None => {}
@@ -133,8 +134,8 @@ impl Site {
         file.ancestors().skip(1).take_while(|folder| *folder != self.path).any(Path::is_symlink)
     }
 
-    /// Whether `file` holds what the move meant to write, or only the start of it, as a full disk leaves it. None if
-    /// git can't say what that was, as when a filter fails.
+    /// Whether `file` contains what the move meant to write, or the start of it, as after a full disk. Returns None if
+    /// git can't produce that content, for example when a filter fails.
     async fn holds_new_content(&self, file: &Path, change: &RawChange) -> Option<bool> {
         let new = change.new.as_ref().filter(|new| !new.starts_with(GITLINK));
         let Some((_, id)) = new.and_then(|new| new.split_once(' ')).filter(|_| file.is_symlink() || file.is_file())

@@ -21,7 +21,8 @@ impl Repo {
         if names.len() == runs.len() {
             return Ok(Some(runs));
         }
-        // Two workflows may each have a job of the same name, and only a workflow run tells which one a suite is of.
+        // Two workflows may have jobs with the same name, and only the workflow run says which workflow a check suite
+        // belongs to.
         let workflow_runs = self.workflow_runs(commit).await?;
         let workflows: Option<HashMap<_, _>> =
             workflow_runs.map(|runs| runs.iter().map(|run| (run.check_suite_id, run.workflow_id)).collect());

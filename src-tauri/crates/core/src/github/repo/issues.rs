@@ -13,7 +13,7 @@ impl Repo {
         Ok(self.client.get(&msg!("action-read-issue", number), &self.path(format!("issues/{number}"))).await?.value)
     }
 
-    /// Oldest first, so that a new issue changes only the last page.
+    /// Lists the open issues, oldest first, so that a new issue changes only the last page.
     pub async fn open_issues(&self) -> Answered<Vec<Issue>> {
         self.issues("state=open&sort=created&direction=asc").await
     }
@@ -22,7 +22,7 @@ impl Repo {
         self.issues(&format!("state=all&creator={}&since={}", encoded(self.client.login()), moment(since))).await
     }
 
-    /// By number, with no pull request.
+    /// Lists issues in order of number, without pull requests.
     async fn issues(&self, query: &str) -> Answered<Vec<Issue>> {
         let mut issues: Vec<Issue> =
             self.client.list(&msg!("action-list-issues"), &self.path(format!("issues?{query}"))).await?;
@@ -43,7 +43,7 @@ impl Repo {
         self.client.write(&msg!("action-close-issue", number), Method::PATCH, &path, &change).await
     }
 
-    /// Of an issue or a pull request, oldest first.
+    /// Lists the comments of an issue or a pull request, oldest first.
     pub async fn comments(&self, number: u32) -> Answered<Vec<Comment>> {
         let path = self.path(format!("issues/{number}/comments"));
         self.client.list_comments(&msg!("action-read-comments", number), &path).await

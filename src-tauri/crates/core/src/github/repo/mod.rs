@@ -22,7 +22,8 @@ pub struct Repo {
 }
 
 impl Repo {
-    /// `name` may be a former one. `id` makes sure that it has not since been given to another repository.
+    /// Opens a repository. `name` may be an old name of it. `id` guards against that name now belonging to another
+    /// repository.
     pub async fn open(client: Client, name: &str, id: Option<i64>) -> Result<Self> {
         let page = client.get::<Repository>(&msg!("action-read", name), &format!("/repos/{name}")).await?;
         if id.is_some_and(|id| id != page.value.id) {
@@ -40,7 +41,8 @@ impl Repo {
         Self { client, ..self.clone() }
     }
 
-    /// False too when GitHub won't say, as to an account that can't push itself.
+    /// Whether a user has write access. Also false when GitHub refuses to say, as it does to an account that can't
+    /// push.
     pub async fn can_write(&self, user: Option<&User>) -> Result<bool> {
         let Some(user) = user.filter(|user| !user.login.ends_with("[bot]")) else { return Ok(false) };
         if user.id == self.client.user_id() {

@@ -9,14 +9,14 @@ use reqwest::Method;
 use serde_json::json;
 
 impl Repo {
-    /// With the server's clock.
+    /// Reads a pull request. Also returns the server's time.
     pub async fn pull(&self, number: u32) -> Answered<(Pull, Timestamp)> {
         let path = self.path(format!("pulls/{number}"));
         let page = self.client.get(&msg!("action-read-pull-request", number), &path).await?;
         Ok((page.value, page.date))
     }
 
-    /// In any state.
+    /// Lists the pull requests between two branches, in any state.
     pub async fn pulls_between(&self, head: &str, base: &str) -> Answered<Vec<Pull>> {
         let path = self.path(format!("pulls?state=all&head={}", encoded(&format!("{}:{head}", self.owner()))));
         let mut pulls: Vec<Pull> = self.client.list(&msg!("action-list-pull-requests"), &path).await?;
@@ -24,7 +24,7 @@ impl Repo {
         Ok(pulls)
     }
 
-    /// Every open one, and the hundred closed ones that changed last, by number.
+    /// Lists all open pull requests and the hundred most recently changed closed ones, in order of number.
     pub async fn recent_pulls(&self, base: Option<&str>) -> Answered<Vec<Pull>> {
         let (what, base) = (
             &msg!("action-list-pull-requests"),
@@ -59,7 +59,7 @@ impl Repo {
             .await
     }
 
-    /// Oldest first.
+    /// Lists a pull request's reviews, oldest first.
     pub async fn reviews(&self, number: u32) -> Answered<Vec<Review>> {
         self.client.list_comments(&msg!("action-read-reviews"), &self.path(format!("pulls/{number}/reviews"))).await
     }
@@ -68,7 +68,7 @@ impl Repo {
         self.client.list_comments(&msg!("action-read-reviews"), &self.path(format!("pulls/{number}/comments"))).await
     }
 
-    /// Each of `comments` names a line of the diff.
+    /// Posts a review. Each of `comments` is about a line of the diff.
     pub async fn create_review(
         &self,
         number: u32,
@@ -87,7 +87,8 @@ impl Repo {
         self.client.write(&msg!("action-review-pull-request", number), Method::POST, &path, &review).await
     }
 
-    /// A merge commit where the repository allows one, since it keeps the reviewed commit in the branch's history.
+    /// Merges a pull request. It uses a merge commit if the repository allows that, which keeps the reviewed commit in
+    /// the branch's history.
     pub async fn merge(&self, number: u32, sha: &str) -> Answered<Merge> {
         let method = match (self.details.allow_merge_commit, self.details.allow_squash_merge) {
             (Some(false), Some(false)) => "rebase",

@@ -1,4 +1,4 @@
-//! Putting a fix on one of the user's branches.
+//! An application: the record of applying a fix to one of the user's branches.
 
 use crate::error::Error;
 use crate::message::{Message, WarningKeys};
@@ -34,7 +34,7 @@ pub struct ApplyRequest {
     pub branch: String,
     /// Makes the branch, at the commit that the fix started from.
     pub create: bool,
-    /// None takes the project's template.
+    /// The commit message. None means the project's template.
     pub message: Option<String>,
     /// The commit that the user reviewed. The request is refused if the fix is now another.
     pub commit: Option<String>,
@@ -42,7 +42,7 @@ pub struct ApplyRequest {
     pub without_edits: bool,
 }
 
-/// What applying a fix to a branch would come to.
+/// The predicted result of applying a fix to a branch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum ApplyPreview {

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
 
-/// Has no `Debug`, since the URL may hold a token.
+/// A request to add a project. It has no `Debug`, because the URL may contain a token.
 #[derive(Clone, Default, Deserialize, Type)]
 pub struct NewProject {
-    /// None takes the folder's name.
+    /// The project's name. None means the folder's name.
     pub name: Option<String>,
     pub path_or_url: String,
-    /// None takes the remote's default branch, or failing that a likely local one.
+    /// The base branch. None means the remote's default branch, or else a likely local one.
     pub base_branch: Option<String>,
     /// The folder that a clone is made inside. None is `repositories` in the data folder.
     pub clone_into: Option<PathBuf>,
@@ -22,7 +22,7 @@ pub struct NewProject {
     pub worktrees_chosen: bool,
 }
 
-/// None leaves a field as it is.
+/// Changes to a project. None leaves a field as it is.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, Type)]
 pub struct ProjectChanges {
     pub name: Option<String>,

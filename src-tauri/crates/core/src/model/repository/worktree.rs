@@ -1,4 +1,4 @@
-//! The checkout that holds one attempt's work.
+//! The checkout that contains one attempt's work.
 
 use crate::message::Message;
 use crate::model::{BranchName, CommitId, ProjectId, TicketId, Timestamp, WorktreeId};
@@ -63,14 +63,14 @@ pub struct Base {
     pub note: Option<Message>,
 }
 
-/// Something in a worktree that is no part of the fix.
+/// Something in a worktree that is not part of the fix.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Generated {
-    /// A new file or folder, which stays out whatever it comes to hold.
+    /// A new file or folder. It stays out of the fix, whatever its content is later.
     New { path: String },
-    /// A tracked file, which counts as its `original` only while it is this `blob`. Each is a mode and an object id,
-    /// and None is a deleted file.
+    /// A tracked file that a command changed. While its content is `blob`, the fix gets `original` instead. Each is a
+    /// mode and an object id, and None means a deleted file.
     Changed { path: String, blob: Option<String>, original: String },
 }
 

@@ -39,7 +39,7 @@ pub struct Stats {
     pub by_evidence: Vec<Share>,
     pub by_agent: Vec<Share>,
     pub spend: Spend,
-    /// All that was spent, over the fixes applied. A lower bound if some runs reported no cost.
+    /// The total cost divided by the number of applied fixes. It is a lower bound if some runs reported no cost.
     pub cost_per_applied_fix_usd: Option<f64>,
     pub median_secs_to_fix: Option<f64>,
     /// Nine fixes in ten were ready within this time.

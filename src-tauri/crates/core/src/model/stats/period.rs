@@ -7,7 +7,7 @@ use chrono::{Days, NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-/// Each end is a local day such as `2026-04-01`, which is included, or a time ago such as `30d`. None is no limit.
+/// Each end is a local day such as `2026-04-01`, which is included, or a time ago such as `30d`. None means no limit.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Period {
     pub since: Option<String>,

@@ -35,7 +35,8 @@ impl Stats {
     }
 }
 
-/// A spreadsheet runs a cell that starts like a formula, and in some languages starts a cell at each semicolon.
+/// Escapes a cell so that a spreadsheet doesn't run it as a formula. In some languages, a spreadsheet also starts a new
+/// cell at each semicolon.
 fn inert(text: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);

@@ -1,5 +1,5 @@
 //! Conditions as they are typed: `FIELD=A,B`, `FIELD!=A,B`, and several joined by ` or `. Double quotes protect a name
-//! or a value that holds a comma or an equals sign.
+//! or a value that contains a comma or an equals sign.
 
 use super::{Choice, FieldKind, Filter, FilterOp, TrackerField, TrackerStructure};
 use crate::error::{Error, Result};

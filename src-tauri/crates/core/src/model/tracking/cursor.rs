@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// A change is dated when it begins and shows when it ends, so an older date can still turn up for this long.
 const OVERLAP: TimeDelta = TimeDelta::minutes(5);
-/// Gaining the right to see a ticket changes no date, so now and then the whole list is read.
+/// How often the whole list is read. This finds tickets that have just become visible to the account, which changes no
+/// date.
 const FULL_PASS_EVERY: TimeDelta = TimeDelta::hours(6);
 
 /// Every time in it is by the site's clock.
@@ -23,7 +24,7 @@ pub struct PollCursor {
 }
 
 impl PollCursor {
-    /// The field and the date from which to ask for changes. None calls for a full pass.
+    /// Returns the field and the date from which to ask for changes. None means that the whole list must be read.
     pub fn window(&self, now: Timestamp) -> Option<(&str, Timestamp)> {
         let (newest, _) = self.newest?;
         let since = if self.settled { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
@@ -31,7 +32,7 @@ impl PollCursor {
         is_recent.then_some((self.last_update_field.as_deref()?, Timestamp(since)))
     }
 
-    /// Takes in a poll that began at `now` and saw these dates of change.
+    /// Updates the cursor after a poll that began at `now` and saw these dates of change.
     pub fn advance(&mut self, now: Timestamp, dates: impl Iterator<Item = Timestamp>, full_pass: bool) {
         // One ticket dated in the future must not hide every change until then.
         let seen = dates.max().map(|date| date.min(now));

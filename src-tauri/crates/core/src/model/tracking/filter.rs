@@ -1,5 +1,5 @@
-//! Filters: an AND of groups, each an OR of conditions. They hold ids, so they survive a renaming, and know nothing of
-//! any one kind of tracker.
+//! Filters: an AND of groups, each an OR of conditions. They contain ids, so they survive a renaming, and know nothing
+//! of any one kind of tracker.
 
 use super::{Choice, FieldKind, TrackerStructure};
 use crate::error::{Error, Result};
@@ -23,7 +23,8 @@ pub struct Filter {
     pub value: Vec<Choice>,
 }
 
-/// On a field with several values, `Equals` and `In` ask that one of them be named, and the other two that none be.
+/// How a condition compares. On a field with several values, `Equals` and `In` need at least one of them to match, and
+/// the other two need none to match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub enum FilterOp {
     Equals,
@@ -41,7 +42,7 @@ impl FilterOp {
     }
 }
 
-/// What a ticket holds in one field.
+/// What a ticket contains in one field.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Held {
     Choices(Vec<Choice>),

@@ -1,4 +1,4 @@
-//! Trackers: the sites that hold them, their fields, and which of their tickets are wanted.
+//! Data about trackers: their sites, their fields, and which of their tickets are wanted.
 
 mod change;
 mod condition;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
 
-/// It can be read from a front end, but never written back or printed.
+/// A login as the user typed it. A front end can send it, but it is never sent back or printed.
 #[derive(Clone, Deserialize, Type)]
 pub struct TuleapLogin {
     /// Any address on the site.
@@ -39,7 +39,7 @@ pub struct TuleapSite {
     pub updated_at: Timestamp,
 }
 
-/// Who the site takes Orchai for.
+/// The account that the site recognises Orchai as.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct TuleapAccount {
     pub site_url: String,

@@ -24,7 +24,7 @@ impl Choice {
         Self { id: text.to_owned(), label: text.to_owned() }
     }
 
-    /// A user answers to their real name and to their login too.
+    /// Whether a typed name means this choice. A user also matches by real name and by login.
     pub fn is_named(&self, name: &str) -> bool {
         let parts = self.user_parts().into_iter().flat_map(<[&str; 2]>::from);
         parts.chain([&*self.label]).any(|own| fold(own) == fold(name))

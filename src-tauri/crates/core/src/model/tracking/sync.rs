@@ -1,4 +1,4 @@
-//! What has become of a ticket on its tracker since Orchai queued it.
+//! What has happened to a ticket on its tracker since Orchai queued it.
 
 use super::{Claim, NoteKind};
 use crate::error::Error;
@@ -11,7 +11,7 @@ use specta::Type;
 #[serde(rename_all = "snake_case")]
 pub enum DropReason {
     Closed,
-    /// Or moved away, or hidden from the account.
+    /// It was deleted, moved away, or hidden from the account.
     Deleted,
     /// It no longer matches the tracker's filter.
     Unmatched,
@@ -45,7 +45,7 @@ pub struct Tracking {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TrackerSyncState {
-    /// The user asked for this very ticket, so the tracker's filter doesn't apply.
+    /// The user asked for exactly this ticket, so the tracker's filter doesn't apply.
     pub ignores_filter: bool,
     /// Its reporter is not trusted, so agents get only what the user has read.
     pub untrusted: bool,

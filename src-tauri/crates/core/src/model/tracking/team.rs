@@ -30,7 +30,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// One that is quoted, or has text after it, is no signature.
+    /// Reads the signature of a comment. One that is quoted, or has text after it, doesn't count.
     pub fn of(comment: &str) -> Option<Self> {
         let line = comment.trim_end().lines().next_back()?.strip_prefix("`Orchai ")?.strip_suffix('`')?;
         let (kind, rest) = line.split_once(' ')?;
@@ -45,7 +45,7 @@ impl Signature {
     }
 }
 
-/// A name that is no markup, mention or address.
+/// A name that contains no markup, mention or address.
 pub fn plain_name(name: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '\'' | '’' | '.');
     let words: Vec<_> = name.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
@@ -76,9 +76,9 @@ impl Thread {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Claim {
     pub name: String,
-    /// This copy of Orchai holds it.
+    /// The claim belongs to this copy of Orchai.
     pub mine: bool,
-    /// When it lapses, by the server's clock. None once its holder has reported an outcome.
+    /// When it expires, by the server's clock. None once its holder has reported an outcome.
     pub until: Option<Timestamp>,
 }
 

@@ -109,7 +109,7 @@ pub struct WatchedTracker {
     /// When the last poll ended, well or not.
     pub last_polled_at: Option<Timestamp>,
     pub last_error: Option<Error>,
-    /// Its site has no credential, or refused it. Polling goes on once there is a new one.
+    /// Its site has no credential, or refused it. Polling continues once there is a new one.
     pub needs_login: bool,
     pub ticket_count: u32,
     pub created_at: Timestamp,

@@ -13,7 +13,7 @@ use crate::{evidence, worktrees};
 use std::time::Duration;
 
 impl StepRun<'_> {
-    /// What the agent said before a crash or a failure kept this step from concluding.
+    /// Returns the agent's stored answer, if a crash or a failure stopped this step after the agent had answered.
     pub(super) fn recorded_answer(&self) -> Result<Option<Answer>> {
         self.cx.store.read(|db| steps::answer(db, &self.step.id))
     }
@@ -73,7 +73,7 @@ impl StepRun<'_> {
             // Whatever the agent says, its files may be incomplete.
             outcome.answer = Err(full);
         }
-        // The run is paid for: with a full disk, hold on to it until there is room.
+        // The run has been paid for. If the disk is full, keep the answer and retry until there is space.
         while let Err(error) = self.cx.store.write(|db| self.record_outcome(db, &outcome)) {
             tracing::error!(?error, "could not record an agent's answer");
             self.cancel.run_until_cancelled(tokio::time::sleep(RETRY_DELAY)).await.ok_or_else(Error::cancelled)?;

@@ -1,4 +1,4 @@
-//! The analyst reads the whole ticket against the base's tip, and says whether it calls for a fix.
+//! The analyze step: the analyst reads the ticket and the code at the base's tip, and says whether a fix is needed.
 
 use super::{StepFailure, StepRun, start_commit};
 use crate::error::Result;

@@ -1,4 +1,4 @@
-//! Gathers the evidence for the fix's commit.
+//! The check step: gathers the evidence for the fix's commit.
 
 use super::{StepFailure, StepRun};
 use crate::evidence::{self, Fix};

@@ -1,4 +1,4 @@
-//! One round of the developer's. The files are its result, and Orchai commits them itself.
+//! The develop step: one round of the developer agent. Its result is the files in the worktree, which Orchai commits.
 
 use super::{StepFailure, StepRun, open_worktree};
 use crate::model::{Answer, Development, Role, Verdict};

@@ -1,4 +1,4 @@
-//! Once every subtask has landed, makes the feature branch one fix.
+//! The gather step: once every subtask has landed, turns the feature branch into one fix.
 
 use super::{StepFailure, StepRun, open_worktree, start_commit};
 use crate::error::Result;

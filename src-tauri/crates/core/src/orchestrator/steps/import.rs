@@ -1,4 +1,4 @@
-//! Makes what someone else pushed the fix, to be checked and reviewed like any other.
+//! The import step: turns commits that someone else pushed into the fix, which is then checked and reviewed as usual.
 
 use super::{StepFailure, StepRun, open_worktree};
 use crate::error::{Error, Result};

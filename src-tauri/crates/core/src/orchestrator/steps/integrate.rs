@@ -1,4 +1,5 @@
-//! The integrator reads the gathered work against the ticket, and may add corrective subtasks.
+//! The integrate step: an agent compares the combined work of the subtasks with the ticket, and may add subtasks to
+//! correct it.
 
 use super::{StepFailure, StepRun, plan, review};
 use crate::delivery::summary;

@@ -1,4 +1,4 @@
-//! Labels a sub-issue, which tells workers that they may begin.
+//! The label step: labels a sub-issue, which tells workers that they may begin.
 
 use super::{StepFailure, StepRun};
 use crate::error::{Error, Result};

@@ -1,5 +1,5 @@
-//! Lands a subtask on its parent's feature branch. It merges only a fix that sits right on that branch's tip; any other
-//! is first synced, and comes back here once it has been checked again.
+//! The land step: merges a subtask into its parent's feature branch. It merges only a fix that is directly on that
+//! branch's tip. Any other fix is first synced and checked again, and then comes back to this step.
 
 use super::sync::sync;
 use super::{StepFailure, StepRun};
@@ -13,7 +13,7 @@ use crate::{store, transitions, worktrees};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (id, branch, target) = (&run.step.ticket_id, run.snapshot.target_branch(), run.target().await?);
-    // People and CI may have spoken since the last poll, or an earlier try may have merged it.
+    // People or CI may have responded since the last poll, or an earlier try may have merged it.
     run.unless_cancelled(poll_pull_request(run.cx, id)).await?;
     let now = run.cx.store.read(|db| transitions::read(db, &run.step.attempt_id))?;
     let landed = now.attempt.delivery.landing.is_merged()
@@ -40,7 +40,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     })
 }
 
-/// Whether the feature branch now holds the fix.
+/// Tries to land the fix. Returns whether the feature branch now contains it.
 async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
     let ((worktree, fix), branch) = (run.snapshot.with_fix()?, run.snapshot.target_branch());
     let tip = run.unless_cancelled(target.tip(branch)).await?;

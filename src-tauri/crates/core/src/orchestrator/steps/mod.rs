@@ -85,7 +85,7 @@ pub async fn run(
         StepKind::Sync => sync::run(run).boxed(),
         StepKind::Land => land::run(run).boxed(),
     };
-    // A fault in one step fails its ticket, and leaves the night's other tickets alone.
+    // A panic in one step fails only its ticket, and the other tickets continue.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
     if let Err(error) = denials.save(&cx.store, step) {
         tracing::warn!(?error, "could not save the hosts that were refused");
@@ -103,7 +103,7 @@ impl StepRun<'_> {
         folders.into_iter().chain(worktree).try_for_each(crate::disk::require_room)
     }
 
-    /// For waits on the network, which are safe to abandon.
+    /// Runs `work` until the step is cancelled. Use it for network requests that are safe to abandon.
     async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let work = slow_service::watch(slow_service::SLOW_STEP, work);
         self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::cancelled()))

@@ -1,4 +1,5 @@
-//! The planner classifies the ticket and splits it. Nothing is created until its plan is known to be sound.
+//! The plan step: the planner classifies the ticket and splits it. Nothing is created until its plan has been
+//! validated.
 
 use super::{StepFailure, StepRun, start_commit};
 use crate::delivery::Target;
@@ -27,7 +28,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     }
 }
 
-/// Asks the agent once more for subtasks that can be carried out. The second time, it fails the step.
+/// Asks the agent once more for a valid plan. If that was already done, it fails the step.
 pub(super) fn send_back(run: &StepRun<'_>, fault: &Message) -> Result<(), StepFailure> {
     let complaint = msg!("plan-unusable", fault);
     run.log.note(complaint.clone());
@@ -38,7 +39,8 @@ pub(super) fn send_back(run: &StepRun<'_>, fault: &Message) -> Result<(), StepFa
     Err(Error::new(ErrorCode::InvalidVerdict, complaint, msg!("plan-unusable-hint")).into())
 }
 
-/// Chooses the feature branch before a planner is paid. What has landed on it is part of what the planner reads.
+/// Returns the commit that the planner reads. The feature branch is chosen first, because the planner must see what has
+/// already landed on it.
 async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<CommitId> {
     let target = run.target().await?;
     let branch = match &run.architect()?.feature_branch {

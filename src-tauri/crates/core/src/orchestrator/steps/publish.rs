@@ -1,4 +1,4 @@
-//! Puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
+//! The publish step: puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
 
 use super::sync::sync;
 use super::{StepFailure, StepRun};
@@ -30,7 +30,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     run.conclude([])
 }
 
-/// A fix may have started from a local branch, on top of commits that the user has not pushed. It is then moved onto
+/// Keeps the user's unpushed commits out of a pull request. If the fix started on top of such commits, it is moved onto
 /// the remote's branch, to be checked again. Returns whether it was moved.
 async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) -> Result<bool> {
     let (snapshot, branch) = (run.snapshot, run.snapshot.target_branch());
@@ -85,7 +85,8 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
     run.record(StepEvent::Pushed { commit: head.commit, opened })
 }
 
-/// The commit to push for the fix. It is recorded before it is pushed, so that a second try pushes the very same commit.
+/// The commit to push for the fix. It is recorded before it is pushed, so that a second try pushes exactly the same
+/// commit.
 async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
     let (worktree, fix) = run.snapshot.with_fix()?;
     let last = run.snapshot.attempt.delivery.heads.last();
@@ -93,7 +94,7 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
         return Ok(last.clone());
     }
     let fork = &worktree.fork_commit;
-    // Before the head is recorded, since every later head would have it in its history.
+    // Check before recording the head, because every later head would have this one in its history.
     target.forge()?.prepare_push(fork, fix).await?;
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
     let parents: Vec<_> = last.map(|last| &last.commit).into_iter().chain(new_fork).collect();
@@ -121,7 +122,7 @@ async fn post_reviews(run: &StepRun<'_>, target: &Target) -> Result<()> {
         else {
             continue;
         };
-        // What the checks printed may hold local paths, or what a copied file holds.
+        // The output of the checks may contain local paths, or the content of a copied file.
         let body = if review.author == ReviewAuthor::Checks {
             "The project's checks fail with this change, and pass without it."
         } else {

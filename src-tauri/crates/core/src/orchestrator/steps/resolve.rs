@@ -1,4 +1,5 @@
-//! Resolves a fix's conflicts with a branch. The result is a fix of its own, to be checked and reviewed again.
+//! The resolve step: resolves a fix's conflicts with a branch. The result is a separate fix, which is checked and
+//! reviewed again.
 
 use super::{StepFailure, StepRun, open_worktree};
 use crate::context::Context;

@@ -1,4 +1,4 @@
-//! The reviewer agent reads a fix before the user does.
+//! The review step: the reviewer agent reads a fix before the user does.
 
 use super::{StepFailure, StepRun};
 use crate::error::Error;
@@ -6,7 +6,7 @@ use crate::model::{Answer, Role, Verdict};
 use crate::workflow::StepEvent;
 use crate::worktrees;
 
-/// The reviewer can read the rest of a larger change in its folder.
+/// The largest patch that is put in the prompt. The reviewer can read the rest of a larger change in its folder.
 const PATCH_BYTES: usize = 200_000;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {

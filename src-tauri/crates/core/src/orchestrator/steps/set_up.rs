@@ -1,4 +1,4 @@
-//! Makes the attempt's worktree and gets it ready to build. Safe to repeat from any point.
+//! The set-up step: creates the attempt's worktree and prepares it for building. Safe to repeat from any point.
 
 use super::{StepFailure, StepRun};
 use crate::context::Context;
@@ -57,7 +57,7 @@ pub async fn open_worktree(cx: &Context, snapshot: &AttemptSnapshot) -> Result<(
 /// The tip of the branch that the ticket's work is meant for.
 pub(super) async fn start_commit(cx: &Context, snapshot: &AttemptSnapshot) -> Result<Base> {
     let (ticket, branch) = (&snapshot.ticket, snapshot.target_branch());
-    // What is to land on a branch starts from that very branch, and never from a local stand-in for it.
+    // Work that will land on a branch must start from exactly that branch, and never from a local copy of it.
     if ticket.parent_id.is_some() || snapshot.attempt.delivery.wants_pull_request {
         return Ok(Base { commit: Target::of(cx, &snapshot.project, ticket).await?.tip(branch).await?, note: None });
     }
@@ -69,13 +69,13 @@ async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) 
     worktrees::copy_files(run.cx, &run.snapshot.project, workspace).await?;
     // The base is run first, since that may replace a kept setup that no longer works.
     if let Some(baseline) = run.commands.baseline(&worktree.fork_commit).await? {
-        // Nothing is paid for a fix that could not be judged. One that exists already goes on.
+        // Don't pay for a fix that could not be judged. If a fix already exists, continue with it.
         let is_first_round = !run.snapshot.attempt.policy.fix_stage().is_developed();
         let runs_no_test = baseline.run.runs_no_test() || matches!(baseline.run.fault, Some(Fault::HostRefused(_)));
         if baseline.run.is_failed_setup() || (is_first_round && runs_no_test) {
             return stop_at(&baseline.run);
         }
-        // The developer will run the checks too, and what they leave behind is no part of the fix.
+        // The developer will run the checks too, and what they leave behind is not part of the fix.
         worktrees::exclude(run.cx, &worktree.id, &baseline.generated)?;
     }
     match evidence::set_up_worktree(run.commands.job(), &worktree.fork_commit, (&worktree.id, workspace)).await? {

@@ -1,4 +1,5 @@
-//! Makes the feature branch and the planned subtasks: rows first, then their sub-issues. Safe to repeat from any point.
+//! The split step: creates the feature branch and the planned subtasks, first their rows and then their sub-issues.
+//! Safe to repeat from any point.
 
 use super::{StepFailure, StepRun, start_commit};
 use crate::delivery::{Forge, summary};
@@ -23,7 +24,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
 
 fn create_rows(run: &StepRun<'_>, db: &Db) -> Result<()> {
     let (parent, architect) = (&run.snapshot.ticket, run.architect()?);
-    // A cancel that came meanwhile has already been through the tree.
+    // If the ticket was cancelled meanwhile, that cancel did not reach these new subtasks.
     if !attempts::get(db, &run.step.attempt_id)?.state.is_open() {
         return Err(Error::cancelled());
     }

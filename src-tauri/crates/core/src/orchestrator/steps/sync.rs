@@ -1,4 +1,4 @@
-//! Moves a fix onto the branch that it is meant for, when that has moved on.
+//! The sync step: moves a fix onto the new tip of the branch that it is meant for.
 
 use super::{StepFailure, StepRun};
 use crate::delivery::{Target, defuse};
@@ -19,7 +19,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     run.conclude([StepEvent::PullRequestOutdated])
 }
 
-/// Moves the fix onto `tip`. False if `tip` holds all of it already.
+/// Moves the fix onto `tip`. Returns false if `tip` already contains all of it.
 pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &CommitId) -> Result<bool> {
     let ((worktree, fix), branch) = (run.snapshot.with_fix()?, run.snapshot.target_branch());
     let foreign = run.snapshot.attempt.delivery.pull_request.as_ref().filter(|pull| pull.foreign);
@@ -44,8 +44,8 @@ pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &CommitId) -> 
 
 /// Asks the author of a pull request to resolve its conflict.
 ///
-/// It is a comment rather than a request for changes: another Orchai resolves conflicts by itself, and would otherwise send a
-/// developer after them too.
+/// It is a comment rather than a request for changes: another Orchai resolves conflicts by itself, and would otherwise
+/// send a developer after them too.
 async fn ask_author(run: &StepRun<'_>, target: &Target, pull: &PullRequest, files: &[String]) -> Result<()> {
     let body = format!(
         "This conflicts with `{}` in {}. Please merge that branch into it.",

@@ -1,4 +1,5 @@
-//! The first process of a run with a limited network, and the engine's end of what it hands over.
+//! Hands a run's listening sockets over to the engine. With a limited network, a helper is the run's first process: it
+//! opens the sockets, sends them to the engine, then starts the real program.
 
 use crate::process::{Launch, platform};
 use std::collections::BTreeSet;
@@ -12,13 +13,13 @@ pub use platform::ListenerReceiver as Receiver;
 
 const ARGUMENT: &str = "--limit-network";
 
-/// Puts the helper in front of the program.
+/// Changes `launch` so that the helper runs first and then starts the program.
 pub fn wrap(helper: &Path, folder: &Path, ports: &BTreeSet<u16>, launch: &mut Launch) {
     let ports = Vec::from_iter(ports.iter().map(u16::to_string)).join(",");
     launch.starter = vec![helper.into(), ARGUMENT.into(), folder.into(), ports.into()];
 }
 
-/// Becomes the run's program, if this process was started as its helper.
+/// If this process was started as the helper, hands the sockets over and replaces itself with the run's program.
 pub fn run_helper_if_asked() {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let [asked, folder, ports, program, rest @ ..] = &arguments[..] else { return };
@@ -26,7 +27,7 @@ pub fn run_helper_if_asked() {
         return;
     }
     let proxy_port = hand_over(Path::new(folder), &ports.to_string_lossy()).unwrap_or_else(|cause| {
-        // This is how bubblewrap says that it could not start, so the engine takes both alike.
+        // Use bubblewrap's format for a failed start, so that the engine handles both in the same way.
         eprintln!("bwrap: the network can't be limited: {cause}");
         std::process::exit(1)
     });
@@ -36,7 +37,7 @@ pub fn run_helper_if_asked() {
     std::process::exit(if cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
 }
 
-/// Returns the proxy's port.
+/// Opens the listening sockets and sends them to the engine. Returns the proxy's port.
 fn hand_over(folder: &Path, ports: &str) -> io::Result<u16> {
     let mut listeners = Vec::new();
     for port in ports.split(',').filter_map(|port| port.parse::<u16>().ok()) {

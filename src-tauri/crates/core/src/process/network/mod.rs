@@ -32,10 +32,10 @@ const REGISTRIES: &str = "registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.c
 
 /// How many connections a run may have open on one listener. More of them wait.
 const MOST_CONNECTIONS: usize = 128;
-/// How many refused hosts of one run are reported.
+/// How many refused hosts are reported for one run.
 const MOST_REFUSALS: usize = 20;
 
-/// The way out of one run.
+/// The engine's side of one run's network: the proxy and the forwarded ports.
 pub struct Gateway {
     receiver: handover::Receiver,
     routes: Arc<proxy::Routes>,
@@ -94,7 +94,7 @@ impl Gateway {
     }
 }
 
-/// The first listener is the proxy's, and the others are forwarded ports.
+/// Serves the run's listeners. The first is the proxy's, and the others are forwarded ports.
 async fn serve(receiver: handover::Receiver, routes: &Arc<proxy::Routes>) -> io::Result<()> {
     let listeners = receiver.receive().await?;
     let Some((for_proxy, for_ports)) = listeners.split_first() else { return Ok(()) };
@@ -103,7 +103,7 @@ async fn serve(receiver: handover::Receiver, routes: &Arc<proxy::Routes>) -> io:
     Ok(())
 }
 
-/// Never returns. Dropping the future closes the connections.
+/// Accepts connections forever. Dropping the future closes them.
 async fn accept<F: Future<Output: Send> + Send + 'static>(listener: &TcpListener, serve: impl Fn(TcpStream) -> F) {
     let mut connections = JoinSet::new();
     loop {

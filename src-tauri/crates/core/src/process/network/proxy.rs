@@ -31,7 +31,7 @@ impl<Cause: Display> From<Cause> for Failure {
 type Reply = Response<Either<Incoming, Full<Bytes>>>;
 type Server = tokio_util::either::Either<TcpStream, TokioIo<Upgraded>>;
 
-/// Where a run may go, and how to get there.
+/// The hosts that a run may reach, and how to connect to them.
 pub struct Routes {
     allowed: Vec<HostRule>,
     /// The user's own proxies, which the engine goes through in turn.
@@ -123,7 +123,7 @@ async fn answer(
         return Ok(text(StatusCode::OK, String::new()));
     }
 
-    // The server is asked for the host that was checked, whatever the client's own header says.
+    // Send the host that was checked, whatever the client's own `Host` header says.
     let authority = if port == 80 { host } else { format!("{host}:{port}") };
     request.headers_mut().insert(HOST, HeaderValue::from_str(&authority)?);
     let path = uri.path_and_query().map_or("/", |path| path.as_str());
@@ -131,8 +131,8 @@ async fn answer(
     Ok(send(stream, request, upstream.as_ref()).await?.map(Either::Left))
 }
 
-/// Connects to the very addresses that it has checked. A name must not lead to this machine, or to a cloud's
-/// metadata service, unless it plainly says so.
+/// Resolves a host, checks its addresses, and connects to exactly those. A name must not resolve to this machine or to
+/// a cloud's metadata service, unless it is obviously such an address.
 async fn connect(host: &str, port: u16) -> Result<TcpStream, Failure> {
     let is_explicit = host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     let resolved = tokio::net::lookup_host(format!("{host}:{port}")).await?;

@@ -33,7 +33,7 @@ pub fn language() -> Language {
     sys_locale::get_locales().find_map(|locale| Language::for_locale(&locale)).unwrap_or_else(Language::english)
 }
 
-/// Blocks until the notification is clicked or closed.
+/// Shows a notification, and blocks until it is clicked or closed.
 pub fn notify(title: &str, body: &str, action: &str, on_click: impl FnOnce()) -> Result<(), String> {
     let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut notification = Notification::new();
@@ -47,7 +47,7 @@ pub fn notify(title: &str, body: &str, action: &str, on_click: impl FnOnce()) ->
     shown.and_then(|shown| shown.wait_for_response(respond)).map_err(|cause| cause.to_string())
 }
 
-/// Who shows notifications. Blocks.
+/// Returns the name of the program that shows notifications. This call blocks.
 #[cfg(not(any(target_os = "macos", windows)))]
 pub fn notification_server() -> Result<String, String> {
     notify_rust::get_server_information().map(|server| server.name).map_err(|cause| cause.to_string())

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-/// Deletes whatever is at `path`, following no link. Nothing there is no error.
+/// Deletes whatever is at `path`, without following links. A missing path is not an error.
 pub fn remove_all(path: &Path) -> io::Result<()> {
     match std::fs::remove_dir_all(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
@@ -50,7 +50,7 @@ pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::windows::fs::symlink_file(target, link)
 }
 
-/// The bytes that this user can still write on the disk that holds `path`, if the system says.
+/// The bytes that this user can still write on the disk that contains `path`, if the system says.
 #[cfg(unix)]
 pub fn free_space(path: &Path) -> Option<u64> {
     rustix::fs::statvfs(path).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
@@ -61,7 +61,7 @@ pub fn free_space(_path: &Path) -> Option<u64> {
     None
 }
 
-/// Notes which files any process opens in some folders.
+/// Records which files any process opens in some folders.
 #[cfg(target_os = "linux")]
 pub struct OpenedFiles {
     events: rustix::fd::OwnedFd,
@@ -72,7 +72,7 @@ pub struct OpenedFiles {
 
 #[cfg(target_os = "linux")]
 impl OpenedFiles {
-    /// Each of `folders` is relative to `root`. None if the system can't watch them all.
+    /// Starts watching `folders`, which are relative to `root`. Returns None if the system can't watch them all.
     pub fn watch<'a>(root: &Path, folders: impl Iterator<Item = &'a Path>) -> Option<Self> {
         use rustix::fs::inotify::{CreateFlags, WatchFlags, add_watch, init};
         let events = init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
@@ -99,7 +99,7 @@ impl OpenedFiles {
         }
     }
 
-    /// Paths relative to the root. None if some may be missing.
+    /// Returns the opened paths, relative to the root. Returns None if the list may be incomplete.
     pub fn finish(mut self) -> Option<std::collections::BTreeSet<PathBuf>> {
         self.collect();
         self.opened

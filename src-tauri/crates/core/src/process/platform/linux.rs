@@ -1,4 +1,5 @@
-//! What the sandbox needs of Linux. `not_linux` has the same items for the other systems, where none is reached.
+//! The Linux system calls that the sandbox needs. `not_linux` has the same items for other systems, where they are
+//! never called.
 
 use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -18,26 +19,26 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-/// Replaces this process. It returns only if it could not.
+/// Replaces this process with another program (`exec`). It returns only on failure.
 pub fn become_program(command: &mut Command) -> io::Error {
     command.exec()
 }
 
-/// Keeps this thread's future children from the abstract sockets of other programs, such as an X server or a session
-/// bus. Those have no path for a sandbox to hide. Says whether it could, which takes Linux 6.12.
+/// Blocks this thread's future children from the abstract sockets of other programs, such as an X server or a session
+/// bus. Those sockets have no path that a sandbox could hide. Returns whether it worked, which needs Linux 6.12.
 pub fn close_abstract_sockets() -> bool {
     let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).scope(Scope::AbstractUnixSocket);
     rules.and_then(Ruleset::create).and_then(|rules| rules.restrict_self()).is_ok()
 }
 
-/// Keeps this thread and its future children from the sockets that a network of their own does not cover: the socket
-/// files of other programs, and a virtual machine's host.
+/// Blocks this thread and its future children from the sockets that a network namespace doesn't cover: the socket files
+/// of other programs, and a virtual machine's host.
 pub fn close_outside_sockets() -> io::Result<()> {
     let keeps_own_socket_files = close_socket_files_of_others().is_ok();
     refuse_sockets(!keeps_own_socket_files).map_err(io::Error::other)
 }
 
-/// This takes Linux 7.1.
+/// Blocks connections to the socket files of other programs. This needs Linux 7.1.
 fn close_socket_files_of_others() -> Result<(), landlock::RulesetError> {
     // Any rule on files also forbids moving them between folders, unless that is allowed by name.
     Ruleset::default()
@@ -59,11 +60,11 @@ fn refuse_sockets(all_socket_files: bool) -> Result<(), seccompiler::Error> {
         )?])
     };
     let mut families = vec![rule(0, SeccompCmpOp::Eq, libc::AF_VSOCK)?];
-    // A ring could open a socket with no system call to refuse.
+    // io_uring could open a socket without a system call that the filter can refuse.
     let mut calls = vec![(libc::SYS_io_uring_setup, Vec::new())];
     if all_socket_files {
         families.push(rule(0, SeccompCmpOp::Eq, libc::AF_UNIX)?);
-        // A pair of streams stays a pair, but a datagram can be sent to any socket file.
+        // A pair of stream sockets stays connected to itself, but a datagram socket can send to any socket file.
         let of_type = |kind| rule(1, SeccompCmpOp::MaskedEq(0xf), kind);
         calls.push((libc::SYS_socketpair, vec![of_type(libc::SOCK_DGRAM)?, of_type(libc::SOCK_RAW)?]));
     }
@@ -76,7 +77,8 @@ fn refuse_sockets(all_socket_files: bool) -> Result<(), seccompiler::Error> {
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 
-/// The socket file in an open folder. A socket's path can have only 108 bytes, which the folder's own may exceed.
+/// Returns a short path to the socket file in an open folder. A socket's path is limited to 108 bytes, and the folder's
+/// real path may be longer.
 fn socket_in(folder: &File) -> String {
     format!("/proc/self/fd/{}/listeners.sock", folder.as_raw_fd())
 }
@@ -93,7 +95,7 @@ pub fn send_listeners(folder: &Path, listeners: &[TcpListener]) -> io::Result<()
     Ok(())
 }
 
-/// Takes listeners from another process, once.
+/// Receives listening sockets from another process, once.
 pub struct ListenerReceiver(tokio::net::UnixListener);
 
 impl ListenerReceiver {
@@ -122,7 +124,8 @@ impl ListenerReceiver {
     }
 }
 
-/// Opens a regular file to read. It follows no link and waits on no pipe, so a run may control the folder.
+/// Opens a regular file for reading. It follows no link and doesn't block on a pipe, so it is safe in a folder that a
+/// run controls.
 pub fn open_regular_file(path: &Path) -> io::Result<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
@@ -140,7 +143,8 @@ pub fn touch(path: &Path) -> io::Result<()> {
 pub struct Watch(Option<OwnedFd>);
 
 impl Watch {
-    /// A user may have only so many watches. Past that, waiting always takes its whole time.
+    /// Starts watching. The system limits how many watches a user has. Beyond that limit, each wait lasts until its
+    /// timeout.
     pub fn new(folders: &[&Path]) -> Self {
         use inotify::WatchFlags as On;
         let events = inotify::init(inotify::CreateFlags::CLOEXEC | inotify::CreateFlags::NONBLOCK).ok();
@@ -150,7 +154,7 @@ impl Watch {
         Self(events)
     }
 
-    /// Waits for a change, at most for `patience`.
+    /// Waits for a change, or until `patience` has passed.
     pub fn wait(&self, patience: Duration) {
         let Some(events) = &self.0 else { return std::thread::sleep(patience) };
         let _ = poll(&mut [PollFd::new(events, PollFlags::IN)], Timespec::try_from(patience).ok().as_ref());

@@ -30,12 +30,12 @@ use crate::host::Host;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// Where the host's PATH leads for `program`. A path is taken as it is, from `folder` if it is relative.
+/// Finds `program` in the host's PATH. If it is a path, it is used as it is, relative to `folder`.
 pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf> {
     which::which_in(expand_home(host, program), search_path(host), folder).ok()
 }
 
-/// Windows spells its name either way.
+/// Returns the value of PATH. On Windows its name can be in either case.
 pub fn search_path(host: &Host) -> Option<&OsStr> {
     host.var(PATH_VARIABLE).or_else(|| host.var("PATH"))
 }
@@ -44,7 +44,8 @@ pub fn home(host: &Host) -> Option<PathBuf> {
     host.var(HOME_VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
-/// The GNU allocator keeps what a large poll or a long log has freed, for as long as the process lives.
+/// Returns freed memory to the system. Otherwise the GNU allocator keeps what a large poll or a long log has freed,
+/// until the process exits.
 pub fn return_freed_memory() {
     // SAFETY: it takes no pointer, and locks the arenas that it trims.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -53,7 +54,7 @@ pub fn return_freed_memory() {
     }
 }
 
-/// Reads a leading `~` as a shell would.
+/// Expands a leading `~` as a shell would.
 pub fn expand_home(host: &Host, path: &str) -> PathBuf {
     let path = Path::new(path.trim());
     match (path.strip_prefix("~"), home(host)) {

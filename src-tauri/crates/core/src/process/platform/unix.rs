@@ -101,14 +101,15 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Everything that this process starts, and all that those start.
+/// All the processes that this process starts, and their descendants.
 pub struct Family;
 
 impl Family {
     pub fn found() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         {
-            // Orphans come to us instead of to init, whatever session they are in.
+            // Become a subreaper, so that orphans are adopted by this process instead of init, whatever session they
+            // are in.
             rustix::process::set_child_subreaper(Some(getpid()))?;
             let _ = fs::write("/proc/self/comm", SUPERVISOR_NAME);
         }
@@ -177,7 +178,7 @@ impl Process {
     }
 }
 
-/// Those `known` from the last scan stay members, though the death of a parent may have cut their line to us.
+/// Lists the members of the family. Those `known` from the last scan stay members, even if their parent has died since.
 fn members(known: &[u32]) -> Vec<u32> {
     let own = getpid().as_raw_pid().cast_unsigned();
     let mut others = processes();
@@ -203,7 +204,7 @@ fn processes() -> Vec<Process> {
     let read = |entry: fs::DirEntry| {
         let stat = fs::read(entry.path().join("stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
-        // The name, in parentheses, may hold any byte. The state follows it.
+        // The name, in parentheses, may contain any byte. The state follows it.
         Process::read(stat.split_once(' ')?.0, stat.rsplit_once(')')?.1.split_whitespace().skip(1))
     };
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()

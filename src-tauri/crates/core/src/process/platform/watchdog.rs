@@ -8,7 +8,8 @@ use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-/// A git that is about to finish is left to do so, because a signal at the wrong moment leaves a lock file behind.
+/// The watchdog's script. It gives a git that is about to finish the time to do so, because a signal at the wrong
+/// moment leaves a lock file behind.
 const SCRIPT: &str = r#"while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit 0
 for signal in TERM KILL; do sleep 2; kill -s $signal -- $groups; done"#;

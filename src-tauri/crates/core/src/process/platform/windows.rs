@@ -22,12 +22,12 @@ pub fn shell_program(host: &Host) -> PathBuf {
     git.ancestors().map(|folder| folder.join("bin/bash.exe")).find(|bash| bash.is_file()).unwrap_or("bash.exe".into())
 }
 
-/// A desktop program gets the user's whole PATH here.
+/// Does nothing on Windows, where a desktop program already gets the user's whole PATH.
 pub fn login_shell(_host: &Host) -> Option<PathBuf> {
     None
 }
 
-/// A user's folders are private already, so this only makes it writable.
+/// Makes the path writable. On Windows, a user's folders are already private.
 pub fn make_private(path: &Path) -> io::Result<()> {
     let mut permissions = path.metadata()?.permissions();
     #[expect(clippy::permissions_set_readonly_false, reason = "on Windows this gives nobody else any right")]
@@ -73,7 +73,7 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
     Ok(std::future::pending())
 }
 
-/// Everything that this process starts, and all that those start.
+/// All the processes that this process starts, and their descendants.
 pub struct Family(Job);
 
 impl Family {

@@ -1,6 +1,6 @@
 //! The package caches that a build may write to.
 //!
-//! Only folders of downloads are named. Their parents hold settings and programs (`~/.cargo/config.toml`,
+//! Only the download folders are listed. Their parents contain settings and programs (`~/.cargo/config.toml`,
 //! `~/.gradle/init.d`, `~/go/bin`) that the user's own next build would run.
 
 use super::mounts::{Mount, Mounts};
@@ -36,8 +36,8 @@ const CACHES: &[Places] = &[
 
 /// Cargo's locks, so that a run and the user's own build take turns.
 const LOCKS: &[Places] = &[("CARGO_HOME", ".cargo", &[".package-cache", ".package-cache-mutate"])];
-/// What a tool must be able to write, but not share: the programs that npx installs, and the Gradle daemons, since
-/// the user's own would run a build outside the sandbox.
+/// Folders that a tool must be able to write to, but must not share with the user: the programs that npx installs, and
+/// the Gradle daemons, because the user's own daemon would run a build outside the sandbox.
 const PRIVATE: &[Places] = &[
     ("npm_config_cache", ".npm", &["_npx"]),
     ("GRADLE_USER_HOME", ".gradle", &["daemon", "workers", ".tmp", "notifications"]),
@@ -50,12 +50,13 @@ fn all(host: &Host) -> Vec<PathBuf> {
     caches
 }
 
-/// Those that the user has.
+/// Lists the shared caches that the user has.
 pub fn shared_caches(host: &Host) -> Vec<PathBuf> {
     all(host).into_iter().filter(|cache| cache.is_dir()).collect()
 }
 
-/// pnpm can't link across mounts, and would answer by making a store inside the worktree, where it would join the fix.
+/// Tells pnpm where its store is. pnpm can't hard-link across mounts, so it would otherwise create a store inside the
+/// worktree, which would become part of the fix.
 pub fn direct_pnpm(host: &Host, workspace: &Path, launch: &mut Launch) {
     if let Some(data) = located(host, "XDG_DATA_HOME", ".local/share")
         && workspace.join("pnpm-lock.yaml").exists()
@@ -66,7 +67,7 @@ pub fn direct_pnpm(host: &Host, workspace: &Path, launch: &mut Launch) {
     }
 }
 
-/// With `changes`, the run's writes go to that folder and leave the caches as they are.
+/// Mounts the caches. With `changes`, the run's writes go to that folder, and the caches stay unchanged.
 pub fn mount(host: &Host, changes: Option<&Path>, mounts: &mut Mounts) -> std::io::Result<()> {
     for (variable, usual, _) in CACHES.iter().filter(|(_, _, caches)| caches != &[""]) {
         located(host, variable, usual).inspect(|folder| mounts.by_default(folder, Mount::Layer));

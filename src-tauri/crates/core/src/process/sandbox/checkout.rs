@@ -1,7 +1,8 @@
-//! Shows a run its workspace at the path of the user's own checkout.
+//! Mounts a run's workspace at the path of the user's own checkout.
 //!
-//! An editable install, a `../lib` sibling, direnv's trust and the scripts of a virtual environment all name that path.
-//! There they lead to the code under test. The git directory, which the workspace now covers, is shown elsewhere.
+//! An editable install, a `../lib` sibling, direnv's trust list and the scripts of a virtual environment all refer to
+//! that path. With this mount, they lead to the code under test. The workspace hides the user's git directory, so that
+//! is mounted elsewhere.
 
 use super::mounts::{Mount, Mounts, entries};
 use crate::model::Workspace;
@@ -25,7 +26,8 @@ pub fn at_users_path(workspace: &Workspace, run: &Path) -> Workspace {
     }
 }
 
-/// Call it last: it also fits the rules for paths inside the user's checkout to the workspace that now stands there.
+/// Mounts the workspace. Call it last, because it also adapts the rules for paths inside the user's checkout to the
+/// workspace that is mounted there.
 pub fn mount(sandbox_policy: &SandboxPolicy, run: &Path, launch: &mut Launch, mounts: &mut Mounts) -> io::Result<()> {
     let real = &sandbox_policy.workspace;
     let seen = at_users_path(real, run);
@@ -58,7 +60,8 @@ pub fn mount(sandbox_policy: &SandboxPolicy, run: &Path, launch: &mut Launch, mo
     Ok(())
 }
 
-/// An agent's program that lies in the user's checkout is their own file, never the workspace's copy of it.
+/// If the agent's program is inside the user's checkout, makes sure that their file runs, and never the workspace's
+/// copy of it.
 fn keep_users_program(repository: &Path, run: &Path, launch: &mut Launch, mounts: &mut Mounts) {
     let alias = run.join("checkout");
     let mut moved = |path: &Path| {
@@ -76,7 +79,8 @@ fn keep_users_program(repository: &Path, run: &Path, launch: &mut Launch, mounts
     }
 }
 
-/// What the user's checkout has at its top and the workspace lacks, if the run names it by its full path.
+/// Lists the top-level entries of the user's checkout that the workspace lacks and that the run mentions by their full
+/// path.
 fn borrowed(sandbox_policy: &SandboxPolicy, launch: &Launch) -> Vec<PathBuf> {
     let workspace = &sandbox_policy.workspace;
     let variables: String = launch.env.values().map(|value| value.to_string_lossy() + "\n").collect();

@@ -1,4 +1,5 @@
-//! The sandbox: bubblewrap, on Linux. `rules` says what a run may see and change; `mounts` makes it so.
+//! The sandbox, which uses bubblewrap on Linux. `rules` says what a run may see and change, and `mounts` turns that
+//! into bubblewrap's arguments.
 
 mod caches;
 mod checkout;
@@ -25,7 +26,8 @@ use tokio::sync::Mutex;
 const ISOLATION: &str =
     "--die-with-parent --unshare-pid --unshare-ipc --cap-drop ALL --ro-bind / / --dev /dev --proc /proc";
 
-/// A file in the data folder. Once it is there, a sandbox that is missing or broken stops a run.
+/// A file in the data folder which records that the sandbox has worked. Once it exists, a missing or broken sandbox
+/// stops a run.
 const HAS_WORKED: &str = "sandbox-has-worked";
 
 pub struct Sandbox {
@@ -40,14 +42,14 @@ pub struct RunFolders<'a> {
     pub git_dir: Option<&'a Path>,
 }
 
-/// The program that last passed its trial.
+/// The bubblewrap program that last passed the trial run.
 static PROVEN: Mutex<Option<PathBuf>> = Mutex::const_new(None);
 
 /// The data folder that overlays were last tried in, and whether they work there.
 static OVERLAYS: Mutex<Option<(PathBuf, bool)>> = Mutex::const_new(None);
 
 impl Sandbox {
-    /// The sandbox if it works here, and otherwise why not.
+    /// Returns the sandbox if it works on this machine, or else the reason why it doesn't.
     pub async fn find(host: &Host) -> Result<Self> {
         let sandbox = Self::try_out(host).await?;
         if !has_worked(host) {
@@ -80,7 +82,7 @@ impl Sandbox {
         Ok(Self { program })
     }
 
-    /// Overlays take bubblewrap 0.11, Linux 5.11, and a file system that supports them.
+    /// Whether overlays work. They need bubblewrap 0.11, Linux 5.11, and a file system that supports them.
     async fn has_overlays(&self, host: &Host) -> Result<bool> {
         let mut known = OVERLAYS.lock().await;
         if let Some((_, works)) = known.as_ref().filter(|(folder, _)| *folder == host.data_dir) {
@@ -101,7 +103,8 @@ impl Sandbox {
         Ok(known.insert((host.data_dir.clone(), reply?.succeeded())).1)
     }
 
-    /// `launch` has its whole environment. Also returns the logins that the run has a copy of.
+    /// Changes `launch` to run in the sandbox. Its environment must be complete. Also returns the logins that the run
+    /// gets a copy of.
     pub async fn wrap(
         &self,
         host: &Host,
@@ -163,7 +166,7 @@ pub async fn overlays_work(host: &Host, project: &Project) -> Result<bool> {
     Ok(is_at_users_path(host, project).await && Sandbox::find(host).await?.has_overlays(host).await?)
 }
 
-/// Tries it anew.
+/// Tests the sandbox again, and returns its status.
 pub async fn sandbox_status(host: &Host) -> SandboxStatus {
     *PROVEN.lock().await = None;
     match Sandbox::find(host).await {

@@ -1,13 +1,13 @@
 //! A plan of mounts over a read-only system, and bubblewrap's arguments for it.
 //!
-//! A deeper path overrides the one that holds it, and a later rule for one path replaces an earlier one.
+//! A deeper path overrides the one that contains it, and a later rule for one path replaces an earlier one.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Each entry of a layer costs a mount, and bubblewrap takes only so many.
+/// The most entries in a layer. Each needs a mount, and bubblewrap limits their number.
 const LARGEST_LAYER: usize = 400;
 
 pub enum Mount {
@@ -15,7 +15,7 @@ pub enum Mount {
     Writable,
     /// An empty folder or file in place of the real one.
     Hidden,
-    /// A copy of a file, which the run may change to no effect.
+    /// A copy of the file. The run's changes to it don't reach the real file.
     Copied,
     /// A read-only file with this content in its place.
     Text(Vec<u8>),
@@ -39,7 +39,7 @@ pub enum Mount {
 pub struct Mounts {
     rules: BTreeMap<PathBuf, Mount>,
     home: Option<PathBuf>,
-    /// The run's own folder, for stand-in files.
+    /// The run's own folder, for the files that are mounted in place of real ones.
     run: PathBuf,
 }
 
@@ -49,14 +49,14 @@ impl Mounts {
         Self { rules: BTreeMap::new(), home, run: run.to_owned() }
     }
 
-    /// Does nothing if there is no such path.
+    /// Adds a rule for a path. Does nothing if the path doesn't exist.
     pub fn existing(&mut self, path: &Path, mount: Mount) {
         if let Ok(path) = path.canonicalize() {
             self.rules.insert(path, mount);
         }
     }
 
-    /// For a path as the run sees it, which need not exist outside.
+    /// Adds a rule for a path as the run sees it, which need not exist outside the sandbox.
     pub fn at(&mut self, path: &Path, mount: Mount) {
         self.rules.insert(path.components().collect(), mount);
     }
@@ -74,7 +74,7 @@ impl Mounts {
             .retain(|other, mount| !(other.starts_with(&path) && matches!(mount, Mount::Hidden | Mount::Text(_))));
     }
 
-    /// Like `existing`, but gives way to any rule that the path already has.
+    /// Like `existing`, but keeps any rule that the path already has.
     pub fn by_default(&mut self, path: &Path, mount: Mount) {
         if let Ok(path) = path.canonicalize() {
             self.rules.entry(path).or_insert(mount);
@@ -149,7 +149,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// The path without links, as far as it exists.
+/// Resolves the symbolic links in the part of the path that exists.
 pub fn resolve(path: &Path) -> PathBuf {
     match (path.canonicalize(), path.parent(), path.file_name()) {
         (Ok(real), _, _) => real,

@@ -21,7 +21,8 @@ const CREDENTIALS: &[Places] = &[
     ("XDG_CACHE_HOME", ".cache", &["git/credential"]),
 ];
 
-/// A read-only mount doesn't stop a connection, and each of these leads to something that runs outside.
+/// Sockets to hide. A read-only mount doesn't stop a connection, and each of these reaches a service outside the
+/// sandbox.
 const SOCKETS: &[&str] = &["/run/dbus", "/run/docker.sock", "/run/containerd", "/run/podman", "/run/systemd/private"];
 const HIDDEN_BY_VARIABLE: &[&str] =
     &["SSH_AUTH_SOCK", "XDG_RUNTIME_DIR", "XAUTHORITY", "GH_CONFIG_DIR", "GLAB_CONFIG_DIR", "GNUPGHOME"];
@@ -48,12 +49,13 @@ pub fn restrict(env: &mut Environment) {
     }
 }
 
-/// A checkout that holds the home folder, or something that runs must not see, can't be covered by a workspace.
+/// Whether the workspace can be mounted at the path of the user's checkout. It can't if that checkout contains the home
+/// folder, or something that runs must not see.
 pub fn can_use_users_path(host: &Host, repository: &Path) -> bool {
     !hidden(host).into_iter().chain(platform::home(host)).any(|path| resolve(&path).starts_with(repository))
 }
 
-/// With `cache_changes`, the run's writes to the package caches go to that folder.
+/// Builds the mounts for a run. With `cache_changes`, the run's writes to the package caches go to that folder.
 pub fn mounts(
     host: &Host,
     sandbox_policy: &SandboxPolicy,
@@ -72,7 +74,7 @@ pub fn mounts(
     for (file, text) in credentials::settings_without_tokens(host, sandbox_policy, launch) {
         mounts.existing(&file, Mount::Text(text.into_bytes()));
     }
-    // A variable may name a folder that holds far more than a credential.
+    // A variable may name a folder that contains far more than a credential.
     let unneeded = credentials::hidden_paths(host, sandbox_policy, launch).into_iter();
     let holds_more = |path: &PathBuf| workspace.repository.starts_with(path) || host.data_dir.starts_with(path);
     unneeded
@@ -122,12 +124,13 @@ pub fn mounts(
     }
     [&workspace.repository, &workspace.common_dir].iter().for_each(|path| mounts.by_default(path, Mount::ReadOnly));
     mounts.existing(&workspace.path, if sandbox_policy.writable { Mount::Writable } else { Mount::ReadOnly });
-    // Rewritten, it would lead the user's editor to a git configuration of the run's making.
+    // If the run could rewrite `.git`, it could make the user's editor load a git configuration that the run wrote.
     mounts.existing(&workspace.path.join(".git"), Mount::ReadOnly);
     Ok(mounts)
 }
 
-/// Shows the credentials inside a path that the user has opened, unless it is as wide as their home folder.
+/// Makes the credentials visible inside a path that the user has allowed, unless that path covers their whole home
+/// folder.
 fn reveal(path: &Path, always_hidden: &[PathBuf], mounts: &mut Mounts) {
     if !always_hidden.iter().any(|hidden| resolve(hidden).starts_with(resolve(path))) {
         mounts.reveal(path);
@@ -143,14 +146,15 @@ fn hidden(host: &Host) -> Vec<PathBuf> {
     all.filter(|path| path.is_absolute() && path.parent().is_some()).collect()
 }
 
-/// The run's temporary folders start empty, but for what its program, settings or environment name in the real ones.
+/// Shows the entries of the real temporary folders that the run's program, settings or environment mention. Apart from
+/// those, its temporary folders start empty.
 fn show_named_temporaries(launch: &Launch, mounts: &mut Mounts) {
     let program = resolve(&launch.program);
     let words = launch.env.values().map(AsRef::as_ref);
     let words = words.chain([launch.settings_text.as_ref(), launch.program.as_os_str(), program.as_os_str()]);
     let text: String = words.map(|word| word.to_string_lossy() + "\n").collect();
     for entry in TEMPORARY.iter().flat_map(|folder| entries(Path::new(folder))).filter(|entry| names(&text, entry)) {
-        // A command line may as well name a file to write it as to run it.
+        // The command line may name this file to write it, and not only to run it.
         if entry.is_file() && !entry.is_symlink() && std::fs::File::open(&entry).is_ok() {
             mounts.by_default(&entry, Mount::Copied);
         } else {
@@ -159,7 +163,7 @@ fn show_named_temporaries(launch: &Launch, mounts: &mut Mounts) {
     }
 }
 
-/// Whether `text` holds `path`, or a path inside it.
+/// Whether `text` mentions `path`, or a path inside it.
 pub fn names(text: &str, path: &Path) -> bool {
     let continues_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
     text.split(&*path.to_string_lossy()).skip(1).any(|after| !after.starts_with(continues_name))

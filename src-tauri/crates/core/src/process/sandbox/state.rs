@@ -1,7 +1,8 @@
-//! An agent CLI's own folder, as a run sees it.
+//! Mounts an agent CLI's own folder, such as `~/.claude`, in the sandbox.
 //!
-//! That folder also holds hooks, plugins and settings which the CLI runs when the user next starts it. So a run gets a
-//! folder of its workspace's own in that place, with the user's settings shown read-only and only the login shared.
+//! That folder also contains hooks, plugins and settings, which the CLI runs the next time that the user starts it. So
+//! each workspace gets a separate folder in its place. The user's settings are visible there read-only, and only the
+//! login is shared.
 
 use super::mounts::{Mount, Mounts, entries, resolve};
 use super::places::located;
@@ -21,13 +22,15 @@ pub struct AgentState {
     /// The variable that moves the folder's parent, and that parent's usual place in the home folder.
     pub base: (&'static str, &'static str),
     pub name: &'static str,
-    /// A pattern for the names of the entries that the CLI writes. They are the workspace's own, and kept for a resume.
+    /// A pattern for the names of the entries that the CLI writes. Each workspace has its own, which are kept so that a
+    /// conversation can be resumed.
     pub own: &'static str,
-    /// Files kept in step with the user's, since a login that the CLI renews makes the old one void.
+    /// The login files. They are kept in sync with the user's, because a renewal makes the old login invalid.
     pub login: &'static [&'static str],
     /// A folder that the CLI makes while it renews its login, and that makes other copies of it wait.
     pub login_lock: Option<&'static str>,
-    /// Files that the CLI must be able to write but that can name programs, from the folder or the home folder.
+    /// Files that the CLI must be able to write, but that can name programs to run, so the run gets a copy. They are
+    /// relative to the CLI's folder or to the home folder.
     pub copied: &'static [&'static str],
 }
 
@@ -36,14 +39,14 @@ impl AgentState {
         Some(located(host, self.base.0, self.base.1)?.join(self.name).components().collect())
     }
 
-    /// Returns the login for the run's supervisor to copy in, if the user has one here.
+    /// Mounts the CLI's folder. Returns the login that the run's supervisor must copy in, if the user has one there.
     pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<Option<SharedLogin>> {
         let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(None) };
         let own = Regex::new(&format!("^(?:{})$", self.own)).map_err(io::Error::other)?;
         let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
         let all = host.data_dir.join("conversations");
         let kept = all.join(folder_name(workspace));
-        // The worktrees that analysts share are never out of use.
+        // The worktrees that analysts share are always in use, so their folder is judged by its age.
         if kept.metadata().and_then(|kept| kept.created()).is_ok_and(|made| is_older(made, KEEP_CONVERSATIONS)) {
             let _ = fs::remove_dir_all(&kept);
         }
@@ -78,7 +81,7 @@ impl AgentState {
     }
 }
 
-/// A name that stands for `path` alone.
+/// A folder name that is unique to `path`.
 pub fn folder_name(path: &Path) -> String {
     let hash = Oid::hash_object(ObjectType::Blob, path.as_os_str().as_encoded_bytes()).map(|id| id.to_string());
     let name = path.file_name().unwrap_or_default().to_string_lossy();

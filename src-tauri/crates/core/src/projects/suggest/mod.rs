@@ -1,7 +1,7 @@
 //! Suggests a project's commands from its manifests and its CI workflows. Nothing is run.
 //!
-//! The manifests say which toolchains a project has, and CI says how its authors use them. What a setup command makes is
-//! kept between tickets, so it only installs dependencies. Whatever builds the project's own code goes in the check.
+//! The manifests say which toolchains a project has, and CI says how its authors use them. What a setup command makes
+//! is kept between tickets, so it only installs dependencies. Whatever builds the project's own code goes in the check.
 
 mod ci;
 mod cmake;

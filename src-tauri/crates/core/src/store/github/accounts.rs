@@ -34,7 +34,7 @@ pub fn list(db: &Db) -> Result<Vec<GithubAccount>> {
     all(db, "SELECT * FROM github_credentials ORDER BY site_url, role", (), |row| Ok(read(row)?.account))
 }
 
-/// `origin` is that of the site or of its API.
+/// Finds an account. `origin` is that of the site or of its API.
 pub fn find(db: &Db, origin: &str, role: GithubRole) -> Result<Option<Stored>> {
     let sql = "SELECT * FROM github_credentials
                WHERE role = ?2 AND (site_url = ?1 OR instr(api_url || '/', ?1 || '/') = 1)";
@@ -54,14 +54,14 @@ pub fn save(db: &Db, stored: &Stored) -> Result<()> {
     events::logins_changed(db)
 }
 
-/// Does nothing if `sealed` has been replaced meanwhile.
+/// Records that GitHub refused the token. Does nothing if `sealed` has been replaced meanwhile.
 pub fn mark_rejected(db: &Db, sealed: &str) -> Result<()> {
     let sql = "UPDATE github_credentials SET rejected_at = ? WHERE token_encrypted = ? AND rejected_at IS NULL";
     execute(db, sql, (Timestamp::now(), sealed))?;
     events::logins_changed(db)
 }
 
-/// What was read with the account goes with it.
+/// Removes an account, and the cached answers that were read with it.
 pub fn remove(db: &Db, stored: &Stored) -> Result<()> {
     let GithubAccount { site_url, role, .. } = &stored.account;
     execute(db, "DELETE FROM github_credentials WHERE site_url = ? AND role = ?", (site_url, role))?;

@@ -1,5 +1,5 @@
-//! The `github_answers` table: the last answer at each address, shared by every process, with the ETag that lets it be
-//! asked for again at no cost.
+//! The `github_answers` table: a cache of the last answer from each address, shared by all processes. Each has its
+//! ETag, so that asking again uses no quota.
 
 use crate::error::Result;
 use crate::model::Timestamp;

@@ -1,4 +1,4 @@
-//! What is kept of GitHub: accounts, answers and writes.
+//! The stored GitHub data: accounts, cached answers and writes.
 
 pub mod accounts;
 pub mod answers;

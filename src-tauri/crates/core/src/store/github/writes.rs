@@ -1,4 +1,4 @@
-//! The `github_writes` table: what Orchai has set out to create on GitHub, and what came of it.
+//! The `github_writes` table: each thing that Orchai intends to create on GitHub, and the result.
 
 use crate::error::Result;
 use crate::model::Timestamp;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub struct Intent<T> {
-    /// The random id that the created thing carries in its text.
+    /// The random id that is put in the text of the created thing.
     pub marker: String,
     pub created_at: Timestamp,
     pub result: Option<T>,

@@ -14,7 +14,7 @@ use crate::workflow::{Effect, Transition, ports};
 /// A command goes to the ticket's chosen attempt, except for `Choose`.
 #[derive(Debug, Clone)]
 pub enum Command {
-    /// Goes on from where the attempt stopped. One that reached its end starts over.
+    /// Continues from where the attempt stopped. One that reached its end starts over.
     Retry,
     Start,
     Restart(AgentConfig),
@@ -193,7 +193,7 @@ fn needs_a_person(t: &Transition, command: &Command) -> bool {
     }
 }
 
-/// Whether the Architect has the attempt, and has not come to a fix yet.
+/// Whether the Architect has the attempt, and has not produced a fix yet.
 fn is_planning(attempt: &Attempt) -> bool {
     attempt.policy.as_architect().is_some_and(|state| state.stage != ArchitectStage::Finished)
 }

@@ -65,7 +65,7 @@ pub(super) fn apply(t: &mut Transition, event: FixEvent) -> Result<()> {
 }
 
 /// Applying a candidate that competes with the chosen one chooses it. Applying an earlier attempt, or the source of the
-/// chosen port, leaves the choice as it is, and the ticket counts as applied all the same.
+/// chosen port, leaves the choice as it is, and the ticket counts as applied anyway.
 fn record_application(t: &mut Transition) {
     let before = t.before;
     if t.attempt.state.is_open() {

@@ -10,7 +10,7 @@ use crate::model::{
 use crate::workflow::actions;
 use crate::workflow::{Effect, Transition};
 
-/// Sets the handling, and lets the attempt go on if it had stopped or waited to be started.
+/// Sets the handling, and lets the attempt continue if it had stopped or waited to be started.
 pub(super) fn apply(t: &mut Transition, handling: Handling) -> Result<()> {
     match handling {
         Handling::Fix { branch, pull_request } => as_fix(t, branch, pull_request)?,

@@ -58,7 +58,7 @@ fn record_poll(t: &mut Transition, number: u32, state: &PullState) {
     delivery.pull_request = Some(pull);
     match state.state {
         PullStatus::Merged => delivery.landing = Landing::Merged,
-        // Another worker may come along.
+        // Someone else's pull request was closed, so wait for another worker to open one.
         PullStatus::Closed if before.foreign => {
             delivery.pull_request = None;
             delivery.heads.clear();

@@ -21,7 +21,7 @@ pub enum RelativeEvent {
     Choose,
     /// Another attempt was chosen, and has taken over the delivery.
     NoLongerChosen,
-    /// A subtask was queued again or skipped, so its parent may be able to go on.
+    /// A subtask was queued again or skipped, so its parent may be able to continue.
     SubtaskChanged,
     ParentRetried,
     ParentStartedByHand,

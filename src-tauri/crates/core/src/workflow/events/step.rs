@@ -1,6 +1,7 @@
 //! What a step has found or done.
 //!
-//! These are recorded whatever the attempt's state. Work that was paid for is kept even if the user cancelled meanwhile.
+//! These are recorded whatever the attempt's state. Work that was paid for is kept even if the user cancelled
+//! meanwhile.
 
 use super::RelativeEvent;
 use crate::message::Message;
@@ -52,7 +53,7 @@ pub enum StepEvent {
         report: String,
         plan: Plan,
     },
-    /// A plan can't be carried out, and goes back to its agent with this complaint.
+    /// A plan is not valid, and goes back to its agent with this complaint.
     PlanSentBack(String),
     /// The planned subtasks now exist as tickets. On GitHub they may have no issues yet.
     SubtasksCreated,
@@ -85,7 +86,8 @@ pub enum StepEvent {
         commit: CommitId,
         tests: Vec<String>,
     },
-    /// The fix `former_fix` was moved onto the tip of its target branch, with conflicts in these files if there are any.
+    /// The fix `former_fix` was moved onto the tip of its target branch, with conflicts in these files if there are
+    /// any.
     Synced {
         former_fix: CommitId,
         conflicts: Option<Vec<String>>,
@@ -225,7 +227,7 @@ fn record_development(
     retire_ports(t);
 }
 
-/// Marks the ports of a candidate whose fix has changed as replaced. They hold the old fix.
+/// Marks the ports of a candidate whose fix has changed as replaced. They contain the old fix.
 pub(super) fn retire_ports(t: &mut Transition) {
     for port in ports::ports_of(t.before, &t.before.attempt) {
         t.send(&port.id, RelativeEvent::Replaced { by: t.before.attempt.id.clone() });
@@ -266,7 +268,7 @@ fn record_plan(t: &mut Transition, report: String, plan: Plan) {
     });
 }
 
-/// The stage that carries out a plan. With fewer than two subtasks the ticket is fixed whole, unless it is split already.
+/// The stage that executes a plan. With fewer than two subtasks the ticket is fixed whole, unless it is split already.
 pub(super) fn stage_to_carry_out(planned: usize, has_subtasks: bool) -> ArchitectStage {
     if planned > 1 || has_subtasks { ArchitectStage::Split } else { ArchitectStage::Finished }
 }

@@ -3,7 +3,7 @@
 use crate::model::{ArchitectStage, ArchitectState, Delivery, Outcome, Question, StepKind, Ticket, Wait};
 use crate::workflow::{AttemptSnapshot, Decision};
 
-/// None once the attempt goes on as an ordinary fix.
+/// None once the attempt continues as an ordinary fix.
 pub fn decide(snapshot: &AttemptSnapshot, state: &ArchitectState) -> Option<Decision> {
     let subtasks = &snapshot.subtasks;
     Some(match state.stage {

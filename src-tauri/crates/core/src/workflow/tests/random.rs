@@ -38,7 +38,7 @@ fn play(seed: u64) {
         }
         assert_consistent(&engine.store);
     }
-    // Left alone, the engine comes to rest, however badly the agents and the checks behave.
+    // Left alone, the engine eventually stops, however badly the agents and the checks behave.
     engine.run(Behaviour { agent_fault: None, ..behaviour(rng) });
     assert_consistent(&engine.store);
     assert_the_user_can_finish(&mut engine, rng);
@@ -205,7 +205,8 @@ fn assert_the_user_can_finish(engine: &mut Engine, rng: &mut Rng) {
     panic!("the suggested actions lead to no end: {states:?}");
 }
 
-/// The first suggested action that changes something. A subtask that waits for other people is started here, or skipped.
+/// The first suggested action that changes something. A subtask that waits for other people is started here, or
+/// skipped.
 fn way_on(snapshot: &AttemptSnapshot) -> Option<Action> {
     let Actions { offered, suggested } = actions::of_ticket(snapshot);
     if matches!(workflow::waits_for(snapshot), Some(Wait::Worker | Wait::Author | Wait::Approvals)) {

@@ -56,7 +56,7 @@ impl Engine {
         Self { store, commits: 0, tips: HashMap::new(), levels: HashMap::new(), approved: HashSet::new() }
     }
 
-    /// Works until nothing can go on, and returns the steps that it took.
+    /// Works until nothing can continue, and returns the steps that it took.
     pub fn run(&mut self, behaviour: Behaviour) -> Vec<StepKind> {
         let first_new_step = self.store.steps.len();
         for _ in 0..400 {

@@ -4,7 +4,7 @@ use super::script::{Command, Shell};
 use super::{Folder, variables};
 use serde_json::Value;
 
-/// Also ends the search among jobs that extend each other.
+/// How deep to follow `extends`. The limit also stops a loop of jobs that extend each other.
 const DEEPEST_TEMPLATE: usize = 4;
 const MOST_TEMPLATES: usize = 5;
 

@@ -1,7 +1,7 @@
 //! What a repository's CI runs.
 //!
-//! No step is copied because CI has it. Each toolchain looks for the few commands that it knows to install, build or
-//! test, so a step that deploys, publishes or changes the machine is never suggested.
+//! A step is never copied just because CI has it. Each toolchain looks for the few commands that it knows to install,
+//! build or test, so a step that deploys, publishes or changes the machine is never suggested.
 
 mod github;
 mod gitlab;
@@ -19,7 +19,7 @@ pub struct Ci(Vec<Vec<Command>>);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
     All,
-    /// It names a folder, a file or a script, which may or may not hold every test.
+    /// It names a folder, a file or a script, which may or may not contain every test.
     Unknown,
 }
 
@@ -63,8 +63,8 @@ impl Ci {
 
     /// Finds the test command among those that `recognise` knows.
     ///
-    /// A command that may run only some tests is taken when CI has no other, since a check that misses tests would let a
-    /// fix break them.
+    /// A command that may run only some tests is taken when CI has no other, since a check that misses tests would let
+    /// a fix break them.
     pub fn test_step(&self, recognise: impl Fn(&[&str]) -> Option<Scope>) -> Option<TestStep<'_>> {
         let mut found = Vec::new();
         for job in &self.0 {

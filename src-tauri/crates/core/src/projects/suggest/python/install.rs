@@ -126,7 +126,7 @@ impl<'a> Installer<'a> {
         let names = TEST_NAMES.into_iter().chain(["dev"]).filter(|name| !lists_named(name).is_empty());
         let lists = for_tests(names.map(String::from).collect());
         let has_test_set = [extras, &groups, &lists].into_iter().flatten().any(|name| name != "dev");
-        // A `dev` set holds linters and documentation tools too, so it is only a last resort.
+        // A `dev` set contains linters and documentation tools too, so it is only a last resort.
         let is_wanted = |name: &&String| !has_test_set || *name != "dev";
         let main_list = self.folder.has("requirements.txt").then(|| "requirements.txt".to_owned());
         let mut arguments =
