@@ -121,5 +121,7 @@ export async function startScriptedModel({ cli = "claude", script, home, subscri
   return { ...server, login: tokens?.state, env: { HOME: home, PATH, ...proxy, ...env } };
 }
 
-/** The step with which Claude Code's model ends its turn. A plain text step would be asked for it, and use up another. */
+/**
+ * The step with which Claude Code's model ends its turn. A plain text step would be asked for it, and use up another.
+ */
 export const claudeAnswer = (report, verdict) => ({ tool: "StructuredOutput", input: { report, ...verdict } });

@@ -1,6 +1,6 @@
 // The scripted model for the Rust tests, over stdin and stdout, one JSON value a line.
-// The first line in is `{ cli, script, home, subscription }` and is answered with the environment. Any other is answered with the
-// bodies of the requests so far, and the state of the subscription. The server ends with its stdin.
+// The first line in is `{ cli, script, home, subscription }` and is answered with the environment. Any other is
+// answered with the bodies of the requests so far, and the state of the subscription. The server ends with its stdin.
 import readline from "node:readline";
 import { startScriptedModel } from "./scripted-model.mjs";
 

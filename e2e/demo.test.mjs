@@ -9,24 +9,24 @@ windowTest(
     await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap, pace: 0 });
     const page = await open();
     const evidence = page.within("region", "Evidence");
-    const visit = async ({ ticket }) => {
+    const openTicket = async ({ ticket }) => {
       await page.within("navigation", "Main").click("link", /^Demo: Billing/);
       await page.within("main").click("link", new RegExp(ticket.title));
       await page.find("heading", new RegExp(ticket.title));
     };
 
-    await visit(rounding);
+    await openTicket(rounding);
     await evidence.sees(/Proven\s+Fixes 1 test\. 4 still pass\./);
     await evidence.click("button", /tax is rounded to the nearest cent/);
     await evidence.sees("1198");
 
-    await visit(dueDate);
+    await openTicket(dueDate);
     await page.sees(dueDate.analyst.summary);
     await page.fill("Your answer", "30 days.");
     await page.click("button", "Send answer");
     await evidence.sees("Proven");
 
-    await visit(voucher);
+    await openTicket(voucher);
     await evidence.sees(/Checks fail.*Breaks 1 test\./s);
     await evidence.within("list", "Broken").sees("a credit note stays negative");
     await page.click("button", "Request changes");
@@ -34,7 +34,7 @@ windowTest(
     await page.click("button", "Send review");
     await evidence.sees("Proven");
 
-    await visit(printing);
+    await openTicket(printing);
     await page.within("region", "Plan").sees("Finished");
     await page.find("button", "Apply fix");
   },

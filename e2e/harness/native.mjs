@@ -1,4 +1,4 @@
-// The window as the desktop sees it, for what WebDriver can't outlive, such as closing it.
+// Controls the window through the desktop, for actions that would end the WebDriver session, such as closing it.
 import { readFileSync } from "node:fs";
 import { family } from "../../scripts/processes.mjs";
 import { waitFor } from "./wait.mjs";

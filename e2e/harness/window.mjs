@@ -23,7 +23,7 @@ function query(scopes, role, name) {
   return role ? all(within, role, name).find((element) => !element.disabled) : within;
 }
 
-// Runs in the page. WebKit's screenshot can wait for the next paint, which never comes on a page at rest.
+// Runs in the page. WebKit's screenshot can wait for the next paint, which never comes on an idle page.
 async function keepPainting() {
   const pixel = document.body.appendChild(document.createElement("div"));
   pixel.style.cssText = "position: fixed; top: 0; left: 0; width: 1px; height: 1px";

@@ -9,7 +9,7 @@ import { FLAT, figure, ratio } from "./harness/figures.mjs";
 import { stageHistory } from "./harness/history.mjs";
 import { environment, startOrchai, trackerTickets, watchTrackers } from "./harness/stage.mjs";
 
-const SETTLING_MS = 5000;
+const WARM_UP_MS = 5000;
 const WATCHING_MS = 20_000;
 
 async function idleEngine(tuleap, { tickets, trackers }) {
@@ -31,7 +31,7 @@ export default async function* () {
     await idleEngine(tuleap, { tickets: 500, trackers: 3 }),
     await idleEngine(tuleap, { tickets: 5000, trackers: 30 }),
   ];
-  await pause(SETTLING_MS);
+  await pause(WARM_UP_MS);
   const meters = pids.map((pid) => watchCpu([pid]));
   await pause(WATCHING_MS);
   const [usual, tenfold] = pids.map((pid, index) => ({ cpu: meters[index](), memory: residentMegabytes(pid) }));

@@ -11,7 +11,7 @@ import { stageHistory } from "./harness/history.mjs";
 import { launch, shownAt } from "./harness/launch.mjs";
 import { environment } from "./harness/stage.mjs";
 
-const SETTLING_MS = 5000;
+const WARM_UP_MS = 5000;
 
 async function dataFolder(tickets) {
   const folder = throwawayFolder("bench");
@@ -30,7 +30,7 @@ async function closedMegabytes(desktop, { program, data }) {
   const app = await desktop.launch(program, [], { ORCHAI_HOME: data });
   await waitFor("the web view", () => hasWebView(app));
   await closeWindow(desktop, app);
-  await pause(SETTLING_MS);
+  await pause(WARM_UP_MS);
   return familyMegabytes(app.pid);
 }
 
@@ -64,9 +64,9 @@ export default async function* () {
 
   // This round also fills the caches of fonts and shaders.
   const idle = await each(async ({ pid }) => {
-    await pause(SETTLING_MS);
+    await pause(WARM_UP_MS);
     const cpu = watchCpu(family(pid));
-    await pause(SETTLING_MS);
+    await pause(WARM_UP_MS);
     return { cpu: cpu(), memory: familyMegabytes(pid) };
   });
   const runs = await repeat(7, () => each(({ ms }) => ms));

@@ -29,7 +29,7 @@ pub async fn pick_file(window: WebviewWindow, title: String) -> Result<Option<Pa
 pub async fn save_file(window: WebviewWindow, title: String, name: String, text: String) -> Result<Option<PathBuf>> {
     let picked = pick(&window, title, |dialog| dialog.set_file_name(name).blocking_save_file()).await?;
     if let Some(path) = picked.clone() {
-        tokio::task::spawn_blocking(move || disk::write_whole(&path, text.as_bytes())).await??;
+        tokio::task::spawn_blocking(move || disk::write_atomically(&path, text.as_bytes())).await??;
     }
     Ok(picked)
 }

@@ -13,7 +13,7 @@ use tauri::tray::TrayIconBuilder;
 
 const ID: &str = "orchai";
 /// How long to wait before updating the tray, because changes come in bursts.
-const SETTLING: Duration = Duration::from_millis(500);
+const DEBOUNCE: Duration = Duration::from_millis(500);
 
 #[derive(PartialEq)]
 struct Shown {
@@ -61,7 +61,7 @@ async fn follow(app: &AppHandle, api: &Api, shown: &mut Option<Shown>) -> Result
             show(app, shown.insert(now)).map_err(Error::internal)?;
         }
         follower.changed().await?;
-        tokio::time::sleep(SETTLING).await;
+        tokio::time::sleep(DEBOUNCE).await;
     }
 }
 

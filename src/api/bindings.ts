@@ -113,7 +113,7 @@ export const commands = {
 	getSandboxStatus: () => __TAURI_INVOKE<SandboxStatus>("get_sandbox_status"),
 	listAgents: () => __TAURI_INVOKE<KnownAgent[]>("list_agents"),
 	getTicketResult: (ticketId: TicketId) => __TAURI_INVOKE<TicketWithDiff>("get_ticket_result", { ticketId }),
-	/**  Waits for the engine, and fails if the data folder can't be opened. */
+	/**  Returns what the window should show first. It waits for the engine, and fails if the data folder can't be opened. */
 	getLaunch: () => __TAURI_INVOKE<Launch>("get_launch"),
 	/**  None when the user cancels. */
 	pickFolder: (title: string) => __TAURI_INVOKE<string | null>("pick_folder", { title }),
@@ -151,9 +151,9 @@ export type Action = "read_diff" | "read_logs" | "apply" |
 "send_feedback" | 
 /**  Have the ticket fixed, whatever the analyst concluded. */
 "overrule" | 
-/**  Go on from the step that failed or was cancelled. */
+/**  Continue from the step that failed or was cancelled. */
 "retry" | 
-/**  Let a ticket go that waits for the user's permission. */
+/**  Start a ticket that waits for the user's permission. */
 "start" | 
 /**  Replace the chosen attempt with a new one. */
 "restart" | 
@@ -186,18 +186,24 @@ export type Activity =
 	type: "note",
 } & TextKeys;
 
-/**  Agents chosen for a tracker or one attempt. None takes the next wider choice, ending at the project's agent. */
+/**
+ *  The agents chosen for a tracker or for one attempt. None means the next wider choice: the tracker's, then the
+ *  project's.
+ */
 export type AgentConfig = {
 	analyst: AgentSpec | null,
 	developer: AgentSpec | null,
 };
 
-/**  `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other program. */
+/**
+ *  An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other
+ *  program.
+ */
 export type AgentSpec = {
 	command: string,
 	args: string[],
 	model: string | null,
-	/**  None takes the project's timeout. */
+	/**  How long it may run. None means the project's timeout. */
 	timeout_secs: number | null,
 };
 
@@ -223,7 +229,7 @@ export type ApplicationId = string;
 
 export type ApplicationState = "applying" | "applied" | "undoing" | "undone";
 
-/**  What applying a fix to a branch would come to. */
+/**  The predicted result of applying a fix to a branch. */
 export type ApplyPreview = { state: "clean" } | { state: "conflict"; files: string[] } | { state: "already_applied" } | { state: "blocked"; error: OrchaiError };
 
 export type ApplyRequest = {
@@ -231,7 +237,7 @@ export type ApplyRequest = {
 	branch: string,
 	/**  Makes the branch, at the commit that the fix started from. */
 	create: boolean,
-	/**  None takes the project's template. */
+	/**  The commit message. None means the project's template. */
 	message: string | null,
 	/**  The commit that the user reviewed. The request is refused if the fix is now another. */
 	commit: string | null,
@@ -245,12 +251,12 @@ export type ArchitectOptions = {
 	split_by: number,
 	/**  Put on a sub-issue once it can be worked on. */
 	label: string,
-	/**  The reviewer agent counts as one. */
+	/**  How many approvals a subtask needs to land. The reviewer agent counts as one. */
 	minimum_approvals: number,
 	/**  Whether this copy of Orchai runs the subtasks. */
 	orchestrate: boolean,
 	branch: BranchChoice,
-	/**  Requested on the final pull request. */
+	/**  The people who are asked to review the final pull request. */
 	reviewers: string[],
 	/**  Stops after planning, until the user approves the plan. */
 	review_plan: boolean,
@@ -263,7 +269,7 @@ export type ArchitectStage = "plan" |
 "split" | 
 /**  The subtasks are being worked on. */
 "run" | "integrate" | 
-/**  The attempt goes on as an ordinary fix: all is integrated, or the planner kept the ticket whole. */
+/**  The attempt continues as an ordinary fix: all is integrated, or the planner kept the ticket whole. */
 "finished" | "wont_fix";
 
 export type ArchitectView = {
@@ -317,7 +323,7 @@ export type AttemptView = {
 	progress: ProgressView,
 	evidence: Evidence | null,
 	created_at: Timestamp,
-	/**  What can be done to this very attempt. */
+	/**  What can be done to this particular attempt. */
 	actions: Action[],
 };
 
@@ -391,7 +397,7 @@ export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | 
 "project" | 
 /**  What a project's runs can reach. */
 "network" | 
-/**  This one and the next are listed only when something is wrong. */
+/**  The database. This check and the next are listed only when something is wrong. */
 "database" | "repository";
 
 /**  A list value, a user or a group. The id is what matches; the label is for people. */
@@ -405,9 +411,9 @@ export type CiStatus = "pending" | "passed" | "failed" | "none_ran" | "needs_per
 /**  Who has a ticket. */
 export type Claim = {
 	name: string,
-	/**  This copy of Orchai holds it. */
+	/**  The claim belongs to this copy of Orchai. */
 	mine: boolean,
-	/**  When it lapses, by the server's clock. None once its holder has reported an outcome. */
+	/**  When it expires, by the server's clock. None once its holder has reported an outcome. */
 	until: Timestamp | null,
 };
 
@@ -443,7 +449,7 @@ export type ConflictView = {
 	resolved: boolean,
 };
 
-/**  A conversation that a later run can take up. */
+/**  A conversation that a later run can resume. */
 export type Conversation = {
 	command: string,
 	id: string,
@@ -480,7 +486,7 @@ export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "
 
 /**  Why a ticket is no longer wanted. */
 export type DropReason = "closed" | 
-/**  Or moved away, or hidden from the account. */
+/**  It was deleted, moved away, or hidden from the account. */
 "deleted" | 
 /**  It no longer matches the tracker's filter. */
 "unmatched";
@@ -493,20 +499,20 @@ export type ErrorCode = "invalid_input" | "not_found" | "already_exists" |
 "answer_too_large" | "git" | "git_unavailable" | "unusable_repository" | "repository_missing" | "worktree_missing" | "unapplied_fixes" | 
 /**  The target branch is in the middle of a rebase, merge or bisection. */
 "branch_busy" | 
-/**  The user's uncommitted files stand in the way. */
+/**  The user's uncommitted files are in the way. */
 "local_changes" | "conflict" | "conflict_markers" | "already_applied" | 
-/**  The worktree holds something other than the commit that was reviewed. */
+/**  The worktree contains something other than the commit that was reviewed. */
 "fix_changed" | "agent_missing" | "agent_logged_out" | "agent_too_old" | 
 /**  Its program is there, but ended before it began to work. */
 "agent_cant_start" | "agent_failed" | "usage_limit" | "invalid_verdict" | "timeout" | "stalled" | "sandbox_failed" | 
 /**  A project's limited network refused a host without which its base can't be built. */
 "host_refused" | 
-/**  The base could not be set up, for want of memory, a port or the network. */
+/**  The base could not be set up, because memory, a port or the network was not available. */
 "machine_fault" | "setup_failed" | "checks_failed" | "cost_cap" | 
 /**  A reviewer, a person or GitHub would not let a subtask land. */
 "rejected";
 
-/**  Holds for one commit only. */
+/**  The evidence about one fix commit. It says nothing about any other commit. */
 export type Evidence = {
 	commit: CommitId,
 	level: EvidenceLevel,
@@ -556,7 +562,10 @@ export type FilterGroup = {
 	conditions: Filter[],
 };
 
-/**  On a field with several values, `Equals` and `In` ask that one of them be named, and the other two that none be. */
+/**
+ *  How a condition compares. On a field with several values, `Equals` and `In` need at least one of them to match, and
+ *  the other two need none to match.
+ */
 export type FilterOp = "Equals" | "NotEquals" | "In" | "NotIn";
 
 export type Finding = {
@@ -567,7 +576,7 @@ export type Finding = {
 } & DetailKeys & RemedyKeys;
 
 export type FindingState = "ok" | 
-/**  Tickets can be worked on all the same. */
+/**  There is a problem, but tickets can still be worked on. */
 "warning" | "failed" | 
 /**  Not there, and nothing asks for it. */
 "unused";
@@ -597,7 +606,7 @@ export type GithubAccount = {
 export type GithubLogin = {
 	/**  The site or its API. None is github.com. */
 	api_url: string | null,
-	/**  None has `gh auth token` asked for it, and stores none. */
+	/**  The token. With None, Orchai stores no token and asks `gh auth token` for one. */
 	token: string | null,
 	role: GithubRole,
 	/**  A PEM file of certificates to trust besides the system's. */
@@ -614,8 +623,8 @@ export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolea
 /**
  *  A commit that was pushed for a fix.
  * 
- *  A fix is always one commit on its fork, and a pushed branch only grows. So each fix is pushed as another commit, with
- *  the same files, on top of what was pushed before.
+ *  A fix is always one commit on its fork, and a pushed branch only grows. So each fix is pushed as another commit,
+ *  with the same files, on top of what was pushed before.
  */
 export type Head = {
 	branch: BranchName,
@@ -708,7 +717,7 @@ export type MessageKeys = {
 
 export type NamedTest = {
 	id: string,
-	/**  What the runner said when it failed. Empty far down a long list. */
+	/**  What the runner printed when the test failed. Only the first tests of a long list have it. */
 	message: string,
 };
 
@@ -728,18 +737,18 @@ export type NetworkSettings = {
 
 export type NewNotification = {
 	notification: Notification,
-	/**  It also deserves a notification of the operating system's. */
+	/**  Whether it should also be shown as a desktop notification. */
 	alert: boolean,
 };
 
 export type NewNotificationEvent = NewNotification;
 
-/**  Has no `Debug`, since the URL may hold a token. */
+/**  A request to add a project. It has no `Debug`, because the URL may contain a token. */
 export type NewProject = {
-	/**  None takes the folder's name. */
+	/**  The project's name. None means the folder's name. */
 	name: string | null,
 	path_or_url: string,
-	/**  None takes the remote's default branch, or failing that a likely local one. */
+	/**  The base branch. None means the remote's default branch, or else a likely local one. */
 	base_branch: string | null,
 	/**  The folder that a clone is made inside. None is `repositories` in the data folder. */
 	clone_into: string | null,
@@ -795,24 +804,24 @@ export type Outcome = "fix_ready" | "no_change" | "applied" |
 /**  Something that keeps tickets from starting. */
 export type Pause = { reason: "user" } | 
 /**
- *  Something to mend first, such as a missing or logged-out agent. Lasts until the user resumes or starts
+ *  Something must be fixed first, such as a missing or logged-out agent. Lasts until the user resumes or starts
  *  Orchai again.
  */
 { reason: "blocked"; error: OrchaiError } | 
 /**  Three tickets in a row failed with this cause. Lasts until the user resumes. */
 { reason: "repeated_failure"; error: OrchaiError } | 
-/**  Holds one agent only, and ends by itself. */
+/**  Pauses only the tickets of one agent, and ends by itself. */
 { reason: "usage_limit"; agent: string; until: Timestamp } | 
-/**  Holds GitHub's tickets only, and ends by itself. */
+/**  Pauses only GitHub's tickets, and ends by itself. */
 { reason: "github"; error: OrchaiError; until: Timestamp } | 
-/**  Holds the tickets that must be claimed on a site that doesn't answer, and ends by itself. */
+/**  Pauses the tickets that must be claimed on a site that doesn't answer, and ends by itself. */
 { reason: "team"; site_url: string; error: OrchaiError; until: Timestamp } | 
 /**  Ends at local midnight. */
 { reason: "daily_cap"; cap_usd: number | null } | 
-/**  Holds new tickets only. */
+/**  Pauses only new tickets. */
 { reason: "awaiting_review"; cap: number };
 
-/**  Each end is a local day such as `2026-04-01`, which is included, or a time ago such as `30d`. None is no limit. */
+/**  Each end is a local day such as `2026-04-01`, which is included, or a time ago such as `30d`. None means no limit. */
 export type Period = {
 	since: string | null,
 	until: string | null,
@@ -841,14 +850,14 @@ export type PollReport = {
 };
 
 export type Preferences = {
-	/**  None follows the system, as does no theme. */
+	/**  The window's language. None follows the system, and the same goes for the theme. */
 	language: Language | null,
 	theme: Theme | null,
 	/**  These are still listed in the window, but raise no alert on the desktop. */
 	muted: NotificationKind[],
-	/**  A program and its arguments, to which the folder is added. Empty takes one that is installed. */
+	/**  The editor's program and arguments, to which the folder is added. If empty, an installed editor is used. */
 	editor: string[],
-	/**  A program and its arguments, started in the folder. Empty takes one that is installed. */
+	/**  The terminal's program and arguments, started in the folder. If empty, an installed terminal is used. */
 	terminal: string[],
 };
 
@@ -899,7 +908,7 @@ export type Project = {
 	created_at: Timestamp,
 };
 
-/**  None leaves a field as it is. */
+/**  Changes to a project. None leaves a field as it is. */
 export type ProjectChanges = {
 	name: string | null,
 	/**  Where the repository has moved to. */
@@ -938,7 +947,7 @@ export type ProjectSettings = {
 	sandbox: boolean,
 	/**  Paths that stay writable inside the sandbox. */
 	writable_paths: string[],
-	/**  Paths, and names of variables, that hold a credential and that runs may read all the same. */
+	/**  Paths and variable names that contain a credential, but that runs may still read. */
 	exposed?: string[],
 	network?: NetworkSettings,
 	/**  Puts worktrees in the data folder, for toolchains that a nested checkout confuses. */
@@ -950,7 +959,7 @@ export type ProjectSettings = {
 	/**  Whether applying a fix runs the user's own commit hooks. None until they choose, and the hooks don't run. */
 	run_hooks?: boolean | null,
 	prompts: PromptAdditions,
-	/**  None asks for the language of the ticket. */
+	/**  The language of the agents' reports. None means the language of the ticket. */
 	report_language: string | null,
 };
 
@@ -967,13 +976,13 @@ export type PromptAdditions = {
 export type Proof = {
 	/**  The command left no report, so it counts as the one test. */
 	coarse: boolean,
-	/**  They fail without the fix and pass with it. Each message is from a run without the fix. */
+	/**  The tests that fail without the fix and pass with it. Each message is from a run without the fix. */
 	fixed: NamedTest[],
-	/**  They fail with the fix, and did not fail on the base. */
+	/**  The tests that fail with the fix, and did not fail on the base. */
 	broken: NamedTest[],
-	/**  They fail on the base and with the fix. */
+	/**  The tests that fail on the base and with the fix. */
 	already_failing: NamedTest[],
-	/**  They gave different results on the same code. */
+	/**  The tests that gave different results on the same code. */
 	flaky: NamedTest[],
 	/**  How many tests passed on the base and pass with the fix. */
 	still_passing: number,
@@ -1020,11 +1029,11 @@ export type Question =
 "blocked" | 
 /**  Conflict markers wait in the worktree for the user. */
 "conflict" | 
-/**  It has cost as much as one ticket may: the user lets it go on. */
+/**  It has cost as much as one ticket may: the user lets it continue. */
 "cost_cap" | 
 /**  The Architect's plan waits for approval. */
 "plan" | 
-/**  No subtask can go on: the user retries, starts or skips those that stopped, or has it planned again. */
+/**  No subtask can continue: the user retries, starts or skips those that stopped, or has it planned again. */
 "subtasks" | 
 /**  A subtask that the user starts. */
 "held" | 
@@ -1036,7 +1045,7 @@ export type QueueStatus = {
 	/**  The head of the queue, in order. */
 	pending: Ticket[],
 	pending_count: number,
-	/**  Those of `pending` that no free slot would start. */
+	/**  The tickets of `pending` that would not start even with a free slot, each with its reason. */
 	waits: TicketWait[],
 	pauses: Pause[],
 	spend_today: Spend,
@@ -1099,7 +1108,7 @@ export type Semantics = {
 	priority: string | null,
 };
 
-/**  Settings that hold across projects. */
+/**  The settings that apply to all projects. */
 export type Settings = {
 	max_tickets: number,
 	max_agents: number,
@@ -1110,7 +1119,7 @@ export type Settings = {
 	/**  Days until an applied or discarded worktree is removed. */
 	keep_worktrees_days: number,
 	keep_logs_days: number,
-	/**  Once all worktrees and kept setups together hold more megabytes than this, build output is deleted. */
+	/**  Once all worktrees and kept setups together take more megabytes than this, build output is deleted. */
 	worktree_quota_mb?: number | null,
 };
 
@@ -1147,7 +1156,7 @@ export type Stats = {
 	by_evidence: Share[],
 	by_agent: Share[],
 	spend: Spend,
-	/**  All that was spent, over the fixes applied. A lower bound if some runs reported no cost. */
+	/**  The total cost divided by the number of applied fixes. It is a lower bound if some runs reported no cost. */
 	cost_per_applied_fix_usd: number | null,
 	median_secs_to_fix: number | null,
 	/**  Nine fixes in ten were ready within this time. */
@@ -1193,7 +1202,7 @@ export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" |
 /**  Stopped for a cause outside the ticket, and to be run again: Orchai quit, or the agent was unavailable. */
 "deferred";
 
-/**  A ticket, or failing one a project. */
+/**  What the window should show: a ticket, or a project if there is no ticket. */
 export type Subject = {
 	project_id: ProjectId,
 	ticket_id: TicketId | null,
@@ -1280,7 +1289,7 @@ export type TicketComment = {
 	private: boolean,
 };
 
-/**  The ticket's own words, written by strangers. Long texts are Markdown. */
+/**  The text of a ticket. Anyone may have written it, so it is not trusted. Long texts are Markdown. */
 export type TicketContent = {
 	title: string,
 	description: string,
@@ -1505,7 +1514,7 @@ export type Translatable = {
 	args: { [key in string]: Argument },
 };
 
-/**  Who the site takes Orchai for. */
+/**  The account that the site recognises Orchai as. */
 export type TuleapAccount = {
 	site_url: string,
 	display_name: string,
@@ -1518,7 +1527,7 @@ export type TuleapItem = {
 	label: string,
 };
 
-/**  It can be read from a front end, but never written back or printed. */
+/**  A login as the user typed it. A front end can send it, but it is never sent back or printed. */
 export type TuleapLogin = {
 	/**  Any address on the site. */
 	url: string,
@@ -1539,7 +1548,7 @@ export type TuleapSite = {
 	updated_at: Timestamp,
 };
 
-/**  None means that the agent didn't say, which is not zero. */
+/**  What a run used. None means that the agent didn't report the value, which is not the same as zero. */
 export type Usage = {
 	input_tokens: number | null,
 	output_tokens: number | null,
@@ -1551,7 +1560,7 @@ export type ValueKeys = {
 	value_i18n?: Translatable | null,
 };
 
-/**  What an open ticket waits for. It holds no slot meanwhile. */
+/**  What an open ticket waits for. It uses no slot meanwhile. */
 export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart" | "budget";
 
 /**  Something that the reviewer should look at, whatever the level. */
@@ -1585,7 +1594,7 @@ export type WatchedTracker = {
 	/**  When the last poll ended, well or not. */
 	last_polled_at: Timestamp | null,
 	last_error: OrchaiError | null,
-	/**  Its site has no credential, or refused it. Polling goes on once there is a new one. */
+	/**  Its site has no credential, or refused it. Polling continues once there is a new one. */
 	needs_login: boolean,
 	ticket_count: number,
 	created_at: Timestamp,

@@ -82,7 +82,7 @@ export const queries = {
   worktreeSize: (id: string) => readAfresh(["size", id], () => commands.measureWorktree(id)),
   keptSetupsSize: (projectId: string) =>
     readAfresh(["size", projectId, "setups"], () => commands.measureKeptSetups(projectId)),
-  unsettled: () => read(["tickets", "unsettled"], commands.countUnsettledTickets),
+  unfinished: () => read(["tickets", "unfinished"], commands.countUnsettledTickets),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),
   ticketActions: (ids: string[]) => ({

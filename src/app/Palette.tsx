@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { queries } from "@/api/queries";
 import { reference } from "@/api/ticket";
-import { useSettled } from "@/ui/clock";
+import { useDebounced } from "@/ui/clock";
 import { commandGroups, shownKeys } from "@/ui/commands";
 import { fold } from "@/ui/fold";
 import { Keys } from "@/ui/Keys";
@@ -29,7 +29,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const [typed, setTyped] = useState("");
   const [pointed, setPointed] = useState("");
   const chosen = useRef<() => void>(undefined);
-  const search = useSettled(typed.trim(), 60);
+  const search = useDebounced(typed.trim(), 60);
   const found = useQuery({
     ...queries.tickets(null, { search, order: "relevance", limit: MOST_TICKETS }),
     enabled: search !== "",

@@ -13,7 +13,10 @@ const signs: Record<string, string> = {
 
 const sign = (key: string) => signs[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 
-/** A command's keys, with a cap for each press. It is not part of the name of the control around it. */
+/**
+ * Shows a command's keys, with one key cap for each press. They are not part of the accessible name of the control
+ * around them.
+ */
 export function Keys({ keys, spoken, className }: { keys?: string; spoken?: boolean; className?: string }) {
   if (!keys) return null;
   return (

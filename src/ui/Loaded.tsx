@@ -7,10 +7,10 @@ import { ErrorNotice } from "./Notice";
 
 type Props<T> = { query: UseQueryResult<T, unknown>; loading?: string; children: (data: T) => ReactNode };
 
-/** Renders a query's data, or says that it is on its way, or why it won't come. */
+/** Renders a query's data, or a loading message, or its error. */
 export function Loaded<T>({ query, loading, children }: Props<T>) {
   const { t } = useTranslation();
-  // Data outlasts a failed refresh, so that a form on top of it keeps what was typed.
+  // Keep showing the data after a failed refresh, so that a form built on it keeps what was typed.
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading text={loading} />;
   return (

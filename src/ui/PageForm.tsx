@@ -14,7 +14,7 @@ type Props = {
   state: { isPending: boolean; isSuccess: boolean; error: unknown };
   /** The form differs from what is stored. */
   changed: boolean;
-  /** It makes something new, so it can be submitted as it comes. */
+  /** The form creates something new, so it can be submitted without any change. */
   creates?: boolean;
   disabled?: boolean;
   children: ReactNode;

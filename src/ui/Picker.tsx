@@ -9,7 +9,7 @@ import { fold } from "./fold";
 
 const MOST_SHOWN = 50;
 
-/** One that was `found` by what is typed shows whatever its label says. */
+/** A choice in the list. One that a search `found` is always shown, even if its label doesn't match what is typed. */
 type PickerChoice = Choice & { detail?: string; found?: boolean };
 
 type Props = Pick<ComponentProps<"button">, "id" | "aria-label" | "aria-describedby" | "className" | "disabled"> & {

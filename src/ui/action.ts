@@ -7,7 +7,7 @@ export function showError(error: unknown) {
   toast.error(message, { description: hint, duration: 20_000 });
 }
 
-/** A command behind a lone button, which has no form to show its error in. */
+/** Runs a command for a button outside any form, and shows its error in a toast. */
 export function useAction<Result, Input = void>(run: (input: Input) => Promise<Result>) {
   return useMutation({ mutationFn: (input: Input) => run(input), onError: showError });
 }

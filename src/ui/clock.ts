@@ -10,12 +10,12 @@ export function useNow(intervalMs: number): number {
   return now;
 }
 
-/** The value, once it has stopped changing. */
-export function useSettled<T>(value: T, delayMs = 250): T {
-  const [settled, setSettled] = useState(value);
+/** Debounces a value: returns it once it has stopped changing. */
+export function useDebounced<T>(value: T, delayMs = 250): T {
+  const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), delayMs);
+    const timer = setTimeout(() => setDebounced(value), delayMs);
     return () => clearTimeout(timer);
   }, [value, delayMs]);
-  return settled;
+  return debounced;
 }

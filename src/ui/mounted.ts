@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
 
-/** Lets work that outlasts a dialog tell whether anyone still sees its result there. */
+/** Tells whether the component is still mounted, for work that may end after its dialog has closed. */
 export function useMounted() {
   const mounted = useRef(false);
   useEffect(() => {

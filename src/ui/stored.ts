@@ -7,7 +7,7 @@ function subscribe(listener: () => void) {
   return () => listeners.delete(listener);
 }
 
-/** State that outlives the window, shared by every component that names its key. Null forgets it. */
+/** State that is kept after the window closes, shared by every component that uses its key. Setting null deletes it. */
 export function useStored<T>(key: string): [T | null, (value: T | null) => void] {
   const text = useSyncExternalStore(subscribe, () => localStorage.getItem(key));
   const value = useMemo(() => (text === null ? null : (JSON.parse(text) as T)), [text]);

@@ -1,4 +1,4 @@
-/** Colour says state and nothing else. */
+/** The colours that show a state. Colour is used for nothing else. */
 export type Tone = "neutral" | "accent" | "good" | "warn" | "bad";
 
 export const toneText: Record<Tone, string> = {

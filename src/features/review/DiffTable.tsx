@@ -28,7 +28,8 @@ type Props = { before: string; after: string; lines: number; offset: number; spl
 
 export function DiffTable({ before, after, lines, offset, split, notes }: Props) {
   const { t } = useTranslation();
-  // Read once: the viewer would not work its folds out again for a comment added later, on a line that is in view anyway.
+  // Read once: the viewer would not work its folds out again for a comment added later, on a line that is in view
+  // anyway.
   const [commented] = useState(() => notes.places.map(({ line, old_side }) => `${old_side ? "L" : "R"}-${line}`));
   return (
     <div className="pt-px">

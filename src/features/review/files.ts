@@ -52,7 +52,9 @@ export function lineEndings(text: string | null) {
   return crlf ? (lf ? "mixed" : "CRLF") : lf ? "LF" : undefined;
 }
 
-/** Carriage returns are hidden while both sides agree on them, and otherwise shown, since they are part of the change. */
+/**
+ * Carriage returns are hidden while both sides agree on them, and otherwise shown, since they are part of the change.
+ */
 export function comparable(before: string | null, after: string | null): [string, string] {
   const kinds = new Set([before, after].map(lineEndings));
   const sign = kinds.has("mixed") || (kinds.has("LF") && kinds.has("CRLF")) ? "␍" : "";

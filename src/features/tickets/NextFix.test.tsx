@@ -10,7 +10,7 @@ import { paths } from "@/ui/paths";
 import { NextFix } from "./NextFix";
 
 function Screen() {
-  useQuery(queries.unsettled());
+  useQuery(queries.unfinished());
   return (
     <>
       <NextFix ticket={{ ...ticket, outcome: "applied" }} />

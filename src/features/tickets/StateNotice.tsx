@@ -35,18 +35,18 @@ export function StateNotice({ ticket }: Props) {
   if (ticket.status === "Cancelled") {
     if (ticket.tracking.departure) return null;
     return (
-      <Notice tone="neutral" title={t("standing.cancelled")} actions={retry}>
-        {t("standing.cancelledHint")}
+      <Notice tone="neutral" title={t("stateNotice.cancelled")} actions={retry}>
+        {t("stateNotice.cancelledHint")}
       </Notice>
     );
   }
   if (ticket.question) return <Asking ticket={ticket} question={ticket.question} />;
   if (isQueued(ticket)) return <Queued ticket={ticket} />;
   if (ticket.outcome === "discarded")
-    return <Notice tone="neutral" title={t(ticket.parent_id ? "standing.skipped" : "standing.discarded")} />;
+    return <Notice tone="neutral" title={t(ticket.parent_id ? "stateNotice.skipped" : "stateNotice.discarded")} />;
   if (ticket.outcome !== "no_change") return null;
   return (
-    <Notice tone="neutral" title={t("standing.noChange")} actions={retry}>
+    <Notice tone="neutral" title={t("stateNotice.noChange")} actions={retry}>
       <Answer ticket={ticket} />
     </Notice>
   );
@@ -57,7 +57,7 @@ function Queued({ ticket }: Props) {
   const wait = useQuery(queries.tree(ticket.id)).data?.waits_for;
   // The plan's graph already shows what a parent waits for.
   if (wait === undefined || wait === "subtasks") return null;
-  return <Notice tone="neutral" title={wait ? t(`wait.${wait}`) : t("standing.queued")} />;
+  return <Notice tone="neutral" title={wait ? t(`wait.${wait}`) : t("stateNotice.queued")} />;
 }
 
 function Asking({ ticket, question }: Props & { question: Question }) {

@@ -133,7 +133,8 @@ function Row({ ticket, project, waitsFor, selection }: RowProps) {
     (ticket.question && t(`question.${ticket.question}.title`));
   const mark = (ticket.status !== "Done" || ticket.outcome === "fix_ready") && (departure ?? (stale && "stale"));
   return (
-    // The row is the link's target area. A transform makes it the containing block, which WebKit denies to `relative` rows.
+    // The row is the link's target area. A transform makes it the containing block, which WebKit denies to `relative`
+    // rows.
     <tr className="group h-9 translate-0 hover:bg-hover">
       {selection && (
         <td>

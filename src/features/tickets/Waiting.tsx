@@ -22,7 +22,7 @@ const pullRequests: TicketFilter = { ...views.done, outcome: "pull_request" };
 /** Starts the inbox's reads together. Left to the views, each would wait for the one around it. */
 export function prefetchInbox(client: QueryClient) {
   client.prefetchQuery(queries.projects());
-  client.prefetchQuery(queries.unsettled());
+  client.prefetchQuery(queries.unfinished());
   for (const view of waitingViews) {
     client.prefetchQuery(queries.tickets(null, { ...views[view], limit: PAGE }));
     client.prefetchQuery(queries.ticketCount(null, views[view]));
@@ -31,7 +31,7 @@ export function prefetchInbox(client: QueryClient) {
 
 /** How many tickets wait for the user. Undefined until that is known. */
 export function useWaitingCount(projectId: string | null) {
-  const counts = useQuery(queries.unsettled()).data;
+  const counts = useQuery(queries.unfinished()).data;
   return counts
     ?.filter(
       ({ project_id, status }) =>

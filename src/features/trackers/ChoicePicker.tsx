@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Choice } from "@/api/bindings";
 import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
-import { useSettled } from "@/ui/clock";
+import { useDebounced } from "@/ui/clock";
 import type { Value } from "@/ui/Field";
 import { Picker } from "@/ui/Picker";
 
@@ -27,8 +27,8 @@ const toOption = ({ id, label }: Choice) => ({ value: `id:${id}`, label });
 export function ChoicePicker({ value, onChange, choices, multiple, usersOf, typed, ...rest }: Props) {
   const { t } = useTranslation();
   const [search, setSearch] = useState("");
-  const settled = useSettled(search.trim());
-  const users = useQuery({ ...queries.tuleapUsers(usersOf ?? "", settled), enabled: !!usersOf && settled !== "" });
+  const debounced = useDebounced(search.trim());
+  const users = useQuery({ ...queries.tuleapUsers(usersOf ?? "", debounced), enabled: !!usersOf && debounced !== "" });
   const literal = typed && search.trim() ? [{ id: search.trim(), label: search.trim() }] : [];
   // Values that the tracker no longer lists stay on offer, so that they can be taken off.
   const offered = new Map(

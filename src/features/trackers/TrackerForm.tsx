@@ -5,7 +5,7 @@ import { useNavigate } from "react-router";
 import type { Backlog, Project, TrackerConfig, TrackerRef, TrackerStructure } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { OptionalAgentFields } from "@/ui/AgentFields";
-import { useSettled } from "@/ui/clock";
+import { useDebounced } from "@/ui/clock";
 import { Disclosure } from "@/ui/Disclosure";
 import { useEdits } from "@/ui/edits";
 import { Checkbox, Field, SelectField } from "@/ui/Field";
@@ -42,7 +42,7 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
     await save(config, backlog);
     navigate(paths.project(project.id));
   });
-  const previewed = useSettled(value.filters);
+  const previewed = useDebounced(value.filters);
   const preview = useQuery(queries.trackerPreview(tracker, completed(previewed)));
   const isCounting = previewed !== value.filters || preview.isPlaceholderData;
   const newFilter = JSON.stringify(value.filters) !== JSON.stringify(stored?.filters);

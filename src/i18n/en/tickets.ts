@@ -106,7 +106,7 @@ export const tickets = {
     goOn: "Let it go on",
     toFront: "Move to front",
   },
-  standing: {
+  stateNotice: {
     queued: "This ticket is waiting for its turn in the queue.",
     cancelled: "This ticket was cancelled",
     cancelledHint: "Retry goes on from the step where it stopped.",

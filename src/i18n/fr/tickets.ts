@@ -111,7 +111,7 @@ export const tickets: Translation<typeof en> = {
     goOn: "Laisser continuer",
     toFront: "Passer en tête",
   },
-  standing: {
+  stateNotice: {
     queued: "Ce ticket attend son tour dans la file.",
     cancelled: "Ce ticket a été annulé",
     cancelledHint: "« Relancer » le reprend à l’étape où il s’est arrêté.",

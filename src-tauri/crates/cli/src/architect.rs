@@ -2,7 +2,7 @@
 
 use crate::display;
 use crate::exit::Exit;
-use crate::follow::see_through;
+use crate::follow::work_and_print;
 use crate::request::{BranchArguments, TicketArguments};
 use crate::session::Session;
 use orchai_core::Result;
@@ -72,6 +72,6 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     if dry_run && !unplanned {
         return display::show(session, &ticket.id).map(|_| Exit::Done);
     }
-    let exit = see_through(session, &ticket.id, watch, jobs).await?;
+    let exit = work_and_print(session, &ticket.id, watch, jobs).await?;
     Ok(if dry_run && session.api.get_ticket(&ticket.id)?.question == Some(Question::Plan) { Exit::Done } else { exit })
 }

@@ -32,7 +32,7 @@ fn conclude(
     findings: Vec<Finding>,
 ) -> Result<Exit> {
     if let Some(file) = &arguments.report {
-        disk::write_whole(file, Api::bug_report(host, api, &findings).as_bytes())?;
+        disk::write_atomically(file, Api::bug_report(host, api, &findings).as_bytes())?;
         let file = std::path::absolute(file).unwrap_or_else(|_| file.clone());
         let answer = serde_json::json!({ "file": file.to_string_lossy() });
         options.print(&answer, |_| format!("Wrote {}. Read it before you send it.", file.display()));

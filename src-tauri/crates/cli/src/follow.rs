@@ -7,7 +7,7 @@ use crate::{display, output};
 use orchai_core::model::{Outcome, TicketId, TicketStatus};
 use orchai_core::{Engine, Result, Scope};
 
-pub async fn see_through(session: &Session, id: &TicketId, watch: bool, jobs: Option<u32>) -> Result<Exit> {
+pub async fn work_and_print(session: &Session, id: &TicketId, watch: bool, jobs: Option<u32>) -> Result<Exit> {
     let api = &session.api;
     let live = Live::start(session, Some(id.clone()), watch)?;
     api.poll_pull_requests(Some(id)).await.unwrap_or_else(|error| output::error(&error));

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 /// A build that fills the disk is cleaned up at once, and then the pause can be recorded. This leaves time for that.
-const WAIT_FOR_ROOM: Duration = Duration::from_secs(3);
+const WAIT_FOR_SPACE: Duration = Duration::from_secs(3);
 
 pub struct Live<'a> {
     session: &'a Session,
@@ -82,7 +82,7 @@ impl<'a> Live<'a> {
                 Some(error) if error.code == ErrorCode::DatabaseTooNew => return Err(error),
                 Some(error) if self.unattended => output::progress(&error.to_string()),
                 Some(error) if give_up_at.is_some_and(|at| at <= Instant::now()) => return Err(error),
-                Some(_) => give_up_at = give_up_at.or(Some(Instant::now() + WAIT_FOR_ROOM)),
+                Some(_) => give_up_at = give_up_at.or(Some(Instant::now() + WAIT_FOR_SPACE)),
                 None => give_up_at = None,
             }
         }

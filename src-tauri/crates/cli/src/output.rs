@@ -16,13 +16,13 @@ pub fn json(value: &impl Serialize) {
 
 pub fn text(text: &str) {
     if !text.is_empty() {
-        stdout::write(&(harmless(text.trim_end_matches('\n')) + "\n"));
+        stdout::write(&(escaped(text.trim_end_matches('\n')) + "\n"));
     }
 }
 
 /// Says on stderr what is going on.
 pub fn progress(text: &str) {
-    let _ = writeln!(stderr(), "{}", harmless(text));
+    let _ = writeln!(stderr(), "{}", escaped(text));
 }
 
 pub fn error(error: &Error) {
@@ -43,7 +43,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     let mut table = comfy_table::Table::new();
     table.load_preset(comfy_table::presets::NOTHING).set_header(header);
     table.add_rows(
-        rows.into_iter().map(|row| row.map(|cell| harmless(&cut(&cell, WIDEST_CELL).replace(['\n', '\r', '\t'], " ")))),
+        rows.into_iter().map(|row| row.map(|cell| escaped(&cut(&cell, WIDEST_CELL).replace(['\n', '\r', '\t'], " ")))),
     );
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
@@ -59,6 +59,6 @@ pub fn local_time(time: Timestamp) -> String {
     time.0.with_timezone(&Local).format("%Y-%m-%d %H:%M").to_string()
 }
 
-pub fn harmless(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     escape::in_text(&text.replace("\r\n", "\n"))
 }

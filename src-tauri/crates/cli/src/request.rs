@@ -44,7 +44,7 @@ pub struct BranchArguments {
     /// Use the branch that the parent issue already has
     #[arg(long)]
     use_base_issue_branch: bool,
-    /// Use the parent issue's branch if it has one, or else the default branch
+    /// Use the parent issue's branch if it has one, or else continue as without this option
     #[arg(long)]
     auto_use_base_issue_branch: bool,
 }

@@ -1,7 +1,7 @@
 //! `orchai solve`
 
 use crate::exit::Exit;
-use crate::follow::see_through;
+use crate::follow::work_and_print;
 use crate::output;
 use crate::request::{BranchArguments, TicketArguments};
 use crate::session::Session;
@@ -30,5 +30,5 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     if may_fall_back && session.api.get_ticket_result(&ticket.id)?.route.branch.is_none() {
         output::progress("The ticket is no Architect's sub-issue, so it starts from the project's base.");
     }
-    see_through(session, &ticket.id, arguments.watch, None).await
+    work_and_print(session, &ticket.id, arguments.watch, None).await
 }

@@ -7,22 +7,22 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 /// A disk with less free space than this counts as full.
-const LEAST_ROOM: usize = 1 << 20;
+const MIN_FREE_SPACE: usize = 1 << 20;
 
 /// Whether the disk that contains `folder` is full. It writes a temporary file to find out, so a user's quota and a
 /// lack of inodes count too.
 pub fn is_full(folder: &Path) -> bool {
-    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![1; LEAST_ROOM]));
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![1; MIN_FREE_SPACE]));
     written.is_err_and(|cause| matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
 }
 
 /// Fails with `DiskFull` if the disk that contains `folder` is full.
-pub fn require_room(folder: &Path) -> Result<()> {
+pub fn require_free_space(folder: &Path) -> Result<()> {
     if is_full(folder) { Err(Error::disk_full(msg!("action-write", path = folder))) } else { Ok(()) }
 }
 
 /// Writes a file atomically. If that fails, the file keeps its old content.
-pub fn write_whole(file: &Path, content: &[u8]) -> Result<()> {
+pub fn write_atomically(file: &Path, content: &[u8]) -> Result<()> {
     replace(file, content).map_err(|cause| Error::io(msg!("action-write", path = file), cause))
 }
 

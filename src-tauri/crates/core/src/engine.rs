@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::lock::RoleLock;
 use crate::model::Pause;
-use crate::orchestrator::{self, Orders, scheduler};
+use crate::orchestrator::{self, RunOptions, scheduler};
 use crate::poller;
 use crate::store::queue;
 use crate::telegram;
@@ -25,7 +25,7 @@ pub enum Scope {
 }
 
 pub struct Engine {
-    orders: Orders,
+    options: RunOptions,
     task: JoinHandle<()>,
 }
 
@@ -44,19 +44,19 @@ impl Engine {
         });
         unblocked.unwrap_or_else(|error| tracing::error!(?error, "could not unblock the queue"));
         let finish = CancellationToken::new();
-        let orders = Orders {
+        let options = RunOptions {
             by_hand_only: scope == Scope::ByHand,
             max_tickets,
             max_agents,
             finish,
             stop: CancellationToken::new(),
         };
-        Self { task: tokio::spawn(serve(cx, scope, orders.clone())), orders }
+        Self { task: tokio::spawn(serve(cx, scope, options.clone())), options }
     }
 
     /// Starts no further step, and returns when those in progress have ended.
     pub async fn finish(&mut self) {
-        self.orders.finish.cancel();
+        self.options.finish.cancel();
         if !self.task.is_finished()
             && let Err(cause) = (&mut self.task).await
         {
@@ -66,27 +66,27 @@ impl Engine {
 
     /// Stops the steps in progress. Their tickets go back to the queue, with their work.
     pub async fn shutdown(mut self) {
-        self.orders.stop.cancel();
+        self.options.stop.cancel();
         self.finish().await;
     }
 }
 
-async fn serve(cx: Context, scope: Scope, orders: Orders) {
+async fn serve(cx: Context, scope: Scope, options: RunOptions) {
     let mut background = JoinSet::new();
-    background.spawn(scheduler::run(cx.clone(), orders.by_hand_only));
-    background.spawn(stop_when_outdated(cx.clone(), orders.clone()));
-    while !orders.finish.is_cancelled() {
-        let pause = match take_turn(&cx, scope, &orders).await {
+    background.spawn(scheduler::run(cx.clone(), options.by_hand_only));
+    background.spawn(stop_when_outdated(cx.clone(), options.clone()));
+    while !options.finish.is_cancelled() {
+        let pause = match take_turn(&cx, scope, &options).await {
             Ok(()) => Duration::from_millis(500),
             Err(error) => {
                 tracing::error!(?error, "the engine will try again");
                 orchestrator::RETRY_DELAY
             }
         };
-        orders.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
+        options.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
     }
-    if !orders.stop.is_cancelled() {
-        if let Err(error) = scheduler::run_due_syncs(&cx, orders.by_hand_only).await {
+    if !options.stop.is_cancelled() {
+        if let Err(error) = scheduler::run_due_syncs(&cx, options.by_hand_only).await {
             tracing::warn!(?error, "could not record a sync with a tracker");
         }
         telegram::flush(&cx).await;
@@ -94,20 +94,20 @@ async fn serve(cx: Context, scope: Scope, orders: Orders) {
 }
 
 /// Stops the engine once a newer version has upgraded the database, so that the newer one can take the lock.
-async fn stop_when_outdated(cx: Context, orders: Orders) {
+async fn stop_when_outdated(cx: Context, options: RunOptions) {
     cx.store.outdated().await;
     tracing::error!("a newer version of Orchai has upgraded the database, so the engine stops");
-    orders.stop.cancel();
-    orders.finish.cancel();
+    options.stop.cancel();
+    options.finish.cancel();
 }
 
-async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
+async fn take_turn(cx: &Context, scope: Scope, options: &RunOptions) -> Result<()> {
     if scope == Scope::ByHand && !cx.store.read(|db| orchestrator::has_work(db, true))? {
         return Ok(());
     }
     let Some(_held) = RoleLock::Engine.try_take(&cx.host)? else { return Ok(()) };
     tracing::info!(?scope, "this process runs the engine");
-    let stop_polling = orders.finish.child_token();
+    let stop_polling = options.finish.child_token();
     let polling = async {
         if scope == Scope::Everything {
             // Use a separate task, so that reading a large tracker doesn't delay the queue.
@@ -117,7 +117,7 @@ async fn take_turn(cx: &Context, scope: Scope, orders: &Orders) -> Result<()> {
     };
     let working = async {
         let _stops_polling = stop_polling.drop_guard_ref();
-        orchestrator::run(cx, orders).await
+        orchestrator::run(cx, options).await
     };
     let (polled, worked, ()) = tokio::join!(polling, working, telegram::deliver(cx.clone(), stop_polling.clone()));
     worked.and(polled)

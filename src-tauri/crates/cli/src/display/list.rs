@@ -7,12 +7,12 @@ pub fn table(tickets: &[Ticket]) -> String {
     let rows = tickets.iter().map(|ticket| {
         let evidence = ticket.evidence.map(|level| level.in_words().to_owned()).unwrap_or_default();
         let date = output::local_time(ticket.processed_at.unwrap_or(ticket.detected_at));
-        [ticket.artifact_id.clone(), standing(ticket), evidence, date, output::title(&ticket.title)]
+        [ticket.artifact_id.clone(), status_text(ticket), evidence, date, output::title(&ticket.title)]
     });
     output::table(["TICKET", "STATUS", "EVIDENCE", "DATE", "TITLE"], rows)
 }
 
-pub fn standing(ticket: &Ticket) -> String {
+pub fn status_text(ticket: &Ticket) -> String {
     let question = ticket.question.map(|question| match question {
         Question::UntrustedReporter => "its reporter is not trusted",
         Question::NeedInfo => "the analyst has a question",

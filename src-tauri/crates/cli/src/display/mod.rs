@@ -1,10 +1,10 @@
 //! Tickets as text.
 
+mod details;
 mod list;
 mod next;
 mod tree;
-mod whole;
 
-pub use list::{standing, table};
+pub use details::{describe_run, show, show_with};
+pub use list::{status_text, table};
 pub use tree::LiveTree;
-pub use whole::{describe_run, show, show_with};

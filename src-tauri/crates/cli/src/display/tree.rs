@@ -1,6 +1,6 @@
 //! Prints a ticket's subtasks as a tree, once or with live updates.
 
-use super::list::standing;
+use super::list::status_text;
 use crate::output;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use orchai_core::model::TicketTree;
@@ -9,7 +9,7 @@ use std::io::{IsTerminal, stderr};
 pub fn lines(tree: &TicketTree) -> Vec<String> {
     let ticket = &tree.ticket;
     let facts = [
-        Some(tree.waits_for.map_or_else(|| standing(ticket), |wait| format!("waits for {wait}"))),
+        Some(tree.waits_for.map_or_else(|| status_text(ticket), |wait| format!("waits for {wait}"))),
         ticket.evidence.map(|level| level.in_words().to_owned()),
         tree.spend.cost_usd.map(|cost| format!("${cost:.2}")),
         tree.pull_request_url.clone(),
@@ -55,7 +55,7 @@ impl LiveTree {
             let drawn = self.drawn.get_or_insert_with(|| {
                 ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear)
             });
-            drawn.set_message(output::harmless(&lines.join("\n")));
+            drawn.set_message(output::escaped(&lines.join("\n")));
         } else {
             lines.iter().filter(|line| !self.lines.contains(line)).for_each(|line| output::progress(line));
         }

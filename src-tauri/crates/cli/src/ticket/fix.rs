@@ -51,16 +51,16 @@ pub async fn export(session: &Session, ticket: &Ticket, file: Option<&Path>) -> 
 
 /// Undoes the latest application, or the latest to `branch`.
 pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) -> Result<Exit> {
-    let mut standing = session.api.list_applications(&ticket.id)?;
-    standing.retain(|application| application.state != ApplicationState::Undone);
+    let mut applied = session.api.list_applications(&ticket.id)?;
+    applied.retain(|application| application.state != ApplicationState::Undone);
     let chosen = match branch.as_deref().map(str::trim) {
-        None => standing.last(),
-        Some(branch) => (standing.iter().rfind(|it| it.branch == branch))
-            .or_else(|| standing.iter().rfind(|it| fold(&it.branch) == fold(branch))),
+        None => applied.last(),
+        Some(branch) => (applied.iter().rfind(|it| it.branch == branch))
+            .or_else(|| applied.iter().rfind(|it| fold(&it.branch) == fold(branch))),
     };
     let chosen = chosen.ok_or_else(|| {
         let place = branch.as_deref().map_or_else(|| msg!("cli-any-branch"), Message::verbatim);
-        let hint = match branches(&standing) {
+        let hint = match branches(&applied) {
             none if none.is_empty() => msg!("cli-nothing-to-undo"),
             some => msg!("cli-applied-on", branches = some),
         };
@@ -68,8 +68,8 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
     })?;
     let undone = session.api.undo_application(&chosen.id).await?;
     undone.warning.iter().for_each(|warning| output::progress(warning.english()));
-    standing.retain(|application| application.id != undone.id);
-    session.print(&undone, |undone| match branches(&standing) {
+    applied.retain(|application| application.id != undone.id);
+    session.print(&undone, |undone| match branches(&applied) {
         none if none.is_empty() => format!("Took the fix off {}.", undone.branch),
         others => format!("Took the fix off {}. It is still on: {others}.", undone.branch),
     });

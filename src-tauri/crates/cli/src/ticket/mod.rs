@@ -6,9 +6,9 @@ mod fix;
 mod list;
 mod logs;
 
-use crate::display::{show, show_with, standing};
+use crate::display::{show, show_with, status_text};
 use crate::exit::Exit;
-use crate::follow::see_through;
+use crate::follow::work_and_print;
 use crate::request::TicketArguments;
 use crate::session::Session;
 use orchai_core::message::msg;
@@ -163,7 +163,7 @@ impl Queued {
 impl Then {
     async fn follow_up(self, session: &Session, ticket: &Ticket) -> Result<Exit> {
         if self.wait {
-            return see_through(session, &ticket.id, false, None).await;
+            return work_and_print(session, &ticket.id, false, None).await;
         }
         let unattended = !session.api.get_queue_status()?.engine_running;
         session.print(ticket, |Ticket { artifact_id, status, .. }| match status.is_open() {
@@ -171,7 +171,7 @@ impl Then {
                 format!("Ticket {artifact_id} is queued. Run `orchai run`, or open the window, to work on it.")
             }
             true => format!("Ticket {artifact_id} is queued."),
-            false => format!("Ticket {artifact_id} is already known: {}.", standing(ticket)),
+            false => format!("Ticket {artifact_id} is already known: {}.", status_text(ticket)),
         });
         Ok(Exit::Done)
     }
@@ -220,7 +220,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
             let agent = agent.as_deref().map(AgentSpec::parse).transpose()?;
             let ticket = api.add_attempt(&session.ticket(&queued.ticket)?.id, agent)?;
             if queued.then.wait {
-                return see_through(session, &ticket.id, false, None).await;
+                return work_and_print(session, &ticket.id, false, None).await;
             }
             session.print(&ticket, |ticket| format!("One more attempt at ticket {} is queued.", ticket.artifact_id));
             Ok(Exit::Done)

@@ -1,6 +1,6 @@
 //! What the engine says is stored with its id and arguments, so that it can be shown later in any language.
 
-use crate::pipeline::shop::{FIX, Shop, claiming};
+use crate::pipeline::shop::{FIX, Shop, reporting_tests};
 use crate::world::{World, files_holding};
 use orchai_core::ErrorCode;
 use orchai_core::message::Language;
@@ -14,7 +14,7 @@ fn french() -> Language {
 
 #[test]
 fn a_stored_notification_is_translated_but_for_the_agent_s_words() {
-    let shop = Shop::new(ScriptedAgent::developing(claiming(FIX, &[])));
+    let shop = Shop::new(ScriptedAgent::developing(reporting_tests(FIX, &[])));
     shop.solve();
     let latest = || shop.world.api().list_notifications(None, false).unwrap().remove(0).message;
     assert_eq!(latest().translate(&french()), "Un correctif est prêt, non vérifié. It is fixed.");

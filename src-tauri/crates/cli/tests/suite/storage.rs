@@ -80,7 +80,7 @@ fn a_damaged_or_emptied_database_is_named_and_restored_with_one_command() {
 }
 
 #[test]
-fn one_backup_is_made_a_day_a_few_are_kept_and_only_a_sound_one_is_restored() {
+fn one_backup_is_made_a_day_a_few_are_kept_and_only_a_valid_one_is_restored() {
     let world = World::new();
     let files = || column(&world.json(&["backup", "list"]), "file");
     world.json(&["run"]);

@@ -48,7 +48,7 @@ fn upgrade(shop: &mut Shop) {
 
 #[test]
 #[ignore = "needs release 0.1.0, which `npm test -- --full` builds"]
-fn tickets_that_were_queued_or_interrupted_in_a_step_go_on() {
+fn tickets_that_were_queued_or_interrupted_in_a_step_continue() {
     let mut shop = old_shop(|| ScriptedAgent::developing(format!("{HOLD}; {}", honest())));
     shop.add("Interrupted");
     shop.add("Queued");
@@ -92,7 +92,7 @@ fn an_applied_fix_with_a_port_and_an_earlier_attempt_can_be_undone_and_applied_a
 
 #[test]
 #[ignore = "needs release 0.1.0, which `npm test -- --full` builds"]
-fn tickets_that_asked_failed_or_were_cancelled_go_on() {
+fn tickets_that_asked_failed_or_were_cancelled_continue() {
     let question = answer("Which?", &json!({"verdict": "need_info", "summary": "Which total?"}));
     let fix = answer("Found.", &json!({"verdict": "fix", "summary": "Found."}));
     let analyst =
@@ -114,7 +114,7 @@ fn tickets_that_asked_failed_or_were_cancelled_go_on() {
 
 #[test]
 #[ignore = "needs release 0.1.0, which `npm test -- --full` builds"]
-fn a_ticket_that_waited_on_its_subtasks_goes_on() {
+fn a_ticket_that_waited_on_its_subtasks_continues() {
     for delivery in [Delivery::Local, Delivery::Github] {
         let mut job = old_job(delivery);
         job.architect(3, &[]);

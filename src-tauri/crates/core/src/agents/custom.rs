@@ -25,7 +25,7 @@ impl<'a> Output<'a> {
     pub fn new(on_activity: OnActivity<'a>) -> Self {
         Self {
             stdout: (Excerpt::new(REPORT_END / 4, REPORT_END), Pieces::default()),
-            stderr: (Excerpt::new(0, failure::LAST_WORDS), Pieces::default()),
+            stderr: (Excerpt::new(0, failure::QUOTED_BYTES), Pieces::default()),
             on_activity,
         }
     }
@@ -34,10 +34,10 @@ impl<'a> Output<'a> {
         self.stdout.1.finish(self.on_activity);
         self.stderr.1.finish(self.on_activity);
         let (stdout, stderr) = (self.stdout.0.text(), self.stderr.0.text());
-        let (name, words) = (name(&request.spec), if stderr.trim().is_empty() { &stdout } else { &stderr });
-        let failed = |code, what, hint| Err(Error::new(code, failure::quoting(what, words), hint));
+        let (name, output) = (name(&request.spec), if stderr.trim().is_empty() { &stdout } else { &stderr });
+        let failed = |code, what, hint| Err(Error::new(code, failure::quoting(what, output), hint));
         let reply = match ending {
-            Ending::Exited(code) if code == USAGE_LIMIT || is_usage_limit(code, &stdout, words) => {
+            Ending::Exited(code) if code == USAGE_LIMIT || is_usage_limit(code, &stdout, output) => {
                 failed(ErrorCode::UsageLimit, msg!("agent-usage-limit", agent = name), msg!("agent-usage-limit-hint"))
             }
             Ending::Exited(LOGGED_OUT) => failed(
@@ -51,9 +51,9 @@ impl<'a> Output<'a> {
             }
             // A shell's codes for a program that is missing, or that can't be run.
             Ending::Exited(126 | 127) if stdout.is_empty() => {
-                Err(failure::at_start(failure::ended(&name, request, ending, words)))
+                Err(failure::at_start(failure::ended(&name, request, ending, output)))
             }
-            _ => Err(failure::ended(&name, request, ending, words)),
+            _ => Err(failure::ended(&name, request, ending, output)),
         };
         Turn { reply, usage: Usage::default(), resets_at: None, spoke: !stdout.is_empty() }
     }
@@ -69,7 +69,7 @@ impl Reader for Output<'_> {
 
 /// Whether the program's last line reports a usage limit. After exit code 0, that line must be its only output, because
 /// a normal report may be about a limit.
-fn is_usage_limit(code: i32, stdout: &str, words: &str) -> bool {
+fn is_usage_limit(code: i32, stdout: &str, output: &str) -> bool {
     static LIMIT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(concat!(
             r"(?i)\b(hit|reached|exceeded) your .{0,30}(limit|quota)",
@@ -79,7 +79,7 @@ fn is_usage_limit(code: i32, stdout: &str, words: &str) -> bool {
         ))
         .expect("a valid pattern")
     });
-    let last_line = words.trim().lines().last().unwrap_or_default();
+    let last_line = output.trim().lines().last().unwrap_or_default();
     last_line.len() < 300 && LIMIT.is_match(last_line) && (code != 0 || stdout.trim() == last_line)
 }
 

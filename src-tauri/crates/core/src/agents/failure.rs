@@ -7,10 +7,10 @@ use crate::process::Ending;
 use humantime::format_duration;
 
 /// How much of an agent's last output an error quotes, in bytes.
-pub const LAST_WORDS: usize = 600;
+pub const QUOTED_BYTES: usize = 600;
 
 /// The error for a run that gave no reason of its own.
-pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: Ending, words: &str) -> Error {
+pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: Ending, output: &str) -> Error {
     match ending {
         Ending::Cancelled => Error::cancelled(),
         Ending::TimedOut => Error::new(
@@ -25,12 +25,12 @@ pub fn ended(name: &(impl ToArgument + ?Sized), request: &AgentRequest, ending: 
         ),
         Ending::Exited(0) => Error::new(
             ErrorCode::AgentFailed,
-            quoting(msg!("agent-stopped-early", agent = name), words),
+            quoting(msg!("agent-stopped-early", agent = name), output),
             msg!("agent-failed-hint"),
         ),
         Ending::Exited(code) => Error::new(
             ErrorCode::AgentFailed,
-            quoting(msg!("agent-exited", agent = name, code), words),
+            quoting(msg!("agent-exited", agent = name, code), output),
             msg!("agent-failed-hint"),
         ),
     }
@@ -51,8 +51,8 @@ pub fn over_budget(name: &(impl ToArgument + ?Sized)) -> Error {
     Error::new(ErrorCode::CostCap, message, msg!("agent-cost-cap-hint"))
 }
 
-pub fn quoting(what: Message, words: &str) -> Message {
-    let words = words.trim().trim_end_matches('.');
-    let end = &words[words.ceil_char_boundary(words.len().saturating_sub(LAST_WORDS))..];
+pub fn quoting(what: Message, output: &str) -> Message {
+    let output = output.trim().trim_end_matches('.');
+    let end = &output[output.ceil_char_boundary(output.len().saturating_sub(QUOTED_BYTES))..];
     if end.is_empty() { msg!("agent-failure", what) } else { msg!("agent-failure-with-output", what, output = end) }
 }

@@ -9,7 +9,7 @@ use crate::process::{Launch, PreparedRun, Reply, SandboxPolicy, find_program, pl
 use std::path::Path;
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
     let describe = |cli: &&Cli| KnownAgent {
@@ -87,7 +87,7 @@ async fn check_login_of_runs(
         launch.args(args).needs = cli.needs(host, spec);
         // A problem with the sandbox itself is reported by a separate check.
         let prepared_run = PreparedRun::new(host, &sandbox_policy, &|_| ()).await.ok()?;
-        prepared_run.probe(launch, cli.state, PATIENCE).await.ok()
+        prepared_run.probe(launch, cli.state, TIMEOUT).await.ok()
     };
     let unreachable = |what, hint| Err(Error::new(ErrorCode::AgentLoggedOut, what, hint));
     if let Some(helper) = (cli.key_helper)(host)
@@ -108,7 +108,7 @@ async fn check_login_of_runs(
 pub async fn ask(host: &Host, program: &Path, args: &[&str]) -> Result<Reply> {
     let mut launch = Launch::new(program);
     launch.args(args);
-    probe(host, launch, PATIENCE).await
+    probe(host, launch, TIMEOUT).await
 }
 
 pub fn missing(spec: &AgentSpec) -> Error {

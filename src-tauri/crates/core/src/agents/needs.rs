@@ -24,12 +24,12 @@ const CLOUDS: [(&str, Credential, &[&str]); 4] = [
 
 /// What a CLI needs with no setting at all.
 pub struct Provider {
-    /// For its model, and for the renewal of its login.
+    /// The hosts of its model, and those that renew its login.
     pub hosts: &'static [&'static str],
     /// Hosts for telemetry and updates, which it works without.
     pub optional_hosts: &'static [&'static str],
     pub credentials: &'static [Credential],
-    /// How the names of its variables begin.
+    /// The prefixes of the names of its variables.
     pub prefixes: &'static [&'static str],
     /// The text of the user's settings for it.
     pub settings: fn(&Host) -> String,

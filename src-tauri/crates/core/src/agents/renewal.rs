@@ -15,13 +15,13 @@ use std::time::Duration;
 
 /// The CLIs renew a login this long before it expires.
 const MARGIN: TimeDelta = TimeDelta::minutes(5);
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_millis(100);
 
 /// Returns a lock if this run must renew the login. Keep the lock until the model first answers.
 pub async fn take_turn(host: &Host, cli: &Cli, program: &Path) -> Result<Option<Lock>> {
     let is_due = || (cli.login_expiry)(host).is_some_and(|expiry| expiry - Timestamp::now().0 < MARGIN);
-    for _ in 0..PATIENCE.as_millis() / TICK.as_millis() {
+    for _ in 0..TIMEOUT.as_millis() / TICK.as_millis() {
         if !is_due() {
             break;
         }

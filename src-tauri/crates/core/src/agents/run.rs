@@ -46,8 +46,8 @@ impl Run<'_> {
             "Your verdict can't be used: {fault}. Give it now, and change no file.\n\n{}",
             verdict_instructions(spec, *role)
         );
-        let afresh = format!("{prompt}\n\n# Your earlier answer\n\n{report}\n\n# What is missing\n\n{reminder}");
-        let (report, fault, conversation) = match self.ask(conversation.as_ref(), &reminder, &afresh).await {
+        let full_prompt = format!("{prompt}\n\n# Your earlier answer\n\n{report}\n\n# What is missing\n\n{reminder}");
+        let (report, fault, conversation) = match self.ask(conversation.as_ref(), &reminder, &full_prompt).await {
             Ok(second) => {
                 // The second answer may be the verdict alone, or the whole report again.
                 let report = if second.report.len() >= report.len() { second.report } else { report };
@@ -72,8 +72,8 @@ impl Run<'_> {
         }
     }
 
-    /// Sends the prompt `resumed` in `conversation`. If that can't be resumed, sends `afresh` in a new conversation.
-    async fn ask(&mut self, conversation: Option<&Conversation>, resumed: &str, afresh: &str) -> Result<Reply> {
+    /// Sends the prompt `resumed` in `conversation`. If that can't be resumed, sends `full_prompt` in a new conversation.
+    async fn ask(&mut self, conversation: Option<&Conversation>, resumed: &str, full_prompt: &str) -> Result<Reply> {
         if conversation.is_some() {
             match self.take_turn(conversation, resumed).await {
                 (Err(error), false) if error.code == ErrorCode::AgentFailed => {
@@ -82,7 +82,7 @@ impl Run<'_> {
                 (reply, _) => return reply,
             }
         }
-        self.take_turn(None, afresh).await.0
+        self.take_turn(None, full_prompt).await.0
     }
 
     /// Runs one turn. Also returns whether the model answered at all.

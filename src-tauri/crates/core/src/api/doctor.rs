@@ -12,7 +12,7 @@ use futures_util::future::join_all;
 use std::time::Duration;
 
 /// How long to wait for the session bus, which can accept a connection and never answer.
-const BUS_PATIENCE: Duration = Duration::from_secs(10);
+const BUS_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Api {
     /// Runs every check and returns the findings. It calls no model and changes nothing.
@@ -96,7 +96,7 @@ impl Api {
 
     async fn examine_database(&self) -> Result<Option<Finding>> {
         let cx = self.cx.clone();
-        let check = move || cx.store.check_health().and_then(|()| disk::require_room(&cx.host.data_dir));
+        let check = move || cx.store.check_health().and_then(|()| disk::require_free_space(&cx.host.data_dir));
         let subject = Some(self.cx.host.data_dir.join(crate::store::FILE_NAME).display().to_string());
         let failure = tokio::task::spawn_blocking(check).await?.err();
         Ok(failure.map(|error| Finding { subject, ..Finding::failed(Check::Database, error) }))
@@ -104,7 +104,7 @@ impl Api {
 
     async fn examine_repository(&self, project: &Project) -> Option<Finding> {
         let health =
-            worktrees::check_repository(&self.cx, project).await.and_then(|()| disk::require_room(&project.path));
+            worktrees::check_repository(&self.cx, project).await.and_then(|()| disk::require_free_space(&project.path));
         // A missing git is reported by a separate check.
         let error = health.err().filter(|error| error.code != ErrorCode::GitUnavailable)?;
         Some(Finding { subject: Some(project.name.clone()), ..Finding::failed(Check::Repository, error) })
@@ -176,8 +176,7 @@ fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Fin
 }
 
 async fn examine_notifications() -> Finding {
-    match tokio::time::timeout(BUS_PATIENCE, tokio::task::spawn_blocking(process::platform::notification_server)).await
-    {
+    match tokio::time::timeout(BUS_TIMEOUT, tokio::task::spawn_blocking(process::platform::notification_server)).await {
         Ok(Ok(Ok(server))) => finding(Check::Notifications, Ok(msg!("doctor-notifications-work", server))),
         _ => warning(Check::Notifications, msg!("doctor-no-notifications"), msg!("doctor-no-notifications-hint")),
     }

@@ -18,8 +18,8 @@ mod projects;
 mod queue;
 mod sharing;
 mod stats;
-mod steering;
 mod telegram;
+mod ticket_control;
 mod tickets;
 mod tracker_sync;
 mod trackers;
@@ -30,7 +30,7 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::message::msg;
 use crate::model::Actor;
-use crate::poller::SurveyCache;
+use crate::poller::SnapshotCache;
 use crate::store::Store;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ use std::sync::Arc;
 pub struct Api {
     cx: Context,
     actor: Actor,
-    surveys: SurveyCache,
+    snapshots: SnapshotCache,
     cancellation: cancellation::CancellationTokens,
 }
 
@@ -51,7 +51,7 @@ impl Api {
         Ok(Self {
             cx: Context { store, host: Arc::new(host) },
             actor: Actor::Person,
-            surveys: SurveyCache::default(),
+            snapshots: SnapshotCache::default(),
             cancellation: Default::default(),
         })
     }

@@ -47,8 +47,8 @@ impl Api {
                     .blame(Error::invalid(msg!("settings-tracker-twice"), msg!("settings-tracker-twice-hint"))));
             }
             let change = match before {
-                Some(watched) => Change::update(&self.cx, &self.surveys, &watched.id, config, &Backlog::None).await,
-                None => Change::add(&self.cx, &self.surveys, id, &reference, config, &Backlog::None).await,
+                Some(watched) => Change::update(&self.cx, &self.snapshots, &watched.id, config, &Backlog::None).await,
+                None => Change::add(&self.cx, &self.snapshots, id, &reference, config, &Backlog::None).await,
             };
             changes.push(change.map_err(|error| tracker.url.blame(error))?);
             references.push(reference);
@@ -57,7 +57,7 @@ impl Api {
             projects::save(db, &after)?;
             changes.iter().try_for_each(|change| change.save(db).map(drop))
         })?;
-        self.surveys.clear().await;
+        self.snapshots.clear().await;
         Ok(after)
     }
 

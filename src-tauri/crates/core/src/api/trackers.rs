@@ -25,12 +25,12 @@ impl Api {
 
     /// Reads conditions such as `status=New,Open`. Each text is one OR group.
     pub async fn parse_filters(&self, tracker: &TrackerRef, texts: &[String]) -> Result<Vec<FilterGroup>> {
-        names::filters(&self.cx, &self.surveys, tracker, texts).await
+        names::filters(&self.cx, &self.snapshots, tracker, texts).await
     }
 
     /// The tickets that match. The tracker is read once, and then kept for five minutes.
     pub async fn preview_tracker(&self, tracker: &TrackerRef, filters: &[FilterGroup]) -> Result<TrackerPreview> {
-        self.surveys.preview(&self.cx, tracker, filters).await
+        self.snapshots.preview(&self.cx, tracker, filters).await
     }
 
     pub async fn add_tracker(
@@ -40,7 +40,7 @@ impl Api {
         config: TrackerConfig,
         backlog: Backlog,
     ) -> Result<WatchedTracker> {
-        self.save_tracker(Change::add(&self.cx, &self.surveys, project_id, tracker, config, &backlog).await?).await
+        self.save_tracker(Change::add(&self.cx, &self.snapshots, project_id, tracker, config, &backlog).await?).await
     }
 
     /// Changes a tracker's settings. `backlog` says what to do with the tickets that already match the new filters.
@@ -50,12 +50,12 @@ impl Api {
         config: TrackerConfig,
         backlog: Backlog,
     ) -> Result<WatchedTracker> {
-        self.save_tracker(Change::update(&self.cx, &self.surveys, id, config, &backlog).await?).await
+        self.save_tracker(Change::update(&self.cx, &self.snapshots, id, config, &backlog).await?).await
     }
 
     async fn save_tracker(&self, change: Change) -> Result<WatchedTracker> {
         let saved = self.cx.store.write(|db| change.save(db))?;
-        self.surveys.clear().await;
+        self.snapshots.clear().await;
         Ok(saved)
     }
 

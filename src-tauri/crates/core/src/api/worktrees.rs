@@ -63,7 +63,7 @@ impl Api {
         worktrees::file_versions(&self.cx, id, (from, old_path.unwrap_or(path)), (to, path)).await
     }
 
-    /// The message that the fix lands with, unless the user gives another.
+    /// The message that the fix is applied with, unless the user gives another.
     pub fn get_commit_message(&self, id: &WorktreeId) -> Result<String> {
         worktrees::commit_message(&self.cx, id)
     }

@@ -2,7 +2,7 @@
 //! files, and may have been told to repeat them.
 
 use super::copied::{CopiedFiles, SECRET_NAME, SHORTEST_SECRET};
-use super::defuse;
+use super::disable_keywords;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::Project;
@@ -59,6 +59,8 @@ impl Scrubber {
     pub fn clean(&self, words: &str) -> String {
         let text = one_line(&LOCAL_PATH.replace_all(&self.hide(words), HIDDEN));
         // Tuleap finds mentions in code too.
-        defuse(&cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"))
+        disable_keywords(
+            &cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"),
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! What Orchai writes about finished work: the Architect's summary, and the bodies of sub-issues and pull requests.
 
-use super::{Scrubber, defuse};
+use super::{Scrubber, disable_keywords};
 use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTree, cut, fenced};
 
 /// How many tests of one list a pull request names.
@@ -25,7 +25,7 @@ pub fn of_tree(tree: &TicketTree, report: &str) -> String {
 
 /// A report with its evidence, safe to post: it closes no issue and mentions nobody.
 pub fn of_fix(report: &str, evidence: &Evidence, scrubber: &Scrubber) -> String {
-    defuse(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
+    disable_keywords(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
 }
 
 /// Writes the body of a sub-issue, with the context that a worker needs besides the subtask itself.

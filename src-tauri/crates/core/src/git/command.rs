@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::{Message, msg};
-use crate::process::tool::{Dialogue, Input, Output, Tool};
+use crate::process::tool::{Input, InteractiveTool, Output, Tool};
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -172,8 +172,8 @@ impl Call {
         if ended.output.code == Some(1) { Ok(None) } else { Ok(Some(text(&ended.bytes()?))) }
     }
 
-    pub fn converse(self) -> io::Result<Dialogue> {
-        Dialogue::start(self.command, self.deadline)
+    pub fn converse(self) -> io::Result<InteractiveTool> {
+        InteractiveTool::start(self.command, self.deadline)
     }
 }
 

@@ -74,7 +74,7 @@ impl Folder {
             && std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
     }
 
-    /// Resolves revisions to object ids. `HEAD` means this folder's HEAD.
+    /// Resolves revisions to commits. `HEAD` means this folder's HEAD.
     pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
         resolve(&self.refs(), revisions).await
     }
@@ -100,7 +100,7 @@ impl Folder {
 
     /// Changes the tracked files to those of `commit`, and leaves the others.
     pub async fn switch(&self, commit: &str, lock: &Lock) -> Result<()> {
-        super::admission::remove_blocking_pipes(&self.workspace.path);
+        super::fix_limits::remove_blocking_pipes(&self.workspace.path);
         self.git.call(["checkout", "--quiet", "--force", "--detach", commit]).holding(lock).run().await
     }
 

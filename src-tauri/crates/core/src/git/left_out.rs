@@ -1,7 +1,7 @@
 //! Finds the files in a folder that were written recently and are not staged.
 
-use super::admission::obstacle;
 use super::command::lossy;
+use super::fix_limits::obstacle;
 use super::output_folders::{is_cache, is_in_output};
 use super::staging::{Exclusions, Staged};
 use super::status::{GITLINK, index_entries};

@@ -101,7 +101,7 @@ impl Repository {
         self.commit_as_user(tree, &[parent], message).await
     }
 
-    /// A commit that others will see: the user's, or Orchai's if git doesn't know them.
+    /// Creates a commit that other people will see. Its author is the user, or Orchai if git has no user identity.
     pub async fn shared_commit(&self, tree: &TreeId, parents: &[&CommitId], message: &str) -> Result<CommitId> {
         if self.has_identity().await? {
             self.commit_as_user(tree, parents, message).await

@@ -4,18 +4,16 @@
 //! A [`Repository`] is the user's, and is trusted. A [`Folder`] is a checkout that an agent may have written to, so
 //! nothing in it may control what git does.
 
-mod admission;
 mod branch_move;
 mod checkouts;
 mod clone;
 mod command;
 mod diff;
 mod edit;
+mod fix_limits;
 mod folder;
 mod hooks;
-mod hosted;
 mod left_out;
-mod lfs;
 mod merge;
 mod normalization;
 mod objects;
@@ -29,15 +27,15 @@ mod status;
 mod submodules;
 
 pub use branch_move::run_helper_if_asked;
-pub(crate) use branch_move::{Move, Settled};
+pub(crate) use branch_move::{Move, MoveOutcome};
 pub(crate) use clone::CloneUrl;
 pub use command::version;
 pub(crate) use edit::{Blob, Edit};
 pub use folder::is_checked_out;
 pub(crate) use folder::{Folder, Start, remove_tree};
-pub use hosted::Hosted;
 pub(crate) use merge::Merge;
 pub(crate) use output_folders::{is_cache, is_in_output};
+pub use remote::Hosted;
 pub(crate) use repository::{Repository, flat_name, head_ref, is_branch_name};
 pub(crate) use staging::Staged;
 pub(crate) use status::GITLINK;

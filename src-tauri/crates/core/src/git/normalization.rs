@@ -37,7 +37,7 @@ impl Staged {
         let mut untouched = HashSet::new();
         let file = |path: &[u8]| self.folder.join(path_from_bytes(path));
         let mut modified: Vec<_> = changes.iter().filter_map(Modified::from).collect();
-        modified.retain(|it| file(it.path).is_file() && super::admission::obstacle(&file(it.path)).is_none());
+        modified.retain(|it| file(it.path).is_file() && super::fix_limits::obstacle(&file(it.path)).is_none());
         // A fix that changes the attributes may mean to convert files.
         if modified.is_empty() || changes.iter().any(|change| change.path.ends_with(b".gitattributes")) {
             return Ok(untouched);

@@ -86,7 +86,7 @@ impl Repository {
         Ok(format!("{purpose}-{}", id.map_err(Error::internal)?))
     }
 
-    /// The commit that each revision names, in one run of git.
+    /// Resolves revisions to commits, with one run of git.
     pub async fn resolve<const N: usize>(&self, revisions: [&str; N]) -> Result<[Option<CommitId>; N]> {
         resolve(&self.git, revisions).await
     }

@@ -2,9 +2,9 @@
 //!
 //! `git add` is never used: it runs git inside nested repositories, whose configuration an agent may have written.
 
-use super::admission::{check_limits, obstacle, remove_blocking_pipes};
 use super::command::{Git, lossy, records};
 use super::diff::{RawChange, staged_changes};
+use super::fix_limits::{check_limits, obstacle, remove_blocking_pipes};
 use super::output_folders::is_in_output;
 use super::status::{Entry, Untracked, index_entries, set_entries, status};
 use super::{Folder, WORKTREES};

@@ -31,7 +31,7 @@ pub(super) struct Session {
     pub stored: Stored,
     pub rate_limiter: RateLimiter,
     /// GitHub has refused the token.
-    pub spent: AtomicBool,
+    pub is_refused: AtomicBool,
     denials: Mutex<HashMap<String, Instant>>,
 }
 
@@ -56,7 +56,7 @@ pub struct Page<T> {
 
 impl Session {
     pub fn new(stored: Stored, rate_limiter: RateLimiter) -> Self {
-        Self { stored, rate_limiter, spent: AtomicBool::new(false), denials: Mutex::default() }
+        Self { stored, rate_limiter, is_refused: AtomicBool::new(false), denials: Mutex::default() }
     }
 
     fn denials(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
@@ -226,7 +226,7 @@ impl Client {
     async fn send(&self, what: &Message, request: &Request<'_>) -> Answered<Reply> {
         let reply = self.session.rate_limiter.send(request).await?;
         if reply.status == 401 {
-            self.session.spent.store(true, Ordering::Relaxed);
+            self.session.is_refused.store(true, Ordering::Relaxed);
             if let Some(sealed) = &self.session.stored.sealed {
                 self.store.write(|db| accounts::mark_rejected(db, sealed))?;
             }

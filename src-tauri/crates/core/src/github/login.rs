@@ -34,7 +34,7 @@ pub async fn connect(cx: &Context, site: &str, role: GithubRole) -> Result<Clien
     let key = (cx.host.data_dir.clone(), site_url.clone(), role);
     let mut sessions = SESSIONS.lock().await;
     let session = match sessions.get(&key) {
-        Some(known) if known.stored == stored && !known.spent.load(Ordering::Relaxed) => known.clone(),
+        Some(known) if known.stored == stored && !known.is_refused.load(Ordering::Relaxed) => known.clone(),
         _ => {
             let rate_limiter = rate_limiter(cx, &stored).await?;
             if stored.sealed.is_none() {

@@ -4,7 +4,7 @@ use super::wire::{self, Issue, Named, User};
 use super::{Marker, Repo};
 use crate::error::Result;
 use crate::model::{
-    Choice, FieldKind, FilterGroup, FilterOp, Filterable, Held, Note, Semantics, Signature, TicketComment,
+    Choice, FieldContent, FieldKind, FilterGroup, FilterOp, Filterable, Note, Semantics, Signature, TicketComment,
     TicketContent, TicketField, TrackerField, TrackerStructure,
 };
 use regex::Regex;
@@ -29,7 +29,7 @@ pub struct Tracked {
     pub issue: Issue,
     /// Set on an Architect's sub-issue, and on whatever imitates one.
     pub marker: Option<Marker>,
-    held: Vec<(&'static str, Held)>,
+    field_content: Vec<(&'static str, FieldContent)>,
 }
 
 impl From<Issue> for Tracked {
@@ -42,17 +42,19 @@ impl From<Issue> for Tracked {
             ("type", choices(&issue.kind)),
             ("state", vec![Choice::text(&issue.state)]),
         ];
-        let filled =
-            lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(field, list)| (field, Held::Choices(list)));
-        let held = filled.chain([("title", Held::Text(issue.title.clone()))]).collect();
+        let filled = lists
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(field, list)| (field, FieldContent::Choices(list)));
+        let field_content = filled.chain([("title", FieldContent::Text(issue.title.clone()))]).collect();
         let marker = Marker::split(issue.body.as_deref()).0.filter(|marker| marker.branch.is_some());
-        Self { issue, marker, held }
+        Self { issue, marker, field_content }
     }
 }
 
 impl Filterable for Tracked {
-    fn held(&self, field: &str) -> Option<&Held> {
-        self.held.iter().find(|(name, _)| *name == field).map(|(_, held)| held)
+    fn field_content(&self, field: &str) -> Option<&FieldContent> {
+        self.field_content.iter().find(|(name, _)| *name == field).map(|(_, field_content)| field_content)
     }
 
     fn is_open(&self) -> bool {
@@ -91,7 +93,7 @@ impl Tracked {
     }
 
     fn listed(&self, field: &str) -> &[Choice] {
-        if let Some(Held::Choices(choices)) = self.held(field) { choices } else { &[] }
+        if let Some(FieldContent::Choices(choices)) = self.field_content(field) { choices } else { &[] }
     }
 }
 
@@ -135,7 +137,7 @@ impl Repo {
                 if user.is_some_and(|user| user.id == self.client.user_id()) || self.can_write(user).await? {
                     notes.push(Note { signature, at });
                 }
-            } else if self.is_heard(user, issue.user.as_ref()).await? {
+            } else if self.is_readable_by_agents(user, issue.user.as_ref()).await? {
                 let author = wire::login(user).to_owned();
                 heard.push(TicketComment { author, at: Some(at), body: body.to_owned(), private: false });
             }

@@ -22,7 +22,7 @@ pub struct PullRef {
     pub head_branch: BranchName,
 }
 
-/// A pull request, open or merged, that sets out to solve an issue.
+/// A pull request, open or merged, that is meant to solve an issue.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct IssuePull {
     pub pull: PullRef,

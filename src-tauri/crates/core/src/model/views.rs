@@ -68,7 +68,7 @@ pub struct AttemptView {
     pub progress: ProgressView,
     pub evidence: Option<Evidence>,
     pub created_at: Timestamp,
-    /// What can be done to exactly this attempt.
+    /// What can be done to this particular attempt.
     pub actions: Vec<Action>,
 }
 

@@ -24,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 const SLOW_SITE_KEPT_FOR: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone)]
-pub struct Orders {
+pub struct RunOptions {
     /// Runs only tickets started by hand, and returns when none of them can run.
     pub by_hand_only: bool,
     /// These two replace the settings' limits.
@@ -37,19 +37,19 @@ pub struct Orders {
 }
 
 /// The caller holds the engine's lock. When this returns, no step is running.
-pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
+pub async fn run(cx: &Context, options: &RunOptions) -> Result<()> {
     let mut follower = Follower::new(&cx.store)?;
-    tool::cancellable(orders.stop.clone(), recovery::recover(cx)).await?;
+    tool::cancellable(options.stop.clone(), recovery::recover(cx)).await?;
     let backup = tokio::spawn(housekeeping::back_up(cx.clone()));
     let mut drivers = Drivers::default();
     let mut background = JoinSet::new();
-    if !orders.by_hand_only {
+    if !options.by_hand_only {
         background.spawn(housekeeping::run(cx.clone()));
     }
     loop {
-        let idle_time = cx.store.read(|db| drivers.align(cx, db, orders)).unwrap_or_else(log_and_wait);
-        let finishing = orders.finish.is_cancelled();
-        if drivers.attempts.is_empty() && (finishing || orders.by_hand_only) {
+        let idle_time = cx.store.read(|db| drivers.update_drivers(cx, db, options)).unwrap_or_else(log_and_wait);
+        let finishing = options.finish.is_cancelled();
+        if drivers.attempts.is_empty() && (finishing || options.by_hand_only) {
             return Ok(backup.await?);
         }
         tokio::select! {
@@ -59,7 +59,7 @@ pub async fn run(cx: &Context, orders: &Orders) -> Result<()> {
                     tokio::time::sleep(log_and_wait(error)).await;
                 }
             }
-            () = orders.finish.cancelled(), if !finishing => {}
+            () = options.finish.cancelled(), if !finishing => {}
             () = drivers.wake.notified() => {}
             () = tokio::time::sleep(idle_time) => {}
         }
@@ -96,20 +96,20 @@ struct Slot {
 impl Drivers {
     /// Starts and stops drivers to match the database. Returns how long to wait before checking again if no event
     /// comes.
-    fn align(&mut self, cx: &Context, db: &Db, orders: &Orders) -> Result<Duration> {
+    fn update_drivers(&mut self, cx: &Context, db: &Db, options: &RunOptions) -> Result<Duration> {
         let in_step: Vec<_> = steps::running(db)?.into_iter().map(|step| step.attempt_id).collect();
         for (id, slot) in &self.attempts {
             let attempt = attempts::find(db, id)?;
-            if !attempt.map_or(Ok(false), |attempt| may_go_on(db, &attempt, in_step.contains(id)))? {
+            if !attempt.map_or(Ok(false), |attempt| may_continue(db, &attempt, in_step.contains(id)))? {
                 slot.cancel.cancel();
             }
         }
         let settings = settings::general(db)?;
-        let max_tickets = orders.max_tickets.unwrap_or(settings.max_tickets) as usize;
-        let max_agents = orders.max_agents.unwrap_or(settings.max_agents) as usize;
+        let max_tickets = options.max_tickets.unwrap_or(settings.max_tickets) as usize;
+        let max_agents = options.max_agents.unwrap_or(settings.max_agents) as usize;
         let now = Timestamp::now();
         let pauses = queue::pauses(db, now)?;
-        while !orders.finish.is_cancelled() {
+        while !options.finish.is_cancelled() {
             let slots = || self.attempts.values().filter(|slot| !slot.is_given_away);
             let room_for_agent = slots().count() < max_agents;
             // The attempts of one ticket count as one ticket.
@@ -117,35 +117,35 @@ impl Drivers {
             let room_for_root = roots.len() < max_tickets;
             let wanted = |queued: &Queued| {
                 !self.attempts.contains_key(&queued.id)
-                    && (queued.by_hand || !orders.by_hand_only)
+                    && (queued.by_hand || !options.by_hand_only)
                     && (room_for_root || queued.parent_attempt.is_some() || roots.contains(&queued.ticket_id))
             };
             let next =
                 if room_for_agent { next_attempt(db, &pauses, &mut self.waiting, wanted, |_| true)? } else { None };
             let next = match next {
                 None if !(room_for_agent && room_for_root) => {
-                    self.take_slow_slot(db, &pauses, orders, room_for_root)?
+                    self.take_slow_slot(db, &pauses, options, room_for_root)?
                 }
                 next => next,
             };
             let Some((attempt, ticket)) = next else { break };
-            self.start(cx, orders, attempt, &ticket);
+            self.start(cx, options, attempt, &ticket);
         }
         let resets = pauses.iter().filter_map(|pause| (pause.until()?.0 - now.0).to_std().ok());
         // Timers stop while the machine sleeps, and there is no event at midnight, so check at least once a minute.
         Ok(resets.fold(Duration::from_secs(60), Duration::min))
     }
 
-    fn start(&mut self, cx: &Context, orders: &Orders, attempt: AttemptId, ticket: &Ticket) {
-        let (cancel, signal) = (orders.stop.child_token(), Signal::new(self.wake.clone()));
+    fn start(&mut self, cx: &Context, options: &RunOptions, attempt: AttemptId, ticket: &Ticket) {
+        let (cancel, signal) = (options.stop.child_token(), Signal::new(self.wake.clone()));
         let driver = Driver {
             cx: cx.clone(),
             attempt: attempt.clone(),
             ticket: ticket.id.clone(),
-            finish: orders.finish.clone(),
+            finish: options.finish.clone(),
             cancel: cancel.clone(),
         };
-        let (own_signal, stop) = (signal.clone(), orders.stop.clone());
+        let (own_signal, stop) = (signal.clone(), options.stop.clone());
         self.tasks.spawn(async move {
             own_signal.attach(tool::cancellable(driver.cancel.clone(), driver.run())).await;
             stop.run_until_cancelled(housekeeping::after_ticket(&driver.cx, &driver.ticket)).await;
@@ -161,7 +161,7 @@ impl Drivers {
         &mut self,
         db: &Db,
         pauses: &[Pause],
-        orders: &Orders,
+        options: &RunOptions,
         room_for_root: bool,
     ) -> Result<Option<(AttemptId, Ticket)>> {
         let slow = self.attempts.iter().filter(|(_, slot)| slot.signal.is_slow() && !slot.is_given_away);
@@ -171,7 +171,7 @@ impl Drivers {
         self.slow_sites.insert(site, Instant::now());
         let wanted = |queued: &Queued| {
             !self.attempts.contains_key(&queued.id)
-                && (queued.by_hand || !orders.by_hand_only)
+                && (queued.by_hand || !options.by_hand_only)
                 && (is_root || room_for_root || queued.parent_attempt.is_some())
         };
         let needs_no_slow_site =
@@ -186,7 +186,7 @@ impl Drivers {
 }
 
 /// Whether the attempt's driver may continue. It may not once the attempt is stopped, or its claim has expired.
-fn may_go_on(db: &Db, attempt: &Attempt, is_in_step: bool) -> Result<bool> {
+fn may_continue(db: &Db, attempt: &Attempt, is_in_step: bool) -> Result<bool> {
     if !attempt.state.is_running() {
         // A queued attempt with a step in progress was stopped and queued again since the last check.
         return Ok(attempt.state.is_open() && !is_in_step);

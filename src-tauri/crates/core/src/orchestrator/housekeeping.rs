@@ -70,8 +70,8 @@ async fn prune(cx: &Context) -> Result<()> {
 
 async fn prune_setups(cx: &Context) -> Result<()> {
     for project in cx.store.read(store::projects::list)? {
-        let standing = cx.store.read(|db| store::worktrees::standing(db, &project.id))?;
-        let (host, ids) = (cx.host.clone(), standing.into_iter().map(|worktree| worktree.id).collect::<Vec<_>>());
+        let existing = cx.store.read(|db| store::worktrees::existing(db, &project.id))?;
+        let (host, ids) = (cx.host.clone(), existing.into_iter().map(|worktree| worktree.id).collect::<Vec<_>>());
         if let Err(error) = spawn_blocking(move || evidence::setups::prune(&host, &project.id, Some(&ids))).await? {
             tracing::warn!(?error, "could not prune old setups");
         }

@@ -18,7 +18,7 @@ mod steps;
 mod tree;
 
 pub use commands::Runner;
-pub use dispatch::{Orders, has_work, run};
+pub use dispatch::{RunOptions, has_work, run};
 pub use pull_requests::poll_pull_request;
 pub use steps::{finish_resolution, open_worktree};
 pub use tree::tree;

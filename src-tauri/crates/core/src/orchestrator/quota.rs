@@ -93,8 +93,8 @@ fn items(cx: &Context) -> Result<[Vec<Item>; 3]> {
         let mut kept = setups::kept(&cx.host, &project.id).into_iter().map(|folder| item(folder, None));
         latest_setups.extend(kept.next());
         old_setups.extend(kept.rev());
-        let standing = cx.store.read(|db| store::worktrees::standing(db, &project.id))?;
-        for row in standing.into_iter().filter(worktrees::is_checked_out) {
+        let existing = cx.store.read(|db| store::worktrees::existing(db, &project.id))?;
+        for row in existing.into_iter().filter(worktrees::is_checked_out) {
             trees.push(item(setups::worktree_folder(&cx.host, &project.id, &row.id), Some(row)));
         }
     }

@@ -22,7 +22,7 @@ const COMPARISON_INTERVAL: Duration = Duration::from_secs(5 * 60);
 /// Syncs tickets, polls pull requests and compares fixes with their base, forever. It doesn't need the engine's lock.
 pub async fn run(cx: Context, by_hand_only: bool) {
     let cx = &cx;
-    let run = |schedule| async move { Scheduler { cx, schedule, by_hand_only }.run_for_ever().await };
+    let run = |schedule| async move { Scheduler { cx, schedule, by_hand_only }.run_forever().await };
     let compare = async {
         loop {
             sleep(COMPARISON_INTERVAL).await;
@@ -53,7 +53,7 @@ enum Until {
 
 impl Scheduler<'_> {
     /// Makes each request when its time comes. Failures are logged, and it never returns.
-    async fn run_for_ever(&self) {
+    async fn run_forever(&self) {
         while let Err(error) = self.run(Until::Dropped).await {
             tracing::warn!(?error, "could not read which requests are due");
             sleep(RETRY_DELAY).await;

@@ -37,10 +37,10 @@ impl Signal {
     }
 }
 
-/// Runs requests that are safe to abandon, and signals while they have taken longer than `patience`.
-pub async fn watch<T>(patience: Duration, requests: impl Future<Output = T>) -> T {
+/// Runs requests that are safe to abandon, and signals while they have taken longer than `slow_after`.
+pub async fn watch<T>(slow_after: Duration, requests: impl Future<Output = T>) -> T {
     let mut requests = Box::pin(requests);
-    if let Ok(answer) = tokio::time::timeout(patience, &mut requests).await {
+    if let Ok(answer) = tokio::time::timeout(slow_after, &mut requests).await {
         return answer;
     }
     set_slow(true);

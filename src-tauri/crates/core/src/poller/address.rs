@@ -40,7 +40,7 @@ pub async fn queue_url(
         on_tuleap(cx, project_id, url).await?
     };
     cx.store.write(|db| {
-        origin.admit(db, &new)?;
+        origin.enqueue(db, &new)?;
         let Some(Ticket { id, .. }) = tickets::by_source(db, project_id, &new.source, &new.artifact_id)? else {
             return Err(Error::wrong_state(
                 msg!("subtask-belongs-elsewhere", number = new.artifact_id),

@@ -85,7 +85,7 @@ pub async fn origin(cx: &Context, repo: &Repo, tracked: &Tracked) -> Result<SubI
 
 impl SubIssueOrigin {
     /// Queues the ticket, and returns its id if it is new. A subtask of this database is started instead.
-    pub fn admit(&self, db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
+    pub fn enqueue(&self, db: &Db, new: &NewTicket) -> Result<Option<TicketId>> {
         match self {
             Self::Unrelated => transitions::add_ticket(db, new, Delivery::default()),
             Self::Theirs(branch) => {

@@ -2,7 +2,7 @@
 
 use super::github::{self, SubIssueOrigin};
 use super::item::Item;
-use super::survey::Survey;
+use super::snapshot::TrackerSnapshot;
 use crate::context::Context;
 use crate::error::Result;
 use crate::github::requires_label;
@@ -14,9 +14,9 @@ use chrono::TimeDelta;
 use std::collections::HashMap;
 
 /// The tickets to queue, by number. They are chosen before the transaction, because checking one may need a request.
-pub type Admissions = HashMap<u32, Admission>;
+pub type TicketsToQueue = HashMap<u32, TicketToQueue>;
 
-pub struct Admission {
+pub struct TicketToQueue {
     trusted: bool,
     origin: SubIssueOrigin,
 }
@@ -27,41 +27,41 @@ pub async fn choose(
     cx: &Context,
     tracker: Option<&TrackerId>,
     config: &TrackerConfig,
-    survey: &Survey,
+    snapshot: &TrackerSnapshot,
     wanted: impl Fn(&Item, bool) -> bool,
-) -> Result<Admissions> {
+) -> Result<TicketsToQueue> {
     let known = tracker.map(|id| cx.store.read(|db| artifacts::of_tracker(db, id))).transpose()?.unwrap_or_default();
-    let mut admissions = Admissions::new();
-    for item in &survey.items {
+    let mut to_queue = TicketsToQueue::new();
+    for item in &snapshot.items {
         let matched_before = known.get(&item.number().to_string()).is_some_and(|seen| seen.matched);
-        if survey.fit(&config.filters, item) == Fit::Matches && wanted(item, matched_before) {
-            admissions.insert(item.number(), judge(cx, config, survey, item).await?);
+        if snapshot.fit(&config.filters, item) == Fit::Matches && wanted(item, matched_before) {
+            to_queue.insert(item.number(), judge(cx, config, snapshot, item).await?);
         }
     }
-    Ok(admissions)
+    Ok(to_queue)
 }
 
-async fn judge(cx: &Context, config: &TrackerConfig, survey: &Survey, item: &Item) -> Result<Admission> {
+async fn judge(cx: &Context, config: &TrackerConfig, snapshot: &TrackerSnapshot, item: &Item) -> Result<TicketToQueue> {
     let trusted = config.options.trusts(item.reporter().as_ref());
-    let (Item::Github(tracked), Some(repo)) = (item, &survey.repo) else {
-        return Ok(Admission { trusted, origin: SubIssueOrigin::Unrelated });
+    let (Item::Github(tracked), Some(repo)) = (item, &snapshot.repo) else {
+        return Ok(TicketToQueue { trusted, origin: SubIssueOrigin::Unrelated });
     };
     // Anyone can open an issue in a public repository, but a stranger can't label one.
-    let is_vouched_for = repo.details.private
+    let is_trusted_here = repo.details.private
         || !config.options.trusted_reporters.is_empty()
         || requires_label(&config.filters)
         || repo.can_write(tracked.issue.user.as_ref()).await?;
-    Ok(Admission { trusted: trusted && is_vouched_for, origin: github::origin(cx, repo, tracked).await? })
+    Ok(TicketToQueue { trusted: trusted && is_trusted_here, origin: github::origin(cx, repo, tracked).await? })
 }
 
 /// Stores what was read and queues the chosen tickets. Returns how many were queued.
-pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &Admissions) -> Result<u32> {
+pub fn record(db: &Db, tracker: &WatchedTracker, snapshot: &TrackerSnapshot, to_queue: &TicketsToQueue) -> Result<u32> {
     let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
-    schedule_syncs(db, tracker, survey, &known)?;
+    schedule_syncs(db, tracker, snapshot, &known)?;
     let mut queued = Vec::new();
-    for item in &survey.items {
+    for item in &snapshot.items {
         let id = item.number().to_string();
-        if let Some(Admission { trusted, origin }) = admissions.get(&item.number()) {
+        if let Some(TicketToQueue { trusted, origin }) = to_queue.get(&item.number()) {
             if origin.awaits_issue_number(db, &tracker.project_id, &reference, &id)? {
                 continue;
             }
@@ -71,15 +71,15 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
                 tracker_id: Some(tracker.id.clone()),
                 source: reference.source(),
                 artifact_id: id.clone(),
-                content: item.content(&tracker.site_url, &survey.structure.semantics, priority_field),
+                content: item.content(&tracker.site_url, &snapshot.structure.semantics, priority_field),
                 by_hand: false,
                 trusted: *trusted,
             };
-            queued.extend(origin.admit(db, &ticket)?);
+            queued.extend(origin.enqueue(db, &ticket)?);
         }
         // Dates are only precise to the second, so another change in the same second would go unnoticed.
-        let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < survey.site_time.0);
-        let seen = Seen { modified, matched: survey.fit(&tracker.filters, item) == Fit::Matches };
+        let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < snapshot.site_time.0);
+        let seen = Seen { modified, matched: snapshot.fit(&tracker.filters, item) == Fit::Matches };
         if known.get(&id) != Some(&seen) {
             artifacts::save(db, &tracker.id, &id, seen)?;
         }
@@ -88,16 +88,21 @@ pub fn record(db: &Db, tracker: &WatchedTracker, survey: &Survey, admissions: &A
     Ok(queued.len() as u32)
 }
 
-/// Schedules a sync of each known ticket for which the survey shows a relevant change.
-fn schedule_syncs(db: &Db, tracker: &WatchedTracker, survey: &Survey, known: &HashMap<String, Seen>) -> Result<()> {
-    let items: HashMap<_, _> = survey.items.iter().map(|item| (item.number(), item)).collect();
+/// Schedules a sync of each known ticket for which the snapshot shows a relevant change.
+fn schedule_syncs(
+    db: &Db,
+    tracker: &WatchedTracker,
+    snapshot: &TrackerSnapshot,
+    known: &HashMap<String, Seen>,
+) -> Result<()> {
+    let items: HashMap<_, _> = snapshot.items.iter().map(|item| (item.number(), item)).collect();
     for ticket in tracking::followed(db, &tracker.id)? {
         let (Ok(number), drop_reason) = (ticket.artifact_id.parse(), ticket.tracking.departure) else { continue };
-        let has_news = match (items.get(&number), &survey.listed) {
+        let has_news = match (items.get(&number), &snapshot.listed) {
             (Some(item), _) => {
                 let filters = if ticket.ignores_filter { &[] } else { tracker.filters.as_slice() };
                 let seen = known.get(&ticket.artifact_id).and_then(|seen| seen.modified);
-                item.drop_reason(filters, &survey.structure.semantics) != drop_reason
+                item.drop_reason(filters, &snapshot.structure.semantics) != drop_reason
                     || (!ticket.is_over && (seen.is_none() || seen != item.modified()))
             }
             (None, Some(listed)) if listed.contains(&number) => drop_reason == Some(DropReason::Deleted),

@@ -1,7 +1,7 @@
 //! A ticket as a tracker lists it, whichever kind of tracker that is.
 
 use crate::github::Tracked;
-use crate::model::{Choice, Filterable, Held, Semantics, TicketContent, Timestamp};
+use crate::model::{Choice, FieldContent, Filterable, Semantics, TicketContent, Timestamp};
 use crate::model::{DropReason, FilterGroup, Fit, fit};
 use crate::tuleap::Artifact;
 
@@ -51,10 +51,10 @@ impl Item {
 }
 
 impl Filterable for Item {
-    fn held(&self, field: &str) -> Option<&Held> {
+    fn field_content(&self, field: &str) -> Option<&FieldContent> {
         match self {
-            Self::Tuleap(artifact) => artifact.held(field),
-            Self::Github(tracked) => tracked.held(field),
+            Self::Tuleap(artifact) => artifact.field_content(field),
+            Self::Github(tracked) => tracked.field_content(field),
         }
     }
 

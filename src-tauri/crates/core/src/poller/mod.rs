@@ -10,10 +10,10 @@ pub(crate) mod item;
 pub mod names;
 mod poll;
 mod schedule;
-mod survey;
+mod snapshot;
 pub mod watching;
 
 pub use address::{queue_url, tracker_at};
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
-pub use survey::{SurveyCache, structure};
+pub use snapshot::{SnapshotCache, structure};

@@ -1,25 +1,25 @@
 //! Resolves the names that people type to a tracker's ids.
 
-use super::{SurveyCache, github, survey};
+use super::{SnapshotCache, github, snapshot};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::github::login::is_github;
 use crate::message::msg;
 use crate::model::{
-    Choice, FieldKind, Filter, FilterGroup, Filterable, Held, TrackerField, TrackerRef, TypedCondition,
+    Choice, FieldContent, FieldKind, Filter, FilterGroup, Filterable, TrackerField, TrackerRef, TypedCondition,
 };
 use crate::tuleap;
 
 /// Parses typed filters. Each text is one OR group.
 pub async fn filters(
     cx: &Context,
-    surveys: &SurveyCache,
+    snapshots: &SnapshotCache,
     tracker: &TrackerRef,
     texts: &[String],
 ) -> Result<Vec<FilterGroup>> {
     let typed = texts.iter().map(|text| TypedCondition::parse_group(text)).collect::<Result<Vec<_>>>()?;
-    let structure = survey::structure(cx, tracker).await?;
-    let lookup = Lookup { cx, surveys, tracker };
+    let structure = snapshot::structure(cx, tracker).await?;
+    let lookup = Lookup { cx, snapshots, tracker };
     let mut groups = Vec::new();
     for group in typed {
         let mut conditions = Vec::new();
@@ -56,7 +56,7 @@ pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Cho
 
 struct Lookup<'a> {
     cx: &'a Context,
-    surveys: &'a SurveyCache,
+    snapshots: &'a SnapshotCache,
     tracker: &'a TrackerRef,
 }
 
@@ -84,9 +84,9 @@ impl Lookup<'_> {
     /// from its tickets, or else from a search.
     async fn with_more_users(&self, field: &TrackerField, condition: &TypedCondition) -> Result<TrackerField> {
         let mut choices = field.choices.clone();
-        for item in &self.surveys.get(self.cx, self.tracker).await?.items {
-            if let Some(Held::Choices(held)) = item.held(&field.id) {
-                choices.extend_from_slice(held);
+        for item in &self.snapshots.get(self.cx, self.tracker).await?.items {
+            if let Some(FieldContent::Choices(field_content)) = item.field_content(&field.id) {
+                choices.extend_from_slice(field_content);
             }
         }
         for name in &condition.values {

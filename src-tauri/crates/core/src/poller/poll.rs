@@ -1,7 +1,7 @@
 //! Polls one tracker. On Tuleap, it first lists the tickets that may have changed, without their values, then reads
 //! only the changed ones in full.
 
-use super::survey::{self, Survey};
+use super::snapshot::{self, TrackerSnapshot};
 use super::{github, intake};
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
@@ -77,25 +77,25 @@ async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
 
 /// Checks that a poll would work. It queues nothing.
 pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()> {
-    checked_filters(&tracker.filters, &survey::structure(cx, &tracker.reference()).await?).map(drop)
+    checked_filters(&tracker.filters, &snapshot::structure(cx, &tracker.reference()).await?).map(drop)
 }
 
 async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32> {
     let id = &tracker.id;
     let mut cursor = cx.store.read(|db| trackers::cursor(db, id))?;
-    let (site_time, survey) = match tracker.repository {
+    let (site_time, snapshot) = match tracker.repository {
         Some(_) => {
-            let survey = Survey::of_github(github::open(cx, &tracker.reference(), true).await?).await?;
-            (survey.site_time, Some(survey))
+            let snapshot = TrackerSnapshot::of_github(github::open(cx, &tracker.reference(), true).await?).await?;
+            (snapshot.site_time, Some(snapshot))
         }
         None => changes_on_tuleap(cx, tracker, &mut cursor).await?,
     };
     let mut news = None;
-    if let Some(survey) = survey {
+    if let Some(snapshot) = snapshot {
         let config =
-            TrackerConfig { filters: checked_filters(&tracker.filters, &survey.structure)?, ..tracker.config() };
-        let admissions = intake::choose(cx, Some(id), &config, &survey, |_, matched_before| !matched_before).await?;
-        news = Some((survey, config.filters, admissions));
+            TrackerConfig { filters: checked_filters(&tracker.filters, &snapshot.structure)?, ..tracker.config() };
+        let to_queue = intake::choose(cx, Some(id), &config, &snapshot, |_, matched_before| !matched_before).await?;
+        news = Some((snapshot, config.filters, to_queue));
     }
     cx.store.write(|db| {
         let current = trackers::get(db, id)?;
@@ -107,18 +107,18 @@ async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32
         schedule::sync_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
         let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == tracker.site_url);
         queue::update(db, |state| state.pauses.retain(|pause| !is_over(pause)))?;
-        let Some((survey, filters, admissions)) = &news else { return Ok(0) };
-        trackers::set_labels(db, id, &survey.structure.label, filters)?;
-        intake::record(db, &current, survey, admissions)
+        let Some((snapshot, filters, to_queue)) = &news else { return Ok(0) };
+        trackers::set_labels(db, id, &snapshot.structure.label, filters)?;
+        intake::record(db, &current, snapshot, to_queue)
     })
 }
 
-/// Reads the changes on a Tuleap tracker. Returns the site's time, and a survey if anything has changed.
+/// Reads the changes on a Tuleap tracker. Returns the site's time, and a snapshot if anything has changed.
 async fn changes_on_tuleap(
     cx: &Context,
     tracker: &WatchedTracker,
     cursor: &mut PollCursor,
-) -> Result<(Timestamp, Option<Survey>)> {
+) -> Result<(Timestamp, Option<TrackerSnapshot>)> {
     let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
     let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
     let site_time = identity.site_time;
@@ -138,7 +138,7 @@ async fn changes_on_tuleap(
     let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
     cursor.last_update_field = structure.semantics.last_update.clone();
     let listed = full_pass.then(|| stamps.iter().map(|stamp| stamp.id).collect());
-    Ok((site_time, Some(Survey::of_tuleap(structure, artifacts, listed, site_time))))
+    Ok((site_time, Some(TrackerSnapshot::of_tuleap(structure, artifacts, listed, site_time))))
 }
 
 /// Lists the recently changed tickets. Returns None if the whole list has to be read.

@@ -10,7 +10,7 @@ use std::time::Duration;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// The pause after a poll that could not be recorded. Such a poll stays due, and would otherwise be repeated at once.
 const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(60);
 
@@ -38,7 +38,7 @@ pub async fn watch(cx: Context, stop: CancellationToken) {
         }
         tokio::select! {
             () = stop.cancelled() => return,
-            () = tokio::time::sleep(LOOK_EVERY) => {}
+            () = tokio::time::sleep(CHECK_INTERVAL) => {}
             Some(Ok(())) = polls.join_next() => {}
         }
     }

@@ -1,8 +1,8 @@
 //! Adds a tracker or changes its settings, and applies the user's choice about the backlog.
 
-use super::intake::{self, Admissions};
+use super::intake::{self, TicketsToQueue};
 use super::item::Item;
-use super::survey::{Survey, SurveyCache};
+use super::snapshot::{SnapshotCache, TrackerSnapshot};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
@@ -19,26 +19,26 @@ use std::sync::Arc;
 pub struct Change {
     target: Target,
     config: TrackerConfig,
-    admissions: Admissions,
+    to_queue: TicketsToQueue,
 }
 
 enum Target {
     New {
         project_id: ProjectId,
         tracker: TrackerRef,
-        survey: Arc<Survey>,
+        snapshot: Arc<TrackerSnapshot>,
     },
-    /// With no survey, the filters stay as they are.
+    /// With no snapshot, the filters stay as they are.
     Watched {
         id: TrackerId,
-        survey: Option<Arc<Survey>>,
+        snapshot: Option<Arc<TrackerSnapshot>>,
     },
 }
 
 impl Change {
     pub async fn add(
         cx: &Context,
-        surveys: &SurveyCache,
+        snapshots: &SnapshotCache,
         project_id: &ProjectId,
         tracker: &TrackerRef,
         config: TrackerConfig,
@@ -47,15 +47,15 @@ impl Change {
         config.validate()?;
         let tracker = TrackerRef { site_url: address::site(&tracker.site_url)?, ..tracker.clone() };
         cx.store.read(|db| ensure_unwatched(db, project_id, &tracker))?;
-        let survey = surveys.get(cx, &tracker).await?;
-        let config = checked(config, &survey)?;
-        let admissions = choose(cx, None, &config, &survey, backlog, None).await?;
-        Ok(Self { target: Target::New { project_id: project_id.clone(), tracker, survey }, config, admissions })
+        let snapshot = snapshots.get(cx, &tracker).await?;
+        let config = checked(config, &snapshot)?;
+        let to_queue = choose(cx, None, &config, &snapshot, backlog, None).await?;
+        Ok(Self { target: Target::New { project_id: project_id.clone(), tracker, snapshot }, config, to_queue })
     }
 
     pub async fn update(
         cx: &Context,
-        surveys: &SurveyCache,
+        snapshots: &SnapshotCache,
         id: &TrackerId,
         config: TrackerConfig,
         backlog: &Backlog,
@@ -63,30 +63,30 @@ impl Change {
         config.validate()?;
         let before = cx.store.read(|db| trackers::get(db, id))?;
         if config.filters == before.filters && *backlog == Backlog::None {
-            let target = Target::Watched { id: id.clone(), survey: None };
-            return Ok(Self { target, config, admissions: Admissions::new() });
+            let target = Target::Watched { id: id.clone(), snapshot: None };
+            return Ok(Self { target, config, to_queue: TicketsToQueue::new() });
         }
-        let survey = surveys.get(cx, &before.reference()).await?;
-        let config = checked(config, &survey)?;
+        let snapshot = snapshots.get(cx, &before.reference()).await?;
+        let config = checked(config, &snapshot)?;
         // If the old filter is no longer valid, no ticket counts as having matched it.
-        let former = checked_filters(&before.filters, &survey.structure).ok();
-        let admissions = choose(cx, Some(id), &config, &survey, backlog, former.as_deref()).await?;
-        Ok(Self { target: Target::Watched { id: id.clone(), survey: Some(survey) }, config, admissions })
+        let former = checked_filters(&before.filters, &snapshot.structure).ok();
+        let to_queue = choose(cx, Some(id), &config, &snapshot, backlog, former.as_deref()).await?;
+        Ok(Self { target: Target::Watched { id: id.clone(), snapshot: Some(snapshot) }, config, to_queue })
     }
 
     pub fn save(&self, db: &Db) -> Result<WatchedTracker> {
         match &self.target {
-            Target::New { project_id, tracker, survey } => {
+            Target::New { project_id, tracker, snapshot } => {
                 ensure_unwatched(db, project_id, tracker)?;
-                let id = trackers::insert(db, project_id, tracker, &survey.structure.label, &self.config)?;
-                start_from(db, &id, survey, &self.admissions)
+                let id = trackers::insert(db, project_id, tracker, &snapshot.structure.label, &self.config)?;
+                start_from(db, &id, snapshot, &self.to_queue)
             }
-            Target::Watched { id, survey } => {
+            Target::Watched { id, snapshot } => {
                 trackers::set_config(db, id, &self.config)?;
-                let Some(survey) = survey else { return trackers::get(db, id) };
-                // Polls after the survey used the old filter, so those tickets must be read again.
+                let Some(snapshot) = snapshot else { return trackers::get(db, id) };
+                // Polls after the snapshot used the old filter, so those tickets must be read again.
                 artifacts::forget_dates(db, id)?;
-                start_from(db, id, survey, &self.admissions)
+                start_from(db, id, snapshot, &self.to_queue)
             }
         }
     }
@@ -103,37 +103,42 @@ fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Re
     })
 }
 
-fn checked(config: TrackerConfig, survey: &Survey) -> Result<TrackerConfig> {
-    Ok(TrackerConfig { filters: checked_filters(&config.filters, &survey.structure)?, ..config })
+fn checked(config: TrackerConfig, snapshot: &TrackerSnapshot) -> Result<TrackerConfig> {
+    Ok(TrackerConfig { filters: checked_filters(&config.filters, &snapshot.structure)?, ..config })
 }
 
 async fn choose(
     cx: &Context,
     id: Option<&TrackerId>,
     config: &TrackerConfig,
-    survey: &Survey,
+    snapshot: &TrackerSnapshot,
     backlog: &Backlog,
     former: Option<&[FilterGroup]>,
-) -> Result<Admissions> {
-    let chosen = chosen(backlog, survey, &config.filters)?;
+) -> Result<TicketsToQueue> {
+    let chosen = chosen(backlog, snapshot, &config.filters)?;
     // A ticket that the next poll would have queued anyway is not part of the backlog.
-    let was_due = |item: &Item| former.is_some_and(|former| survey.fit(former, item) == Fit::Matches);
+    let was_due = |item: &Item| former.is_some_and(|former| snapshot.fit(former, item) == Fit::Matches);
     let wanted =
         |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));
-    intake::choose(cx, id, config, survey, wanted).await
+    intake::choose(cx, id, config, snapshot, wanted).await
 }
 
-fn start_from(db: &Db, id: &TrackerId, survey: &Survey, admissions: &Admissions) -> Result<WatchedTracker> {
-    intake::record(db, &trackers::get(db, id)?, survey, admissions)?;
+fn start_from(
+    db: &Db,
+    id: &TrackerId,
+    snapshot: &TrackerSnapshot,
+    to_queue: &TicketsToQueue,
+) -> Result<WatchedTracker> {
+    intake::record(db, &trackers::get(db, id)?, snapshot, to_queue)?;
     let mut cursor = PollCursor::default();
-    cursor.last_update_field = survey.structure.semantics.last_update.clone();
-    cursor.advance(survey.site_time, survey.items.iter().filter_map(Item::modified), true);
+    cursor.last_update_field = snapshot.structure.semantics.last_update.clone();
+    cursor.advance(snapshot.site_time, snapshot.items.iter().filter_map(Item::modified), true);
     trackers::record_poll(db, id, &cursor)?;
     trackers::get(db, id)
 }
 
-fn chosen(backlog: &Backlog, survey: &Survey, filters: &[FilterGroup]) -> Result<BTreeSet<u32>> {
-    let matching = survey.items.iter().filter(|item| survey.fit(filters, item) == Fit::Matches);
+fn chosen(backlog: &Backlog, snapshot: &TrackerSnapshot, filters: &[FilterGroup]) -> Result<BTreeSet<u32>> {
+    let matching = snapshot.items.iter().filter(|item| snapshot.fit(filters, item) == Fit::Matches);
     let matching: BTreeSet<_> = matching.map(Item::number).collect();
     let named = |name: &String| {
         ticket_number(name).parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {

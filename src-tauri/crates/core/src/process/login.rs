@@ -98,8 +98,9 @@ impl LoginFile {
         let Pair { users, runs } = &self.pair;
         let is_json = |bytes: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok();
         // A file that is written in place is incomplete for a moment.
-        let is_whole = |new: &[u8]| !new.is_empty() && (is_json(new) || !self.agreed.as_deref().is_some_and(is_json));
-        let changed = |path: &Path| read(path).ok().filter(|new| Some(new) != self.agreed.as_ref() && is_whole(new));
+        let is_complete =
+            |new: &[u8]| !new.is_empty() && (is_json(new) || !self.agreed.as_deref().is_some_and(is_json));
+        let changed = |path: &Path| read(path).ok().filter(|new| Some(new) != self.agreed.as_ref() && is_complete(new));
         if !users.exists() {
             let _ = fs::remove_file(runs);
             self.agreed = None;

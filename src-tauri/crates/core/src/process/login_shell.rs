@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 const MARKER: &str = "__orchai_environment__";
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 /// Variables that describe only that shell process, and are not copied.
 const SHELL_S_OWN: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "PS1", "PROMPT_COMMAND"];
 
@@ -20,7 +20,7 @@ pub async fn login_environment(host: &Host) -> Option<Environment> {
     let mut launch = Launch::new(platform::login_shell(host)?);
     // The shell is interactive so that it reads `.bashrc`. `env` prints the same format in every shell, even fish.
     launch.args(["-i", "-l", "-c", &format!("printf {MARKER}; /usr/bin/env -0; printf {MARKER}")]);
-    let reply = probe(host, launch, PATIENCE).await.ok()?;
+    let reply = probe(host, launch, TIMEOUT).await.ok()?;
     let (_, rest) = reply.stdout.split_once(MARKER)?;
     let variables = rest.rsplit_once(MARKER)?.0.split('\0').filter_map(|variable| variable.split_once('='));
     let variables = variables.filter(|(name, _)| !name.is_empty() && !SHELL_S_OWN.contains(name));

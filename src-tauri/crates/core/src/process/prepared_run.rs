@@ -101,7 +101,7 @@ impl<'a> PreparedRun<'a> {
             scratch,
             logins,
         };
-        let mut reader = FirstWords { reader, first: String::new() };
+        let mut reader = StderrStart { reader, first: String::new() };
         let running = supervise(self.host, &job, (&workspace.path, &env), limits, &mut reader, cancel);
         let ending = match gateway {
             Some(gateway) => gateway.during(running, self.on_activity).await?,
@@ -170,12 +170,12 @@ async fn choose_sandbox(
 }
 
 /// Records the start of stderr, where the sandbox reports that it could not start.
-struct FirstWords<'a> {
+struct StderrStart<'a> {
     reader: &'a mut dyn Reader,
     first: String,
 }
 
-impl Reader for FirstWords<'_> {
+impl Reader for StderrStart<'_> {
     fn read(&mut self, stream: Stream, bytes: &[u8]) {
         if stream == Stream::Stderr && self.first.len() < 1024 {
             self.first.push_str(&String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]));

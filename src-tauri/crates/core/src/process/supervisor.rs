@@ -5,7 +5,7 @@
 
 use super::deadline::{Deadline, Limits};
 use super::login::{Keeper, SharedLogin};
-use super::platform::{self, Family};
+use super::platform::{self, ProcessTree};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -54,7 +54,7 @@ async fn supervise() -> io::Result<i32> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let job: Job = serde_json::from_str(&line)?;
-    let family = Family::found()?;
+    let family = ProcessTree::found()?;
     let termination = platform::termination()?;
 
     let logins = job.logins.iter().map(Keeper::start).collect::<io::Result<Vec<_>>>()?;
@@ -66,7 +66,7 @@ async fn supervise() -> io::Result<i32> {
     let mut input = child.stdin.take().expect("stdin is piped");
     // The program may never read it.
     thread::spawn(move || input.write_all(job.input.as_bytes()));
-    let exit = in_thread(move || Family::wait_for(child));
+    let exit = in_thread(move || ProcessTree::wait_for(child));
     let lifeline = in_thread(|| io::copy(&mut io::stdin(), &mut io::sink()));
     let overdue = in_thread(move || wait_out(job.timeout));
 

@@ -86,14 +86,14 @@ impl Input {
 }
 
 /// A program that is given its input in parts, and answers in lines.
-pub struct Dialogue {
+pub struct InteractiveTool {
     running: Running,
     stdin: ChildStdin,
     stdout: BufReader<ChildStdout>,
     deadline: Duration,
 }
 
-impl Dialogue {
+impl InteractiveTool {
     pub fn start(command: Command, deadline: Duration) -> io::Result<Self> {
         let mut running = Running::start(command, Stdio::piped())?;
         let pipes = running.child.stdin.take().zip(running.child.stdout.take());

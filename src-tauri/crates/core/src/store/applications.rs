@@ -41,7 +41,7 @@ pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Application>> {
 }
 
 /// Lists the applications that are still being applied or undone. Their branch may be at either of two commits.
-pub fn unsettled(db: &Db, project_id: &ProjectId) -> Result<Vec<Application>> {
+pub fn in_progress(db: &Db, project_id: &ProjectId) -> Result<Vec<Application>> {
     all(db, &format!("{SELECT} WHERE +w.project_id = ? AND a.state IN ('applying', 'undoing')"), [project_id], read)
 }
 

@@ -23,7 +23,7 @@ const FIGURES: &str = "
         EXISTS (SELECT 1 FROM applications WHERE worktree_id = w.id AND state = 'applied') AS applied
       FROM attempts a JOIN worktrees w ON w.id = a.worktree_id WHERE w.fix_commit IS NOT NULL
     )
-    SELECT coalesce(t.outcome, lower(replace(t.status, 'NeedsInput', 'needs_input'))) AS standing, t.discard_reason,
+    SELECT coalesce(t.outcome, lower(replace(t.status, 'NeedsInput', 'needs_input'))) AS outcome_or_status, t.discard_reason,
       spend.cost_usd, spend.unknown_runs, f.evidence, coalesce(f.applied OR t.outcome = 'merged', 0) AS applied,
       (SELECT s.agent FROM steps s JOIN attempts a ON a.id = s.attempt_id
        WHERE s.ticket_id = t.id AND a.number <= f.number AND s.kind IN ('develop', 'plan') AND s.status = 'succeeded'
@@ -38,7 +38,7 @@ fn read(row: &Row) -> rusqlite::Result<TicketFigures> {
     let agent = command.as_deref().and_then(|command| command.rsplit(['/', '\\']).next()).unwrap_or("by hand");
     let evidence: Option<String> = row.get("evidence")?;
     Ok(TicketFigures {
-        standing: row.get("standing")?,
+        outcome_or_status: row.get("outcome_or_status")?,
         discard_reason: row.get("discard_reason")?,
         spend: Spend { cost_usd: row.get("cost_usd")?, unknown_runs: row.get("unknown_runs")? },
         fix: evidence.map(|evidence| FixFigures { applied, evidence, agent: agent.to_owned(), secs }),

@@ -62,7 +62,7 @@ pub fn oldest(db: &Db) -> Result<Option<Message>> {
 }
 
 /// Reserves a message for this process until the given time. Returns false if another process reserved it first.
-pub fn claim(db: &Db, message: &Message, until: Timestamp) -> Result<bool> {
+pub fn reserve(db: &Db, message: &Message, until: Timestamp) -> Result<bool> {
     let sql = "UPDATE telegram_outbox SET due_at = ?, tries = tries + 1 WHERE id = ? AND tries = ?";
     Ok(execute(db, sql, (until, message.id, message.tries))? > 0)
 }

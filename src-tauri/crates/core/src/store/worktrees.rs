@@ -63,7 +63,7 @@ pub fn kept(db: &Db, project_id: &ProjectId) -> Result<Vec<KeptWorktree>> {
 }
 
 /// Lists the worktrees that may still have a folder or a branch, oldest first.
-pub fn standing(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
+pub fn existing(db: &Db, project_id: &ProjectId) -> Result<Vec<Worktree>> {
     let sql = "SELECT * FROM worktrees INDEXED BY standing_worktrees
                WHERE project_id = ? AND (status != 'Deleted' OR git_dir IS NOT NULL) ORDER BY rowid";
     all(db, sql, [project_id], read)

@@ -19,7 +19,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 const LONGEST_FLUSH: Duration = Duration::from_secs(10);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15 * 60);
 /// How long an unsent message is kept. After that it is too old to be useful.
@@ -36,8 +36,8 @@ pub fn enqueue(db: &Db, text: &str) -> Result<()> {
 pub async fn deliver(cx: Context, stop: CancellationToken) {
     while !stop.is_cancelled() {
         let pause = match send_next(&cx, &stop).await {
-            Next::In(pause) => pause.min(LOOK_EVERY),
-            Next::Nothing | Next::Failing => LOOK_EVERY,
+            Next::In(pause) => pause.min(CHECK_INTERVAL),
+            Next::Nothing | Next::Failing => CHECK_INTERVAL,
         };
         stop.run_until_cancelled(sleep(pause)).await;
     }
@@ -74,7 +74,7 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
         }
         if Utc::now() - message.created_at.0 > KEPT_FOR {
             cx.store.write(|db| telegram::remove(db, message.id))?;
-        } else if cx.store.write(|db| telegram::claim(db, &message, after(TIMEOUT * 2)))? {
+        } else if cx.store.write(|db| telegram::reserve(db, &message, after(TIMEOUT * 2)))? {
             return send(cx, &setup, &message, stop).await;
         }
         Ok(Next::In(Duration::ZERO))
@@ -87,11 +87,11 @@ async fn send_next(cx: &Context, stop: &CancellationToken) -> Next {
 
 async fn send(cx: &Context, setup: &Setup, message: &Message, stop: &CancellationToken) -> Result<Next> {
     /// How long to wait for a pending reply when stopping, so that the message is neither repeated nor left reserved.
-    const LAST_WORD: Duration = Duration::from_secs(3);
+    const STOP_TIMEOUT: Duration = Duration::from_secs(3);
     let backoff_unit = web::Backoff::of(&cx.host).unit;
     let sent = tokio::select! {
         sent = async { setup::bot(cx, setup).await?.send(&Chat::parse(&setup.chat)?, &message.text).await } => sent,
-        () = async { stop.cancelled().await; sleep(LAST_WORD).await } => return Ok(Next::Failing),
+        () = async { stop.cancelled().await; sleep(STOP_TIMEOUT).await } => return Ok(Next::Failing),
     };
     cx.store.write(|db| match sent {
         Ok(chat) => {

@@ -98,7 +98,7 @@ async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(P
         Err(error) => return Ok(Err(error.message)),
     };
     let path = folder.join(prefix + &with_true_extension(&safe_name(&source.id_and_name().1), &bytes));
-    write_whole(&path, folder, &bytes).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
+    write_atomically(&path, folder, &bytes).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
     Ok(Ok((path, bytes.len() as u64)))
 }
 
@@ -109,7 +109,7 @@ fn earlier_copy(folder: &Path, prefix: &str) -> Option<(PathBuf, u64)> {
 }
 
 /// The file gets its name only once it is complete.
-fn write_whole(path: &Path, folder: &Path, bytes: &[u8]) -> std::io::Result<()> {
+fn write_atomically(path: &Path, folder: &Path, bytes: &[u8]) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;

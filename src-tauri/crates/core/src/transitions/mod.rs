@@ -36,7 +36,7 @@ pub fn apply(db: &Db, before: &AttemptSnapshot, event: impl Into<AttemptEvent>) 
             (*old_tracking, *old_sync) = (tracking, sync)
         })?;
     }
-    effects.into_iter().try_for_each(|effect| carry_out(db, before, &attempt, effect))
+    effects.into_iter().try_for_each(|effect| apply_effect(db, before, &attempt, effect))
 }
 
 /// Queues a new ticket. None if the project already has it.
@@ -54,7 +54,7 @@ pub fn add_subtask(db: &Db, parent: &AttemptId, new: &NewTicket, attempt: &Attem
     events::ticket_changed(db, &attempt.ticket_id).map(|()| true)
 }
 
-fn carry_out(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Effect) -> Result<()> {
+fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Effect) -> Result<()> {
     let id = &attempt.ticket_id;
     match effect {
         Effect::Send(to, event) => send(db, &to, event),

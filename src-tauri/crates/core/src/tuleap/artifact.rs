@@ -6,7 +6,7 @@ use super::json::{choice, choices, list, number, text, time};
 use super::text::Text;
 use super::value::{self, FieldValue, RemoteFile};
 use crate::model::{
-    Attachment, Choice, Filterable, Held, Semantics, TicketComment, TicketContent, TicketField, Timestamp,
+    Attachment, Choice, FieldContent, Filterable, Semantics, TicketComment, TicketContent, TicketField, Timestamp,
 };
 use serde_json::Value;
 
@@ -45,8 +45,10 @@ impl Artifact {
         let entries = list(&artifact["values"]);
         let values: Vec<_> = entries.iter().filter_map(FieldValue::read).collect();
         // Tuleap 13 doesn't say whether an artifact is open.
-        let has_open_status = || match find(&values, semantics.status.as_deref()).map(|value| &value.held) {
-            Some(Held::Choices(statuses)) => statuses.iter().any(|status| semantics.open_statuses.contains(&status.id)),
+        let has_open_status = || match find(&values, semantics.status.as_deref()).map(|value| &value.field_content) {
+            Some(FieldContent::Choices(statuses)) => {
+                statuses.iter().any(|status| semantics.open_statuses.contains(&status.id))
+            }
             _ => semantics.status.is_none(),
         };
         Some(Self {
@@ -94,8 +96,8 @@ impl Artifact {
 }
 
 impl Filterable for Artifact {
-    fn held(&self, field: &str) -> Option<&Held> {
-        find(&self.values, Some(field)).map(|value| &value.held)
+    fn field_content(&self, field: &str) -> Option<&FieldContent> {
+        find(&self.values, Some(field)).map(|value| &value.field_content)
     }
 
     fn is_open(&self) -> bool {

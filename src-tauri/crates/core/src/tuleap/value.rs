@@ -2,14 +2,14 @@
 
 use super::json::{choice, choices, list, number, text};
 use super::text::{Text, verbatim};
-use crate::model::Held;
+use crate::model::FieldContent;
 use serde_json::Value;
 
 #[derive(Debug, Clone)]
 pub struct FieldValue {
     pub field: String,
     pub label: String,
-    pub held: Held,
+    pub field_content: FieldContent,
     role: Role,
 }
 
@@ -33,29 +33,29 @@ impl FieldValue {
     /// None for an empty field.
     pub fn read(entry: &Value) -> Option<Self> {
         let value = &entry["value"];
-        let several = |choices: Vec<_>| (!choices.is_empty()).then_some(Held::Choices(choices));
-        let (held, role) = match entry["type"].as_str().unwrap_or_default() {
+        let several = |choices: Vec<_>| (!choices.is_empty()).then_some(FieldContent::Choices(choices));
+        let (field_content, role) = match entry["type"].as_str().unwrap_or_default() {
             "text" => match Text::read(value, &entry["format"], &entry["commonmark"])? {
-                Text::Plain(text) => (Held::Text(text), Role::PlainText),
-                Text::Markdown(text) => (Held::Text(text), Role::Ordinary),
+                Text::Plain(text) => (FieldContent::Text(text), Role::PlainText),
+                Text::Markdown(text) => (FieldContent::Text(text), Role::Ordinary),
             },
             "sb" | "rb" | "msb" | "cb" => (several(choices(&entry["values"]))?, Role::Ordinary),
             "tbl" => (several(choices(&entry["bind_value_objects"]))?, Role::Ordinary),
-            "int" | "float" => (Held::Number(number(value)?), Role::Ordinary),
+            "int" | "float" => (FieldContent::Number(number(value)?), Role::Ordinary),
             "computed" if entry["is_autocomputed"] == false => {
-                (Held::Number(number(&entry["manual_value"])?), Role::Ordinary)
+                (FieldContent::Number(number(&entry["manual_value"])?), Role::Ordinary)
             }
-            "computed" => (Held::Number(number(value)?), Role::Ordinary),
-            "aid" | "atid" | "priority" => (Held::Number(number(value)?), Role::Bookkeeping),
-            "subby" | "luby" => (Held::Choices(vec![choice(value)?]), Role::Bookkeeping),
+            "computed" => (FieldContent::Number(number(value)?), Role::Ordinary),
+            "aid" | "atid" | "priority" => (FieldContent::Number(number(value)?), Role::Bookkeeping),
+            "subby" | "luby" => (FieldContent::Choices(vec![choice(value)?]), Role::Bookkeeping),
             "art_link" => (joined(links(entry), ", ")?, Role::Ordinary),
             "cross" => (joined(list(value).iter().filter_map(|other| text(&other["ref"])), ", ")?, Role::Ordinary),
             "ttmstepdef" => (joined(list(value).iter().zip(1..).map(test_step), "\n\n")?, Role::Ordinary),
             "lud" | "Encrypted" => return None,
-            _ => (Held::Text(text(value)?), Role::Ordinary),
+            _ => (FieldContent::Text(text(value)?), Role::Ordinary),
         };
         let label = text(&entry["label"]).unwrap_or_default();
-        Some(Self { field: text(&entry["field_id"])?, label, held, role })
+        Some(Self { field: text(&entry["field_id"])?, label, field_content, role })
     }
 
     pub fn is_bookkeeping(&self) -> bool {
@@ -63,11 +63,13 @@ impl FieldValue {
     }
 
     pub fn shown(&self) -> String {
-        match &self.held {
-            Held::Choices(choices) => choices.iter().map(|choice| &*choice.label).collect::<Vec<_>>().join(", "),
-            Held::Text(text) if self.role == Role::PlainText => verbatim(text),
-            Held::Text(text) => text.clone(),
-            Held::Number(number) => number.to_string(),
+        match &self.field_content {
+            FieldContent::Choices(choices) => {
+                choices.iter().map(|choice| &*choice.label).collect::<Vec<_>>().join(", ")
+            }
+            FieldContent::Text(text) if self.role == Role::PlainText => verbatim(text),
+            FieldContent::Text(text) => text.clone(),
+            FieldContent::Number(number) => number.to_string(),
         }
     }
 }
@@ -86,9 +88,9 @@ pub fn files(entry: &Value) -> impl Iterator<Item = RemoteFile> {
     })
 }
 
-fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Option<Held> {
+fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Option<FieldContent> {
     let text = parts.collect::<Vec<_>>().join(separator);
-    (!text.is_empty()).then_some(Held::Text(text))
+    (!text.is_empty()).then_some(FieldContent::Text(text))
 }
 
 fn links(entry: &Value) -> impl Iterator<Item = String> {

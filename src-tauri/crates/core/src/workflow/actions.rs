@@ -14,7 +14,7 @@ pub fn of_ticket(snapshot: &AttemptSnapshot) -> Actions {
     let is_offered = |action: &Action| require(*action, snapshot).is_ok() && is_useful(*action, snapshot);
     let offered: Vec<_> = Action::VARIANTS.iter().copied().filter(is_offered).collect();
     Actions {
-        suggested: ways_on(snapshot).iter().copied().filter(|action| offered.contains(action)).collect(),
+        suggested: next_actions(snapshot).iter().copied().filter(|action| offered.contains(action)).collect(),
         offered,
     }
 }
@@ -169,7 +169,7 @@ fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
 }
 
 /// The usual ways to continue from the attempt's state. Those that are not offered are left out afterwards.
-fn ways_on(snapshot: &AttemptSnapshot) -> &'static [Action] {
+fn next_actions(snapshot: &AttemptSnapshot) -> &'static [Action] {
     use Action::*;
     match &snapshot.attempt.state {
         AttemptState::Done(Outcome::FixReady) => &[ReadDiff, Apply, SendFeedback],

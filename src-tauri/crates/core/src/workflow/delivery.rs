@@ -91,7 +91,7 @@ fn is_published(snapshot: &AttemptSnapshot) -> bool {
 }
 
 fn land_own_fix(snapshot: &AttemptSnapshot, parent: &Parent) -> Decision {
-    if snapshot.evidence().is_some_and(was_cut_short) {
+    if snapshot.evidence().is_some_and(was_interrupted) {
         return cannot_land(ErrorCode::ChecksFailed, msg!("subtask-checks-incomplete"));
     }
     if checks_block(snapshot) {
@@ -134,12 +134,12 @@ fn land_foreign_fix(snapshot: &AttemptSnapshot, parent: &Parent) -> Decision {
 /// Whether the checks keep a subtask from landing. Checks that failed before it don't.
 fn checks_block(snapshot: &AttemptSnapshot) -> bool {
     let is_its_fault = |it: &Evidence| it.level == EvidenceLevel::ChecksFail && it.doubt != Some(Doubt::BaseFails);
-    snapshot.evidence().is_some_and(|evidence| is_its_fault(evidence) || was_cut_short(evidence))
+    snapshot.evidence().is_some_and(|evidence| is_its_fault(evidence) || was_interrupted(evidence))
 }
 
 /// Whether the checks did not run to their end. That says nothing about the code, and is not a reason to land it
 /// either.
-fn was_cut_short(evidence: &Evidence) -> bool {
+fn was_interrupted(evidence: &Evidence) -> bool {
     evidence.level == EvidenceLevel::Unchecked && matches!(evidence.doubt, Some(Doubt::Timeout | Doubt::MachineFault))
 }
 

@@ -2,7 +2,7 @@
 
 use super::conflicts::merged_tree;
 use super::snapshot::has_edits;
-use super::{branches, hooks, ledger, message, require_idle, with_owners};
+use super::{branch_moves, branches, commit, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Repository};
@@ -33,19 +33,19 @@ pub async fn apply(
     let (_, project, _) = cx.store.read(|db| with_owners(db, id))?;
     let repository = Repository::of(&cx.host, &project).await?;
     let lock = repository.lock_branches().await?;
-    ledger::settle_all(cx, &project, &repository).await?;
+    branch_moves::recover_all(cx, &project, &repository).await?;
     let (worktree, _, _) = cx.store.read(|db| with_owners(db, id))?;
     cx.store.read(|db| require_applicable(db, id))?;
     let fix = reviewed_fix(cx, &repository, &worktree, request).await?;
-    let message = match request.message.as_deref().map(message::tidy) {
+    let message = match request.message.as_deref().map(commit::clean_message) {
         Some(message) => message,
-        None => message::commit_message(cx, id)?,
+        None => commit::commit_message(cx, id)?,
     };
     if message.is_empty() {
         return Err(Error::invalid(msg!("commit-message-empty"), msg!("commit-message-empty-hint")));
     }
     let (branch, old_commit) = if request.create {
-        (branches::vacant(&repository, &request.branch).await?, worktree.fork_commit.clone())
+        (branches::new_name(&repository, &request.branch).await?, worktree.fork_commit.clone())
     } else {
         branches::existing(cx, &project, &repository, &request.branch).await?
     };
@@ -58,14 +58,14 @@ pub async fn apply(
         return Err(Error::new(ErrorCode::FixChanged, message, msg!("changed-during-checks-hint")));
     }
     let failing = if checked.is_none() { cx.store.read(|db| failing_checks(db, &worktree))? } else { None };
-    let offer = hooks::offer(&project, &repository).await?;
+    let offer = commit::offer_hooks(&project, &repository).await?;
     let application = Application {
         id: ApplicationId::random(),
         worktree_id: id.clone(),
         branch,
         created_branch: request.create,
         fix_commit: fix.to_owned(),
-        new_commit: hooks::commit(cx, &project, &repository, &tree, &old_commit, &message).await?,
+        new_commit: commit::create(cx, &project, &repository, &tree, &old_commit, &message).await?,
         old_commit,
         state: ApplicationState::Applying,
         checks: checked.map(|checked| checked.runs).unwrap_or_default(),
@@ -77,7 +77,7 @@ pub async fn apply(
         require_idle(db, id)?;
         applications::save(db, &application)
     })?;
-    let mut application = ledger::carry_out(cx, &repository, &lock, application).await?;
+    let mut application = branch_moves::execute(cx, &repository, &lock, application).await?;
     let warnings = [failing, application.warning.take(), offer].into_iter().flatten();
     application.warning = warnings.reduce(|first, second| first.followed_by(&second));
     Ok(application)

@@ -23,7 +23,7 @@ pub async fn local_branches(cx: &Context, project: &Project) -> Result<Vec<Branc
 }
 
 async fn users_branches(cx: &Context, project: &Project, repository: &Repository) -> Result<Vec<String>> {
-    let mut own = cx.store.read(|db| worktrees::standing(db, &project.id))?;
+    let mut own = cx.store.read(|db| worktrees::existing(db, &project.id))?;
     own.retain(|worktree| worktree.status != WorktreeStatus::Deleted);
     let mut branches = repository.branches().await?;
     branches.retain(|name| own.iter().all(|worktree| worktree.branch_name != *name));
@@ -58,7 +58,7 @@ pub(super) async fn existing(
 }
 
 /// Checks that a branch with this name can be created, and returns the name.
-pub(super) async fn vacant(repository: &Repository, typed: &str) -> Result<BranchName> {
+pub(super) async fn new_name(repository: &Repository, typed: &str) -> Result<BranchName> {
     let name = tidy_branch_name(typed);
     if !is_branch_name(name) {
         return Err(Error::invalid(

@@ -46,7 +46,7 @@ pub async fn delete_output(cx: &Context, id: &WorktreeId, overlays: &Path) -> Re
 /// Frees space in a worktree that is being removed from a full disk. Saving its work needs space, so the folders that
 /// would not be saved are deleted first. Finding them writes nothing to that disk. The caller must have the worktree's
 /// lock.
-pub(super) async fn make_room(cx: &Context, repository: &Repository, worktree: &Worktree) -> Result<()> {
+pub(super) async fn free_disk_space(cx: &Context, repository: &Repository, worktree: &Worktree) -> Result<()> {
     let Some(git_dir) = repository.registered(&worktree.path) else { return Ok(()) };
     let folder = Folder::at(&cx.host, repository.workspace(&worktree.path, git_dir)).await?;
     let mut output = output_folders(cx, &folder, worktree).await?;

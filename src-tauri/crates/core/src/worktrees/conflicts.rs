@@ -37,7 +37,7 @@ pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, 
     };
     let folder = folder(cx, &repository, &worktree).await?;
     let staged = stage(cx, &folder, &worktree).await?;
-    exclusions::lift(cx, &repository, into, &worktree.fork_commit, &tree).await?;
+    exclusions::include_changed(cx, &repository, into, &worktree.fork_commit, &tree).await?;
     staged.change_files_to(&tree, &folder, &lock).await
 }
 

@@ -121,7 +121,13 @@ pub fn exclude(cx: &Context, id: &WorktreeId, generated: &[Generated]) -> Result
 
 /// Removes from the excluded paths those that differ between the commits `from` and `to`. The worktree is moving
 /// between these commits, so those files are now someone's work.
-pub(super) async fn lift(cx: &Context, repository: &Repository, id: &WorktreeId, from: &str, to: &str) -> Result<()> {
+pub(super) async fn include_changed(
+    cx: &Context,
+    repository: &Repository,
+    id: &WorktreeId,
+    from: &str,
+    to: &str,
+) -> Result<()> {
     if cx.store.read(|db| worktrees::excluded(db, id))?.is_empty() {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! Saves fixes and uncommitted work in refs under `refs/orchai/`, so that they survive the loss of a folder.
 
 use super::checkout::folder;
-use super::left_out::{self, Keeping};
+use super::left_out::{self, SavePlan};
 use super::snapshot::stage;
 use crate::context::Context;
 use crate::error::Result;
@@ -54,7 +54,7 @@ async fn save(
     reason: &str,
     with_left_out: bool,
 ) -> Result<(Option<String>, Vec<String>)> {
-    let mut keeping = Keeping::default();
+    let mut keeping = SavePlan::default();
     let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
     let name = kept_ref(worktree, reason);
     let folder = match repository.registered(&worktree.path) {

@@ -84,17 +84,17 @@ pub(super) fn files_if_small(root: &Path, folder: &str) -> Option<Vec<String>> {
 
 /// How each path that was left out is kept.
 #[derive(Default)]
-pub(super) struct Keeping {
+pub(super) struct SavePlan {
     pub in_commit: Vec<String>,
     /// The paths that can't or must not be committed, and so stay on the disk.
     pub on_disk: Vec<String>,
 }
 
 /// Decides how to save each path that was left out. `checkout` is the user's own checkout.
-pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out: Vec<LeftOut>) -> Result<Keeping> {
+pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out: Vec<LeftOut>) -> Result<SavePlan> {
     let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
     let excluded: HashSet<_> = excluded.iter().map(|item| item.path()).collect();
-    let (mut keeping, mut bytes) = (Keeping::default(), 0);
+    let (mut keeping, mut bytes) = (SavePlan::default(), 0);
     for LeftOut { path, reason } in work(worktree, left_out) {
         // Such a file may contain secrets, which never enter a commit.
         let may_be_copied = excluded.contains(path.as_str()) && checkout.join(&path).exists();

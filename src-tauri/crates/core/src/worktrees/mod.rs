@@ -5,20 +5,19 @@
 
 mod apply;
 mod base;
+mod branch_moves;
 mod branches;
 mod build_output;
 mod checkout;
+mod cleanup;
+mod commit;
 mod conflicts;
 mod create;
 mod exclusions;
-mod hooks;
 mod in_base;
 mod kept;
-mod ledger;
 mod left_out;
 mod mail;
-mod message;
-mod open;
 mod overlays;
 mod relocate;
 mod removal;
@@ -27,30 +26,28 @@ mod review;
 mod scratch;
 mod snapshot;
 mod undo;
-mod upkeep;
 
 pub use apply::{Checked, apply, preview};
 pub use base::fresh_base;
 pub use branches::local_branches;
 pub use build_output::delete_output;
-pub use checkout::is_checked_out;
+pub use checkout::{is_checked_out, open};
+pub use cleanup::{prune, reconcile};
+pub use commit::commit_message;
 pub use conflicts::{conflict_markers, conflict_with, merged_commit, stage_conflict};
 pub use create::create;
 pub use exclusions::{copy_files, copy_files_to_scratch, exclude, generated};
 pub use in_base::find_fixes_in_base;
 pub use kept::keep;
 pub use mail::mail_patch;
-pub use message::commit_message;
-pub use open::open;
 pub use overlays::copy_from_overlays;
 pub use relocate::{check_repository, relocate};
 pub use removal::{clear_project, discard, remove};
 pub use reset::reset_to;
 pub use review::{changes, diff, diff_patch, file_versions, patch, size, state};
-pub use scratch::{Scratch, borrow, claim_scratch_slot, throwaway};
+pub use scratch::{Scratch, borrow, lock_scratch_slot, throwaway};
 pub use snapshot::{rewind, snapshot};
 pub use undo::undo;
-pub use upkeep::{prune, reconcile};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -105,6 +102,6 @@ fn require_idle(db: &Db, id: &WorktreeId) -> Result<()> {
 }
 
 /// Whether the worktree may still have a folder or a branch. A deleted row keeps its `git_dir` until both are gone.
-fn is_standing(worktree: &Worktree) -> bool {
+fn may_exist(worktree: &Worktree) -> bool {
     worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
 }

@@ -10,7 +10,7 @@ use crate::store::{Db, worktrees};
 /// Fails if the project's repository is gone, or lacks the work of one of its worktrees.
 pub async fn check_repository(cx: &Context, project: &Project) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
-    let rows = cx.store.read(|db| worktrees::standing(db, &project.id))?;
+    let rows = cx.store.read(|db| worktrees::existing(db, &project.id))?;
     // Check only the latest ones. They are enough to tell, and each check runs git.
     for row in rows.iter().rev().filter(|row| row.status == WorktreeStatus::Active).take(20) {
         require_commit(&repository, row).await?;

@@ -5,7 +5,7 @@ use super::checkout::holders;
 use super::create::outside_home;
 use super::kept::{kept_ref, rescue_all, retain};
 use super::snapshot::{has_edits, is_about_folder};
-use super::{build_output, is_standing, ledger, left_out, scratch, with_owners};
+use super::{branch_moves, build_output, left_out, may_exist, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
@@ -30,7 +30,7 @@ pub async fn remove(cx: &Context, id: &WorktreeId) -> Result<Worktree> {
         let removed = FixEvent::WorktreeRemoved { is_applied: is_applied(db, &ticket.id)? };
         transitions::apply(db, &transitions::of_worktree(db, id)?, removed)
     };
-    take_down(cx, &repository, id, record).await
+    save_and_remove(cx, &repository, id, record).await
 }
 
 /// Closes the ticket and removes all its worktrees.
@@ -39,7 +39,7 @@ pub async fn discard(cx: &Context, ticket_id: &TicketId) -> Result<Ticket> {
         actions::require(Action::Discard, &transitions::of_chosen(db, ticket_id)?)?;
         worktrees::of_ticket(db, ticket_id)
     })?;
-    for row in rows.iter().filter(|row| is_standing(row)) {
+    for row in rows.iter().filter(|row| may_exist(row)) {
         remove(cx, &row.id).await?;
     }
     cx.store.write(|db| {
@@ -55,14 +55,14 @@ fn is_applied(db: &Db, ticket_id: &TicketId) -> Result<bool> {
 
 /// Saves a worktree's work, then deletes its folder and branch. `decide` runs in the transaction that marks the row as
 /// deleted, and may refuse.
-pub(super) async fn take_down(
+pub(super) async fn save_and_remove(
     cx: &Context,
     repository: &Repository,
     id: &WorktreeId,
     decide: impl FnOnce(&Db) -> Result<()>,
 ) -> Result<Worktree> {
     let (_lock, worktree) = super::lock(cx, id).await?;
-    if !is_standing(&worktree) {
+    if !may_exist(&worktree) {
         return Ok(worktree);
     }
     let branch_tip = repository.tip(&worktree.branch_name).await?;
@@ -72,7 +72,7 @@ pub(super) async fn take_down(
         let path = worktree.path.clone();
         tokio::task::spawn_blocking(move || platform::restore_access(&path)).await?;
         if disk::is_full(&worktree.path) {
-            build_output::make_room(cx, repository, &worktree).await?;
+            build_output::free_disk_space(cx, repository, &worktree).await?;
         }
     }
     let mut instructions = Vec::new();
@@ -142,9 +142,9 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
     };
     if let Some(repository) = &repository {
         let _lock = repository.lock_branches().await?;
-        ledger::settle_all(cx, project, repository).await?;
+        branch_moves::recover_all(cx, project, repository).await?;
     }
-    let rows = cx.store.read(|db| worktrees::standing(db, &project.id))?;
+    let rows = cx.store.read(|db| worktrees::existing(db, &project.id))?;
     if !force {
         refuse_unapplied(cx, project, repository.as_ref(), &rows).await?;
     }
@@ -152,7 +152,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
     // If the repository is gone, the folders' content can't be saved, so the folders stay.
     if let Some(repository) = &repository {
         for row in &rows {
-            take_down(cx, repository, &row.id, |_| Ok(())).await?;
+            save_and_remove(cx, repository, &row.id, |_| Ok(())).await?;
         }
         repository.delete_refs_under(&fetched_refs(project)).await?;
         let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(cx, project)];
@@ -188,7 +188,7 @@ async fn refuse_unapplied(
             Some(repository) => has_edits(cx, repository, &row.id).await?,
             None => false,
         };
-        if is_edited || (row.fix_commit.is_some() && !is_spent(row, &ticket)) {
+        if is_edited || (row.fix_commit.is_some() && !is_finished_with(row, &ticket)) {
             unapplied.push(row.branch_name.to_string());
         }
     }
@@ -203,7 +203,7 @@ async fn refuse_unapplied(
 }
 
 /// Whether the user is done with the worktree's fix: they applied, merged or discarded it, or applied a later one.
-pub(super) fn is_spent(worktree: &Worktree, ticket: &Ticket) -> bool {
+pub(super) fn is_finished_with(worktree: &Worktree, ticket: &Ticket) -> bool {
     let is_superseded = ticket.outcome == Some(Outcome::Applied) && ticket.worktree_id.as_ref() != Some(&worktree.id);
     worktree.status != WorktreeStatus::Active
         || matches!(ticket.outcome, Some(Outcome::Merged | Outcome::Discarded))

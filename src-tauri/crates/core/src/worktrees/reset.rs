@@ -1,9 +1,8 @@
 //! Resets a worktree to a new fork commit and a new fix.
 
-use super::checkout::{folder, is_checked_out, record_git_dir};
+use super::checkout::{folder, is_checked_out, make, record_git_dir};
 use super::exclusions;
 use super::kept::rescue;
-use super::open::make;
 use super::snapshot::{commit_fix, move_head, stage};
 use crate::context::Context;
 use crate::error::Result;
@@ -32,7 +31,7 @@ pub async fn reset_to(
     let staged = stage(cx, &folder, &before).await?;
     let fix = commit_fix(&repository, &before, fork, tree).await?;
     let tip = fix.as_ref().unwrap_or(fork);
-    exclusions::lift(cx, &repository, id, before.tip(), tip).await?;
+    exclusions::include_changed(cx, &repository, id, before.tip(), tip).await?;
     cx.store.write(|db| {
         worktrees::update(db, id, |row| {
             row.set_commits(fork, fix.as_ref());

@@ -77,7 +77,7 @@ fn home(host: &Arc<Host>, project: &Project) -> PathBuf {
 }
 
 /// Locks a scratch slot. Returns None if the slot is in use.
-pub fn claim_scratch_slot(host: &Host, project: &ProjectId, slot: &str) -> Result<Option<Lock>> {
+pub fn lock_scratch_slot(host: &Host, project: &ProjectId, slot: &str) -> Result<Option<Lock>> {
     Lock::if_free(host, &format!("scratch-{project}-{slot}"))
 }
 
@@ -86,7 +86,7 @@ fn free_slot(host: &Arc<Host>, project: &Project, kind: &str) -> Result<(Lock, P
     loop {
         number += 1;
         let slot = format!("{kind}-{number}");
-        if let Some(lock) = claim_scratch_slot(host, &project.id, &slot)? {
+        if let Some(lock) = lock_scratch_slot(host, &project.id, &slot)? {
             return Ok((lock, home(host, project).join(slot)));
         }
     }
@@ -103,7 +103,7 @@ pub(super) async fn sweep(
     for entry in std::fs::read_dir(&home).into_iter().flatten().flatten() {
         let slot = entry.file_name().to_string_lossy().into_owned();
         if (all || slot.starts_with(THROWAWAY))
-            && let Some(_lock) = claim_scratch_slot(host, &project.id, &slot)?
+            && let Some(_lock) = lock_scratch_slot(host, &project.id, &slot)?
         {
             match repository {
                 Some(repository) => repository.destroy(&entry.path()).await?,

@@ -20,7 +20,7 @@ pub async fn snapshot(cx: &Context, project: &Project, id: &WorktreeId) -> Resul
     let [head] = folder.resolve(["HEAD"]).await?;
     let later = later_fork(&repository, project, &worktree, head.as_ref()).await?;
     if let Some(later) = &later {
-        exclusions::lift(cx, &repository, id, &worktree.fork_commit, later).await?;
+        exclusions::include_changed(cx, &repository, id, &worktree.fork_commit, later).await?;
     }
     let fork = later.as_ref().unwrap_or(&worktree.fork_commit);
     let excluded = cx.store.read(|db| worktrees::excluded(db, id))?;

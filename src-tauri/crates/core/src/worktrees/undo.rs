@@ -1,6 +1,6 @@
 //! Undoes an apply: removes a fix from a branch.
 
-use super::{hooks, ledger, require_idle, with_owners};
+use super::{branch_moves, commit, require_idle, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Merge, Move, Repository};
@@ -13,7 +13,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
     let (_, project, _) = cx.store.read(|db| with_owners(db, &applications::get(db, id)?.worktree_id))?;
     let repository = Repository::of(&cx.host, &project).await?;
     let lock = repository.lock_branches().await?;
-    ledger::settle_all(cx, &project, &repository).await?;
+    branch_moves::recover_all(cx, &project, &repository).await?;
     let mut application = cx.store.read(|db| applications::get(db, id))?;
     if application.state != ApplicationState::Applied {
         let message = msg!("already-undone", branch = application.branch);
@@ -27,7 +27,7 @@ pub async fn undo(cx: &Context, id: &ApplicationId) -> Result<Application> {
         applications::save(db, &application)?;
         applications::set_undo(db, id, &movement)
     })?;
-    ledger::carry_out(cx, &repository, &lock, application).await
+    branch_moves::execute(cx, &repository, &lock, application).await
 }
 
 /// Chooses how to undo. The commit is dropped if nothing can depend on it yet, and is reverted otherwise.
@@ -59,7 +59,7 @@ async fn revert(
         Merge::Clean { tree } => {
             let subject = repository.subject(new_commit).await?;
             let message = format!("Revert \"{subject}\"\n\nThis reverts commit {new_commit}.");
-            hooks::commit(cx, project, repository, &tree, tip, &message).await
+            commit::create(cx, project, repository, &tree, tip, &message).await
         }
         Merge::Conflict { files, .. } => Err(Error::new(
             ErrorCode::Conflict,

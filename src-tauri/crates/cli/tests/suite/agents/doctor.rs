@@ -33,7 +33,7 @@ fn it_reads_the_real_clis_without_calling_a_model_and_fails_for_the_one_in_use()
 }
 
 #[test]
-fn on_a_bare_machine_it_says_how_to_mend_each_thing() {
+fn on_a_bare_machine_it_says_how_to_fix_each_thing() {
     let mut bench = Bench::new(true);
     bench.world.set("PATH", bench.world.path("nothing"));
     let findings = bench.world.json_exiting(1, &["doctor"]);

@@ -81,7 +81,7 @@ async fn a_run_reaches_listed_hosts_and_forwarded_ports_and_nothing_else() {
 }
 
 #[tokio::test]
-async fn the_user_s_own_proxy_carries_what_is_allowed_and_the_usual_registries_are() {
+async fn the_user_s_own_proxy_forwards_what_is_allowed_and_the_usual_registries_are() {
     let proxy = Server::at("127.0.0.1");
     let mut bench = limited(NetworkAccess::Listed, &["*.example.test"], &[]);
     bench.world.set("ALL_PROXY", format!("http://{}", proxy.address));

@@ -52,7 +52,7 @@ async fn git_can_read_the_worktree_but_nothing_of_git_can_be_changed() {
 }
 
 #[tokio::test]
-async fn a_role_that_only_reads_can_not_change_its_worktree_even_if_the_project_opens_what_holds_it() {
+async fn a_role_that_only_reads_can_not_change_its_worktree_even_if_the_project_opens_its_parent() {
     let mut bench = Bench::new(true);
     bench.sandbox_policy.extra_writable = vec!["~/code".to_owned()];
     bench.sandbox_policy.writable = false;
@@ -167,7 +167,7 @@ async fn a_server_on_loopback_can_be_reached() {
 }
 
 #[tokio::test]
-async fn where_the_sandbox_can_not_start_the_run_goes_on_and_says_so() {
+async fn where_the_sandbox_can_not_start_the_run_continues_and_says_so() {
     let mut bench = Bench::new(true);
     let broken =
         bench.plant_program("broken/bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1");

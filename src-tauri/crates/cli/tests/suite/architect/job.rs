@@ -1,7 +1,7 @@
 //! A test fixture: one large ticket, "Export", and scripted agents for it. Scripts find their ticket's title in
 //! `$title`.
 
-use crate::pipeline::shop::{Shop, claiming};
+use crate::pipeline::shop::{Shop, reporting_tests};
 use crate::world::wait_for;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::github::{Account, DEVELOPER, FakeGithub, Issue, MAINTAINER};
@@ -44,7 +44,10 @@ impl Default for Crew {
     fn default() -> Self {
         Self {
             planner: PLANNER.into(),
-            developer: claiming("echo done > $title.txt; echo \"test -f $title.txt\" > tests/$title.sh", &["tests"]),
+            developer: reporting_tests(
+                "echo done > $title.txt; echo \"test -f $title.txt\" > tests/$title.sh",
+                &["tests"],
+            ),
             reviewer: approve(),
             resolver: "sed -i '/^<<<<<<<\\|^=======\\|^>>>>>>>/d' app.txt; echo Kept both.".into(),
             integrator: answer("It all fits. Fixes #999, @everyone.", &json!({"summary": "Coherent."})),

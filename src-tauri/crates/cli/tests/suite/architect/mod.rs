@@ -1,8 +1,8 @@
 //! The Architect, with local delivery and on GitHub.
 
 mod acceptance;
+mod failures;
 pub mod job;
-mod ordeal;
 mod plans;
 mod pulls;
 mod pushes;

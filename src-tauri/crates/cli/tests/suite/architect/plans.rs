@@ -16,7 +16,7 @@ fn branches(job: &Job) -> String {
 }
 
 #[test]
-fn a_dry_run_creates_nothing_and_the_same_command_then_carries_that_plan_out() {
+fn a_dry_run_creates_nothing_and_the_same_command_then_runs_that_plan() {
     let job = Job::new(Delivery::Local, Crew::default());
     let text = job.shop.world.run(&job.command(&["--dry-run"])).stdout;
     assert!(text.contains("1. Export-1") && text.contains("2. Export-2"), "{text}");

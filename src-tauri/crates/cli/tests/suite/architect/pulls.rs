@@ -48,7 +48,7 @@ fn a_pull_request_gets_further_rounds_for_failed_ci_and_trusted_comments_only() 
 }
 
 #[test]
-fn a_pull_request_that_comes_to_conflict_is_resolved_with_no_forced_push() {
+fn a_pull_request_that_gets_a_conflict_is_resolved_with_no_forced_push() {
     let (job, number) = solved(Crew::default().before_developer("echo ours > app.txt"));
     let before = job.tip("orchai/1");
     job.hub.commit("main", "main", &[("app.txt", "theirs\n")]);

@@ -27,7 +27,7 @@ fn commits_that_the_user_has_not_pushed_stay_out_of_a_pull_request() {
 }
 
 #[test]
-fn the_architect_s_feature_branch_holds_no_commit_that_the_user_has_not_pushed() {
+fn the_architect_s_feature_branch_contains_no_commit_that_the_user_has_not_pushed() {
     let job = Job::new(Delivery::Github, Crew::default());
     let private = job.shop.repository.commit("Not ready", &[("diary.txt", "private\n")]);
     job.architect(0, &["--orchestrate"]);

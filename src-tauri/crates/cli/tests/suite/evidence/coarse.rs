@@ -7,7 +7,7 @@ use orchai_testkit::agent::ScriptedAgent;
 use serde_json::{Value, json};
 
 fn with_test(test: &str) -> ScriptedAgent {
-    ScriptedAgent::developing(claiming(&format!("{FIX}; {}", write_test(test)), &["tests/new.sh"]))
+    ScriptedAgent::developing(reporting_tests(&format!("{FIX}; {}", write_test(test)), &["tests/new.sh"]))
 }
 
 fn rounds(ticket: &Value) -> usize {
@@ -32,8 +32,10 @@ fn an_honest_fix_is_proven_with_the_failing_and_the_passing_output() {
 fn the_command_for_chosen_files_gets_their_names_as_they_are() {
     let name = "tests/a b'; touch pwned; '.sh";
     let script = format!("{FIX}; echo {} > {}", shell_quote(HONEST_TEST), shell_quote(name));
-    let mut shop =
-        Shop::checked(ScriptedAgent::developing(claiming(&script, &[&format!("./{name}::total"), "../../etc/passwd"])));
+    let mut shop = Shop::checked(ScriptedAgent::developing(reporting_tests(
+        &script,
+        &[&format!("./{name}::total"), "../../etc/passwd"],
+    )));
     shop.configure(|settings| settings.commands.test = Some(ShellCommand::new("sh \"{files}\"")));
     let ticket = shop.solve();
     assert_evidence(&ticket, "proven", None);
@@ -43,7 +45,7 @@ fn the_command_for_chosen_files_gets_their_names_as_they_are() {
 #[test]
 fn a_wrong_fix_goes_back_twice_with_the_output_and_is_still_shown() {
     let script = format!("echo wrong >> app.txt; {}", write_test(HONEST_TEST));
-    let shop = Shop::checked(ScriptedAgent::developing(claiming(&script, &["tests/new.sh"])));
+    let shop = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"])));
     let ticket = shop.solve();
     assert_evidence(&ticket, "checks_fail", Some("fix_fails"));
     assert_eq!(rounds(&ticket), 3);
@@ -57,7 +59,7 @@ fn a_repair_can_end_in_a_proof() {
         "{}; case $prompt in *'expected fixed, got'*) {FIX};; *) echo wrong > app.txt;; esac",
         write_test(HONEST_TEST)
     );
-    let ticket = Shop::checked(ScriptedAgent::developing(claiming(&script, &["tests/new.sh"]))).solve();
+    let ticket = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"]))).solve();
     assert_evidence(&ticket, "proven", None);
     assert_eq!(rounds(&ticket), 2);
 }
@@ -70,7 +72,7 @@ fn a_test_that_asserts_nothing_proves_nothing() {
 #[test]
 fn a_test_that_only_imports_a_new_name_proves_nothing() {
     let script = format!("echo 'round() {{ true; }}' > lib.sh; {}", write_test(". ./lib.sh"));
-    let ticket = Shop::checked(ScriptedAgent::developing(claiming(&script, &["tests/new.sh"]))).solve();
+    let ticket = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"]))).solve();
     assert_evidence(&ticket, "checks_pass", Some("tests_dont_load_on_base"));
 }
 
@@ -78,7 +80,11 @@ fn a_test_that_only_imports_a_new_name_proves_nothing() {
 fn whatever_the_developer_names_orchai_finds_the_tests_itself() {
     let script = format!("{FIX}; {}", write_test(HONEST_TEST));
     for named in [[].as_slice(), &["tests/old.sh"], &["app.txt", "tests"]] {
-        assert_evidence(&Shop::checked(ScriptedAgent::developing(claiming(&script, named))).solve(), "proven", None);
+        assert_evidence(
+            &Shop::checked(ScriptedAgent::developing(reporting_tests(&script, named))).solve(),
+            "proven",
+            None,
+        );
     }
 }
 
@@ -102,7 +108,7 @@ fn an_old_test_that_the_fix_breaks_can_be_neither_deleted_nor_emptied() {
 }
 
 #[test]
-fn a_failure_that_goes_on_with_the_new_tests_taken_out_proves_nothing() {
+fn a_failure_that_continues_with_the_new_tests_taken_out_proves_nothing() {
     // After its first run without the fix, the check fails for a reason of its own.
     let check =
         "grep -q fixed app.txt || { [ -f tests/new.sh ] && touch \"$NOTES/broken\"; [ ! -f \"$NOTES/broken\" ]; }";
@@ -115,7 +121,7 @@ fn deleted_and_changed_tests_and_changed_configuration_are_flagged() {
     let script = "rm tests/old.sh; echo true > tests/other.sh; echo true > check.sh; echo all: > Makefile
                   mkdir -p .github/workflows; echo 'on: push' > .github/workflows/ci.yml";
     let files = [FILES.as_slice(), &[("tests/other.sh", "test -d tests\n")]].concat();
-    let mut shop = Shop::with_files(ScriptedAgent::developing(claiming(script, &["tests/old.sh"])), &files);
+    let mut shop = Shop::with_files(ScriptedAgent::developing(reporting_tests(script, &["tests/old.sh"])), &files);
     shop.configure(|settings| settings.commands.check = Some(ShellCommand::new("sh check.sh")));
     let ticket = shop.solve();
     assert_evidence(&ticket, "checks_pass", Some("tests_pass_on_base"));
@@ -170,7 +176,7 @@ fn with_no_command_or_one_that_cannot_run_a_fix_is_unchecked_until_checked_again
 #[test]
 fn checks_see_the_commit_alone_and_not_what_else_is_in_the_agent_s_folder() {
     let script = format!("{FIX}; echo ok > cheat.cache; {}", write_test("test -f cheat.cache"));
-    let shop = Shop::checked(ScriptedAgent::developing(claiming(&script, &["tests/new.sh"])));
+    let shop = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"])));
     shop.repository.commit("Ignore", &[(".gitignore", "*.cache\n")]);
     assert_evidence(&shop.solve(), "checks_fail", Some("fix_fails"));
 }
@@ -189,7 +195,8 @@ fn the_base_is_checked_once_per_commit() {
 #[test]
 fn copied_files_and_what_the_commands_generate_stay_out_of_the_fix() {
     let check = "test -f .env && test -f vendor/lib && mkdir -p reports && date +%N > reports/$$ && sh check.sh";
-    let developer = claiming(&format!("{FIX}; {}; {check} || exit 1", write_test(HONEST_TEST)), &["tests/new.sh"]);
+    let developer =
+        reporting_tests(&format!("{FIX}; {}; {check} || exit 1", write_test(HONEST_TEST)), &["tests/new.sh"]);
     let mut shop = Shop::new(ScriptedAgent::developing(developer));
     shop.repository.write(".env", "KEY=mine");
     shop.configure(|settings| {
@@ -224,7 +231,7 @@ fn a_failing_setup_stops_the_ticket_before_a_developer_is_paid() {
 fn evidence_ranks_fixes_and_hides_none() {
     let script =
         format!("{FIX}; case $ORCHAI_TICKET in T1) {};; T2) {};; esac", write_test(HONEST_TEST), write_test("exit 1"));
-    let mut shop = Shop::checked(ScriptedAgent::developing(claiming(&script, &["tests/new.sh"])));
+    let mut shop = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"])));
     shop.configure(|settings| settings.repair_rounds = 0);
     (0..3).for_each(|_| drop(shop.solve()));
     assert_eq!(column(&shop.ticket(&["list", "--by-evidence"]), "evidence"), ["proven", "checks_pass", "checks_fail"]);

@@ -8,7 +8,7 @@ mod rules;
 mod runners;
 mod setups;
 
-use crate::pipeline::shop::{Shop, claiming, shell_quote};
+use crate::pipeline::shop::{Shop, reporting_tests, shell_quote};
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::ScriptedAgent;
 use serde_json::{Value, json};
@@ -30,7 +30,8 @@ pub const NEW_TEST: &str =
 
 /// A project whose developer runs whatever script its next ticket is given, and gets no repair round.
 pub fn project(files: &[(&str, &str)], check: &str) -> Shop {
-    let mut shop = Shop::with_files(ScriptedAgent::developing(claiming("sh -e \"$NOTES/work\" || exit 1", &[])), files);
+    let mut shop =
+        Shop::with_files(ScriptedAgent::developing(reporting_tests("sh -e \"$NOTES/work\" || exit 1", &[])), files);
     let node = std::env::split_paths(&std::env::var_os("PATH").unwrap()).find(|folder| folder.join("node").exists());
     let programs = [Path::new(env!("CARGO")).parent().unwrap().to_owned(), "/usr/bin".into(), node.unwrap()];
     let usual = std::env::split_paths(&shop.world.env[std::ffi::OsStr::new("PATH")]).collect::<Vec<_>>();

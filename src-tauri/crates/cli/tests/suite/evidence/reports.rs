@@ -5,7 +5,7 @@ use super::*;
 const PASSING: &str = "<testsuite><testcase name='old'/></testsuite>";
 
 #[test]
-fn a_report_that_is_missing_stale_cut_short_huge_or_deep_withholds_the_proof() {
+fn a_report_that_is_missing_stale_truncated_huge_or_deep_withholds_the_proof() {
     // The fix decides what the check writes. Each would otherwise be proven by the test that fails on the base.
     let failing = "<testsuite><testcase name='old'><failure/></testcase></testsuite>";
     let mut shop = project(&[("app.sh", &write("report.xml", failing))], "sh app.*");

@@ -154,7 +154,7 @@ fn the_developer_can_not_call_a_source_file_a_test_but_the_project_can() {
     let files = [&PYTHON[..], &[("cases.py", "CASES = [(0, 0, 0)]\n"), ("tests/test_cases.py", "import cases, shop\ndef test_all():\n    assert all(shop.total(a, b) == c for a, b, c in cases.CASES)\n")]].concat();
     let script = format!("{FIX}; echo 'CASES += [(2, 3, 5)]' >> cases.py");
     let mut shop = project(&files, PYTEST);
-    let agent = crate::pipeline::shop::spec(&ScriptedAgent::developing(claiming(&script, &["cases.py"])));
+    let agent = crate::pipeline::shop::spec(&ScriptedAgent::developing(reporting_tests(&script, &["cases.py"])));
     shop.configure(|settings| settings.agent = agent);
     assert_evidence(&shop.solve(), "checks_pass", Some("no_tests"));
     shop.configure(|settings| settings.commands.test_paths = vec!["cases.*".into()]);

@@ -81,7 +81,7 @@ fn flushing_gives_up_on_a_server_that_never_answers_and_keeps_the_message() {
 }
 
 #[test]
-fn a_ticket_is_announced_and_no_failure_holds_it_up_or_shows_the_token() {
+fn a_ticket_is_announced_and_no_failure_delays_it_or_shows_the_token() {
     let (world, fake, api) = ready();
     let repository = world.repository("shop", &[("app.txt", "bug\n")]);
     let agent = ScriptedAgent::developing("echo fixed > app.txt").command_line();

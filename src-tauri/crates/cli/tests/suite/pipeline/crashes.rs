@@ -30,7 +30,7 @@ fn shop_with_a_fuse() -> Shop {
 fn shop_developing(change: &str) -> Shop {
     let paid = "echo $ORCHAI_ROLE >> \"$NOTES/paid\"";
     let analyst = format!("{paid}; {}", answer("Read.", &json!({"verdict": "fix", "summary": "Yes."})));
-    let developer = claiming(&format!("{paid}; {change}; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
+    let developer = reporting_tests(&format!("{paid}; {change}; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
     let reviewer = format!("{paid}; {}", answer("Good.", &json!({"verdict": "approve", "summary": "Good."})));
     let agent = ScriptedAgent::developing(ticking(&developer))
         .role("analyst", ticking(&analyst))
@@ -200,7 +200,7 @@ impl Cramped {
         if !provable {
             let test = write_test("seq 9000 > probe.tmp && rm probe.tmp");
             let developer =
-                claiming(&format!("echo fixed > app.txt; seq 9000 > numbers.txt; {test}"), &["tests/new.sh"]);
+                reporting_tests(&format!("echo fixed > app.txt; seq 9000 > numbers.txt; {test}"), &["tests/new.sh"]);
             shop.configure(|settings| settings.agent = spec(&ScriptedAgent::developing(ticking(&developer))));
         }
         shop.repository.write("numbers.txt", numbers(1500));
@@ -355,7 +355,7 @@ fn an_agent_run_is_tried_again_twice_and_what_each_left_is_kept() {
 }
 
 #[test]
-fn a_moved_repository_is_named_as_the_cause_and_the_ticket_goes_on_from_its_new_place() {
+fn a_moved_repository_is_named_as_the_cause_and_the_ticket_continues_from_its_new_place() {
     let mut shop = Shop::new(ScriptedAgent::developing("echo more >> app.txt"));
     shop.solve();
     let moved = shop.world.path("moved");

@@ -16,7 +16,7 @@ fn analysing(verdict: &str) -> ScriptedAgent {
 
 #[test]
 fn a_typed_ticket_becomes_a_fix_that_is_applied_and_undone() {
-    let shop = Shop::new(ScriptedAgent::developing(claiming(FIX, &[])));
+    let shop = Shop::new(ScriptedAgent::developing(reporting_tests(FIX, &[])));
     shop.repository.write("draft.txt", "mine");
     let ticket = shop.solve();
 
@@ -64,7 +64,7 @@ fn only_the_verdict_fix_starts_the_developer() {
 
 #[test]
 fn a_developer_that_claims_success_and_changes_nothing_made_no_fix() {
-    let shop = Shop::checked(ScriptedAgent::developing(claiming("true", &["tests/old.sh"])));
+    let shop = Shop::checked(ScriptedAgent::developing(reporting_tests("true", &["tests/old.sh"])));
     let ticket = shop.solve();
     assert_eq!([&ticket["outcome"], &ticket["evidence"]], [&json!("no_change"), &json!(null)]);
     assert_eq!(shop.refusal(&["apply", "T1", "--to", "main"]), "wrong_state");
@@ -131,7 +131,7 @@ fn jobs_lets_several_tickets_run_at_once() {
 }
 
 #[test]
-fn a_retry_goes_on_from_the_failed_step_with_what_it_left() {
+fn a_retry_continues_from_the_failed_step_with_what_it_left() {
     let developer =
         format!("if [ -e half.txt ]; then {FIX}; else echo half > half.txt; echo 'out of ideas' >&2; exit 7; fi");
     let shop = Shop::new(ScriptedAgent::developing(developer));

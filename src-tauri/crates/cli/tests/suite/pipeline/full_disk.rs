@@ -6,7 +6,7 @@ use orchai_testkit::agent::ScriptedAgent;
 use std::fs;
 
 #[test]
-fn apply_and_undo_give_the_old_files_or_the_new_ones_whatever_room_is_left() {
+fn apply_and_undo_give_the_old_files_or_the_new_ones_whatever_space_is_left() {
     if !with_own_mounts() {
         return;
     }
@@ -45,7 +45,7 @@ fn apply_and_undo_give_the_old_files_or_the_new_ones_whatever_room_is_left() {
 }
 
 #[test]
-fn output_that_finds_no_room_is_a_failure_and_leaves_the_old_file() {
+fn output_that_finds_no_space_is_a_failure_and_leaves_the_old_file() {
     if !with_own_mounts() {
         return;
     }
@@ -95,7 +95,7 @@ fn an_agent_that_fills_the_repositorys_disk_pauses_the_queue_whatever_it_reports
 }
 
 #[test]
-fn a_ticket_can_be_discarded_to_make_room_and_its_work_is_kept() {
+fn a_ticket_can_be_discarded_to_free_space_and_its_work_is_kept() {
     if !with_own_mounts() {
         return;
     }

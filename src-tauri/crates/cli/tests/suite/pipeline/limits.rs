@@ -61,7 +61,7 @@ fn a_pause_lets_the_running_step_end_and_starts_no_other() {
 }
 
 #[test]
-fn the_cap_on_fixes_awaiting_review_holds_new_tickets_but_not_feedback() {
+fn the_cap_on_fixes_awaiting_review_pauses_new_tickets_but_not_feedback() {
     let shop = Shop::new(ScriptedAgent::developing("echo more >> app.txt"));
     shop.world.json(&["settings", "--review-cap", "2"]);
     (1..=3).for_each(|number| shop.add(&format!("Ticket {number}")));
@@ -89,7 +89,7 @@ fn no_change() -> Value {
 }
 
 #[test]
-fn a_usage_limit_holds_its_agent_alone_tells_once_and_ends_by_itself() {
+fn a_usage_limit_pauses_its_agent_alone_tells_once_and_ends_by_itself() {
     let limited = |reset: i64| {
         json!({"status": 429, "body": {"type": "error", "error": {"type": "rate_limit_error", "message": "Rate limited"}}, "headers": {
             "anthropic-ratelimit-unified-status": "rejected", "anthropic-ratelimit-unified-reset": reset.to_string(),

@@ -47,7 +47,7 @@ fn notifications_are_read_one_by_one_or_all_at_once() {
 
 #[test]
 fn a_long_log_keeps_its_start_and_its_end() {
-    let shop = Shop::new(ScriptedAgent::developing(claiming(&format!("{FIX}; seq 1 500000"), &[])));
+    let shop = Shop::new(ScriptedAgent::developing(reporting_tests(&format!("{FIX}; seq 1 500000"), &[])));
     shop.solve();
     let log = shop.world.run(&["ticket", "logs", "T1", "--step", "3"]).stdout;
     assert!(log.contains("\n1\n2\n3\n") && log.contains("\n500000\n") && log.contains("left out"));

@@ -46,7 +46,7 @@ fn the_same_solve_command_resumes_a_ticket_that_was_interrupted() {
 }
 
 #[test]
-fn solve_with_watch_lets_the_engine_go_while_it_waits_and_goes_on_after() {
+fn solve_with_watch_lets_the_engine_go_while_it_waits_and_continues_after() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     shop.world.json(&["queue", "pause"]);
     assert_eq!(shop.solve_exiting(3)["status"], "Pending");

@@ -25,7 +25,7 @@ pub struct Shop {
 }
 
 /// A developer that runs `script`, and claims success with `tests` whatever came of it.
-pub fn claiming(script: &str, tests: &[&str]) -> String {
+pub fn reporting_tests(script: &str, tests: &[&str]) -> String {
     format!("{script}\n{}", answer("All tests pass.", &json!({"summary": "It is fixed.", "tests": tests})))
 }
 
@@ -34,7 +34,7 @@ pub fn write_test(test: &str) -> String {
 }
 
 pub fn honest() -> String {
-    claiming(&format!("{FIX}; {}", write_test(HONEST_TEST)), &["tests/new.sh"])
+    reporting_tests(&format!("{FIX}; {}", write_test(HONEST_TEST)), &["tests/new.sh"])
 }
 
 pub fn shell_quote(text: &str) -> String {

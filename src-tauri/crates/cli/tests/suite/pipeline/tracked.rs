@@ -29,7 +29,7 @@ fn a_recorded_ticket_becomes_an_applied_fix_in_a_clone_of_orchai_itself() {
     clone.git(&["config", "user.name", "Test"]);
     clone.git(&["config", "user.email", "test@example.test"]);
     let script = "echo \"Seen in $ORCHAI_TICKET\" >> rustfmt.toml; echo 'grep -q \"Seen in\" rustfmt.toml' > seen.sh";
-    let agent = ScriptedAgent::developing(claiming(script, &["seen.sh"])).command_line();
+    let agent = ScriptedAgent::developing(reporting_tests(script, &["seen.sh"])).command_line();
     let check = "test ! -e seen.sh || sh seen.sh";
     world.json(&["project", "add", "orchai", "--base-branch", "trunk", "--agent", &agent, "--check", check]);
 
@@ -143,7 +143,7 @@ fn a_new_attempt_at_a_held_ticket_gets_it_as_the_user_read_it() {
 }
 
 #[test]
-fn a_tracker_that_hangs_holds_up_neither_a_typed_ticket_nor_another_tracker() {
+fn a_tracker_that_hangs_delays_neither_a_typed_ticket_nor_another_tracker() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     let (hanging, healthy) = (log_in(&shop.world), log_in(&shop.world));
     hanging.add(Ticket::new("First in the queue"));
@@ -160,7 +160,7 @@ fn a_tracker_that_hangs_holds_up_neither_a_typed_ticket_nor_another_tracker() {
 }
 
 #[test]
-fn a_rate_limited_tracker_does_not_hold_up_a_typed_ticket() {
+fn a_rate_limited_tracker_does_not_delay_a_typed_ticket() {
     let board = Board::github();
     let (Board::Github(hub), _) = (&board, board.add("First in the queue")) else { unreachable!() };
     let shop = board.watcher("one", fixer(), &[]);

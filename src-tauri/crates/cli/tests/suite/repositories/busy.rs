@@ -124,7 +124,7 @@ async fn a_switch_just_before_the_branch_is_locked_sends_the_fix_nowhere() {
 }
 
 #[tokio::test]
-async fn a_switch_that_carries_the_files_away_is_warned_of() {
+async fn a_switch_that_takes_the_files_away_is_warned_of() {
     let mut bench = Bench::new().await;
     let work = bench.fix().await;
     bench.user.git(&["branch", "other"]);

@@ -99,7 +99,7 @@ async fn a_replaced_worktree_has_the_new_fork_and_files_and_keeps_its_edits_unde
 }
 
 #[tokio::test]
-async fn a_reset_that_is_cut_short_is_finished_by_opening_the_worktree() {
+async fn a_reset_that_is_interrupted_is_finished_by_opening_the_worktree() {
     let mut bench = Bench::new().await;
     let work = bench.fix().await;
     let fork = CommitId::from(bench.user.commit("Sibling", &[("notes.txt", "sibling\n")]));

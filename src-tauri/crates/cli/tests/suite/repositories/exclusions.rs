@@ -29,7 +29,7 @@ async fn files_folders_and_globs_are_copied_but_never_tracked_or_missing_ones() 
 }
 
 #[tokio::test]
-async fn a_copied_file_that_the_agent_commits_is_in_no_commit_that_lands() {
+async fn a_copied_file_that_the_agent_commits_is_in_no_applied_commit() {
     let mut bench = copying(&[".env"]).await;
     bench.user.write(".env", "SECRET=1\n");
     let work = bench.start().await;

@@ -119,7 +119,7 @@ async fn move_to(bench: &Bench, name: &str) -> Result<Project> {
 }
 
 #[tokio::test]
-async fn a_moved_repository_is_named_and_a_new_path_mends_every_worktree() {
+async fn a_moved_repository_is_named_and_a_new_path_repairs_every_worktree() {
     let world = World::new();
     // A repository further up, which git would fall back on.
     world.repository("outer", &[]);

@@ -49,7 +49,7 @@ async fn a_discarded_fix_can_still_be_read_and_applied() {
 }
 
 #[tokio::test]
-async fn a_removal_that_is_cut_short_is_finished_at_the_next_start() {
+async fn a_removal_that_is_interrupted_is_finished_at_the_next_start() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
     bench.user.write(".git/refs/heads/orchai/1234.lock", "");

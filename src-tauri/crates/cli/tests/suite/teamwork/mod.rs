@@ -2,10 +2,10 @@
 
 pub mod board;
 mod claims;
-mod crowd;
 mod live;
 mod patches;
 mod reports;
 mod server;
 mod settings_file;
+mod six_copies;
 mod stats;

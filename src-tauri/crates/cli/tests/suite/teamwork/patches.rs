@@ -22,7 +22,7 @@ async fn taken_by_a_teammate(bench: &Bench, work: &Work) -> (String, Repository)
 }
 
 #[tokio::test]
-async fn a_patch_is_readable_and_carries_renames_modes_binaries_and_accents() {
+async fn a_patch_is_readable_and_includes_renames_modes_binaries_and_accents() {
     let bench = Bench::new().await;
     let work = bench.fix().await;
     work.folder.git(&["mv", "notes.txt", "été.txt"]);

@@ -132,7 +132,10 @@ fn a_bad_key_or_value_is_named_with_its_line_and_nothing_is_imported() {
         ("base_branch = 'absent'".into(), "Line 2: The repository has no branch"),
         ("copy = [\n'.env',\n'../x']".into(), "Line 4: ../x can't be copied"),
         ("[test]\n\ncommand = 'pytest'".into(), "Line 4: The test command has no {files}"),
-        ("[check]\ncommand = \"curl x\\rmake test\"".into(), "Line 3: The value contains the invisible character U+000D"),
+        (
+            "[check]\ncommand = \"curl x\\rmake test\"".into(),
+            "Line 3: The value contains the invisible character U+000D",
+        ),
         ("[prompts]\ntester = 'x'".into(), "Line 3: unknown key `tester`"),
         ("[agent\n".into(), "Line 2: "),
         (format!("{tracker}interval = 0"), "Line 4: The polling interval"),

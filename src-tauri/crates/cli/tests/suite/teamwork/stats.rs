@@ -61,7 +61,7 @@ fn a_period_is_made_of_whole_local_days() {
 }
 
 #[test]
-fn the_csv_holds_no_formula_and_no_zero_for_an_unknown_cost() {
+fn the_csv_contains_no_formula_and_no_zero_for_an_unknown_cost() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     shop.solve();
     shop.ticket(&["discard", "T1", "--reason", "=SUM(1,2);@x \"é\""]);

@@ -125,7 +125,7 @@ fn tickets_of_untrusted_reporters_wait_even_under_a_trusted_real_name() {
     }
     desk.poll();
     let held = (TicketStatus::NeedsInput, Some(Question::UntrustedReporter));
-    let standings: Vec<_> = desk.tickets().iter().map(|ticket| (ticket.status, ticket.question)).collect();
-    assert_eq!(standings, [(TicketStatus::Pending, None), held, held]);
+    let states: Vec<_> = desk.tickets().iter().map(|ticket| (ticket.status, ticket.question)).collect();
+    assert_eq!(states, [(TicketStatus::Pending, None), held, held]);
     desk.world.json_exiting(2, &["tracker", "set", "--trust", "nobody"]);
 }

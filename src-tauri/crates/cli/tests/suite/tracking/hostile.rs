@@ -51,7 +51,7 @@ fn a_ticket_that_is_too_large_to_read_keeps_no_other_out() {
 }
 
 #[test]
-fn a_title_is_cut_for_display_and_cannot_steer_the_terminal() {
+fn a_title_is_cut_for_display_and_cannot_control_the_terminal() {
     let desk = Desk::new();
     let title = format!("a\u{202e}b\u{9b}c\u{e0041}{}", "x".repeat(66_000));
     desk.tuleap.add(Ticket::new(&title));

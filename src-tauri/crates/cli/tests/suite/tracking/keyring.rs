@@ -116,7 +116,7 @@ fn a_keyring_locked_at_the_first_login_does_not_send_the_key_to_a_file() {
 }
 
 #[test]
-fn a_lost_key_is_mended_by_logging_in_again() {
+fn a_lost_key_is_replaced_by_logging_in_again() {
     let (world, tuleap) = (World::new(), FakeTuleap::start());
     log_in(&world, &[tuleap.url()], ACCESS_KEY).unwrap();
     std::fs::remove_file(world.path("data/secret.key")).unwrap();

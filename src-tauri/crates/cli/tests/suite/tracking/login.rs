@@ -28,7 +28,7 @@ fn a_password_keeps_its_spaces_and_accents() {
 }
 
 #[test]
-fn no_file_holds_the_secret_in_clear() {
+fn no_file_contains_the_secret_in_clear() {
     let desk = Desk::new();
     desk.watch(&[]);
     desk.poll();

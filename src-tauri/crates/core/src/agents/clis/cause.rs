@@ -27,11 +27,11 @@ impl Cause {
     }
 }
 
-pub fn reported(cli: &Cli, cause: Cause, words: &str) -> Error {
+pub fn reported(cli: &Cli, cause: Cause, output: &str) -> Error {
     let agent = cli.name;
     let (code, what, hint) = match cause {
         Cause::OverBudget => return over_budget(cli.name),
-        Cause::LoggedOut => return logged_out(cli, words),
+        Cause::LoggedOut => return logged_out(cli, output),
         Cause::UsageLimit => (ErrorCode::UsageLimit, msg!("agent-usage-limit", agent), msg!("agent-usage-limit-hint")),
         Cause::NoSandbox => {
             (ErrorCode::SandboxFailed, msg!("agent-own-sandbox", agent), msg!("agent-own-sandbox-hint"))
@@ -40,10 +40,10 @@ pub fn reported(cli: &Cli, cause: Cause, words: &str) -> Error {
             (ErrorCode::AgentFailed, msg!("agent-failed", agent), msg!("agent-failed-hint"))
         }
     };
-    Error::new(code, quoting(what, words), hint)
+    Error::new(code, quoting(what, output), hint)
 }
 
-pub fn logged_out(cli: &Cli, words: &str) -> Error {
-    let message = quoting(msg!("agent-logged-out", agent = cli.name), words);
+pub fn logged_out(cli: &Cli, output: &str) -> Error {
+    let message = quoting(msg!("agent-logged-out", agent = cli.name), output);
     Error::new(ErrorCode::AgentLoggedOut, message, msg!("agent-log-in-hint", command = cli.log_in))
 }

@@ -61,7 +61,7 @@ impl<'a> Transcript<'a> {
             on_activity,
             stop,
             lines: Default::default(),
-            noise: Excerpt::new(0, failure::LAST_WORDS),
+            noise: Excerpt::new(0, failure::QUOTED_BYTES),
             session: None,
             usage: Usage::default(),
             resets_at: None,

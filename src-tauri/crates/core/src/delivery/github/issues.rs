@@ -35,7 +35,7 @@ impl Forge {
         let blockers: String = blocked_by.iter().map(|number| format!(" Blocked by #{number}.")).collect();
         let scrubber = self.scrubber().await?;
         let title = &text::title(&scrubber.hide(title));
-        let body = &format!("Part of #{parent}.{blockers}\n\n{}", text::defuse(&scrubber.hide(body)));
+        let body = &format!("Part of #{parent}.{blockers}\n\n{}", text::disable_keywords(&scrubber.hide(body)));
         let made = |issue: Issue| (issue.id, RemoteIssue { number: issue.number, url: issue.html_url });
         let find = |trace: Trace| async move { Ok(copies(repo, &trace).await?.into_iter().next().map(made)) };
         let send = |trace: Trace| async move {

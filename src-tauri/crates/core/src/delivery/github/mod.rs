@@ -14,7 +14,7 @@ mod pulls;
 mod review;
 mod text;
 
-pub use text::defuse;
+pub use text::disable_keywords;
 
 use super::Scrubber;
 use crate::context::Context;

@@ -31,7 +31,7 @@ impl Forge {
         // The main account belongs to a person, and an agent must not approve in their name.
         let event = if has_second_account && !is_own { event } else { "COMMENT" };
         let scrubber = self.scrubber().await?;
-        let harmless = |words: &str| text::defuse(&scrubber.hide(words));
+        let harmless = |words: &str| text::disable_keywords(&scrubber.hide(words));
         let said = &format!("**Orchai's reviewer agent {heading}.**\n\n{}", harmless(body));
         let defused = |comment: &LineComment| LineComment {
             path: scrubber.hide(&comment.path),

@@ -21,7 +21,7 @@ static MENTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(@|&#0*64;|&#x0*40;|&commat;)[a-z0-9&]").expect("a valid pattern"));
 
 /// Makes an agent's text unable to close an issue or to notify anyone. It reads the same, and code keeps its `@`.
-pub fn defuse(text: &str) -> String {
+pub fn disable_keywords(text: &str) -> String {
     let text = SOLVES.replace_all(text, |found: &Captures| {
         let (whole, issue) = (&found[0], &found["issue"]);
         let keyword = whole[..whole.len() - issue.len()].trim_end_matches(['[', '<']);
@@ -50,7 +50,7 @@ pub(super) fn says_it_solves(text: &str, site: &str, repository: &str, issue: u3
 }
 
 pub(super) fn title(text: &str) -> String {
-    cut(&defuse(&one_line(text)), LONGEST_TITLE)
+    cut(&disable_keywords(&one_line(text)), LONGEST_TITLE)
 }
 
 pub(super) fn body(text: &str) -> String {
@@ -69,14 +69,14 @@ mod tests {
             ("fix [#4](x)", "fix issue [#4](x)"),
             ("ask @acme/team, `, &#64;lead", "ask @\u{2060}acme/team, `, &#64;\u{2060}lead"),
         ] {
-            assert_eq!([defuse(text), defuse(expected)], [expected, expected]);
+            assert_eq!([disable_keywords(text), disable_keywords(expected)], [expected, expected]);
         }
     }
 
     #[test]
     fn code_addresses_and_plain_references_are_left_alone() {
         let text = "See #1, prefix #2, me@example.test and `@Override`.\n\n```\nimport '@scope/name'\n```";
-        assert_eq!(defuse(text), text);
+        assert_eq!(disable_keywords(text), text);
     }
 
     #[test]

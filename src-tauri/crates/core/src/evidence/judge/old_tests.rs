@@ -16,13 +16,14 @@ impl<'a> Judge<'a> {
         let is_off = |id: &str| !with_fix.passes(id) && !with_fix.fails(id);
         let mut wanted: BTreeSet<_> = base.passing().map(|(id, _)| id).filter(|id| is_off(id)).collect();
         for file in change.test_side() {
-            let held = tests_in(base, file);
+            let tests_of_file = tests_in(base, file);
             let is_new_test = !paths::is_source(&file.path) || !tests_in(with_fix, file).is_empty();
-            if file.configures_runner || (held.is_empty() && !(file.kind == ChangeKind::Added && is_new_test)) {
+            if file.configures_runner || (tests_of_file.is_empty() && !(file.kind == ChangeKind::Added && is_new_test))
+            {
                 // A helper, a fixture or a setting may affect any test.
                 wanted.extend(base.tests.keys());
             } else if file.kind != ChangeKind::Added {
-                wanted.extend(held);
+                wanted.extend(tests_of_file);
             }
         }
         wanted.retain(|id| base.passes(id) && !with_fix.fails(id) && !self.is_flaky(id));

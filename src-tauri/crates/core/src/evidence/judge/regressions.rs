@@ -14,22 +14,23 @@ impl<'a> Judge<'a> {
     pub(super) fn rule_out_regressions(&mut self, first: &'a Run) -> Result<&'a Run, Stop> {
         self.require_reports(first)?;
         let mut base = self.facts.base;
-        let fails_anew = |base: &Run, run: &Run| {
+        let has_new_failure = |base: &Run, run: &Run| {
             run.defect.is_some()
                 || (run.fails_outside_tests && !base.fails_outside_tests)
                 || !newly_failing(base, run).is_empty()
         };
-        if !fails_anew(base, first) {
+        if !has_new_failure(base, first) {
             self.count(base, first);
             return Ok(first);
         }
         // Run the whole check again. A test that fails only after another test would pass alone, and seem flaky.
         let second = self.run(RunPurpose::CheckFix, Scope::All)?;
-        if self.facts.base_is_old && fails_anew(base, second) {
+        if self.facts.base_is_old && has_new_failure(base, second) {
             base = self.run(RunPurpose::CheckBase, Scope::All)?;
         }
-        let is_whole = |run: &Run| run.defect.is_none() && (!run.fails_outside_tests || base.fails_outside_tests);
-        let (with_fix, other) = if is_whole(second) || !is_whole(first) { (second, first) } else { (first, second) };
+        let is_complete = |run: &Run| run.defect.is_none() && (!run.fails_outside_tests || base.fails_outside_tests);
+        let (with_fix, other) =
+            if is_complete(second) || !is_complete(first) { (second, first) } else { (first, second) };
         self.count(base, with_fix);
         let mut unsure = Vec::new();
         for (id, test) in newly_failing(base, other).into_iter().filter(|(id, _)| with_fix.passes(id)) {
@@ -48,7 +49,7 @@ impl<'a> Judge<'a> {
         if let Some(defect) = with_fix.defect {
             return Err(Stop::Doubt(EvidenceLevel::ChecksFail, Doubt::BadReport, Some(defect.message())));
         }
-        if !self.proof.broken.is_empty() || !is_whole(with_fix) {
+        if !self.proof.broken.is_empty() || !is_complete(with_fix) {
             return failed(Doubt::FixFails);
         }
         for _ in 0..FLAKY_TRIES {

@@ -25,7 +25,7 @@ fn random_run(random: &mut fastrand::Rng, purpose: RunPurpose, has_report: bool)
             found.tests.insert(test.id.clone(), test);
         }
     }
-    found.defect = (has_report && random.u8(..30) == 0).then_some(Defect::CutShort);
+    found.defect = (has_report && random.u8(..30) == 0).then_some(Defect::Truncated);
     let fails = (!has_report && purpose == RunPurpose::TestBase) != (random.u8(..12) == 0);
     let result = if random.u8(..40) == 0 {
         RunResult::TimedOut

@@ -17,14 +17,14 @@ struct Entry {
     origin: Option<String>,
 }
 
-/// A test's id is its file and its name, with `separator` between them.
+/// Reads a report. A test's id is its file and its name, with `separator` between them.
 pub fn read(text: &str, separator: &str) -> Parsed {
     let entries: Vec<Entry> = serde_json::from_str(text)
-        .map_err(|error| if error.is_eof() { Defect::CutShort } else { Defect::Malformed })?;
+        .map_err(|error| if error.is_eof() { Defect::Truncated } else { Defect::Malformed })?;
     let mut tests = Vec::new();
     for Entry { file, name, status, message, origin } in entries {
         let mut test = TestResult::new(&file, separator, &name, status);
-        test.say(&message);
+        test.append_message(&message);
         push(&mut tests, TestResult { file: Some(file), origin, group: String::new(), ..test })?;
     }
     Ok(tests)

@@ -19,7 +19,7 @@ pub fn read_with(text: &str, separator: &str) -> Parsed {
     let (mut test, mut in_failure, mut has_suite) = (None::<TestResult>, false, false);
     loop {
         let event = reader.read_event().map_err(|error| match error {
-            Error::Syntax(_) => Defect::CutShort,
+            Error::Syntax(_) => Defect::Truncated,
             _ => Defect::Malformed,
         })?;
         match (event, &mut test) {
@@ -36,7 +36,7 @@ pub fn read_with(text: &str, separator: &str) -> Parsed {
                     ("failure" | "error", Some(test)) => {
                         (test.status, in_failure) = (Status::Failed, true);
                         let message = attribute(&element, "message");
-                        test.say(&if message.is_empty() { message } else { message + "\n" });
+                        test.append_message(&if message.is_empty() { message } else { message + "\n" });
                     }
                     ("skipped", Some(test)) if test.status == Status::Passed => test.status = Status::Skipped,
                     _ => {}
@@ -50,13 +50,13 @@ pub fn read_with(text: &str, separator: &str) -> Parsed {
                     push(&mut tests, test)?;
                 }
             }
-            (Event::Text(text), Some(test)) if in_failure => test.say(&text),
-            (Event::CData(text), Some(test)) if in_failure => test.say(&text),
+            (Event::Text(text), Some(test)) if in_failure => test.append_message(&text),
+            (Event::CData(text), Some(test)) if in_failure => test.append_message(&text),
             (Event::GeneralRef(name), Some(test)) if in_failure => match name.resolve_char_ref() {
-                Ok(Some(character)) => test.say(&character.to_string()),
-                Ok(None) | Err(_) => test.say(resolve_predefined_entity(&name).unwrap_or_default()),
+                Ok(Some(character)) => test.append_message(&character.to_string()),
+                Ok(None) | Err(_) => test.append_message(resolve_predefined_entity(&name).unwrap_or_default()),
             },
-            (Event::Eof, _) if !suites.is_empty() || text.trim().is_empty() => return Err(Defect::CutShort),
+            (Event::Eof, _) if !suites.is_empty() || text.trim().is_empty() => return Err(Defect::Truncated),
             (Event::Eof, _) if has_suite || !tests.is_empty() => return Ok(tests),
             (Event::Eof, _) => return Err(Defect::Malformed),
             _ => {}

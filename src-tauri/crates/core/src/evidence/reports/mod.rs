@@ -65,7 +65,7 @@ impl TestResult {
     }
 
     /// Appends to the message, up to its size limit.
-    pub fn say(&mut self, text: &str) {
+    pub fn append_message(&mut self, text: &str) {
         self.message.push_str(shortened(text, MESSAGE_BYTES.saturating_sub(self.message.len())));
     }
 
@@ -106,7 +106,8 @@ fn shortened(text: &str, most_bytes: usize) -> &str {
 pub enum Defect {
     Missing,
     Stale,
-    CutShort,
+    #[serde(rename = "cut_short")]
+    Truncated,
     Malformed,
     TooLarge,
     TooDeep,
@@ -117,7 +118,7 @@ impl Defect {
         match self {
             Self::Missing => msg!("report-missing"),
             Self::Stale => msg!("report-stale"),
-            Self::CutShort => msg!("report-incomplete"),
+            Self::Truncated => msg!("report-incomplete"),
             Self::Malformed => msg!("report-malformed"),
             Self::TooLarge => msg!("report-too-large"),
             Self::TooDeep => msg!("report-too-deep"),

@@ -28,7 +28,7 @@ pub fn read(text: &str) -> Parsed {
             if content == "..." && yaml == Some(indent) {
                 yaml = None;
             } else if let Some(test) = failed.filter(|_| !content.starts_with("duration_ms:")) {
-                test.say(&format!("{content}\n"));
+                test.append_message(&format!("{content}\n"));
             }
             continue;
         }
@@ -58,14 +58,14 @@ pub fn read(text: &str) -> Parsed {
             levels.push(level);
             push(&mut tests, test)?;
         } else if content.starts_with("Bail out!") {
-            return Err(Defect::CutShort);
+            return Err(Defect::Truncated);
         } else if let Some(count) = content.strip_prefix("1..").filter(|_| indent == 0) {
             let count = count.split([' ', '#']).next().and_then(|count| count.parse::<usize>().ok());
             planned = Some(planned.unwrap_or(0).saturating_add(count.ok_or(Defect::Malformed)?));
         } else if let Some((test, comment)) = failed.zip(content.strip_prefix('#'))
             && !comment.starts_with(" Subtest")
         {
-            test.say(&format!("{}\n", comment.trim()));
+            test.append_message(&format!("{}\n", comment.trim()));
         }
     }
     match planned {
@@ -74,6 +74,6 @@ pub fn read(text: &str) -> Parsed {
         None if tests.is_empty() && !text.trim().is_empty() && !text.starts_with("TAP version") => {
             Err(Defect::Malformed)
         }
-        Some(_) | None => Err(Defect::CutShort),
+        Some(_) | None => Err(Defect::Truncated),
     }
 }

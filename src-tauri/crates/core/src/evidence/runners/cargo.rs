@@ -132,7 +132,7 @@ fn read(text: &str) -> Parsed {
             open.read(line)?;
         }
     }
-    if block.is_some() { Err(Defect::CutShort) } else { Ok(tests) }
+    if block.is_some() { Err(Defect::Truncated) } else { Ok(tests) }
 }
 
 impl Block {
@@ -144,7 +144,7 @@ impl Block {
         {
             self.speaking = Some(place);
         } else if let Some(place) = self.speaking {
-            self.tests[place].say(&format!("{line}\n"));
+            self.tests[place].append_message(&format!("{line}\n"));
         } else if let Some(place) = place(line.strip_prefix("    ").filter(|_| self.lists_failures)) {
             self.tests[place].status = Status::Failed;
         } else {
@@ -152,7 +152,7 @@ impl Block {
             if let Some(name) = thread.filter(|name| self.crashed.as_ref().is_none_or(|test| test.name != *name)) {
                 self.crashed = Some(TestResult::new("", "", &name, Status::Failed));
             }
-            self.crashed.iter_mut().for_each(|test| test.say(&format!("{line}\n")));
+            self.crashed.iter_mut().for_each(|test| test.append_message(&format!("{line}\n")));
             for found in TEST.captures_iter(line) {
                 let status = if found.name("ignored").is_some() { Status::Skipped } else { Status::Passed };
                 self.places.insert(found["name"].to_owned(), self.tests.len());

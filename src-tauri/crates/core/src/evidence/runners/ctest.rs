@@ -50,7 +50,7 @@ fn read(text: &str) -> Parsed {
             };
             let mut test = TestResult::new("", "", &found["name"], status);
             if let Some(how) = how.filter(|how| status.is_failure() && *how != "Failed") {
-                test.say(&format!("{how}\n"));
+                test.append_message(&format!("{how}\n"));
             }
             (is_running, is_speaking) = (true, status.is_failure());
             push(&mut tests, test)?;
@@ -59,8 +59,8 @@ fn read(text: &str) -> Parsed {
         } else if SUMMARY.is_match(line) || line.starts_with("No tests were found") {
             (is_running, is_speaking) = (false, false);
         } else if let Some(test) = tests.last_mut().filter(|_| is_speaking) {
-            test.say(&format!("{line}\n"));
+            test.append_message(&format!("{line}\n"));
         }
     }
-    if is_running { Err(Defect::CutShort) } else { Ok(tests) }
+    if is_running { Err(Defect::Truncated) } else { Ok(tests) }
 }

@@ -63,17 +63,20 @@ fn read(text: &str) -> Parsed {
             "run" if name.starts_with("Benchmark") => {}
             "run" => _ = running.insert(key, TestResult::new(&package, ".", &name, Status::Failed)),
             "output" if name.is_empty() => {
-                running.entry(key).or_insert_with(|| TestResult::new(&package, "", "", Status::NotLoaded)).say(&output);
+                running
+                    .entry(key)
+                    .or_insert_with(|| TestResult::new(&package, "", "", Status::NotLoaded))
+                    .append_message(&output);
             }
             "output" if !output.starts_with("=== ") && !output.trim_start().starts_with("--- ") => {
-                running.get_mut(&key).into_iter().for_each(|test| test.say(output.trim_start()));
+                running.get_mut(&key).into_iter().for_each(|test| test.append_message(output.trim_start()));
             }
             "pass" | "fail" | "skip" if name.is_empty() => {
                 let itself = running.remove(&key);
                 // Tests that are still running ended when their program crashed.
                 let unfinished: Vec<_> = running.extract_if(key..(package.clone() + "\0", name), |_, _| true).collect();
                 if action != "fail" && !unfinished.is_empty() {
-                    return Err(Defect::CutShort);
+                    return Err(Defect::Truncated);
                 }
                 let is_unexplained = action == "fail" && unfinished.is_empty() && !has_failure.contains(&package);
                 let mut failures =
@@ -95,5 +98,5 @@ fn read(text: &str) -> Parsed {
         }
     }
     running.retain(|(_, name), _| !name.is_empty());
-    if running.is_empty() { Ok(tests) } else { Err(Defect::CutShort) }
+    if running.is_empty() { Ok(tests) } else { Err(Defect::Truncated) }
 }

@@ -31,7 +31,7 @@ pub struct Output {
 impl Listing {
     pub fn of(root: &Path) -> Self {
         let mut entries = BTreeMap::new();
-        visit(root, |path, stamp| entries.insert(path, stamp).is_none());
+        walk(root, |path, stamp| entries.insert(path, stamp).is_none());
         Self { root: root.to_owned(), entries }
     }
 
@@ -50,7 +50,7 @@ impl Listing {
     /// How the checkout differs now from what was listed.
     pub fn output(&self) -> Output {
         let mut output = Output::default();
-        visit(&self.root, |path, stamp| {
+        walk(&self.root, |path, stamp| {
             let known = self.entries.get(&path);
             match known {
                 // Python would use its cached bytecode for a later version of the source with the same size.
@@ -73,7 +73,7 @@ impl Listing {
 }
 
 /// Calls `enter` on each entry, and goes into a folder only if it returns true.
-fn visit(root: &Path, mut enter: impl FnMut(PathBuf, Option<(u64, Option<SystemTime>)>) -> bool) {
+fn walk(root: &Path, mut enter: impl FnMut(PathBuf, Option<(u64, Option<SystemTime>)>) -> bool) {
     let mut entries = WalkDir::new(root).min_depth(1).into_iter();
     while let Some(entry) = entries.next() {
         let Ok(entry) = entry else { continue };

@@ -242,7 +242,7 @@ pub fn prune(host: &Host, project: &ProjectId, worktrees: Option<&[WorktreeId]>)
     entries(&home.join("worktrees")).iter().filter(is_gone).try_for_each(|folder| remove(folder))?;
     for folder in entries(&home.join("runs")) {
         let slot = folder.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(_lock) = crate::worktrees::claim_scratch_slot(host, project, &slot)? {
+        if let Some(_lock) = crate::worktrees::lock_scratch_slot(host, project, &slot)? {
             remove(&folder)?;
         }
     }

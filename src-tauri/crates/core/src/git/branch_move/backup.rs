@@ -3,7 +3,7 @@
 //! Git deletes a file before it writes the new one, so a hard link keeps the old content and needs no disk space.
 //! Restoring it is a rename, which needs no space either.
 
-use super::Site;
+use super::AffectedCheckout;
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::process::platform::path_from_bytes;
@@ -22,11 +22,11 @@ pub(super) struct Backup {
 }
 
 impl Backup {
-    pub fn of(site: &Site, from: &str, to: &str) -> Self {
+    pub fn of(checkout: &AffectedCheckout, from: &str, to: &str) -> Self {
         Self {
-            homes: [site.git_dir.join("orchai-backup"), site.path.join(".orchai-backup")],
+            homes: [checkout.git_dir.join("orchai-backup"), checkout.path.join(".orchai-backup")],
             name: format!("{from:.12}-{to:.12}"),
-            index: site.git_dir.join("index"),
+            index: checkout.git_dir.join("index"),
         }
     }
 
@@ -36,12 +36,12 @@ impl Backup {
     }
 
     /// Backs up each file that the move will replace or delete.
-    pub fn keep_files(&self, site: &Site) -> Result<()> {
+    pub fn keep_files(&self, checkout: &AffectedCheckout) -> Result<()> {
         self.discard();
         let folder = self.homes[0].join(&self.name);
         fs::create_dir_all(&folder).map_err(|cause| Error::io(msg!("action-create", path = folder), cause))?;
-        for (position, change) in site.changes.iter().enumerate().filter(|(_, change)| change.old.is_some()) {
-            let file = site.path.join(path_from_bytes(&change.path));
+        for (position, change) in checkout.changes.iter().enumerate().filter(|(_, change)| change.old.is_some()) {
+            let file = checkout.path.join(path_from_bytes(&change.path));
             // A sparse checkout lacks some files, and a submodule is a folder.
             if file.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
                 let [first, second] = self.places(position);

@@ -24,7 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use rollback::Settled;
+pub use rollback::MoveOutcome;
 
 const HELPER_FLAG: &str = "--orchai-move-branch";
 const DEADLINE: Duration = Duration::from_secs(2 * 60 * 60);
@@ -52,7 +52,7 @@ struct Moved {
 }
 
 /// The checkout of a branch that is to move, and the paths that would change in it.
-struct Site {
+struct AffectedCheckout {
     path: PathBuf,
     git_dir: PathBuf,
     git: Git,
@@ -69,8 +69,8 @@ impl Repository {
     /// Checks whether `branch` could move from the commit `from` to the tree of `to`. It changes nothing, and returns
     /// the error that the move would give.
     pub async fn check_move(&self, branch: &str, from: &str, to: &str) -> Result<()> {
-        match self.site(branch, from, to).await? {
-            Some(site) => site.check().await,
+        match self.affected_checkout(branch, from, to).await? {
+            Some(checkout) => checkout.check().await,
             None => Ok(()),
         }
     }
@@ -81,7 +81,7 @@ impl Repository {
     }
 
     /// Moves the branch, and returns a warning if there is one. After an error nothing has changed, unless the code is
-    /// `Interrupted`. In that case, call [`Self::settle`] to find out.
+    /// `Interrupted`. In that case, call [`Self::recover_move`] to find out.
     pub async fn move_branch(&self, movement: &Move, lock: &Lock) -> Result<Option<Message>> {
         let job =
             Job { data_dir: self.host.data_dir.clone(), repository: self.path.clone(), movement: movement.clone() };
@@ -96,7 +96,7 @@ impl Repository {
         answer.unwrap_or_else(|why| Err(interrupted(&movement.branch, &why))).map(|moved| moved.warning)
     }
 
-    async fn site(&self, branch: &str, from: &str, to: &str) -> Result<Option<Site>> {
+    async fn affected_checkout(&self, branch: &str, from: &str, to: &str) -> Result<Option<AffectedCheckout>> {
         let Some((path, git_dir)) = self.home_of(branch).await? else { return Ok(None) };
         if Folder::is_own(&self.host, &path) {
             return Err(Error::new(
@@ -106,14 +106,14 @@ impl Repository {
             ));
         }
         let git = Git::pinned(&self.host, &path, &git_dir);
-        Ok(Some(Site { changes: raw_changes(&git, from, to).await?, path, git_dir, git }))
+        Ok(Some(AffectedCheckout { changes: raw_changes(&git, from, to).await?, path, git_dir, git }))
     }
 
     async fn move_here(&self, Move { branch, from, to }: &Move) -> Result<Option<Message>> {
         let name = head_ref(branch);
         let instruction = match (from, to) {
-            (Some(from), Some(to)) => match self.site(branch, from, to).await? {
-                Some(site) => return site.move_checked_out(&name, from, to).await,
+            (Some(from), Some(to)) => match self.affected_checkout(branch, from, to).await? {
+                Some(checkout) => return checkout.move_checked_out(&name, from, to).await,
                 None => format!("update {name} {to} {from}"),
             },
             _ if self.home_of(branch).await?.is_some() => {
@@ -128,7 +128,7 @@ impl Repository {
     }
 }
 
-impl Site {
+impl AffectedCheckout {
     async fn move_checked_out(&self, name: &str, from: &str, to: &str) -> Result<Option<Message>> {
         let failed = |cause| Error::io(msg!("action-update-ref"), cause);
         // Update through HEAD, so that git locks both HEAD and the branch. If git's input is closed, it unlocks them

@@ -1,6 +1,6 @@
 //! Finds the user's uncommitted work that a branch move would overwrite.
 
-use super::Site;
+use super::AffectedCheckout;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::command::lossy;
 use crate::git::diff::RawChange;
@@ -11,7 +11,7 @@ use crate::process::platform::path_from_bytes;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-impl Site {
+impl AffectedCheckout {
     pub(super) async fn check(&self) -> Result<()> {
         let changed: HashSet<_> = self.changes.iter().map(|change| &change.path).collect();
         let edited = status(&self.git, Untracked::None).await?.tracked.into_iter();

@@ -2,7 +2,7 @@
 //! move wrote, so later changes by the user are never lost. A rollback needs no free disk space.
 
 use super::backup::Backup;
-use super::{Move, Site};
+use super::{AffectedCheckout, Move};
 use crate::error::{Error, Result};
 use crate::git::command::{lossy, records};
 use crate::git::diff::RawChange;
@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-pub enum Settled {
+pub enum MoveOutcome {
     Moved,
     /// The branch is where it was. The note says what the user has to look at, if anything.
     NotMoved {
@@ -33,10 +33,10 @@ pub(super) enum Stopped {
 
 impl Repository {
     /// Finds out how far an interrupted move got, then finishes it or rolls it back.
-    pub async fn settle(&self, Move { branch, from, to }: &Move) -> Result<Settled> {
+    pub async fn recover_move(&self, Move { branch, from, to }: &Move) -> Result<MoveOutcome> {
         let tip = self.tip(branch).await?;
         if tip == *to {
-            return Ok(Settled::Moved);
+            return Ok(MoveOutcome::Moved);
         }
         if tip != *from {
             // The user has committed since. An undo moves the branch to an ancestor, which the branch contains whether
@@ -50,20 +50,23 @@ impl Repository {
                 None => to.is_none(),
             };
             let moved = if went_back { !holds(from).await? } else { holds(to).await? };
-            return Ok(if moved { Settled::Moved } else { Settled::NotMoved { note: None } });
+            return Ok(if moved { MoveOutcome::Moved } else { MoveOutcome::NotMoved { note: None } });
         }
-        let Some((from, to)) = from.as_ref().zip(to.as_ref()) else { return Ok(Settled::NotMoved { note: None }) };
-        let Some(site) = self.site(branch, from, to).await? else { return Ok(Settled::NotMoved { note: None }) };
-        let backup = Backup::of(&site, from, to);
-        let unlike_new = site.staged_against(to).await?;
-        if !site.changes.iter().any(|change| unlike_new.contains(&change.path)) {
-            site.git.call(["update-ref", "-m", "orchai", &head_ref(branch), to, from]).run().await?;
+        let Some((from, to)) = from.as_ref().zip(to.as_ref()) else { return Ok(MoveOutcome::NotMoved { note: None }) };
+        let Some(checkout) = self.affected_checkout(branch, from, to).await? else {
+            return Ok(MoveOutcome::NotMoved { note: None });
+        };
+        let backup = Backup::of(&checkout, from, to);
+        let unlike_new = checkout.staged_against(to).await?;
+        if !checkout.changes.iter().any(|change| unlike_new.contains(&change.path)) {
+            checkout.git.call(["update-ref", "-m", "orchai", &head_ref(branch), to, from]).run().await?;
             backup.discard();
-            return Ok(Settled::Moved);
+            return Ok(MoveOutcome::Moved);
         }
-        let locks = [site.git_dir.join("index"), site.git_dir.join("HEAD"), self.common_dir.join(head_ref(branch))];
+        let locks =
+            [checkout.git_dir.join("index"), checkout.git_dir.join("HEAD"), self.common_dir.join(head_ref(branch))];
         let locks = locks.map(|file| file.with_added_extension("lock"));
-        site.roll_back(from, &backup, Stopped::Earlier).await?;
+        checkout.roll_back(from, &backup, Stopped::Earlier).await?;
         let stale: Vec<_> = locks
             .iter()
             .filter(|lock| lock.exists())
@@ -71,16 +74,16 @@ impl Repository {
             .collect();
         let stale = stale.into_iter().reduce(|first, second| msg!("this-and-that", first, second));
         let lock_note = stale.map(|lock| msg!("delete-stale-lock-hint", lock));
-        let file_note = site.check().await.err().map(|_| {
-            let files: Vec<_> = site.changes.iter().map(|change| lossy(&change.path)).collect();
+        let file_note = checkout.check().await.err().map(|_| {
+            let files: Vec<_> = checkout.changes.iter().map(|change| lossy(&change.path)).collect();
             msg!("check-files-hint", files = name_some(&files))
         });
         let note = [lock_note, file_note].into_iter().flatten().reduce(|first, second| first.followed_by(&second));
-        Ok(Settled::NotMoved { note })
+        Ok(MoveOutcome::NotMoved { note })
     }
 }
 
-impl Site {
+impl AffectedCheckout {
     /// The paths whose entry in the index is not that of `commit`.
     async fn staged_against(&self, commit: &str) -> Result<HashSet<Vec<u8>>> {
         let call = self.git.call(["diff-index", "--cached", "--name-only", "-z", "--ignore-submodules=none", commit]);

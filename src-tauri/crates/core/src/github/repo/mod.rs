@@ -58,7 +58,7 @@ impl Repo {
     }
 
     /// Whether an agent may read what `user` wrote about an issue by `reporter`.
-    pub async fn is_heard(&self, user: Option<&User>, reporter: Option<&User>) -> Result<bool> {
+    pub async fn is_readable_by_agents(&self, user: Option<&User>, reporter: Option<&User>) -> Result<bool> {
         let is_reporter = user.zip(reporter).is_some_and(|(user, reporter)| user.id == reporter.id);
         Ok(is_reporter || self.can_write(user).await?)
     }

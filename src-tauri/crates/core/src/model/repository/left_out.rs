@@ -6,7 +6,7 @@ use strum::Display;
 
 /// A larger file stays out of a fix.
 pub const LARGEST_FILE_IN_FIX: u64 = 50 << 20;
-/// The most bytes that the files of one fix may hold together.
+/// The most bytes that the files of one fix may take together.
 pub const LARGEST_FIX: u64 = 100 << 20;
 pub const MOST_FILES_IN_FIX: usize = 10_000;
 

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// One root ticket, with its subtasks' cost.
 pub struct TicketFigures {
     /// Its outcome, or its status while it has none.
-    pub standing: String,
+    pub outcome_or_status: String,
     pub discard_reason: Option<String>,
     pub spend: Spend,
     pub fix: Option<FixFigures>,
@@ -69,13 +69,13 @@ impl Stats {
         let mut secs: Vec<_> = fixes.iter().filter_map(|fix| fix.secs).collect();
         secs.sort_by(f64::total_cmp);
         let rank = |tenths: usize| secs.get((secs.len() * tenths).div_ceil(10).saturating_sub(1)).copied();
-        let discarded = tickets.iter().filter(|ticket| ticket.standing == "discarded");
+        let discarded = tickets.iter().filter(|ticket| ticket.outcome_or_status == "discarded");
         Self {
             since,
             until,
             tickets: tickets.len() as u32,
             applied,
-            outcomes: tally(tickets.iter().map(|ticket| ticket.standing.as_str())),
+            outcomes: tally(tickets.iter().map(|ticket| ticket.outcome_or_status.as_str())),
             by_evidence: shares(fixes.iter().map(|fix| (fix.evidence.as_str(), fix.applied))),
             by_agent: shares(fixes.iter().map(|fix| (fix.agent.as_str(), fix.applied))),
             spend,

@@ -29,7 +29,7 @@ impl Stats {
         csv.write_record(["section", "name", "measure", "value"]).map_err(Error::internal)?;
         for (section, name, measure, value) in rows {
             let value = value.map(|value| ((value * 1e4).round() / 1e4).to_string()).unwrap_or_default();
-            csv.write_record([section, &inert(name), measure, &value]).map_err(Error::internal)?;
+            csv.write_record([section, &escape_formula(name), measure, &value]).map_err(Error::internal)?;
         }
         String::from_utf8(csv.into_inner().map_err(Error::internal)?).map_err(Error::internal)
     }
@@ -37,7 +37,7 @@ impl Stats {
 
 /// Escapes a cell so that a spreadsheet doesn't run it as a formula. In some languages, a spreadsheet also starts a new
 /// cell at each semicolon.
-fn inert(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{part}") } else { part.to_owned() }

@@ -4,7 +4,7 @@ use crate::model::Timestamp;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-/// A change is dated when it begins and shows when it ends, so an older date can still turn up for this long.
+/// How far back each poll looks again. A change is dated when it begins, but is visible only when it ends.
 const OVERLAP: TimeDelta = TimeDelta::minutes(5);
 /// How often the whole list is read. This finds tickets that have just become visible to the account, which changes no
 /// date.
@@ -18,8 +18,9 @@ pub struct PollCursor {
     pub last_update_field: Option<String>,
     /// The newest date of change seen, and when it was first seen.
     newest: Option<(Timestamp, Timestamp)>,
-    /// A poll has looked again since the overlap ran out, so nothing up to the newest date is missing.
-    settled: bool,
+    /// Whether a poll has run since the overlap ended, so that no change up to the newest date is missing.
+    #[serde(rename = "settled")]
+    is_caught_up: bool,
     full_pass_at: Option<Timestamp>,
 }
 
@@ -27,7 +28,7 @@ impl PollCursor {
     /// Returns the field and the date from which to ask for changes. None means that the whole list must be read.
     pub fn window(&self, now: Timestamp) -> Option<(&str, Timestamp)> {
         let (newest, _) = self.newest?;
-        let since = if self.settled { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
+        let since = if self.is_caught_up { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
         let is_recent = (TimeDelta::zero()..FULL_PASS_EVERY).contains(&(now.0 - self.full_pass_at?.0));
         is_recent.then_some((self.last_update_field.as_deref()?, Timestamp(since)))
     }
@@ -38,9 +39,9 @@ impl PollCursor {
         let seen = dates.max().map(|date| date.min(now));
         match (self.newest, seen) {
             (Some((newest, first_seen)), seen) if newest <= now && seen <= Some(newest) => {
-                self.settled = now.0 - first_seen.0 > OVERLAP;
+                self.is_caught_up = now.0 - first_seen.0 > OVERLAP;
             }
-            (_, seen) => (self.newest, self.settled) = (seen.map(|seen| (seen, now)), false),
+            (_, seen) => (self.newest, self.is_caught_up) = (seen.map(|seen| (seen, now)), false),
         }
         if full_pass {
             self.full_pass_at = Some(now);

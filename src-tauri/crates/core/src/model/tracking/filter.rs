@@ -44,7 +44,7 @@ impl FilterOp {
 
 /// What a ticket contains in one field.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Held {
+pub enum FieldContent {
     Choices(Vec<Choice>),
     Text(String),
     Number(f64),
@@ -53,7 +53,7 @@ pub enum Held {
 /// A ticket, as filters see it.
 pub trait Filterable {
     /// None if the field is empty.
-    fn held(&self, field: &str) -> Option<&Held>;
+    fn field_content(&self, field: &str) -> Option<&FieldContent>;
     fn is_open(&self) -> bool;
 }
 
@@ -66,7 +66,7 @@ pub enum Fit {
 }
 
 pub fn fit(filters: &[FilterGroup], status_field: Option<&str>, ticket: &impl Filterable) -> Fit {
-    let accepts = |filter: &Filter| filter.accepts(ticket.held(&filter.field));
+    let accepts = |filter: &Filter| filter.accepts(ticket.field_content(&filter.field));
     if !filters.iter().all(|group| group.conditions.iter().any(accepts)) {
         return Fit::No;
     }
@@ -89,12 +89,12 @@ pub fn checked_filters(filters: &[FilterGroup], structure: &TrackerStructure) ->
 }
 
 impl Filter {
-    fn accepts(&self, held: Option<&Held>) -> bool {
-        let names = |wanted: &Choice| match held {
+    fn accepts(&self, field_content: Option<&FieldContent>) -> bool {
+        let names = |wanted: &Choice| match field_content {
             None => wanted.id.is_empty(),
-            Some(Held::Choices(choices)) => choices.iter().any(|choice| choice.id == wanted.id),
-            Some(Held::Text(text)) => fold(text) == fold(&wanted.id),
-            Some(Held::Number(number)) => wanted.id.trim().parse() == Ok(*number),
+            Some(FieldContent::Choices(choices)) => choices.iter().any(|choice| choice.id == wanted.id),
+            Some(FieldContent::Text(text)) => fold(text) == fold(&wanted.id),
+            Some(FieldContent::Number(number)) => wanted.id.trim().parse() == Ok(*number),
         };
         self.value.iter().any(names) != self.operator.excludes()
     }

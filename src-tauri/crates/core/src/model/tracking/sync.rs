@@ -45,7 +45,7 @@ pub struct Tracking {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TrackerSyncState {
-    /// The user asked for exactly this ticket, so the tracker's filter doesn't apply.
+    /// The user asked for this particular ticket, so the tracker's filter doesn't apply.
     pub ignores_filter: bool,
     /// Its reporter is not trusted, so agents get only what the user has read.
     pub untrusted: bool,

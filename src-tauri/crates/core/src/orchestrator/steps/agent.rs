@@ -64,11 +64,11 @@ impl StepRun<'_> {
             budget_usd: if let Budget::UpTo(share) = snapshot.budget() { Some(share) } else { None },
             commands: settings.commands.clone(),
         };
-        self.require_room()?;
+        self.require_free_space()?;
         let mut outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
         worktrees::copy_from_overlays(&request.sandbox_policy).await;
         if role.writes()
-            && let Err(full) = crate::disk::require_room(&workspace.path)
+            && let Err(full) = crate::disk::require_free_space(&workspace.path)
         {
             // Whatever the agent says, its files may be incomplete.
             outcome.answer = Err(full);

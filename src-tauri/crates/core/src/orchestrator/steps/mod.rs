@@ -92,15 +92,15 @@ pub async fn run(
     }
     let outcome = outcome.unwrap_or_else(|_| Err(Error::internal(format!("the {} step panicked", step.kind)).into()));
     // Programs report a full disk in many ways, and none of them is the ticket's fault.
-    outcome.map_err(|failure| run.require_room().map_or_else(StepFailure::from, |()| failure))
+    outcome.map_err(|failure| run.require_free_space().map_or_else(StepFailure::from, |()| failure))
 }
 
 impl StepRun<'_> {
     /// Fails if a disk that the step writes to is full.
-    fn require_room(&self) -> Result<()> {
+    fn require_free_space(&self) -> Result<()> {
         let worktree = self.snapshot.worktree.as_ref().and_then(|worktree| worktree.path.parent());
         let folders = [self.snapshot.project.path.as_path(), self.cx.host.data_dir.as_path()];
-        folders.into_iter().chain(worktree).try_for_each(crate::disk::require_room)
+        folders.into_iter().chain(worktree).try_for_each(crate::disk::require_free_space)
     }
 
     /// Runs `work` until the step is cancelled. Use it for network requests that are safe to abandon.

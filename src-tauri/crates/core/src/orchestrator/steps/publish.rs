@@ -2,7 +2,7 @@
 
 use super::sync::sync;
 use super::{StepFailure, StepRun};
-use crate::delivery::{Target, defuse, summary};
+use crate::delivery::{Target, disable_keywords, summary};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{Evidence, Head, ReviewAuthor};
@@ -99,7 +99,7 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
     let parents: Vec<_> = last.map(|last| &last.commit).into_iter().chain(new_fork).collect();
     let message = worktrees::commit_message(run.cx, &worktree.id)?;
-    let message = defuse(&target.forge()?.scrubber().await?.hide(&message));
+    let message = disable_keywords(&target.forge()?.scrubber().await?.hide(&message));
     let head = Head {
         branch: last.map_or(&worktree.branch_name, |last| &last.branch).clone(),
         commit: target.repository.shared_commit(&fix.tree(), &parents, &message).await?,

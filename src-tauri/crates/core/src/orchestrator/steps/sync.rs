@@ -1,7 +1,7 @@
 //! The sync step: moves a fix onto the new tip of the branch that it is meant for.
 
 use super::{StepFailure, StepRun};
-use crate::delivery::{Target, defuse};
+use crate::delivery::{Target, disable_keywords};
 use crate::error::Result;
 use crate::git::Merge;
 use crate::message::msg;
@@ -53,6 +53,6 @@ async fn ask_author(run: &StepRun<'_>, target: &Target, pull: &PullRequest, file
         files.join(", ")
     );
     let key = format!("{}-conflict-{}", run.step.ticket_id, pull.head);
-    run.unless_cancelled(target.forge()?.comment(&key, pull.number, &defuse(&body))).await?;
+    run.unless_cancelled(target.forge()?.comment(&key, pull.number, &disable_keywords(&body))).await?;
     run.record(StepEvent::AuthorAsked(body))
 }

@@ -132,7 +132,7 @@ async fn answer(
 }
 
 /// Resolves a host, checks its addresses, and connects to exactly those. A name must not resolve to this machine or to
-/// a cloud's metadata service, unless it is obviously such an address.
+/// a cloud's metadata service, unless it is `localhost` or an IP address.
 async fn connect(host: &str, port: u16) -> Result<TcpStream, Failure> {
     let is_explicit = host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     let resolved = tokio::net::lookup_host(format!("{host}:{port}")).await?;

@@ -154,10 +154,10 @@ impl Watch {
         Self(events)
     }
 
-    /// Waits for a change, or until `patience` has passed.
-    pub fn wait(&self, patience: Duration) {
-        let Some(events) = &self.0 else { return std::thread::sleep(patience) };
-        let _ = poll(&mut [PollFd::new(events, PollFlags::IN)], Timespec::try_from(patience).ok().as_ref());
+    /// Waits for a change, or until `timeout` has passed.
+    pub fn wait(&self, timeout: Duration) {
+        let Some(events) = &self.0 else { return std::thread::sleep(timeout) };
+        let _ = poll(&mut [PollFd::new(events, PollFlags::IN)], Timespec::try_from(timeout).ok().as_ref());
         while rustix::io::read(events, &mut [0; 4096]).is_ok() {}
     }
 }

@@ -46,7 +46,7 @@ impl Watch {
         Self
     }
 
-    pub fn wait(&self, patience: std::time::Duration) {
-        std::thread::sleep(patience);
+    pub fn wait(&self, timeout: std::time::Duration) {
+        std::thread::sleep(timeout);
     }
 }

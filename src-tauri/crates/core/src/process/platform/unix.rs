@@ -102,9 +102,9 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// All the processes that this process starts, and their descendants.
-pub struct Family;
+pub struct ProcessTree;
 
-impl Family {
+impl ProcessTree {
     pub fn found() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         {
@@ -178,7 +178,8 @@ impl Process {
     }
 }
 
-/// Lists the members of the family. Those `known` from the last scan stay members, even if their parent has died since.
+/// Lists the members of the process tree. Those `known` from the last scan stay members, even if their parent has died
+/// since.
 fn members(known: &[u32]) -> Vec<u32> {
     let own = getpid().as_raw_pid().cast_unsigned();
     let mut others = processes();

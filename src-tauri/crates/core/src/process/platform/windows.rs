@@ -22,7 +22,7 @@ pub fn shell_program(host: &Host) -> PathBuf {
     git.ancestors().map(|folder| folder.join("bin/bash.exe")).find(|bash| bash.is_file()).unwrap_or("bash.exe".into())
 }
 
-/// Does nothing on Windows, where a desktop program already gets the user's whole PATH.
+/// Returns None on Windows, where a desktop program already gets the user's whole PATH.
 pub fn login_shell(_host: &Host) -> Option<PathBuf> {
     None
 }
@@ -74,9 +74,9 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// All the processes that this process starts, and their descendants.
-pub struct Family(Job);
+pub struct ProcessTree(Job);
 
-impl Family {
+impl ProcessTree {
     pub fn found() -> io::Result<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         job.assign_current_process()?;

@@ -309,7 +309,7 @@ fn port(t: &mut Transition, of_attempt: &AttemptId, conflict: Conflict, worktree
 }
 
 pub(super) fn approve_plan(t: &mut Transition, subtasks: Vec<PlannedSubtask>) -> Result<()> {
-    let stage = step::stage_to_carry_out(subtasks.len(), !t.before.subtasks.is_empty());
+    let stage = step::stage_after_plan(subtasks.len(), !t.before.subtasks.is_empty());
     let Some(state) = t.attempt.policy.as_architect_mut() else { return Ok(()) };
     state.options.check_leaves(subtasks.len())?;
     state.plan.iter_mut().for_each(|plan| plan.subtasks = subtasks.clone());

@@ -261,7 +261,7 @@ fn record_plan(t: &mut Transition, report: String, plan: Plan) {
         state.stage = match plan.kind {
             PlanKind::WontFix => ArchitectStage::WontFix,
             PlanKind::Feature | PlanKind::Bug | PlanKind::Task if state.options.review_plan => ArchitectStage::Approve,
-            PlanKind::Feature | PlanKind::Bug | PlanKind::Task => stage_to_carry_out(plan.subtasks.len(), has_subtasks),
+            PlanKind::Feature | PlanKind::Bug | PlanKind::Task => stage_after_plan(plan.subtasks.len(), has_subtasks),
         };
         state.to_create = if state.stage == ArchitectStage::Split { plan.subtasks.clone() } else { Vec::new() };
         state.plan = Some(plan);
@@ -269,7 +269,7 @@ fn record_plan(t: &mut Transition, report: String, plan: Plan) {
 }
 
 /// The stage that executes a plan. With fewer than two subtasks the ticket is fixed whole, unless it is split already.
-pub(super) fn stage_to_carry_out(planned: usize, has_subtasks: bool) -> ArchitectStage {
+pub(super) fn stage_after_plan(planned: usize, has_subtasks: bool) -> ArchitectStage {
     if planned > 1 || has_subtasks { ArchitectStage::Split } else { ArchitectStage::Finished }
 }
 

@@ -14,7 +14,7 @@ pub fn decide(snapshot: &AttemptSnapshot, state: &ArchitectState) -> Option<Deci
         ArchitectStage::Run if subtasks.iter().all(|(it, _)| it.is_landed_or_skipped()) => {
             Decision::Run(StepKind::Gather)
         }
-        ArchitectStage::Run if subtasks.iter().any(|it| can_go_on(it, subtasks)) => Decision::Wait(Wait::Subtasks),
+        ArchitectStage::Run if subtasks.iter().any(|it| can_continue(it, subtasks)) => Decision::Wait(Wait::Subtasks),
         ArchitectStage::Run => Decision::Ask(Question::Subtasks),
         ArchitectStage::Integrate if snapshot.fix().is_none() => Decision::Finish(Outcome::NoChange),
         ArchitectStage::Integrate if snapshot.evidence().is_none() => Decision::Run(StepKind::Check),
@@ -24,7 +24,7 @@ pub fn decide(snapshot: &AttemptSnapshot, state: &ArchitectState) -> Option<Deci
 }
 
 /// Whether a subtask is open, and depends on no sibling that has yet to land.
-fn can_go_on((subtask, delivery): &(Ticket, Delivery), siblings: &[(Ticket, Delivery)]) -> bool {
+fn can_continue((subtask, delivery): &(Ticket, Delivery), siblings: &[(Ticket, Delivery)]) -> bool {
     let holds_it_up = |sibling: &Ticket| delivery.depends_on.contains(&sibling.id) && !sibling.is_landed_or_skipped();
     subtask.status.is_open() && !siblings.iter().any(|(sibling, _)| holds_it_up(sibling))
 }

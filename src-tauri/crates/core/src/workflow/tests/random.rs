@@ -194,7 +194,8 @@ fn assert_the_user_can_finish(engine: &mut Engine, rng: &mut Rng) {
         }
         let snapshots: Vec<_> = (0..engine.store.tickets.len()).map(|ticket| engine.store.chosen(ticket)).collect();
         let is_wanted = |it: &&AttemptSnapshot| it.parent.as_ref().is_none_or(|parent| !parent.abandoned);
-        let stopped = snapshots.iter().filter(is_wanted).rev().find_map(|snapshot| Some((snapshot, way_on(snapshot)?)));
+        let stopped =
+            snapshots.iter().filter(is_wanted).rev().find_map(|snapshot| Some((snapshot, next_action(snapshot)?)));
         let Some((snapshot, action)) = stopped else {
             let states: Vec<_> = snapshots.iter().map(|it| (&it.attempt.state, workflow::waits_for(it))).collect();
             panic!("stranded: {states:?}");
@@ -207,7 +208,7 @@ fn assert_the_user_can_finish(engine: &mut Engine, rng: &mut Rng) {
 
 /// The first suggested action that changes something. A subtask that waits for other people is started here, or
 /// skipped.
-fn way_on(snapshot: &AttemptSnapshot) -> Option<Action> {
+fn next_action(snapshot: &AttemptSnapshot) -> Option<Action> {
     let Actions { offered, suggested } = actions::of_ticket(snapshot);
     if matches!(workflow::waits_for(snapshot), Some(Wait::Worker | Wait::Author | Wait::Approvals)) {
         return [Action::Start, Action::SkipSubtask].into_iter().find(|action| offered.contains(action));

@@ -125,7 +125,7 @@ fn a_subtask_is_never_given_an_analysis_that_it_did_not_have() {
 }
 
 #[test]
-fn an_agent_run_is_tried_three_times_after_crashes_and_a_retry_counts_anew() {
+fn an_agent_run_is_tried_three_times_after_crashes_and_a_retry_counts_from_zero() {
     let (mut engine, crashing) = (engine(), Behaviour { crashes: true, ..GOOD });
     for _ in 0..2 {
         assert_eq!(engine.run(crashing), [Analyze; 3]);
@@ -267,7 +267,7 @@ fn removing_the_chosen_worktree_chooses_a_competitor_or_else_discards_the_ticket
 }
 
 #[test]
-fn a_dropped_ticket_comes_back_with_its_question_and_a_reopened_one_starts_anew() {
+fn a_dropped_ticket_comes_back_with_its_question_and_a_reopened_one_starts_over() {
     let read = |drop_reason| TrackerEvent::Read { drop_reason, is_before_step: false };
     let table = [
         (AnalystVerdict::NeedInfo, 1, NeedsInput(Question::NeedInfo)),

@@ -24,7 +24,7 @@ use tokio::sync::Mutex;
 const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 
 /// A tracker's tickets at one moment, with the definitions of their fields.
-pub struct Survey {
+pub struct TrackerSnapshot {
     pub structure: TrackerStructure,
     pub items: Vec<Item>,
     /// The numbers of all that the tracker lists, if its whole list was read. GitHub lists open issues only.
@@ -38,7 +38,7 @@ pub struct Survey {
 /// Caches the last tracker that was read in full, so that a filter can be previewed while it is edited. It also makes
 /// sure that the backlog is exactly the tickets that the user was shown.
 #[derive(Clone, Default)]
-pub struct SurveyCache {
+pub struct SnapshotCache {
     last: Arc<Mutex<Option<Cached>>>,
 }
 
@@ -46,18 +46,18 @@ struct Cached {
     tracker: TrackerRef,
     /// Identifies the login that was used, because another account may see other tickets.
     login: Option<Timestamp>,
-    survey: Arc<Survey>,
+    snapshot: Arc<TrackerSnapshot>,
 }
 
-impl SurveyCache {
+impl SnapshotCache {
     pub async fn preview(&self, cx: &Context, tracker: &TrackerRef, filters: &[FilterGroup]) -> Result<TrackerPreview> {
-        let survey = self.get(cx, tracker).await?;
-        let filters = checked_filters(filters, &survey.structure)?;
-        let mut preview = TrackerPreview { total: survey.items.len() as u32, closed: 0, matches: Vec::new() };
-        for item in &survey.items {
-            match survey.fit(&filters, item) {
+        let snapshot = self.get(cx, tracker).await?;
+        let filters = checked_filters(filters, &snapshot.structure)?;
+        let mut preview = TrackerPreview { total: snapshot.items.len() as u32, closed: 0, matches: Vec::new() };
+        for item in &snapshot.items {
+            match snapshot.fit(&filters, item) {
                 Fit::Matches => {
-                    let content = item.content(&tracker.site_url, &survey.structure.semantics, None);
+                    let content = item.content(&tracker.site_url, &snapshot.structure.semantics, None);
                     preview.matches.push(PreviewTicket {
                         artifact_id: item.number().to_string(),
                         title: content.title,
@@ -73,24 +73,24 @@ impl SurveyCache {
         Ok(preview)
     }
 
-    /// Returns the cached survey, or reads the tracker. Concurrent callers share one read.
-    pub(super) async fn get(&self, cx: &Context, tracker: &TrackerRef) -> Result<Arc<Survey>> {
+    /// Returns the cached snapshot, or reads the tracker. Concurrent callers share one read.
+    pub(super) async fn get(&self, cx: &Context, tracker: &TrackerRef) -> Result<Arc<TrackerSnapshot>> {
         let login = cx.store.read(|db| {
             let on_github = accounts::find(db, &tracker.site_url, GithubRole::Main)?.map(|own| own.account.updated_at);
             Ok(credentials::find(db, &tracker.site_url)?.map(|(site, _)| site.updated_at).or(on_github))
         })?;
         let mut last = self.last.lock().await;
         if let Some(cached) = last.as_ref().filter(|cached| cached.tracker == *tracker && cached.login == login) {
-            return Ok(cached.survey.clone());
+            return Ok(cached.snapshot.clone());
         }
-        let survey = Arc::new(Survey::take(cx, tracker).await?);
-        *last = Some(Cached { tracker: tracker.clone(), login, survey: survey.clone() });
-        let (cache, expiring) = (self.clone(), Arc::downgrade(&survey));
+        let snapshot = Arc::new(TrackerSnapshot::take(cx, tracker).await?);
+        *last = Some(Cached { tracker: tracker.clone(), login, snapshot: snapshot.clone() });
+        let (cache, expiring) = (self.clone(), Arc::downgrade(&snapshot));
         tokio::spawn(async move {
             tokio::time::sleep(KEPT_FOR).await;
-            cache.last.lock().await.take_if(|cached| Arc::as_ptr(&cached.survey) == expiring.as_ptr());
+            cache.last.lock().await.take_if(|cached| Arc::as_ptr(&cached.snapshot) == expiring.as_ptr());
         });
-        Ok(survey)
+        Ok(snapshot)
     }
 
     pub async fn clear(&self) {
@@ -98,7 +98,7 @@ impl SurveyCache {
     }
 }
 
-impl Survey {
+impl TrackerSnapshot {
     async fn take(cx: &Context, tracker: &TrackerRef) -> Result<Self> {
         if tracker.repository.is_some() {
             return Self::of_github(github::open(cx, tracker, false).await?).await;
@@ -147,7 +147,7 @@ impl Survey {
 /// The tracker's fields as they are now.
 pub async fn structure(cx: &Context, tracker: &TrackerRef) -> Result<TrackerStructure> {
     match tracker.repository {
-        Some(_) => Ok(Survey::take(cx, tracker).await?.structure),
+        Some(_) => Ok(TrackerSnapshot::take(cx, tracker).await?.structure),
         None => tuleap::login::connect(cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await,
     }
 }

@@ -1,6 +1,6 @@
 //! Prints the full details of one ticket.
 
-use super::list::standing;
+use super::list::status_text;
 use super::next;
 use super::tree;
 use crate::output;
@@ -44,7 +44,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let applied: Vec<_> =
         applications.iter().filter(|application| application.state == ApplicationState::Applied).collect();
     let facts = [
-        ("Status", Some(standing(ticket))),
+        ("Status", Some(status_text(ticket))),
         ("Summary", ticket.summary.clone()),
         (
             "Warning",

@@ -4,7 +4,7 @@
 use super::with_owners;
 use crate::context::Context;
 use crate::error::{ErrorCode, Result};
-use crate::git::{Move, Repository, Settled};
+use crate::git::{Move, MoveOutcome, Repository};
 use crate::lock::Lock;
 use crate::message::{Message, msg};
 use crate::model::{Application, ApplicationState, Project, Timestamp, WorktreeStatus};
@@ -13,7 +13,7 @@ use crate::workflow::FixEvent;
 use crate::{notifier, transitions};
 
 /// Moves the branch of an application that was just recorded as being applied or undone.
-pub async fn carry_out(
+pub async fn execute(
     cx: &Context,
     repository: &Repository,
     lock: &Lock,
@@ -38,12 +38,12 @@ pub async fn carry_out(
 }
 
 /// Finishes or rolls back the branch moves that a crash interrupted.
-pub async fn settle_all(cx: &Context, project: &Project, repository: &Repository) -> Result<()> {
-    for application in cx.store.read(|db| applications::unsettled(db, &project.id))? {
-        let settled = repository.settle(&cx.store.read(|db| movement(db, &application))?).await?;
-        cx.store.write(|db| match settled {
-            Settled::Moved => conclude(db, application).map(drop),
-            Settled::NotMoved { note } => {
+pub async fn recover_all(cx: &Context, project: &Project, repository: &Repository) -> Result<()> {
+    for application in cx.store.read(|db| applications::in_progress(db, &project.id))? {
+        let recovered = repository.recover_move(&cx.store.read(|db| movement(db, &application))?).await?;
+        cx.store.write(|db| match recovered {
+            MoveOutcome::Moved => conclude(db, application).map(drop),
+            MoveOutcome::NotMoved { note } => {
                 let title = msg!("branch-change-interrupted", branch = application.branch);
                 let message = Message::sentences(note.into_iter().chain([msg!("branch-not-moved")]));
                 notifier::problem(db, &project.id, &title, &message)?;

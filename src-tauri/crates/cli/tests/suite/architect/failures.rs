@@ -7,15 +7,15 @@ use orchai_testkit::agent::answer;
 use orchai_testkit::github::{Call, Fault};
 use serde_json::json;
 
-for_each_delivery!(a_deep_run_comes_through_it_all_with_one_result);
+for_each_delivery!(a_deep_run_survives_every_failure_with_one_result);
 
-fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
+fn a_deep_run_survives_every_failure_with_one_result(delivery: Delivery) {
     let trouble = format!(
         "case $prompt in *'Document it'*) touch docs.txt;; esac
         case $title in
           Export-1-?) grep -q $title app.txt || echo $title > app.txt
             touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1-1\" -a -e \"$NOTES/Export-1-2\" ]; do sleep 0.05; done;;
-          Export-2-?) [ -e \"$NOTES/mended\" ] || {{ {FAIL_THEN_HANG}; }};;
+          Export-2-?) [ -e \"$NOTES/fixed\" ] || {{ {FAIL_THEN_HANG}; }};;
           Glue) {HOLD};;
         esac"
     );
@@ -41,7 +41,7 @@ fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
     let steps = ["Export-1-1", "Export-1-2"].map(|title| column(&job.subtask(title)["steps"], "kind")).concat();
     assert_eq!(["develop", "resolve"].map(|kind| steps.iter().filter(|ran| *ran == kind).count()), [3, 1]);
 
-    std::fs::write(job.shop.world.path("notes/mended"), "").unwrap();
+    std::fs::write(job.shop.world.path("notes/fixed"), "").unwrap();
     job.shop.ticket(&["retry", job.root()]);
     let killed = job.shop.start(&job.command(&options));
     job.shop.wait_until_held();
@@ -60,7 +60,7 @@ fn a_deep_run_comes_through_it_all_with_one_result(delivery: Delivery) {
 }
 
 /// How many issues, pull requests, comments, reviews and merges there are.
-fn census(job: &Job) -> [usize; 5] {
+fn counts(job: &Job) -> [usize; 5] {
     let (issues, pulls) = (job.hub.issues(), job.hub.pulls());
     [
         issues.len(),
@@ -102,7 +102,7 @@ fn a_crash_at_any_write_makes_no_second_of_anything() {
     for name in ["POST issues", "POST pulls", "POST pulls/N/reviews", "PUT pulls/N/merge", "POST git-receive-pack"] {
         assert!(struck.iter().any(|struck| struck == name), "{name} is not among {struck:?}");
     }
-    assert_eq!(census(&job), [3, 3, 0, 2, 2]);
+    assert_eq!(counts(&job), [3, 3, 0, 2, 2]);
     job.assert_one_result();
 }
 
@@ -114,5 +114,5 @@ fn lost_replies_and_rate_limits_make_no_second_of_anything() {
     }
     job.hub.fault("GET pulls/N", Fault::SecondaryLimit(1));
     job.architect(0, &["--orchestrate"]);
-    assert_eq!((census(&job), job.hub.faults_left()), ([3, 3, 0, 2, 2], 0));
+    assert_eq!((counts(&job), job.hub.faults_left()), ([3, 3, 0, 2, 2], 0));
 }
