@@ -59,11 +59,16 @@ fn work_through(board: &Board, seed: u64) {
     let mut running: Vec<_> = team.iter().map(|shop| shop.start(&["run", "--watch"])).collect();
     let is_held = |shop: &Shop| shop.world.path("notes/held").exists();
     let victim = wait_for("a copy to be held", || team.iter().position(is_held));
+    let is_told = |number: &&u32| board.notes(**number).iter().any(|(kind, _)| *kind == NoteKind::Outcome);
+    // An outcome is posted while the next ticket starts. Without this wait the victim could die with two tickets.
+    let finished: Vec<u32> = team[victim].notes("analyst").lines().map(|line| line.parse().unwrap()).collect();
+    wait_for("the victim's outcomes", || finished.iter().all(|it| *it == orphan || is_told(&it)).then_some(()));
     drop(running.remove(victim));
 
-    let is_told = |number: &&u32| board.notes(**number).iter().any(|(kind, _)| *kind == NoteKind::Outcome);
     for done in 1..TICKETS {
-        wait_for("one more outcome", || (numbers.iter().filter(is_told).count() >= done).then_some(()));
+        let untold: Vec<_> = numbers.iter().filter(|it| !is_told(it)).map(|&it| (it, board.story(it))).collect();
+        let what = format!("one more outcome, with {orphan} held by copy {victim}, among {untold:?}");
+        wait_for(&what, || (numbers.iter().filter(is_told).count() >= done).then_some(()));
     }
     let workers = |number: u32, role: &str| -> Vec<usize> {
         let runs = |index: usize| team[index].notes(role).lines().filter(|line| *line == number.to_string()).count();
