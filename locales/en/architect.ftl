@@ -58,3 +58,4 @@ ticket-not-open-subtask-hint = Discard a ticket that you don't want.
 
 subject-advice = The advice
 subject-subtask-title = A subtask's title
+plan-too-large = It has { $count } subtasks, and at most { $limit } are allowed.

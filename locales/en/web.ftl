@@ -38,3 +38,6 @@ telegram-token-refused-hint = Check the token with @BotFather, and log in again.
 ## Actions. Each completes "Could not …".
 
 action-locate-pem-file = locate the PEM file
+site-not-https = { $site } doesn't answer in HTTPS.
+site-not-https-hint = Check the address and its port. Plain HTTP is allowed only on this machine.
+site-not-https-local-hint = If it uses plain HTTP, write the address as { $address }.

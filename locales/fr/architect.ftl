@@ -58,3 +58,4 @@ ticket-not-open-subtask-hint = Abandonnez un ticket dont vous ne voulez pas.
 
 subject-advice = Le conseil
 subject-subtask-title = Le titre d’une sous-tâche
+plan-too-large = Il a { $count } sous-tâches, alors que { $limit } au plus sont permises.

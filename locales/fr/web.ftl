@@ -38,3 +38,6 @@ telegram-token-refused-hint = Vérifiez le jeton auprès de @BotFather, puis rec
 ## Actions. Each completes "Could not …".
 
 action-locate-pem-file = trouver le fichier PEM
+site-not-https = { $site } ne répond pas en HTTPS.
+site-not-https-hint = Vérifiez l’adresse et son port. Le HTTP simple n’est permis que sur cette machine.
+site-not-https-local-hint = S’il utilise du HTTP simple, écrivez l’adresse ainsi : { $address }.

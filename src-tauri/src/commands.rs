@@ -156,7 +156,42 @@ commands! {
         = awaited(&worktree_id, &branch, by_agent);
     list_applications(ticket_id: TicketId) -> Vec<Application> = blocking(&ticket_id);
     undo_application(id: ApplicationId) -> Application = awaited(&id);
+    undo_batch(id: ApplicationId) -> Vec<Application> = awaited(&id);
+    preview_undo(id: ApplicationId, whole_batch: bool) -> UndoMethod = awaited(&id, whole_batch);
+    preview_batch(request: BatchRequest) -> Vec<ApplyPreview> = awaited(&request);
+    apply_batch(request: BatchRequest, check_first: bool) -> BatchResult = awaited(&request, check_first);
+    list_unpushed_fixes(project_id: ProjectId) -> Vec<UnpushedFix> = awaited(&project_id);
+    get_resolution(attempt_id: AttemptId) -> Option<Resolution> = awaited(&attempt_id);
+    get_worktree_files(worktree_id: WorktreeId, diff: Diff) -> Vec<FileVersions> = awaited(&worktree_id, &diff);
+    preview_pull_request(ticket_id: TicketId) -> PullRequestPreview = awaited(&ticket_id);
 
+    count_inbox() -> Vec<InboxCount> = blocking();
+    list_ticket_ids(project_id: Option<ProjectId>, filters: TicketFilter) -> Vec<(TicketId, ProjectId)>
+        = blocking(project_id.as_ref(), &filters);
+    list_assignees(project_id: Option<ProjectId>) -> Vec<String> = blocking(project_id.as_ref());
+    mark_ticket_read(ticket_id: TicketId, read: bool) -> () = blocking(&ticket_id, read);
+    snooze_ticket(ticket_id: TicketId, until: Option<Timestamp>) -> Ticket = blocking(&ticket_id, until);
+    dismiss_ticket(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    compare_fixes_with_base(project_id: Option<ProjectId>) -> () = awaited(project_id.as_ref());
+
+    list_backlog(project_id: ProjectId, search: String) -> Vec<BacklogTicket> = blocking(&project_id, &search);
+    get_backlog_ticket(tracker_id: TrackerId, artifact_id: String) -> TicketContent = blocking(&tracker_id, &artifact_id);
+    queue_backlog(tickets: Vec<(TrackerId, String)>) -> Vec<Ticket> = awaited(tickets);
+
+    get_digest(project_id: Option<ProjectId>, since: Option<String>) -> Digest = blocking(project_id.as_ref(), since);
+    mark_digest_seen() -> () = blocking();
+    set_webhook(login: WebhookLogin) -> Webhook = awaited(login);
+    get_webhook() -> Option<Webhook> = blocking();
+    test_webhook() -> Webhook = awaited();
+    remove_webhook() -> () = awaited();
+
+    list_comments(attempt_id: AttemptId) -> Vec<CommentThread> = awaited(&attempt_id);
+    resolve_comment(attempt_id: AttemptId, number: u32, resolved: bool) -> () = blocking(&attempt_id, number, resolved);
+    ask_about_fix(ticket_id: TicketId, question: String) -> Explanation = awaited(&ticket_id, &question);
+    draft_question_for_reporter(ticket_id: TicketId) -> String = awaited(&ticket_id);
+    ask_reporter(ticket_id: TicketId, text: String) -> () = awaited(&ticket_id, &text);
+
+    check_project_folder(id: ProjectId) -> () = awaited(&id);
     export_project(id: ProjectId) -> String = blocking(&id);
     preview_import(id: ProjectId, text: String) -> ImportPreview = awaited(&id, &text);
     import_project(id: ProjectId, text: String) -> Project = awaited(&id, &text);

@@ -91,6 +91,36 @@ export const commands = {
 	resolveConflict: (worktreeId: WorktreeId, branch: string, byAgent: boolean) => __TAURI_INVOKE<Ticket>("resolve_conflict", { worktreeId, branch, byAgent }),
 	listApplications: (ticketId: TicketId) => __TAURI_INVOKE<Application[]>("list_applications", { ticketId }),
 	undoApplication: (id: ApplicationId) => __TAURI_INVOKE<Application>("undo_application", { id }),
+	undoBatch: (id: ApplicationId) => __TAURI_INVOKE<Application[]>("undo_batch", { id }),
+	previewUndo: (id: ApplicationId, wholeBatch: boolean) => __TAURI_INVOKE<UndoMethod>("preview_undo", { id, wholeBatch }),
+	previewBatch: (request: BatchRequest) => __TAURI_INVOKE<ApplyPreview[]>("preview_batch", { request }),
+	applyBatch: (request: BatchRequest, checkFirst: boolean) => __TAURI_INVOKE<BatchResult>("apply_batch", { request, checkFirst }),
+	listUnpushedFixes: (projectId: ProjectId) => __TAURI_INVOKE<UnpushedFix[]>("list_unpushed_fixes", { projectId }),
+	getResolution: (attemptId: AttemptId) => __TAURI_INVOKE<Resolution | null>("get_resolution", { attemptId }),
+	getWorktreeFiles: (worktreeId: WorktreeId, diff: Diff) => __TAURI_INVOKE<FileVersions[]>("get_worktree_files", { worktreeId, diff }),
+	previewPullRequest: (ticketId: TicketId) => __TAURI_INVOKE<PullRequestPreview>("preview_pull_request", { ticketId }),
+	countInbox: () => __TAURI_INVOKE<InboxCount[]>("count_inbox"),
+	listTicketIds: (projectId: ProjectId | null, filters: TicketFilter) => __TAURI_INVOKE<([TicketId, ProjectId])[]>("list_ticket_ids", { projectId, filters }),
+	listAssignees: (projectId: ProjectId | null) => __TAURI_INVOKE<string[]>("list_assignees", { projectId }),
+	markTicketRead: (ticketId: TicketId, read: boolean) => __TAURI_INVOKE<null>("mark_ticket_read", { ticketId, read }),
+	snoozeTicket: (ticketId: TicketId, until: Timestamp | null) => __TAURI_INVOKE<Ticket>("snooze_ticket", { ticketId, until }),
+	dismissTicket: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("dismiss_ticket", { ticketId }),
+	compareFixesWithBase: (projectId: ProjectId | null) => __TAURI_INVOKE<null>("compare_fixes_with_base", { projectId }),
+	listBacklog: (projectId: ProjectId, search: string) => __TAURI_INVOKE<BacklogTicket[]>("list_backlog", { projectId, search }),
+	getBacklogTicket: (trackerId: TrackerId, artifactId: string) => __TAURI_INVOKE<TicketContent>("get_backlog_ticket", { trackerId, artifactId }),
+	queueBacklog: (tickets: ([TrackerId, string])[]) => __TAURI_INVOKE<Ticket[]>("queue_backlog", { tickets }),
+	getDigest: (projectId: ProjectId | null, since: string | null) => __TAURI_INVOKE<Digest>("get_digest", { projectId, since }),
+	markDigestSeen: () => __TAURI_INVOKE<null>("mark_digest_seen"),
+	setWebhook: (login: WebhookLogin) => __TAURI_INVOKE<Webhook>("set_webhook", { login }),
+	getWebhook: () => __TAURI_INVOKE<Webhook | null>("get_webhook"),
+	testWebhook: () => __TAURI_INVOKE<Webhook>("test_webhook"),
+	removeWebhook: () => __TAURI_INVOKE<null>("remove_webhook"),
+	listComments: (attemptId: AttemptId) => __TAURI_INVOKE<CommentThread[]>("list_comments", { attemptId }),
+	resolveComment: (attemptId: AttemptId, number: number, resolved: boolean) => __TAURI_INVOKE<null>("resolve_comment", { attemptId, number, resolved }),
+	askAboutFix: (ticketId: TicketId, question: string) => __TAURI_INVOKE<Explanation>("ask_about_fix", { ticketId, question }),
+	draftQuestionForReporter: (ticketId: TicketId) => __TAURI_INVOKE<string>("draft_question_for_reporter", { ticketId }),
+	askReporter: (ticketId: TicketId, text: string) => __TAURI_INVOKE<null>("ask_reporter", { ticketId, text }),
+	checkProjectFolder: (id: ProjectId) => __TAURI_INVOKE<null>("check_project_folder", { id }),
 	exportProject: (id: ProjectId) => __TAURI_INVOKE<string>("export_project", { id }),
 	previewImport: (id: ProjectId, text: string) => __TAURI_INVOKE<ImportPreview>("preview_import", { id, text }),
 	importProject: (id: ProjectId, text: string) => __TAURI_INVOKE<Project>("import_project", { id, text }),
@@ -164,7 +194,15 @@ export type Action = "read_diff" | "read_logs" | "apply" |
 /**  Make the user's edits in the worktree part of the fix. */
 "include_edits" | "recheck" | 
 /**  Take the ticket from the teammate who has claimed it. */
-"take_over" | "restore_worktree" | "remove_worktree";
+"take_over" | "restore_worktree" | "remove_worktree" | 
+/**  Ask an agent about the fix. Nothing is changed. */
+"ask_about_fix" | 
+/**  Post the analyst's question on the ticket's tracker. */
+"ask_reporter" | 
+/**  Leave the ticket out of the inbox for a while. */
+"snooze" | 
+/**  Agree with a "no change" verdict, which takes the ticket out of the inbox. */
+"dismiss";
 
 /**  The actions that a ticket offers now. Front ends show these, and work out none themselves. */
 export type Actions = {
@@ -223,6 +261,8 @@ export type Application = {
 	checks: CommandRun[],
 	applied_at: Timestamp,
 	undone_at: Timestamp | null,
+	/**  Set if several fixes were applied together. */
+	batch_id: BatchId | null,
 } & WarningKeys;
 
 export type ApplicationId = string;
@@ -249,6 +289,8 @@ export type ArchitectOptions = {
 	/**  Levels of splitting. Only leaves are coded. */
 	depth: number,
 	split_by: number,
+	/**  The planner chooses how many subtasks to make, and `split_by` is only the most. */
+	planner_chooses_count?: boolean,
 	/**  Put on a sub-issue once it can be worked on. */
 	label: string,
 	/**  How many approvals a subtask needs to land. The reviewer agent counts as one. */
@@ -282,6 +324,8 @@ export type ArchitectView = {
 	gathered: CommitId | null,
 	/**  What the integrator still asks of the finished work. */
 	unmet_requests: string[],
+	/**  The integrator's report, without what Orchai adds to it. */
+	integrator_report: string | null,
 };
 
 export type Argument = 
@@ -330,9 +374,48 @@ export type AttemptView = {
 /**  Which of the tickets that match already are queued. */
 export type Backlog = { queue: "none" } | { queue: "all" } | { queue: "some"; artifact_ids: string[] };
 
+export type BacklogTicket = {
+	project_id: ProjectId,
+	tracker_id: TrackerId,
+	artifact_id: string,
+	title: string,
+	/**  As its tracker words it. */
+	priority: string | null,
+	priority_level: Priority | null,
+	assignees: string[],
+	/**  The start of its description, on one line. */
+	excerpt: string,
+	url: string | null,
+	/**  None until a ticket of the project has ended with a known cost. */
+	estimate: CostEstimate | null,
+};
+
 export type BaseNoteKeys = {
 	base_note: string | null,
 	base_note_i18n?: Translatable | null,
+};
+
+export type BatchFix = {
+	worktree_id: WorktreeId,
+	/**  The commit that the user reviewed. The batch is refused if the fix is now another. */
+	commit: string | null,
+};
+
+export type BatchId = string;
+
+/**  Several fixes to apply to one branch, in order. Each becomes a commit of its own. */
+export type BatchRequest = {
+	/**  As it was typed. */
+	branch: string,
+	fixes: BatchFix[],
+};
+
+/**  Either every fix of a batch is applied, or none is and `error` says why. */
+export type BatchResult = {
+	applications: Application[],
+	/**  The project's commands on the branch with all the fixes. */
+	checks: CommandRun[],
+	error: OrchaiError | null,
 };
 
 /**  One of the user's local branches. */
@@ -364,7 +447,9 @@ export type CancellableTask =
 /**  Adding a project, which may mean cloning it. */
 { kind: "new_project" } | 
 /**  Trying a project's commands on its base. */
-{ kind: "trial"; project_id: ProjectId };
+{ kind: "trial"; project_id: ProjectId } | 
+/**  Answering a question about a ticket's fix. */
+{ kind: "explanation"; ticket_id: TicketId };
 
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
@@ -436,6 +521,21 @@ export type CommandRun = {
 	tests?: TestCounts | null,
 };
 
+/**  A review's comment, placed on the fix as it is now. */
+export type CommentThread = {
+	/**  Counted from 1, through all the reviews of the attempt. */
+	number: number,
+	review_id: ReviewId,
+	author: ReviewAuthor,
+	comment: LineComment,
+	/**  The lines that it was written on have changed since. */
+	outdated: boolean,
+	/**  The developer agent's answer. */
+	reply: string | null,
+	resolved: boolean,
+	created_at: Timestamp,
+};
+
 /**  The full id of a commit. */
 export type CommitId = string;
 
@@ -455,6 +555,16 @@ export type Conversation = {
 	id: string,
 	/**  What it has used so far, because some CLIs report running totals after a resume. */
 	usage: Usage,
+};
+
+/**  What a ticket is likely to cost, judging by the project's latest tickets. */
+export type CostEstimate = {
+	/**  The mean. Multiplied by a number of tickets, it estimates their total. */
+	usd: number | null,
+	lowest_usd: number | null,
+	highest_usd: number | null,
+	/**  How many past tickets it comes from. */
+	tickets: number,
 };
 
 export type DeliveryView = {
@@ -480,6 +590,32 @@ export type Diff = {
 	from: CommitId,
 	to: CommitId,
 	files: ChangedFile[],
+};
+
+export type DiffSize = {
+	files: number,
+	additions: number,
+	deletions: number,
+};
+
+/**
+ *  Each list has the tickets that reached that state in the period and are still in it, most important first.
+ *  Subtasks are left out.
+ */
+export type Digest = {
+	since: Timestamp,
+	fixes: Ticket[],
+	questions: Ticket[],
+	no_change: Ticket[],
+	errors: Ticket[],
+	pull_requests: Ticket[],
+	/**  Applied or merged. */
+	finished: Ticket[],
+	spend: Spend,
+	/**  How many tickets are in the inbox, however old they are. */
+	in_inbox: number,
+	/**  How many tickets are queued or running. */
+	in_queue: number,
 };
 
 export type Doubt = "no_command" | "could_not_run" | "timeout" | "fix_fails" | "base_fails" | "flaky" | "no_tests" | "tests_are_whole_change" | "tests_fail_with_fix" | "tests_pass_on_base" | "tests_dont_load_on_base" | "test_switched_off" | "test_weakened" | "old_tests_dont_run" | "test_reads_source" | "bad_report" | "control_fails" | "machine_fault" | "runs_users_checkout";
@@ -524,9 +660,18 @@ export type Evidence = {
 	flags: Flag[],
 	/**  None when nothing could be measured, and in evidence that release 0.1.0 gathered. */
 	proof?: Proof | null,
+	/**  The size of the fix. None in evidence that release 0.1.0 gathered. */
+	size?: DiffSize | null,
 } & OptionalDetailKeys;
 
 export type EvidenceLevel = "proven" | "checks_pass" | "checks_fail" | "unchecked";
+
+/**  A question about a fix, with an agent's answer. */
+export type Explanation = {
+	question: string,
+	answer: string,
+	created_at: Timestamp,
+};
 
 export type FieldKind = "list" | 
 /**  Its choices may be incomplete or empty: others are found by searching the site's users. */
@@ -547,6 +692,8 @@ export type FileVersions = {
 	/**  Each side's, when it is not UTF-8. */
 	old_encoding: string | null,
 	new_encoding: string | null,
+	/**  The lines that differ, in order. */
+	hunks: Hunk[],
 };
 
 export type Filter = {
@@ -646,6 +793,14 @@ export type HintKeys = {
 	hint_i18n?: Translatable | null,
 };
 
+/**  A run of lines that were replaced, with no context. Lines are counted from 0, and either side may be empty. */
+export type Hunk = {
+	old_start: number,
+	old_count: number,
+	new_start: number,
+	new_count: number,
+};
+
 export type ImportPreview = {
 	/**  Every shell line and agent that would run on this machine. */
 	commands: ImportedLine[],
@@ -658,6 +813,21 @@ export type ImportPreview = {
 export type ImportedLine = {
 	key: string,
 } & ValueKeys;
+
+/**  How many tickets of a project are in the inbox for one reason. */
+export type InboxCount = {
+	project_id: ProjectId,
+	reason: InboxReason,
+	count: number,
+	/**  Snoozed tickets are counted apart. This is when the first of them comes back. */
+	snoozed_until: Timestamp | null,
+};
+
+export type InboxPart = 
+/**  What needs the user now. */
+"now" | "snoozed";
+
+export type InboxReason = "fix" | "question" | "error" | "no_change";
 
 /**  A worktree that has not been removed, as the dashboard lists it. */
 export type KeptWorktree = {
@@ -677,6 +847,8 @@ export type KnownAgent = {
 	/**  What people call it, such as "Claude Code". */
 	name: string,
 	installed: boolean,
+	/**  The shell command that installs it. */
+	install_command: string,
 };
 
 /**  A language tag such as `en`, `fr` or `pt-BR`: the name of a folder in `locales/`. */
@@ -699,6 +871,8 @@ export type LineComment = {
 	path: string,
 	/**  Counted from 1. None is a comment on the whole file. */
 	line?: number | null,
+	/**  The first line of a range that ends at `line`. */
+	start_line?: number | null,
 	/**  The line is one of the file before the fix. */
 	old_side?: boolean,
 	body: string,
@@ -869,6 +1043,8 @@ export type PreviewTicket = {
 	url: string,
 };
 
+export type Priority = "critical" | "high" | "medium" | "low";
+
 /**  What an attempt has done so far. */
 export type ProgressView = {
 	/**  Agents that the user chose for this attempt alone. */
@@ -998,6 +1174,15 @@ export type ProofSummary = {
 	warnings: Warning[],
 };
 
+/**  The pull request that would be opened for a fix. */
+export type PullRequestPreview = {
+	/**  The branch that is pushed. */
+	head: BranchName,
+	base: BranchName,
+	title: string,
+	body: string,
+};
+
 export type PullRequestView = {
 	number: number,
 	url: string,
@@ -1040,6 +1225,11 @@ export type Question =
 /**  A subtask that needs the user's approval to land. */
 "approval";
 
+/**  Which queued ticket starts next. One that was moved to the front always comes first. */
+export type QueueOrder = 
+/**  First in, first out. */
+"arrival" | "priority";
+
 export type QueueStatus = {
 	running: Ticket[],
 	/**  The head of the queue, in order. */
@@ -1063,6 +1253,32 @@ export type Reports = {
 	analyst_report: string | null,
 	/**  The developer's report, or the integrator's. */
 	developer_report: string | null,
+};
+
+export type Resolution = {
+	/**  The branch that the fix conflicted with. */
+	branch: BranchName,
+	/**  The resolver agent's report. None for a conflict that was resolved by hand. */
+	reason: string | null,
+	files: ResolvedFile[],
+};
+
+export type ResolvedFile = {
+	path: string,
+	/**  The places that both sides changed, and those where a change was dropped. None are known for a binary file. */
+	regions: ResolvedRegion[],
+};
+
+/**  Some lines of a file, in each of its versions. */
+export type ResolvedRegion = {
+	/**  Where it starts in the result, counted from 1. */
+	line: number,
+	on_branch: string,
+	in_fix: string,
+	result: string,
+	/**  The result has nothing of what the branch changed here. */
+	drops_branch: boolean,
+	drops_fix: boolean,
 };
 
 export type Review = {
@@ -1121,6 +1337,9 @@ export type Settings = {
 	keep_logs_days: number,
 	/**  Once all worktrees and kept setups together take more megabytes than this, build output is deleted. */
 	worktree_quota_mb?: number | null,
+	queue_order?: QueueOrder,
+	/**  The local time of day at which the digest is sent, such as `08:30`. None sends no digest. */
+	digest_at?: string | null,
 };
 
 export type Share = {
@@ -1163,6 +1382,7 @@ export type Stats = {
 	slow_secs_to_fix: number | null,
 	/**  The empty name counts the tickets discarded with no reason. */
 	discard_reasons: Tally[],
+	trend: Trend,
 };
 
 /**  How many tickets of a project have one status. */
@@ -1194,7 +1414,9 @@ export type StepKind = "analyze" | "set_up" | "develop" | "resolve" | "check" | 
 /**  Turns the whole feature branch into one fix. */
 "gather" | "integrate" | "label" | "publish" | 
 /**  Makes what someone else pushed to the pull request the fix. */
-"import" | "sync" | "land";
+"import" | "sync" | "land" | 
+/**  Answers a question about the fix. It runs while the user waits, outside the queue. */
+"explain";
 
 export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" | 
 /**  Orchai crashed while it ran. */
@@ -1276,7 +1498,7 @@ export type Ticket = {
 	detected_at: Timestamp,
 	processed_at: Timestamp | null,
 	tracking: Tracking,
-};
+} & Triage;
 
 export type TicketChange = { kind: "title"; before: string; after: string } | { kind: "description"; before: string; after: string } | { kind: "field"; label: string; before: string; after: string } | 
 /**  New or edited. */
@@ -1315,6 +1537,14 @@ export type TicketFilter = {
 	evidence?: EvidenceLevel | null,
 	tracker_id?: TrackerId | null,
 	artifact_id?: string | null,
+	inbox?: InboxPart | null,
+	inbox_reason?: InboxReason | null,
+	priority?: Priority | null,
+	/**  A person's name or login. */
+	assignee?: string | null,
+	/**  Only fixes that add and delete at most this many lines in all. */
+	max_diff_lines?: number | null,
+	unread_only?: boolean,
 	/**  Words of the ticket or its reports, as typed. Blank means any. */
 	search?: string,
 	order?: TicketOrder,
@@ -1333,7 +1563,11 @@ export type TicketOrder = "newest" |
 /**  What needs the user, then what runs, what is queued and what has ended. */
 "status" | 
 /**  Those with the searched words in their title first. */
-"relevance";
+"relevance" | 
+/**  The most important first. Within one priority: proven fixes, then other fixes, then the rest, oldest first. */
+"priority" | "assignee" | 
+/**  The smallest fix first. */
+"size" | "unread";
 
 export type TicketProcessingDone = {
 	ticket_id: TicketId,
@@ -1389,6 +1623,10 @@ export type TicketResult = {
 	left_out: string[],
 	/**  The hosts that the attempt was refused, and that the project still does not allow. */
 	refused_hosts: string[],
+	/**  What the user asked about the fix, with the answers. */
+	explanations: Explanation[],
+	/**  The analyst's question has been posted on the tracker. */
+	question_was_sent: boolean,
 	actions: Actions,
 } & Ticket;
 
@@ -1514,6 +1752,41 @@ export type Translatable = {
 	args: { [key in string]: Argument },
 };
 
+export type Trend = {
+	unit: TrendUnit,
+	/**  Oldest first, with no gap. */
+	points: TrendPoint[],
+};
+
+/**  The tickets that arrived in one day, week or month. */
+export type TrendPoint = {
+	/**  Its first local day, such as `2026-04-01`. */
+	start: string,
+	tickets: number,
+	proven: number,
+	applied: number,
+	spend: Spend,
+};
+
+export type TrendUnit = "day" | "week" | "month";
+
+export type Triage = {
+	/**  As its tracker words it. */
+	priority: string | null,
+	priority_level: Priority | null,
+	assignees: string[],
+	/**  Known once the fix has been checked. */
+	diff_size: DiffSize | null,
+	/**  Why it needs the user. None if it doesn't. */
+	inbox: InboxReason | null,
+	/**  The user has not opened it since it came to the inbox. */
+	unread: boolean,
+	/**  Until then it is left out of the inbox, unless something happens to it. */
+	snoozed_until: Timestamp | null,
+	/**  Its fix waits for review, and no longer applies to the base branch. */
+	conflicts_with_base: boolean,
+};
+
 /**  The account that the site recognises Orchai as. */
 export type TuleapAccount = {
 	site_url: string,
@@ -1546,6 +1819,21 @@ export type TuleapSite = {
 	/**  When the site refused the credential. Nothing is polled there while this is set. */
 	rejected_at: Timestamp | null,
 	updated_at: Timestamp,
+};
+
+/**  What an undo does to the branch. */
+export type UndoMethod = 
+/**  The branch goes back to where it was. */
+"remove" | 
+/**  A new commit reverts the fix, because the branch has later commits. */
+"revert_after_commits" | 
+/**  A new commit reverts the fix, because it has been pushed. */
+"revert_after_push";
+
+/**  A fix that is on a local branch and on no remote one. */
+export type UnpushedFix = {
+	ticket: Ticket,
+	application: Application,
 };
 
 /**  What a run used. None means that the agent didn't report the value, which is not the same as zero. */
@@ -1598,6 +1886,18 @@ export type WatchedTracker = {
 	needs_login: boolean,
 	ticket_count: number,
 	created_at: Timestamp,
+};
+
+/**  A Slack-compatible incoming webhook. Its address is a secret, so only its site is shown. */
+export type Webhook = {
+	site: string,
+	/**  Why the last digest was not delivered. */
+	last_error: OrchaiError | null,
+};
+
+/**  It can be read from a front end, but never written back or printed. */
+export type WebhookLogin = {
+	url: string,
 };
 
 export type Worktree = {

@@ -18,6 +18,9 @@ pub struct Arguments {
     /// How many subtasks each split makes
     #[arg(long, value_name = "N", default_value_t = ArchitectOptions::default().split_by)]
     split_by: u32,
+    /// Let the planner choose how many subtasks each split makes, up to this many
+    #[arg(long, value_name = "N", conflicts_with = "split_by")]
+    split_up_to: Option<u32>,
     /// Put on a sub-issue once it can be worked on
     #[arg(long, default_value_t = ArchitectOptions::default().label)]
     label: String,
@@ -48,6 +51,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         ticket,
         depth,
         split_by,
+        split_up_to,
         label,
         minimum_approvals,
         orchestrate,
@@ -59,7 +63,8 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     } = arguments;
     let options = ArchitectOptions {
         depth,
-        split_by,
+        split_by: split_up_to.unwrap_or(split_by),
+        planner_chooses_count: split_up_to.is_some(),
         label,
         minimum_approvals,
         orchestrate,

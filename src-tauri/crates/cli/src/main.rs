@@ -1,8 +1,10 @@
 //! The `orchai` command. Each subcommand parses, calls the engine's API and renders; no rule lives here.
 
 mod architect;
+mod backlog;
 mod backup;
 mod completions;
+mod digest;
 mod display;
 mod doctor;
 mod document;
@@ -51,7 +53,7 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Add, change, list or remove projects
     Project(project::Arguments),
-    /// Store a credential for a tracker
+    /// Store a credential for a tracker, Telegram or a webhook
     Login(login::Arguments),
     /// Watch trackers for tickets
     Tracker(tracker::Arguments),
@@ -59,6 +61,10 @@ enum Command {
     Poll,
     /// Poll, then work until the queue is empty
     Run(run::Arguments),
+    /// List the tickets that match a tracker and are not queued, or queue some
+    Backlog(backlog::Arguments),
+    /// Say what happened since you last looked, what it cost, and what needs you
+    Digest(digest::Arguments),
     /// Work on one ticket now
     Solve(solve::Arguments),
     /// Split a large ticket, solve its parts in parallel, and end with one result
@@ -119,6 +125,8 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Tracker(arguments) => tracker::run(&session, arguments).await,
             Command::Poll => poll::run(&session).await,
             Command::Run(arguments) => run::run(&session, arguments).await,
+            Command::Backlog(arguments) => backlog::run(&session, arguments).await,
+            Command::Digest(arguments) => digest::run(&session, arguments).await,
             Command::Solve(arguments) => solve::run(&session, arguments).await,
             Command::Architect(arguments) => architect::run(&session, arguments).await,
             Command::Queue(arguments) => queue::run(&session, arguments),

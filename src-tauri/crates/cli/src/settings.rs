@@ -5,7 +5,7 @@ use crate::output;
 use crate::session::Session;
 use bytesize::ByteSize;
 use orchai_core::Result;
-use orchai_core::model::Settings;
+use orchai_core::model::{QueueOrder, Settings};
 use std::str::FromStr;
 
 #[derive(clap::Args)]
@@ -34,6 +34,20 @@ pub struct Arguments {
     /// How much disk worktrees and kept setups may take before build output is deleted, such as 20GB, or `none`
     #[arg(long, value_name = "SIZE", value_parser = parse_megabytes)]
     worktree_quota: Option<Cap<u32>>,
+    /// Which queued ticket starts next: `arrival` or `priority`
+    #[arg(long, value_name = "ORDER", value_parser = parse_queue_order)]
+    queue_order: Option<QueueOrder>,
+    /// The time of day at which the digest goes to Telegram and to the webhook, such as 08:30, or `none`
+    #[arg(long, value_name = "TIME")]
+    digest_at: Option<Cap<String>>,
+}
+
+fn parse_queue_order(text: &str) -> Result<QueueOrder, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "arrival" | "fifo" => Ok(QueueOrder::Arrival),
+        "priority" => Ok(QueueOrder::Priority),
+        _ => Err("give `arrival` or `priority`"),
+    }
 }
 
 fn parse_megabytes(text: &str) -> Result<Cap<u32>, &'static str> {
@@ -73,6 +87,8 @@ pub fn run(session: &Session, new: Arguments) -> Result<Exit> {
         keep_worktrees_days: new.keep_worktrees.unwrap_or(old.keep_worktrees_days),
         keep_logs_days: new.keep_logs.unwrap_or(old.keep_logs_days),
         worktree_quota_mb: new.worktree_quota.map_or(old.worktree_quota_mb, |cap| cap.0),
+        queue_order: new.queue_order.unwrap_or(old.queue_order),
+        digest_at: new.digest_at.map_or(old.digest_at.clone(), |time| time.0),
     };
     let settings = if settings == old { old } else { session.api.update_settings(settings)? };
     session.print(&settings, |settings| {
@@ -89,6 +105,8 @@ pub fn run(session: &Session, new: Arguments) -> Result<Exit> {
                 "--worktree-quota",
                 settings.worktree_quota_mb.map(|mb| ByteSize::mb(mb.into()).display().si().to_string()),
             ),
+            ("--queue-order", Some(settings.queue_order.to_string())),
+            ("--digest-at", settings.digest_at.clone()),
         ];
         output::table(
             ["SETTING", "VALUE"],

@@ -4,7 +4,7 @@ use crate::exit::Exit;
 use crate::session::Session;
 use crate::{document, output};
 use orchai_core::Result;
-use orchai_core::model::{Period, Share, Stats, Tally};
+use orchai_core::model::{Period, Share, Stats, Tally, Trend, TrendPoint, TrendUnit};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -46,27 +46,57 @@ fn describe(stats: &Stats) -> String {
         summary.push(format!("Cost per applied fix: {}", money(stats.cost_per_applied_fix_usd)));
     }
     if let Some((median, slow)) = stats.median_secs_to_fix.zip(stats.slow_secs_to_fix) {
-        summary.push(format!("From ticket to fix: half within {}, nine in ten within {}", time(median), time(slow)));
+        summary.push(format!(
+            "From ticket to fix: half take less than {}, and 90% less than {}",
+            time(median),
+            time(slow)
+        ));
     }
     let tables = [
-        tallies("OUTCOME", &stats.outcomes),
-        shares("EVIDENCE", &stats.by_evidence),
-        shares("AGENT", &stats.by_agent),
-        tallies("REASON FOR DISCARDING", &stats.discard_reasons),
+        tallies("OUTCOME", &stats.outcomes, in_words),
+        shares("EVIDENCE", &stats.by_evidence, in_words),
+        shares("AGENT", &stats.by_agent, str::to_owned),
+        tallies("REASON FOR DISCARDING", &stats.discard_reasons, |reason| {
+            if reason.is_empty() { "(none given)" } else { reason }.to_owned()
+        }),
+        trend(&stats.trend),
     ];
     [summary.join("\n")].into_iter().chain(tables.into_iter().flatten()).collect::<Vec<_>>().join("\n\n")
 }
 
-fn tallies(title: &str, tallies: &[Tally]) -> Option<String> {
-    let row =
-        |it: &Tally| [if it.name.is_empty() { "(none given)" } else { &it.name }.to_owned(), it.tickets.to_string()];
+/// An outcome, a status or a level of evidence, for people.
+fn in_words(key: &str) -> String {
+    match key {
+        "error" => "failed".to_owned(),
+        "needs_input" => "waiting for you".to_owned(),
+        "pending" => "queued".to_owned(),
+        "checks_pass" => "not proven".to_owned(),
+        other => other.replace('_', " "),
+    }
+}
+
+fn trend(Trend { unit, points }: &Trend) -> Option<String> {
+    let title = match unit {
+        TrendUnit::Day => "DAY",
+        TrendUnit::Week => "WEEK OF",
+        TrendUnit::Month => "MONTH OF",
+    };
+    let row = |it: &TrendPoint| {
+        [it.start.clone(), it.tickets.to_string(), it.proven.to_string(), it.applied.to_string(), it.spend.to_string()]
+    };
+    let rows: Vec<_> = points.iter().filter(|point| point.tickets > 0).map(row).collect();
+    (rows.len() > 1).then(|| output::table([title, "TICKETS", "PROVEN", "APPLIED", "COST"], rows))
+}
+
+fn tallies(title: &str, tallies: &[Tally], name: fn(&str) -> String) -> Option<String> {
+    let row = |it: &Tally| [name(&it.name), it.tickets.to_string()];
     (!tallies.is_empty()).then(|| output::table([title, "TICKETS"], tallies.iter().map(row)))
 }
 
-fn shares(title: &str, shares: &[Share]) -> Option<String> {
+fn shares(title: &str, shares: &[Share], name: fn(&str) -> String) -> Option<String> {
     let row = |it: &Share| {
         let share = format!("{:.0}%", 100.0 * f64::from(it.applied) / f64::from(it.fixes));
-        [it.name.clone(), it.fixes.to_string(), it.applied.to_string(), share]
+        [name(&it.name), it.fixes.to_string(), it.applied.to_string(), share]
     };
     (!shares.is_empty()).then(|| output::table([title, "FIXES", "APPLIED", "SHARE"], shares.iter().map(row)))
 }

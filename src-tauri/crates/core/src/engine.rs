@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::lock::RoleLock;
 use crate::model::Pause;
+use crate::notifier::digest;
 use crate::orchestrator::{self, RunOptions, scheduler};
 use crate::poller;
 use crate::store::queue;
@@ -119,6 +120,12 @@ async fn take_turn(cx: &Context, scope: Scope, options: &RunOptions) -> Result<(
         let _stops_polling = stop_polling.drop_guard_ref();
         orchestrator::run(cx, options).await
     };
-    let (polled, worked, ()) = tokio::join!(polling, working, telegram::deliver(cx.clone(), stop_polling.clone()));
+    let digests = async {
+        if scope != Scope::ByHand {
+            digest::send_on_schedule(cx.clone(), stop_polling.clone()).await;
+        }
+    };
+    let messages = telegram::deliver(cx.clone(), stop_polling.clone());
+    let (polled, worked, (), ()) = tokio::join!(polling, working, Box::pin(digests), messages);
     worked.and(polled)
 }

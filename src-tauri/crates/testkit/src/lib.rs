@@ -7,3 +7,4 @@ pub mod repository;
 mod server;
 pub mod telegram;
 pub mod tuleap;
+pub mod webhook;

@@ -10,7 +10,7 @@ use orchai_core::model::{
     Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step,
     Ticket, TicketChange, TicketId, TicketResult, TicketTree,
 };
-use orchai_core::model::{AttemptPurpose, AttemptView, LeftOut, StepKind, StepStatus};
+use orchai_core::model::{AttemptPurpose, AttemptView, LeftOut, LineComment, StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -54,6 +54,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                 .map(|unmet| format!("The integrator is not satisfied. It still asks for: {}", unmet.join("; "))),
         ),
         ("Error", ticket.error.as_ref().map(ToString::to_string)),
+        ("Priority", ticket.triage.priority.clone()),
         ("Address", result.content.url.clone()),
         ("Claim", ticket.tracking.claim.as_ref().map(describe_claim)),
         ("Tracker", ticket.tracking.trouble.as_ref().map(|error| format!("{error} Orchai will try again."))),
@@ -225,15 +226,13 @@ fn describe_review(review: &Review) -> String {
         (ReviewAuthor::Reporter, _) => "The reporter",
         (ReviewAuthor::User | ReviewAuthor::Checks, _) => "You",
     };
-    let comments = review.comments.iter().map(|comment| {
-        format!(
-            "\n  {}{}: {}",
-            comment.path,
-            comment.line.map(|line| format!(":{line}")).unwrap_or_default(),
-            comment.body
-        )
-    });
+    let comments = review.comments.iter().map(|comment| format!("\n  {}", describe_comment(comment)));
     format!("{lead}: {}{}", review.body, comments.collect::<String>())
+}
+
+pub fn describe_comment(LineComment { path, line, start_line, body, .. }: &LineComment) -> String {
+    let start = start_line.map(|start| format!("{start}-")).unwrap_or_default();
+    format!("{path}{}: {body}", line.map(|line| format!(":{start}{line}")).unwrap_or_default())
 }
 
 fn steps_table(steps: &[Step]) -> String {

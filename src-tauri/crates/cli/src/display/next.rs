@@ -35,6 +35,10 @@ fn command(action: Action, ticket: &str, fix: Option<&str>) -> Option<String> {
         Action::Recheck => ("ticket recheck", ""),
         Action::TakeOver => ("ticket take-over", ""),
         Action::RemoveWorktree => ("worktree remove", ""),
+        Action::AskAboutFix => ("ticket ask", " QUESTION"),
+        Action::AskReporter => ("ticket ask-reporter", ""),
+        Action::Snooze => ("ticket snooze", " --for DURATION"),
+        Action::Dismiss => ("ticket dismiss", ""),
         Action::MoveToFront | Action::OpenPullRequest | Action::RestoreWorktree => return None,
     };
     Some(format!("orchai {verb} {ticket}{rest}"))

@@ -8,7 +8,7 @@ use crate::session::Session;
 use orchai_core::message::msg;
 use orchai_core::model::{
     Choice, GithubAccount, GithubLogin, GithubRole, TelegramBot, TelegramChat, TelegramLogin, TuleapAccount,
-    TuleapLogin,
+    TuleapLogin, Webhook, WebhookLogin,
 };
 use orchai_core::{Error, Result};
 use std::io::{BufRead, IsTerminal, Read, stdin};
@@ -57,6 +57,8 @@ enum Command {
         #[arg(long, value_name = "URL")]
         api_url: Option<String>,
     },
+    /// Send the digest to a Slack-compatible incoming webhook. Its address is read from a prompt or from stdin
+    Webhook,
     /// List the stored logins
     List,
     /// Try a stored login
@@ -87,6 +89,10 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
                 return Ok(Exit::WrongUsage);
             };
             session.print(&api.set_telegram(TelegramLogin { token, chat, api_url }).await?, on_telegram);
+        }
+        Command::Webhook => {
+            let url = read_secret("Webhook address: ")?.into();
+            session.print(&api.set_webhook(WebhookLogin { url }).await?, on_webhook);
         }
         Command::List => stored::list(session)?,
         Command::Test(which) => stored::test(session, &which).await?,
@@ -124,6 +130,10 @@ fn on_github(account: &GithubAccount) -> String {
 
 fn on_telegram(chat: &TelegramChat) -> String {
     format!("@{} sent a test message to the chat {}.", chat.bot, chat.chat)
+}
+
+fn on_webhook(webhook: &Webhook) -> String {
+    format!("A test message was posted to the webhook at {}.", webhook.site)
 }
 
 fn chats(found: &[Choice]) -> String {

@@ -1,16 +1,16 @@
 //! Listing, trying and forgetting the stored logins.
 
-use super::{on_github, on_telegram, on_tuleap, role};
+use super::{on_github, on_telegram, on_tuleap, on_webhook, role};
 use crate::output;
 use crate::session::Session;
 use orchai_core::message::msg;
-use orchai_core::model::{GithubAccount, GithubRole, TelegramChat, Timestamp, TuleapSite};
+use orchai_core::model::{GithubAccount, GithubRole, TelegramChat, Timestamp, TuleapSite, Webhook};
 use orchai_core::{Api, Error, Result};
 use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct Which {
-    /// Any address on the site, or "telegram". `test` needs none when there is one login
+    /// Any address on the site, "telegram" or "webhook". `test` needs none when there is one login
     site: Option<String>,
     /// The second account on a GitHub site
     #[arg(long, requires = "site")]
@@ -23,12 +23,14 @@ enum Login {
     Tuleap(TuleapSite),
     Github(GithubAccount),
     Telegram(TelegramChat),
+    Webhook(Webhook),
 }
 
 enum Target {
     Tuleap(String),
     Github(String, GithubRole),
     Telegram,
+    Webhook,
 }
 
 pub fn list(session: &Session) -> Result<()> {
@@ -45,6 +47,7 @@ pub async fn test(session: &Session, which: &Which) -> Result<()> {
         Target::Tuleap(site) => session.print(&api.test_tuleap_connection(None, Some(&site)).await?, on_tuleap),
         Target::Github(site, role) => session.print(&api.test_github_connection(&site, role).await?, on_github),
         Target::Telegram => session.print(&api.test_telegram().await?, on_telegram),
+        Target::Webhook => session.print(&api.test_webhook().await?, on_webhook),
     }
     Ok(())
 }
@@ -55,6 +58,7 @@ pub async fn remove(session: &Session, which: &Which) -> Result<()> {
         Target::Tuleap(site) => api.remove_tuleap_credentials(&site).await?,
         Target::Github(site, role) => api.remove_github_credentials(&site, role).await?,
         Target::Telegram => api.remove_telegram().await?,
+        Target::Webhook => api.remove_webhook().await?,
     }
     session.print(&logins(api)?, |_| "The login is forgotten.".to_owned());
     Ok(())
@@ -64,6 +68,7 @@ impl Which {
     fn target(&self, api: &Api) -> Result<Target> {
         Ok(match (&self.site, &logins(api)?[..]) {
             (Some(site), _) if site.trim().eq_ignore_ascii_case("telegram") => Target::Telegram,
+            (Some(site), _) if site.trim().eq_ignore_ascii_case("webhook") => Target::Webhook,
             (Some(site), _) if self.reviewer || api.is_github(site)? => {
                 Target::Github(site.clone(), role(self.reviewer))
             }
@@ -71,6 +76,7 @@ impl Which {
             (None, [Login::Tuleap(site)]) => Target::Tuleap(site.url.clone()),
             (None, [Login::Github(account)]) => Target::Github(account.site_url.clone(), account.role),
             (None, [Login::Telegram(_)]) => Target::Telegram,
+            (None, [Login::Webhook(_)]) => Target::Webhook,
             (None, _) => return Err(Error::invalid(msg!("cli-no-site"), msg!("cli-no-site-hint"))),
         })
     }
@@ -79,7 +85,11 @@ impl Which {
 fn logins(api: &Api) -> Result<Vec<Login>> {
     let tuleap = api.list_tuleap_sites()?.into_iter().map(Login::Tuleap);
     let github = api.list_github_accounts()?.into_iter().map(Login::Github);
-    Ok(tuleap.chain(github).chain(api.get_telegram()?.map(Login::Telegram)).collect())
+    Ok(tuleap
+        .chain(github)
+        .chain(api.get_telegram()?.map(Login::Telegram))
+        .chain(api.get_webhook()?.map(Login::Webhook))
+        .collect())
 }
 
 fn row(login: &Login) -> [String; 3] {
@@ -100,6 +110,10 @@ fn row(login: &Login) -> [String; 3] {
         Login::Telegram(chat) => {
             let state = chat.last_error.as_ref().map_or_else(|| state(None), |error| error.message.to_string());
             ["telegram".to_owned(), format!("@{} in {}", chat.bot, chat.chat), state]
+        }
+        Login::Webhook(webhook) => {
+            let state = webhook.last_error.as_ref().map_or_else(|| state(None), |error| error.message.to_string());
+            ["webhook".to_owned(), webhook.site.clone(), state]
         }
     }
 }

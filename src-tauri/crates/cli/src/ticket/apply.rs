@@ -67,6 +67,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         }
     }
     session.tell_tracker(&ticket.id).await?;
+    session.api.compare_fixes_with_base(Some(&ticket.project_id)).await?;
     let error: Option<Error> = branches.iter().find_map(|branch| branch.error.clone());
     let closing = match error {
         Some(_) if several => {

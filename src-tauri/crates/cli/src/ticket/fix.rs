@@ -4,7 +4,9 @@ use crate::exit::Exit;
 use crate::session::Session;
 use crate::{document, escape, output, worktree};
 use orchai_core::message::{Message, msg};
-use orchai_core::model::{Application, ApplicationState, Diff, Outcome, Ticket, WorktreeId, fold, name_some};
+use orchai_core::model::{
+    Application, ApplicationState, Diff, Outcome, Ticket, UndoMethod, WorktreeId, fold, name_some,
+};
 use orchai_core::{Error, Result};
 use std::path::Path;
 
@@ -49,8 +51,14 @@ pub async fn export(session: &Session, ticket: &Ticket, file: Option<&Path>) -> 
     Ok(Exit::Done)
 }
 
-/// Undoes the latest application, or the latest to `branch`.
-pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) -> Result<Exit> {
+pub struct Undo {
+    /// None means the branch of the latest application.
+    pub branch: Option<String>,
+    pub whole_batch: bool,
+    pub dry_run: bool,
+}
+
+pub async fn undo(session: &Session, ticket: &Ticket, Undo { branch, whole_batch, dry_run }: Undo) -> Result<Exit> {
     let mut applied = session.api.list_applications(&ticket.id)?;
     applied.retain(|application| application.state != ApplicationState::Undone);
     let chosen = match branch.as_deref().map(str::trim) {
@@ -66,6 +74,22 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
         };
         Error::wrong_state(msg!("cli-fix-not-applied", ticket = ticket.artifact_id, place), hint)
     })?;
+    // An undo that a crash interrupted can't be previewed. The undo itself finishes it, or says what is wrong.
+    let method = session.api.preview_undo(&chosen.id, whole_batch).await;
+    if dry_run {
+        let method = method?;
+        session.print(&serde_json::json!({ "method": method }), |_| describe_undo(method, &chosen.branch));
+        return Ok(Exit::Done);
+    }
+    if let Some(method) = method.ok().filter(|method| *method != UndoMethod::Remove) {
+        output::progress(&describe_undo(method, &chosen.branch));
+    }
+    if whole_batch {
+        let undone = session.api.undo_batch(&chosen.id).await?;
+        undone.iter().filter_map(|it| it.warning.as_ref()).for_each(|warning| output::progress(warning.english()));
+        session.print(&undone, |undone| format!("Fixes removed from {}: {}.", chosen.branch, undone.len()));
+        return Ok(Exit::Done);
+    }
     let undone = session.api.undo_application(&chosen.id).await?;
     undone.warning.iter().for_each(|warning| output::progress(warning.english()));
     applied.retain(|application| application.id != undone.id);
@@ -74,6 +98,14 @@ pub async fn undo(session: &Session, ticket: &Ticket, branch: Option<String>) ->
         others => format!("Took the fix off {}. It is still on: {others}.", undone.branch),
     });
     Ok(Exit::Done)
+}
+
+fn describe_undo(method: UndoMethod, branch: &str) -> String {
+    match method {
+        UndoMethod::Remove => format!("{branch} goes back to where it was."),
+        UndoMethod::RevertAfterCommits => format!("{branch} has later commits, so a new commit reverts the fix."),
+        UndoMethod::RevertAfterPush => format!("The fix has been pushed, so a new commit on {branch} reverts it."),
+    }
 }
 
 pub async fn discard(session: &Session, ticket: &Ticket, reason: Option<&str>) -> Result<Exit> {

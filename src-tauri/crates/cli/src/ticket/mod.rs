@@ -1,8 +1,10 @@
 //! `orchai ticket`
 
 mod apply;
+mod conversation;
 mod feedback;
 mod fix;
+mod landing;
 mod list;
 mod logs;
 
@@ -12,8 +14,9 @@ use crate::follow::work_and_print;
 use crate::request::TicketArguments;
 use crate::session::Session;
 use orchai_core::message::msg;
-use orchai_core::model::{AgentSpec, Handling, Question, Ticket};
+use orchai_core::model::{AgentSpec, Handling, Question, Ticket, Timestamp, parse_timeout};
 use orchai_core::{Error, Result};
+use std::time::Duration;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -44,12 +47,22 @@ pub enum Command {
     },
     /// Put the fix on one or more of your branches
     Apply(apply::Arguments),
-    /// Take an applied fix off its branch
+    /// Put several fixes on one branch, checked together. Either all are applied, or none is
+    ApplyAll(landing::ApplyAll),
+    /// List the applied fixes that are on no remote branch
+    Unpushed,
+    /// Remove an applied fix from its branch. If the branch has later commits, or was pushed, a new commit reverts it
     Undo {
         ticket: String,
         /// Which application to undo [default: the last]
         #[arg(long, value_name = "BRANCH")]
         from: Option<String>,
+        /// Also undo the fixes that were applied together with it
+        #[arg(long)]
+        batch: bool,
+        /// Only say how the branch would change
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Give up the fix and remove its worktree. The work is kept under a ref
     Discard {
@@ -110,6 +123,32 @@ pub enum Command {
     Overrule(Queued),
     /// Ask for changes to the fix, or answer the analyst's question
     Feedback(feedback::Arguments),
+    /// List the comments on the fix, with the agent's replies
+    Comments(conversation::Comments),
+    /// Ask an agent about the fix. Nothing is changed
+    Ask {
+        ticket: String,
+        /// `-` reads it from stdin
+        question: String,
+    },
+    /// Show the analyst's question as it would be posted for the reporter, or post it
+    AskReporter {
+        ticket: String,
+        /// Your own words instead; `-` reads them from stdin
+        text: Option<String>,
+        /// Post it on the tracker
+        #[arg(long)]
+        send: bool,
+    },
+    /// Leave a ticket out of the inbox for a while
+    Snooze {
+        ticket: String,
+        /// How long, such as 3h or 2d. 0 brings it back
+        #[arg(long = "for", value_name = "DURATION", value_parser = parse_timeout)]
+        seconds: u32,
+    },
+    /// Agree with a "no change" verdict, which takes the ticket out of the inbox
+    Dismiss { ticket: String },
     /// Make your own edits in the worktree part of the fix, or end a conflict that you resolved there
     Include(Queued),
     /// Approve the Architect's plan, or a subtask that waits for your approval
@@ -136,6 +175,8 @@ pub enum Command {
         #[arg(long)]
         by_hand: bool,
     },
+    /// Show both sides of a resolved conflict, the result, and any change that it dropped
+    Resolution { ticket: String },
 }
 
 /// A ticket that the command puts back in the queue.
@@ -194,7 +235,13 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Logs(arguments) => logs::run(session, arguments).await,
         Command::Prompt { ticket, step } => logs::prompt(session, &session.ticket(&ticket)?, step),
         Command::Apply(arguments) => apply::run(session, arguments).await,
-        Command::Undo { ticket, from } => fix::undo(session, &session.ticket(&ticket)?, from).await,
+        Command::ApplyAll(arguments) => landing::apply_all(session, arguments).await,
+        Command::Unpushed => landing::unpushed(session).await,
+        Command::Resolution { ticket } => landing::resolution(session, &session.ticket(&ticket)?).await,
+        Command::Undo { ticket, from, batch, dry_run } => {
+            let ticket = session.ticket(&ticket)?;
+            fix::undo(session, &ticket, fix::Undo { branch: from, whole_batch: batch, dry_run }).await
+        }
         Command::Discard { ticket, reason } => {
             fix::discard(session, &session.ticket(&ticket)?, reason.as_deref()).await
         }
@@ -240,6 +287,22 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         }
         Command::Overrule(queued) => queued.after(session, async |ticket| api.overrule_verdict(&ticket.id)).await,
         Command::Feedback(arguments) => feedback::run(session, arguments).await,
+        Command::Comments(arguments) => conversation::comments(session, arguments).await,
+        Command::Ask { ticket, question } => conversation::ask(session, &session.ticket(&ticket)?, question).await,
+        Command::AskReporter { ticket, text, send } => {
+            conversation::ask_reporter(session, &session.ticket(&ticket)?, text, send).await
+        }
+        Command::Snooze { ticket, seconds } => {
+            let until = (seconds > 0).then(|| Timestamp(Timestamp::now().0 + Duration::from_secs(seconds.into())));
+            let ticket = api.snooze_ticket(&session.ticket(&ticket)?.id, until)?;
+            session.print(&ticket, |ticket| format!("Ticket {}: {}.", ticket.artifact_id, status_text(ticket)));
+            Ok(Exit::Done)
+        }
+        Command::Dismiss { ticket } => {
+            let ticket = api.dismiss_ticket(&session.ticket(&ticket)?.id)?;
+            session.print(&ticket, |ticket| format!("Ticket {} has left the inbox.", ticket.artifact_id));
+            Ok(Exit::Done)
+        }
         Command::Include(queued) => {
             queued.after(session, async |ticket| api.include_worktree_edits(&ticket.id).await).await
         }

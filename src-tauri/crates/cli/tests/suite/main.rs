@@ -6,6 +6,7 @@ mod architect;
 mod evidence;
 mod github;
 mod messages;
+mod morning;
 mod namespace;
 mod pipeline;
 mod releases;

@@ -59,17 +59,22 @@ fn this_version_can_make_a_row_in_every_table() {
     }
 }
 
-/// An Architect's pull request on GitHub, an applied fix of a Tuleap ticket, and a message that waits for Telegram.
+/// An Architect's pull request on GitHub, a reviewed and applied fix of a Tuleap ticket, a backlog, and a message
+/// that waits for Telegram.
 fn use_everything(job: &Job) {
     let (shop, world) = (&job.shop, &job.shop.world);
     job.architect(0, &["--orchestrate"]);
 
     let site = FakeTuleap::start();
     let number = site.add(Ticket::new("Échéance").described("It shows a bug.")).to_string();
+    site.add(Ticket::new("Left in the backlog"));
     assert_eq!(world.run_with_input(&["login", "tuleap", site.url()], ACCESS_KEY).code, 0);
-    world.json(&["tracker", "add", &site.tracker_url(), "--where", "status=Nouveau", "--backlog", "--team"]);
+    world.json(&["tracker", "add", &site.tracker_url(), "--where", "status=Nouveau", "--queue", &number, "--team"]);
     world.json(&["settings", "--daily-cap", "20"]);
     world.json(&["run"]);
+    shop.ticket(&["ask", &number, "Why so?"]);
+    shop.ticket(&["feedback", &number, "--on", "app.txt:1:Are you sure?", "--wait"]);
+    shop.ticket(&["comments", &number, "--resolve", "1"]);
     shop.ticket(&["apply", &number, "--to", "main"]);
 
     let bot = FakeTelegram::start();

@@ -5,16 +5,20 @@ use crate::model::{AgentSpec, Role};
 
 pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
     let (example, meaning) = match role {
-        Role::Resolver => return "End with a short report in Markdown of how you resolved each conflict.".to_owned(),
+        Role::Resolver => {
+            return "End with a short report in Markdown of how you resolved each conflict, and why.".to_owned();
+        }
+        Role::Explainer => return "Your last message is your whole answer.".to_owned(),
         Role::Analyst => (
             r#"{"verdict": "fix", "summary": "One sentence."}"#,
             "`verdict` is `fix` (a change to this repository resolves the ticket), `no_change` (nothing here needs to \
              change), `need_info` (put your question in `summary`) or `too_big` (more than one reviewable change).",
         ),
         Role::Developer => (
-            r#"{"summary": "One sentence on what you changed.", "tests": ["path/of/a/test"]}"#,
+            r#"{"summary": "One sentence on what you changed.", "tests": ["path/of/a/test"], "replies": [{"comment": 1, "body": "…"}]}"#,
             "`tests` lists the test files that you added or changed to show the bug, from the repository's root. \
-             Leave it empty if there is none.",
+             Leave it empty if there is none. `replies` answers each numbered comment that you were asked to act on: \
+             what you changed, or why you did not.",
         ),
         Role::Reviewer => (
             r#"{"verdict": "approve", "summary": "One sentence.", "comments": [{"path": "a/file", "line": 1, "body": "…"}]}"#,

@@ -16,6 +16,7 @@ pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
         command: cli.program.to_owned(),
         name: cli.name.to_owned(),
         installed: find_program(host, cli.program, &host.data_dir).is_some(),
+        install_command: format!("npm install -g {}", cli.package),
     };
     KNOWN.iter().map(describe).collect()
 }

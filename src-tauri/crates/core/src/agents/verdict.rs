@@ -30,7 +30,7 @@ struct StructuredAnswer<V> {
 /// OpenAI's API wants.
 pub fn schema(role: Role, strict: bool) -> Option<Value> {
     Some(match role {
-        Role::Resolver => return None,
+        Role::Resolver | Role::Explainer => return None,
         Role::Planner => schema_of::<Plan>(strict),
         Role::Integrator => schema_of::<Integration>(strict),
         Role::Analyst => schema_of::<Analysis>(strict),
@@ -65,6 +65,9 @@ pub fn has_block(text: &str) -> bool {
 /// Splits an answer into its report and the verdict in its last fenced `json` block.
 pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     let whole = || text.trim().to_owned();
+    if matches!(role, Role::Resolver | Role::Explainer) {
+        return (whole(), Ok(None));
+    }
     let Some(fence) = OPENING_FENCE.find_iter(text).last() else {
         let required = !role.writes();
         return (whole(), if required { Err(msg!("verdict-missing")) } else { Ok(None) });
@@ -72,9 +75,9 @@ pub fn from_text(role: Role, text: &str) -> (String, Reading) {
     let block = &text[fence.end()..];
     let mut values = serde_json::Deserializer::from_str(block).into_iter::<Value>();
     let value = values.next().unwrap_or(Ok(Value::Null));
-    // A role that needs no verdict may quote some other JSON in its report.
+    // The developer needs no verdict, and may quote some other JSON in its report.
     let meant = block.contains("\"summary\"") || block.contains("\"tests\"");
-    if role == Role::Resolver || (role == Role::Developer && !meant) {
+    if role == Role::Developer && !meant {
         return (whole(), Ok(None));
     }
     let after = block[values.byte_offset()..].trim_start().trim_start_matches(['`', '~']);
@@ -100,7 +103,7 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
         }
     }
     let verdict = match role {
-        Role::Resolver => return (report, Ok(None)),
+        Role::Resolver | Role::Explainer => return (report, Ok(None)),
         Role::Analyst => serde_json::from_value(value).map(Verdict::Analyst),
         Role::Developer => serde_json::from_value(value).map(Verdict::Developer),
         Role::Reviewer => serde_json::from_value(value).map(Verdict::Reviewer),

@@ -6,11 +6,13 @@ use crate::evidence;
 use crate::git::Repository;
 use crate::message::msg;
 use crate::model::{
-    ApplyRequest, BranchResult, CancellableTask, CommandRun, ProjectCommands, ProjectId, RunResult, WorktreeId,
+    ApplyPreview, ApplyRequest, BatchFix, BatchRequest, BatchResult, BranchResult, CancellableTask, CommandRun,
+    CommitId, Project, ProjectCommands, ProjectId, RunResult, WorktreeId, name_some,
 };
 use crate::orchestrator::Runner;
 use crate::store::{self, projects};
-use crate::worktrees::{self, Checked};
+use crate::transitions;
+use crate::worktrees::{self, Checked, Stack};
 use tokio_util::sync::CancellationToken;
 
 impl Api {
@@ -51,6 +53,48 @@ impl Api {
         Ok(results)
     }
 
+    /// Says for each fix of a batch what applying it after the others would do.
+    pub async fn preview_batch(&self, request: &BatchRequest) -> Result<Vec<ApplyPreview>> {
+        Ok(worktrees::stack(&self.cx, request).await?.previews)
+    }
+
+    /// Applies several fixes to one branch, in order. With `check_first`, the project's checks run once, with them all.
+    pub async fn apply_batch(&self, request: &BatchRequest, check_first: bool) -> Result<BatchResult> {
+        let Stack { project, previews, tip, top } = worktrees::stack(&self.cx, request).await?;
+        let mut checks = Vec::new();
+        let applied = async {
+            for (fix, preview) in request.fixes.iter().zip(previews) {
+                self.require_clean(&fix.worktree_id, preview, &request.branch)?;
+            }
+            let checked = match check_first {
+                true => Some(self.check_commit(&project, top, tip, &request.branch, &mut checks).await?),
+                false => None,
+            };
+            let to_request = |fix: &BatchFix| {
+                let (branch, commit) = (request.branch.clone(), fix.commit.clone());
+                (fix.worktree_id.clone(), ApplyRequest { branch, commit, ..ApplyRequest::default() })
+            };
+            worktrees::apply_together(&self.cx, &request.fixes.iter().map(to_request).collect::<Vec<_>>(), checked)
+                .await
+        };
+        let (applications, error) = applied.await.map_or_else(|error| (Vec::new(), Some(error)), |all| (all, None));
+        Ok(BatchResult { applications, checks, error })
+    }
+
+    /// Fails, and names the fix's ticket, unless its preview is clean.
+    fn require_clean(&self, id: &WorktreeId, preview: ApplyPreview, branch: &str) -> Result<()> {
+        let (code, cause) = match preview {
+            ApplyPreview::Clean => return Ok(()),
+            ApplyPreview::Blocked { error } => (error.code, error.to_message()),
+            ApplyPreview::AlreadyApplied => (ErrorCode::AlreadyApplied, msg!("already-applied", branch)),
+            ApplyPreview::Conflict { files } => {
+                (ErrorCode::Conflict, msg!("batch-conflict", files = name_some(&files)))
+            }
+        };
+        let ticket = self.cx.store.read(|db| transitions::of_worktree(db, id))?.ticket;
+        Err(Error::new(code, msg!("batch-refused", ticket, cause), msg!("batch-refused-hint")))
+    }
+
     async fn check_on_branch(
         &self,
         id: &WorktreeId,
@@ -63,21 +107,34 @@ impl Api {
                 worktree.project_id.clone().ok_or_else(|| Error::not_found(msg!("item-project-of-worktree")))?;
             Ok((worktree, projects::get(db, &project_id)?))
         })?;
-        if project.settings.commands.check.is_none() {
-            return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
-        }
         let commit = match &worktree.fix_commit {
             Some(fix) if request.create => fix.clone(),
             _ => worktrees::merged_commit(&self.cx, &project, &worktree, &request.branch).await?,
         };
-        let runner = Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &CancellationToken::new() };
+        let [parent] = Repository::of(&self.cx.host, &project).await?.resolve([&format!("{commit}^")]).await?;
+        let parent = parent.ok_or_else(|| Error::internal("a fix has no parent"))?;
+        self.check_commit(&project, commit, parent, &request.branch, runs).await
+    }
+
+    /// Runs the checks on `commit`, which adds fixes to `tip`, and fails unless they allow the branch to move there.
+    async fn check_commit(
+        &self,
+        project: &Project,
+        commit: CommitId,
+        tip: CommitId,
+        branch: &str,
+        runs: &mut Vec<CommandRun>,
+    ) -> Result<Checked> {
+        if project.settings.commands.check.is_none() {
+            return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
+        }
+        let runner = Runner { cx: &self.cx, project, on_activity: &drop, cancel: &CancellationToken::new() };
         let (setup, run) = evidence::check_commit(runner.job(), &commit).await?;
         *runs = setup.into_iter().chain([run.record.clone()]).collect();
         let mut is_good = run.result() == RunResult::Passed && run.fault.is_none();
         if !is_good && !run.fails_outside_tests {
             // Tests that already fail on the branch don't count against the fix.
-            let [tip] = Repository::of(&self.cx.host, &project).await?.resolve([&format!("{commit}^")]).await?;
-            let baseline = runner.baseline(&tip.ok_or_else(|| Error::internal("a fix has no parent"))?).await?;
+            let baseline = runner.baseline(&tip).await?;
             is_good = baseline.is_some_and(|baseline| run.fails_only_as(&baseline.run));
         }
         if is_good {
@@ -88,7 +145,7 @@ impl Api {
             Some(fault) if *result != RunResult::TimedOut => {
                 msg!("apply-checks-inconclusive", doubt = fault.doubt().message(), fault = fault.message())
             }
-            _ => msg!("apply-checks-failed", branch = request.branch, command, result = result.message()),
+            _ => msg!("apply-checks-failed", branch, command, result = result.message()),
         };
         Err(Error::new(ErrorCode::ChecksFailed, message, msg!("apply-checks-failed-hint")))
     }

@@ -39,9 +39,7 @@ impl Api {
 
     /// Drops the key that encrypts credentials, if the last of them has gone.
     pub(super) async fn forget_unused_key(&self) -> Result<()> {
-        let in_use = !self.list_tuleap_sites()?.is_empty()
-            || self.list_github_accounts()?.iter().any(|account| !account.from_gh)
-            || self.get_telegram()?.is_some();
+        let in_use = !self.cx.store.read(credentials::all_sealed)?.is_empty();
         if in_use { Ok(()) } else { crate::secrets::forget_key(&self.cx).await }
     }
 

@@ -4,7 +4,7 @@ use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::{Message, msg};
 use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent, ProjectSettings, SandboxStatus};
-use crate::model::{Project, WatchedTracker};
+use crate::model::{Project, ProjectId, WatchedTracker};
 use crate::store::project_checks::{self, LastRun};
 use crate::store::{projects, trackers};
 use crate::{agents, disk, git, poller, process, secrets, worktrees};
@@ -52,6 +52,11 @@ impl Api {
             Some(LastRun { tests: None, .. }) => finding(Check::Project, Ok(msg!("doctor-checks-without-report"))),
         };
         Ok(Finding { subject: Some(project.name.clone()), ..found })
+    }
+
+    /// Fails if the project's folder is no longer its repository.
+    pub async fn check_project_folder(&self, id: &ProjectId) -> Result<()> {
+        git::Repository::of(&self.cx.host, &self.get_project(id)?).await.map(drop)
     }
 
     pub async fn get_sandbox_status(&self) -> Result<SandboxStatus> {

@@ -18,6 +18,12 @@ impl Api {
     /// has the Architect plan again.
     pub async fn send_feedback(&self, id: &TicketId, body: &str, mut comments: Vec<LineComment>) -> Result<Ticket> {
         comments.retain(|comment| !comment.body.trim().is_empty());
+        for comment in &mut comments {
+            if let Some((start, end)) = comment.start_line.take().zip(comment.line).filter(|(start, end)| start != end)
+            {
+                (comment.start_line, comment.line) = (Some(start.min(end)), Some(start.max(end)));
+            }
+        }
         if body.trim().is_empty() && comments.is_empty() {
             return Err(Error::invalid(msg!("review-empty"), msg!("review-empty-hint")));
         }
@@ -109,7 +115,7 @@ impl Api {
     }
 
     /// Reads the ticket's chosen attempt, and refuses at once if it doesn't allow `action`.
-    fn snapshot_allowing(&self, id: &TicketId, action: Action) -> Result<AttemptSnapshot> {
+    pub(super) fn snapshot_allowing(&self, id: &TicketId, action: Action) -> Result<AttemptSnapshot> {
         let snapshot = self.cx.store.read(|db| transitions::of_chosen(db, id))?;
         actions::require(action, &snapshot).map(|()| snapshot)
     }

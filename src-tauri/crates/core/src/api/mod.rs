@@ -2,16 +2,20 @@
 
 mod adding;
 mod architect;
+mod backlog;
 mod backups;
 mod bug_report;
 mod cancellation;
 mod checks;
 mod connecting;
+mod conversation;
 mod credentials;
 mod desktop;
+mod digest;
 mod doctor;
 mod feedback;
 mod github;
+mod inbox;
 mod network;
 mod notifications;
 mod projects;

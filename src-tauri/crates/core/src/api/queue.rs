@@ -4,8 +4,8 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::lock::RoleLock;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
-use crate::model::{Ticket, TicketWait};
-use crate::store::{events, queue, schedule, settings, tickets};
+use crate::model::{Ticket, TicketWait, parse_time_of_day};
+use crate::store::{digest, events, queue, schedule, settings, tickets};
 use crate::workflow::{self, QueueState};
 use crate::{orchestrator, transitions};
 
@@ -75,9 +75,14 @@ impl Api {
         self.cx.store.read(settings::general)
     }
 
-    pub fn update_settings(&self, new: Settings) -> Result<Settings> {
+    pub fn update_settings(&self, mut new: Settings) -> Result<Settings> {
         new.validate()?;
+        let digest_at = new.digest_at.as_deref().filter(|typed| !typed.trim().is_empty()).map(parse_time_of_day);
+        new.digest_at = digest_at.transpose()?.map(|time| time.format("%H:%M").to_string());
         self.cx.store.write(|db| {
+            if settings::general(db)?.digest_at != new.digest_at {
+                digest::update(db, |state| state.scheduled_at = Some(Timestamp::now()))?;
+            }
             settings::set(db, settings::GENERAL, &new)?;
             events::changed(db, Changed::Settings)?;
             events::changed(db, Changed::Queue)

@@ -11,9 +11,10 @@ const LONGEST_REASON: usize = 200;
 
 impl Api {
     pub fn get_stats(&self, project_id: &ProjectId, period: &Period) -> Result<Stats> {
-        let (since, until) = period.bounds(Timestamp::now())?;
+        let now = Timestamp::now();
+        let (since, until) = period.bounds(now)?;
         let figures = self.cx.store.read(|db| stats::figures(db, &projects::get(db, project_id)?.id, since, until))?;
-        Ok(Stats::of(&figures, since, until))
+        Ok(Stats::of(&figures, since, until, now))
     }
 
     /// The same numbers as CSV.

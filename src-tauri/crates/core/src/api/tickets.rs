@@ -7,7 +7,7 @@ use crate::model::{
     Actions, AttemptView, LogBatch, ProjectId, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult,
     ticket_number,
 };
-use crate::store::{attempts, listing, step_logs, steps, tickets, tracking, worktrees};
+use crate::store::{attempts, explanations, listing, step_logs, steps, tickets, tracking, worktrees};
 use crate::workflow::actions;
 use crate::{github, image, transitions, tuleap};
 use std::path::Path;
@@ -69,6 +69,8 @@ impl Api {
                 proof: chosen.evidence().and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
                 left_out: facts.left_out.iter().map(|it| it.path.clone()).collect(),
                 actions: actions::of_ticket(&chosen),
+                explanations: explanations::of_attempt(db, &chosen.attempt.id)?,
+                question_was_sent: chosen.question_was_sent(),
                 changes: tracking::changes(db, id, &content)?,
                 content,
                 attempts,
@@ -108,7 +110,7 @@ impl Api {
 }
 
 /// The artifact id in a ticket's address, on Tuleap or GitHub.
-fn artifact_at(typed: &str) -> Option<String> {
+pub(super) fn artifact_at(typed: &str) -> Option<String> {
     if !typed.contains("://") {
         return None;
     }

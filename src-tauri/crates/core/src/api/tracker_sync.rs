@@ -17,7 +17,7 @@ impl Api {
 
     /// Compares the ticket's fix with the base, reads the ticket on its tracker, and posts what is due there.
     pub async fn refresh_ticket(&self, id: &TicketId) -> Result<Ticket> {
-        worktrees::find_fixes_in_base(&self.cx, Some(&self.get_ticket(id)?.project_id)).await?;
+        worktrees::compare_fixes_with_base(&self.cx, Some(&self.get_ticket(id)?.project_id)).await?;
         tracker_sync::sync_now(&self.cx, id).await?;
         self.get_ticket(id)
     }
@@ -63,6 +63,6 @@ impl Api {
     /// Follows up on a poll, for a process that may run no engine.
     pub(super) async fn catch_up(&self, project_id: Option<&ProjectId>) -> Result<()> {
         scheduler::run_due_syncs(&self.cx, false).await?;
-        worktrees::find_fixes_in_base(&self.cx, project_id).await
+        worktrees::compare_fixes_with_base(&self.cx, project_id).await
     }
 }

@@ -2,11 +2,11 @@
 
 use super::Api;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Application, ApplicationId, ApplyPreview, ApplyRequest, Diff, FileVersions, KeptWorktree, ProjectId, Ticket,
-    TicketId, Worktree, WorktreeId, WorktreeState,
+    Application, ApplicationId, ApplyPreview, ApplyRequest, AttemptId, Diff, FileVersions, KeptWorktree, ProjectId,
+    Resolution, Ticket, TicketId, UndoMethod, UnpushedFix, Worktree, WorktreeId, WorktreeState,
 };
 use crate::{store, worktrees};
 
@@ -63,6 +63,11 @@ impl Api {
         worktrees::file_versions(&self.cx, id, (from, old_path.unwrap_or(path)), (to, path)).await
     }
 
+    /// Every file of `diff`, on both sides and in the same order. The caller may leave files out of it.
+    pub async fn get_worktree_files(&self, id: &WorktreeId, diff: &Diff) -> Result<Vec<FileVersions>> {
+        worktrees::versions_of_files(&self.cx, id, diff).await
+    }
+
     /// The message that the fix is applied with, unless the user gives another.
     pub fn get_commit_message(&self, id: &WorktreeId) -> Result<String> {
         worktrees::commit_message(&self.cx, id)
@@ -82,7 +87,27 @@ impl Api {
     }
 
     pub async fn undo_application(&self, id: &ApplicationId) -> Result<Application> {
-        worktrees::undo(&self.cx, id).await
+        let undone = worktrees::undo(&self.cx, id, false).await?.pop();
+        undone.ok_or_else(|| Error::internal("an undo concerned no application"))
+    }
+
+    /// Undoes an application and all that were made together with it.
+    pub async fn undo_batch(&self, id: &ApplicationId) -> Result<Vec<Application>> {
+        worktrees::undo(&self.cx, id, true).await
+    }
+
+    pub async fn preview_undo(&self, id: &ApplicationId, whole_batch: bool) -> Result<UndoMethod> {
+        worktrees::preview_undo(&self.cx, id, whole_batch).await
+    }
+
+    /// The applied fixes that are on no remote branch, newest first.
+    pub async fn list_unpushed_fixes(&self, project_id: &ProjectId) -> Result<Vec<UnpushedFix>> {
+        worktrees::unpushed(&self.cx, &self.get_project(project_id)?).await
+    }
+
+    /// Both sides of the conflict that the attempt's fix resolves, and the result. None for any other fix.
+    pub async fn get_resolution(&self, id: &AttemptId) -> Result<Option<Resolution>> {
+        worktrees::resolution(&self.cx, id).await
     }
 
     /// Removes the folder and its branch. The row's `kept_ref` says where anything unsaved went.

@@ -16,8 +16,10 @@ pub fn of_claim(kind: NoteKind, name: &str, renews: bool) -> String {
     match kind {
         NoteKind::Takeover => format!("{name} has taken this ticket over, with Orchai."),
         NoteKind::Release => format!("Orchai has stopped working on this for {name}. Anyone may take it."),
-        NoteKind::Claim | NoteKind::Outcome if renews => format!("Orchai is still working on this for {name}."),
-        NoteKind::Claim | NoteKind::Outcome => format!("Orchai is working on this for {name}."),
+        NoteKind::Claim | NoteKind::Outcome | NoteKind::Question if renews => {
+            format!("Orchai is still working on this for {name}.")
+        }
+        NoteKind::Claim | NoteKind::Outcome | NoteKind::Question => format!("Orchai is working on this for {name}."),
     }
 }
 

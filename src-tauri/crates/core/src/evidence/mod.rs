@@ -25,7 +25,8 @@ use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::message::msg;
 use crate::model::{
-    CommandRun, CommitId, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace, WorktreeId,
+    CommandRun, CommitId, DiffSize, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace,
+    WorktreeId,
 };
 use crate::process::{self, SandboxPolicy, ShellExtras};
 use change::Change;
@@ -180,7 +181,17 @@ pub async fn gather(
     let runs =
         baseline.map(|baseline| baseline.run.record.clone()).into_iter().chain(runs.into_iter().map(|run| run.record));
     let (commit, tests) = (fix.commit.to_owned(), change.test_files());
-    Ok(Evidence { commit, level, doubt, detail, tests, runs: runs.collect(), flags, proof })
+    Ok(Evidence {
+        commit,
+        level,
+        doubt,
+        detail,
+        tests,
+        runs: runs.collect(),
+        flags,
+        proof,
+        size: Some(DiffSize::of(&changed)),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]

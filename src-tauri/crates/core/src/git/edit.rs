@@ -5,7 +5,7 @@ use super::diff::raw_changes;
 use super::status::{Entry, set_entries};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{CommitId, Timestamp};
+use crate::model::{CommitId, Timestamp, TreeId};
 use std::collections::HashMap;
 
 pub struct Edit {
@@ -27,12 +27,6 @@ impl Repository {
             return Ok(commit.to_owned());
         }
         let edits: HashMap<_, _> = edits.iter().map(|edit| (edit.path.as_str(), &edit.blob)).collect();
-        let folder = tempfile::tempdir_in(&self.host.data_dir)
-            .map_err(|e| Error::io(msg!("action-make-temporary-folder"), e))?;
-        let git = self.git.clone().var("GIT_INDEX_FILE", folder.path().join("index"));
-        let git =
-            git.setting("core.splitIndex=false").setting("index.sparse=false").setting("core.sparseCheckout=false");
-        git.call(["read-tree", commit]).run().await?;
         let (mut removed, mut written) = (Vec::new(), Vec::new());
         for change in raw_changes(&self.git, commit, other).await? {
             match (edits.get(&*String::from_utf8_lossy(&change.path)), change.new) {
@@ -42,15 +36,26 @@ impl Repository {
                     removed.push(Entry { path: change.path, content: format!("0 {}", "0".repeat(commit.len())) });
                 }
                 (Some(Blob::Text(text)), _) => {
-                    let id = git.call(["hash-object", "-w", "--stdin"]).input(text.as_bytes()).text().await?;
+                    let id = self.git.call(["hash-object", "-w", "--stdin"]).input(text.as_bytes()).text().await?;
                     let mode = change.old.as_deref().and_then(|old| old.split(' ').next()).unwrap_or("100644");
                     written.push(Entry { path: change.path, content: format!("{mode} {id}") });
                 }
             }
         }
         removed.append(&mut written);
-        set_entries(&git, &removed).await?;
-        let tree = git.call(["write-tree"]).text().await?.into();
+        let tree = self.tree_with(&commit.tree(), &removed).await?;
         self.own_commit(&tree, commit, "Part of a fix, for its evidence", Timestamp(Default::default())).await
+    }
+
+    /// Returns a copy of `tree` with these entries set, in order.
+    pub(super) async fn tree_with(&self, tree: &TreeId, entries: &[Entry]) -> Result<TreeId> {
+        let folder = tempfile::tempdir_in(&self.host.data_dir)
+            .map_err(|e| Error::io(msg!("action-make-temporary-folder"), e))?;
+        let git = self.git.clone().var("GIT_INDEX_FILE", folder.path().join("index"));
+        let git =
+            git.setting("core.splitIndex=false").setting("index.sparse=false").setting("core.sparseCheckout=false");
+        git.call(["read-tree", tree]).run().await?;
+        set_entries(&git, entries).await?;
+        Ok(git.call(["write-tree"]).text().await?.into())
     }
 }

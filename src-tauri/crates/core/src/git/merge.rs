@@ -9,6 +9,9 @@ use crate::model::{CommitId, Timestamp, TreeId};
 const OWN_NAME: &str = "Orchai";
 const OWN_ADDRESS: &str = "orchai@localhost";
 
+/// What the conflict markers of a merge call its two sides.
+pub(super) const SIDE_LABELS: [&str; 2] = ["target branch", "fix"];
+
 pub enum Merge {
     Clean {
         tree: TreeId,
@@ -52,7 +55,7 @@ impl Repository {
     pub async fn cherry_pick_tree(&self, from: &CommitId, to: &CommitId, target: &CommitId) -> Result<Merge> {
         // Git 2.39 can't be told the merge base, so both sides are given `from` as their parent.
         let mut sides = Vec::new();
-        for (commit, label) in [(target, "target branch"), (to, "fix")] {
+        for (commit, label) in [target, to].into_iter().zip(SIDE_LABELS) {
             let side = self.own_commit(&commit.tree(), from, label, Timestamp(Default::default())).await?;
             // Conflict markers show the revision name of each side, so use a name that contains the side's label.
             sides.push(format!("{side}^{{/{label}}}"));

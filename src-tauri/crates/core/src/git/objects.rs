@@ -3,11 +3,11 @@
 
 use super::Repository;
 use super::command::text;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::image;
-use crate::model::FileVersions;
+use crate::model::{FileVersions, Hunk};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use git2::{ErrorCode, ObjectType, Odb, Oid};
+use git2::{DiffOptions, ErrorCode, ObjectType, Odb, Oid, Patch};
 use std::path::Path;
 
 /// A file larger than this is not shown in the side-by-side diff.
@@ -37,7 +37,8 @@ impl Repository {
             sides.map(|side| side.bytes().filter(|_| !too_large && !binary).map(decode).unzip());
         let [old_encoding, new_encoding] =
             [old_encoding, new_encoding].map(|name| name.filter(|name| *name != "UTF-8").map(String::from));
-        Ok(FileVersions { old, new, binary, too_large, old_image, new_image, old_encoding, new_encoding })
+        let hunks = hunks(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default())?;
+        Ok(FileVersions { old, new, binary, too_large, old_image, new_image, old_encoding, new_encoding, hunks })
     }
 
     /// The bytes of a file in a commit. None if it is absent or very large.
@@ -86,6 +87,27 @@ fn read(objects: &Path, commit: &str, path: &str) -> Result<Content, git2::Error
         Some(ObjectType::Blob) => Content::Bytes(repository.find_blob(entry.id())?.content().to_vec()),
         _ => Content::Absent,
     })
+}
+
+/// The lines that differ between two texts.
+pub fn hunks(old: &str, new: &str) -> Result<Vec<Hunk>> {
+    let mut options = DiffOptions::new();
+    options.context_lines(0).force_text(true).indent_heuristic(true);
+    let patch = Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, Some(&mut options));
+    let patch = patch.map_err(Error::internal)?;
+    // Git counts from 1, and names the line before an empty side.
+    let index = |start: u32, count: u32| if count == 0 { start } else { start - 1 };
+    let read = |number| {
+        let (hunk, _) = patch.hunk(number).map_err(Error::internal)?;
+        let (old_count, new_count) = (hunk.old_lines(), hunk.new_lines());
+        Ok(Hunk {
+            old_start: index(hunk.old_start(), old_count),
+            old_count,
+            new_start: index(hunk.new_start(), new_count),
+            new_count,
+        })
+    };
+    (0..patch.num_hunks()).map(read).collect()
 }
 
 /// The text, and the name of its encoding.

@@ -1,9 +1,11 @@
-//! Reads what a push would publish: blobs, and the content of files in Git LFS. A commit has only a pointer to each LFS
+//! Reads what a push would publish: commits, blobs, and the content of files in Git LFS. A commit has only a pointer to each LFS
 //! file, and the content is uploaded separately.
 
-use super::Repository;
 use super::command::{records, text};
+use super::{Repository, head_ref};
 use crate::error::Result;
+use crate::model::CommitId;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// The content that an LFS pointer refers to.
@@ -12,7 +14,32 @@ pub struct LfsObject {
     pub file: PathBuf,
 }
 
+/// What a commit keeps through a rebase: its author's date and its subject.
+pub type CommitMark = String;
+
 impl Repository {
+    /// The mark of each of these commits that git still has.
+    pub async fn commit_marks(
+        &self,
+        commits: impl Iterator<Item = &CommitId>,
+    ) -> Result<HashMap<CommitId, CommitMark>> {
+        let input: String = commits.map(|commit| format!("{commit}\n")).collect();
+        Ok(self.marks(input, &["--no-walk"]).await?.into_iter().collect())
+    }
+
+    /// The marks of the latest commits that are on a branch and on no remote-tracking branch.
+    pub async fn unpushed_marks(&self, branch: &str) -> Result<HashSet<CommitMark>> {
+        let marks = self.marks(format!("{}\n", head_ref(branch)), &["--max-count=5000", "--not", "--remotes"]).await?;
+        Ok(marks.into_iter().map(|(_, mark)| mark).collect())
+    }
+
+    async fn marks(&self, revisions: String, options: &[&str]) -> Result<Vec<(CommitId, CommitMark)>> {
+        let call =
+            self.git.call(["rev-list", "--ignore-missing", "--no-commit-header", "--format=%H %at %s", "--stdin"]);
+        let listed = text(&call.args(options).input(revisions).bytes().await?);
+        Ok(listed.lines().filter_map(|line| line.split_once(' ')).map(|(id, mark)| (id.into(), mark.into())).collect())
+    }
+
     /// The content of a blob. For a file in LFS, that is its pointer.
     pub async fn blob(&self, id: &str) -> Result<Vec<u8>> {
         self.git.call(["cat-file", "blob", id]).bytes().await

@@ -48,6 +48,14 @@ pub enum Action {
     TakeOver,
     RestoreWorktree,
     RemoveWorktree,
+    /// Ask an agent about the fix. Nothing is changed.
+    AskAboutFix,
+    /// Post the analyst's question on the ticket's tracker.
+    AskReporter,
+    /// Leave the ticket out of the inbox for a while.
+    Snooze,
+    /// Agree with a "no change" verdict, which takes the ticket out of the inbox.
+    Dismiss,
 }
 
 /// The actions that a ticket offers now. Front ends show these, and work out none themselves.

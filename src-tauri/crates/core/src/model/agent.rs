@@ -83,13 +83,15 @@ pub enum Role {
     Reviewer,
     Planner,
     Integrator,
+    /// Answers the user's question about a fix.
+    Explainer,
 }
 
 impl Role {
     pub fn writes(self) -> bool {
         match self {
             Self::Developer | Self::Resolver => true,
-            Self::Analyst | Self::Reviewer | Self::Planner | Self::Integrator => false,
+            Self::Analyst | Self::Reviewer | Self::Planner | Self::Integrator | Self::Explainer => false,
         }
     }
 }

@@ -14,6 +14,9 @@ pub struct ArchitectOptions {
     /// Levels of splitting. Only leaves are coded.
     pub depth: u32,
     pub split_by: u32,
+    /// The planner chooses how many subtasks to make, and `split_by` is only the most.
+    #[serde(default)]
+    pub planner_chooses_count: bool,
     /// Put on a sub-issue once it can be worked on.
     pub label: String,
     /// How many approvals a subtask needs to land. The reviewer agent counts as one.
@@ -47,6 +50,7 @@ impl Default for ArchitectOptions {
         Self {
             depth: 1,
             split_by: 2,
+            planner_chooses_count: false,
             label: "help wanted".to_owned(),
             minimum_approvals: 1,
             orchestrate: false,

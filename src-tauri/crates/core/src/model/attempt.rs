@@ -84,6 +84,8 @@ pub struct Facts {
     pub conversation: Option<Conversation>,
     /// The last conflict that it met, resolved or not.
     pub conflict: Option<Conflict>,
+    /// How the resolver agent says that it resolved that conflict.
+    pub resolver_report: Option<String>,
     /// Fix commits, each made from the one before by a sync without conflict.
     pub synced_commits: Vec<CommitId>,
     /// How many agent runs in a row a crash has interrupted.

@@ -1,6 +1,6 @@
 //! Slow work that a person waits for, outside the queue.
 
-use super::ProjectId;
+use super::{ProjectId, TicketId};
 use serde::Deserialize;
 use specta::Type;
 
@@ -11,4 +11,6 @@ pub enum CancellableTask {
     NewProject,
     /// Trying a project's commands on its base.
     Trial { project_id: ProjectId },
+    /// Answering a question about a ticket's fix.
+    Explanation { ticket_id: TicketId },
 }

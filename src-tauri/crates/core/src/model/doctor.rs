@@ -77,4 +77,6 @@ pub struct KnownAgent {
     /// What people call it, such as "Claude Code".
     pub name: String,
     pub installed: bool,
+    /// The shell command that installs it.
+    pub install_command: String,
 }

@@ -24,6 +24,9 @@ pub struct Evidence {
     /// None when nothing could be measured, and in evidence that release 0.1.0 gathered.
     #[serde(default)]
     pub proof: Option<Proof>,
+    /// The size of the fix. None in evidence that release 0.1.0 gathered.
+    #[serde(default)]
+    pub size: Option<super::DiffSize>,
 }
 
 impl Evidence {
@@ -60,7 +63,7 @@ impl EvidenceLevel {
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Proven => "proven",
-            Self::ChecksPass => "checks pass",
+            Self::ChecksPass => "not proven",
             Self::ChecksFail => "checks fail",
             Self::Unchecked => "unchecked",
         }

@@ -55,6 +55,9 @@ pub struct ArchitectState {
     /// What the integrator still asked for when it had no round of corrections left.
     #[serde(default)]
     pub unmet_requests: Vec<String>,
+    /// The integrator's own words. The attempt's report adds Orchai's list of the subtasks, in English.
+    #[serde(default)]
+    pub integrator_report: Option<String>,
     /// How far the attempt's own fix has got. The fix policy continues from here once `stage` is `Finished`.
     pub fix: FixStage,
 }
@@ -87,6 +90,7 @@ impl Policy {
             corrections: 0,
             gathered: None,
             unmet_requests: Vec::new(),
+            integrator_report: None,
             fix: FixStage::Develop,
         }))
     }

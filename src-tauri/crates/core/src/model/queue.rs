@@ -21,6 +21,22 @@ pub struct Settings {
     /// Once all worktrees and kept setups together take more megabytes than this, build output is deleted.
     #[serde(default = "default_worktree_quota")]
     pub worktree_quota_mb: Option<u32>,
+    #[serde(default)]
+    pub queue_order: QueueOrder,
+    /// The local time of day at which the digest is sent, such as `08:30`. None sends no digest.
+    #[serde(default)]
+    pub digest_at: Option<String>,
+}
+
+/// Which queued ticket starts next. One that was moved to the front always comes first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum QueueOrder {
+    /// First in, first out.
+    #[default]
+    Arrival,
+    Priority,
 }
 
 fn default_worktree_quota() -> Option<u32> {
@@ -38,6 +54,8 @@ impl Default for Settings {
             keep_worktrees_days: 7,
             keep_logs_days: 30,
             worktree_quota_mb: default_worktree_quota(),
+            queue_order: QueueOrder::default(),
+            digest_at: None,
         }
     }
 }

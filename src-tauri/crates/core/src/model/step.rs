@@ -28,6 +28,8 @@ pub enum StepKind {
     Import,
     Sync,
     Land,
+    /// Answers a question about the fix. It runs while the user waits, outside the queue.
+    Explain,
 }
 
 impl StepKind {
@@ -40,6 +42,7 @@ impl StepKind {
             Self::Review => Some(Role::Reviewer),
             Self::Plan => Some(Role::Planner),
             Self::Integrate => Some(Role::Integrator),
+            Self::Explain => Some(Role::Explainer),
             Self::SetUp
             | Self::Check
             | Self::Split
@@ -59,9 +62,14 @@ impl StepKind {
             Self::SetUp | Self::Develop | Self::Resolve => TicketStatus::Developing,
             Self::Check => TicketStatus::Checking,
             Self::Plan | Self::Split | Self::Label => TicketStatus::Planning,
-            Self::Review | Self::Gather | Self::Integrate | Self::Publish | Self::Import | Self::Sync | Self::Land => {
-                TicketStatus::Reviewing
-            }
+            Self::Review
+            | Self::Gather
+            | Self::Integrate
+            | Self::Publish
+            | Self::Import
+            | Self::Sync
+            | Self::Land
+            | Self::Explain => TicketStatus::Reviewing,
         }
     }
 
@@ -83,6 +91,7 @@ impl StepKind {
             Self::Import => "import",
             Self::Sync => "sync",
             Self::Land => "land",
+            Self::Explain => "explainer",
         }
     }
 }

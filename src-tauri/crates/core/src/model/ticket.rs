@@ -1,7 +1,8 @@
 //! A ticket: what is wanted, and the status of the work on it.
 
 use super::{
-    AttemptId, BranchName, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, WorktreeId,
+    AttemptId, BranchName, EvidenceLevel, ProjectId, TicketId, TicketSource, Timestamp, TrackerId, Tracking, Triage,
+    WorktreeId,
 };
 use crate::error::Error;
 use crate::message::{Argument, Message, SkippedKeys, ToArgument, msg};
@@ -179,6 +180,8 @@ pub struct Ticket {
     pub detected_at: Timestamp,
     pub processed_at: Option<Timestamp>,
     pub tracking: Tracking,
+    #[serde(flatten)]
+    pub triage: Triage,
 }
 
 /// A message names a ticket as its tracker does.

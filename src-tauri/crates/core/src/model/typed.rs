@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::message::msg;
+use chrono::NaiveTime;
 use regex::Regex;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -39,6 +40,22 @@ pub fn parse_minutes(typed: &str) -> Result<u32> {
     })
 }
 
+/// Reads a time of day such as `8`, `08:30`, `8h30` or `6 pm`.
+pub fn parse_time_of_day(typed: &str) -> Result<NaiveTime> {
+    static TIME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(\d\d?)(?:[:h.](\d\d)?)?(am|pm)?$").expect("a valid pattern"));
+    let compact: String = typed.to_lowercase().split_whitespace().collect();
+    let read = |found: regex::Captures| {
+        let (hour, minute) = (&found[1], found.get(2).map_or("00", |minute| minute.as_str()));
+        let half = found.get(3).map_or("", |half| half.as_str());
+        let format = if half.is_empty() { "%H:%M" } else { "%I:%M%p" };
+        NaiveTime::parse_from_str(&format!("{hour}:{minute}{half}"), format).ok()
+    };
+    TIME.captures(&compact)
+        .and_then(read)
+        .ok_or_else(|| Error::invalid(msg!("time-of-day-invalid", typed), msg!("time-of-day-invalid-hint")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,6 +66,14 @@ mod tests {
             assert_eq!(ticket_number(typed), "1234", "{typed}");
         }
         assert_eq!(["#T1.2", "acme/shop#12", "12 34"].map(ticket_number), ["T1.2", "acme/shop#12", "12 34"]);
+    }
+
+    #[test]
+    fn a_time_of_day_is_read_as_people_write_it() {
+        let read = |typed| parse_time_of_day(typed).ok().map(|time| time.format("%H:%M").to_string());
+        let times = ["8", " 08:30 ", "8 h 30", "18h", "6 PM", "12am"].map(|typed| read(typed).unwrap());
+        assert_eq!(times, ["08:00", "08:30", "08:30", "18:00", "18:00", "00:00"]);
+        assert_eq!(["24:00", "8:5", "13pm", "noon", ""].map(read), [const { None }; 5]);
     }
 
     #[test]

@@ -28,6 +28,15 @@ pub struct Development {
     pub tests: Vec<String>,
     /// Something kept the developer from its work, and the summary says what.
     pub blocked: bool,
+    /// One for each numbered comment of the reviews to act on.
+    pub replies: Vec<CommentReply>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CommentReply {
+    /// The comment's number.
+    pub comment: u32,
+    pub body: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

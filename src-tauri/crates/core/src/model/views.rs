@@ -4,10 +4,10 @@
 
 use super::{
     Action, Actions, AgentConfig, AnalystVerdict, Application, ArchitectOptions, ArchitectStage, ArchitectState,
-    Attempt, AttemptId, AttemptPurpose, BranchName, CommandRun, CommitId, Conversation, Delivery, Evidence, FixStage,
-    Head, HeldComment, LeftOut, Outcome, Plan, PlannedSubtask, ProofSummary, PullRequest, PullSummary, Question,
-    Reports, Review, ReviewId, Spend, Step, Ticket, TicketChange, TicketContent, TicketId, TicketStatus, Timestamp,
-    Wait, Worktree, WorktreeId,
+    Attempt, AttemptId, AttemptPurpose, BranchName, CommandRun, CommitId, Conversation, Delivery, Evidence,
+    Explanation, FixStage, Head, HeldComment, LeftOut, Outcome, Plan, PlannedSubtask, ProofSummary, PullRequest,
+    PullSummary, Question, Reports, Review, ReviewId, Spend, Step, Ticket, TicketChange, TicketContent, TicketId,
+    TicketStatus, Timestamp, Wait, Worktree, WorktreeId,
 };
 use crate::error::Error;
 use crate::message::{BaseNoteKeys, Message};
@@ -37,6 +37,10 @@ pub struct TicketResult {
     pub left_out: Vec<String>,
     /// The hosts that the attempt was refused, and that the project still does not allow.
     pub refused_hosts: Vec<String>,
+    /// What the user asked about the fix, with the answers.
+    pub explanations: Vec<Explanation>,
+    /// The analyst's question has been posted on the tracker.
+    pub question_was_sent: bool,
     pub actions: Actions,
 }
 
@@ -127,6 +131,8 @@ pub struct ArchitectView {
     pub gathered: Option<CommitId>,
     /// What the integrator still asks of the finished work.
     pub unmet_requests: Vec<String>,
+    /// The integrator's report, without what Orchai adds to it.
+    pub integrator_report: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -155,6 +161,16 @@ pub struct PullRequestView {
     pub imported: Vec<String>,
     pub posted: Vec<ReviewId>,
     pub held_comments: Vec<HeldComment>,
+}
+
+/// The pull request that would be opened for a fix.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct PullRequestPreview {
+    /// The branch that is pushed.
+    pub head: BranchName,
+    pub base: BranchName,
+    pub title: String,
+    pub body: String,
 }
 
 /// The result of applying a fix to one of several branches.
@@ -257,6 +273,7 @@ impl From<ArchitectState> for ArchitectView {
             corrections: state.corrections,
             gathered: state.gathered,
             unmet_requests: state.unmet_requests,
+            integrator_report: state.integrator_report,
         }
     }
 }

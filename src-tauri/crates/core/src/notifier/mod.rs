@@ -1,6 +1,8 @@
 //! Tells the user what happened: a row for the notification centre, and for some an alert on the desktop.
 
 pub mod desktop;
+pub mod digest;
+pub mod webhook;
 
 use crate::error::Result;
 use crate::message::{Message, msg};
@@ -138,7 +140,7 @@ fn announce(
     let pull = attempt.delivery.pull_request.as_ref().map(|pull| pull.url.clone());
     let link = pull.or(tickets::content(db, &ticket.id)?.url).unwrap_or_default();
     telegram::enqueue(db, format!("{}\n{}\n{link}", heading(ticket), brief(message.english(), 1000)).trim_end())?;
-    notifications::insert(db, about(ticket, kind, message), alert)
+    notifications::insert(db, Notification { read: !alert, ..about(ticket, kind, message) }, alert)
 }
 
 fn with_summary(lead: Message, ticket: &Ticket) -> Message {

@@ -1,4 +1,4 @@
-//! Hands attempts to drivers, first in first out, and stops the driver of an attempt that was cancelled.
+//! Hands attempts to drivers, in the queue's order, and stops the driver of an attempt that was cancelled.
 
 use super::driver::Driver;
 use super::known_waits::KnownWaits;

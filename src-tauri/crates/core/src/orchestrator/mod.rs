@@ -6,6 +6,7 @@
 mod commands;
 mod dispatch;
 mod driver;
+mod explain;
 mod housekeeping;
 mod known_waits;
 mod log;
@@ -19,8 +20,9 @@ mod tree;
 
 pub use commands::Runner;
 pub use dispatch::{RunOptions, has_work, run};
+pub use explain::explain;
 pub use pull_requests::poll_pull_request;
-pub use steps::{finish_resolution, open_worktree};
+pub use steps::{finish_resolution, open_worktree, pull_request_body};
 pub use tree::tree;
 
 /// How long to wait when the database can't be written.

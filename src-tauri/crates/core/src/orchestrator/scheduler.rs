@@ -26,7 +26,7 @@ pub async fn run(cx: Context, by_hand_only: bool) {
     let compare = async {
         loop {
             sleep(COMPARISON_INTERVAL).await;
-            if let Err(error) = worktrees::find_fixes_in_base(cx, None).await {
+            if let Err(error) = worktrees::compare_fixes_with_base(cx, None).await {
                 tracing::warn!(?error, "could not compare fixes with their base");
             }
         }

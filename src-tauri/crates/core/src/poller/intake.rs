@@ -9,9 +9,9 @@ use crate::github::requires_label;
 use crate::model::{DropReason, Fit, NewTicket, TrackerConfig, TrackerId, WatchedTracker};
 use crate::notifier;
 use crate::store::artifacts::{self, Seen};
-use crate::store::{Db, schedule, tracking};
+use crate::store::{Db, backlog, schedule, tickets, tracking};
 use chrono::TimeDelta;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The tickets to queue, by number. They are chosen before the transaction, because checking one may need a request.
 pub type TicketsToQueue = HashMap<u32, TicketToQueue>;
@@ -54,24 +54,26 @@ async fn judge(cx: &Context, config: &TrackerConfig, snapshot: &TrackerSnapshot,
     Ok(TicketToQueue { trusted: trusted && is_trusted_here, origin: github::origin(cx, repo, tracked).await? })
 }
 
-/// Stores what was read and queues the chosen tickets. Returns how many were queued.
+/// Stores what was read, queues the chosen tickets, and keeps the other matches in the backlog. Returns how many were queued.
 pub fn record(db: &Db, tracker: &WatchedTracker, snapshot: &TrackerSnapshot, to_queue: &TicketsToQueue) -> Result<u32> {
     let (known, reference) = (artifacts::of_tracker(db, &tracker.id)?, tracker.reference());
     schedule_syncs(db, tracker, snapshot, &known)?;
+    let mut in_backlog: HashSet<_> = backlog::artifact_ids(db, &tracker.id)?.into_iter().collect();
+    let priority_field = tracker.options.priority_field.as_deref();
     let mut queued = Vec::new();
     for item in &snapshot.items {
         let id = item.number().to_string();
+        let content = || item.content(&tracker.site_url, &snapshot.structure.semantics, priority_field);
         if let Some(TicketToQueue { trusted, origin }) = to_queue.get(&item.number()) {
             if origin.awaits_issue_number(db, &tracker.project_id, &reference, &id)? {
                 continue;
             }
-            let priority_field = tracker.options.priority_field.as_deref();
             let ticket = NewTicket {
                 project_id: tracker.project_id.clone(),
                 tracker_id: Some(tracker.id.clone()),
                 source: reference.source(),
                 artifact_id: id.clone(),
-                content: item.content(&tracker.site_url, &snapshot.structure.semantics, priority_field),
+                content: content(),
                 by_hand: false,
                 trusted: *trusted,
             };
@@ -80,10 +82,24 @@ pub fn record(db: &Db, tracker: &WatchedTracker, snapshot: &TrackerSnapshot, to_
         // Dates are only precise to the second, so another change in the same second would go unnoticed.
         let modified = item.modified().filter(|date| date.0 + TimeDelta::seconds(1) < snapshot.site_time.0);
         let seen = Seen { modified, matched: snapshot.fit(&tracker.filters, item) == Fit::Matches };
-        if known.get(&id) != Some(&seen) {
+        let has_changed = known.get(&id) != Some(&seen);
+        if has_changed {
             artifacts::save(db, &tracker.id, &id, seen)?;
         }
+        let was_in_backlog = in_backlog.remove(&id);
+        if !seen.matched || to_queue.contains_key(&item.number()) {
+            if was_in_backlog {
+                backlog::remove(db, &tracker.id, &id)?;
+            }
+        } else if (has_changed || modified.is_none() || !was_in_backlog)
+            && tickets::by_source(db, &tracker.project_id, &reference.source(), &id)?.is_none()
+        {
+            backlog::save(db, tracker, &id, &content())?;
+        }
     }
+    let is_gone =
+        |id: &&String| snapshot.listed.as_ref().is_some_and(|listed| !id.parse().is_ok_and(|id| listed.contains(&id)));
+    in_backlog.iter().filter(is_gone).try_for_each(|id| backlog::remove(db, &tracker.id, id))?;
     notifier::new_tickets(db, &tracker.project_id, Some(&tracker.id), &queued)?;
     Ok(queued.len() as u32)
 }

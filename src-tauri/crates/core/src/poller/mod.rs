@@ -4,6 +4,7 @@
 //! a filter is set are its backlog, and only the user queues those.
 
 mod address;
+mod backlog;
 pub(crate) mod github;
 mod intake;
 pub(crate) mod item;
@@ -14,6 +15,7 @@ mod snapshot;
 pub mod watching;
 
 pub use address::{queue_url, tracker_at};
+pub use backlog::queue_from_backlog;
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
 pub use snapshot::{SnapshotCache, structure};

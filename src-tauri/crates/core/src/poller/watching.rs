@@ -62,7 +62,9 @@ impl Change {
     ) -> Result<Self> {
         config.validate()?;
         let before = cx.store.read(|db| trackers::get(db, id))?;
-        if config.filters == before.filters && *backlog == Backlog::None {
+        let reads_the_same =
+            config.filters == before.filters && config.options.priority_field == before.options.priority_field;
+        if reads_the_same && *backlog == Backlog::None {
             let target = Target::Watched { id: id.clone(), snapshot: None };
             return Ok(Self { target, config, to_queue: TicketsToQueue::new() });
         }

@@ -4,7 +4,7 @@ use super::column::{Json, json, text_columns};
 use super::{Db, all, events, execute, first, worktrees};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Application, ApplicationId, ApplicationState, ProjectId, TicketId};
+use crate::model::{Application, ApplicationId, ApplicationState, BatchId, ProjectId, TicketId};
 use rusqlite::{Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,6 +27,7 @@ fn read(row: &Row) -> rusqlite::Result<Application> {
         warning: None,
         applied_at: row.get("applied_at")?,
         undone_at: row.get("undone_at")?,
+        batch_id: row.get("batch_id")?,
     })
 }
 
@@ -40,9 +41,25 @@ pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Application>> {
     all(db, &format!("{SELECT} WHERE w.ticket_id = ? ORDER BY a.rowid"), [ticket_id], read)
 }
 
+/// Lists the applications of a batch that have not been undone, in the order in which they were made.
+pub fn of_batch(db: &Db, id: &BatchId) -> Result<Vec<Application>> {
+    all(db, &format!("{SELECT} WHERE a.batch_id = ? AND a.state = 'applied' ORDER BY a.rowid"), [id], read)
+}
+
+/// Lists a project's latest applications that have not been undone, newest first.
+pub fn latest(db: &Db, project_id: &ProjectId, limit: u32) -> Result<Vec<Application>> {
+    let sql = format!("{SELECT} WHERE +w.project_id = ? AND +a.state = 'applied' ORDER BY a.rowid DESC LIMIT ?");
+    all(db, &sql, (project_id, limit), read)
+}
+
 /// Lists the applications that are still being applied or undone. Their branch may be at either of two commits.
 pub fn in_progress(db: &Db, project_id: &ProjectId) -> Result<Vec<Application>> {
-    all(db, &format!("{SELECT} WHERE +w.project_id = ? AND a.state IN ('applying', 'undoing')"), [project_id], read)
+    all(
+        db,
+        &format!("{SELECT} WHERE +w.project_id = ? AND a.state IN ('applying', 'undoing') ORDER BY +a.rowid"),
+        [project_id],
+        read,
+    )
 }
 
 /// Inserts the application, or updates its state.
@@ -50,8 +67,8 @@ pub fn save(db: &Db, it: &Application) -> Result<()> {
     execute(
         db,
         "INSERT INTO applications (id, worktree_id, branch, created_branch, fix_commit, old_commit, new_commit, state,
-           checks_json, applied_at, undone_at)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+           checks_json, applied_at, undone_at, batch_id)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
          ON CONFLICT (id) DO UPDATE SET state = ?8, undone_at = ?11",
         params![
             it.id,
@@ -64,7 +81,8 @@ pub fn save(db: &Db, it: &Application) -> Result<()> {
             it.state,
             Json(&it.checks),
             it.applied_at,
-            it.undone_at
+            it.undone_at,
+            it.batch_id
         ],
     )?;
     changed(db, it)

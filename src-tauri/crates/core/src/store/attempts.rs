@@ -1,10 +1,11 @@
 //! The `attempts` table. Only `transitions` writes to it.
 
 use super::column::{Json, json};
-use super::{Db, all, events, execute, first};
+use super::listing::QUEUE_BY_PRIORITY;
+use super::{Db, all, events, execute, first, settings};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Attempt, AttemptId, Reports, TicketId, TicketStatus, WorktreeId};
+use crate::model::{Attempt, AttemptId, QueueOrder, Reports, TicketId, TicketStatus, WorktreeId};
 use rusqlite::{Row, params};
 
 fn read(row: &Row) -> rusqlite::Result<Attempt> {
@@ -114,11 +115,20 @@ pub struct Queued {
 
 /// One page of the queue, in order.
 pub fn queued(db: &Db, limit: u32, offset: u32) -> Result<Vec<Queued>> {
-    let sql = "SELECT a.id, t.id, a.status, t.by_hand, t.parent_attempt_id, a.delivery_json
-               FROM attempts a JOIN processed_tickets t ON t.id = a.ticket_id WHERE a.rowid IN (
-                 SELECT rowid FROM attempts INDEXED BY attempts_by_status WHERE status IN ('Pending', 'Waiting')
-                 ORDER BY queue_rank, rowid LIMIT ? OFFSET ?)
-               ORDER BY a.queue_rank, t.arrival, a.number";
+    const SELECT: &str = "SELECT a.id, t.id, a.status, t.by_hand, t.parent_attempt_id, a.delivery_json
+        FROM attempts a JOIN processed_tickets t ON t.id = a.ticket_id";
+    const IS_QUEUED: &str = "a.status IN ('Pending', 'Waiting')";
+    const ORDER: &str = "a.queue_rank, t.arrival, a.number";
+    let sql = &match settings::general(db)?.queue_order {
+        // The page is chosen from an index, so that a long queue costs no more than a short one.
+        QueueOrder::Arrival => format!(
+            "{SELECT} WHERE a.rowid IN (SELECT rowid FROM attempts a INDEXED BY attempts_by_status WHERE {IS_QUEUED}
+                ORDER BY queue_rank, rowid LIMIT ? OFFSET ?) ORDER BY {ORDER}"
+        ),
+        QueueOrder::Priority => {
+            format!("{SELECT} WHERE {IS_QUEUED} ORDER BY {QUEUE_BY_PRIORITY}, {ORDER} LIMIT ? OFFSET ?")
+        }
+    };
     all(db, sql, (limit, offset), |row| {
         let (id, ticket_id, status, by_hand, parent_attempt, delivery_json) = row.try_into()?;
         Ok(Queued { id, ticket_id, status, by_hand, parent_attempt, delivery_json })

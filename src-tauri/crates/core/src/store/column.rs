@@ -1,9 +1,9 @@
 //! How the model's types are written to columns and read back.
 
 use crate::model::{
-    ApplicationId, AttemptId, BranchName, CommitId, EvidenceLevel, NotificationId, NotificationKind, Outcome,
-    ProjectId, Question, ReviewAuthor, ReviewId, ReviewVerdict, StepId, StepKind, StepStatus, TicketId, TicketStatus,
-    Timestamp, TrackerId, WorktreeId, WorktreeStatus,
+    ApplicationId, AttemptId, BatchId, BranchName, CommitId, EvidenceLevel, InboxReason, NotificationId,
+    NotificationKind, Outcome, ProjectId, Question, ReviewAuthor, ReviewId, ReviewVerdict, StepId, StepKind,
+    StepStatus, TicketId, TicketStatus, Timestamp, TrackerId, WorktreeId, WorktreeStatus,
 };
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
@@ -30,6 +30,7 @@ pub(super) use text_columns;
 
 text_columns!(ProjectId, TrackerId, TicketId, AttemptId, StepId, ReviewId, WorktreeId, ApplicationId, NotificationId);
 text_columns!(Timestamp, TicketStatus, Outcome, Question, EvidenceLevel, StepKind, StepStatus);
+text_columns!(BatchId, InboxReason);
 text_columns!(CommitId, BranchName, ReviewAuthor, ReviewVerdict, NotificationKind, WorktreeStatus);
 
 /// Stores a value as JSON text.

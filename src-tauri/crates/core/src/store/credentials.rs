@@ -76,5 +76,6 @@ pub fn all_sealed(db: &Db) -> Result<Vec<(String, String)>> {
         sealed.extend(find(db, &site.url)?.map(|(site, secret)| (site.url, secret)));
     }
     sealed.extend(super::telegram::setup(db)?.map(|setup| (setup.api_url, setup.token_encrypted)));
+    sealed.extend(super::digest::state(db)?.webhook.map(|webhook| (webhook.site, webhook.url_encrypted)));
     Ok(sealed)
 }

@@ -13,6 +13,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0002_project_checks.sql"),
     include_str!("../../../../../migrations/0003_attempts.sql"),
     include_str!("../../../../../migrations/0004_messages.sql"),
+    include_str!("../../../../../migrations/0005_triage.sql"),
 ];
 
 /// Takes the migration lock. Switching to WAL doesn't wait for other connections, so two processes that start together
@@ -38,6 +39,7 @@ fn migrate(connection: &mut Connection, file: &Path, turn: Option<File>, migrati
         backups::make(file.parent().unwrap_or(file), BackupKind::Upgrade)?;
     }
     connection.pragma_update(None, "journal_mode", "WAL")?;
+    super::functions::add(connection)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for (version, sql) in (1_u32..).zip(migrations).skip(applied(&transaction, file)?) {
         transaction.execute_batch(sql)?;

@@ -6,14 +6,20 @@
 pub mod applications;
 pub mod artifacts;
 pub mod attempts;
+pub mod backlog;
 pub mod backups;
 pub mod baselines;
 mod change_watcher;
 pub mod column;
+pub mod comments;
 pub mod credentials;
+pub mod digest;
 pub mod events;
+pub mod explanations;
+mod functions;
 pub mod github;
 mod health;
+pub mod inbox;
 pub mod listing;
 mod migrations;
 pub mod notifications;
@@ -82,7 +88,7 @@ impl Store {
             }
         })?;
         connection.pragma_update(None, "foreign_keys", true)?;
-        listing::add_functions(&connection)?;
+        functions::add(&connection)?;
         Ok(Self {
             connection: Arc::new(Mutex::new(connection)),
             writes: watch::Sender::new(None),

@@ -5,10 +5,14 @@ use super::{Db, all, events, execute, settings};
 use crate::error::Error;
 use crate::error::Result;
 use crate::message::{Message, msg};
-use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId, Timestamp};
+use crate::model::{Changed, Event, NewNotification, Notification, NotificationId, ProjectId, TicketId, Timestamp};
 
+/// Adds a notification. It replaces the earlier news of its ticket, or of its project's new tickets, as the unread one.
 pub fn insert(db: &Db, notification: Notification, alert: bool) -> Result<()> {
     let Notification { id, project_id, ticket_id, kind, title, message, read, created_at } = &notification;
+    let sql = "UPDATE notifications INDEXED BY unread_notifications SET read = 1 WHERE NOT read AND project_id = ?1
+        AND (ticket_id = ?2 OR (?2 IS NULL AND ticket_id IS NULL AND type = 'NewTicket' AND type = ?3))";
+    execute(db, sql, (project_id, ticket_id, kind))?;
     execute(
         db,
         "INSERT INTO notifications (id, project_id, ticket_id, type, title, message, read, created_at,
@@ -57,6 +61,13 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>, unread_only: bool) -> Resul
 pub fn set_read(db: &Db, id: &NotificationId, read: bool) -> Result<()> {
     if execute(db, "UPDATE notifications SET read = ? WHERE id = ?", (read, id))? == 0 {
         return Err(Error::not_found(msg!("item-notification", id)));
+    }
+    events::changed(db, Changed::Notifications)
+}
+
+pub fn mark_ticket_read(db: &Db, id: &TicketId) -> Result<()> {
+    if execute(db, "UPDATE notifications SET read = 1 WHERE ticket_id = ? AND NOT read", [id])? == 0 {
+        return Ok(());
     }
     events::changed(db, Changed::Notifications)
 }

@@ -4,14 +4,19 @@ use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Answer, Attempt, AttemptId, Spend, Step, StepId, StepKind, StepStatus, TicketId, Timestamp, Usage};
-use rusqlite::Row;
+use crate::model::{
+    Answer, Attempt, AttemptId, ProjectId, Spend, Step, StepId, StepKind, StepStatus, TicketId, Timestamp, Usage,
+};
+use rusqlite::{Params, Row};
 
 const SELECT: &str = "SELECT id, ticket_id, attempt_id, kind, status, agent, input_tokens, output_tokens, cost_usd,
     error_json, started_at, ended_at FROM steps";
 
-/// A step counts as an agent run from the moment that it has a prompt.
-const SPEND: &str = "SELECT sum(cost_usd), count(*) FILTER (WHERE cost_usd IS NULL AND status != 'running' AND prompt IS NOT NULL) FROM steps";
+/// SQL for a step whose agent ran and reported no cost. A step counts as a run from the moment that it has a prompt,
+/// unless its agent could not start.
+pub(super) const HAS_UNKNOWN_COST: &str = "(cost_usd IS NULL AND steps.status != 'running' AND prompt IS NOT NULL
+    AND (input_tokens IS NOT NULL OR coalesce(steps.error_json ->> 'code', '') NOT IN
+        ('agent_missing', 'agent_cant_start', 'agent_too_old', 'agent_logged_out', 'sandbox_failed')))";
 
 fn read(row: &Row) -> rusqlite::Result<Step> {
     Ok(Step {
@@ -32,10 +37,6 @@ fn read(row: &Row) -> rusqlite::Result<Step> {
     })
 }
 
-fn read_spend(row: &Row) -> rusqlite::Result<Spend> {
-    Ok(Spend { cost_usd: row.get(0)?, unknown_runs: row.get(1)? })
-}
-
 pub fn insert(db: &Db, attempt: &Attempt, kind: StepKind, agent: Option<&str>) -> Result<Step> {
     let id = StepId::random();
     execute(
@@ -46,6 +47,21 @@ pub fn insert(db: &Db, attempt: &Attempt, kind: StepKind, agent: Option<&str>) -
     get(db, &id)
 }
 
+/// Records a run that took place outside the queue and has ended.
+pub fn insert_ended(db: &Db, step: &Step, prompt: &str) -> Result<()> {
+    let Step { id, ticket_id, attempt_id, kind, status, agent, usage, error, started_at, ended_at } = step;
+    let sql =
+        "INSERT INTO steps (id, ticket_id, attempt_id, kind, status, agent, error_json, started_at, ended_at, prompt)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    execute(
+        db,
+        sql,
+        (id, ticket_id, attempt_id, kind, status, agent, error.as_ref().map(Json), started_at, ended_at, prompt),
+    )?;
+    set_usage(db, id, *usage)?;
+    events::ticket_changed(db, ticket_id)
+}
+
 pub fn get(db: &Db, id: &StepId) -> Result<Step> {
     first(db, &format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or_else(|| Error::not_found(msg!("item-step", id)))
 }
@@ -54,8 +70,9 @@ pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Step>> {
     all(db, &format!("{SELECT} WHERE ticket_id = ? ORDER BY rowid"), [ticket_id], read)
 }
 
+/// The steps that the engine has taken. Answers to the user's questions are left out, since no decision depends on them.
 pub fn of_attempt(db: &Db, attempt_id: &AttemptId) -> Result<Vec<Step>> {
-    all(db, &format!("{SELECT} WHERE attempt_id = ? ORDER BY rowid"), [attempt_id], read)
+    all(db, &format!("{SELECT} WHERE attempt_id = ? AND kind != 'explain' ORDER BY rowid"), [attempt_id], read)
 }
 
 pub fn running(db: &Db) -> Result<Vec<Step>> {
@@ -109,9 +126,24 @@ pub fn answer(db: &Db, id: &StepId) -> Result<Option<Answer>> {
 }
 
 pub fn ticket_spend(db: &Db, ticket_id: &TicketId) -> Result<Spend> {
-    Ok(first(db, &format!("{SPEND} WHERE ticket_id = ?"), [ticket_id], read_spend)?.unwrap_or_default())
+    spend(db, "ticket_id = ?", [ticket_id])
 }
 
 pub fn spend_since(db: &Db, since: Timestamp) -> Result<Spend> {
-    Ok(first(db, &format!("{SPEND} WHERE started_at >= ?"), [since], read_spend)?.unwrap_or_default())
+    spend(db, "started_at >= ?", [since])
+}
+
+/// What one project has spent since then.
+pub fn project_spend_since(db: &Db, project_id: &ProjectId, since: Timestamp) -> Result<Spend> {
+    spend(
+        db,
+        "started_at >= ? AND (SELECT project_id FROM processed_tickets t WHERE t.id = ticket_id) = ?",
+        (since, project_id),
+    )
+}
+
+fn spend(db: &Db, condition: &str, params: impl Params) -> Result<Spend> {
+    let sql = format!("SELECT sum(cost_usd), count(*) FILTER (WHERE {HAS_UNKNOWN_COST}) FROM steps WHERE {condition}");
+    let read = |row: &Row| Ok(Spend { cost_usd: row.get(0)?, unknown_runs: row.get(1)? });
+    Ok(first(db, &sql, params, read)?.unwrap_or_default())
 }

@@ -2,10 +2,13 @@
 //! the notifier.
 
 use super::column::{Json, json};
-use super::{Db, all, attempts, events, execute, first};
+use super::{Db, all, attempts, events, execute, first, inbox};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Attempt, NewTicket, ProjectId, Ticket, TicketContent, TicketId, TicketSource, TrackerSyncState};
+use crate::model::{
+    Attempt, InboxReason, NewTicket, Priority, ProjectId, Ticket, TicketContent, TicketId, TicketSource,
+    TrackerSyncState, Triage,
+};
 use rusqlite::{Params, Row, params};
 
 pub use super::listing::{count, list};
@@ -15,7 +18,10 @@ pub(super) const SELECT: &str = "
            t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
            t.chosen_attempt_id, a.worktree_id,
            (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
-           t.evidence,
+           t.evidence, t.priority, t.priority_rank, t.assignees_json, t.inbox, t.unread,
+        iif(t.snoozed_until > strftime('%FT%R:%fZ'), t.snoozed_until, NULL) AS snoozed_until,
+        iif(t.diff_lines IS NULL, NULL, a.evidence_json -> 'size') AS diff_size,
+        coalesce(t.outcome = 'fix_ready' AND t.conflicting_fix = w.fix_commit, 0) AS conflicts_with_base,
            iif(w.status = 'Deleted', NULL, w.branch_name) AS branch_name,
            iif(w.status = 'Deleted', NULL, w.path) AS worktree_path
     FROM processed_tickets t
@@ -45,6 +51,16 @@ pub(super) fn read(row: &Row) -> rusqlite::Result<Ticket> {
         detected_at: row.get("detected_at")?,
         processed_at: row.get("processed_at")?,
         tracking: json(row, "tracking_json")?,
+        triage: Triage {
+            priority: row.get("priority")?,
+            priority_level: Priority::of_rank(row.get("priority_rank")?),
+            assignees: json(row, "assignees_json")?,
+            diff_size: json(row, "diff_size")?,
+            inbox: row.get("inbox")?,
+            unread: row.get("unread")?,
+            snoozed_until: row.get("snoozed_until")?,
+            conflicts_with_base: row.get("conflicts_with_base")?,
+        },
     })
 }
 
@@ -54,8 +70,10 @@ pub fn insert(db: &Db, new: &NewTicket, attempt: &Attempt) -> Result<bool> {
     let inserted = execute(
         db,
         "INSERT INTO processed_tickets (id, chosen_attempt_id, project_id, tracker_id, source_key, source_json, artifact_id,
-           artifact_title, artifact_data, status, question, by_hand, detected_at, sync_json, queue_rank)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets))
+           artifact_title, artifact_data, status, question, by_hand, detected_at, sync_json, queue_rank, priority,
+            priority_rank, assignees_json, inbox, unread)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(queue_rank), 0) + 1 FROM processed_tickets),
+            ?15, priority_rank(?15), ?16, ?17, ?17 IS NOT NULL)
          ON CONFLICT (project_id, source_key) DO NOTHING",
         params![
             attempt.ticket_id,
@@ -72,6 +90,9 @@ pub fn insert(db: &Db, new: &NewTicket, attempt: &Attempt) -> Result<bool> {
             new.by_hand,
             attempt.created_at,
             Json(sync),
+            new.content.priority,
+            Json(&new.content.assignees),
+            InboxReason::of(&attempt.state),
         ],
     )?;
     if inserted > 0 {
@@ -118,18 +139,20 @@ pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
 }
 
 /// Updates a ticket's row. `params` starts with the ticket's id, as `?1`.
-fn update(db: &Db, id: &TicketId, assignments: &str, params: impl Params) -> Result<()> {
+pub(super) fn update(db: &Db, id: &TicketId, assignments: &str, params: impl Params) -> Result<()> {
     execute(db, &format!("UPDATE processed_tickets SET {assignments} WHERE id = ?1"), params)?;
     events::ticket_changed(db, id)
 }
 
 pub fn set_content(db: &Db, id: &TicketId, content: &TicketContent) -> Result<()> {
-    update(db, id, "artifact_title = ?2, artifact_data = ?3", (id, &content.title, Json(content)))
+    let assignments = "artifact_title = ?2, artifact_data = ?3, priority = ?4, priority_rank = priority_rank(?4), assignees_json = ?5";
+    update(db, id, assignments, (id, &content.title, Json(content), &content.priority, Json(&content.assignees)))
 }
 
 /// Makes `attempt` the one that its ticket shows, and copies its state, summary and reports to the ticket's row.
 pub fn show_attempt(db: &Db, attempt: &Attempt) -> Result<()> {
     let (id, state, reports) = (&attempt.ticket_id, &attempt.state, &attempt.reports);
+    inbox::follow_state(db, id, state)?;
     // Three statements, each with a condition, since triggers index the reports and look up the evidence.
     execute(
         db,
@@ -151,6 +174,7 @@ pub fn mark_by_hand(db: &Db, id: &TicketId) -> Result<()> {
     update(db, id, "by_hand = 1", [id])
 }
 
+/// A ticket that was moved to the front has a rank below 1.
 pub fn move_to_front(db: &Db, id: &TicketId) -> Result<()> {
-    update(db, id, "queue_rank = (SELECT min(queue_rank) - 1 FROM processed_tickets)", [id])
+    update(db, id, "queue_rank = (SELECT min(min(queue_rank), 1) - 1 FROM processed_tickets)", [id])
 }

@@ -6,11 +6,13 @@
 
 mod attachments;
 mod pre_step_check;
+mod question;
 mod remote;
 mod session;
 mod sync_ticket;
 
 pub use attachments::{attachments_dir, attachments_root};
 pub(crate) use pre_step_check::{check_before_step, take_over};
+pub(crate) use question::post_question;
 pub use remote::read_content;
 pub(crate) use sync_ticket::{sync_if_due, sync_now};

@@ -26,6 +26,8 @@ const SEARCHES: usize = 5;
 pub enum Occasion {
     BeforeStep,
     Sync,
+    /// The user posts a question for the reporter.
+    Question,
 }
 
 pub struct Session<'a> {
@@ -102,7 +104,8 @@ impl<'a> Session<'a> {
     /// Reads and records only the comments by which copies of Orchai claim the ticket.
     pub async fn read_notes(&self, remote: &Remote) -> Result<Thread> {
         let thread = remote.thread().await?;
-        let event = TrackerEvent::NotesRead { thread: thread.clone(), own_copy: Some(self.copy_id()) };
+        let heeds_claims = self.options.team || self.occasion != Occasion::Question;
+        let event = TrackerEvent::NotesRead { thread: thread.clone(), own_copy: heeds_claims.then(|| self.copy_id()) };
         self.cx.store.write(|db| transitions::send_to_chosen(db, &self.id, event))?;
         Ok(thread)
     }

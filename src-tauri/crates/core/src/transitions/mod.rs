@@ -9,7 +9,9 @@ use crate::error::Result;
 use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
 use crate::notifier;
-use crate::store::{Db, attempts, baselines, events, queue, reviews, schedule, steps, subtasks, tickets, tracking};
+use crate::store::{
+    Db, attempts, baselines, comments, events, queue, reviews, schedule, steps, subtasks, tickets, tracking,
+};
 use crate::workflow::{self, AttemptEvent, AttemptSnapshot, Effect, Transition};
 
 /// Applies an event to an attempt.
@@ -65,6 +67,7 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
         }
         Effect::AddReview(review) => reviews::insert(db, &review),
         Effect::MarkHandled(review) => reviews::mark_handled(db, &review),
+        Effect::Reply(reply) => comments::set_reply(db, &attempt.id, &reply),
         Effect::EndStep { step, status, error } => steps::set_status(db, &step, status, error.as_ref()),
         Effect::Notify(notice) => notifier::about_attempt(db, attempt, notice),
         Effect::Pause(pause) => pause_queue(db, before, pause),

@@ -97,7 +97,7 @@ pub fn ca_file(typed: Option<PathBuf>) -> Result<Option<PathBuf>> {
 /// Like [`unreachable`], for a service whose login takes a CA file.
 pub fn unreachable_or_untrusted(site: &str, cause: reqwest::Error) -> Error {
     let cause = cause.without_url();
-    if !tls::is_about_a_certificate(&cause) {
+    if !matches!(tls::error_behind(&cause), Some(rustls::Error::InvalidCertificate(_))) {
         return unreachable(site, cause);
     }
     Error::new(
@@ -116,6 +116,15 @@ pub fn answered_by_proxy(site: &str, status: u16) -> Error {
 /// The error for a service that can't be reached. It leaves out the request's address, which may contain a secret.
 pub fn unreachable(site: &str, cause: reqwest::Error) -> Error {
     let cause = cause.without_url();
+    if matches!(tls::error_behind(&cause), Some(rustls::Error::InvalidMessage(_))) {
+        let hint = match site.parse() {
+            Ok(url) if is_loopback(&url) => {
+                msg!("site-not-https-local-hint", address = site.replacen("https", "http", 1))
+            }
+            _ => msg!("site-not-https-hint"),
+        };
+        return Error::new(ErrorCode::Unreachable, msg!("site-not-https", site), hint).with_cause(cause);
+    }
     let message = msg!("site-unreachable", site, cause = root_cause(&cause));
     Error::new(ErrorCode::Unreachable, message, msg!("site-unreachable-hint")).with_cause(cause)
 }

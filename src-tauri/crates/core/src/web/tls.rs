@@ -27,14 +27,14 @@ pub fn trusting(ca_file: &Path) -> Result<ClientConfig> {
     Ok(builder.map_err(Error::internal)?.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())
 }
 
-pub fn is_about_a_certificate(cause: &(dyn std::error::Error + 'static)) -> bool {
+/// The TLS error behind a failed request, if there is one.
+pub fn error_behind<'a>(cause: &'a (dyn std::error::Error + 'static)) -> Option<&'a rustls::Error> {
     // An I/O error's `source` skips the error that it wraps.
     let inner = match cause.downcast_ref::<std::io::Error>() {
         Some(io) => io.get_ref().map(|inner| inner as _),
         None => cause.source(),
     };
-    matches!(cause.downcast_ref(), Some(rustls::Error::InvalidCertificate(_)))
-        || inner.is_some_and(is_about_a_certificate)
+    cause.downcast_ref().or_else(|| error_behind(inner?))
 }
 
 /// Accepts a certificate that has a valid chain, or that is itself listed in the PEM file. The second case is for

@@ -122,6 +122,25 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
         Action::OpenPullRequest => {
             Err(Error::invalid(msg!("pull-request-needs-github"), msg!("pull-request-needs-github-hint")))
         }
+        Action::AskAboutFix => not_open().and_then(|()| snapshot.with_fix().map(drop)),
+        Action::AskReporter => {
+            let can_ask = state.question() == Some(Question::NeedInfo) && ticket.source.tracker().is_some();
+            refuse_if(!can_ask, msg!("no-question-for-reporter", ticket), msg!("no-question-for-reporter-hint"))?;
+            refuse_if(
+                snapshot.question_was_sent(),
+                msg!("question-already-sent", ticket),
+                msg!("question-already-sent-hint"),
+            )
+        }
+        Action::Snooze => refuse_if(
+            ticket.triage.inbox.is_none(),
+            msg!("ticket-not-in-inbox", ticket),
+            msg!("ticket-not-in-inbox-hint"),
+        ),
+        Action::Dismiss => {
+            let has_no_verdict = state.outcome() != Some(Outcome::NoChange);
+            refuse_if(has_no_verdict, msg!("nothing-to-dismiss", ticket), msg!("nothing-to-dismiss-hint"))
+        }
         Action::IncludeEdits => {
             not_open()?;
             let hint = msg!("ticket-no-worktree-hint");
@@ -142,7 +161,11 @@ fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
         | Action::Start
         | Action::AddAttempt
         | Action::ApproveSubtask
+        | Action::AskAboutFix
+        | Action::AskReporter
+        | Action::Snooze
         | Action::IncludeEdits => true,
+        Action::Dismiss => ticket.triage.inbox.is_some(),
         Action::ReadLogs => !snapshot.steps.is_empty(),
         Action::Apply => snapshot.fix().is_some() && attempt.open_conflict().is_none(),
         Action::SendFeedback => outcome != Some(Outcome::Merged) && (attempt.is_analyzed() || !is_root),
@@ -172,13 +195,13 @@ fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
 fn next_actions(snapshot: &AttemptSnapshot) -> &'static [Action] {
     use Action::*;
     match &snapshot.attempt.state {
-        AttemptState::Done(Outcome::FixReady) => &[ReadDiff, Apply, SendFeedback],
+        AttemptState::Done(Outcome::FixReady) => &[ReadDiff, Apply, OpenPullRequest, SendFeedback],
         AttemptState::Done(Outcome::TakenElsewhere) => &[TakeOver],
         AttemptState::Done(Outcome::NoChange) if snapshot.parent.is_some() => &[ReadLogs, Retry, SkipSubtask],
-        AttemptState::Done(Outcome::NoChange) if snapshot.worktree.is_some() => &[ReadLogs, SendFeedback],
-        AttemptState::Done(Outcome::NoChange) => &[SendFeedback, Overrule],
+        AttemptState::Done(Outcome::NoChange) if snapshot.worktree.is_some() => &[ReadLogs, SendFeedback, Dismiss],
+        AttemptState::Done(Outcome::NoChange) => &[SendFeedback, Overrule, Dismiss],
         AttemptState::NeedsInput(question) => match question {
-            Question::NeedInfo | Question::NoVerdict => &[SendFeedback, Overrule],
+            Question::NeedInfo | Question::NoVerdict => &[SendFeedback, AskReporter, Overrule],
             Question::TooBig => &[HandToArchitect, Overrule],
             Question::Blocked => &[ReadLogs, SendFeedback],
             Question::UntrustedReporter | Question::CostCap => &[Start, Cancel],

@@ -23,6 +23,7 @@ pub fn holder(thread: &Thread, own_copy: &str) -> Option<Claim> {
             NoteKind::Takeover => Some((by, lease)),
             NoteKind::Claim | NoteKind::Release | NoteKind::Outcome if !may_act => in_force,
             NoteKind::Claim => Some((by, in_force.map_or(lease, |(_, until)| until.and(lease)))),
+            NoteKind::Question => in_force,
             NoteKind::Release => None,
             NoteKind::Outcome => Some((by, None)),
         };

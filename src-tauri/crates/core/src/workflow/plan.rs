@@ -12,8 +12,11 @@ const MOST_CORRECTIONS: usize = 10;
 /// What is wrong with the planner's plan, as a sentence.
 pub fn planner_fault(options: &ArchitectOptions, plan: &Plan) -> Option<Message> {
     let count = plan.subtasks.len();
-    let wrong_count = (count > 1 && count != options.split_by as usize)
-        .then(|| msg!("plan-wrong-size", count, expected = options.split_by));
+    let wrong_count = match options.planner_chooses_count {
+        true => (count > options.split_by as usize).then(|| msg!("plan-too-large", count, limit = options.split_by)),
+        false => (count > 1 && count != options.split_by as usize)
+            .then(|| msg!("plan-wrong-size", count, expected = options.split_by)),
+    };
     wrong_count.or_else(|| plan_fault(&plan.subtasks)).filter(|_| plan.kind != PlanKind::WontFix)
 }
 

@@ -4,8 +4,8 @@ use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
     AgentConfig, AgentSpec, ArchitectOptions, ArchitectStage, Attempt, AttemptId, BranchName, CommitId, Delivery,
-    Evidence, FixStage, Project, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket, TicketId,
-    Timestamp, TrackerSyncState, Worktree,
+    Evidence, FixStage, Project, ReportedOutcome, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket,
+    TicketId, Timestamp, TrackerSyncState, Worktree, numbered_comments,
 };
 
 /// An attempt and what surrounds it, read in one transaction.
@@ -144,10 +144,24 @@ impl AttemptSnapshot {
         let (own, tracker, project) = (&self.attempt.facts.agents, &self.tracker_agents, &self.project.settings);
         let narrower = match role {
             Role::Analyst | Role::Planner | Role::Integrator => own.analyst.as_ref().or(tracker.analyst.as_ref()),
-            Role::Developer | Role::Resolver => own.developer.as_ref().or(tracker.developer.as_ref()),
+            Role::Developer | Role::Resolver | Role::Explainer => own.developer.as_ref().or(tracker.developer.as_ref()),
             Role::Reviewer => project.reviewer.as_ref().or(own.analyst.as_ref()).or(tracker.analyst.as_ref()),
         };
         narrower.unwrap_or(&project.agent)
+    }
+
+    /// Whether one of the attempt's reviews has a comment with this number.
+    pub fn has_comment(&self, number: u32) -> bool {
+        numbered_comments(&self.reviews).any(|(known, ..)| known == number)
+    }
+
+    /// The analyst's question, as it is recorded once it has been posted on the tracker.
+    pub fn question_to_report(&self) -> ReportedOutcome {
+        ReportedOutcome::Question(self.attempt.summary.clone().unwrap_or_default())
+    }
+
+    pub fn question_was_sent(&self) -> bool {
+        self.sync.reported_outcome == Some(self.question_to_report())
     }
 
     /// The requests for changes that no agent has acted on yet.

@@ -4,8 +4,8 @@ use super::events::RelativeEvent;
 use super::{AttemptEvent, AttemptSnapshot};
 use crate::error::Error;
 use crate::model::{
-    ArchitectState, Attempt, AttemptId, AttemptState, CommitId, DropReason, Landing, Outcome, Pause, Question, Review,
-    ReviewAuthor, ReviewId, Step, StepStatus, TrackerSyncState, Tracking,
+    ArchitectState, Attempt, AttemptId, AttemptState, CommentReply, CommitId, DropReason, Landing, Outcome, Pause,
+    Question, Review, ReviewAuthor, ReviewId, Step, StepStatus, TrackerSyncState, Tracking,
 };
 
 #[derive(Debug)]
@@ -27,6 +27,7 @@ pub enum Effect {
     Choose(AttemptId),
     AddReview(Review),
     MarkHandled(ReviewId),
+    Reply(CommentReply),
     EndStep {
         step: Step,
         status: StepStatus,

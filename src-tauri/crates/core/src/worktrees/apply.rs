@@ -11,8 +11,8 @@ use crate::model::{
     Action, Application, ApplicationId, ApplicationState, ApplyPreview, ApplyRequest, CommandRun, EvidenceLevel,
     Timestamp, Worktree, WorktreeId,
 };
-use crate::model::{CommitId, name_some};
-use crate::store::{Db, applications, attempts};
+use crate::model::{BatchId, CommitId, Outcome, name_some};
+use crate::store::{Db, applications, attempts, subtasks};
 use crate::transitions;
 use crate::workflow::actions;
 
@@ -30,13 +30,86 @@ pub async fn apply(
     request: &ApplyRequest,
     checked: Option<Checked>,
 ) -> Result<Application> {
-    let (_, project, _) = cx.store.read(|db| with_owners(db, id))?;
+    let mut applied = apply_together(cx, &[(id.clone(), request.clone())], checked).await?;
+    applied.pop().ok_or_else(|| Error::internal("an apply made no application"))
+}
+
+/// Like [`apply`], for fixes of one project that all go to the branch of the first request. The branch moves once, so
+/// either all are applied or none is.
+pub async fn apply_together(
+    cx: &Context,
+    fixes: &[(WorktreeId, ApplyRequest)],
+    checked: Option<Checked>,
+) -> Result<Vec<Application>> {
+    let Some((first_id, first_request)) = fixes.first() else { return Ok(Vec::new()) };
+    let (_, project, _) = cx.store.read(|db| with_owners(db, first_id))?;
     let repository = Repository::of(&cx.host, &project).await?;
     let lock = repository.lock_branches().await?;
     branch_moves::recover_all(cx, &project, &repository).await?;
+    let mut reviewed = Vec::new();
+    for (id, request) in fixes {
+        reviewed.push(prepare(cx, &repository, id, request).await?);
+    }
+    let (branch, mut tip) = match &reviewed[..] {
+        [(worktree, _), ..] if first_request.create => {
+            (branches::new_name(&repository, &first_request.branch).await?, worktree.fork_commit.clone())
+        }
+        _ => branches::existing(cx, &project, &repository, &first_request.branch).await?,
+    };
+    repository.check_idle(&branch).await?;
+    let batch_id = (fixes.len() > 1).then(BatchId::random);
+    let (mut together, mut warnings) = (Vec::new(), Vec::new());
+    for (place, (worktree, message)) in reviewed.iter().enumerate() {
+        let tree =
+            merged_tree(repository.cherry_pick_tree(&worktree.fork_commit, worktree.fix()?, &tip).await?, &branch)?;
+        if let Some(Checked { commit, .. }) = checked.as_ref().filter(|_| place + 1 == reviewed.len())
+            && repository.resolve_trees([&commit.tree()]).await? != [Some(tree.clone())]
+        {
+            let message = msg!("changed-during-checks", branch);
+            return Err(Error::new(ErrorCode::FixChanged, message, msg!("changed-during-checks-hint")));
+        }
+        warnings.extend(if checked.is_none() { cx.store.read(|db| failing_checks(db, worktree))? } else { None });
+        warnings.extend(cx.store.read(|db| skipped_subtasks(db, worktree))?);
+        let new_commit = commit::create(cx, &project, &repository, &tree, &tip, message).await?;
+        together.push(Application {
+            id: ApplicationId::random(),
+            worktree_id: worktree.id.clone(),
+            branch: branch.clone(),
+            created_branch: first_request.create && place == 0,
+            fix_commit: worktree.fix()?.to_owned(),
+            old_commit: std::mem::replace(&mut tip, new_commit.clone()),
+            new_commit,
+            state: ApplicationState::Applying,
+            checks: checked.as_ref().map(|checked| checked.runs.clone()).unwrap_or_default(),
+            warning: None,
+            applied_at: Timestamp::now(),
+            undone_at: None,
+            batch_id: batch_id.clone(),
+        });
+    }
+    let offer = commit::offer_hooks(&project, &repository).await?;
+    cx.store.write(|db| {
+        together.iter().try_for_each(|it| require_idle(db, &it.worktree_id).and_then(|()| applications::save(db, it)))
+    })?;
+    let mut applied = branch_moves::execute(cx, &repository, &lock, together).await?;
+    if let Some(last) = applied.last_mut() {
+        warnings.dedup();
+        let warnings = warnings.into_iter().chain(last.warning.take()).chain(offer);
+        last.warning = warnings.reduce(|first, second| first.followed_by(&second));
+    }
+    Ok(applied)
+}
+
+/// Checks that a fix may be applied as requested. Returns its worktree and its commit message.
+async fn prepare(
+    cx: &Context,
+    repository: &Repository,
+    id: &WorktreeId,
+    request: &ApplyRequest,
+) -> Result<(Worktree, String)> {
     let (worktree, _, _) = cx.store.read(|db| with_owners(db, id))?;
     cx.store.read(|db| require_applicable(db, id))?;
-    let fix = reviewed_fix(cx, &repository, &worktree, request).await?;
+    require_reviewed_fix(cx, repository, &worktree, request).await?;
     let message = match request.message.as_deref().map(commit::clean_message) {
         Some(message) => message,
         None => commit::commit_message(cx, id)?,
@@ -44,43 +117,15 @@ pub async fn apply(
     if message.is_empty() {
         return Err(Error::invalid(msg!("commit-message-empty"), msg!("commit-message-empty-hint")));
     }
-    let (branch, old_commit) = if request.create {
-        (branches::new_name(&repository, &request.branch).await?, worktree.fork_commit.clone())
-    } else {
-        branches::existing(cx, &project, &repository, &request.branch).await?
-    };
-    repository.check_idle(&branch).await?;
-    let tree = merged_tree(repository.cherry_pick_tree(&worktree.fork_commit, fix, &old_commit).await?, &branch)?;
-    if let Some(Checked { commit, .. }) = &checked
-        && repository.resolve_trees([&commit.tree()]).await? != [Some(tree.clone())]
-    {
-        let message = msg!("changed-during-checks", branch);
-        return Err(Error::new(ErrorCode::FixChanged, message, msg!("changed-during-checks-hint")));
-    }
-    let failing = if checked.is_none() { cx.store.read(|db| failing_checks(db, &worktree))? } else { None };
-    let offer = commit::offer_hooks(&project, &repository).await?;
-    let application = Application {
-        id: ApplicationId::random(),
-        worktree_id: id.clone(),
-        branch,
-        created_branch: request.create,
-        fix_commit: fix.to_owned(),
-        new_commit: commit::create(cx, &project, &repository, &tree, &old_commit, &message).await?,
-        old_commit,
-        state: ApplicationState::Applying,
-        checks: checked.map(|checked| checked.runs).unwrap_or_default(),
-        warning: None,
-        applied_at: Timestamp::now(),
-        undone_at: None,
-    };
-    cx.store.write(|db| {
-        require_idle(db, id)?;
-        applications::save(db, &application)
-    })?;
-    let mut application = branch_moves::execute(cx, &repository, &lock, application).await?;
-    let warnings = [failing, application.warning.take(), offer].into_iter().flatten();
-    application.warning = warnings.reduce(|first, second| first.followed_by(&second));
-    Ok(application)
+    Ok((worktree, message))
+}
+
+/// A warning, if the fix is an Architect's and lacks the work of some subtasks.
+fn skipped_subtasks(db: &Db, worktree: &Worktree) -> Result<Option<Message>> {
+    let Some(ticket_id) = &worktree.ticket_id else { return Ok(None) };
+    let skipped = subtasks::descendants(db, ticket_id)?.into_iter().filter(|it| it.outcome == Some(Outcome::Discarded));
+    let titles: Vec<_> = skipped.map(|subtask| subtask.title).collect();
+    Ok((!titles.is_empty()).then(|| msg!("applied-without-subtasks", titles = name_some(&titles))))
 }
 
 /// A warning, if the project's checks fail with the worktree's fix.
@@ -112,17 +157,17 @@ pub async fn preview(cx: &Context, id: &WorktreeId, branch: &str) -> Result<Appl
     Ok(previewed.await.unwrap_or_else(|error| ApplyPreview::Blocked { error }))
 }
 
-fn require_applicable(db: &Db, id: &WorktreeId) -> Result<()> {
+pub(super) fn require_applicable(db: &Db, id: &WorktreeId) -> Result<()> {
     actions::require(Action::Apply, &transitions::of_worktree(db, id)?)
 }
 
-/// Returns the fix commit. Fails if it is not the one that the user reviewed, or lacks changes that they would expect.
-async fn reviewed_fix<'a>(
+/// Fails if the fix is not the one that the user reviewed, or lacks changes that they would expect.
+async fn require_reviewed_fix(
     cx: &Context,
     repository: &Repository,
-    worktree: &'a Worktree,
+    worktree: &Worktree,
     request: &ApplyRequest,
-) -> Result<&'a CommitId> {
+) -> Result<()> {
     super::relocate::require_commit(repository, worktree).await?;
     if !request.without_edits && has_edits(cx, repository, &worktree.id).await? {
         return Err(Error::new(
@@ -136,8 +181,7 @@ async fn reviewed_fix<'a>(
         let message = msg!("fix-changed");
         return Err(Error::new(ErrorCode::FixChanged, message, msg!("fix-changed-hint")));
     }
-    refuse_markers(repository, worktree).await?;
-    Ok(fix)
+    refuse_markers(repository, worktree).await
 }
 
 /// Whether `typed` is `commit`, or an abbreviation of it.
@@ -146,7 +190,7 @@ fn names(typed: &str, commit: &str) -> bool {
     typed.len() >= 7 && commit.starts_with(&typed)
 }
 
-async fn refuse_markers(repository: &Repository, worktree: &Worktree) -> Result<()> {
+pub(super) async fn refuse_markers(repository: &Repository, worktree: &Worktree) -> Result<()> {
     let marked = repository.new_conflict_markers(&worktree.fork_commit, worktree.fix()?).await?;
     if marked.is_empty() {
         return Ok(());

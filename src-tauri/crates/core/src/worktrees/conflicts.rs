@@ -28,11 +28,20 @@ pub async fn conflict_with(
 }
 
 /// Fills `into` with the merge of its fork and the fix of `of`, conflict markers included. Safe to repeat.
-pub async fn stage_conflict(cx: &Context, project: &Project, into: &WorktreeId, of: &Worktree) -> Result<()> {
+pub async fn stage_conflict(
+    cx: &Context,
+    project: &Project,
+    into: &WorktreeId,
+    of: &Worktree,
+    branch: &str,
+) -> Result<()> {
     let repository = Repository::of(&cx.host, project).await?;
     let (lock, worktree) = super::lock(cx, into).await?;
     let tree = match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &worktree.fork_commit).await? {
-        Merge::Conflict { tree, .. } | Merge::Clean { tree } => tree,
+        Merge::Conflict { tree, files } => {
+            repository.name_conflict_sides(&tree, &files, [branch, &of.branch_name]).await?
+        }
+        Merge::Clean { tree } => tree,
         Merge::Nothing => worktree.fork_commit.tree(),
     };
     let folder = folder(cx, &repository, &worktree).await?;

@@ -1,18 +1,18 @@
-//! Finds the fixes that wait for review but are already in the base branch, because someone cherry-picked them or made
-//! the same change.
+//! Compares the fixes that wait for review with the base branch. One may conflict with it by now, or be in it already
+//! because someone cherry-picked it or made the same change.
 
 use super::base::base_refs;
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Merge, Repository};
-use crate::model::{ApplicationState, CommitId, Outcome, Project, ProjectId, Ticket, TicketFilter};
-use crate::store::{applications, attempts, projects, tickets, tracking};
+use crate::model::{ApplicationState, AttemptPurpose, CommitId, Outcome, Project, ProjectId, Ticket, TicketFilter};
+use crate::store::{applications, attempts, inbox, projects, tickets, tracking};
 use crate::transitions;
 use crate::workflow::{AttemptSnapshot, FixEvent};
 
 /// Checks each fix that waits for review against its base. A project whose repository is missing is skipped, since
 /// other operations report that error.
-pub async fn find_fixes_in_base(cx: &Context, only: Option<&ProjectId>) -> Result<()> {
+pub async fn compare_fixes_with_base(cx: &Context, only: Option<&ProjectId>) -> Result<()> {
     let awaiting = TicketFilter { outcome: Some(Outcome::FixReady), ..TicketFilter::default() };
     for project in cx.store.read(projects::list)?.iter().filter(|project| only.is_none_or(|id| *id == project.id)) {
         let fixes = cx.store.read(|db| tickets::list(db, Some(&project.id), &awaiting))?;
@@ -37,21 +37,28 @@ async fn compare_all(cx: &Context, project: &Project, fixes: &[Ticket]) -> Resul
     Ok(())
 }
 
+/// Compares one fix with the tips of its base. The first is the one that it would be applied to.
 async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &[CommitId]) -> Result<()> {
     let id = &ticket.id;
-    let AttemptSnapshot { attempt, worktree, sync, .. } = cx.store.read(|db| transitions::of_chosen(db, id))?;
+    let AttemptSnapshot { attempt, worktree, sync, project, .. } =
+        cx.store.read(|db| transitions::of_chosen(db, id))?;
     let Some(worktree) = worktree.filter(|_| attempt.id == ticket.chosen_attempt_id) else { return Ok(()) };
     let is_for_base = ticket.parent_id.is_none() && attempt.delivery.branch.is_none();
+    let is_port_elsewhere =
+        matches!(&attempt.purpose, AttemptPurpose::Port { branch, .. } if *branch != project.base_branch);
     let Some(fix) = worktree.fix_commit.as_ref().filter(|_| is_for_base) else { return Ok(()) };
-    let known = if sync.compared.contains(fix) { sync.compared.as_slice() } else { &[] };
-    let unseen: Vec<_> = tips.iter().filter(|tip| **tip != worktree.fork_commit && !known.contains(tip)).collect();
-    if unseen.is_empty() {
+    let compared: Vec<_> = tips.iter().chain([fix]).cloned().collect();
+    let is_base_unmoved = tips.iter().all(|tip| *tip == worktree.fork_commit) && !ticket.triage.conflicts_with_base;
+    if is_base_unmoved || sync.compared == compared {
         return Ok(());
     }
-    let mut is_in_base = false;
-    for tip in unseen {
-        is_in_base =
-            is_in_base || matches!(repository.cherry_pick_tree(&worktree.fork_commit, fix, tip).await?, Merge::Nothing);
+    let (mut is_in_base, mut conflicts) = (false, false);
+    for tip in tips.iter().filter(|tip| **tip != worktree.fork_commit) {
+        match repository.cherry_pick_tree(&worktree.fork_commit, fix, tip).await? {
+            Merge::Nothing => is_in_base = true,
+            Merge::Conflict { .. } => conflicts |= tips.first() == Some(tip) && !is_port_elsewhere,
+            Merge::Clean { .. } => {}
+        }
     }
     cx.store.write(|db| {
         // Orchai itself may have been applying it meanwhile.
@@ -60,8 +67,11 @@ async fn compare(cx: &Context, repository: &Repository, ticket: &Ticket, tips: &
             attempts::chosen(db, id).map(|now| (now.id, now.ended_at))? == (attempt.id.clone(), ticket.processed_at);
         tracking::update(db, id, |tracking, sync| {
             tracking.in_base = false;
-            sync.compared = tips.iter().chain([fix]).cloned().collect();
+            sync.compared = compared;
         })?;
+        if conflicts != ticket.triage.conflicts_with_base {
+            inbox::set_conflicting_fix(db, id, conflicts.then_some(fix))?;
+        }
         if is_in_base && is_unapplied && is_unchanged {
             transitions::send(db, &attempt.id, FixEvent::FoundInBase)?;
         }

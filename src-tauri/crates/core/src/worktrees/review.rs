@@ -52,6 +52,18 @@ pub async fn file_versions(
     repository.file_versions((commit_id(old.0)?, old.1), (commit_id(new.0)?, new.1)).await
 }
 
+/// Like [`file_versions`], for several files of one diff.
+pub async fn versions_of_files(cx: &Context, id: &WorktreeId, diff: &Diff) -> Result<Vec<FileVersions>> {
+    let (_, project, _) = cx.store.read(|db| with_owners(db, id))?;
+    let repository = Repository::of(&cx.host, &project).await?;
+    let (from, to) = (commit_id(&diff.from)?, commit_id(&diff.to)?);
+    let mut versions = Vec::new();
+    for ChangedFile { path, old_path, .. } in &diff.files {
+        versions.push(repository.file_versions((from, old_path.as_ref().unwrap_or(path)), (to, path)).await?);
+    }
+    Ok(versions)
+}
+
 pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
     let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     if !is_checked_out(&worktree) {

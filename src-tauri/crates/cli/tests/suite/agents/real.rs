@@ -81,7 +81,8 @@ async fn a_developer_edits_and_tests_even_without_the_sandbox(cli: Cli) {
 
     let outcome = bench.run(&bench.request(cli.spec(), Role::Developer)).await;
 
-    let verdict = Development { summary: "Fix the app.".to_owned(), tests: vec!["test.sh".to_owned()], blocked: false };
+    let verdict =
+        Development { summary: "Fix the app.".to_owned(), tests: vec!["test.sh".to_owned()], ..Development::default() };
     assert_eq!(outcome.answer.unwrap().verdict, Some(Verdict::Developer(verdict)));
     assert_eq!(bench.worktree.git(&["status", "--porcelain"]), " M app.txt");
     assert!(bench.activity().contains(&Activity::Edit { path: "app.txt".to_owned() }));

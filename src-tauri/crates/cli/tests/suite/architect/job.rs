@@ -64,6 +64,7 @@ impl Crew {
         let titled =
             |script| format!("title=$(printf %s \"$prompt\" | sed -n 's/^## #[^:]*: //p' | head -1)\n{script}");
         ScriptedAgent::developing(titled(&self.developer))
+            .role("explainer", "echo It is so.")
             .role("planner", titled(&self.planner))
             .role("reviewer", titled(&self.reviewer))
             .role("resolver", titled(&self.resolver))

@@ -27,6 +27,16 @@ fn a_dry_run_creates_nothing_and_the_same_command_then_runs_that_plan() {
 }
 
 #[test]
+fn the_planner_may_choose_how_many_subtasks_up_to_a_limit() {
+    let planner = planning(json!([{"title": "A"}, {"title": "B"}, {"title": "C"}]));
+    let plans_with = |most| {
+        let job = Job::new(Delivery::Local, Crew { planner: planner.clone(), ..Crew::default() });
+        job.shop.world.run(&job.command(&["--split-up-to", most, "--dry-run"])).stdout.contains("3. C")
+    };
+    assert_eq!((plans_with("5"), plans_with("2")), (true, false));
+}
+
+#[test]
 fn the_user_edits_a_plan_before_anything_is_created() {
     let job = Job::new(Delivery::Local, Crew::default());
     let id = TicketId(job.architect(0, &["--dry-run", "--orchestrate"])["id"].as_str().unwrap().into());

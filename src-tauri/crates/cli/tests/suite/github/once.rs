@@ -17,7 +17,13 @@ async fn deliver(forge: Forge, base: &str, fix: &str) -> Result<()> {
     let pull = forge.open_pull(&"orchai/2".into(), &FEATURE.into(), "Model", "Closes #2").await?.number;
 
     forge.request_reviewers(pull, &["maintainer".to_owned()]).await?;
-    let note = LineComment { path: "cart.txt".to_owned(), line: Some(1), old_side: false, body: "Neat.".to_owned() };
+    let note = LineComment {
+        path: "cart.txt".to_owned(),
+        line: Some(1),
+        start_line: None,
+        old_side: false,
+        body: "Neat.".to_owned(),
+    };
     forge.post_review("round 1", pull, fix, ReviewVerdict::Approve, "Good.", &[note]).await?;
     assert!(matches!(forge.merge(pull, &fix.into()).await?, MergeOutcome::Merged { .. }));
     forge.comment("landed", first, "Landed.").await?;

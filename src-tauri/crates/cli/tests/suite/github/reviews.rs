@@ -5,7 +5,7 @@ use orchai_testkit::github::{self, DEVELOPER, MAINTAINER, REPORTER, REVIEWER, ST
 use std::time::Duration;
 
 fn on_line(line: Option<u32>, body: &str) -> LineComment {
-    LineComment { path: "app.txt".to_owned(), line, old_side: false, body: body.to_owned() }
+    LineComment { path: "app.txt".to_owned(), line, start_line: None, old_side: false, body: body.to_owned() }
 }
 
 #[test]

@@ -24,6 +24,10 @@ fn a_missing_agent_pauses_the_queue_and_uses_up_no_ticket() {
     let queue = shop.world.json_exiting(3, &["run"]);
     assert_eq!(queue["pauses"][0]["error"]["code"], "agent_missing");
     assert_eq!((shop.statuses(), pause_notices(&shop)), (vec!["Pending".to_owned(); 2], 1));
+    assert_eq!(
+        (&queue["spend_today"]["unknown_runs"], &shop.show("T1")["spend"]["unknown_runs"]),
+        (&0.into(), &0.into())
+    );
 
     shop.configure(|settings| settings.agent = working);
     shop.world.json(&["run"]);

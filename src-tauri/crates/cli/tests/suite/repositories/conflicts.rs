@@ -33,10 +33,10 @@ async fn a_staged_conflict_is_refused_until_its_markers_are_gone() {
     worktrees::exclude(cx, &resolution.id, &[Generated::New { path: "generated.txt".into() }]).unwrap();
     std::fs::write(resolution.workspace.git_dir.join("index.lock"), "").unwrap();
     for _again in 0..2 {
-        worktrees::stage_conflict(cx, project, &resolution.id, &bench.row(&work)).await.unwrap();
+        worktrees::stage_conflict(cx, project, &resolution.id, &bench.row(&work), "main").await.unwrap();
     }
     let marked = resolution.folder.read("app.txt");
-    assert!(marked.contains("target branch}\nmine\n=======\nfixed\n>>>>>>> "), "{marked}");
+    assert!(marked.contains("<<<<<<< main\nmine\n=======\nfixed\n>>>>>>> orchai/"), "{marked}");
     assert_eq!(resolution.folder.read("generated.txt"), "by the set-up\n");
 
     assert_eq!(bench.taken(&resolution).await, ["app.txt", "src/new.txt"]);

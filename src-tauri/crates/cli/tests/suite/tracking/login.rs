@@ -21,6 +21,13 @@ fn a_pasted_key_and_any_page_of_the_site_log_in() {
 }
 
 #[test]
+fn a_local_site_typed_with_no_scheme_is_answered_with_the_address_to_use() {
+    let (world, tuleap) = (World::new(), FakeTuleap::start());
+    let run = world.run_with_input(&["login", "tuleap", tuleap.url().trim_start_matches("http://")], ACCESS_KEY);
+    assert!(run.stderr.contains("doesn't answer in HTTPS") && run.stderr.contains(tuleap.url()), "{}", run.stderr);
+}
+
+#[test]
 fn a_password_keeps_its_spaces_and_accents() {
     let (world, tuleap) = (World::new(), FakeTuleap::start());
     log_in(&world, &[tuleap.url(), "--user", LOGIN], &format!("{PASSWORD}\n")).unwrap();

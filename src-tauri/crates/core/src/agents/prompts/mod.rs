@@ -4,11 +4,14 @@
 //! reviews are passed to the templates as values, and are never part of a template.
 
 use crate::error::{Error, Result};
-use crate::model::{ArchitectState, CommandRun, Conflict, Evidence, Project, Review, Role, Ticket, TicketContent};
+use crate::model::{
+    ArchitectState, CommandRun, Conflict, Evidence, Explanation, Project, Review, ReviewId, Role, Ticket, TicketContent,
+};
 use crate::model::{Doubt, RunPurpose, RunResult, fenced, name_up_to};
 use minijinja::{Environment, context};
 use regex::Regex;
 use serde::Serialize;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 /// How many broken tests a repair round is shown with their messages. The rest are only named.
@@ -37,6 +40,11 @@ pub struct Briefing<'a> {
     pub patch: Option<&'a str>,
     pub architecture: Option<&'a ArchitectState>,
     pub subtasks: Vec<&'a Ticket>,
+    /// The number of each review's first comment.
+    pub first_comments: HashMap<&'a ReviewId, u32>,
+    /// What the user asked about the fix before, and asks now.
+    pub explanations: Vec<Explanation>,
+    pub question: Option<&'a str>,
 }
 
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
@@ -58,6 +66,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         ("change", include_str!("change.md.jinja")),
         ("subtasks", include_str!("subtasks.md.jinja")),
         ("planner", include_str!("planner.md.jinja")),
+        ("explainer", include_str!("explainer.md.jinja")),
         ("integrator", include_str!("integrator.md.jinja")),
     ];
     for (name, source) in sources {

@@ -166,6 +166,7 @@ fn line_comment(comment: &ReviewComment) -> LineComment {
     LineComment {
         path: comment.path.clone(),
         line: comment.original_line.or(comment.line),
+        start_line: None,
         old_side: comment.side.as_deref() == Some("LEFT"),
         body: comment.body.clone(),
     }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::message::{Message, WarningKeys};
-use crate::model::{ApplicationId, BranchName, CommandRun, CommitId, Timestamp, WorktreeId, fold};
+use crate::model::{ApplicationId, BatchId, BranchName, CommandRun, CommitId, Ticket, Timestamp, WorktreeId, fold};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::path::PathBuf;
@@ -80,6 +80,51 @@ pub struct Application {
     pub warning: Option<Message>,
     pub applied_at: Timestamp,
     pub undone_at: Option<Timestamp>,
+    /// Set if several fixes were applied together.
+    pub batch_id: Option<BatchId>,
+}
+
+/// Several fixes to apply to one branch, in order. Each becomes a commit of its own.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
+pub struct BatchRequest {
+    /// As it was typed.
+    pub branch: String,
+    pub fixes: Vec<BatchFix>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Type)]
+pub struct BatchFix {
+    pub worktree_id: WorktreeId,
+    /// The commit that the user reviewed. The batch is refused if the fix is now another.
+    pub commit: Option<String>,
+}
+
+/// Either every fix of a batch is applied, or none is and `error` says why.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct BatchResult {
+    pub applications: Vec<Application>,
+    /// The project's commands on the branch with all the fixes.
+    pub checks: Vec<CommandRun>,
+    pub error: Option<Error>,
+}
+
+/// What an undo does to the branch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum UndoMethod {
+    /// The branch goes back to where it was.
+    Remove,
+    /// A new commit reverts the fix, because the branch has later commits.
+    RevertAfterCommits,
+    /// A new commit reverts the fix, because it has been pushed.
+    RevertAfterPush,
+}
+
+/// A fix that is on a local branch and on no remote one.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct UnpushedFix {
+    pub ticket: Ticket,
+    pub application: Application,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString)]

@@ -29,6 +29,23 @@ pub struct ChangedFile {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct DiffSize {
+    pub files: u32,
+    pub additions: u32,
+    pub deletions: u32,
+}
+
+impl DiffSize {
+    pub fn of(files: &[ChangedFile]) -> Self {
+        Self {
+            files: files.len() as u32,
+            additions: files.iter().map(|file| file.additions).sum(),
+            deletions: files.iter().map(|file| file.deletions).sum(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     Added,
@@ -51,4 +68,25 @@ pub struct FileVersions {
     /// Each side's, when it is not UTF-8.
     pub old_encoding: Option<String>,
     pub new_encoding: Option<String>,
+    /// The lines that differ, in order.
+    pub hunks: Vec<Hunk>,
+}
+
+/// A run of lines that were replaced, with no context. Lines are counted from 0, and either side may be empty.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Hunk {
+    pub old_start: u32,
+    pub old_count: u32,
+    pub new_start: u32,
+    pub new_count: u32,
+}
+
+impl Hunk {
+    pub fn old_end(&self) -> u32 {
+        self.old_start + self.old_count
+    }
+
+    pub fn new_end(&self) -> u32 {
+        self.new_start + self.new_count
+    }
 }

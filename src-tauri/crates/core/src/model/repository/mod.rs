@@ -3,6 +3,7 @@
 mod application;
 mod diff;
 mod left_out;
+mod resolution;
 mod source;
 mod template;
 mod worktree;
@@ -10,6 +11,7 @@ mod worktree;
 pub use application::*;
 pub use diff::*;
 pub use left_out::*;
+pub use resolution::*;
 pub use source::*;
 pub use template::*;
 pub use worktree::*;

@@ -2,8 +2,10 @@
 
 mod period;
 mod spreadsheet;
+mod trend;
 
 pub use period::Period;
+pub use trend::{Trend, TrendPoint, TrendUnit};
 
 use super::{Spend, Timestamp, fold};
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 pub struct TicketFigures {
     /// Its outcome, or its status while it has none.
     pub outcome_or_status: String,
+    pub arrived_at: Timestamp,
     pub discard_reason: Option<String>,
     pub spend: Spend,
     pub fix: Option<FixFigures>,
@@ -46,6 +49,7 @@ pub struct Stats {
     pub slow_secs_to_fix: Option<f64>,
     /// The empty name counts the tickets discarded with no reason.
     pub discard_reasons: Vec<Tally>,
+    pub trend: Trend,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -62,7 +66,7 @@ pub struct Share {
 }
 
 impl Stats {
-    pub fn of(tickets: &[TicketFigures], since: Option<Timestamp>, until: Option<Timestamp>) -> Self {
+    pub fn of(tickets: &[TicketFigures], since: Option<Timestamp>, until: Option<Timestamp>, now: Timestamp) -> Self {
         let fixes: Vec<_> = tickets.iter().filter_map(|ticket| ticket.fix.as_ref()).collect();
         let applied = fixes.iter().filter(|fix| fix.applied).count() as u32;
         let spend = tickets.iter().fold(Spend::default(), |sum, ticket| sum + ticket.spend);
@@ -75,6 +79,7 @@ impl Stats {
             until,
             tickets: tickets.len() as u32,
             applied,
+            trend: Trend::of(tickets, since, until.unwrap_or(now)),
             outcomes: tally(tickets.iter().map(|ticket| ticket.outcome_or_status.as_str())),
             by_evidence: shares(fixes.iter().map(|fix| (fix.evidence.as_str(), fix.applied))),
             by_agent: shares(fixes.iter().map(|fix| (fix.agent.as_str(), fix.applied))),

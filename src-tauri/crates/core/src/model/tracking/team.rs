@@ -16,6 +16,8 @@ pub enum NoteKind {
     Takeover,
     Release,
     Outcome,
+    /// A question for the reporter. It has no effect on claims.
+    Question,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -4,12 +4,15 @@ use super::{StepFailure, StepRun};
 use crate::agents::prompts::{self, Briefing};
 use crate::agents::{self, AgentOutcome, AgentRequest};
 use crate::error::{Error, Result};
-use crate::model::{Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace};
+use crate::model::{
+    Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace, numbered_comments,
+};
 use crate::orchestrator::RETRY_DELAY;
 use crate::process::SandboxPolicy;
-use crate::store::{Db, baselines, queue, steps, tracking};
-use crate::workflow::{Budget, StepEvent};
+use crate::store::{Db, baselines, explanations, queue, steps, tracking};
+use crate::workflow::{AttemptSnapshot, Budget, StepEvent};
 use crate::{evidence, worktrees};
+use std::collections::HashMap;
 use std::time::Duration;
 
 impl StepRun<'_> {
@@ -35,35 +38,20 @@ impl StepRun<'_> {
         if let Some(answer) = self.recorded_answer()? {
             return Ok(answer);
         }
-        let (snapshot, settings) = (self.snapshot, &self.snapshot.project.settings);
-        let spec = snapshot.agent(role);
-        let prompt = self.cx.store.read(|db| self.prompt(db, role, patch))?;
+        let snapshot = self.snapshot;
+        let prompt = self.cx.store.read(|db| briefed_prompt(db, snapshot, role, patch, None))?;
         self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
-        let attachments = self.cx.store.read(|db| tracking::content_for_agents(db, &snapshot.ticket.id))?.attachments;
-        let folder = attachments
-            .iter()
-            .find_map(|attachment| attachment.file.as_ref()?.parent())
-            .filter(|folder| folder.exists());
-        let conversation = snapshot.attempt.facts.conversation.clone();
-        let sandbox_policy = match snapshot.worktree.as_ref().filter(|_| role.writes()) {
-            Some(worktree) => {
-                evidence::setups::sandbox_policy_for_worktree(&self.cx.host, &snapshot.project, &worktree.id, workspace)
-                    .await?
-            }
-            None => SandboxPolicy { writable: role.writes(), ..SandboxPolicy::new(&snapshot.project, workspace) },
-        };
-        let request = AgentRequest {
-            spec: spec.clone(),
-            role,
-            artifact_id: snapshot.ticket.artifact_id.clone(),
-            prompt,
-            sandbox_policy: SandboxPolicy { readable: Vec::from_iter(folder.map(Into::into)), ..sandbox_policy },
-            timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
-            stall: Duration::from_secs(settings.stall_secs.into()),
-            resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
-            budget_usd: if let Budget::UpTo(share) = snapshot.budget() { Some(share) } else { None },
-            commands: settings.commands.clone(),
-        };
+        let mut request = self.cx.store.read(|db| read_only_request(db, snapshot, role, workspace, prompt))?;
+        request.sandbox_policy.writable = role.writes();
+        if let Some(worktree) = snapshot.worktree.as_ref().filter(|_| role.writes()) {
+            let policy = evidence::setups::sandbox_policy_for_worktree(
+                &self.cx.host,
+                &snapshot.project,
+                &worktree.id,
+                workspace,
+            );
+            request.sandbox_policy = SandboxPolicy { readable: request.sandbox_policy.readable, ..policy.await? };
+        }
         self.require_free_space()?;
         let mut outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
         worktrees::copy_from_overlays(&request.sandbox_policy).await;
@@ -94,43 +82,81 @@ impl StepRun<'_> {
         let over = |pause: &Pause| matches!(pause, Pause::UsageLimit { agent, until } if Some(agent) == self.step.agent.as_ref() && *until <= self.step.started_at);
         queue::update(db, |state| state.pauses.retain(|pause| !over(pause)))
     }
+}
 
-    fn prompt(&self, db: &Db, role: Role, patch: Option<&str>) -> Result<String> {
-        let snapshot = self.snapshot;
-        let reports = &snapshot.attempt.reports;
-        let baseline: Option<evidence::Baseline> = match &snapshot.worktree {
-            Some(worktree) => baselines::get(db, &snapshot.project, &worktree.fork_commit)?,
-            None => None,
-        };
-        let last_try = snapshot.steps.iter().rfind(|step| step.kind == self.step.kind);
-        let said_earlier = |review: &&Review| {
-            review.author == ReviewAuthor::User && review.handled && review.verdict == ReviewVerdict::RequestChanges
-        };
-        let briefing = Briefing {
-            project: &snapshot.project,
-            artifact_id: &snapshot.ticket.artifact_id,
-            ticket: &tracking::content_for_agents(db, &snapshot.ticket.id)?,
-            analyst_report: reports.analyst_report.as_deref(),
-            developer_report: reports.developer_report.as_deref(),
-            overruled: snapshot.attempt.facts.overruled,
-            earlier: snapshot.reviews.iter().filter(said_earlier).collect(),
-            requests: snapshot.pending_requests().filter(|_| role != Role::Reviewer).collect(),
-            unfinished: last_try.is_some_and(|step| {
-                matches!(step.status, StepStatus::Failed | StepStatus::Cancelled | StepStatus::Deferred)
-            }),
-            base_fails: baseline.as_ref().is_some_and(|baseline| baseline.run.result() == RunResult::Failed),
-            already_failing: baseline
-                .iter()
-                .flat_map(|it| it.run.failures())
-                .map(|(id, _)| id.as_str())
-                .take(20)
-                .collect(),
-            resolution: snapshot.attempt.facts.conflict.as_ref(),
-            evidence: snapshot.attempt.evidence.as_ref(),
-            architecture: snapshot.attempt.policy.as_architect(),
-            subtasks: snapshot.subtasks.iter().map(|(subtask, _)| subtask).collect(),
-            patch,
-        };
-        prompts::render(role, &briefing, &agents::verdict_instructions(snapshot.agent(role), role))
+/// The request for a role's agent, which may read `workspace` and the ticket's attachments.
+pub fn read_only_request(
+    db: &Db,
+    snapshot: &AttemptSnapshot,
+    role: Role,
+    workspace: &Workspace,
+    prompt: String,
+) -> Result<AgentRequest> {
+    let (spec, settings) = (snapshot.agent(role), &snapshot.project.settings);
+    let attachments = tracking::content_for_agents(db, &snapshot.ticket.id)?.attachments;
+    let folder = attachments.iter().find_map(|it| it.file.as_ref()?.parent()).filter(|folder| folder.exists());
+    let conversation = snapshot.attempt.facts.conversation.clone();
+    Ok(AgentRequest {
+        spec: spec.clone(),
+        role,
+        artifact_id: snapshot.ticket.artifact_id.clone(),
+        prompt,
+        sandbox_policy: SandboxPolicy {
+            writable: false,
+            readable: Vec::from_iter(folder.map(Into::into)),
+            ..SandboxPolicy::new(&snapshot.project, workspace)
+        },
+        timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
+        stall: Duration::from_secs(settings.stall_secs.into()),
+        resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
+        budget_usd: if let Budget::UpTo(share) = snapshot.budget() { Some(share) } else { None },
+        commands: settings.commands.clone(),
+    })
+}
+
+/// The prompt for a role, with all that is known of the attempt. `question` is the user's, for the explainer.
+pub fn briefed_prompt(
+    db: &Db,
+    snapshot: &AttemptSnapshot,
+    role: Role,
+    patch: Option<&str>,
+    question: Option<&str>,
+) -> Result<String> {
+    let reports = &snapshot.attempt.reports;
+    let baseline: Option<evidence::Baseline> = match &snapshot.worktree {
+        Some(worktree) => baselines::get(db, &snapshot.project, &worktree.fork_commit)?,
+        None => None,
+    };
+    let last_try = snapshot.steps.iter().rfind(|step| step.kind.role() == Some(role));
+    let said_earlier = |review: &&Review| {
+        review.author == ReviewAuthor::User && review.handled && review.verdict == ReviewVerdict::RequestChanges
+    };
+    let mut first_comments = HashMap::new();
+    for (number, review, _) in numbered_comments(&snapshot.reviews) {
+        first_comments.entry(&review.id).or_insert(number);
     }
+    let briefing = Briefing {
+        project: &snapshot.project,
+        artifact_id: &snapshot.ticket.artifact_id,
+        ticket: &tracking::content_for_agents(db, &snapshot.ticket.id)?,
+        analyst_report: reports.analyst_report.as_deref(),
+        developer_report: reports.developer_report.as_deref(),
+        overruled: snapshot.attempt.facts.overruled,
+        earlier: snapshot.reviews.iter().filter(said_earlier).collect(),
+        requests: snapshot.pending_requests().filter(|_| !matches!(role, Role::Reviewer | Role::Explainer)).collect(),
+        unfinished: last_try.is_some_and(|step| {
+            matches!(step.status, StepStatus::Failed | StepStatus::Cancelled | StepStatus::Deferred)
+        }),
+        base_fails: baseline.as_ref().is_some_and(|baseline| baseline.run.result() == RunResult::Failed),
+        already_failing: baseline.iter().flat_map(|it| it.run.failures()).map(|(id, _)| id.as_str()).take(20).collect(),
+        resolution: snapshot.attempt.facts.conflict.as_ref(),
+        evidence: snapshot.attempt.evidence.as_ref(),
+        architecture: snapshot.attempt.policy.as_architect(),
+        subtasks: snapshot.subtasks.iter().map(|(subtask, _)| subtask).collect(),
+        patch,
+        first_comments,
+        explanations: explanations::of_attempt(db, &snapshot.attempt.id)?,
+        question,
+    };
+    prompts::render(role, &briefing, &agents::verdict_instructions(snapshot.agent(role), role))
 }

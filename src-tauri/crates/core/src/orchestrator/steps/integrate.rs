@@ -21,8 +21,8 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         };
     }
     let tree = run.cx.store.read(|db| tree(db, &run.step.ticket_id))?;
-    let report = summary::of_tree(&tree, &with_warning(answer.report, &integration));
-    run.conclude([run.requests_handled(), StepEvent::Integrated { report, integration }])
+    let report = summary::of_tree(&tree, &with_warning(answer.report.clone(), &integration));
+    run.conclude([run.requests_handled(), StepEvent::Integrated { report, own_words: answer.report, integration }])
 }
 
 /// Puts what the integrator still asks for, if anything, above its report.

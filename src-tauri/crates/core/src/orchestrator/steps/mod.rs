@@ -18,7 +18,10 @@ mod set_up;
 mod split;
 mod sync;
 
+pub use agent::{briefed_prompt, read_only_request};
+pub use publish::pull_request_body;
 pub use resolve::finish_resolution;
+pub use review::patch_for_prompt;
 pub use set_up::open_worktree;
 
 use super::commands::Runner;
@@ -84,6 +87,7 @@ pub async fn run(
         StepKind::Import => import::run(run).boxed(),
         StepKind::Sync => sync::run(run).boxed(),
         StepKind::Land => land::run(run).boxed(),
+        StepKind::Explain => return Err(Error::internal("a question is answered outside the queue").into()),
     };
     // A panic in one step fails only its ticket, and the other tickets continue.
     let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;

@@ -2,13 +2,13 @@
 
 use super::sync::sync;
 use super::{StepFailure, StepRun};
-use crate::delivery::{Target, disable_keywords, summary};
+use crate::delivery::{Scrubber, Target, disable_keywords, summary};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{Evidence, Head, ReviewAuthor};
 use crate::orchestrator::poll_pull_request;
 use crate::store::attempts;
-use crate::workflow::StepEvent;
+use crate::workflow::{AttemptSnapshot, StepEvent};
 use crate::{workflow, worktrees};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
@@ -59,17 +59,16 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
     }
     forge.preflight().await?;
     forge.push(&head.commit, &head.branch).await?;
-    let report = snapshot.attempt.reports.developer_report.as_deref().unwrap_or_default();
-    let summary = summary::of_fix(report, evidence, forge.scrubber().await?);
     let opened = match &snapshot.attempt.delivery.pull_request {
         // A comment, since people may have edited the description.
         Some(pull) if snapshot.parent.is_none() => {
+            let summary = summary_of_fix(snapshot, evidence, forge.scrubber().await?);
             forge.comment(&format!("{id}-{}", head.commit), pull.number, &summary).await?;
             None
         }
         Some(_) => None,
         None => {
-            let body = format!("Closes #{}\n\n{summary}", snapshot.ticket.artifact_id);
+            let body = pull_request_body(snapshot, evidence, forge.scrubber().await?);
             let pull = forge.open_pull(&head.branch, snapshot.target_branch(), &snapshot.ticket.title, &body).await?;
             if let Some(architect) = snapshot.attempt.policy.as_architect() {
                 forge
@@ -83,6 +82,14 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
         }
     };
     run.record(StepEvent::Pushed { commit: head.commit, opened })
+}
+
+pub fn pull_request_body(snapshot: &AttemptSnapshot, evidence: &Evidence, scrubber: &Scrubber) -> String {
+    format!("Closes #{}\n\n{}", snapshot.ticket.artifact_id, summary_of_fix(snapshot, evidence, scrubber))
+}
+
+fn summary_of_fix(snapshot: &AttemptSnapshot, evidence: &Evidence, scrubber: &Scrubber) -> String {
+    summary::of_fix(snapshot.attempt.reports.developer_report.as_deref().unwrap_or_default(), evidence, scrubber)
 }
 
 /// The commit to push for the fix. It is recorded before it is pushed, so that a second try pushes exactly the same

@@ -12,7 +12,7 @@ use crate::worktrees;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (worktree, workspace) = open_worktree(run.cx, run.snapshot).await?;
-    run.ask(Role::Resolver, &workspace, None).await?;
+    let answer = run.ask(Role::Resolver, &workspace, None).await?;
     if let Err(error) = finish_resolution(run.cx, &run.snapshot.project, &worktree.id).await {
         if error.code == ErrorCode::ConflictMarkers {
             // A retry has to ask the agent again.
@@ -20,7 +20,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         }
         return Err(error.into());
     }
-    run.conclude([StepEvent::ConflictResolved])
+    run.conclude([StepEvent::ConflictResolved(answer.report)])
 }
 
 /// Commits the folder as it is, and refuses if conflict markers are left in it.

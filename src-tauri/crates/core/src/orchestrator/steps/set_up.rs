@@ -30,7 +30,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     // A folder that was made again has lost the markers, unless they were committed.
     if snapshot.attempt.policy.fix_stage() == FixStage::PrepareConflict || worktree.fix_commit.is_none() {
         let of = cx.store.read(|db| store::worktrees::get(db, &conflict.of_worktree))?;
-        worktrees::stage_conflict(cx, project, &worktree.id, &of).await?;
+        worktrees::stage_conflict(cx, project, &worktree.id, &of, &conflict.branch).await?;
         run.log.note(msg!("note-in-conflict", branch = conflict.branch, files = conflict.files.join(", ")));
     }
     run.conclude([StepEvent::ConflictPrepared])

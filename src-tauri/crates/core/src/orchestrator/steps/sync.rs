@@ -29,7 +29,10 @@ pub(super) async fn sync(run: &StepRun<'_>, target: &Target, tip: &CommitId) -> 
         (Merge::Conflict { files, .. }, Some(pull)) => {
             return ask_author(run, target, pull, &files).await.map(|()| true);
         }
-        (Merge::Conflict { tree, files }, None) => (tree, Some(files)),
+        (Merge::Conflict { tree, files }, None) => {
+            let sides = [branch.as_str(), &worktree.branch_name];
+            (target.repository.name_conflict_sides(&tree, &files, sides).await?, Some(files))
+        }
         (Merge::Clean { tree }, _) => (tree, None),
     };
     run.log.note(match &conflicts {

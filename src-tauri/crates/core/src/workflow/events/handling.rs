@@ -76,7 +76,9 @@ fn to_architect(t: &mut Transition, options: ArchitectOptions) -> Result<()> {
         }
         return Ok(());
     };
-    let shape = |options: &ArchitectOptions| (options.depth, options.split_by, options.branch.clone());
+    let shape = |options: &ArchitectOptions| {
+        (options.depth, options.split_by, options.planner_chooses_count, options.branch.clone())
+    };
     let is_unsplit =
         before.subtasks.is_empty() && matches!(current.stage, ArchitectStage::Plan | ArchitectStage::Approve);
     if is_unsplit && !before.attempt.state.is_running() && shape(&options) != shape(&current.options) {

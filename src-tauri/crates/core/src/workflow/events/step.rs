@@ -41,7 +41,8 @@ pub enum StepEvent {
     },
     /// The conflicting files are in the worktree, with their markers.
     ConflictPrepared,
-    ConflictResolved,
+    /// The resolver has ended, with this report.
+    ConflictResolved(String),
     Checked(Box<Evidence>),
     Reviewed {
         report: String,
@@ -67,6 +68,8 @@ pub enum StepEvent {
     /// The integrator is satisfied, or has no round left for the subtasks that it still asks for.
     Integrated {
         report: String,
+        /// The integrator's part of the report.
+        own_words: String,
         integration: Integration,
     },
 
@@ -122,7 +125,10 @@ pub(super) fn apply(t: &mut Transition, event: StepEvent) {
             record_development(t, development, denied);
         }
         StepEvent::ConflictPrepared => t.attempt.policy.set_fix_stage(FixStage::ResolveConflict),
-        StepEvent::ConflictResolved => t.attempt.policy.set_fix_stage(FixStage::Developed),
+        StepEvent::ConflictResolved(report) => {
+            t.attempt.facts.resolver_report = Some(report);
+            t.attempt.policy.set_fix_stage(FixStage::Developed);
+        }
         StepEvent::Checked(evidence) => t.attempt.evidence = Some(*evidence),
         StepEvent::Reviewed { report, assessment } => record_review(t, report, assessment),
 
@@ -152,11 +158,12 @@ pub(super) fn apply(t: &mut Transition, event: StepEvent) {
                 state.corrections += 1;
             });
         }
-        StepEvent::Integrated { report, integration } => {
+        StepEvent::Integrated { report, own_words, integration } => {
             t.attempt.summary = Some(integration.summary);
             t.attempt.reports.developer_report = Some(report);
             t.change_architect(|state| {
                 state.stage = ArchitectStage::Finished;
+                state.integrator_report = Some(own_words);
                 state.unmet_requests = integration.subtasks.iter().map(|subtask| one_line(&subtask.title)).collect();
             });
         }
@@ -204,9 +211,10 @@ fn record_analysis(t: &mut Transition, report: String, analysis: Option<Analysis
 
 fn record_development(
     t: &mut Transition,
-    Development { summary, tests, blocked }: Development,
+    Development { summary, tests, blocked, replies }: Development,
     denied: Option<String>,
 ) {
+    t.effects.extend(replies.into_iter().filter(|it| t.before.has_comment(it.comment)).map(Effect::Reply));
     let has_fix = t.before.fix().is_some();
     let is_blocked = !has_fix && (blocked || denied.is_some());
     t.attempt.policy.set_fix_stage(if is_blocked { FixStage::Blocked } else { FixStage::Developed });

@@ -102,7 +102,7 @@ fn begin_again(t: &mut Transition) {
 fn record_notes(t: &mut Transition, thread: &Thread, own_copy: Option<&str>) {
     if let Some(posted) = t.sync.pending_comment.take_if(|pending| thread.has(&pending.id)) {
         match posted.kind {
-            NoteKind::Outcome => t.sync.reported_outcome = posted.outcome,
+            NoteKind::Outcome | NoteKind::Question => t.sync.reported_outcome = posted.outcome,
             NoteKind::Release | NoteKind::Takeover => {
                 t.sync.reported_outcome = None;
                 t.sync.claim_expires_at = None;

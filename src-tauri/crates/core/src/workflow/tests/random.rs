@@ -94,7 +94,13 @@ fn user_acts(engine: &mut Engine, rng: &mut Rng) {
 fn take(engine: &mut Engine, snapshot: &AttemptSnapshot, action: Action, rng: &mut Rng) {
     let id = &snapshot.attempt.id;
     let command = match action {
-        Action::ReadDiff | Action::ReadLogs | Action::RestoreWorktree => return,
+        Action::ReadDiff
+        | Action::ReadLogs
+        | Action::RestoreWorktree
+        | Action::AskAboutFix
+        | Action::AskReporter
+        | Action::Snooze
+        | Action::Dismiss => return,
         Action::RemoveWorktree => return engine.store.send(id, FixEvent::WorktreeRemoved { is_applied: false }),
         Action::Apply if rng.bool() => return engine.port(id, "stable", rng.bool()).unwrap(),
         Action::Apply => return engine.store.send(id, FixEvent::Applied),

@@ -177,7 +177,7 @@ impl Engine {
             }
             StepKind::Resolve => {
                 self.commit(id);
-                StepEvent::ConflictResolved
+                StepEvent::ConflictResolved(String::new())
             }
             StepKind::Check => {
                 let (commit, level) = (snapshot.fix().unwrap().to_owned(), behaviour.level);
@@ -192,6 +192,7 @@ impl Engine {
                     runs,
                     flags,
                     proof: None,
+                    size: None,
                 }))
             }
             StepKind::Review => {
@@ -216,7 +217,7 @@ impl Engine {
                 let integration = Integration { summary, subtasks: subtasks(behaviour.corrections) };
                 match plan::adds_corrections(snapshot.attempt.policy.as_architect().unwrap(), &integration) {
                     true => StepEvent::CorrectionsPlanned(integration),
-                    false => StepEvent::Integrated { report, integration },
+                    false => StepEvent::Integrated { own_words: report.clone(), report, integration },
                 }
             }
             StepKind::Label => StepEvent::Labelled,
@@ -233,6 +234,7 @@ impl Engine {
                 StepEvent::PullRequestOutdated
             }
             StepKind::Land => return self.land(snapshot, behaviour),
+            StepKind::Explain => unreachable!("the queue never runs it"),
         };
         self.store.send(id, event);
     }

@@ -110,6 +110,7 @@ impl Store {
             detected_at: attempt.created_at,
             processed_at: attempt.ended_at,
             tracking: row.tracking.clone(),
+            triage: Default::default(),
         }
     }
 
@@ -189,6 +190,7 @@ impl Store {
                 Effect::Pause(pause) => _ = self.queue.add_pause(pause),
                 Effect::CountEnding(error) => _ = self.queue.count_ending(error.as_ref()),
                 Effect::MarkByHand
+                | Effect::Reply(_)
                 | Effect::MoveToFront
                 | Effect::ForgetBasis
                 | Effect::ForgetBaseline

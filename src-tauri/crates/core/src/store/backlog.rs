@@ -1,0 +1,80 @@
+//! The `backlog` table. A row whose ticket has been queued since is not listed.
+
+use super::column::{Json, json};
+use super::{Db, all, execute, first};
+use crate::error::{Error, Result};
+use crate::message::msg;
+use crate::model::{
+    BacklogTicket, CostEstimate, Priority, ProjectId, TicketContent, TrackerId, WatchedTracker, cut, fold, one_line,
+    ticket_number,
+};
+
+const EXCERPT_CHARS: usize = 200;
+/// How many of the latest tickets an estimate comes from.
+const ESTIMATE_TICKETS: u32 = 50;
+
+pub fn save(db: &Db, tracker: &WatchedTracker, artifact_id: &str, content: &TicketContent) -> Result<()> {
+    let words = fold(&format!("{artifact_id} {} {}", content.title, content.description));
+    let source_key = tracker.reference().source().key(artifact_id);
+    let sql = "INSERT OR REPLACE INTO backlog (tracker_id, artifact_id, source_key, priority_rank, content_json, words)
+        VALUES (?, ?, ?, priority_rank(?), ?, ?)";
+    execute(db, sql, (&tracker.id, artifact_id, source_key, &content.priority, Json(content), words)).map(drop)
+}
+
+pub fn remove(db: &Db, tracker: &TrackerId, artifact_id: &str) -> Result<()> {
+    execute(db, "DELETE FROM backlog WHERE tracker_id = ? AND artifact_id = ?", (tracker, artifact_id)).map(drop)
+}
+
+pub fn artifact_ids(db: &Db, tracker: &TrackerId) -> Result<Vec<String>> {
+    all(db, "SELECT artifact_id FROM backlog WHERE tracker_id = ?", [tracker], |row| row.get(0))
+}
+
+/// The tickets that have every word of `search`: the most important first, then the oldest.
+pub fn list(db: &Db, project_id: &ProjectId, search: &str) -> Result<Vec<BacklogTicket>> {
+    let sql = "SELECT b.tracker_id, b.artifact_id, b.priority_rank, b.content_json
+        FROM backlog b JOIN watched_trackers w ON w.id = b.tracker_id
+        WHERE w.project_id = ?1 AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(b.words, value) = 0)
+        AND NOT EXISTS (SELECT 1 FROM processed_tickets WHERE project_id = ?1 AND source_key = b.source_key)
+        ORDER BY b.priority_rank, CAST(b.artifact_id AS INTEGER)";
+    let (search, estimate) = (fold(ticket_number(search)), estimate(db, project_id)?);
+    all(db, sql, (project_id, Json(search.split_whitespace().collect::<Vec<_>>())), |row| {
+        let content: TicketContent = json(row, "content_json")?;
+        Ok(BacklogTicket {
+            project_id: project_id.clone(),
+            tracker_id: row.get("tracker_id")?,
+            artifact_id: row.get("artifact_id")?,
+            title: content.title,
+            priority: content.priority,
+            priority_level: Priority::of_rank(row.get("priority_rank")?),
+            assignees: content.assignees,
+            excerpt: one_line(&cut(&content.description, EXCERPT_CHARS)),
+            url: content.url,
+            estimate,
+        })
+    })
+}
+
+pub fn content(db: &Db, tracker: &TrackerId, artifact_id: &str) -> Result<TicketContent> {
+    let sql = "SELECT content_json FROM backlog WHERE tracker_id = ? AND artifact_id = ?";
+    first(db, sql, (tracker, artifact_id), |row| json(row, "content_json"))?
+        .ok_or_else(|| Error::not_found(msg!("item-ticket", id = artifact_id)))
+}
+
+/// Only tickets that are done count, and of those only the ones whose every agent run reported its cost. The
+/// Architect's tickets are left out, because the backlog queues plain fixes.
+fn estimate(db: &Db, project_id: &ProjectId) -> Result<Option<CostEstimate>> {
+    let sql = format!(
+        "WITH latest AS (
+            SELECT id FROM processed_tickets INDEXED BY tickets_by_project
+            WHERE project_id = ? AND status = 'Done' AND parent_attempt_id IS NULL ORDER BY arrival DESC LIMIT ?
+        ), costs AS (
+            SELECT sum(cost_usd) AS usd FROM latest JOIN steps ON ticket_id = latest.id GROUP BY ticket_id
+            HAVING usd IS NOT NULL AND NOT max({}) AND NOT max(kind = 'plan')
+        ) SELECT avg(usd), min(usd), max(usd), count(*) FROM costs HAVING count(*) > 0",
+        super::steps::HAS_UNKNOWN_COST
+    );
+    first(db, &sql, (project_id, ESTIMATE_TICKETS), |row| {
+        let (usd, lowest_usd, highest_usd, tickets) = row.try_into()?;
+        Ok(CostEstimate { usd, lowest_usd, highest_usd, tickets })
+    })
+}
