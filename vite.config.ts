@@ -14,7 +14,11 @@ export default defineConfig({
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
     // The graph library has a directive for the React compiler, which is not used here.
-    rolldownOptions: { onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning) },
+    rolldownOptions: {
+      onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning),
+      // Each file is a request to the program, so all that a launch needs goes in one.
+      output: { codeSplitting: { groups: [{ name: "launch", tags: ["$initial"] }] } },
+    },
   },
   test: {
     include: ["src/**/*.test.{ts,tsx}"],

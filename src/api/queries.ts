@@ -1,13 +1,16 @@
 // Everything the window reads. A key starts with the topic whose events make it stale (see events.ts).
-import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { keepPreviousData, type QueryClient, queryOptions } from "@tanstack/react-query";
 import { setLanguage } from "@/i18n";
 import {
   type AttemptView,
+  type BacklogTicket,
+  type BatchRequest,
   type ChangedFile,
   commands,
   type Diff,
   type FilterGroup,
   type Period,
+  type Ticket,
   type TicketFilter,
   type TrackerRef,
   type Worktree,
@@ -43,6 +46,33 @@ export const queries = {
 
   projects: () => read(["projects"], commands.listProjects),
   project: (id: string) => read(["projects", id], () => commands.getProject(id)),
+  projectFolder: (id: string) => ({
+    ...readAfresh(["projects", id, "folder"], () => commands.checkProjectFolder(id)),
+    ...onFocus,
+  }),
+  /** It has no answer. The engine marks the fixes that conflict with their base, and its events refresh the lists. */
+  conflicts: () => ({
+    ...readAfresh(["branches", "conflicts"], () => commands.compareFixesWithBase(null)),
+    ...onFocus,
+  }),
+  unpushed: (projectId: string) => ({
+    ...readAfresh(["branches", projectId, "unpushed"], () => commands.listUnpushedFixes(projectId)),
+    ...onFocus,
+  }),
+  /** The fix of each ticket as it is now, with the evidence that it has now. */
+  batchFixes: (tickets: Ticket[]) =>
+    readAfresh(["batch", tickets.map(({ id }) => id)], async () => {
+      const results = await Promise.all(tickets.map(({ id }) => commands.getTicketResult(id)));
+      return results.flatMap((ticket) =>
+        ticket.worktrees
+          .filter(({ id }) => id === ticket.worktree_id)
+          .map(({ id, fix_commit }) => ({ ticket, worktree_id: id, commit: fix_commit })),
+      );
+    }),
+  batchPreview: (request: BatchRequest) => ({
+    ...readAfresh(["branches", "batch", request], () => commands.previewBatch(request)),
+    ...onFocus,
+  }),
   branches: (projectId: string) => ({
     ...readAfresh(["branches", projectId], () => commands.listLocalBranches(projectId)),
     ...onFocus,
@@ -51,6 +81,7 @@ export const queries = {
   sites: () => read(["credentials"], commands.listTuleapSites),
   githubAccounts: () => read(["credentials", "github"], commands.listGithubAccounts),
   telegram: () => readAfresh(["credentials", "telegram"], commands.getTelegram),
+  webhook: () => readAfresh(["credentials", "webhook"], commands.getWebhook),
   tuleapProjects: (site: string) => readAfresh(["credentials", site], () => commands.listTuleapProjects(site)),
   tuleapTrackers: (site: string, project: number) =>
     readAfresh(["credentials", site, project], () => commands.listTuleapTrackers(site, project)),
@@ -65,6 +96,13 @@ export const queries = {
   trackers: (projectId: string) => read(["trackers", projectId], () => commands.listTrackers(projectId)),
   tracker: (id: string) => read(["trackers", "one", id], () => commands.getTracker(id)),
 
+  backlog: (projectId: string, search: string) => ({
+    ...read(["trackers", projectId, "backlog", search], () => commands.listBacklog(projectId, search)),
+    placeholderData: keepPreviousData,
+  }),
+  backlogTicket: ({ tracker_id, artifact_id }: BacklogTicket) =>
+    read(["trackers", "backlog", tracker_id, artifact_id], () => commands.getBacklogTicket(tracker_id, artifact_id)),
+
   // Nothing records that an engine took the lock, or that the day's spend began again.
   queue: () => ({ ...read(["queue"], commands.getQueueStatus), refetchInterval: 15_000 }),
   notifications: () => read(["notifications"], () => commands.listNotifications(null, false)),
@@ -74,6 +112,18 @@ export const queries = {
     read(["tickets", projectId, asked(filter)], () => commands.listProcessedTickets(projectId, asked(filter))),
   ticketCount: (projectId: string | null, filter: TicketFilter) =>
     read(["tickets", projectId, asked(filter), "count"], () => commands.countTickets(projectId, asked(filter))),
+  /** A part of a list, which says where it starts. */
+  ticketRange: (projectId: string | null, filter: TicketFilter, offset: number, limit: number) =>
+    read(["tickets", projectId, asked(filter), offset, limit], async () => {
+      const tickets = await commands.listProcessedTickets(projectId, { ...asked(filter), offset, limit });
+      return { tickets, offset, hasEnd: tickets.length < limit && (tickets.length > 0 || offset === 0) };
+    }),
+  ticketIds: (projectId: string | null, filter: TicketFilter) =>
+    read(["tickets", projectId, asked(filter), "ids"], () => commands.listTicketIds(projectId, asked(filter))),
+  inboxCounts: () => read(["tickets", "inbox"], commands.countInbox),
+  assignees: (projectId: string | null) =>
+    read(["tickets", projectId, "assignees"], () => commands.listAssignees(projectId)),
+  digest: () => readAfresh(["tickets", "digest"], () => commands.getDigest(null, null)),
   stats: (projectId: string, period: Period) =>
     readAfresh(["tickets", projectId, "stats", period], () => commands.getStats(projectId, period)),
   tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),
@@ -82,7 +132,6 @@ export const queries = {
   worktreeSize: (id: string) => readAfresh(["size", id], () => commands.measureWorktree(id)),
   keptSetupsSize: (projectId: string) =>
     readAfresh(["size", projectId, "setups"], () => commands.measureKeptSetups(projectId)),
-  unfinished: () => read(["tickets", "unfinished"], commands.countUnsettledTickets),
 
   ticket: (id: string) => read(["ticket", id], () => commands.getTicketResult(id)),
   ticketActions: (ids: string[]) => ({
@@ -96,6 +145,13 @@ export const queries = {
     read(["attachment", ticketId, id], () => commands.getAttachmentImage(ticketId, id)),
   applications: (ticketId: string) =>
     read(["ticket", ticketId, "applications"], () => commands.listApplications(ticketId)),
+  comments: ({ id, ticket_id }: AttemptView) =>
+    read(["ticket", ticket_id, "comments", id], () => commands.listComments(id)),
+  resolution: ({ id, ticket_id }: AttemptView) =>
+    read(["ticket", ticket_id, "resolution", id], () => commands.getResolution(id)),
+  pullRequestPreview: (ticketId: string) => readAfresh(["pull", ticketId], () => commands.previewPullRequest(ticketId)),
+  questionForReporter: (ticketId: string) =>
+    readAfresh(["question", ticketId], () => commands.draftQuestionForReporter(ticketId)),
   worktreeState: ({ id, ticket_id }: Worktree) => ({
     ...readAfresh(["ticket", ticket_id, "worktree", id], () => commands.getWorktreeState(id)),
     ...onFocus,
@@ -115,6 +171,17 @@ export const queries = {
     read(["diff", id, fix_commit, since], () => commands.getWorktreeDiff(id, since)),
   file: (worktreeId: string, { from, to }: Diff, { path, old_path }: ChangedFile) =>
     read(["file", from, to, path], () => commands.getWorktreeFile(worktreeId, from, to, path, old_path)),
+  files: (worktreeId: string, diff: Diff) =>
+    read(["files", diff.from, diff.to], () => commands.getWorktreeFiles(worktreeId, diff)),
   stepLog: (stepId: string) => readAfresh(["log", stepId], () => commands.getStepLog(stepId)),
   stepPrompt: (stepId: string) => readAfresh(["prompt", stepId], () => commands.getStepPrompt(stepId)),
 };
+
+/** Reads again what depends on the user's branches, once Orchai has moved one. */
+export function refreshBranches(client: QueryClient) {
+  const filter = { queryKey: ["branches"] };
+  // A read that is in progress may predate the change.
+  client
+    .cancelQueries(filter)
+    .then(() => Promise.all([client.invalidateQueries(filter), client.prefetchQuery(queries.conflicts())]));
+}

@@ -1,5 +1,5 @@
 // Facts about a ticket that several views need.
-import type { Action, Actions, QueueStatus, Spend, Ticket, TicketStatus, TicketWithDiff } from "./bindings";
+import type { Action, Actions, QueueStatus, Spend, Ticket, TicketStatus, TicketTree, TicketWithDiff } from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
 export const runningStatuses: TicketStatus[] = ["Analyzing", "Planning", "Developing", "Checking", "Reviewing"];
@@ -13,6 +13,13 @@ export const isOpen = (ticket: Ticket) => isQueued(ticket) || isRunning(ticket);
 /** The user is done with it. */
 export const isClosed = ({ outcome }: Ticket) =>
   outcome === "applied" || outcome === "merged" || outcome === "discarded";
+
+export const isSnoozed = ({ snoozed_until }: Ticket) =>
+  snoozed_until !== null && Date.parse(snoozed_until) > Date.now();
+
+/** Every subtask under a ticket, at any depth. */
+export const subtasksOf = (tree: TicketTree): TicketTree[] =>
+  tree.subtasks.flatMap((subtask) => [subtask, ...subtasksOf(subtask)]);
 
 /** Whether the engine offers this action now. The window never works that out by itself. */
 export const offers = ({ actions }: { actions: Actions }, action: Action) => actions.offered.includes(action);

@@ -19,6 +19,7 @@ export function Breadcrumbs() {
     [paths.project(projectId)]: project?.name,
     [paths.projectSettings(projectId)]: t("nav.projectSettings"),
     [paths.start(projectId)]: t("start.first"),
+    [paths.backlog(projectId)]: t("backlog.title"),
     [paths.stats(projectId)]: t("stats.title"),
     [paths.newTracker(projectId)]: t("tracker.add"),
     [paths.tracker(projectId, trackerId)]: t("tracker.one"),

@@ -6,9 +6,12 @@ import { Toaster } from "sonner";
 import { events } from "@/api/bindings";
 import { useEvent } from "@/api/events";
 import { queries } from "@/api/queries";
+import { useLastLook } from "@/features/digest/away";
 import { SandboxBanner } from "@/features/doctor/SandboxBanner";
 import { NotificationCentre } from "@/features/notifications/NotificationCentre";
 import { PauseBanner, QueueMenu } from "@/features/queue/QueueMenu";
+import { useSnoozeEnds } from "@/features/tickets/inbox";
+import { Later } from "@/ui/Later";
 import { Loading } from "@/ui/Loaded";
 import { ErrorNotice } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
@@ -39,16 +42,23 @@ export function Frame() {
   }
   return (
     <div className="flex h-full">
+      <Later>
+        <Timers />
+      </Later>
       <Sidebar />
       <div className="flex min-w-0 flex-1 flex-col border-l bg-surface">
         <header className="flex h-11 shrink-0 items-center gap-1 border-b px-3">
           <Navigation />
           <Breadcrumbs />
-          <QueueMenu />
-          <NotificationCentre />
+          <Later>
+            <QueueMenu />
+            <NotificationCentre />
+          </Later>
         </header>
         <PauseBanner />
-        <SandboxBanner />
+        <Later>
+          <SandboxBanner />
+        </Later>
         {/* The key gives each address its own scroll position and form state. */}
         <main key={pathname} className="relative min-h-0 flex-1 overflow-y-auto">
           <Outlet />
@@ -63,4 +73,11 @@ export function Frame() {
       />
     </div>
   );
+}
+
+/** What goes on in every view. It is a component of its own, so that its changes don't draw the frame again. */
+function Timers() {
+  useLastLook();
+  useSnoozeEnds();
+  return null;
 }

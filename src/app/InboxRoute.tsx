@@ -1,29 +1,37 @@
 import { useQuery } from "@tanstack/react-query";
-import { useTranslation } from "react-i18next";
+import { Fragment } from "react";
 import { queries } from "@/api/queries";
+import { DigestCard } from "@/features/digest/DigestCard";
 import { Welcome } from "@/features/projects/Welcome";
-import { Queued, Waiting } from "@/features/tickets/Waiting";
+import { InboxPage } from "@/features/tickets/InboxPage";
 import { FailingTrackers } from "@/features/trackers/TrackerList";
+import { Later } from "@/ui/Later";
 import { Loaded } from "@/ui/Loaded";
-import { Page } from "@/ui/Page";
+import { MissingRepository } from "@/ui/MissingRepository";
 
 export function InboxRoute() {
-  const { t } = useTranslation();
   return (
     <Loaded query={useQuery(queries.projects())}>
-      {(projects) =>
-        projects.length === 0 ? (
-          <Welcome />
-        ) : (
-          <Page title={t("nav.inbox")} description={t("inbox.description")}>
-            {projects.map((project) => (
-              <FailingTrackers key={project.id} project={project} />
-            ))}
-            <Waiting projectId={null} />
-            <Queued projectId={null} />
-          </Page>
-        )
-      }
+      {(projects) => {
+        if (projects.length === 0) return <Welcome />;
+        const problems = projects.map((project) => (
+          <Fragment key={project.id}>
+            <MissingRepository project={project} />
+            <FailingTrackers project={project} />
+          </Fragment>
+        ));
+        return (
+          <InboxPage
+            projects={projects}
+            notices={
+              <>
+                <Later>{problems}</Later>
+                <DigestCard />
+              </>
+            }
+          />
+        );
+      }}
     </Loaded>
   );
 }

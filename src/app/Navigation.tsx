@@ -1,6 +1,7 @@
 // Ways around the window that every view has: history, the palette, and the keys that go with them.
 import { useQuery } from "@tanstack/react-query";
 import {
+  Archive,
   ArrowLeft,
   ArrowRight,
   ChartBar,
@@ -23,7 +24,7 @@ import { queries } from "@/api/queries";
 import { showError } from "@/ui/action";
 import { IconButton } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
-import { moveFocus } from "@/ui/focus";
+
 import { paths } from "@/ui/paths";
 import { Palette } from "./Palette";
 import { ShortcutSheet } from "./ShortcutSheet";
@@ -43,8 +44,6 @@ export function Navigation() {
   useCommands(t("keys.general"), [
     { label: t("keys.palette"), keys: "$mod+k", whileTyping: true, keysOnly: true, run: () => setOverlay("palette") },
     { label: t("keys.sheet"), keys: "?", icon: Keyboard, run: () => setOverlay("sheet") },
-    { label: t("keys.next"), keys: "j", keysOnly: true, run: () => moveFocus("[data-row]", 1) },
-    { label: t("keys.previous"), keys: "k", keysOnly: true, run: () => moveFocus("[data-row]", -1) },
     { label: t("keys.back"), keys: ["Alt+ArrowLeft", "$mod+["], keysOnly: true, run: () => navigate(-1) },
     { label: t("keys.forward"), keys: ["Alt+ArrowRight", "$mod+]"], keysOnly: true, run: () => navigate(1) },
     { label: t("desktop.close"), keys: "$mod+w", icon: X, run: () => commands.closeWindow().catch(showError) },
@@ -61,6 +60,7 @@ export function Navigation() {
     ...(project
       ? [
           { label: t("nav.tickets"), keys: "g t", icon: List, run: to(paths.tickets(project)) },
+          { label: t("backlog.title"), keys: "g b", icon: Archive, run: to(paths.backlog(project)) },
           { label: t("stats.title"), icon: ChartBar, run: to(paths.stats(project)) },
           {
             label: t("nav.projectSettings"),

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import {
+  Archive,
   ChartBar,
   FolderGit2,
   Inbox,
@@ -16,7 +17,7 @@ import { useTranslation } from "react-i18next";
 import { NavLink, useParams } from "react-router";
 import { queries } from "@/api/queries";
 import { AddProjectDialog } from "@/features/projects/AddProjectDialog";
-import { useWaitingCount } from "@/features/tickets/Waiting";
+import { useInboxCount } from "@/features/tickets/inbox";
 import { IconButton } from "@/ui/Button";
 import { paths } from "@/ui/paths";
 import logo from "../../src-tauri/icons/icon.svg";
@@ -32,7 +33,7 @@ export function Sidebar() {
         <img src={logo} alt="" className="size-5" />
         {t("common.product")}
       </p>
-      <Item end to={paths.inbox} icon={Inbox} label={t("nav.inbox")} count={useWaitingCount(null)} />
+      <Item end to={paths.inbox} icon={Inbox} label={t("nav.inbox")} count={useInboxCount(null)} />
       <div className="mt-3 flex items-center justify-between pl-2">
         <h2 className="font-medium text-faint text-xs">{t("nav.projects")}</h2>
         <IconButton label={t("project.add")} icon={Plus} onClick={() => setAdding(true)} />
@@ -53,10 +54,11 @@ function ProjectItem({ id, name, open }: { id: string; name: string; open: boole
   const { t } = useTranslation();
   return (
     <li>
-      <Item end to={paths.project(id)} icon={FolderGit2} label={name} count={useWaitingCount(id)} />
+      <Item end to={paths.project(id)} icon={FolderGit2} label={name} count={useInboxCount(id)} />
       {open && (
         <div className="my-px ml-3.5 flex flex-col gap-px border-l pl-1.5">
           <Item to={paths.tickets(id)} icon={List} label={t("nav.tickets")} />
+          <Item to={paths.backlog(id)} icon={Archive} label={t("backlog.title")} />
           <Item to={paths.stats(id)} icon={ChartBar} label={t("stats.title")} />
           <Item to={paths.projectSettings(id)} icon={SlidersHorizontal} label={t("nav.projectSettings")} />
         </div>
@@ -84,7 +86,7 @@ function Item({ to, icon: Icon, label, count, end }: ItemProps) {
       <Icon />
       <span className="flex-1 truncate">{label}</span>
       {count ? (
-        <span aria-hidden className="text-faint text-xs tabular-nums">
+        <span aria-hidden className="font-normal text-muted text-xs tabular-nums">
           {count}
         </span>
       ) : null}

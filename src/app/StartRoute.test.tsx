@@ -28,30 +28,30 @@ async function start(added = project) {
 test("submitting from the keyboard a second time makes no second ticket", async () => {
   const { user, sent } = await start();
   await user.type(screen.getByLabelText("Description"), SUBMIT);
-  await waitFor(() => expect(screen.getByRole("button", { name: "Start the analysis" })).toBeDisabled());
+  await waitFor(() => expect(screen.getByRole("button", { name: "Analyse and fix it" })).toBeDisabled());
   await user.keyboard(SUBMIT);
   expect(sent("create_ticket")).toHaveLength(1);
 });
 
 test("the project's own check command keeps its timeout", async () => {
   const { user, sent } = await start();
-  await user.click(screen.getByRole("button", { name: "Start the analysis" }));
+  await user.click(screen.getByRole("button", { name: "Analyse and fix it" }));
   const changes = { name: null, path: null, base_branch: null, settings: project.settings };
   expect(sent("update_project")).toEqual([{ id: project.id, changes }]);
 });
 
 test("the commands are saved and tried as they are typed, and failing tests on the base are fine", async () => {
   const { user, sent } = await start();
-  expect(screen.getByLabelText("Check command")).toHaveValue("make test");
+  expect(screen.getByLabelText("Command that runs all tests")).toHaveValue("make test");
   await user.type(screen.getByLabelText("Setup command"), "make deps");
-  await user.click(screen.getByRole("button", { name: "Try on the base" }));
+  await user.click(screen.getByRole("button", { name: "Run them now" }));
   expect((await screen.findByText("1,412 tests found, 3 fail, 41s")).parentElement).toHaveTextContent("are fine");
   const commands = { setup: { line: "make deps" }, check: { line: "make test" } };
   expect(sent("try_project_commands")).toMatchObject([{ commands }]);
   expect(sent("update_project")).toMatchObject([{ changes: { settings: { commands } } }]);
   expect(sent("create_ticket")).toEqual([]);
 
-  await user.type(screen.getByLabelText("Check command"), "s");
+  await user.type(screen.getByLabelText("Command that runs all tests"), "s");
   expect(screen.getByText("The commands have changed since this trial.")).toBeVisible();
 });
 

@@ -19,7 +19,7 @@ import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Fields, Page, Section } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { Segmented } from "@/ui/Segmented";
-import { useProject } from "./ProjectRoutes";
+import { useProject } from "./ProjectRoute";
 
 export function StartRoute() {
   const { t } = useTranslation();
@@ -169,9 +169,12 @@ function StartForm({ project }: { project: Project }) {
         </Fields>
       </Section>
       <ErrorNotice error={start.error} />
-      <Button type="submit" variant="primary" className="self-start" busy={start.isPending}>
-        {t(way === "typed" ? "start.analyse" : "start.choose")}
-      </Button>
+      <div className="flex items-center gap-3">
+        <Button type="submit" variant="primary" busy={start.isPending}>
+          {t(way === "typed" ? "start.analyse" : "start.choose")}
+        </Button>
+        {way === "typed" && <p className="text-faint text-xs">{t("start.cost")}</p>}
+      </div>
     </Form>
   );
 }
@@ -189,13 +192,7 @@ function AgentChoice({ value, onChange }: Value<string>) {
               .filter(({ installed }) => installed)
               .map(({ command, name }) => (
                 <label key={command} className="flex items-center gap-2">
-                  <input
-                    type="radio"
-                    name="agent"
-                    className="accent-accent"
-                    checked={command === value}
-                    onChange={() => onChange(command)}
-                  />
+                  <input type="radio" name="agent" checked={command === value} onChange={() => onChange(command)} />
                   {name}
                 </label>
               ))}
@@ -203,7 +200,15 @@ function AgentChoice({ value, onChange }: Value<string>) {
           </fieldset>
         ) : (
           <Notice tone="warn" title={t("start.noAgent")}>
-            {t("start.noAgentHint", { names: known.map(({ name }) => name) })}
+            {t("start.noAgentHint")}
+            <dl className="grid grid-cols-[auto_1fr] items-baseline gap-x-4 gap-y-1">
+              {known.map(({ name, install_command }) => (
+                <div key={name} className="contents">
+                  <dt>{name}</dt>
+                  <dd className="select-all font-mono text-ink text-xs">{install_command}</dd>
+                </div>
+              ))}
+            </dl>
             <Button className="self-start" busy={agents.isFetching} onClick={() => agents.refetch()}>
               {t("start.lookAgain")}
             </Button>

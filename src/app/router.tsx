@@ -5,28 +5,30 @@ import { paths } from "@/ui/paths";
 import { Fault } from "./Fault";
 import { Frame } from "./Frame";
 import { InboxRoute } from "./InboxRoute";
+import { ProjectRoute, TicketListRoute } from "./ProjectRoute";
 
-/** Only the inbox is needed at launch, so every other view is read when it is first opened. */
+/** Only the lists are needed at launch, so every other view is read when it is first opened. */
 function later<Name extends string>(load: () => Promise<Record<NoInfer<Name>, ComponentType>>, name: Name) {
   return { lazy: { Component: async () => (await load())[name] } };
 }
 
-const project = () => import("./ProjectRoutes");
+const project = () => import("./projectPages");
 
 const projectRoutes = [
   { index: true, ...later(project, "DashboardRoute") },
   { path: "settings", ...later(project, "ProjectSettingsRoute") },
   { path: "start", ...later(() => import("./StartRoute"), "StartRoute") },
+  { path: "backlog", ...later(project, "BacklogRoute") },
   { path: "stats", ...later(project, "StatsRoute") },
   { path: "trackers/new", ...later(project, "NewTrackerRoute") },
   { path: "trackers/:trackerId", ...later(project, "EditTrackerRoute") },
-  { path: "tickets", ...later(project, "TicketListRoute") },
+  { path: "tickets", Component: TicketListRoute },
   { path: "tickets/:ticketId", ...later(() => import("./TicketRoute"), "TicketRoute") },
 ];
 
 const routes = [
   { index: true, Component: InboxRoute },
-  { path: "projects/:projectId", ...later(project, "ProjectRoute"), children: projectRoutes },
+  { path: "projects/:projectId", Component: ProjectRoute, children: projectRoutes },
   { path: "settings", ...later(() => import("./SettingsRoute"), "SettingsRoute") },
   { path: "doctor", ...later(() => import("@/features/doctor/DoctorPage"), "DoctorPage") },
   { path: "*", element: <Navigate to={paths.inbox} replace /> },

@@ -19,6 +19,11 @@ export function formatMoment(at: string): string {
   return moment().format(new Date(at));
 }
 
+/** `date` is a day with no time, such as 2026-03-01. */
+export function formatDay(date: string): string {
+  return day().format(new Date(`${date}T00:00`));
+}
+
 export function formatAgo(at: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(at)) / 60_000);
   if (minutes < 1) return i18next.t("common.justNow");

@@ -1,7 +1,6 @@
 // Form controls. Each has a visible label, and takes and gives a value rather than an event.
 import clsx from "clsx";
-import { Check, ChevronDown } from "lucide-react";
-import { Checkbox as RadixCheckbox } from "radix-ui";
+import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 export type Labelled = { label: string; hint?: ReactNode; className?: string };
@@ -109,21 +108,22 @@ export function SelectField<T extends string>({ label, hint, className, ...rest 
   );
 }
 
+/** The box of a checkbox, with no label of its own. */
+export function Tick({ value, onChange, ...rest }: Value<boolean> & InputProps) {
+  return <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} {...rest} />;
+}
+
 export function Checkbox({ label, hint, className, value, onChange }: Labelled & Value<boolean>) {
   const id = useId();
   return (
     <div className={clsx("flex gap-2", className)}>
-      <RadixCheckbox.Root
+      <Tick
         id={id}
-        checked={value}
-        onCheckedChange={(checked) => onChange(checked === true)}
         aria-describedby={hint ? `${id}-hint` : undefined}
-        className="mt-0.5 grid size-4 shrink-0 place-items-center rounded border border-faint bg-surface text-white aria-checked:border-accent aria-checked:bg-accent"
-      >
-        <RadixCheckbox.Indicator>
-          <Check className="size-3" strokeWidth={3} />
-        </RadixCheckbox.Indicator>
-      </RadixCheckbox.Root>
+        className="mt-0.5"
+        value={value}
+        onChange={onChange}
+      />
       <div className="min-w-0">
         <label htmlFor={id}>{label}</label>
         {hint && (

@@ -9,6 +9,9 @@ const signs: Record<string, string> = {
   Enter: "↵",
   ArrowLeft: "←",
   ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
 };
 
 const sign = (key: string) => signs[key] ?? (key.length === 1 ? key.toUpperCase() : key);

@@ -1,8 +1,9 @@
 // Tickets and reports are written by strangers: HTML stays text, no image is fetched, and links leave the window.
 
 import { ImageOff } from "lucide-react";
-import { memo } from "react";
+import { createContext, memo, type ReactNode, use } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
+import { Link } from "react-router";
 import remarkGfm from "remark-gfm";
 import { ExternalLink } from "./ExternalLink";
 import { focusableIfScrolls } from "./focus";
@@ -11,8 +12,28 @@ import { visible } from "./visible";
 /** Past this length, parsing would freeze the window. Such a text is a pasted log anyway. */
 const LONGEST_PARSED = 60_000;
 
+const noAddress = () => undefined;
+
+/** Returns the address in the window of a file that a text names, if it has one. */
+export const FileAddress = createContext<(name: string) => string | undefined>(noAddress);
+
+function Code({ children }: { children?: ReactNode }) {
+  const addressOf = use(FileAddress);
+  const address = typeof children === "string" && addressOf(children);
+  return <code>{address ? <Link to={address}>{children}</Link> : children}</code>;
+}
+
+function Anchor({ href, children }: { href?: string; children?: ReactNode }) {
+  const addressOf = use(FileAddress);
+  const address = href && addressOf(href);
+  // A link can't contain another.
+  const label = <FileAddress value={noAddress}>{children}</FileAddress>;
+  return address ? <Link to={address}>{label}</Link> : <ExternalLink href={href}>{label}</ExternalLink>;
+}
+
 const components: Components = {
-  a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
+  a: Anchor,
+  code: Code,
   img: ({ alt, src }) => (
     <span className="text-faint" title={src}>
       <ImageOff className="mr-1 inline align-text-bottom" />

@@ -18,6 +18,20 @@ export function Page({ title, description, actions, narrow, children }: Heading 
   );
 }
 
+/** A page that fills the window, for a list that scrolls by itself. */
+export function ListPage({ title, description, actions, children }: Heading) {
+  return (
+    <div className="flex h-full min-h-120 flex-col">
+      <div className="flex items-center gap-3 px-6 pt-4 pb-1">
+        <h1 className="whitespace-nowrap font-semibold text-lg">{title}</h1>
+        <div className="min-w-0 flex-1 truncate pt-0.5 text-muted">{description}</div>
+        {actions}
+      </div>
+      {children}
+    </div>
+  );
+}
+
 export function Section({ title, description, actions, children }: Heading) {
   const id = useId();
   return (
@@ -31,6 +45,16 @@ export function Section({ title, description, actions, children }: Heading) {
         </div>
         {actions}
       </div>
+      {children}
+    </section>
+  );
+}
+
+/** A part of a page that is read from top to bottom. */
+export function Chapter({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="mt-3 min-w-0">
+      <h2 className="mb-2 border-b pb-1.5 font-semibold text-base">{title}</h2>
       {children}
     </section>
   );

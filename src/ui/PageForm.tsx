@@ -17,11 +17,13 @@ type Props = {
   /** The form creates something new, so it can be submitted without any change. */
   creates?: boolean;
   disabled?: boolean;
+  /** The part in view has no field, so the button shows only while there are changes. */
+  hasNoField?: boolean;
   children: ReactNode;
 };
 
 /** A long form, whose button and error stay in view. It asks before its changes are left behind. */
-export function PageForm({ submit, onSubmit, state, changed, creates, disabled, children }: Props) {
+export function PageForm({ submit, onSubmit, state, changed, creates, disabled, hasNoField, children }: Props) {
   const { t } = useTranslation();
   const isReady = (changed || creates) && !disabled;
   const leaving = useBlocker(
@@ -31,7 +33,10 @@ export function PageForm({ submit, onSubmit, state, changed, creates, disabled, 
   return (
     <Form className="flex flex-col gap-6" disabled={!isReady || state.isPending} onSubmit={onSubmit}>
       {children}
-      <div className="sticky bottom-0 -mt-2 -mb-6 flex flex-col gap-2 border-t bg-surface py-3">
+      <div
+        hidden={hasNoField && !changed}
+        className="sticky bottom-0 -mt-2 -mb-6 flex flex-col gap-2 border-t bg-surface py-3"
+      >
         <ErrorNotice error={state.error} />
         <div className="flex items-center justify-end gap-3">
           <p role="status" className="flex items-center gap-1.5 text-faint">

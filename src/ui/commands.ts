@@ -101,10 +101,19 @@ const spellings = (key: string) => (/^[^a-z]$/i.test(key) ? [key, `Shift+${key}`
 const FIELDS = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
 const OVERLAYS = "[role=dialog], [role=menu]";
 
+/** Enter and Space press the control that has the focus. Space does nothing on a link. */
+function isControlsOwn(key: string, target: Element) {
+  return (
+    (key === "Enter" && target.matches("a, button:not([role=tab], [role=radio])")) ||
+    (key === "Space" && target.matches("button, input"))
+  );
+}
+
 function pressed(key: string, event: KeyboardEvent) {
   const command = allCommands().findLast((command) => keysOf(command).includes(key));
   if (!command || event.defaultPrevented || event.isComposing || document.querySelector(OVERLAYS)) return;
   if (event.target instanceof Element && event.target.matches(FIELDS) && !command.whileTyping) return;
+  if (event.target instanceof Element && isControlsOwn(key, event.target)) return;
   event.preventDefault();
   command.run();
 }

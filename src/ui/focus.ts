@@ -4,14 +4,9 @@ export function moveFocus(selector: string, step: 1 | -1) {
   const from = document.activeElement?.closest("main") ? document.activeElement : null;
   const side = step === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
   const beyond = from ? all.filter((element) => from.compareDocumentPosition(element) & side) : all;
-  focusInView(beyond.at(step === 1 ? 0 : -1));
-}
-
-/** A file goes to the top, so that its diff shows. Anything else moves as little as it can. */
-export function focusInView(element: HTMLElement | null | undefined) {
-  element?.focus({ preventScroll: true });
-  const file = element?.matches("[data-row]") ? element.closest("article") : null;
-  (file ?? element)?.scrollIntoView({ block: file ? "start" : "nearest" });
+  const next = beyond.at(step === 1 ? 0 : -1);
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
 }
 
 /** A ref for a box that may scroll. WebKit leaves such a box out of the tab order, so keys could not scroll it. */

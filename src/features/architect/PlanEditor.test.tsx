@@ -10,7 +10,10 @@ const subtask = (number: number) => within(screen.getByRole("group", { name: `Su
 
 test("removing a subtask leaves the others depending on the same work", async () => {
   const { user, sent } = await editor();
-  await user.click(subtask(1).getByRole("button", { name: "Remove subtask" }));
+  await user.click(
+    within(screen.getByRole("region", { name: "Subtask 1" })).getByRole("button", { name: "Remove subtask" }),
+  );
+  await user.click(screen.getByRole("button", { name: "Edit Subtask 2" }));
   await user.type(subtask(2).getByLabelText("Description"), "With a test");
   await user.click(screen.getByRole("button", { name: "Approve plan" }));
   const subtasks = [
@@ -22,6 +25,7 @@ test("removing a subtask leaves the others depending on the same work", async ()
 
 test("a dependency that would close a circle is not offered", async () => {
   const { user } = await editor();
+  await user.click(screen.getByRole("button", { name: "Edit Subtask 2" }));
   await user.click(subtask(2).getByRole("combobox", { name: "Depends on" }));
   expect(screen.getAllByRole("option").map((option) => option.textContent)).toEqual(["1. Schema"]);
 });

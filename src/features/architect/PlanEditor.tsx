@@ -1,10 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { Plus, Trash2 } from "lucide-react";
+import { Check, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type PlannedSubtask } from "@/api/bindings";
 import { Button, IconButton } from "@/ui/Button";
 import { Field, TextArea, TextField } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice } from "@/ui/Notice";
 import { Picker } from "@/ui/Picker";
 import { useStored } from "@/ui/stored";
@@ -66,13 +68,37 @@ function SubtaskFields({ plan, place, subtask, onChange }: FieldsProps) {
   const change = (changes: Partial<Subtask>) => onChange(plan.with(place, { ...subtask, ...changes }));
   const choice = (other: number) => ({ value: String(other), label: `${other + 1}. ${plan[other]?.title ?? ""}` });
   const { depends_on } = subtask;
+  const [isEditing, setEditing] = useState(false);
   const toggle = (other: number) =>
     change({
       depends_on: depends_on.includes(other) ? depends_on.filter((kept) => kept !== other) : [...depends_on, other],
     });
+  const name = t("plan.subtask", { number: place + 1 });
+  const remove = <IconButton label={t("plan.remove")} icon={Trash2} onClick={() => onChange(without(plan, place))} />;
+  if (!isEditing && subtask.title !== "") {
+    return (
+      <section aria-label={name} className="flex items-start gap-3 py-2 pr-1.5 pl-3">
+        <span className="mt-1 w-4 text-faint">{place + 1}</span>
+        <div className="mt-1 min-w-0 flex-1">
+          <h3 className="font-semibold wrap-anywhere">{subtask.title}</h3>
+          {depends_on.length > 0 && (
+            <p className="text-faint text-xs">
+              {t("plan.after", { numbers: depends_on.map((other) => String(other + 1)) })}
+            </p>
+          )}
+          <Markdown text={subtask.body} />
+        </div>
+        <div className="flex">
+          <IconButton label={t("common.editNamed", { name })} icon={Pencil} onClick={() => setEditing(true)} />
+          {remove}
+        </div>
+      </section>
+    );
+  }
   return (
     <fieldset
-      aria-label={t("plan.subtask", { number: place + 1 })}
+      aria-label={name}
+      onFocus={() => setEditing(true)}
       className="flex min-w-0 items-start gap-3 py-3 pr-1.5 pl-3"
     >
       <span className="mt-6.5 w-4 text-faint">{place + 1}</span>
@@ -99,12 +125,10 @@ function SubtaskFields({ plan, place, subtask, onChange }: FieldsProps) {
         value={subtask.body}
         onChange={(body) => change({ body })}
       />
-      <IconButton
-        className="mt-5.5"
-        label={t("plan.remove")}
-        icon={Trash2}
-        onClick={() => onChange(without(plan, place))}
-      />
+      <div className="mt-5.5 flex">
+        <IconButton label={t("plan.doneEditing")} icon={Check} onClick={() => setEditing(false)} />
+        {remove}
+      </div>
     </fieldset>
   );
 }

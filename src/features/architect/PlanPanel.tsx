@@ -7,7 +7,6 @@ import { chosenAttempt, offers } from "@/api/ticket";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/Field";
-import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
 import { PlanEditor } from "./PlanEditor";
 import { Subtasks } from "./Subtasks";
@@ -38,7 +37,7 @@ export function PlanPanel({ ticket }: { ticket: TicketWithDiff }) {
           </Button>
         )}
       </div>
-      <div ref={focusableIfScrolls} className="max-h-40 overflow-y-auto px-3 pb-2.5">
+      <div className="px-3 pb-2.5">
         <Markdown text={plan.summary} />
       </div>
       {offers(ticket, "approve_plan") ? (

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type TicketTree } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { hasSpent, offers, reference } from "@/api/ticket";
+import { hasSpent, offers, reference, subtasksOf } from "@/api/ticket";
 import { say } from "@/i18n/engine";
 import { formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
@@ -15,8 +15,6 @@ import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { LazyGraph } from "./LazyGraph";
 
-const below = (tree: TicketTree): TicketTree[] => tree.subtasks.flatMap((subtask) => [subtask, ...below(subtask)]);
-
 /** One that only waits for subtasks of its own is left out, as they are listed themselves. */
 const needsUser = ({ ticket, actions }: TicketTree) => actions.suggested.length > 0 && ticket.question !== "subtasks";
 
@@ -26,7 +24,7 @@ export function Subtasks({ ticketId }: { ticketId: string }) {
   return (
     <Loaded query={useQuery(queries.tree(ticketId))}>
       {(tree) => {
-        const nodes = below(tree);
+        const nodes = subtasksOf(tree);
         if (nodes.length === 0) return null;
         const boxes = [tree, ...nodes].map((node) => ({
           id: node.ticket.id,

@@ -10,7 +10,7 @@ afterEach(() => setLanguage("en"));
 
 function doctor(found: Pick<Finding, "state" | "detail" | "detail_i18n" | "remedy">) {
   const finding: Finding = { check: "project", subject: project.name, ...found };
-  return show(<DoctorPage />, { doctor: [finding], list_projects: [project] });
+  return show(<DoctorPage />, { doctor: [finding], list_projects: [project], check_project_folder: null });
 }
 
 test("a project with no working check leads to its commands, not to a terminal", async () => {
@@ -19,7 +19,7 @@ test("a project with no working check leads to its commands, not to a terminal",
     "href",
     `/projects/${project.id}/settings`,
   );
-  expect(screen.getByRole("listitem")).toHaveTextContent(/has not been tried\.Try its commands on the base/);
+  expect(screen.getByRole("listitem")).toHaveTextContent(/has not been tried\.Run its commands from its settings/);
   expect(screen.queryByText("orchai")).toBeNull();
 });
 

@@ -7,6 +7,7 @@ import { queries } from "@/api/queries";
 import { say } from "@/i18n/engine";
 import { Button, LinkButton } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
+import { MissingRepository } from "@/ui/MissingRepository";
 import { Card, Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
@@ -23,6 +24,7 @@ export function DoctorPage() {
   const { t } = useTranslation();
   const client = useQueryClient();
   const findings = useQuery(queries.doctor());
+  const projects = useQuery(queries.projects()).data;
   return (
     <Page
       narrow
@@ -38,6 +40,9 @@ export function DoctorPage() {
         </Button>
       }
     >
+      {projects?.map((project) => (
+        <MissingRepository key={project.id} project={project} />
+      ))}
       <Card>
         <Loaded query={findings} loading={t("doctor.checking")}>
           {(list) => (

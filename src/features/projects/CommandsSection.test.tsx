@@ -19,7 +19,7 @@ test("the report, the test paths and the test command start folded, and outlast 
   const { user, current } = await section({
     suggest_project_commands: { setup: null, check, test: null, copy_files: [], report: null, test_paths: [] },
   });
-  expect(screen.queryByLabelText("Test command")).toBeNull();
+  expect(screen.queryByLabelText("Command that runs chosen test files")).toBeNull();
   await user.click(screen.getByRole("button", { name: /^Unusual test setups/ }));
   await user.type(screen.getByLabelText("Test report"), "out/*.xml");
   await user.type(screen.getByLabelText("Test paths"), "qa/**{Enter} spec/**");
@@ -40,7 +40,7 @@ test.each<[Partial<CommandRun>, string]>([
   [{ purpose: "setup", result: "failed" }, "The setup did not work"],
 ])("a trial that ends in %j says: %s", async (run, conclusion) => {
   const { user } = await section({ try_project_commands: [{ ...commandRun, ...run }] });
-  await user.click(screen.getByRole("button", { name: "Try on the base" }));
+  await user.click(screen.getByRole("button", { name: "Run them now" }));
   await screen.findByText(commandRun.command, { selector: "code" });
   expect(screen.getByRole("status")).toHaveTextContent(conclusion);
 });

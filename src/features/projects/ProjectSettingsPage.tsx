@@ -7,6 +7,7 @@ import { commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { AgentFields, OptionalAgentFields } from "@/ui/AgentFields";
 import { Button } from "@/ui/Button";
+import { useChoiceInAddress } from "@/ui/choice";
 import { Disclosure } from "@/ui/Disclosure";
 import { useEdits } from "@/ui/edits";
 import { Checkbox, TextArea, TextField } from "@/ui/Field";
@@ -15,11 +16,13 @@ import { PageForm } from "@/ui/PageForm";
 import { LinesField, MinutesField, NumberField } from "@/ui/ParsedField";
 import { PathField } from "@/ui/PathField";
 import { paths } from "@/ui/paths";
+import { Tabs } from "@/ui/Tabs";
 import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
 import { NetworkSection, openNetwork } from "./NetworkSection";
 import { Sharing } from "./Sharing";
 
+const sections = ["commands", "agent", "sandbox", "repository", "prompts"] as const;
 const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
 
 export function ProjectSettingsPage({ project }: { project: Project }) {
@@ -45,6 +48,116 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
     });
     client.setQueryData(queries.project(project.id).queryKey, saved);
   });
+  const section = useChoiceInAddress("section", sections);
+  const content = {
+    commands: (
+      <CommandsSection projectId={project.id} {...field("commands")}>
+        <NumberField
+          label={t("commands.repairRounds")}
+          hint={t("commands.repairRoundsHint")}
+          {...field("repair_rounds")}
+        />
+      </CommandsSection>
+    ),
+    agent: (
+      <Section title={t("agent.title")} description={t("agent.description")}>
+        <Fields>
+          <AgentFields label={t("agent.title")} {...field("agent")} />
+          <div className="grid grid-cols-2 gap-3">
+            <MinutesField
+              label={t("agent.projectTimeout")}
+              hint={t("agent.projectTimeoutHint")}
+              {...field("timeout_secs")}
+            />
+            <MinutesField label={t("agent.stall")} hint={t("agent.stallHint")} {...field("stall_secs")} />
+          </div>
+          <OptionalAgentFields
+            label={t("role.reviewer")}
+            toggle={t("agent.reviewer")}
+            hint={t("agent.reviewerHint")}
+            initial={value.agent}
+            {...field("reviewer")}
+          />
+        </Fields>
+      </Section>
+    ),
+    repository: (
+      <Section title={t("project.repository")}>
+        <Fields className="grid-cols-3">
+          <TextField required label={t("project.name")} {...field("name")} />
+          <TextField required mono label={t("project.base")} {...field("base_branch")} />
+          <TextField required mono label={t("project.remote")} {...field("remote")} />
+          <PathField
+            required
+            className="col-span-3"
+            label={t("project.folder")}
+            hint={t("project.folderHint")}
+            {...field("path")}
+          />
+          <TextArea
+            required
+            mono
+            rows={5}
+            className="col-span-3"
+            label={t("project.commitTemplate")}
+            hint={t("project.commitTemplateHint")}
+            {...field("commit_template")}
+          />
+          <Checkbox
+            className="col-span-3"
+            label={t("project.runHooks")}
+            hint={t("project.runHooksHint")}
+            {...field("run_hooks")}
+            value={field("run_hooks").value === true}
+          />
+          <Checkbox
+            className="col-span-3"
+            label={t("project.worktreesOutside")}
+            hint={t("project.worktreesOutsideHint")}
+            {...field("worktrees_outside")}
+          />
+        </Fields>
+      </Section>
+    ),
+    sandbox: (
+      <>
+        <Section title={t("sandbox.title")}>
+          <Fields>
+            <Checkbox label={t("sandbox.use")} hint={t("sandbox.useHint")} {...field("sandbox")} />
+            <LinesField
+              label={t("sandbox.writable")}
+              hint={t("sandbox.writableHint")}
+              disabled={!value.sandbox}
+              {...field("writable_paths")}
+            />
+            <LinesField label={t("sandbox.exposed")} hint={t("sandbox.exposedHint")} {...field("exposed")} />
+          </Fields>
+        </Section>
+        <NetworkSection {...field("network")} />
+      </>
+    ),
+    prompts: (
+      <Section title={t("prompts.title")} description={t("prompts.description")}>
+        <Fields>
+          <TextField
+            label={t("prompts.language")}
+            placeholder={t("prompts.languageDefault")}
+            {...field("report_language")}
+          />
+          {roles.map((role) => (
+            <Disclosure key={role} defaultOpen={value.prompts[role] !== ""} summary={t(`role.${role}`)}>
+              <TextArea
+                className="mt-2 pl-5.5"
+                label={t(`prompts.for.${role}`)}
+                value={value.prompts[role]}
+                onChange={(text) => field("prompts").onChange({ ...value.prompts, [role]: text })}
+              />
+            </Disclosure>
+          ))}
+        </Fields>
+      </Section>
+    ),
+  };
   return (
     <Page
       narrow
@@ -59,117 +172,13 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
       }
     >
       <PageForm submit={t("common.save")} {...form}>
-        <CommandsSection projectId={project.id} {...field("commands")}>
-          <NumberField
-            label={t("commands.repairRounds")}
-            hint={t("commands.repairRoundsHint")}
-            {...field("repair_rounds")}
-          />
-        </CommandsSection>
-
-        <Section title={t("agent.title")} description={t("agent.description")}>
-          <Fields>
-            <AgentFields label={t("agent.title")} {...field("agent")} />
-            <div className="grid grid-cols-2 gap-3">
-              <MinutesField
-                label={t("agent.projectTimeout")}
-                hint={t("agent.projectTimeoutHint")}
-                {...field("timeout_secs")}
-              />
-              <MinutesField label={t("agent.stall")} hint={t("agent.stallHint")} {...field("stall_secs")} />
-            </div>
-            <OptionalAgentFields
-              label={t("role.reviewer")}
-              toggle={t("agent.reviewer")}
-              hint={t("agent.reviewerHint")}
-              initial={value.agent}
-              {...field("reviewer")}
-            />
-          </Fields>
-        </Section>
-
-        <NetworkSection {...field("network")} />
-
-        <Disclosure
-          summary={
-            <>
-              <span className="font-semibold">{t("project.advanced")}</span>
-              <span className="text-faint text-xs">{t("project.advancedHint")}</span>
-            </>
-          }
+        <Tabs
+          label={t("nav.projectSettings")}
+          tabs={sections.map((value) => ({ value, label: t(`project.section.${value}`) }))}
+          {...section}
         >
-          <div className="mt-3 flex flex-col gap-6">
-            <Section title={t("project.repository")}>
-              <Fields className="grid-cols-3">
-                <TextField required label={t("project.name")} {...field("name")} />
-                <TextField required mono label={t("project.base")} {...field("base_branch")} />
-                <TextField required mono label={t("project.remote")} {...field("remote")} />
-                <PathField
-                  required
-                  className="col-span-3"
-                  label={t("project.folder")}
-                  hint={t("project.folderHint")}
-                  {...field("path")}
-                />
-                <TextArea
-                  required
-                  mono
-                  rows={5}
-                  className="col-span-3"
-                  label={t("project.commitTemplate")}
-                  hint={t("project.commitTemplateHint")}
-                  {...field("commit_template")}
-                />
-                <Checkbox
-                  className="col-span-3"
-                  label={t("project.runHooks")}
-                  hint={t("project.runHooksHint")}
-                  {...field("run_hooks")}
-                  value={field("run_hooks").value === true}
-                />
-                <Checkbox
-                  className="col-span-3"
-                  label={t("project.worktreesOutside")}
-                  hint={t("project.worktreesOutsideHint")}
-                  {...field("worktrees_outside")}
-                />
-              </Fields>
-            </Section>
-
-            <Section title={t("sandbox.title")}>
-              <Fields>
-                <Checkbox label={t("sandbox.use")} hint={t("sandbox.useHint")} {...field("sandbox")} />
-                <LinesField
-                  label={t("sandbox.writable")}
-                  hint={t("sandbox.writableHint")}
-                  disabled={!value.sandbox}
-                  {...field("writable_paths")}
-                />
-                <LinesField label={t("sandbox.exposed")} hint={t("sandbox.exposedHint")} {...field("exposed")} />
-              </Fields>
-            </Section>
-
-            <Section title={t("prompts.title")} description={t("prompts.description")}>
-              <Fields>
-                <TextField
-                  label={t("prompts.language")}
-                  placeholder={t("prompts.languageDefault")}
-                  {...field("report_language")}
-                />
-                {roles.map((role) => (
-                  <Disclosure key={role} defaultOpen={value.prompts[role] !== ""} summary={t(`role.${role}`)}>
-                    <TextArea
-                      className="mt-2 pl-5.5"
-                      label={t(`prompts.for.${role}`)}
-                      value={value.prompts[role]}
-                      onChange={(text) => field("prompts").onChange({ ...value.prompts, [role]: text })}
-                    />
-                  </Disclosure>
-                ))}
-              </Fields>
-            </Section>
-          </div>
-        </Disclosure>
+          {content[section.value]}
+        </Tabs>
       </PageForm>
       {deleting && (
         <DeleteProjectDialog

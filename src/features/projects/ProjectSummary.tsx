@@ -5,7 +5,8 @@ import type { Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { LinkButton } from "@/ui/Button";
 import { Fact, Facts } from "@/ui/Facts";
-import { ErrorNotice, Notice } from "@/ui/Notice";
+import { MissingRepository } from "@/ui/MissingRepository";
+import { Notice } from "@/ui/Notice";
 import { paths } from "@/ui/paths";
 
 export function ProjectSummary({ project }: { project: Project }) {
@@ -27,16 +28,9 @@ export function ProjectSummary({ project }: { project: Project }) {
 /** Lists the problems that would stop this project from getting a proven fix. */
 export function ProjectProblems({ project }: { project: Project }) {
   const { t } = useTranslation();
-  const repository = useQuery(queries.branches(project.id));
+  const folder = useQuery(queries.projectFolder(project.id));
   const settings = paths.projectSettings(project.id);
-  if (repository.error) {
-    return (
-      <ErrorNotice
-        error={repository.error}
-        actions={<LinkButton to={settings}>{t("nav.projectSettings")}</LinkButton>}
-      />
-    );
-  }
+  if (folder.error) return <MissingRepository project={project} />;
   if (project.settings.commands.check) return null;
   return (
     <Notice

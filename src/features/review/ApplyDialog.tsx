@@ -1,9 +1,10 @@
-import { useMutation, useQueries, useQuery } from "@tanstack/react-query";
+import { useMutation, useQueries, useQuery, useQueryClient } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type BranchResult, commands, type Project } from "@/api/bindings";
-import { queries } from "@/api/queries";
+import { queries, refreshBranches } from "@/api/queries";
+import { subtasksOf } from "@/api/ticket";
 import { showError } from "@/ui/action";
 import { Button } from "@/ui/Button";
 import { CommandRuns } from "@/ui/CommandRuns";
@@ -14,8 +15,8 @@ import { useMounted } from "@/ui/mounted";
 import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Card } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
-import { useStored } from "@/ui/stored";
-import { showWarning } from "./Applications";
+import { showWarning } from "@/ui/undo";
+import { shownTitle } from "@/ui/visible";
 import type { Fix } from "./fix";
 import { Target } from "./Target";
 
@@ -27,7 +28,9 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
   const branches = useQuery(queries.branches(project.id));
   const template = useQuery(queries.commitMessage(worktree.id));
   const hasEdits = useQuery(queries.worktreeState(worktree)).data?.has_edits;
-  const [lastUsed, remember] = useStored<string>(`branch:${project.id}`);
+  const client = useQueryClient();
+  const tree = useQuery({ ...queries.tree(fix.ticket.id), enabled: attempt.progress.architecture !== null }).data;
+  const skipped = tree ? subtasksOf(tree).filter(({ ticket }) => ticket.outcome === "discarded") : [];
   const [create, setCreate] = useState(false);
   const [newName, setNewName] = useState(`fix/${fix.ticket.artifact_id}`);
   const [picked, setPicked] = useState<string[]>();
@@ -37,27 +40,26 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
   const [refused, setRefused] = useState<BranchResult[]>([]);
   const mounted = useMounted();
 
-  const current = branches.data?.find((branch) => branch.current)?.name;
-  const likely = [
-    attempt.purpose.kind === "port" && attempt.purpose.branch,
-    lastUsed,
-    current,
-    project.base_branch,
-  ].find((wanted) => branches.data?.some(({ name }) => name === wanted));
+  const provenOn =
+    attempt.purpose.kind === "port" ? attempt.purpose.branch : (fix.ticket.route.branch ?? project.base_branch);
+  const likely = (branches.data?.find(({ name }) => name === provenOn) ?? branches.data?.find(({ current }) => current))
+    ?.name;
   // An empty name is a row that has no branch yet.
   const rows = picked ?? [likely || ""];
   const targets = (create ? [newName.trim()] : rows).filter((name) => name !== "");
   const previews = useQueries({ queries: create ? [] : targets.map((name) => queries.applyPreview(attempt, name)) });
-  const hindered = previews.some(({ data }) => data?.state === "conflict" || data?.state === "already_applied");
+  const stateOf = (branch: string) => previews[targets.indexOf(branch)]?.data?.state;
+  // A branch that can't take the fix is left out, and doesn't hold up the others.
+  const ready = targets.filter((branch) => stateOf(branch) !== "conflict" && stateOf(branch) !== "already_applied");
 
   const apply = useMutation({
     mutationFn: async () => {
       const results: BranchResult[] = [];
-      for (const [index, branch] of targets.entries()) {
+      for (const branch of ready) {
         // A new branch starts where the fix on the screen does. Any other gets the fix that the engine names for it.
         const source = create
           ? worktree
-          : (previews[index]?.data?.worktree ?? (await commands.getFixForBranch(attempt.id, branch)));
+          : (previews[targets.indexOf(branch)]?.data?.worktree ?? (await commands.getFixForBranch(attempt.id, branch)));
         const reviewed = source.id === worktree.id ? commit : source.fix_commit;
         const request = { branch, create, commit: reviewed, message: message ?? null, without_edits: withoutEdits };
         results.push(...(await commands.applyFixToBranches(source.id, [request], checkFirst)));
@@ -68,10 +70,14 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
     onSuccess: (results) => {
       for (const { application } of results) if (application) showWarning(application);
       const failed = results.filter(({ application }) => !application);
-      if (!create) remember(results.find(({ application }) => application)?.branch ?? lastUsed);
+      const left = [
+        ...targets.filter((branch) => stateOf(branch) === "conflict"),
+        ...failed.map(({ branch }) => branch),
+      ];
+      refreshBranches(client);
       if (!mounted.current) for (const { error } of failed) showError(error);
-      else if (failed.length === 0) onClose();
-      if (!create) setPicked(failed.map(({ branch }) => branch));
+      else if (left.length === 0) onClose();
+      if (!create) setPicked([...new Set(left)]);
       setRefused(failed);
       for (const preview of previews) preview.refetch();
     },
@@ -82,13 +88,24 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
     <FormDialog
       title={t("apply.title")}
       description={t("apply.description")}
-      submit={targets.length > 1 ? t("apply.submitSeveral", { count: targets.length }) : t("apply.submit")}
-      disabled={targets.length === 0 || hindered || (hasEdits && !withoutEdits)}
+      submit={
+        targets.length > 1 && ready.length > 0 ? t("apply.submitSeveral", { count: ready.length }) : t("apply.submit")
+      }
+      disabled={ready.length === 0 || (hasEdits && !withoutEdits)}
       state={apply}
       onSubmit={apply.mutate}
       onClose={onClose}
     >
       {evidence?.level === "checks_fail" && <Notice tone="warn" title={t("apply.failing")} />}
+      {skipped.length > 0 && (
+        <Notice
+          tone="warn"
+          title={t("apply.skipped", {
+            count: skipped.length,
+            titles: skipped.map(({ ticket }) => shownTitle(ticket.title)),
+          })}
+        />
+      )}
       {done.length > 0 && <Notice tone="good" title={t("apply.applied", { branch: done.join(", ") })} />}
       <Segmented
         label={t("apply.where")}

@@ -8,7 +8,6 @@ import { say } from "@/i18n/engine";
 import { ActionButton } from "@/ui/ActionButton";
 import { Button, LinkButton } from "@/ui/Button";
 import { CommandRuns, RunOutput, RunSummary } from "@/ui/CommandRuns";
-import { focusableIfScrolls } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
@@ -46,12 +45,15 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
   const [Icon, tone] = evidenceLooks[level];
   // Named tests explain the result better than raw output, unless something failed outside them.
   const isToldByTests = proof && !proof.coarse && (level === "proven" || proof.broken.length > 0);
-  const pair = isToldByTests ? [] : contrast(runs);
+  // When nothing fails, the reason says why there is no proof, and the output adds little.
+  const pair = isToldByTests || level === "checks_pass" ? [] : contrast(runs);
   return (
-    <section aria-label={t("evidence.title")} className="overflow-clip rounded-lg border">
-      <div className={clsx("flex min-h-10 items-center gap-2 py-1 pr-1.5 pl-3", toneFill[tone])}>
+    <section aria-label={t("evidence.title")} className="@container overflow-clip rounded-lg border">
+      <div className={clsx("flex min-h-10 flex-wrap items-center gap-x-2 py-1 pr-1.5 pl-3", toneFill[tone])}>
         <Icon className={clsx("size-4", toneText[tone])} />
-        <h2 className={clsx("whitespace-nowrap font-semibold", toneText[tone])}>{t(`evidence.level.${level}`)}</h2>
+        <h2 className={clsx("mr-auto whitespace-nowrap py-1 font-semibold", toneText[tone])}>
+          {t(`evidence.level.${level}`)}
+        </h2>
         <Reason evidence={evidence} />
         {doubt === "no_command" && (
           <LinkButton to={paths.projectSettings(ticket.project_id)}>{t("commands.set")}</LinkButton>
@@ -65,13 +67,13 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
       </div>
       <Warnings evidence={evidence} />
       {proof && !proof.coarse && <TestLists key={evidence.commit} proof={proof} />}
-      <div className="grid auto-cols-fr grid-flow-col divide-x border-t empty:hidden">
+      <div className="grid auto-cols-fr @3xl:grid-flow-col @3xl:divide-x empty:hidden">
         {pair.map((run) => (
-          <figure key={`${evidence.commit} ${run.purpose}`} className="flex min-w-0 flex-col">
+          <figure key={`${evidence.commit} ${run.purpose}`} className="flex min-w-0 flex-col border-t">
             <figcaption className="flex h-8 shrink-0 px-3">
               <RunSummary run={run} />
             </figcaption>
-            <RunOutput run={run} className="max-h-29 grow" />
+            <RunOutput run={run} className="max-h-72 grow" />
           </figure>
         ))}
       </div>
@@ -85,17 +87,21 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
 }
 
 /** Why the fix has its level: the counts of its tests, then what withholds a proof. */
-function Reason({ evidence: { doubt, detail, detail_i18n, tests, proof } }: { evidence: Evidence }) {
+function Reason({ evidence: { level, doubt, detail, detail_i18n, tests, proof } }: { evidence: Evidence }) {
   const { t } = useTranslation();
-  const counts = proof?.coarse === false && [
-    proof.fixed.length > 0 && t("evidence.count.fixed", { count: proof.fixed.length }),
-    proof.broken.length > 0 && t("evidence.count.broken", { count: proof.broken.length }),
-    t("evidence.count.passing", { count: proof.still_passing }),
-    proof.already_failing.length > 0 && t("evidence.count.failing", { count: proof.already_failing.length }),
-    proof.flaky.length > 0 && t("evidence.count.flaky", { count: proof.flaky.length }),
-  ];
+  const hasNews =
+    proof && [proof.fixed, proof.broken, proof.already_failing, proof.flaky].some(({ length }) => length > 0);
+  const counts = hasNews &&
+    !proof.coarse && [
+      proof.fixed.length > 0 && t("evidence.count.fixed", { count: proof.fixed.length }),
+      proof.broken.length > 0 && t("evidence.count.broken", { count: proof.broken.length }),
+      t("evidence.count.passing", { count: proof.still_passing }),
+      proof.already_failing.length > 0 && t("evidence.count.failing", { count: proof.already_failing.length }),
+      proof.flaky.length > 0 && t("evidence.count.flaky", { count: proof.flaky.length }),
+    ];
   const isPlainFromCounts = counts && doubt === "fix_fails" && proof.broken.length > 0;
   const sentences = [
+    level === "checks_pass" && t("evidence.nothingBroken"),
     doubt && !isPlainFromCounts && t(`evidence.doubt.${doubt}`),
     !doubt && !proof && t("evidence.proof", { tests, count: tests.length }),
     !doubt && proof?.coarse && t("evidence.coarseProof"),
@@ -103,7 +109,7 @@ function Reason({ evidence: { doubt, detail, detail_i18n, tests, proof } }: { ev
     proof?.coarse && t("evidence.coarse"),
   ].filter(Boolean);
   return (
-    <div className="min-w-0 flex-1 wrap-anywhere">
+    <div className="order-last basis-full pr-1.5 pb-1 pl-6 wrap-anywhere">
       {counts && (
         <p>
           {counts
@@ -132,11 +138,7 @@ function Warnings({ evidence: { proof, flags } }: { evidence: Evidence }) {
     : flags.map(({ kind, path }) => ({ title: t(`evidence.flag.${kind}`), subject: path }));
   if (warnings.length === 0) return null;
   return (
-    <ul
-      ref={focusableIfScrolls}
-      aria-label={t("evidence.warnings")}
-      className="max-h-32 overflow-y-auto border-t px-3 py-1.5"
-    >
+    <ul aria-label={t("evidence.warnings")} className="border-t px-3 py-1.5">
       {warnings.map(({ title, subject }) => (
         <li key={`${title} ${subject}`} className="flex items-center gap-2">
           <TriangleAlert className="text-warn" />

@@ -10,7 +10,8 @@ import { Notice } from "@/ui/Notice";
 export function HandEdits({ ticket, worktree }: { ticket: Ticket; worktree: Worktree }) {
   const { t } = useTranslation();
   const state = useQuery(queries.worktreeState(worktree));
-  if (worktree.status === "Deleted" || ticket.question === "conflict") return null;
+  const repository = useQuery(queries.projectFolder(ticket.project_id));
+  if (!repository.isSuccess || worktree.status === "Deleted" || ticket.question === "conflict") return null;
   if (state.data?.missing) {
     const restore = () => commands.createWorktree(ticket.id).then(() => state.refetch());
     return (

@@ -1,37 +1,46 @@
 import { useMutation } from "@tanstack/react-query";
-import { GitMerge, MessageSquare, X } from "lucide-react";
+import { GitMerge, GitPullRequest, MessageCircleQuestion, MessageSquare, X } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Project } from "@/api/bindings";
+import { offers } from "@/api/ticket";
 import { Button, IconButton } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/Field";
+import { Markdown } from "@/ui/Markdown";
 import { ApplyDialog } from "./ApplyDialog";
 import { placeKey, useDraft } from "./draft";
 import type { Fix } from "./fix";
-import { QuotedComment } from "./Reviews";
+import { PullRequestDialog } from "./PullRequest";
+import { AskDialog } from "./Questions";
+import { PlaceName } from "./SentComment";
 
-/** The two actions on a fix. The more likely one is highlighted. */
+/** The main actions on a fix. The most likely one is highlighted. */
 export function ReviewActions({ fix, project }: { fix: Fix; project: Project }) {
   const { t } = useTranslation();
-  const [dialog, setDialog] = useState<"apply" | "feedback">();
+  const { ticket, attempt } = fix;
+  const [dialog, setDialog] = useState<"apply" | "feedback" | "ask" | "pull">();
   const close = () => setDialog(undefined);
-  const count = useDraft(fix.attempt.id).comments.length;
+  const count = useDraft(attempt.id).comments.length;
+  const isChosen = attempt.id === ticket.chosen_attempt_id;
+  const canAsk = isChosen && offers(ticket, "ask_about_fix");
+  const canOpenPull = isChosen && offers(ticket, "open_pull_request");
   useCommands(t("ticket.reviewTab"), [
     fix.canApply && { label: t("apply.open"), keys: "a", icon: GitMerge, run: () => setDialog("apply") },
+    canOpenPull && { label: t("pull.open"), keys: "Shift+p", icon: GitPullRequest, run: () => setDialog("pull") },
     fix.canComment && { label: t("feedback.open"), keys: "r", icon: MessageSquare, run: () => setDialog("feedback") },
+    canAsk && { label: t("ask.title"), keys: "q", icon: MessageCircleQuestion, run: () => setDialog("ask") },
   ]);
-  const awaited = fix.ticket.outcome === "fix_ready";
   const needsWork = fix.canComment && (count > 0 || fix.evidence?.level === "checks_fail");
+  const likely = ticket.outcome === "fix_ready" && (needsWork ? "feedback" : canOpenPull ? "pull" : "apply");
+  const opening = (name: typeof dialog) =>
+    ({ variant: name === likely ? "primary" : "plain", onClick: () => setDialog(name) }) as const;
   return (
     <>
+      {canAsk && <IconButton label={t("ask.title")} icon={MessageCircleQuestion} {...opening("ask")} />}
       {fix.canComment && (
-        <Button
-          variant={awaited && needsWork ? "primary" : "plain"}
-          icon={MessageSquare}
-          onClick={() => setDialog("feedback")}
-        >
+        <Button icon={MessageSquare} {...opening("feedback")}>
           {t("feedback.open")}
           {count > 0 && (
             <span aria-hidden className="rounded-full bg-current/20 px-1.5 text-xs">
@@ -41,16 +50,19 @@ export function ReviewActions({ fix, project }: { fix: Fix; project: Project }) 
         </Button>
       )}
       {fix.canApply && (
-        <Button
-          variant={awaited && !needsWork ? "primary" : "plain"}
-          icon={GitMerge}
-          onClick={() => setDialog("apply")}
-        >
+        <Button icon={GitMerge} {...opening("apply")}>
           {t("apply.open")}
+        </Button>
+      )}
+      {canOpenPull && (
+        <Button icon={GitPullRequest} {...opening("pull")}>
+          {t("pull.open")}
         </Button>
       )}
       {dialog === "feedback" && <FeedbackDialog fix={fix} onClose={close} />}
       {dialog === "apply" && <ApplyDialog fix={fix} project={project} onClose={close} />}
+      {dialog === "ask" && <AskDialog ticket={ticket} onClose={close} />}
+      {dialog === "pull" && <PullRequestDialog ticket={ticket} onClose={close} />}
     </>
   );
 }
@@ -80,7 +92,12 @@ function FeedbackDialog({ fix, onClose }: { fix: Fix; onClose: () => void }) {
       <ul className="flex flex-col gap-2 empty:hidden">
         {draft.comments.map((comment) => (
           <li key={placeKey(comment)} className="flex items-start gap-2">
-            <QuotedComment comment={comment} />
+            <div className="min-w-0 flex-1 border-l-2 pl-2.5">
+              <p className="truncate font-mono text-faint text-xs">
+                <PlaceName comment={comment} />
+              </p>
+              <Markdown text={comment.body} />
+            </div>
             <IconButton label={t("comment.delete")} icon={X} onClick={() => draft.setComment(comment, "")} />
           </li>
         ))}

@@ -1,15 +1,16 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Bot, ListChecks, type LucideIcon, MessageSquareQuote, UserRound } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { LineComment, Review, ReviewAuthor } from "@/api/bindings";
-import { Button } from "@/ui/Button";
+import type { AttemptView, Review, ReviewAuthor } from "@/api/bindings";
+import { queries } from "@/api/queries";
 import { Disclosure } from "@/ui/Disclosure";
-import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
-import { Card } from "@/ui/Page";
+import { ErrorNotice } from "@/ui/Notice";
+import { Chapter } from "@/ui/Page";
 import { Sentence } from "@/ui/Sentence";
 import { Time } from "@/ui/Time";
+import { SentComment } from "./SentComment";
 
 /** Matches the first line that is not a heading. */
 const FIRST_PROSE = /^[^#\s].*/m;
@@ -21,42 +22,41 @@ const icons: Record<ReviewAuthor, LucideIcon> = {
   reporter: MessageSquareQuote,
 };
 
-/** The reviews by the user, the reviewer agent and the checks. The latest is shown, and a click shows the others. */
-export function Reviews({ reviews }: { reviews: Review[] }) {
+/** The reviews by the user, the reviewer agent and the checks. Those with an unresolved comment start open. */
+export function Reviews({ attempt, reviews }: { attempt: AttemptView; reviews: Review[] }) {
   const { t } = useTranslation();
-  const [everyOne, setEveryOne] = useState(false);
-  if (reviews.length === 0) return null;
-  const earlier = reviews.length - 1;
-  const toggle = earlier > 0 && (
-    <Button variant="ghost" className="-mr-1.5 text-xs" aria-expanded={everyOne} onClick={() => setEveryOne(!everyOne)}>
-      {everyOne ? t("reviews.hideEarlier") : t("reviews.earlier", { count: earlier })}
-    </Button>
-  );
+  const threads = useQuery({
+    ...queries.comments(attempt),
+    enabled: reviews.some(({ comments }) => comments.length > 0),
+  });
+  if (reviews.length === 0 || threads.isLoading) return null;
   return (
-    <Card>
-      <ol aria-label={t("reviews.title")} className="divide-y">
-        {reviews.slice(everyOne ? 0 : earlier).map((review) => (
-          <li key={review.id}>
-            <Disclosure
-              defaultOpen={
-                review === reviews.at(-1) && review.author === "agent" && review.verdict === "request_changes"
-              }
-              headerClassName="h-9 px-3"
-              summary={<Summary review={review} />}
-              aside={review === reviews.at(-1) && toggle}
-            >
-              <div ref={focusableIfScrolls} className="flex max-h-80 flex-col gap-2 overflow-y-auto pr-3 pb-3 pl-8.5">
-                <Markdown text={review.body} />
-                {review.comments.map((comment, index) => (
-                  // biome-ignore lint/suspicious/noArrayIndexKey: a sent review never changes
-                  <QuotedComment key={index} comment={comment} />
-                ))}
-              </div>
-            </Disclosure>
-          </li>
-        ))}
+    <Chapter title={t("reviews.title")}>
+      <ErrorNotice error={threads.error} />
+      <ol>
+        {reviews.map((review) => {
+          const own = threads.data?.filter(({ review_id }) => review_id === review.id) ?? [];
+          const isLatestRequest =
+            review === reviews.at(-1) && review.author !== "checks" && review.verdict === "request_changes";
+          return (
+            <li key={review.id}>
+              <Disclosure
+                defaultOpen={isLatestRequest || own.some(({ resolved }) => !resolved)}
+                headerClassName="h-8"
+                summary={<Summary review={review} />}
+              >
+                <div className="flex flex-col gap-2 pb-3 pl-5.5">
+                  {review.body && <Markdown text={review.body} />}
+                  {own.map((thread) => (
+                    <SentComment key={thread.number} withPlace attemptId={attempt.id} thread={thread} />
+                  ))}
+                </div>
+              </Disclosure>
+            </li>
+          );
+        })}
       </ol>
-    </Card>
+    </Chapter>
   );
 }
 
@@ -83,17 +83,5 @@ function Summary({ review: { author, verdict, commit, body, comments, created_at
       )}
       <Time at={created_at} className="whitespace-nowrap text-faint text-xs" />
     </>
-  );
-}
-
-export function QuotedComment({ comment: { path, line, old_side, body } }: { comment: LineComment }) {
-  const { t } = useTranslation();
-  return (
-    <div className="min-w-0 flex-1 border-l-2 pl-2.5">
-      <p className="truncate font-mono text-faint text-xs">
-        {line ? t(old_side ? "comment.atOldLine" : "comment.atLine", { path, line }) : path}
-      </p>
-      <Markdown text={body} />
-    </div>
   );
 }

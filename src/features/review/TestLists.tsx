@@ -20,7 +20,7 @@ const looks: Record<Kind, [LucideIcon, Tone]> = {
   already_failing: [CircleDashed, "neutral"],
 };
 
-/** A list may have thousands of names. It starts short, so that the code stays in view, and grows on request. */
+/** A list may have thousands of names. It starts short, so that the reports stay in view, and grows on request. */
 const FIRST_SHOWN = 5;
 const MORE_SHOWN = 100;
 
@@ -75,7 +75,7 @@ function Names({ title, tests }: { title: string; tests: NamedTest[] }) {
           onChange={({ target }) => setSearch(target.value)}
         />
       )}
-      <ul aria-label={title} className="max-h-96 overflow-y-auto">
+      <ul aria-label={title}>
         {found.slice(0, shown).map((test) => (
           <Test key={test.id} test={test} />
         ))}

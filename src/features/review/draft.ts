@@ -2,8 +2,8 @@
 import type { LineComment } from "@/api/bindings";
 import { useStored } from "@/ui/stored";
 
-/** Where a comment is. A null line is the whole file. */
-export type Place = { path: string; line: number | null; old_side: boolean };
+/** Where a comment is. A null line is the whole file, and a range goes from `start_line` to `line`. */
+export type Place = { path: string; line: number | null; start_line?: number; old_side: boolean };
 
 type Draft = { body: string; comments: (Place & { body: string })[] };
 
@@ -11,6 +11,13 @@ const empty: Draft = { body: "", comments: [] };
 
 export const placeKey = ({ path, line, old_side }: Omit<LineComment, "body">) =>
   `${old_side ? "L" : "R"}-${line ?? 0}-${path}`;
+
+export const placeOf = ({ path, line = null, start_line, old_side = false }: Omit<LineComment, "body">): Place => ({
+  path,
+  line,
+  start_line: start_line ?? undefined,
+  old_side,
+});
 
 export function useDraft(attemptId: string) {
   const [stored, store] = useStored<Draft>(`review:${attemptId}`);
@@ -26,6 +33,15 @@ export function useDraft(attemptId: string) {
       update({
         ...draft,
         comments: index < 0 ? [...draft.comments, ...written] : draft.comments.toSpliced(index, 1, ...written),
+      });
+    },
+    /** Another comment that is already at `to` is kept, at the start of this one. */
+    moveComment: (comment: Place & { body: string }, to: Place) => {
+      const joins = (other: Place) => other !== comment && placeKey(other) === placeKey(to);
+      const body = [...draft.comments.filter(joins), comment].map(({ body }) => body).join("\n\n");
+      update({
+        ...draft,
+        comments: [...draft.comments.filter((other) => other !== comment && !joins(other)), { ...to, body }],
       });
     },
     clear: () => store(null),

@@ -3,18 +3,26 @@ import { expect, test } from "vitest";
 import type { CommandRun, Evidence, Review, TicketWithDiff } from "@/api/bindings";
 import { attempt, project, refusal, ticket, worktree } from "@/testing/samples";
 import { type Answers, show } from "@/testing/window";
-import { Changes } from "./Changes";
+import { Files } from "./diff/Files";
 import { contrast } from "./EvidencePanel";
 import { fixOf } from "./fix";
 import { ReviewActions } from "./ReviewActions";
 
 const engine: Answers = {
-  get_worktree_file: { old: "one\ntwo\nthree\n", new: "one\n2\nthree\n", binary: false, too_large: false },
+  get_worktree_files: [
+    {
+      old: "one\ntwo\nthree\n",
+      new: "one\n2\nthree\n",
+      hunks: [{ old_start: 1, old_count: 1, new_start: 1, new_count: 1 }],
+    },
+  ],
+  list_comments: [],
+  compare_fixes_with_base: null,
   get_worktree_state: { missing: false, has_edits: false, disk_bytes: 0 },
   get_commit_message: "The total is wrong",
   list_local_branches: ["main", "release", "topic"].map((name) => ({
     name,
-    current: name === "topic",
+    current: name === "release",
     checked_out_at: null,
   })),
   get_fix_for_branch: worktree,
@@ -27,7 +35,7 @@ function review(answers: Answers = {}, subject: TicketWithDiff = ticket) {
   return show(
     <>
       <ReviewActions fix={fix} project={project} />
-      <Changes fix={fix} known={subject.diff} />
+      <Files fix={fix} isActive />
     </>,
     { ...engine, ...answers },
   );
@@ -70,23 +78,38 @@ test("comments outlast the screen and a refusal, then go as one review", async (
   expect(sent("send_feedback")).toEqual([{ ticketId: ticket.id, body: "Nearly", comments }]);
 });
 
-test("the reviewer's comment sits under its line, unless it was about an earlier commit", async () => {
-  await review(
-    {},
-    { ...ticket, reviews: [sentReview("agent", "earlier", "Outdated"), sentReview("agent", "fix", "A digit")] },
-  );
-  const line = (await button("Comment on line 2")).closest("tr");
-  await waitFor(() => expect(line?.nextElementSibling).toHaveTextContent("A digit"));
-  expect(screen.queryByText(/Outdated/)).toBeNull();
+test("a sent comment sits under its line with its reply, and one whose line is gone under the file's name", async () => {
+  const thread = (number: number, line: number, body: string) => ({
+    number,
+    author: "agent",
+    comment: { path: "total.txt", line, body },
+    reply: `Reply ${number}`,
+    resolved: false,
+  });
+  const { user, sent } = await review({
+    list_comments: [thread(1, 2, "A digit"), thread(2, 40, "Gone")],
+    resolve_comment: null,
+  });
+  const comment = await screen.findByRole("figure", { name: "Comment 1" });
+  expect(screen.getByRole("article")).toHaveTextContent(/total\.txt.*Gone.*one.*two.*2.*A digit.*Reply 1.*three/);
+  await user.click(within(comment).getByRole("button", { name: "Resolve" }));
+  expect(sent("resolve_comment")).toEqual([{ attemptId: attempt.id, number: 1, resolved: true }]);
 });
 
-test("the diff since the last review starts at the user's commit, and takes no comment on its old side", async () => {
+test("a range is picked with the keys", async () => {
+  const { user, sent } = await review({ send_feedback: ticket });
+  await button("Comment on line 3");
+  await user.keyboard("{ArrowDown}x{ArrowDown}{ArrowDown}{ArrowDown}{Enter}");
+  await user.type(await screen.findByLabelText("Comment on lines 1 to 3"), "All of it");
+  await user.click(await button("Request changes"));
+  await user.click(await button("Send review"));
+  expect(sent("send_feedback")).toMatchObject([{ comments: [{ start_line: 1, line: 3, body: "All of it" }] }]);
+});
+
+test("a later round opens on the diff from the user's commit, and takes no comment on its old side", async () => {
   const reviews = [sentReview("user", "first"), sentReview("user", "second"), sentReview("agent", "third")];
-  const { user, sent } = await review(
-    { get_worktree_diff: { ...ticket.diff, from: "second" } },
-    { ...ticket, reviews },
-  );
-  await user.click(screen.getByRole("radio", { name: "Since last review" }));
+  const { sent } = await review({ get_worktree_diff: { ...ticket.diff, from: "second" } }, { ...ticket, reviews });
+
   await button("Comment on line 2");
   expect(sent("get_worktree_diff")).toEqual([{ worktreeId: "worktree", since: "second" }]);
   expect(screen.queryByRole("button", { name: "Comment on old line 2" })).toBeNull();
@@ -138,7 +161,7 @@ test("a conflict lists its files and offers a resolution in place of applying", 
   expect(await screen.findByRole("list", { name: "Conflicting files" })).toHaveTextContent("total.txt");
   expect(await button("Apply")).toBeDisabled();
   await user.click(await button("Resolve with an agent"));
-  expect(sent("resolve_conflict")).toEqual([{ worktreeId: "worktree", branch: "topic", byAgent: true }]);
+  expect(sent("resolve_conflict")).toEqual([{ worktreeId: "worktree", branch: "main", byAgent: true }]);
 });
 
 test("the reviewed commit goes to several branches, and only one that refused it is left to try again", async () => {
@@ -146,7 +169,7 @@ test("the reviewed commit goes to several branches, and only one that refused it
     {
       branch,
       checks: [],
-      ...(branch === "topic" ? { application: { warning: null }, error: null } : { application: null, error: refusal }),
+      ...(branch === "main" ? { application: { warning: null }, error: null } : { application: null, error: refusal }),
     },
   ];
   const { user, sent } = await review({ apply_fix_to_branches });
@@ -161,21 +184,21 @@ test("the reviewed commit goes to several branches, and only one that refused it
 
   const request = { create: false, commit: "fix", message: "The total is wrong no more", without_edits: false };
   expect(sent("apply_fix_to_branches")).toEqual(
-    ["topic", "release"].map((branch) => ({
+    ["main", "release"].map((branch) => ({
       worktreeId: "worktree",
       requests: [{ ...request, branch }],
       checkFirst: true,
     })),
   );
   const dialog = within(screen.getByRole("dialog"));
-  expect(dialog.getByText("Applied to topic")).toBeVisible();
+  expect(dialog.getByText("Applied to main")).toBeVisible();
   expect(dialog.getByRole("combobox", { name: "Branch" })).toHaveTextContent("release");
   expect(dialog.getByLabelText("Commit message")).toHaveValue(request.message);
 });
 
 test("a branch that has a port of its own gets that port's fix, and the dialog says so", async () => {
   const ported = { ...worktree, id: "ported", fix_commit: "ported-fix" };
-  const purpose = { kind: "port", of_attempt: attempt.id, branch: "topic" } as const;
+  const purpose = { kind: "port", of_attempt: attempt.id, branch: "main" } as const;
   const attempts = [attempt, { ...attempt, id: "port", number: 2, purpose, worktree_id: ported.id }];
   const { user, sent } = await review(
     { get_fix_for_branch: ported, apply_fix_to_branches: [] },

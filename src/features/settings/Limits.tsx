@@ -1,28 +1,16 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { commands, type Settings } from "@/api/bindings";
-import { queries } from "@/api/queries";
-import { useEdits } from "@/ui/edits";
-import { Loaded } from "@/ui/Loaded";
+import { SelectField } from "@/ui/Field";
 import { Fields, Section } from "@/ui/Page";
-import { PageForm } from "@/ui/PageForm";
 import { NumberField, OptionalNumberField } from "@/ui/ParsedField";
+import type { SettingsField } from "./edits";
 
-export function Limits() {
-  return <Loaded query={useQuery(queries.settings())}>{(settings) => <LimitsForm settings={settings} />}</Loaded>;
-}
-
-function LimitsForm({ settings }: { settings: Settings }) {
+export function Limits({ field }: { field: SettingsField }) {
   const { t } = useTranslation();
-  const client = useQueryClient();
-  const { field, form } = useEdits(settings, async (edited) => {
-    await commands.updateSettings(edited);
-    await client.invalidateQueries(queries.settings());
-  });
-  const cap = { placeholder: t("limits.none"), min: 0.01, decimals: true };
+  const placeholder = t("limits.none");
+  const cap = { placeholder, min: 0.01, decimals: true };
   return (
-    <PageForm submit={t("limits.save")} {...form}>
-      <Section title={t("limits.title")} description={t("limits.description")}>
+    <>
+      <Section title={t("limits.cost")} description={t("limits.description")}>
         <Fields className="grid-cols-2">
           <OptionalNumberField
             label={t("limits.ticketCap")}
@@ -36,8 +24,28 @@ function LimitsForm({ settings }: { settings: Settings }) {
             {...cap}
             {...field("daily_cap_usd")}
           />
+        </Fields>
+      </Section>
+      <Section title={t("queue.title")}>
+        <Fields className="grid-cols-2">
           <NumberField label={t("limits.tickets")} min={1} {...field("max_tickets")} />
           <NumberField label={t("limits.agents")} min={1} {...field("max_agents")} />
+          <SelectField
+            label={t("limits.order")}
+            choices={(["arrival", "priority"] as const).map((value) => ({ value, label: t(`limits.orders.${value}`) }))}
+            {...field("queue_order")}
+          />
+          <OptionalNumberField
+            label={t("limits.awaiting")}
+            hint={t("limits.awaitingHint")}
+            placeholder={placeholder}
+            min={1}
+            {...field("max_awaiting_review")}
+          />
+        </Fields>
+      </Section>
+      <Section title={t("limits.storage")}>
+        <Fields className="grid-cols-2">
           <NumberField
             label={t("limits.keepWorktrees")}
             hint={t("limits.keepWorktreesHint")}
@@ -46,22 +54,14 @@ function LimitsForm({ settings }: { settings: Settings }) {
           />
           <NumberField label={t("limits.keepLogs")} min={1} {...field("keep_logs_days")} />
           <OptionalNumberField
-            label={t("limits.awaiting")}
-            hint={t("limits.awaitingHint")}
-            placeholder={t("limits.none")}
-            min={1}
-            {...field("max_awaiting_review")}
-          />
-          <OptionalNumberField
             label={t("limits.quota")}
             hint={t("limits.quotaHint")}
-            placeholder={t("limits.none")}
+            placeholder={placeholder}
             min={1}
             {...field("worktree_quota_mb")}
-            value={field("worktree_quota_mb").value ?? null}
           />
         </Fields>
       </Section>
-    </PageForm>
+    </>
   );
 }

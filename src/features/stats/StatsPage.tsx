@@ -11,6 +11,7 @@ import { Card, Page } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
 import { saveAs } from "@/ui/save";
 import { type Bar, BarChart } from "./BarChart";
+import { Trends } from "./Trends";
 
 const DAYS = [7, 30, 90];
 
@@ -76,7 +77,13 @@ function Figures({ stats }: { stats: Stats }) {
     [t("stats.median"), time(stats.median_secs_to_fix)],
     [t("stats.slow"), time(stats.slow_secs_to_fix)],
   ];
-  const states = new Map(Object.entries(t("state", { returnObjects: true })));
+  // An unfinished ticket is counted under its status, which comes in snake case.
+  const states = new Map(
+    Object.entries(t("state", { returnObjects: true })).map(([state, label]) => [
+      state.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase(),
+      label,
+    ]),
+  );
   const levels = new Map(Object.entries(t("evidence.level", { returnObjects: true })));
   const tallies = (list: Tally[], labels: Labels): Bar[] =>
     list.map(({ name, tickets }) => ({
@@ -101,6 +108,7 @@ function Figures({ stats }: { stats: Stats }) {
         ))}
       </dl>
       <div className="grid grid-cols-2 gap-6">
+        <Trends trend={stats.trend} />
         <BarChart title={t("stats.outcomes")} bars={tallies(stats.outcomes, states)} />
         <BarChart title={t("stats.byEvidence")} bars={shares(stats.by_evidence, levels)} />
         <BarChart

@@ -7,7 +7,8 @@ import { NumberField, WordsField } from "@/ui/ParsedField";
 /** In the window someone is there to read the plan, and this Orchai to run it. */
 export const architectDefaults: ArchitectOptions = {
   depth: 1,
-  split_by: 2,
+  split_by: 6,
+  planner_chooses_count: true,
   label: "help wanted",
   minimum_approvals: 1,
   orchestrate: true,
@@ -35,9 +36,19 @@ export function ArchitectFields({ value, onChange, github }: Value<ArchitectOpti
   return (
     <div className="flex flex-col gap-3">
       <div className="grid grid-cols-2 gap-3">
-        <NumberField label={t("architect.splitBy")} min={2} max={50} {...field("split_by")} />
+        <NumberField
+          label={t(value.planner_chooses_count ? "architect.splitUpTo" : "architect.splitBy")}
+          min={2}
+          max={50}
+          {...field("split_by")}
+        />
         <NumberField label={t("architect.depth")} min={1} max={5} {...field("depth")} />
       </div>
+      <Checkbox
+        label={t("architect.plannerChooses")}
+        {...field("planner_chooses_count")}
+        value={value.planner_chooses_count === true}
+      />
       <Checkbox label={t("architect.reviewPlan")} {...field("review_plan")} />
       <Disclosure summary={<span className="text-muted">{t("architect.more")}</span>}>
         <div className="mt-2 grid grid-cols-2 gap-3">

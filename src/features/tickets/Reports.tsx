@@ -1,78 +1,46 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a ticket's fields and comments have no id, and never move
 
 import { useQuery } from "@tanstack/react-query";
-import clsx from "clsx";
-import { FileSearch, type LucideIcon, Maximize2, Paperclip, Ticket, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Paperclip } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { Attachment, StepKind, TicketContent, TicketWithDiff } from "@/api/bindings";
+import type { Attachment, AttemptView, TicketContent, TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { say } from "@/i18n/engine";
-import { IconButton } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { focusableIfScrolls } from "@/ui/focus";
 import { Markdown } from "@/ui/Markdown";
+import { Chapter } from "@/ui/Page";
 import { Time } from "@/ui/Time";
 import { visible } from "@/ui/visible";
 
-/** The ticket and the agents' reports, side by side. `short` leaves room for a fix below. */
-export function Reports({ ticket, short }: { ticket: TicketWithDiff; short: boolean }) {
+/** The ticket, then the reports that the agents wrote in one of its attempts. */
+export function Reports({ ticket, attempt }: { ticket: TicketWithDiff; attempt: AttemptView }) {
   const { t } = useTranslation();
-  const { content, analyst_report, developer_report } = ticket;
-  const lastOf = (...kinds: StepKind[]) =>
-    ticket.steps.findLast(({ kind, status }) => kinds.includes(kind) && status === "succeeded")?.kind;
-  const analyst = lastOf("analyze", "plan") === "plan" ? "planner" : "analyst";
-  const developer = lastOf("develop", "integrate") === "integrate" ? "integrator" : "developer";
-  return (
-    <div className="grid auto-cols-fr grid-flow-col divide-x overflow-clip rounded-lg border">
-      <Report icon={Ticket} title={t("report.ticket")} short={short}>
-        <Content ticketId={ticket.id} content={content} asSource={ticket.question === "untrusted_reporter"} />
-      </Report>
-      {analyst_report && (
-        <Report icon={FileSearch} title={t(`report.${analyst}`)} short={short}>
-          <Markdown text={analyst_report} />
-        </Report>
-      )}
-      {developer_report && (
-        <Report icon={Wrench} title={t(`report.${developer}`)} short={short}>
-          <Markdown text={developer_report} />
-        </Report>
-      )}
-    </div>
+  const { architecture, reports } = attempt.progress;
+  const { analyst_report, developer_report } = attempt.id === ticket.chosen_attempt_id ? ticket : (reports ?? {});
+  const analysis = ticket.steps.findLast(
+    ({ attempt_id, kind, status }) =>
+      attempt_id === attempt.id && ["analyze", "plan"].includes(kind) && status === "succeeded",
   );
-}
-
-type ReportProps = { icon: LucideIcon; title: string; short: boolean; children: ReactNode };
-
-function Report({ icon: Icon, title, short, children }: ReportProps) {
-  const { t } = useTranslation();
-  const [enlarged, setEnlarged] = useState(false);
+  const integration = architecture?.integrator_report;
+  const chapters = [
+    [t(analysis?.kind === "plan" ? "report.planner" : "report.analyst"), analyst_report],
+    // After an integration, the released key `developer_report` repeats that report in English.
+    [t("report.developer"), integration && developer_report?.includes(integration) ? null : developer_report],
+    [t("report.integrator"), integration],
+  ] as const;
   return (
-    <section aria-label={title} className="min-w-0">
-      <div className="flex h-9 items-center gap-1.5 pr-1 pl-3 text-muted">
-        <Icon className="text-faint" />
-        <h2 className="flex-1 truncate font-medium text-xs">{title}</h2>
-        {short && (
-          <IconButton label={t("report.enlarge", { title })} icon={Maximize2} onClick={() => setEnlarged(true)} />
-        )}
-      </div>
-      <div
-        tabIndex={short ? 0 : undefined}
-        className={clsx(
-          "px-3 pb-4 -outline-offset-2",
-          short && "mask-b-from-[calc(100%-1rem)] max-h-36 overflow-y-auto",
-        )}
-      >
-        {children}
-      </div>
-      {enlarged && (
-        <Dialog wide title={title} onClose={() => setEnlarged(false)}>
-          <div ref={focusableIfScrolls} className="mt-3 overflow-y-auto px-5 pb-5">
-            {children}
-          </div>
-        </Dialog>
+    <>
+      <Chapter title={t("report.ticket")}>
+        <Content ticketId={ticket.id} content={ticket.content} asSource={ticket.question === "untrusted_reporter"} />
+      </Chapter>
+      {chapters.map(
+        ([title, text]) =>
+          text && (
+            <Chapter key={title} title={title}>
+              <Markdown text={text} />
+            </Chapter>
+          ),
       )}
-    </section>
+    </>
   );
 }
 

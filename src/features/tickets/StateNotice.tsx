@@ -1,8 +1,7 @@
 // Why a ticket has stopped or waits, and how to continue from there.
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Bot, Check, CircleHelp, FolderOpen, Network, Play, RotateCw } from "lucide-react";
-import { useState } from "react";
+import { Bot, Check, CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
@@ -11,12 +10,8 @@ import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
-import { TextArea } from "@/ui/Field";
-import { Form } from "@/ui/Form";
-import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice, Notice } from "@/ui/Notice";
-import { useStored } from "@/ui/stored";
-import { ArchitectDialog } from "./ArchitectDialog";
+import { Answer } from "./Answer";
 
 type Props = { ticket: TicketWithDiff };
 
@@ -29,7 +24,7 @@ export function StateNotice({ ticket }: Props) {
   );
   const { mutate: retryNow } = useAction(() => commands.retryTicket(ticket.id));
   useCommands(t("report.ticket"), [
-    offers(ticket, "retry") && { label: t("ticket.retry"), icon: RotateCw, run: retryNow },
+    offers(ticket, "retry") && { label: t("ticket.retry"), keys: "Shift+r", icon: RotateCw, run: retryNow },
   ]);
   if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
   if (ticket.status === "Cancelled") {
@@ -118,45 +113,6 @@ function Asking({ ticket, question }: Props & { question: Question }) {
         </Notice>
       );
   }
-}
-
-/** Answers the analyst, or overrules it. */
-function Answer({ ticket, hint }: Props & { hint?: string }) {
-  const { t } = useTranslation();
-  const [typed, setTyped] = useStored<string>(`answer:${ticket.id}`);
-  const [splitting, setSplitting] = useState(false);
-  const send = useMutation({
-    mutationFn: () => commands.sendFeedback(ticket.id, typed ?? "", []),
-    onSuccess: () => setTyped(null),
-  });
-  return (
-    <Form className="mt-1 flex max-w-180 flex-col gap-2 text-ink" disabled={send.isPending} onSubmit={send.mutate}>
-      {ticket.summary && <Markdown text={ticket.summary} />}
-      <TextArea
-        required
-        rows={2}
-        label={t("answer.label")}
-        placeholder={hint ?? t("answer.noChangeHint")}
-        value={typed ?? ""}
-        onChange={(text) => setTyped(text || null)}
-      />
-      <ErrorNotice error={send.error} />
-      <div className="flex gap-2">
-        <Button type="submit" variant="primary" busy={send.isPending} disabled={!typed?.trim()}>
-          {t("answer.send")}
-        </Button>
-        {offers(ticket, "overrule") && (
-          <ActionButton run={() => commands.overruleVerdict(ticket.id)}>{t("answer.overrule")}</ActionButton>
-        )}
-        {ticket.actions.suggested.includes("hand_to_architect") && (
-          <Button icon={Network} onClick={() => setSplitting(true)}>
-            {t("architect.hand")}
-          </Button>
-        )}
-      </div>
-      {splitting && <ArchitectDialog ticket={ticket} onClose={() => setSplitting(false)} />}
-    </Form>
-  );
 }
 
 function HandResolution({ ticket }: Props) {

@@ -69,7 +69,7 @@ export function Steps({ steps }: { steps: Step[] }) {
 
 /** The step that is running now, or the one that the ticket failed at. */
 export function LiveStep({ ticket }: { ticket: TicketWithDiff }) {
-  const step = ticket.steps.at(-1);
+  const step = ticket.steps.findLast(({ kind }) => kind !== "explain");
   const running = step?.status === "running";
   if (!step || !(running || (step.status === "failed" && ticket.status === "Error"))) return null;
   return (

@@ -1,14 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
 import {
+  AlarmClock,
+  AlarmClockOff,
   ArrowUpRight,
   ArrowUpToLine,
   Ban,
+  Check,
+  CircleDot,
   CircleX,
   CopyPlus,
   Download,
   FolderOpen,
   FolderPlus,
-  GitPullRequest,
   Network,
   RefreshCw,
   RotateCcw,
@@ -29,7 +32,7 @@ import {
   type TicketWithDiff,
   type Worktree,
 } from "@/api/bindings";
-import { isOpen, offers } from "@/api/ticket";
+import { isOpen, isSnoozed, offers } from "@/api/ticket";
 import { ActionButton } from "@/ui/ActionButton";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useAction } from "@/ui/action";
@@ -40,18 +43,37 @@ import { Menu, type MenuItem } from "@/ui/Menu";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
+import { SnoozeDialog } from "./SnoozeDialog";
 
 type Props = { ticket: TicketWithDiff; attempt?: AttemptView; worktree?: Worktree; project: Project };
 
 export function TicketActions({ ticket, attempt, worktree, project }: Props) {
   const { t } = useTranslation();
-  const [dialog, setDialog] = useState<"architect" | "addAttempt" | "restart" | "discard" | "remove">();
+  const [dialog, setDialog] = useState<"architect" | "addAttempt" | "restart" | "discard" | "remove" | "snooze">();
   const close = () => setDialog(undefined);
   const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
   const onDisk = worktree !== undefined && worktree.status !== "Deleted";
   const cancel = () => commands.cancelTicket(ticket.id);
+  const snooze = (until: string | null) => run(() => commands.snoozeTicket(ticket.id, until).then(close));
   const { url } = ticket.content;
   const items: (MenuItem | false)[] = [
+    offers(ticket, "dismiss") && {
+      label: t("ticket.dismiss"),
+      icon: Check,
+      keys: "d",
+      onSelect: () => run(() => commands.dismissTicket(ticket.id)),
+    },
+    offers(ticket, "snooze") &&
+      (isSnoozed(ticket)
+        ? { label: t("snooze.end"), icon: AlarmClockOff, keys: "h", onSelect: () => snooze(null) }
+        : { label: t("snooze.open"), icon: AlarmClock, keys: "h", onSelect: () => setDialog("snooze") }),
+    ticket.inbox !== null &&
+      !ticket.unread && {
+        label: t("tickets.markUnread"),
+        icon: CircleDot,
+        keys: "u",
+        onSelect: () => run(() => commands.markTicketRead(ticket.id, false)),
+      },
     onDisk && {
       label: t("worktree.editor"),
       icon: SquarePen,
@@ -95,12 +117,6 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
       label: t("architect.hand"),
       icon: Network,
       onSelect: () => setDialog("architect"),
-    },
-    offers(ticket, "open_pull_request") && {
-      label: t("ticket.openPullRequest"),
-      icon: GitPullRequest,
-      onSelect: () =>
-        run(() => commands.handleTicket(ticket.id, { kind: "fix", branch: { kind: "default" }, pull_request: true })),
     },
     offers(ticket, "skip_subtask") && {
       label: t("plan.skipSubtask"),
@@ -152,6 +168,7 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
       {(dialog === "restart" || dialog === "addAttempt") && (
         <NewAttemptDialog kind={dialog} ticket={ticket} project={project} onClose={close} />
       )}
+      {dialog === "snooze" && <SnoozeDialog onPick={snooze} onClose={close} />}
       {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}
       {dialog === "remove" && worktree && <RemoveWorktreeDialog worktree={worktree} onClose={close} />}
     </>

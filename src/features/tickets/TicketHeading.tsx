@@ -1,32 +1,52 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUpRight, Coins, Flag, GitBranch, Network, UserRound, UsersRound } from "lucide-react";
+import { ArrowUpRight, Coins, GitBranch, Network, UserRound, UsersRound } from "lucide-react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import type { TicketWithDiff } from "@/api/bindings";
+import type { EvidenceLevel, TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { hasSpent } from "@/api/ticket";
 import { formatSpend } from "@/i18n/format";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Fact, Facts } from "@/ui/Facts";
+import { PriorityLabel } from "@/ui/Priority";
 import { paths } from "@/ui/paths";
-import { TicketState } from "@/ui/TicketState";
+import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { shownTitle } from "@/ui/visible";
 
-export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
+type Props = {
+  ticket: TicketWithDiff /** That of the attempt on the screen. */;
+  evidence?: EvidenceLevel;
+  actions: ReactNode;
+};
+
+export function TicketHeading({ ticket, evidence, actions }: Props) {
   const { t } = useTranslation();
-  const { content, spend } = ticket;
+  const { content } = ticket;
+  // The tree's cost includes that of the subtasks.
+  const hasSubtasks = ticket.attempts.some(({ progress }) => progress.architecture);
+  const tree = useQuery({ ...queries.tree(ticket.id), enabled: hasSubtasks }).data;
+  const { spend } = (hasSubtasks && tree) || ticket;
   return (
-    <div className="mr-2 flex min-w-0 flex-1 flex-col gap-1">
-      <h1 title={shownTitle(ticket.title)} className="line-clamp-2 font-semibold text-lg wrap-anywhere">
-        {shownTitle(ticket.title)}
-      </h1>
+    <div className="flex flex-col gap-1">
+      <div className="flex flex-wrap items-start justify-end gap-x-4 gap-y-1">
+        <h1
+          title={shownTitle(ticket.title)}
+          className="line-clamp-2 min-w-64 flex-1 font-semibold text-lg wrap-anywhere"
+        >
+          {shownTitle(ticket.title)}
+        </h1>
+        <div className="flex gap-2">{actions}</div>
+      </div>
       <Facts>
         <span role="status" aria-label={t("tickets.status")} className="flex font-medium text-ink">
           <TicketState ticket={ticket} />
         </span>
+        {evidence && <EvidenceBadge level={evidence} />}
+        {ticket.conflicts_with_base && <span className="font-medium text-warn">{t("live.mark.conflict")}</span>}
         {ticket.parent_id && <Parent id={ticket.parent_id} />}
         {ticket.tracking.claim?.mine && <Fact icon={UsersRound} label={t("team.claim")} text={t("team.mine")} />}
-        {content.priority && <Fact icon={Flag} label={t("ticket.priority")} text={content.priority} />}
+        <PriorityLabel {...ticket} />
         {content.assignees.length > 0 && (
           <Fact icon={UserRound} label={t("ticket.assignees")} text={content.assignees.join(", ")} />
         )}
@@ -38,7 +58,9 @@ export function TicketHeading({ ticket }: { ticket: TicketWithDiff }) {
             label={t(ticket.source.kind === "github" ? "ticket.openInGithub" : "ticket.openInTuleap")}
           />
         )}
-        {ticket.route.pull && <Outside href={ticket.route.pull.url} label={t("ticket.pullRequest")} />}
+        {ticket.route.pull && (
+          <Outside href={ticket.route.pull.url} label={t("pull.numbered", { number: ticket.route.pull.number })} />
+        )}
       </Facts>
     </div>
   );

@@ -39,15 +39,15 @@ export function BacklogSection({ matches, value, onChange }: Value<Backlog> & { 
     onChange({ queue: "some", artifact_ids: on ? [...picked, id] : picked.filter((other) => other !== id) });
   return (
     <Section
-      title={t("backlog.title")}
-      description={t("backlog.description")}
+      title={t("alreadyMatching.title")}
+      description={t("alreadyMatching.description")}
       actions={
         <Segmented
-          label={t("backlog.title")}
+          label={t("alreadyMatching.title")}
           choices={[
-            { value: "none", label: t("backlog.none") },
-            { value: "some", label: t("backlog.some") },
-            { value: "all", label: t("backlog.all") },
+            { value: "none", label: t("alreadyMatching.none") },
+            { value: "some", label: t("alreadyMatching.some") },
+            { value: "all", label: t("alreadyMatching.all") },
           ]}
           value={value.queue}
           onChange={(queue) => onChange(queue === "some" ? { queue, artifact_ids: [] } : { queue })}

@@ -54,7 +54,8 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
       ? { queue: "some", artifact_ids: chosen.artifact_ids.filter((id) => matching.has(id)) }
       : { queue: matches.length > 0 ? chosen.queue : "none" };
   const count = backlog.queue === "some" ? backlog.artifact_ids.length : backlog.queue === "all" ? matches.length : 0;
-  const submit = count > 0 ? t(stored ? "backlog.saveAndQueue" : "backlog.addAndQueue", { count }) : undefined;
+  const submit =
+    count > 0 ? t(stored ? "alreadyMatching.saveAndQueue" : "alreadyMatching.addAndQueue", { count }) : undefined;
   const { options, agent_config } = value;
   const guess = structure.fields.find(({ id }) => id === structure.semantics.priority);
   return (

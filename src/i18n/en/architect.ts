@@ -23,6 +23,8 @@ export const architect = {
     label: "Label of ready sub-issues",
     reviewers: "Reviewers",
     reviewersHint: "Logins, for the final pull request.",
+    splitUpTo: "Most subtasks per split",
+    plannerChooses: "Let the planner choose how many subtasks",
   },
   plan: {
     title: "Plan",
@@ -53,6 +55,8 @@ export const architect = {
     stopped: "Subtasks that need you",
     skip: "Skip",
     skipSubtask: "Skip subtask",
+    after: "After {{numbers, list}}",
+    doneEditing: "Finish editing",
   },
   wait: {
     subtasks: "Waits for its subtasks",

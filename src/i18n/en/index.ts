@@ -1,6 +1,9 @@
 import { architect } from "./architect";
+import { conversation } from "./conversation";
 import { desktop } from "./desktop";
 import { frame } from "./frame";
+import { inbox } from "./inbox";
+import { landing } from "./landing";
 import { projects } from "./projects";
 import { review } from "./review";
 import { settings } from "./settings";
@@ -15,6 +18,9 @@ export const en = {
   ...desktop,
   ...team,
   ...frame,
+  ...inbox,
+  ...landing,
+  ...conversation,
   ...projects,
   ...review,
   ...settings,

@@ -23,7 +23,7 @@ export const team = {
       deleted: "This ticket is gone from its tracker",
       unmatched: "This ticket no longer matches the filter",
     },
-    mark: { closed: "Closed", deleted: "Deleted", unmatched: "Filtered out", stale: "Changed" },
+    mark: { closed: "Closed", deleted: "Deleted", unmatched: "Filtered out", stale: "Changed", conflict: "Conflict" },
     stopped: "Orchai stopped and kept the work. It goes on if the ticket comes back.",
     kept: "Its fix is kept. Check that it is still wanted before you apply it.",
     heldComments: "Comments on the pull request that no agent has been given",

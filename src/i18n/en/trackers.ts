@@ -81,9 +81,10 @@ export const trackers = {
     closed_one: "{{count, number}} more is closed, and left out.",
     closed_other: "{{count, number}} more are closed, and left out.",
   },
-  backlog: {
+  alreadyMatching: {
     title: "Tickets that match already",
-    description: "Each one that you queue takes agent time. Later matches are queued by themselves.",
+    description:
+      "Each one that you queue takes agent time. The others go to the backlog. Later matches are queued by themselves.",
     none: "Queue none",
     some: "Queue some",
     all: "Queue all",

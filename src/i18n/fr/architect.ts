@@ -27,6 +27,8 @@ export const architect: Translation<typeof en> = {
     label: "Label des sous-issues prêtes",
     reviewers: "Relecteurs",
     reviewersHint: "Leurs identifiants, pour la pull request finale.",
+    splitUpTo: "Sous-tâches par découpage, au plus",
+    plannerChooses: "Laisser le planificateur choisir le nombre de sous-tâches",
   },
   plan: {
     title: "Plan",
@@ -58,6 +60,8 @@ export const architect: Translation<typeof en> = {
     stopped: "Sous-tâches qui vous attendent",
     skip: "Ignorer",
     skipSubtask: "Ignorer la sous-tâche",
+    after: "Après {{numbers, list}}",
+    doneEditing: "Terminer la modification",
   },
   wait: {
     subtasks: "Attend ses sous-tâches",

@@ -1,8 +1,11 @@
 import type { en } from "../en";
 import type { Translation } from "../translation";
 import { architect } from "./architect";
+import { conversation } from "./conversation";
 import { desktop } from "./desktop";
 import { frame } from "./frame";
+import { inbox } from "./inbox";
+import { landing } from "./landing";
 import { projects } from "./projects";
 import { frenchResources } from "./resources";
 import { review } from "./review";
@@ -18,6 +21,9 @@ const fr: Translation<typeof en> = {
   ...desktop,
   ...team,
   ...frame,
+  ...inbox,
+  ...landing,
+  ...conversation,
   ...projects,
   ...review,
   ...settings,

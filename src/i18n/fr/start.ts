@@ -8,19 +8,20 @@ export const start: Translation<typeof english> = {
     agents: "Trouvés sur cette machine. L’agent doit déjà être connecté.",
     noAgent: "Aucun agent de code n’a été trouvé",
     noAgentHint:
-      "Installez l’un de ceux-ci et connectez-le : {{names, list}}. Ou donnez votre propre commande dans les paramètres du projet.",
+      "Installez-en un avec sa commande ci-dessous, puis lancez-le une fois pour vous connecter. Ou indiquez votre propre programme dans les paramètres du projet.",
     lookAgain: "Chercher de nouveau",
     checksHint:
       "Orchai la lance avec et sans chaque correctif, pour le prouver. Sans elle, les correctifs ne sont pas vérifiés.",
     saved:
-      "Enregistrées d’après les fichiers du dépôt. Essayez-les avant le premier ticket : sans agent, cela ne coûte rien.",
+      "Enregistrées d’après les fichiers du dépôt. Lancez-les avant le premier ticket : sans agent, cela ne coûte rien.",
     outside: "Les worktrees sont placés hors du dépôt",
     outsideHint: "À l’intérieur, Jest ou Vitest trouveraient aussi leurs tests quand vous lancez les vôtres.",
     first: "Premier ticket",
     typed: "Saisir un ticket",
     watched: "Surveiller un tracker",
-    analyse: "Lancer l’analyse",
+    analyse: "L’analyser et le corriger",
     choose: "Choisir ses tickets",
     skip: "Plus tard",
+    cost: "L’agent utilise votre compte, ce qui peut être payant.",
   },
 };

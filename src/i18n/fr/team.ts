@@ -27,7 +27,7 @@ export const team: Translation<typeof english> = {
       deleted: "Ce ticket a disparu de son tracker",
       unmatched: "Ce ticket ne correspond plus au filtre",
     },
-    mark: { closed: "Fermé", deleted: "Supprimé", unmatched: "Hors filtre", stale: "Modifié" },
+    mark: { closed: "Fermé", deleted: "Supprimé", unmatched: "Hors filtre", stale: "Modifié", conflict: "Conflit" },
     stopped: "Orchai s’est arrêté et a gardé le travail. Il reprend si le ticket revient.",
     kept: "Son correctif est conservé. Vérifiez qu’il est toujours souhaité avant de l’appliquer.",
     heldComments: "Commentaires de la pull request qu’aucun agent n’a reçus",

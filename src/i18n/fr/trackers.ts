@@ -86,9 +86,10 @@ export const trackers: Translation<typeof en> = {
     closed_one: "{{count, number}} autre est fermé, donc écarté.",
     closed_other: "{{count, number}} autres sont fermés, donc écartés.",
   },
-  backlog: {
+  alreadyMatching: {
     title: "Tickets qui correspondent déjà",
-    description: "Chaque ticket mis en file occupe un agent. Les suivants seront mis en file automatiquement.",
+    description:
+      "Chaque ticket mis en file prend du temps d’agent. Les autres vont dans le backlog. Les suivants sont mis en file automatiquement.",
     none: "Aucun",
     some: "Une sélection",
     all: "Tous",
