@@ -17,9 +17,10 @@ windowTest("an edited plan runs, a failed subtask is skipped, and the whole is a
   await page.click("button", "New ticket");
   await page.fill("Title", "Bill in several currencies");
   await page.click("checkbox", "Hand it to the Architect");
-  await page.fill("Subtasks per split", "3");
+  await page.fill("Most subtasks per split", "3");
   await page.click("button", "Queue ticket");
 
+  await plan.click("button", "Edit Subtask 3");
   await plan.within("group", "Subtask 3").fill("Title", "Something impossible");
   await plan.within("figure").sees("Something impossible");
   await plan.click("button", "Approve plan");
@@ -32,6 +33,7 @@ windowTest("an edited plan runs, a failed subtask is skipped, and the whole is a
 
   await page.within("status", "Status").sees("Fix ready");
   await page.click("button", "Apply fix");
+  await page.within("dialog").sees("A subtask was skipped, and is not in this fix: Something impossible");
   await page.within("dialog").click("button", "Apply");
   await page.sees("Applied to main");
   assert.equal(git("diff", "--name-only", "HEAD~", "HEAD"), "Convert the totals.txt\nStore the currency.txt");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Key } from "selenium-webdriver";
+
 import { quote } from "shlex";
 import { orchai } from "../scripts/demo/stage.mjs";
 import { root } from "../scripts/run.mjs";
@@ -35,7 +35,7 @@ windowTest("a hostile ticket and report stay text, and fetch nothing", async ({ 
   await page.within("main").click("link", "<b>Total</b>");
   await page.within("status", "Status").sees("Fix ready");
 
-  for (const name of ["Ticket", "Analyst’s report"]) {
+  for (const name of ["Ticket", "Agent’s analysis"]) {
     await page.within("region", name).sees(`<script>window.taken = 1; fetch("${bait}")</script>`);
     await page.within("region", name).sees("run me");
   }
@@ -46,10 +46,8 @@ windowTest("a hostile ticket and report stay text, and fetch nothing", async ({ 
     await page.run((active) => [window.taken ?? 0, document.querySelectorAll(active).length], active),
     [0, 0],
   );
-  await page.click("button", "Enlarge: Analyst’s report");
-  await page.within("dialog").click("link", "the report");
+  await page.within("region", "Agent’s analysis").click("link", "the report");
   await waitFor("the browser to be asked", () => existsSync(opened) && readFileSync(opened, "utf8") === `${bait}\n`);
-  await page.keys(Key.ESCAPE);
 
   await page.click("tab", "Activity");
   await page.click("button", "Raw log: Analysis");
@@ -72,6 +70,7 @@ windowTest("renames, modes, binaries, pictures, encodings and lock files", async
   await orchai(desktop.env, ["solve", "--title", "Odd files"]);
   const page = await open();
   await page.within("main").click("link", "Odd files");
+  await page.click("tab", /^Files/);
   const file = async (path) => {
     await page.within("navigation", "Changed files").click("button", new RegExp(`^${path.split("/").at(-1)}`));
     return page.within("article", path);

@@ -32,10 +32,26 @@ windowTest(
     await page.click("button", "Request changes");
     await page.fill("Overall comment", "Mind the credit notes.");
     await page.click("button", "Send review");
+    await page.within("article", "src/discount.js").sees("credit note");
+    await page.click("tab", "Overview");
     await evidence.sees("Proven");
 
     await openTicket(printing);
     await page.within("region", "Plan").sees("Finished");
-    await page.find("button", "Apply fix");
+    await page.click("tab", /^Files/);
+    await page.find("article", "src/amount.js");
+    await page.select("Changes to show", /Format days/);
+    await page.within("article", "src/amount.js").gone();
+    await page.within("article", "src/day.js").sees("formatDay");
+
+    await page.click("link", "Backlog");
+    await page.fill("Search the backlog", "CREDIT");
+    await page.within("complementary", "Preview").sees("too high by the sum");
+    await page.click("button", "Queue #1032");
+    await page.sees("1 ticket was queued");
+    await page.within("table", "Backlog").gone();
+    await page.click("link", "Statistics");
+    await page.within("region", "Tickets by outcome").sees("Error");
+    await page.find("region", "Tickets per day");
   },
 );

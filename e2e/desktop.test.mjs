@@ -73,9 +73,12 @@ windowTest("preferences: start at login, a muted kind, the editor and the termin
   await addProject(desktop, { analyst: '[ "$ORCHAI_TICKET" = T1 ] || exit 1' });
   const page = await open();
   await page.click("link", "Settings");
+  await page.click("tab", "Notifications");
   await page.click("checkbox", "Fixes to review");
+  await page.click("tab", "Desktop");
   await page.fill("Editor command", `${join(desktop.folder, "bin/my-editor")} --new`);
   await page.click("checkbox", "Start at login");
+  await page.click("button", "Save");
   const autostart = join(desktop.env.HOME, ".config/autostart");
   await waitFor("the autostart entry", () =>
     readFileSync(join(autostart, readdirSync(autostart)[0]), "utf8").includes("--hidden"),

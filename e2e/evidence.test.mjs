@@ -30,9 +30,11 @@ windowTest("Doctor leads to a trial, and a fix that breaks many tests names them
   await page.click("link", "Doctor");
   await page.sees("The project has no check command.");
   await page.click("link", "Open commands");
-  await page.fill("Check command", "node --test");
-  await page.click("button", "Try on the base");
-  await page.within("group", "Trial on the base").sees(/125 tests found, 1 fails.*already fail on the base are fine/s);
+  await page.fill("Command that runs all tests", "node --test");
+  await page.click("button", "Run them now");
+  await page
+    .within("group", "Result of the commands")
+    .sees(/125 tests found, 1 fails.*already fail on the base are fine/s);
   await page.click("button", "Save");
   await page.sees("Saved");
   await page.click("link", "Doctor");

@@ -23,12 +23,12 @@ async function pickRepository({ t, desktop, open }) {
 
 windowTest("from an empty app to the analysis of a typed ticket", async (stage) => {
   const page = await pickRepository(stage);
-  await page.click("button", "Try on the base");
-  await page.within("group", "Trial on the base").sees(/4 tests found.*The project is ready/s);
+  await page.click("button", "Run them now");
+  await page.within("group", "Result of the commands").sees(/4 tests found.*The project is ready/s);
   assert.deepEqual(await page.flaws(), []);
   await page.fill("Title", "The total is wrong");
-  await page.click("button", "Start the analysis");
-  await page.within("region", "Analyst’s report").sees("Nothing is wrong.");
+  await page.click("button", "Analyse and fix it");
+  await page.within("region", "Agent’s analysis").sees("Nothing is wrong.");
   const [{ settings }] = await orchai(stage.desktop.env, ["project", "list"]);
   assert.deepEqual([settings.agent.command, settings.commands.check.line], ["claude", "npm test"]);
 });
@@ -47,5 +47,5 @@ windowTest("from an empty app to the analysis of a tracker's ticket, past a wron
   await page.click("radio", "Queue all");
   await page.click("button", "Add tracker and queue 1 ticket");
   await page.within("main").click("link", rounding.ticket.title);
-  await page.within("region", "Analyst’s report").sees("Nothing is wrong.");
+  await page.within("region", "Agent’s analysis").sees("Nothing is wrong.");
 });

@@ -30,7 +30,9 @@ windowTest("a review by keyboard alone: comment, view, apply, undo, next and dis
   };
 
   await page.find("link", "Échéance décalée");
-  await page.keys("j", "j", "k", Key.ENTER);
+  await page.keys("j", "j", "k", "j", Key.ENTER);
+  await page.find("heading", "Échéance décalée");
+  await page.keys("t");
   await file.sees("one more round");
   await page.keys("?");
   await dialog.sees("Mark the file as viewed");
@@ -41,17 +43,17 @@ windowTest("a review by keyboard alone: comment, view, apply, undo, next and dis
   await page.hasFocus("field", "Comment");
   await page.keys("Say it twice.", SUBMIT);
   await page.keys("v");
-  await file
-    .find("checkbox", "Viewed")
-    .then(async (box) => assert.equal(await box.getAttribute("aria-checked"), "true"));
+  await file.find("checkbox", "Viewed").then(async (box) => assert.ok(await box.isSelected()));
   await page.keys("r");
   await dialog.sees("Say it twice.");
   await page.keys(SUBMIT);
-  await file.sees("+2");
+  await page.find("radio", "Since last review");
+  await file.sees(/one more round.*Say it twice.*one more round/s);
   await status.sees("Fix ready");
-  assert.equal(await (await file.find("checkbox", "Viewed")).getAttribute("aria-checked"), "false");
+  assert.equal(await (await file.find("checkbox", "Viewed")).isSelected(), false);
 
   await apply();
+  await page.keys("t", "t");
   await page.find("button", "Undo on main");
   await page.keys([Key.SHIFT, "u"]);
   await status.sees("Fix ready");
@@ -95,6 +97,7 @@ windowTest("the palette, search, history and bulk actions", async ({ desktop, op
   await list.sees("Arrondi erroné");
   await page.keys("/", "echeance");
   await list.within("link", "Arrondi erroné").gone();
+  await list.find("link", "Échéance décalée");
   await page.keys(Key.ENTER, Key.ENTER);
   await page.find("heading", "Échéance décalée");
   await page.keys([Key.ALT, Key.ARROW_LEFT]);
@@ -106,9 +109,9 @@ windowTest("the palette, search, history and bulk actions", async ({ desktop, op
   await list.sees("Arrondi erroné");
   await (await list.find("button", "Title")).sendKeys(Key.ENTER);
   await list.sees(/Arrondi.*Échéance/s);
-  await page.keys("j", "x", "j", "x");
+  await page.keys("x", "j", "x");
   await page.sees("2 selected");
-  await (await page.find("button", "Discard")).sendKeys(Key.ENTER);
+  await page.keys([Key.SHIFT, "d"]);
   await dialog.sees("Discard 2 tickets?");
   await page.keys(SUBMIT);
   await page.sees("Done for 2 tickets");

@@ -17,9 +17,9 @@ const withTax = (...lines) =>
     .split("\n")
     .toSpliced(TAX_LINE - 1, 1, ...lines)
     .join("\n");
-const secondRound = withTax("  const exact = (amount * rate) / 100;", "  return Math.round(exact);");
+const secondRound = `// Amounts are in cents.\n${withTax("  const exact = (amount * rate) / 100;", "  return Math.round(exact);")}`;
 const onRelease = withTax("  return Math.floor((amount * (rate ?? 0)) / 100);");
-const resolved = withTax("  const exact = (amount * (rate ?? 0)) / 100;", "  return Math.round(exact);");
+const resolved = `// Amounts are in cents.\n${withTax("  const exact = (amount * (rate ?? 0)) / 100;", "  return Math.round(exact);")}`;
 
 windowTest("a comment gets a second round, and an agent resolves its conflict", async ({ t, desktop, open }) => {
   const repository = join(desktop.folder, "billing");
@@ -36,7 +36,12 @@ windowTest("a comment gets a second round, and an agent resolves its conflict", 
     ...write(TEST, changed("rounding", TEST)),
     answer(developer.report, { summary: developer.summary, tests: [TEST] }),
     ...write(SOURCE, secondRound),
-    answer("The exact amount now has a name.", { summary: developer.summary, tests: [TEST] }),
+    answer("The exact amount now has a name.", {
+      summary: developer.summary,
+      tests: [TEST],
+      replies: [{ comment: 1, body: "It is called `exact`." }],
+    }),
+    { text: "Halves are rounded up." },
     ...write(SOURCE, resolved),
     { text: "The rate may still be missing, and the tax is rounded." },
   ]);
@@ -51,17 +56,33 @@ windowTest("a comment gets a second round, and an agent resolves its conflict", 
   await page.find("heading", new RegExp(ticket.title));
   await evidence.sees("Proven");
 
-  await source.click("button", `Comment on line ${TAX_LINE}`);
-  await source.fill("Comment", COMMENT);
+  await page.click("tab", /^Files/);
+  await source.click("button", `Comment on line ${TAX_LINE - 1}`);
+  await page.run(
+    (button) => button.dispatchEvent(new MouseEvent("click", { bubbles: true, shiftKey: true })),
+    await source.find("button", `Comment on line ${TAX_LINE}`),
+  );
+  await source.fill(`Comment on lines ${TAX_LINE - 1} to ${TAX_LINE}`, COMMENT);
   await source.click("button", "Add to review");
   await page.click("button", "Request changes");
   await page.click("button", "Send review");
-  await page.sees("The exact amount now has a name.");
-  await source.sees("const exact");
-  assert.ok(model.wasSent(`\`${SOURCE}\`, line ${TAX_LINE}: ${COMMENT}`));
-  await page.find("article", TEST);
-  await page.click("radio", "Since last review");
+
+  // The second round opens on what changed, and the comment has followed its lines.
+  const comment = source.within("figure", "Comment 1");
+  await comment.sees(new RegExp(`Lines ${TAX_LINE} to ${TAX_LINE + 1}.*${COMMENT}.*It is called exact`, "s"));
+  assert.ok(model.wasSent(`\`${SOURCE}\`, lines ${TAX_LINE - 1} to ${TAX_LINE}: ${COMMENT}`));
   await page.within("article", TEST).gone();
+  await page.click("radio", "Whole fix");
+  await page.find("article", TEST);
+  await comment.click("button", "Resolve");
+  await comment.find("button", "Reopen");
+
+  await page.click("button", "Ask about this fix");
+  await page.fill("Your question", "What happens to half a cent?");
+  await page.click("button", "Ask");
+  await page.within("dialog").sees("Halves are rounded up.");
+  await page.click("button", "Close");
+  await page.within("status", "Status").sees("Fix ready");
 
   await page.click("button", "Apply fix");
   const dialog = page.within("dialog", "Apply fix");
@@ -69,9 +90,12 @@ windowTest("a comment gets a second round, and an agent resolves its conflict", 
   await page.click("option", "release");
   await dialog.within("list", "Conflicting files").sees(SOURCE);
   await dialog.click("button", "Resolve with an agent");
-  await source.sees("const exact = (amount * (rate ?? 0)) / 100");
+  const resolution = page.within("region", "How the conflict with release was resolved");
+  await resolution.sees(
+    /The rate may still be missing.*Math\.floor.*const exact = \(amount \* \(rate \?\? 0\)\) \/ 100/s,
+  );
   await evidence.sees("Proven");
-  assert.ok(model.wasSent("<<<<<<<"), "the agent found the conflict's markers");
+  assert.ok(model.wasSent("<<<<<<< release"), "the agent found the conflict's markers");
   assert.deepEqual(tips(), before);
 
   await page.click("button", "Apply fix");

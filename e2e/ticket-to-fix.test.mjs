@@ -38,14 +38,18 @@ windowTest("a Tuleap ticket becomes a fix on a branch with work in progress", as
   await page.within("region", "Evidence").sees("Proven");
   await page.sees("On 999 cents at 20% the exact tax is 199.8");
   await page.sees("The new test bills the ticket's own invoice");
+  await page.click("tab", /^Files/);
   await page.within("article", "src/total.js").sees("Math.round");
   assert.ok(model.wasSent(ticket.comments[0].body), "the ticket's comment reached the model");
   assert.ok(!model.wasSent(tuleap.accessKey));
 
   await page.click("button", "Apply fix");
   const dialog = page.within("dialog", "Apply fix");
+  await dialog.click("combobox", "Branch");
+  await page.click("option", "my-work");
   await dialog.sees("Applies cleanly");
   await dialog.click("button", "Apply");
+  await page.click("tab", "Overview");
   await page.sees("Applied to my-work");
 
   assert.deepEqual(git("diff", "--name-only", "main", "my-work").split("\n"), FIXED);
@@ -72,6 +76,7 @@ function startOwnWork(repository, git) {
 
 async function logIn(page, tuleap) {
   await page.click("link", "Settings");
+  await page.click("tab", "Logins");
   await page.click("button", "Log in to Tuleap");
   const dialog = page.within("dialog", "Log in to Tuleap");
   await dialog.fill("Tuleap URL", tuleap.url);
@@ -94,7 +99,7 @@ async function addProject(page, repository) {
   await dialog.click("button", "Add");
   await page.click("link", "Skip for now");
   await page.click("link", "Project settings");
-  await page.fill("Check command", "node --test");
+  await page.fill("Command that runs all tests", "node --test");
   await page.click("button", "Save");
   await page.sees("Saved");
   await page.within("navigation", "Main").click("link", "Billing");

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { Key } from "selenium-webdriver";
 import { printing } from "../scripts/demo/architect-case.mjs";
+import { dueDate, voucher } from "../scripts/demo/cases.mjs";
+import { currency } from "../scripts/demo/morning-cases.mjs";
 import { orchai, stageDemo } from "../scripts/demo/stage.mjs";
 import { waitFor, windowTest } from "./harness/index.mjs";
 
@@ -19,8 +21,20 @@ async function flawsOfEveryView(page, { env }) {
   const tickets = await orchai(env, ["ticket", "list"]);
   const project = `/projects/${tickets[0].project_id}`;
   const [tracker] = await orchai(env, ["tracker", "list"]);
-  const inProject = ["", "/start", "/tickets", "/stats", "/settings", "/trackers/new", `/trackers/${tracker.id}`];
-  const ofTickets = tickets.filter(({ parent_id }) => !parent_id).map(({ id }) => `/tickets/${id}`);
+  const inProject = [
+    "",
+    "/start",
+    "/tickets",
+    "/backlog",
+    "/stats",
+    "/settings",
+    "/trackers/new",
+    `/trackers/${tracker.id}`,
+  ];
+  // One ticket of each kind. The last has a fix, for the dialogs below.
+  const ofTickets = [1050, 1048, dueDate.ticket.id, voucher.ticket.id, printing.ticket.id, currency.ticket.id].map(
+    (number) => `/tickets/${tickets.find(({ artifact_id }) => artifact_id === String(number)).id}`,
+  );
   const flaws = [];
   const look = async (where) => {
     await waitFor(`${where} to load`, () =>
@@ -33,14 +47,23 @@ async function flawsOfEveryView(page, { env }) {
   for (const path of ["/", "/settings", "/doctor", ...[...inProject, ...ofTickets].map((rest) => project + rest)]) {
     await page.run(go, path);
     await look(path);
+    for (const tab of path.endsWith("/settings")
+      ? await page.run(() => [...document.querySelectorAll("[role=tab]")])
+      : []) {
+      await tab.click();
+      await look(`${path}, ${await tab.getText()}`);
+    }
   }
-  for (const keys of ["?", [Key.CONTROL, "k"], "r", "a"]) {
+  for (const keys of ["?", [Key.CONTROL, "k"], "r", "a", "q", "h"]) {
     await page.keys(keys);
     await page.find("dialog");
     await look(`the dialog of ${keys}`);
     await page.keys(Key.ESCAPE);
     await page.within("dialog").gone();
   }
+  await page.keys("t");
+  await page.find("article", "docs/currencies.md");
+  await look("the files");
   await page.keys("t");
   await page.find("log");
   await look("the activity");
@@ -53,15 +76,7 @@ windowTest("French in dark mode follows the system, and every view passes axe", 
   const page = await open();
   await page.resize(900, 600);
   await waitFor("a notification in French", () => desktop.notified().includes("Un correctif prouvé est prêt."));
-  await page.within("main").click("link", printing.ticket.title);
-  await page.find("button", "Appliquer");
-  await waitFor(
-    "the queue to empty",
-    async () =>
-      (await orchai(desktop.env, ["ticket", "list", "--status", "done,needs input"])).filter(
-        ({ parent_id }) => !parent_id,
-      ).length === 4,
-  );
+  await page.find("tab", "Tout 12");
   assert.equal(await background(page), "rgb(16, 16, 19)");
 
   await page.keys("g", "t");
@@ -80,15 +95,17 @@ windowTest(
   "every view passes axe in English and light, and the user can choose otherwise",
   async ({ desktop, tuleap, open }) => {
     await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap, pace: 0 });
-    await orchai(desktop.env, ["run"]).catch(({ code }) => assert.equal(code, 3));
+    await orchai(desktop.env, ["run"]).catch(({ code }) => assert.ok(code > 0));
     const page = await open();
     await page.resize(900, 600);
     assert.deepEqual(await flawsOfEveryView(page, desktop), []);
 
     await page.click("link", "Settings");
+    await page.click("tab", "Desktop");
     await page.select("Theme", "Dark");
-    await waitFor("the dark theme", async () => (await background(page)) === "rgb(16, 16, 19)");
     await page.select("Language", "Français");
+    await page.click("button", "Save");
+    await waitFor("the dark theme", async () => (await background(page)) === "rgb(16, 16, 19)");
     await page.find("heading", "Paramètres");
   },
 );

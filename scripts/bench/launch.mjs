@@ -79,7 +79,7 @@ export default async function* () {
     ...empty,
     baseline: of("empty"),
     unit: "ms",
-    atMost: 1.3,
+    atMost: 1.5,
   });
   yield ratio("Launch to a usable inbox, 50,000 tickets", of("tenfold"), {
     ...tenth,

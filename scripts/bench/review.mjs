@@ -19,19 +19,23 @@ async function stage(desktop) {
 }
 
 async function* measure({ page, ticket }) {
-  const firstFile = await repeat(5, async () => {
+  const lock = "article[aria-label='package-lock.json']";
+  const runs = await repeat(5, async () => {
     await page.run(go, "/");
     await page.run(() => window.location.reload());
     await page.find("heading", "Inbox");
-    return waitAfter(page, go, [`/projects/${ticket.project_id}/tickets/${ticket.id}`], "article td", "value1 = 1;");
+    const files = `/projects/${ticket.project_id}/tickets/${ticket.id}?tab=files`;
+    const firstFile = await waitAfter(page, go, [files], "article code", "value1 = 1;");
+    await page.run(go, `${files}&file=package-lock.json`);
+    await page.find("article", "package-lock.json");
+    return { firstFile, lock: await waitAfter(page, click, [`${lock} [aria-expanded]`], `${lock} code`, "package-1") };
   });
-  yield figure("Diff of 500 files with a 50,000-line lock file: first file", firstFile, { unit: "ms", atMost: 1000 });
-
-  const lock = "article[aria-label='package-lock.json']";
-  await page.find("article", "package-lock.json");
-  await page.run((lock) => document.querySelector(lock).scrollIntoView(), lock);
-  const opened = await waitAfter(page, click, [`${lock} [data-row]`], `${lock} td`, "package-1");
-  yield figure("The same diff: opening the lock file", opened, { unit: "ms" });
+  const times = (key) => runs.map((run) => run[key]);
+  yield figure("Diff of 500 files with a 50,000-line lock file: first file", times("firstFile"), {
+    unit: "ms",
+    atMost: 1000,
+  });
+  yield figure("The same diff: opening the lock file", times("lock"), { unit: "ms", atMost: 500 });
 
   await page.keys("a");
   await page.within("dialog").sees("Applies cleanly");

@@ -1,23 +1,44 @@
 // The demo's agent: it speaks the protocol of custom agents, and plays the answers of cases.mjs.
-import { cpSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, parse } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { parts, printing } from "./architect-case.mjs";
 import { cases } from "./cases.mjs";
+import { morningCases } from "./morning-cases.mjs";
+
+const SCRIPTED = "The demo's agent is a script, so it can't read what you wrote.";
 
 const { ORCHAI_ROLE: role, ORCHAI_TICKET: id } = process.env;
 const prompt = await text(process.stdin);
-const known = [...cases, printing, ...parts].find(({ ticket }) => prompt.includes(`#${id}: ${ticket.title}\n`));
+const known = [...cases, ...morningCases, printing, ...parts].find(({ ticket }) =>
+  prompt.includes(`#${id}: ${ticket.title}\n`),
+);
 const answer = (/the user/i.test(prompt.split("</ticket>").at(-1)) && known?.guided?.[role]) || known?.[role];
-if (!answer) {
-  console.error("The demo's agent is a script: it only knows the sample tickets.");
+if (role === "explainer") {
+  console.log(`${SCRIPTED} A real agent would read the code, and answer here.`);
+  process.exit(0);
+}
+if (!answer || answer.crash) {
+  console.error(answer?.crash ?? "The demo's agent is a script: it only knows the sample tickets.");
   process.exit(1);
 }
 
-const { change, report, ...verdict } = answer;
+const { change, rewrite, report, ...verdict } = answer;
 if (change) cpSync(new URL(`changes/${change}`, import.meta.url), ".", { recursive: true });
-for (const paragraph of report.split("\n\n")) {
+for (const name of rewrite ? readdirSync(rewrite.folder) : []) {
+  const file = join(rewrite.folder, name);
+  writeFileSync(file, rewrite.edit(readFileSync(file, "utf8"), parse(name).name));
+}
+if (role === "developer") {
+  verdict.replies = [...prompt.matchAll(/^- Comment (\d+), on /gm)].map(([, number]) => ({
+    comment: Number(number),
+    body: SCRIPTED,
+  }));
+}
+const paragraphs = report.split("\n\n");
+for (const paragraph of paragraphs) {
   console.log(`${paragraph}\n`);
-  await pause(Number(process.argv[2]));
+  await pause(Number(process.argv[2]) / paragraphs.length);
 }
 console.log(`\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``);

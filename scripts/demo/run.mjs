@@ -22,8 +22,8 @@ export async function runDemo() {
   const repository = await stageDemo({ folder, env, tuleap });
   console.log(`
 This is a demo: the tracker is a fake and the agent is a script. The worktrees, checks and evidence are real.
-Four tickets are queued. One gets a proven fix, one a fix that fails its checks, and one a question.
-The Architect splits the last into subtasks, and gathers their work into one fix.
+Twelve tickets are queued. Most get a proven fix. The others show a failing fix, a question, an error and a verdict
+that nothing needs to change. The Architect splits one into subtasks, and gathers their work into one fix.
 The sample repository is ${repository}. Close the window or press Ctrl+C, and everything is removed.`);
   window = spawn(built("orchai-desktop"), ["--quit-on-close"], { env, stdio: "inherit" });
   const [code] = await once(window, "exit");

@@ -4,7 +4,8 @@ import { Desktop } from "../../e2e/harness/desktop.mjs";
 import { openWindow, Page } from "../../e2e/harness/window.mjs";
 import { root } from "../run.mjs";
 import { printing } from "./architect-case.mjs";
-import { rounding, voucher } from "./cases.mjs";
+import { rounding } from "./cases.mjs";
+import { currency, refund } from "./morning-cases.mjs";
 import { stageDemo } from "./stage.mjs";
 import { startTuleap } from "./tuleap.mjs";
 
@@ -22,20 +23,28 @@ export async function takeScreenshots() {
     desktop.run("convert", [file, "-strip", "-define", "png:compression-level=9", file]);
   };
   try {
-    await main.within("table", "Questions").sees("due date");
-    await main.within("table", "Fixes to review").sees(voucher.ticket.title);
-    await main.find("table", "Running");
-    await take("inbox");
-
+    await page.click("tab", /^In progress/);
     await main.click("link", printing.ticket.title);
     await page.within("region", "Plan").sees(/Merged.*(Developing|Checking|Reviewing)/s);
     await take("architect");
     await page.find("button", "Apply fix");
 
     await sidebar.click("link", "Inbox");
-    await main.click("link", rounding.ticket.title);
-    await page.within("article", "src/total.js").sees("Math.round");
+    await page.find("tab", "All 12");
+    await page.keys("j", "k");
+    await page.within("complementary", "Preview").sees("changed files");
+    await take("inbox");
+
+    await main.click("link", refund.ticket.title);
+    await page.within("region", "Evidence").sees("Proven");
     await take("review");
+
+    await sidebar.click("link", "Inbox");
+    await main.click("link", currency.ticket.title);
+    await page.click("tab", /^Files/);
+    await page.within("navigation", "Changed files").click("button", /^money/);
+    await page.within("article", "src/money.js").sees("NumberFormat");
+    await take("files");
 
     await page.keys([Key.CONTROL, "k"], "in");
     await page.find("option", new RegExp(rounding.ticket.title));

@@ -10,6 +10,7 @@ import { endInput, root } from "../run.mjs";
 import { built } from "../setup.mjs";
 import { parts, printing } from "./architect-case.mjs";
 import { bystanders, cases } from "./cases.mjs";
+import { backlog, morningCases } from "./morning-cases.mjs";
 
 export const EXAMPLE_FILTER = ["--where", "status=Nouveau,A traiter", "--where", "assigned_to=Team Maintenance"];
 
@@ -47,9 +48,9 @@ export async function orchai(env, args, input = "") {
 
 /**
  * Gives the data folder of `env` the demo's project, with its tickets queued. Returns the repository.
- * `pace` is the milliseconds that its agent takes for a paragraph: by default, slow enough to be watched.
+ * `pace` is the milliseconds that its agent takes for a report: by default, slow enough to be watched.
  */
-export async function stageDemo({ folder, env, tuleap, pace = 1000 }) {
+export async function stageDemo({ folder, env, tuleap, pace = 1500 }) {
   const repository = join(folder, "billing");
   const git = sampleRepository(repository);
   git("branch", "release");
@@ -59,9 +60,17 @@ export async function stageDemo({ folder, env, tuleap, pace = 1000 }) {
     ...["--agent", `${node} ${quote(samplePath("agent.mjs"))} ${pace}`],
     ...["--check", "node --test --test-reporter=spec"],
   ]);
-  await tuleap.add([...bystanders, ...[...cases, printing].map(({ ticket }) => ticket)]);
+  const queued = [...cases, ...morningCases].map(({ ticket }) => ticket);
+  await tuleap.add([...backlog, ...bystanders, ...queued, printing.ticket]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
-  await orchai(env, ["tracker", "add", tuleap.trackerUrl, ...EXAMPLE_FILTER, "--backlog"]);
+  await orchai(env, [
+    "tracker",
+    "add",
+    tuleap.trackerUrl,
+    ...EXAMPLE_FILTER,
+    "--queue",
+    queued.map(({ id }) => id).join(),
+  ]);
   // Only planned here, so that its subtasks run in the window.
   const large = `${tuleap.url}/plugins/tracker/?aid=${printing.ticket.id}`;
   const { id } = await orchai(env, ["architect", large, "--split-by", `${parts.length}`, "--orchestrate", "--dry-run"]);

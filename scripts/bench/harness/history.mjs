@@ -38,7 +38,8 @@ export async function stageHistory(folder, env, count, { waiting = 50 } = {}) {
       `id = '${ticket.id}'`,
       `arrival = NULL, ${ids("id", "chosen_attempt_id")}, ${times("detected_at", "processed_at", "first_fix_at")}, queue_rank = n + 1,
        artifact_id = 'T' || (n + 1), source_key = 'typed#T' || (n + 1), outcome = iif(${waits}, outcome, 'applied'),
-       artifact_title = artifact_title || ' on invoice ' || n`,
+       inbox = iif(${waits}, inbox, NULL), unread = ${waits}, priority_rank = n % 5,
+      artifact_title = artifact_title || ' on invoice ' || n`,
     ),
     copies(
       "worktrees",

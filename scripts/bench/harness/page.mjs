@@ -45,6 +45,9 @@ export const go = (path) => {
 
 export const click = (selector) => document.querySelector(selector).click();
 
+export const press = (key) =>
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code: `Key${key.toUpperCase()}`, bubbles: true }));
+
 /** React ignores a value that is set through the element's own property. */
 export const enter = (selector, value) => {
   const field = document.querySelector(selector);

@@ -1,0 +1,4 @@
+/** Sorts invoice numbers such as F-9 and F-10, oldest first. */
+export function inOrder(numbers) {
+  return numbers.toSorted(new Intl.Collator("en", { numeric: true }).compare);
+}
