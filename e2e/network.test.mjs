@@ -15,6 +15,7 @@ windowTest("a refused host shows on its ticket, and one click allows it", async 
 
   await page.click("link", "Doctor");
   await page.click("link", "Open commands");
+  await page.click("tab", "Sandbox and network");
   await page.select("Agents and commands can reach", "Listed hosts");
   await page.fill("Allowed hosts", "https://Packages.example.test/simple/");
   await page.fill("Forwarded ports", "5432, localhost:6379");
@@ -25,7 +26,7 @@ windowTest("a refused host shows on its ticket, and one click allows it", async 
   await orchai(desktop.env, ["ticket", "add", "--title", "Fetch the rates"]);
   await page.click("link", /^Inbox/);
   await page.within("main").click("link", /Fetch the rates/);
-  await page.sees("The developer was kept from its work");
+  await page.sees("The agent was kept from its work");
   assert.deepEqual(await page.flaws(), []);
   await page.click("button", "Allow 127.0.0.2");
   await page.within("button", "Allow 127.0.0.2").gone();

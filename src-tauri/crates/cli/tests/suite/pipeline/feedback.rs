@@ -27,7 +27,7 @@ fn a_review_starts_a_round_that_keeps_the_work_and_renews_the_evidence() {
     assert_eq!(shop.world.run(&["ticket", "feedback", "T1", " "]).code, 2);
 
     let second = shop.ticket(&["feedback", "T1", "Document it", "--on", "app.txt:1: why this: word?", "--wait"]);
-    assert!(shop.prompt().contains("- `app.txt`, line 1: why this: word?"), "{}", shop.prompt());
+    assert!(shop.prompt().contains("- Comment 1, on `app.txt`, line 1: why this: word?"), "{}", shop.prompt());
     assert_eq!(shop.changed_files(&second), "app.txt\ndocs.txt\ntests/new.sh");
     assert_eq!(second["branch_name"], first["branch_name"]);
     assert_evidence(&second, "proven", None);

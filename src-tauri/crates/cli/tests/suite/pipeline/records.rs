@@ -37,12 +37,14 @@ fn another_process_sees_the_events_in_order() {
 fn notifications_are_read_one_by_one_or_all_at_once() {
     let shop = Shop::new(ScriptedAgent::developing(FIX));
     shop.solve();
+    shop.solve();
+    // Of each ticket, only the latest news is unread.
     let unread = shop.world.json(&["notification", "read", shop.notifications()[0]["id"].as_str().unwrap()]);
-    assert_eq!(column(&unread, "type"), ["AnalysisDone"]);
+    assert_eq!(column(&unread, "type"), ["FixReady"]);
     assert_eq!(shop.world.json(&["notification", "read"]), json!([]));
     let again = shop.world.json(&["notification", "unread", shop.notifications()[0]["id"].as_str().unwrap()]);
     assert_eq!(column(&again, "type"), ["FixReady"]);
-    assert_eq!(shop.notifications().as_array().unwrap().len(), 2);
+    assert_eq!(shop.notifications().as_array().unwrap().len(), 4);
 }
 
 #[test]
@@ -57,7 +59,8 @@ fn a_long_log_keeps_its_start_and_its_end() {
 
 #[test]
 fn old_logs_and_applied_worktrees_are_pruned_and_unreviewed_work_is_not() {
-    let mut shop = Shop::new(ScriptedAgent::developing(format!("echo working; {FIX}")));
+    // The two fixes differ. One that equals an applied fix would count as applied too.
+    let mut shop = Shop::new(ScriptedAgent::developing(format!("echo working; {FIX}; mktemp -u > own.txt")));
     shop.configure(|settings| settings.commands.setup = Some(ShellCommand::new("true")));
     let [applied, unreviewed] =
         [shop.solve(), shop.solve()].map(|ticket| std::path::PathBuf::from(ticket["worktree_path"].as_str().unwrap()));

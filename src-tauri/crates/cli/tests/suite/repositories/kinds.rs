@@ -2,7 +2,7 @@
 
 use super::bench::{Bench, FILES, refused};
 use crate::world::World;
-use orchai_core::model::FileVersions;
+use orchai_core::model::{FileVersions, Hunk};
 use orchai_core::{ErrorCode, worktrees};
 use orchai_testkit::repository::Repository;
 
@@ -26,6 +26,7 @@ async fn whole_life(bench: &Bench) {
     let versions = |old: Option<&str>, new: &str| FileVersions {
         old: old.map(String::from),
         new: Some(new.to_owned()),
+        hunks: vec![Hunk { old_start: 0, old_count: old.is_some().into(), new_start: 0, new_count: 1 }],
         ..FileVersions::default()
     };
     assert_eq!(file("app.txt").await, versions(Some("bug\n"), "fixed\n"));

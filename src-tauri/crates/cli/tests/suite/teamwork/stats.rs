@@ -40,7 +40,7 @@ fn tickets_are_counted_by_outcome_evidence_agent_and_reason() {
          UPDATE processed_tickets SET first_fix_at = '2026-04-01T10:0' || rowid || ':00.000Z'",
     );
     let text = shop.world.run(&["stats"]).stdout;
-    for line in ["Tickets: 4", "per applied fix: at least $2.00", "half within 2m, nine in ten within 3m"] {
+    for line in ["Tickets: 4", "per applied fix: at least $2.00", "half take less than 2m, and 90% less than 3m"] {
         assert!(text.contains(line), "{line}\n{text}");
     }
 }
