@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { outputOf, root } from "./run.mjs";
+import { hasGitea } from "./setup.mjs";
 
 function hasReftable() {
   const [major, minor] = outputOf("git", ["--version"]).match(/\d+/g).map(Number);
@@ -20,6 +21,7 @@ const requirements = {
   an_abstract_socket_from_outside: hasLandlockScopes,
   "tracking::recording::": hasRecording,
   a_recorded_ticket: hasRecording,
+  on_gitea: hasGitea,
 };
 
 /** The filters of those tests, split by whether this machine can run them. */

@@ -1,4 +1,5 @@
 // From a fresh clone to built programs. Each part does nothing when it is already done.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -29,9 +30,11 @@ export function setUpBenchmarks() {
 
 export function setUpTests({ full = false } = {}) {
   setUp(full ? forFullTests : forTests);
+  ensureNpmPackages("src-tauri/crates/testkit", ["ci"]);
   if (process.platform !== "linux") return;
   ensureNpmPackages("test-runners", ["ci"]);
   ensurePythonPackages();
+  ensureGitea();
   if (full && outputOf("cargo", ["nextest", "--version"]) === null)
     run("cargo", ["install", "--locked", "cargo-nextest"]);
   if (full) buildFirstRelease();
@@ -84,6 +87,23 @@ function ensurePythonPackages() {
   run("/usr/bin/python3", ["-m", "venv", "--clear", ".venv"], { cwd });
   run(pythonTool("pip"), ["install", "--quiet", "--requirement", "requirements.txt"], { cwd });
   writeFileSync(stamp, wanted);
+}
+
+/** Whether the real Gitea that some tests run against is installed. */
+export const hasGitea = () => existsSync(join(root, "test-runners", ".gitea", "bin", "gitea"));
+
+/** The other tests don't need Gitea, so the setup goes on without it. */
+function ensureGitea() {
+  if (hasGitea()) return;
+  if (outputOf("micromamba", ["--version"]) === null) {
+    console.log("The Gitea tests will be skipped: installing Gitea needs micromamba.");
+    return;
+  }
+  console.log("Installing Gitea in test-runners/.gitea");
+  const prefix = join(root, "test-runners", ".gitea");
+  const create = ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "gitea=1.25.5"];
+  spawnSync("micromamba", create, { cwd: root, stdio: "inherit" });
+  if (!hasGitea()) console.log("The Gitea tests will be skipped: micromamba could not install Gitea.");
 }
 
 function ensureNpmPackages(folder, command) {

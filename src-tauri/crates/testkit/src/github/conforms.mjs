@@ -20,7 +20,13 @@ const options = { strict: false, validateFormats: false, validateSchema: false, 
 const ajv = new Ajv(options).addSchema({ components: { schemas: description.components.schemas } }, "github");
 const validators = new Map();
 
-const followed = (part) => (part?.$ref ? part.$ref.split("/").slice(1).reduce((at, key) => at[key], description) : part);
+const followed = (part) =>
+  part?.$ref
+    ? part.$ref
+        .split("/")
+        .slice(1)
+        .reduce((at, key) => at[key], description)
+    : part;
 const schemaOf = (part) => followed(part)?.content?.["application/json"]?.schema;
 
 function faultsOf(schema, value, what) {

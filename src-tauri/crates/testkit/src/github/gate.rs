@@ -4,11 +4,11 @@ use super::faults::{Call, Fault};
 use super::hub::{Account, Hub, Shared};
 use super::routes::{self, Answer, Request};
 use super::{ACCOUNTS, REPOSITORY_ID};
+use crate::bare::basic_credential;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, Response, Uri};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -138,9 +138,7 @@ fn limited(hub: &Hub) -> Option<Answer> {
 }
 
 fn git(hub: &mut Hub, incoming: &Incoming, route: &str) -> Reply {
-    let basic =
-        incoming.header("authorization").and_then(|value| BASE64_STANDARD.decode(value.strip_prefix("Basic ")?).ok());
-    let basic = String::from_utf8(basic.unwrap_or_default()).unwrap_or_default();
+    let basic = basic_credential(&incoming.headers).unwrap_or_default();
     let in_lfs = route.strip_prefix("info/lfs/");
     let pushes = incoming.uri.to_string().ends_with("git-receive-pack") || in_lfs.is_some();
     match account(hub, basic.strip_prefix("x-access-token:")) {
@@ -151,23 +149,11 @@ fn git(hub: &mut Hub, incoming: &Incoming, route: &str) -> Reply {
     if let Some(route) = in_lfs {
         return lfs(hub, incoming, route);
     }
-    let header = |name| incoming.header(name).unwrap_or_default();
-    let variables = [
-        ("REQUEST_METHOD", incoming.method.as_str()),
-        ("PATH_INFO", &format!("/{route}")),
-        ("QUERY_STRING", incoming.uri.query().unwrap_or_default()),
-        ("CONTENT_TYPE", header("content-type")),
-        ("HTTP_CONTENT_ENCODING", header("content-encoding")),
-        ("GIT_PROTOCOL", header("git-protocol")),
-    ];
-    let output = hub.bare.serve(&variables, &incoming.body);
+    let reply = hub.bare.serve(&incoming.method, &incoming.uri, &incoming.headers, &incoming.body);
     if route == "git-receive-pack" {
         hub.pushed();
     }
-    let end = output.windows(4).position(|bytes| bytes == b"\r\n\r\n").expect("git answers with headers");
-    let head = String::from_utf8_lossy(&output[..end]);
-    let kind = head.lines().find_map(|line| line.strip_prefix("Content-Type: ")).unwrap_or_default();
-    Response::builder().header("content-type", kind).body(output[end + 4..].to_vec().into()).unwrap()
+    reply
 }
 
 fn account(hub: &Hub, token: Option<&str>) -> Option<Account> {

@@ -1,7 +1,7 @@
 //! The state of the fake GitHub.
 
-use super::bare::Bare;
 use super::faults::{Call, Fault};
+use crate::bare::Bare;
 use chrono::{DateTime, SubsecRound, Utc};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -118,6 +118,8 @@ pub struct Hub {
     pub issues: Vec<Issue>,
     pub labels: Vec<String>,
     pub ci: HashMap<String, Ci>,
+    /// The branches into which no request to the API may merge.
+    pub protected: Vec<String>,
     /// By path on the site.
     pub uploads: HashMap<String, Vec<u8>>,
     /// By object id.
@@ -162,6 +164,7 @@ impl Hub {
             issues: Vec::new(),
             labels: ["bug", "enhancement", "help wanted"].map(String::from).into(),
             ci: HashMap::new(),
+            protected: Vec::new(),
             uploads: HashMap::new(),
             lfs: HashMap::new(),
             ahead: Duration::ZERO,

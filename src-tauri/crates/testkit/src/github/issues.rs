@@ -2,7 +2,7 @@
 
 use super::hub::{Hub, Issue};
 use super::json;
-use super::routes::{Answer, Request, lagging_page, page};
+use super::routes::{Answer, Request, is_listed, lagging_page, page, rendered_page};
 use chrono::DateTime;
 
 pub fn answer(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Answer> {
@@ -75,8 +75,9 @@ fn collection(hub: &mut Hub, request: &Request) -> Answer {
         request.parameter("creator").is_none_or(|login| login == issue.author.login)
             && since.is_none_or(|since| issue.updated_at >= since)
     };
-    let issues = listed(hub, request).into_iter().filter(wanted).map(|issue| json::issue(hub, issue)).collect();
-    lagging_page(hub, request, issues)
+    let mut issues: Vec<_> = listed(hub, request).into_iter().filter(wanted).map(|it| (it.id(), it.number)).collect();
+    issues.retain(|&(id, _)| is_listed(hub, request, id));
+    rendered_page(hub, request, issues, |(_, number)| json::issue(hub, &hub.issues[number as usize - 1]))
 }
 
 /// Issues and pull requests, in the state and the order that are asked for.

@@ -3,7 +3,6 @@
 //! It behaves like the real one: ids unlike numbers and above 2^32, pull requests among the issues, small pages linked
 //! by the repository's id, ETags, and no approving of one's own pull request.
 
-mod bare;
 mod faults;
 mod gate;
 mod hub;
@@ -11,10 +10,12 @@ mod issues;
 mod json;
 mod pulls;
 mod routes;
+mod services;
 
 pub use faults::{Call, Fault};
 pub use hub::{Account, Ci, Comment, Issue, Pull, Review, Settings};
 
+use crate::bare::Bare;
 use crate::repository::Repository;
 use crate::server::{Server, Transport};
 use hub::{Hub, Shared};
@@ -52,7 +53,7 @@ impl FakeGithub {
 
     pub fn start_with(local: &Repository, transport: Transport) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let hub = Shared::new(Hub::new(bare::Bare::copy(local, folder.path())));
+        let hub = Shared::new(Hub::new(Bare::copy(local, folder.path())));
         let server = Server::start(gate::routes(hub.clone()), transport);
         hub.lock().site.clone_from(&server.url);
         let github = Self { hub, server, _folder: folder };

@@ -51,6 +51,9 @@ pub fn answer(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Answer
             }
             _ => Answer::error(422, "Reviews may only be requested from collaborators."),
         },
+        ("PUT", ["merge"]) if hub.protected.contains(&pull.base) => {
+            Answer::error(405, "You're not authorized to push to this branch.")
+        }
         ("PUT", ["merge"]) if issue.closed.is_some() || pull.conflicts => {
             Answer::error(405, "Pull Request is not mergeable")
         }
@@ -155,8 +158,8 @@ impl Hub {
         let Pull { base, base_commit, head_commit, .. } = self.touch_pull(number).clone();
         let tree = self.bare.merged_tree(&base_commit, &head_commit).expect("it has no conflict");
         let message = format!("Merge pull request #{number}");
-        let arguments = ["commit-tree", &tree, "-m", &message, "-p", &base_commit, "-p", &head_commit];
-        let commit = self.bare.repository.git(&arguments[..if squash { 6 } else { 8 }]);
+        let parents = [base_commit.as_str(), &head_commit];
+        let commit = self.bare.commit_tree(&tree, &message, &parents[..if squash { 1 } else { 2 }]);
         self.bare.set(&format!("refs/heads/{base}"), &commit);
         self.touch_pull(number).merged = Some(commit.clone());
         self.touch(number).closed = Some("completed".to_owned());

@@ -154,19 +154,26 @@ fn moved(hub: &Hub, request: &Request, route: &[&str]) -> Answer {
 
 /// A list from which the newest items may still be missing.
 pub fn lagging_page(hub: &mut Hub, request: &Request, mut items: Vec<Value>) -> Answer {
-    let counts = u32::from(request.parameter("page").is_none());
-    items.retain(|item| {
-        let lag = item["id"].as_u64().and_then(|id| hub.lagging.get_mut(&id)).filter(|lag| **lag > 0);
-        lag.map(|lag| *lag -= counts).is_none()
-    });
+    items.retain(|item| item["id"].as_u64().is_none_or(|id| is_listed(hub, request, id)));
     page(hub, request, items)
 }
 
+/// Whether a list shows this item yet. Reading the first page counts as one reading of the list.
+pub fn is_listed(hub: &mut Hub, request: &Request, id: u64) -> bool {
+    let lag = hub.lagging.get_mut(&id).filter(|lag| **lag > 0);
+    lag.map(|lag| *lag -= u32::from(request.parameter("page").is_none())).is_none()
+}
+
 pub fn page(hub: &Hub, request: &Request, items: Vec<Value>) -> Answer {
+    rendered_page(hub, request, items, |item| item)
+}
+
+/// Renders only the items of the page, which keeps a long list fast.
+pub fn rendered_page<T>(hub: &Hub, request: &Request, items: Vec<T>, render: impl Fn(T) -> Value) -> Answer {
     let number = |name, default| request.parameter(name).and_then(|text| text.parse().ok()).unwrap_or(default);
     let (size, page): (usize, usize) = (number("per_page", 30).min(hub.settings.page_size), number("page", 1));
     let has_next = items.len() > page * size;
-    let mut answer = Answer::new(200, items.into_iter().skip((page - 1) * size).take(size).collect());
+    let mut answer = Answer::new(200, items.into_iter().skip((page - 1) * size).take(size).map(render).collect());
     if has_next {
         let mut next = request.query.clone();
         next.insert("page".to_owned(), (page + 1).to_string());

@@ -2,7 +2,7 @@
 
 use super::gate::{self, error};
 use super::site::{Row, Shared, Site};
-use super::{Comment, LOGIN, Mode, sample, update};
+use super::{Comment, LOGIN, Mode, pull_requests, sample, update};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 #[derive(Deserialize)]
-struct Parameters {
+pub struct Parameters {
     limit: Option<usize>,
     #[serde(default)]
     offset: usize,
@@ -23,12 +23,12 @@ struct Parameters {
 }
 
 impl Parameters {
-    fn criteria(&self) -> Value {
+    pub fn criteria(&self) -> Value {
         self.query.as_ref().and_then(|query| serde_json::from_str(query).ok()).unwrap_or_default()
     }
 
     /// Slices first and hides afterwards, as Tuleap does. A limit past the most is refused, not clamped.
-    fn page<T>(&self, (default, most): (usize, usize), all: &[T], body: impl FnOnce(&[T]) -> Value) -> Response {
+    pub fn page<T>(&self, (default, most): (usize, usize), all: &[T], body: impl FnOnce(&[T]) -> Value) -> Response {
         let limit = self.limit.unwrap_or(default);
         if limit > most {
             return error(StatusCode::BAD_REQUEST, "invalid value specified for `limit`");
@@ -43,7 +43,7 @@ impl Parameters {
         (headers.map(|(name, value)| (name, value.to_string())), Json(body(slice))).into_response()
     }
 
-    fn small_page(&self, all: &[Value]) -> Response {
+    pub fn small_page(&self, all: &[Value]) -> Response {
         self.page((10, 50), all, |page| page.iter().filter(|item| !item.is_null()).cloned().collect())
     }
 }
@@ -61,13 +61,15 @@ pub fn routes(site: Shared) -> Router {
         .route("/artifacts/{id}", get(artifact).put(update::artifact))
         .route("/artifacts/{id}/changesets", get(changesets))
         .route("/artifact_files/{id}", get(file))
+        .route("/user_groups/{id}/users", get(members))
+        .merge(pull_requests::routes())
         .fallback(async || not_found())
         .layer(middleware::from_fn_with_state(site.clone(), gate::pass))
         .with_state(site);
     Router::new().nest("/api", api)
 }
 
-fn not_found() -> Response {
+pub fn not_found() -> Response {
     error(StatusCode::NOT_FOUND, "No such resource")
 }
 
@@ -88,7 +90,17 @@ async fn users(State(site): State<Shared>, Query(parameters): Query<Parameters>)
 async fn projects(State(site): State<Shared>, Query(parameters): Query<Parameters>) -> Response {
     let others = (1..=55).map(|number| json!({"id": 200 + number, "label": format!("Workshop {number:02}")}));
     let useful = site.lock().structures().into_iter().map(|structure| structure["project"].clone());
-    parameters.small_page(&others.chain(useful).collect::<Vec<_>>())
+    let criteria = parameters.criteria();
+    let is_wanted = |project: &Value| criteria.get("shortname").is_none_or(|name| project["shortname"] == *name);
+    parameters.small_page(&others.chain(useful).filter(is_wanted).collect::<Vec<_>>())
+}
+
+/// The one group that the fake can list: the project's members.
+async fn members(Path(id): Path<String>, Query(parameters): Query<Parameters>) -> Response {
+    if id != format!("{}_3", sample::PROJECT) {
+        return not_found();
+    }
+    parameters.small_page(&sample::MEMBERS.map(sample::user))
 }
 
 async fn trackers(State(site): State<Shared>, Path(id): Path<u32>, Query(parameters): Query<Parameters>) -> Response {

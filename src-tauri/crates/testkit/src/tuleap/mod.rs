@@ -4,17 +4,22 @@
 mod api;
 mod control;
 mod gate;
+mod git;
+mod pull_requests;
 mod sample;
+mod services;
 mod site;
 mod ticket;
 mod update;
 
 pub use crate::server::Transport;
+pub use crate::services::Person;
 pub use gate::Mode;
 pub use sample::Sample;
-pub use site::Request;
+use site::Request;
 pub use ticket::{Comment, File, Ticket};
 
+use crate::repository::Repository;
 use crate::server::Server;
 use site::{Shared, Site};
 use std::path::Path;
@@ -40,8 +45,29 @@ impl FakeTuleap {
 
     pub fn start_with(transport: Transport) -> Self {
         let site = Shared::new(Site::sample());
-        let routes = api::routes(site.clone()).merge(control::routes(site.clone()));
+        let routes = api::routes(site.clone()).merge(control::routes(site.clone())).merge(git::routes(site.clone()));
         Self { site, server: Server::start(routes, transport) }
+    }
+
+    /// Also hosts a copy of `local` as the private repository billing/shop, and makes that its `origin`.
+    pub fn hosting(local: &Repository) -> Self {
+        let tuleap = Self::start();
+        let url = format!("{}/plugins/git/{}", tuleap.url(), git::PATH);
+        local.git(&["remote", "add", "origin", &url]);
+        tuleap.site.lock().git = Some(git::Hosting::new(local, url));
+        tuleap
+    }
+
+    /// When the next request to merge arrives, a teammate's commit reaches the source branch first, and is merged too.
+    pub fn push_during_next_merge(&self, files: &[(&str, &str)]) {
+        let files = files.iter().map(|&(path, content)| (path.to_owned(), content.to_owned())).collect();
+        self.site.lock().hosting().push_during_merge = Some(files);
+    }
+
+    /// Comments on a file of a pull request. Only the timeline shows such a comment.
+    pub fn comment_on_file(&self, number: u32, by: Person, path: &str, text: &str) {
+        let entry = git::EntryKind::InlineComment { path: path.to_owned(), text: text.to_owned() };
+        self.site.lock().hosting().add_entry(number, services::login(by), entry);
     }
 
     pub fn url(&self) -> &str {
@@ -93,7 +119,9 @@ impl FakeTuleap {
 
     /// Moves the server's clock.
     pub fn advance(&self, time: Duration) {
-        self.site.lock().ahead += time;
+        let mut site = self.site.lock();
+        site.ahead += time;
+        site.git.iter_mut().for_each(|git| git.ahead += time);
     }
 
     pub fn ticket(&self, id: u32) -> Ticket {

@@ -39,6 +39,9 @@ pub const USERS: [(u32, &str, &str); 4] = [
     (120, "impostor", "reporter"),
 ];
 
+/// The logins of the project's members.
+pub const MEMBERS: [&str; 2] = ["developer", "reporter"];
+
 /// What an administrator has changed in the tracker.
 #[derive(Default)]
 pub struct Sample {
@@ -208,6 +211,6 @@ fn text(key: &str, body: &str, format: &str) -> Value {
 }
 
 /// To the second, in the server's zone.
-fn date(time: Option<DateTime<Utc>>) -> Option<String> {
+pub fn date(time: Option<DateTime<Utc>>) -> Option<String> {
     Some(time?.with_timezone(&FixedOffset::east_opt(2 * 3600)?).to_rfc3339_opts(SecondsFormat::Secs, false))
 }

@@ -1,5 +1,6 @@
 //! The state of the fake Tuleap.
 
+use super::git::Hosting;
 use super::sample::Sample;
 use super::{Mode, TRACKER, Ticket};
 use chrono::{DateTime, SubsecRound, Utc};
@@ -27,6 +28,7 @@ pub struct Site {
     pub sample: Sample,
     pub tickets: BTreeMap<u32, Ticket>,
     pub recording: Option<Recording>,
+    pub git: Option<Hosting>,
     pub requests: Vec<Request>,
     /// How far its clock is ahead of this machine's.
     pub ahead: Duration,
@@ -59,6 +61,7 @@ impl Site {
             sample: Sample::default(),
             tickets,
             recording: None,
+            git: None,
             requests,
             ahead: Duration::ZERO,
         }
@@ -66,6 +69,10 @@ impl Site {
 
     pub fn now(&self) -> DateTime<Utc> {
         Utc::now() + self.ahead
+    }
+
+    pub fn hosting(&mut self) -> &mut Hosting {
+        self.git.as_mut().expect("the site was started with `FakeTuleap::hosting`")
     }
 
     pub fn add(&mut self, mut ticket: Ticket) -> u32 {

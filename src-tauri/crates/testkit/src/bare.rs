@@ -1,6 +1,9 @@
-//! The hosted repository.
+//! The repository that a fake forge hosts, and serves to git over HTTP.
 
 use crate::repository::Repository;
+use axum::http::{HeaderMap, Method, Uri};
+use axum::response::Response;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -9,12 +12,18 @@ pub struct Bare {
     pub repository: Repository,
 }
 
+/// The `user:password` of a request, if it has Basic authentication.
+pub fn basic_credential(headers: &HeaderMap) -> Option<String> {
+    let encoded = headers.get("authorization")?.to_str().ok()?.strip_prefix("Basic ")?;
+    String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
+}
+
 impl Bare {
     pub fn copy(local: &Repository, folder: &Path) -> Self {
         local.git(&["clone", "--bare", "--no-hardlinks", ".", folder.to_str().unwrap()]);
         let repository = Repository::at(folder);
         for (name, value) in
-            [("user.name", "GitHub"), ("user.email", "github@example.test"), ("http.receivepack", "true")]
+            [("user.name", "Forge"), ("user.email", "forge@example.test"), ("http.receivepack", "true")]
         {
             repository.git(&["config", name, value]);
         }
@@ -54,8 +63,34 @@ impl Bare {
         commit
     }
 
-    /// Answers a request of git's HTTP protocol, as a CGI program does.
-    pub fn serve(&self, variables: &[(&str, &str)], body: &[u8]) -> Vec<u8> {
+    /// Makes a commit that no branch holds yet.
+    pub fn commit_tree(&self, tree: &str, message: &str, parents: &[&str]) -> String {
+        let mut arguments = vec!["commit-tree", tree, "-m", message];
+        arguments.extend(parents.iter().flat_map(|parent| ["-p", parent]));
+        self.repository.git(&arguments)
+    }
+
+    /// Answers a request of git's HTTP protocol. The caller has checked who sent it.
+    pub fn serve(&self, method: &Method, uri: &Uri, headers: &HeaderMap, body: &[u8]) -> Response {
+        let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let route = uri.path().split_once(".git/").map(|(_, route)| route).unwrap_or_default();
+        let variables = [
+            ("REQUEST_METHOD", method.as_str()),
+            ("PATH_INFO", &format!("/{route}")),
+            ("QUERY_STRING", uri.query().unwrap_or_default()),
+            ("CONTENT_TYPE", header("content-type")),
+            ("HTTP_CONTENT_ENCODING", header("content-encoding")),
+            ("GIT_PROTOCOL", header("git-protocol")),
+        ];
+        let output = self.run_backend(&variables, body);
+        let end = output.windows(4).position(|bytes| bytes == b"\r\n\r\n").expect("git answers with headers");
+        let head = String::from_utf8_lossy(&output[..end]);
+        let kind = head.lines().find_map(|line| line.strip_prefix("Content-Type: ")).unwrap_or_default();
+        Response::builder().header("content-type", kind).body(output[end + 4..].to_vec().into()).unwrap()
+    }
+
+    /// Runs git as a CGI program.
+    fn run_backend(&self, variables: &[(&str, &str)], body: &[u8]) -> Vec<u8> {
         let mut backend = self.git(&["http-backend"]);
         backend
             .envs(variables.iter().copied())
@@ -70,7 +105,7 @@ impl Bare {
     }
 
     /// None if git says no.
-    fn ask(&self, args: &[&str]) -> Option<String> {
+    pub fn ask(&self, args: &[&str]) -> Option<String> {
         let Output { status, stdout, .. } = self.git(args).output().unwrap();
         status.success().then(|| String::from_utf8_lossy(&stdout).trim_end().to_owned())
     }
