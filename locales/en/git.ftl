@@ -60,7 +60,6 @@ operation-merge = a merge
 operation-rebase = a rebase
 operation-revert = a revert
 operation-sequence = a series of cherry-picks or reverts
-place-github = on GitHub
 place-repository = in the repository
 push-branch-ahead = The branch { $branch } on { $remote } has commits that Orchai's work lacks.
 push-branch-ahead-hint = Orchai never forces a push. Look at who added them.

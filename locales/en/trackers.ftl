@@ -1,9 +1,9 @@
 ### Trackers, their filters, and Tuleap
 
-address-names-no-ticket = The address names no Tuleap ticket, and is on no GitHub site that Orchai is logged in to.
-address-names-no-ticket-hint = Paste the ticket's own page, as in https://tuleap.example.com/plugins/tracker/?aid=1234. For GitHub Enterprise, first run `orchai login github --api-url URL`.
+address-names-no-ticket = The address names no ticket.
+address-names-no-ticket-hint = Paste the ticket's own page, as in { $example }.
 address-names-no-tracker = The address names no tracker.
-address-names-no-tracker-hint = Paste the tracker's own page or one of its tickets, as in { $site }/plugins/tracker/?tracker=42. For GitHub Enterprise, first run `orchai login github --api-url { $site }`.
+address-names-no-tracker-hint = Paste the tracker's own page or one of its tickets, as in { $example }.
 attachment-too-large = It is too large: a file may take { $file_limit }, and a ticket's files { $ticket_limit } together.
 attachments-too-many = Only the first { $limit } attachments of a ticket are downloaded.
 attachments-too-slow = The ticket's attachments took too long to download.
@@ -45,7 +45,6 @@ tracker-pick-hint = Name one of these: { $trackers }.
 tracker-unknown = The project watches no tracker of that name.
 tuleap-access-denied = { $site } denied access to { $what } ({ $reason }).
 tuleap-access-denied-hint = Check in your browser that you can open it, and that your account and its password have not expired.
-tuleap-address-hint = Paste it from your browser, as in https://tuleap.example.com/plugins/tracker/?tracker=42.
 tuleap-anonymous = { $site } answered as it would to an anonymous visitor.
 tuleap-anonymous-hint = A proxy probably drops the credential. Ask its administrator to pass the X-Auth-AccessKey and Authorization headers.
 tuleap-attachment-lost = { $site } has lost or damaged attachment { $id }.
@@ -55,26 +54,15 @@ tuleap-change-refused-hint = A required field may be empty, or the tracker's wor
 tuleap-credential-refused = { $site } refused the { $credential }.
 tuleap-failed = { $site } failed to give { $what } ({ $reason }).
 tuleap-failed-hint = Try again later. If it goes on, tell the site's administrator.
-tuleap-key-invalid = The access key contains a line break or a control character.
-tuleap-key-invalid-hint = Copy it from Tuleap again.
 tuleap-key-refused-hint = Log in with a key that has not expired and has the REST scope.
-tuleap-log-in-hint = Log in from Settings, or with `orchai login tuleap { $site }`.
 tuleap-login-page = { $site } answered with a web page or a redirect ({ $status }), not with its API.
 tuleap-login-page-hint = A single sign-on or a proxy may be in front of it. Check the address, and ask that /api be let through.
-tuleap-no-secret = No access key or password was given.
-tuleap-no-secret-hint = Make an access key with the REST scope in your Tuleap account's preferences, under Keys & Tokens.
-tuleap-no-transition = The tracker's workflow has no transition from "{ $from }" to "{ $to }".
-tuleap-no-transition-hint = Move the ticket on in your browser, or choose another status for applied fixes.
-tuleap-not-api = { $site } doesn't answer as Tuleap's API does.
-tuleap-not-api-hint = Check the address: it is the one that you open in your browser.
 tuleap-not-shown = { $site } doesn't show { $what } to your account.
 tuleap-not-shown-hint = It may have been deleted, or be closed to you. Check that you can open it in your browser.
 tuleap-password-refused-hint = Log in again. A single sign-on account needs an access key.
-tuleap-site-not-named = No Tuleap site was named.
-tuleap-site-not-named-hint = Give the address of the one to test.
 use-one-of-hint = Use one of: { $names }.
 user-unknown = { $site } has no user whose login is "{ $name }".
-user-unknown-hint = Give the login, not the name. Tuleap shows it in brackets.
+user-unknown-hint = Give the login, not the name.
 value-ambiguous = "{ $typed }" can mean several values of "{ $field }".
 value-ambiguous-hint = Write one of these in full: { $values }.
 value-unknown = "{ $field }" has no value "{ $typed }".

@@ -60,7 +60,6 @@ operation-merge = une fusion
 operation-rebase = un rebase
 operation-revert = un revert
 operation-sequence = une série de cherry-picks ou de reverts
-place-github = sur GitHub
 place-repository = dans le dépôt
 push-branch-ahead = La branche { $branch } sur { $remote } a des commits absents du travail d’Orchai.
 push-branch-ahead-hint = Orchai ne force jamais un push. Regardez qui les a ajoutés.

@@ -1,9 +1,9 @@
 ### Trackers, their filters, and Tuleap
 
-address-names-no-ticket = L’adresse ne désigne aucun ticket Tuleap, et n’est sur aucun site GitHub auquel Orchai est connecté.
-address-names-no-ticket-hint = Collez la page du ticket, comme https://tuleap.example.com/plugins/tracker/?aid=1234. Pour GitHub Enterprise, lancez d’abord `orchai login github --api-url URL`.
+address-names-no-ticket = L’adresse ne désigne aucun ticket.
+address-names-no-ticket-hint = Collez la page du ticket, comme { $example }.
 address-names-no-tracker = L’adresse ne désigne aucun tracker.
-address-names-no-tracker-hint = Collez la page du tracker ou d’un de ses tickets, comme { $site }/plugins/tracker/?tracker=42. Pour GitHub Enterprise, lancez d’abord `orchai login github --api-url { $site }`.
+address-names-no-tracker-hint = Collez la page du tracker ou de l’un de ses tickets, comme { $example }.
 attachment-too-large = Elle est trop volumineuse : un fichier peut peser { $file_limit }, et ceux d’un ticket { $ticket_limit } en tout.
 attachments-too-many = Seules les { $limit } premières pièces jointes d’un ticket sont téléchargées.
 attachments-too-slow = Le téléchargement des pièces jointes du ticket a pris trop de temps.
@@ -45,7 +45,6 @@ tracker-pick-hint = Indiquez l’un de ceux-ci : { $trackers }.
 tracker-unknown = Le projet ne surveille aucun tracker de ce nom.
 tuleap-access-denied = { $site } a refusé de montrer { $what } ({ $reason }).
 tuleap-access-denied-hint = Vérifiez dans votre navigateur que vous pouvez l’ouvrir, et que ni votre compte ni son mot de passe n’ont expiré.
-tuleap-address-hint = Collez-la depuis votre navigateur, comme https://tuleap.example.com/plugins/tracker/?tracker=42.
 tuleap-anonymous = { $site } a répondu comme à un visiteur anonyme.
 tuleap-anonymous-hint = Un proxy retire sans doute les identifiants. Demandez à son administrateur de transmettre les en-têtes X-Auth-AccessKey et Authorization.
 tuleap-attachment-lost = { $site } a perdu ou endommagé la pièce jointe { $id }.
@@ -55,26 +54,15 @@ tuleap-change-refused-hint = Un champ obligatoire est peut-être vide, ou le wor
 tuleap-credential-refused = { $site } a refusé { $credential }.
 tuleap-failed = { $site } n’a pas pu fournir { $what } ({ $reason }).
 tuleap-failed-hint = Réessayez plus tard. Si cela persiste, prévenez l’administrateur du site.
-tuleap-key-invalid = La clé d’accès contient un saut de ligne ou un caractère de contrôle.
-tuleap-key-invalid-hint = Recopiez-la depuis Tuleap.
 tuleap-key-refused-hint = Connectez-vous avec une clé non expirée qui a la portée REST.
-tuleap-log-in-hint = Connectez-vous depuis les paramètres, ou avec `orchai login tuleap { $site }`.
 tuleap-login-page = { $site } a répondu par une page web ou une redirection ({ $status }), pas par son API.
 tuleap-login-page-hint = Une authentification unique ou un proxy se trouve peut-être devant. Vérifiez l’adresse, et demandez que /api soit laissé accessible.
-tuleap-no-secret = Aucune clé d’accès ni aucun mot de passe n’a été donné.
-tuleap-no-secret-hint = Créez une clé d’accès avec la portée REST dans les préférences de votre compte Tuleap, sous Clés et jetons.
-tuleap-no-transition = Le workflow du tracker n’a pas de transition de « { $from } » à « { $to } ».
-tuleap-no-transition-hint = Faites avancer le ticket dans votre navigateur, ou choisissez un autre statut pour les correctifs appliqués.
-tuleap-not-api = { $site } ne répond pas comme l’API de Tuleap.
-tuleap-not-api-hint = Vérifiez l’adresse : c’est celle que vous ouvrez dans votre navigateur.
 tuleap-not-shown = { $site } ne montre pas { $what } à votre compte.
 tuleap-not-shown-hint = Il a peut-être été supprimé, ou vous est interdit. Vérifiez que vous pouvez l’ouvrir dans votre navigateur.
 tuleap-password-refused-hint = Reconnectez-vous. Un compte à authentification unique a besoin d’une clé d’accès.
-tuleap-site-not-named = Aucun site Tuleap n’a été indiqué.
-tuleap-site-not-named-hint = Donnez l’adresse de celui à tester.
 use-one-of-hint = Utilisez l’une de ces valeurs : { $names }.
 user-unknown = { $site } n’a aucun utilisateur dont l’identifiant est « { $name } ».
-user-unknown-hint = Donnez l’identifiant, pas le nom. Tuleap l’affiche entre parenthèses.
+user-unknown-hint = Donnez l’identifiant, pas le nom.
 value-ambiguous = « { $typed } » peut désigner plusieurs valeurs de « { $field } ».
 value-ambiguous-hint = Écrivez l’une de celles-ci en entier : { $values }.
 value-unknown = « { $field } » n’a pas de valeur « { $typed } ».

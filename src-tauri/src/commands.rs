@@ -64,8 +64,17 @@ commands! {
     cancel_errand(errand: CancellableTask) -> () = blocking(&errand);
     list_local_branches(project_id: ProjectId) -> Vec<Branch> = awaited(&project_id);
 
-    set_tuleap_credentials(login: TuleapLogin) -> TuleapAccount = awaited(login);
-    test_tuleap_connection(login: Option<TuleapLogin>, site: Option<String>) -> TuleapAccount
+    list_services() -> Vec<ServiceInfo> = blocking();
+    list_connections() -> Vec<Connection> = blocking();
+    recognize_service(url: String) -> Option<ServiceId> = blocking(&url);
+    log_in(login: ServiceLogin) -> Connected = awaited(login);
+    test_connection(site: String, role: AccountRole) -> Connected = awaited(&site, role);
+    remove_connection(site: String, role: AccountRole) -> () = awaited(&site, role);
+    search_users(site: String, query: String) -> Vec<Choice> = awaited(&site, &query);
+    find_forge(project_id: ProjectId) -> ForgeRef = awaited(&project_id);
+
+    set_tuleap_credentials(login: TuleapLogin) -> Connected = awaited(login);
+    test_tuleap_connection(login: Option<TuleapLogin>, site: Option<String>) -> Connected
         = awaited(login, site.as_deref());
     remove_tuleap_credentials(site: String) -> () = awaited(&site);
     list_tuleap_sites() -> Vec<TuleapSite> = blocking();
@@ -73,10 +82,10 @@ commands! {
     list_tuleap_trackers(site: String, project: u32) -> Vec<TuleapItem> = awaited(&site, project);
     search_tuleap_users(site: String, query: String) -> Vec<Choice> = awaited(&site, &query);
 
-    set_github_credentials(login: GithubLogin) -> GithubAccount = awaited(login);
-    test_github_connection(site: String, role: GithubRole) -> GithubAccount = awaited(&site, role);
-    remove_github_credentials(site: String, role: GithubRole) -> () = awaited(&site, role);
-    list_github_accounts() -> Vec<GithubAccount> = blocking();
+    set_github_credentials(login: GithubLogin) -> Connected = awaited(login);
+    test_github_connection(site: String, role: AccountRole) -> Connected = awaited(&site, role);
+    remove_github_credentials(site: String, role: AccountRole) -> () = awaited(&site, role);
+    list_github_accounts() -> Vec<Connection> = blocking();
     set_telegram(login: TelegramLogin) -> TelegramChat = awaited(login);
     get_telegram() -> Option<TelegramChat> = blocking();
     test_telegram() -> TelegramChat = awaited();
@@ -127,7 +136,7 @@ commands! {
     refresh_ticket(ticket_id: TicketId) -> Ticket = awaited(&ticket_id);
     accept_ticket_changes(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
 
-    handle_ticket(ticket_id: TicketId, handling: Handling) -> Ticket = blocking(&ticket_id, handling);
+    handle_ticket(ticket_id: TicketId, handling: Handling) -> Ticket = awaited(&ticket_id, handling);
     approve_plan(ticket_id: TicketId, subtasks: Vec<PlannedSubtask>) -> Ticket = blocking(&ticket_id, subtasks);
     plan_again(ticket_id: TicketId, advice: String) -> Ticket = blocking(&ticket_id, &advice);
     approve_subtask(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);

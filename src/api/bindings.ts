@@ -15,17 +15,25 @@ export const commands = {
 	tryProjectCommands: (id: ProjectId, commands: ProjectCommands) => __TAURI_INVOKE<CommandRun[]>("try_project_commands", { id, commands }),
 	cancelErrand: (errand: CancellableTask) => __TAURI_INVOKE<null>("cancel_errand", { errand }),
 	listLocalBranches: (projectId: ProjectId) => __TAURI_INVOKE<Branch[]>("list_local_branches", { projectId }),
-	setTuleapCredentials: (login: TuleapLogin) => __TAURI_INVOKE<TuleapAccount>("set_tuleap_credentials", { login }),
-	testTuleapConnection: (login: TuleapLogin | null, site: string | null) => __TAURI_INVOKE<TuleapAccount>("test_tuleap_connection", { login, site }),
+	listServices: () => __TAURI_INVOKE<ServiceInfo[]>("list_services"),
+	listConnections: () => __TAURI_INVOKE<Connection[]>("list_connections"),
+	recognizeService: (url: string) => __TAURI_INVOKE<ServiceId | null>("recognize_service", { url }),
+	logIn: (login: ServiceLogin) => __TAURI_INVOKE<Connected>("log_in", { login }),
+	testConnection: (site: string, role: AccountRole) => __TAURI_INVOKE<Connected>("test_connection", { site, role }),
+	removeConnection: (site: string, role: AccountRole) => __TAURI_INVOKE<null>("remove_connection", { site, role }),
+	searchUsers: (site: string, query: string) => __TAURI_INVOKE<Choice[]>("search_users", { site, query }),
+	findForge: (projectId: ProjectId) => __TAURI_INVOKE<ForgeRef>("find_forge", { projectId }),
+	setTuleapCredentials: (login: TuleapLogin) => __TAURI_INVOKE<Connected>("set_tuleap_credentials", { login }),
+	testTuleapConnection: (login: TuleapLogin | null, site: string | null) => __TAURI_INVOKE<Connected>("test_tuleap_connection", { login, site }),
 	removeTuleapCredentials: (site: string) => __TAURI_INVOKE<null>("remove_tuleap_credentials", { site }),
 	listTuleapSites: () => __TAURI_INVOKE<TuleapSite[]>("list_tuleap_sites"),
 	listTuleapProjects: (site: string) => __TAURI_INVOKE<TuleapItem[]>("list_tuleap_projects", { site }),
 	listTuleapTrackers: (site: string, project: number) => __TAURI_INVOKE<TuleapItem[]>("list_tuleap_trackers", { site, project }),
 	searchTuleapUsers: (site: string, query: string) => __TAURI_INVOKE<Choice[]>("search_tuleap_users", { site, query }),
-	setGithubCredentials: (login: GithubLogin) => __TAURI_INVOKE<GithubAccount>("set_github_credentials", { login }),
-	testGithubConnection: (site: string, role: GithubRole) => __TAURI_INVOKE<GithubAccount>("test_github_connection", { site, role }),
-	removeGithubCredentials: (site: string, role: GithubRole) => __TAURI_INVOKE<null>("remove_github_credentials", { site, role }),
-	listGithubAccounts: () => __TAURI_INVOKE<GithubAccount[]>("list_github_accounts"),
+	setGithubCredentials: (login: GithubLogin) => __TAURI_INVOKE<Connected>("set_github_credentials", { login }),
+	testGithubConnection: (site: string, role: AccountRole) => __TAURI_INVOKE<Connected>("test_github_connection", { site, role }),
+	removeGithubCredentials: (site: string, role: AccountRole) => __TAURI_INVOKE<null>("remove_github_credentials", { site, role }),
+	listGithubAccounts: () => __TAURI_INVOKE<Connection[]>("list_github_accounts"),
 	setTelegram: (login: TelegramLogin) => __TAURI_INVOKE<TelegramChat>("set_telegram", { login }),
 	getTelegram: () => __TAURI_INVOKE<TelegramChat | null>("get_telegram"),
 	testTelegram: () => __TAURI_INVOKE<TelegramChat>("test_telegram"),
@@ -175,6 +183,10 @@ export const events = {
 };
 
 /* Types */
+export type AccountRole = "main" | 
+/**  A second account that posts the reviewer agent's verdicts, since nobody may approve their own pull request. */
+"reviewer";
+
 /**  Something that a ticket or one of its attempts offers to the user. Scripts rely on these names. */
 export type Action = "read_diff" | "read_logs" | "apply" | 
 /**  Ask the developer for changes, or answer the analyst. */
@@ -302,6 +314,8 @@ export type ArchitectOptions = {
 	reviewers: string[],
 	/**  Stops after planning, until the user approves the plan. */
 	review_plan: boolean,
+	/**  Pushes the work and ends with a pull request. An issue of the project's own repository always does. */
+	pull_request?: boolean,
 };
 
 export type ArchitectStage = "plan" | 
@@ -549,6 +563,28 @@ export type ConflictView = {
 	resolved: boolean,
 };
 
+/**  A connection that the site has just accepted. */
+export type Connected = {
+	display_name: string,
+	key_expires_at: Timestamp | null,
+} & Connection;
+
+export type Connection = {
+	service: ServiceId,
+	/**  Where the browser shows the site. It may have a path. */
+	site_url: string,
+	api_url: string,
+	role: AccountRole,
+	/**  The account, as the site names it. Empty for a Tuleap key that release 0.1.0 stored, until it is tested. */
+	login: string,
+	username: string | null,
+	from_gh: boolean,
+	ca_file: string | null,
+	/**  When the site refused the stored secret. It is not sent while this is set. */
+	rejected_at: Timestamp | null,
+	updated_at: Timestamp,
+};
+
 /**  A conversation that a later run can resume. */
 export type Conversation = {
 	command: string,
@@ -566,6 +602,15 @@ export type CostEstimate = {
 	/**  How many past tickets it comes from. */
 	tickets: number,
 };
+
+/**  Whose tickets start by themselves when a tracker names no trusted reporter. */
+export type DefaultTrust = "everyone" | 
+/**  In a public repository, people with write access, and anyone whose issue had to be labelled to match. */
+"writers" | 
+/**  The organisation's own people, and not its customers or integrations. */
+"members" | 
+/**  Tickets have no reporter, so none can be named as trusted. */
+"no_reporters";
 
 export type DeliveryView = {
 	branch: BranchName | null,
@@ -736,33 +781,29 @@ export type Flag = {
 
 export type FlagKind = "test_changed" | "test_deleted" | "ci_changed" | "build_changed";
 
-export type GithubAccount = {
-	/**  Where the browser shows it. */
+export type ForgeFeatures = {
+	/**  People can approve a pull request. */
+	approvals: boolean,
+	/**  A review can have a verdict and comments on lines. Elsewhere Orchai posts it as one comment. */
+	reviews: boolean,
+	sub_issues: boolean,
+};
+
+/**  The repository on a forge that a project's remote leads to. */
+export type ForgeRef = {
+	service: ServiceId,
 	site_url: string,
-	api_url: string,
-	role: GithubRole,
-	login: string,
-	from_gh: boolean,
-	ca_file?: string | null,
-	/**  When GitHub refused the stored token. It is not sent while this is set. */
-	rejected_at: Timestamp | null,
-	updated_at: Timestamp,
+	/**  Its path on the site, such as `owner/name`. */
+	repository: string,
+	features: ForgeFeatures,
 };
 
-/**  It can be read from a front end, but never written back or printed. */
 export type GithubLogin = {
-	/**  The site or its API. None is github.com. */
 	api_url: string | null,
-	/**  The token. With None, Orchai stores no token and asks `gh auth token` for one. */
 	token: string | null,
-	role: GithubRole,
-	/**  A PEM file of certificates to trust besides the system's. */
+	role: AccountRole,
 	ca_file?: string | null,
 };
-
-export type GithubRole = "main" | 
-/**  A second account that posts the reviewer agent's verdicts, since nobody may approve their own pull request. */
-"reviewer";
 
 /**  How a ticket that the user asks for is to be handled. */
 export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolean } | { kind: "architect"; options: ArchitectOptions };
@@ -986,8 +1027,10 @@ export type Pause = { reason: "user" } |
 { reason: "repeated_failure"; error: OrchaiError } | 
 /**  Pauses only the tickets of one agent, and ends by itself. */
 { reason: "usage_limit"; agent: string; until: Timestamp } | 
-/**  Pauses only GitHub's tickets, and ends by itself. */
-{ reason: "github"; error: OrchaiError; until: Timestamp } | 
+/**  Pauses only the tickets that push to a forge that doesn't answer, and ends by itself. */
+{ reason: "github"; 
+/**  None stands for every forge. */
+site_url?: string | null; error: OrchaiError; until: Timestamp } | 
 /**  Pauses the tickets that must be claimed on a site that doesn't answer, and ends by itself. */
 { reason: "team"; site_url: string; error: OrchaiError; until: Timestamp } | 
 /**  Ends at local midnight. */
@@ -1081,6 +1124,8 @@ export type Project = {
 	cloned_from: string | null,
 	base_branch: BranchName,
 	settings: ProjectSettings,
+	/**  Where its remote led when it was last looked at. None if that is no forge that Orchai knows. */
+	forge: ForgeRef | null,
 	created_at: Timestamp,
 };
 
@@ -1322,6 +1367,42 @@ export type Semantics = {
 	last_update: string | null,
 	/**  A guess from the fields' names, since trackers don't say. */
 	priority: string | null,
+};
+
+/**  A service's name in commands and in stored data, such as `gitlab`. */
+export type ServiceId = string;
+
+/**  What a service is, how to log in to it, and what it can't do. Every service is a tracker. */
+export type ServiceInfo = {
+	id: ServiceId,
+	name: string,
+	/**  The site that is used when the login names none. */
+	default_site: string | null,
+	username: UsernameField,
+	/**  Whether the token can be borrowed from the `gh` program. */
+	works_with_gh: boolean,
+	/**  What is written before a ticket's id to refer to it, such as `art #`. */
+	reference_prefix: string,
+	trusts: DefaultTrust,
+	/**  None if the service hosts no code. */
+	forge: ForgeFeatures | null,
+	limits: ServiceLimit[],
+} & HintKeys;
+
+/**  Something that Orchai does on other services, and can't do on this one. */
+export type ServiceLimit = MessageKeys;
+
+/**  A login as the user typed it. A front end can send it, but it is never sent back or printed. */
+export type ServiceLogin = {
+	service: ServiceId,
+	/**  Any address on the site, or its API. None is the service's own site. */
+	url: string | null,
+	username: string | null,
+	/**  With None, Orchai stores no secret and asks `gh auth token` for one. */
+	secret: string | null,
+	role: AccountRole,
+	/**  A PEM file of certificates to trust besides the system's. */
+	ca_file: string | null,
 };
 
 /**  The settings that apply to all projects. */
@@ -1630,9 +1711,16 @@ export type TicketResult = {
 	actions: Actions,
 } & Ticket;
 
-export type TicketSource = { kind: "typed" } | { kind: "tuleap"; site_url: string; tracker_id: number } | { kind: "github"; site_url: string; repository_id: number; 
-/**  `owner/name`, when the ticket was found. */
-repository: string };
+/**  Where a ticket comes from. A typed ticket has only its kind. */
+export type TicketSource = {
+	/**  `typed`, or the id of a service. */
+	kind: string,
+	site_url?: string | null,
+	key?: string | null,
+	tracker_id?: number | null,
+	repository_id?: number | null,
+	repository?: string | null,
+};
 
 export type TicketStatus = "Pending" | "Analyzing" | "Developing" | "Checking" | "Planning" | 
 /**  Begun, and waiting: for its turn, a pause or a quota, its subtasks, or a pull request. */
@@ -1687,22 +1775,27 @@ export type TrackerField = {
 
 export type TrackerId = string;
 
-/**  A tracker's address and a key to its site, as they were pasted. It is never written back or printed. */
+/**  A tracker's address and a token for its site, as they were pasted. It is never sent back or printed. */
 export type TrackerLogin = {
 	url: string,
-	/**  A Tuleap access key or a GitHub token. Blank uses the stored login. */
+	/**  Blank uses the stored login. */
 	secret: string,
+	/**  Needed only if the address doesn't show which service runs there. */
+	service?: ServiceId | null,
+	username?: string | null,
 };
 
 export type TrackerOptions = {
 	/**  A field's id. None takes the structure's guess. */
 	priority_field: string | null,
-	/**  Tickets of other reporters wait for the user to start them. Empty trusts everyone. */
+	/**  Tickets of other reporters wait for the user to start them. Empty leaves it to the service's rule. */
 	trusted_reporters: Choice[],
 	/**  Claims tickets and reports on them, with comments. */
 	team: boolean,
-	/**  The status that a ticket is given when its fix is applied. */
+	/**  The status that a ticket is given when its fix is applied, or its pull request is merged. */
 	applied_status: Choice | null,
+	/**  Each ticket that is queued from now on ends as a pull request, unless it is confidential. */
+	pull_request?: boolean,
 };
 
 export type TrackerPreview = {
@@ -1716,11 +1809,17 @@ export type TrackerPreview = {
 
 /**  A tracker on its site. */
 export type TrackerRef = {
+	service: ServiceId,
 	site_url: string,
-	/**  On GitHub, the repository's id. */
+	/**  Its id on the site, which stays the same when it is renamed. */
+	key: string,
+	/**  The key as a number. For a key that is not one, a number that is made from it. */
 	tracker_id: number,
-	/**  `owner/name` on GitHub, and None on Tuleap. */
-	repository?: string | null,
+	/**
+	 *  Its name in addresses, such as `owner/name` or a Jira project's key. None where tickets are numbered across the
+	 *  whole site, as on Tuleap.
+	 */
+	repository: string | null,
 };
 
 export type TrackerStructure = {
@@ -1787,36 +1886,24 @@ export type Triage = {
 	conflicts_with_base: boolean,
 };
 
-/**  The account that the site recognises Orchai as. */
-export type TuleapAccount = {
-	site_url: string,
-	display_name: string,
-	key_expires_at: Timestamp | null,
-};
-
 /**  A Tuleap project or tracker, as a list to pick from shows it. */
 export type TuleapItem = {
 	id: number,
 	label: string,
 };
 
-/**  A login as the user typed it. A front end can send it, but it is never sent back or printed. */
 export type TuleapLogin = {
-	/**  Any address on the site. */
 	url: string,
 	/**  With a username the secret is a password; without, an access key. */
 	username: string | null,
 	secret: string,
-	/**  A PEM file of certificates to trust besides the system's. */
 	ca_file: string | null,
 };
 
 export type TuleapSite = {
 	url: string,
-	/**  None for an access key. */
 	username: string | null,
 	ca_file: string | null,
-	/**  When the site refused the credential. Nothing is polled there while this is set. */
 	rejected_at: Timestamp | null,
 	updated_at: Timestamp,
 };
@@ -1842,6 +1929,13 @@ export type Usage = {
 	output_tokens: number | null,
 	cost_usd: number | null,
 };
+
+/**  What a login has besides its secret. */
+export type UsernameField = "none" | 
+/**  With a login, the secret is a password. */
+"login_for_password" | 
+/**  Some editions of the service need the account's email address. */
+"email";
 
 export type ValueKeys = {
 	value: string,
@@ -1869,7 +1963,9 @@ export type WarningKind = "expectation_changed" | "test_weakened" | "test_remove
 export type WatchedTracker = {
 	id: TrackerId,
 	project_id: ProjectId,
+	service: ServiceId,
 	site_url: string,
+	key: string,
 	tracker_id: number,
 	repository: string | null,
 	tracker_label: string,

@@ -32,6 +32,9 @@ pub struct Arguments {
     orchestrate: bool,
     #[command(flatten)]
     branch: BranchArguments,
+    /// Push the work, and end with a pull request. An issue of the project's own repository always does
+    #[arg(long)]
+    pull_request: bool,
     /// Continue until the final pull request is merged or closed, instead of exiting with 3 when something waits
     #[arg(long)]
     watch: bool,
@@ -56,6 +59,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         minimum_approvals,
         orchestrate,
         branch,
+        pull_request,
         watch,
         reviewers,
         dry_run,
@@ -71,6 +75,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         branch: branch.choice(),
         reviewers,
         review_plan: dry_run,
+        pull_request,
     };
     let ticket = ticket.queue(session, Handling::Architect { options: options.cleaned()? }).await?;
     let unplanned = session.api.get_ticket_tree(&ticket.id)?.subtasks.is_empty();

@@ -4,7 +4,7 @@ use crate::display::LiveTree;
 use crate::output;
 use crate::session::Session;
 use orchai_core::follower::Follower;
-use orchai_core::model::{Activity, Event, Notification, TicketId};
+use orchai_core::model::{Activity, Event, Notification, TicketId, ticket_label};
 use orchai_core::{Engine, Error, ErrorCode, Result, notifier, process};
 use std::time::{Duration, Instant};
 use tokio::time::timeout;
@@ -153,9 +153,12 @@ impl<'a> Live<'a> {
             _ if text.is_empty() => return,
             Some(only) if only != id => return,
             Some(_) => String::new(),
-            None => {
-                self.session.api.get_ticket(id).map(|ticket| format!("#{} ", ticket.artifact_id)).unwrap_or_default()
-            }
+            None => self
+                .session
+                .api
+                .get_ticket(id)
+                .map(|ticket| ticket_label(&ticket.artifact_id) + " ")
+                .unwrap_or_default(),
         };
         self.tree.above(|| {
             output::progress(&text.lines().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("\n"));

@@ -4,8 +4,7 @@ use crate::display;
 use crate::exit::Exit;
 use crate::session::Session;
 use orchai_core::Result;
-use orchai_core::model::QueueStatus;
-use orchai_core::model::TicketWait;
+use orchai_core::model::{QueueStatus, TicketWait, ticket_label};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,7 +42,7 @@ pub fn describe(status: &QueueStatus) -> String {
     }
     for TicketWait { ticket_id, waits_for } in &status.waits {
         let ticket = tickets.iter().find(|ticket| ticket.id == *ticket_id);
-        lines.extend(ticket.map(|ticket| format!("#{} waits for {waits_for}.", ticket.artifact_id)));
+        lines.extend(ticket.map(|ticket| format!("{} waits for {waits_for}.", ticket_label(&ticket.artifact_id))));
     }
     if !tickets.is_empty() && !status.engine_running {
         lines.push("Nothing is working on it. Run `orchai run`, or open the window.".to_owned());

@@ -23,7 +23,7 @@ impl TicketArguments {
     pub async fn queue(self, session: &Session, handling: Handling) -> Result<Ticket> {
         let request = match self.url {
             Some(name) if !name.contains('/') => {
-                return session.api.handle_ticket(&session.ticket(&name)?.id, handling);
+                return session.api.handle_ticket(&session.ticket(&name)?.id, handling).await;
             }
             Some(url) => TicketRequest::Url { url },
             None => TicketRequest::Typed {

@@ -14,7 +14,7 @@ pub struct Arguments {
     ticket: TicketArguments,
     #[command(flatten)]
     branch: BranchArguments,
-    /// On a GitHub issue, end with a pull request instead of a local fix
+    /// End with a pull request on the project's forge, instead of a local fix
     #[arg(long, visible_alias = "orchestrate")]
     pull_request: bool,
     /// Wait through pauses and questions instead of exiting with 3, and act on a pull request's feedback until it ends

@@ -9,8 +9,8 @@ use crate::model::Pause;
 use crate::notifier::digest;
 use crate::orchestrator::{self, RunOptions, scheduler};
 use crate::poller;
+use crate::services::{remotes, telegram};
 use crate::store::queue;
-use crate::telegram;
 use std::time::Duration;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
@@ -76,6 +76,9 @@ async fn serve(cx: Context, scope: Scope, options: RunOptions) {
     let mut background = JoinSet::new();
     background.spawn(scheduler::run(cx.clone(), options.by_hand_only));
     background.spawn(stop_when_outdated(cx.clone(), options.clone()));
+    if scope != Scope::ByHand {
+        background.spawn(refresh_forges(cx.clone()));
+    }
     while !options.finish.is_cancelled() {
         let pause = match take_turn(&cx, scope, &options).await {
             Ok(()) => Duration::from_millis(500),
@@ -91,6 +94,13 @@ async fn serve(cx: Context, scope: Scope, options: RunOptions) {
             tracing::warn!(?error, "could not record a sync with a tracker");
         }
         telegram::flush(&cx).await;
+    }
+}
+
+/// A project's remote may have been changed while Orchai was not running.
+async fn refresh_forges(cx: Context) {
+    if let Err(error) = remotes::refresh_all(&cx).await {
+        tracing::warn!(?error, "could not look at the projects' remotes");
     }
 }
 

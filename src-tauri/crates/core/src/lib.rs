@@ -10,7 +10,7 @@ mod error;
 mod evidence;
 pub mod follower;
 mod git;
-mod github;
+
 mod host;
 mod image;
 mod lock;
@@ -23,13 +23,12 @@ pub mod poller;
 pub mod process;
 mod projects;
 pub mod secrets;
+pub mod services;
 mod sharing;
 pub mod store;
-pub mod telegram;
+
 pub mod tracker_sync;
 pub mod transitions;
-pub mod tuleap;
-mod web;
 
 pub mod workflow;
 pub mod worktrees;

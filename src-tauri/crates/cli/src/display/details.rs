@@ -7,10 +7,10 @@ use crate::output;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{
-    Application, ApplicationState, Claim, CommandRun, Evidence, Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step,
-    Ticket, TicketChange, TicketId, TicketResult, TicketTree,
+    Application, ApplicationState, AttemptPurpose, AttemptView, Claim, CommandRun, Evidence, LeftOut, LineComment,
+    Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step, StepKind, StepStatus, Ticket, TicketChange, TicketId,
+    TicketResult, TicketTree, ticket_label,
 };
-use orchai_core::model::{AttemptPurpose, AttemptView, LeftOut, LineComment, StepKind, StepStatus};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -136,7 +136,12 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     let sections = sections.into_iter().filter_map(|(title, text)| {
         Some(format!("\n\n== {title}\n{}", text.filter(|text| !text.trim().is_empty())?.trim_end()))
     });
-    format!("#{} {}{facts}{}", ticket.artifact_id, output::title(&ticket.title), sections.collect::<String>())
+    format!(
+        "{} {}{facts}{}",
+        ticket_label(&ticket.artifact_id),
+        output::title(&ticket.title),
+        sections.collect::<String>()
+    )
 }
 
 fn describe_left_out(left_out: &[LeftOut]) -> String {

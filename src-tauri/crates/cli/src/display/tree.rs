@@ -3,7 +3,7 @@
 use super::list::status_text;
 use crate::output;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use orchai_core::model::TicketTree;
+use orchai_core::model::{TicketTree, ticket_label};
 use std::io::{IsTerminal, stderr};
 
 pub fn lines(tree: &TicketTree) -> Vec<String> {
@@ -16,8 +16,8 @@ pub fn lines(tree: &TicketTree) -> Vec<String> {
         ticket.error.as_ref().map(|error| error.message.english().replace('\n', " ")),
     ];
     let mut all = vec![format!(
-        "#{} {} [{}]",
-        ticket.artifact_id,
+        "{} {} [{}]",
+        ticket_label(&ticket.artifact_id),
         output::title(&ticket.title),
         facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     )];
@@ -27,7 +27,7 @@ pub fn lines(tree: &TicketTree) -> Vec<String> {
             .subtasks
             .iter()
             .filter(|other| subtask.depends_on.contains(&other.ticket.id))
-            .map(|other| format!("#{}", other.ticket.artifact_id))
+            .map(|other| ticket_label(&other.ticket.artifact_id))
             .collect();
         let mut below = lines(subtask).into_iter();
         let after = if after.is_empty() { String::new() } else { format!(" after {}", after.join(", ")) };

@@ -1,5 +1,6 @@
 //! `orchai login`
 
+mod service;
 mod stored;
 
 use crate::exit::Exit;
@@ -7,12 +8,10 @@ use crate::output;
 use crate::session::Session;
 use orchai_core::message::msg;
 use orchai_core::model::{
-    Choice, GithubAccount, GithubLogin, GithubRole, TelegramBot, TelegramChat, TelegramLogin, TuleapAccount,
-    TuleapLogin, Webhook, WebhookLogin,
+    AccountRole, Choice, Connected, TelegramBot, TelegramChat, TelegramLogin, Webhook, WebhookLogin,
 };
 use orchai_core::{Error, Result};
 use std::io::{BufRead, IsTerminal, Read, stdin};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,32 +21,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Log in to a Tuleap site with an access key, read from a prompt or from stdin
-    Tuleap {
-        /// Any address on the site
-        url: String,
-        /// Log in as this user, with a password in place of the key
-        #[arg(long, value_name = "LOGIN")]
-        user: Option<String>,
-        /// A PEM file of certificates to trust besides the system's
-        #[arg(long, value_name = "FILE")]
-        ca_file: Option<PathBuf>,
-    },
-    /// Log in to GitHub with a token, read from a prompt or from stdin
-    Github {
-        /// An Enterprise site or its API [default: github.com]
-        #[arg(long, value_name = "URL")]
-        api_url: Option<String>,
-        /// Store no token, and ask `gh auth token` for one when it is needed
-        #[arg(long)]
-        gh: bool,
-        /// Make this the second account, which posts the reviewer agent's verdicts as real reviews
-        #[arg(long)]
-        reviewer: bool,
-        /// A PEM file of certificates to trust besides the system's
-        #[arg(long, value_name = "FILE")]
-        ca_file: Option<PathBuf>,
-    },
+    #[command(flatten)]
+    Service(service::ServiceArguments),
     /// Send news to a Telegram chat. The bot's token is read from a prompt or from stdin
     Telegram {
         /// A chat's id or @channel, with /TOPIC for a topic. Without it, the chats that wrote to the bot are listed
@@ -71,17 +46,7 @@ enum Command {
 pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let api = &session.api;
     match arguments.command {
-        Command::Tuleap { url, user, ca_file } => {
-            let secret = read_secret(if user.is_some() { "Password: " } else { "Access key: " })?.into();
-            let account = api.set_tuleap_credentials(TuleapLogin { url, username: user, secret, ca_file }).await?;
-            session.print(&account, on_tuleap);
-        }
-        Command::Github { api_url, gh, reviewer, ca_file } => {
-            let token = if gh { None } else { Some(read_secret("Token: ")?.into()) };
-            let account =
-                api.set_github_credentials(GithubLogin { api_url, token, role: role(reviewer), ca_file }).await?;
-            session.print(&account, on_github);
-        }
+        Command::Service(arguments) => session.print(&api.log_in(arguments.into_login()?).await?, on_site),
         Command::Telegram { chat, api_url } => {
             let token = read_secret("Bot token: ")?.into();
             let Some(chat) = chat else {
@@ -101,8 +66,8 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn role(reviewer: bool) -> GithubRole {
-    if reviewer { GithubRole::Reviewer } else { GithubRole::Main }
+fn role(reviewer: bool) -> AccountRole {
+    if reviewer { AccountRole::Reviewer } else { AccountRole::Main }
 }
 
 fn read_secret(prompt: &str) -> Result<String> {
@@ -118,14 +83,10 @@ fn read_secret(prompt: &str) -> Result<String> {
     Ok(line.trim_end_matches(['\r', '\n']).to_owned())
 }
 
-fn on_tuleap(account: &TuleapAccount) -> String {
-    let expiry = account.key_expires_at.map(|at| format!(" The key expires on {}.", output::local_time(at)));
-    format!("Logged in to {} as {}.{}", account.site_url, account.display_name, expiry.unwrap_or_default())
-}
-
-fn on_github(account: &GithubAccount) -> String {
-    let purpose = if account.role == GithubRole::Reviewer { ", for reviews" } else { "" };
-    format!("Logged in to {} as {}{purpose}.", account.site_url, account.login)
+fn on_site(Connected { connection, display_name, key_expires_at }: &Connected) -> String {
+    let purpose = if connection.role == AccountRole::Reviewer { ", for reviews" } else { "" };
+    let expiry = key_expires_at.map(|at| format!(" The key expires on {}.", output::local_time(at)));
+    format!("Logged in to {} as {display_name}{purpose}.{}", connection.site_url, expiry.unwrap_or_default())
 }
 
 fn on_telegram(chat: &TelegramChat) -> String {

@@ -22,6 +22,7 @@ pub fn project(project: &Project) -> String {
             "Remote",
             Some(settings.remote.clone()).filter(|name| *name != ProjectSettings::default().remote).unwrap_or_default(),
         ),
+        ("Forge", project.forge.as_ref().map(|it| format!("{}/{}", it.site_url, it.repository)).unwrap_or_default()),
         ("Agent", agent(&settings.agent)),
         ("Reviewer", settings.reviewer.as_ref().map(agent).unwrap_or_default()),
         ("Timeout", format!("{}, or {} of silence", duration(settings.timeout_secs), duration(settings.stall_secs))),

@@ -14,6 +14,7 @@ use crate::follow::work_and_print;
 use crate::request::TicketArguments;
 use crate::session::Session;
 use orchai_core::message::msg;
+use orchai_core::model::TicketTree;
 use orchai_core::model::{AgentSpec, Handling, Question, Ticket, Timestamp, parse_timeout};
 use orchai_core::{Error, Result};
 use std::time::Duration;
@@ -249,8 +250,12 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit> {
         Command::Cancel { ticket } => {
             let ticket = api.cancel_ticket(&session.ticket(&ticket)?.id).await?;
             session.tell_tracker(&ticket.id).await?;
-            let has_sub_issues = ticket.is_on_github() && !api.get_ticket_tree(&ticket.id)?.subtasks.is_empty();
-            let left = if has_sub_issues { " Its sub-issues stay open until you retry or discard it." } else { "" };
+            let is_on_forge =
+                |subtask: &TicketTree| subtask.ticket.issue_number().is_ok() || subtask.pull_request_url.is_some();
+            let left = match api.get_ticket_tree(&ticket.id)?.subtasks.iter().any(is_on_forge) {
+                true => " Its sub-issues and pull requests stay open until you retry or discard it.",
+                false => "",
+            };
             session.print(&ticket, |ticket| format!("Ticket {} is cancelled.{left}", ticket.artifact_id));
             Ok(Exit::Done)
         }

@@ -48,7 +48,7 @@ pub struct Options {
     /// The field that contains a ticket's priority; "" guesses it from the fields' names
     #[arg(long, value_name = "FIELD")]
     priority_field: Option<String>,
-    /// Tickets of other reporters wait until you start them; "" trusts everyone
+    /// Tickets of other reporters wait until you start them; "" names nobody
     #[arg(long, value_name = "LOGINS", value_delimiter = ',')]
     trust: Option<Vec<String>>,
     /// Share the tracker with teammates: claim tickets and report on them, with comments
@@ -57,7 +57,13 @@ pub struct Options {
     /// Stop claiming and reporting
     #[arg(long, conflicts_with = "team")]
     no_team: bool,
-    /// The status to give a ticket when its fix is applied; "" sets none
+    /// End each ticket that is queued from now on with a pull request on the project's forge
+    #[arg(long)]
+    pull_request: bool,
+    /// Stop opening pull requests
+    #[arg(long, conflicts_with = "pull_request")]
+    no_pull_request: bool,
+    /// The status to give a ticket when its fix is applied or merged; "" sets none
     #[arg(long, value_name = "STATUS")]
     applied_status: Option<String>,
 }
@@ -91,9 +97,10 @@ impl Options {
             }
         }
         if let Some(logins) = &self.trust {
-            config.options.trusted_reporters = api.find_tuleap_users(&tracker.site_url, logins).await?;
+            config.options.trusted_reporters = api.find_users(&tracker.site_url, logins).await?;
         }
         config.options.team = self.team || (config.options.team && !self.no_team);
+        config.options.pull_request = self.pull_request || (config.options.pull_request && !self.no_pull_request);
         match self.applied_status.as_deref().map(str::trim) {
             None => {}
             Some("") => config.options.applied_status = None,

@@ -1,7 +1,9 @@
 //! Trackers as text.
 
 use crate::output;
-use orchai_core::model::{FieldKind, PreviewTicket, TrackerField, TrackerPreview, TrackerStructure, WatchedTracker};
+use orchai_core::model::{
+    FieldKind, PreviewTicket, TrackerField, TrackerPreview, TrackerStructure, WatchedTracker, ticket_label,
+};
 
 pub fn preview(preview: &TrackerPreview) -> String {
     format!("{}{}", tickets(&preview.matches), tally(preview))
@@ -75,7 +77,7 @@ fn tickets(tickets: &[PreviewTicket]) -> String {
         return String::new();
     }
     let row = |ticket: &PreviewTicket| {
-        [format!("#{}", ticket.artifact_id), ticket.status.clone().unwrap_or_default(), ticket.title.clone()]
+        [ticket_label(&ticket.artifact_id), ticket.status.clone().unwrap_or_default(), ticket.title.clone()]
     };
     output::table(["TICKET", "STATUS", "TITLE"], tickets.iter().map(row)) + "\n"
 }
@@ -93,6 +95,7 @@ fn watching(tracker: &WatchedTracker) -> String {
     let lines = [
         Some(format!("Watching {label} every {} min for: {}", tracker.polling_interval, filter(tracker))),
         options.team.then(|| "Team mode is on: Orchai claims tickets and reports on them, with comments.".to_owned()),
+        options.pull_request.then(|| "Each fix is pushed, and opened as a pull request.".to_owned()),
         options.applied_status.as_ref().map(|status| format!("Applying a fix sets the status {}.", status.label)),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")

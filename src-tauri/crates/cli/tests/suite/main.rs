@@ -11,6 +11,7 @@ mod namespace;
 mod pipeline;
 mod releases;
 mod repositories;
+mod services;
 mod storage;
 mod teamwork;
 mod tracking;

@@ -6,8 +6,9 @@
 use crate::architect::job::{Crew, Delivery, Job};
 use crate::pipeline::shop::{block_on, column};
 use crate::world::World;
+use orchai_core::secrets;
+use orchai_core::services::telegram;
 use orchai_core::store::credentials;
-use orchai_core::{secrets, telegram};
 use orchai_testkit::telegram::{CHAT, FakeTelegram, TOKEN};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, Ticket};
 use rusqlite::Connection;
@@ -29,13 +30,15 @@ fn the_data_of_every_release_opens_whole() {
     for folder in folders {
         let then: Value = serde_json::from_slice(&fs::read(folder.join("answers.json")).unwrap()).unwrap();
         let world = world_with(&folder);
-        assert_keeps(&then, &answers(&world), &folder.display().to_string());
+        assert_keeps(&with_present_tables(then), &answers(&world), &folder.display().to_string());
 
         let api = world.api();
-        let site = api.list_tuleap_sites().unwrap().remove(0);
-        let (_, sealed) = api.context().store.read(|db| credentials::find(db, &site.url)).unwrap().unwrap();
-        // The cipher is authenticated, so it gives back the exact secret or nothing.
-        block_on(secrets::unseal(api.context(), &site.url, &sealed)).unwrap();
+        let sealed = api.context().store.read(credentials::all_sealed).unwrap();
+        assert_eq!(sealed.len(), 3, "Tuleap's, GitHub's and Telegram's");
+        for (address, sealed) in sealed {
+            // The cipher is authenticated, so it gives back the exact secret or nothing.
+            block_on(secrets::unseal(api.context(), &address, &sealed)).unwrap();
+        }
     }
 }
 
@@ -133,6 +136,17 @@ fn tables(db: &Connection) -> Vec<String> {
 
 fn strings(db: &Connection, sql: &str) -> Vec<String> {
     db.prepare(sql).unwrap().query_map((), |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+/// Gives the row counts of release 0.1.0 the names that their tables have now.
+pub fn with_present_tables(mut answers: Value) -> Value {
+    let rows = answers["rows"].as_object_mut().unwrap();
+    for (former, present) in [("github_answers", "cached_answers"), ("github_writes", "remote_writes")] {
+        rows.remove(former).map(|count| rows.insert(present.to_owned(), count));
+    }
+    // Their rows are in `credentials`, and `login list` shows each of them.
+    rows.retain(|table, _| !table.ends_with("_credentials"));
+    answers
 }
 
 /// A later version may add keys, and nothing else.

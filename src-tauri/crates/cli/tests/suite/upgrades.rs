@@ -4,7 +4,7 @@
 
 use crate::architect::job::{Crew, Delivery, Job, log_in};
 use crate::pipeline::shop::{FIX, HOLD, Shop, column, honest};
-use crate::releases::{answers, assert_keeps, releases, world_with};
+use crate::releases::{answers, assert_keeps, releases, with_present_tables, world_with};
 use crate::world::ORCHAI;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::github::DEVELOPER;
@@ -160,5 +160,5 @@ fn a_kill_during_the_migration_loses_nothing() {
         child.wait().unwrap();
         delay = delay.mul_f64(1.1) + std::time::Duration::from_millis(1);
     }
-    assert_keeps(&then, &answers(&world), "after the kills");
+    assert_keeps(&with_present_tables(then), &answers(&world), "after the kills");
 }

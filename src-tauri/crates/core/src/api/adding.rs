@@ -6,9 +6,10 @@ use crate::message::msg;
 use crate::model::one_line;
 use crate::model::within_limit;
 use crate::model::{
-    BranchChoice, Delivery, Handling, NewTicket, ProjectId, Ticket, TicketContent, TicketFilter, TicketId,
-    TicketRequest, TicketSource, TicketStatus,
+    AccountRole, BranchChoice, Delivery, ForgeRef, Handling, NewTicket, ProjectId, Ticket, TicketContent, TicketFilter,
+    TicketId, TicketRequest, TicketSource, TicketStatus,
 };
+use crate::services::login;
 use crate::store::{Db, events, projects, tickets};
 use crate::workflow::Command;
 use crate::{git, poller, transitions};
@@ -29,6 +30,7 @@ impl Api {
         request: TicketRequest,
         handling: Handling,
     ) -> Result<Ticket> {
+        self.look_at_remote(project_id, &handling).await?;
         match request {
             TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
             TicketRequest::Url { url } => self.get_ticket(
@@ -39,8 +41,25 @@ impl Api {
 
     /// Says how a ticket that Orchai has is to be handled, such as by the Architect. One that is handled so already
     /// continues from where it is.
-    pub fn handle_ticket(&self, id: &TicketId, handling: Handling) -> Result<Ticket> {
+    pub async fn handle_ticket(&self, id: &TicketId, handling: Handling) -> Result<Ticket> {
+        self.look_at_remote(&self.get_ticket(id)?.project_id, &handling).await?;
         self.cx.store.write(|db| self.handle(db, id, handling).and_then(|()| tickets::get(db, id)))
+    }
+
+    /// Finds the project's forge again if the handling depends on it. It fails if a pull request is asked for in vain.
+    async fn look_at_remote(&self, project_id: &ProjectId, handling: &Handling) -> Result<()> {
+        match handling {
+            Handling::Fix { pull_request: false, .. } => Ok(()),
+            Handling::Architect { options } if !options.pull_request => {
+                // With no forge, the Architect works locally.
+                let _ = self.find_forge(project_id).await;
+                Ok(())
+            }
+            Handling::Fix { .. } | Handling::Architect { .. } => {
+                let ForgeRef { service, site_url, .. } = self.find_forge(project_id).await?;
+                login::connect(&self.cx, &service, &site_url, AccountRole::Main).await.map(drop)
+            }
+        }
     }
 
     fn handle(&self, db: &Db, id: &TicketId, handling: Handling) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Commands for the Architect: approve its plan, and control its subtasks.
 
 use super::Api;
-use crate::delivery::Forge;
+use crate::delivery::Publisher;
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{Outcome, Pause, PlannedSubtask, Ticket, TicketId, TicketTree, Timestamp, within_limit};
@@ -41,11 +41,11 @@ impl Api {
     /// Closes the issues of the subtasks that have not landed. If they stayed open, their label would invite others to
     /// work on them.
     pub(super) async fn withdraw_subtasks(&self, parent: &Ticket) -> Result<()> {
-        let Some(forge) = Forge::open(&self.cx, &self.get_project(&parent.project_id)?, parent) else { return Ok(()) };
+        let publisher = Publisher::new(&self.cx, &self.get_project(&parent.project_id)?, parent);
         for subtask in self.cx.store.read(|db| subtasks::descendants(db, &parent.id))? {
             let delivery = self.cx.store.read(|db| attempts::chosen(db, &subtask.id))?.delivery;
             if !delivery.landing.is_merged() {
-                forge.withdraw(&subtask, &delivery).await?;
+                publisher.withdraw(&subtask, &delivery).await?;
             }
         }
         Ok(())
@@ -77,7 +77,7 @@ impl Api {
             for id in schedule::with_pull_request_to_poll(db)? {
                 let root = subtasks::root(db, &id)?;
                 if wanted_root.as_ref().is_none_or(|wanted| wanted.id == root.id) {
-                    by_site.entry(root.source.tracker().map(|tracker| tracker.site_url)).or_default().push(id);
+                    by_site.entry(root.source.tracker().map(|tracker| tracker.site_url.clone())).or_default().push(id);
                 }
             }
             Ok(by_site)

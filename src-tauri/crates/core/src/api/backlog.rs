@@ -1,7 +1,7 @@
 //! Commands for the backlog: the tickets that match a tracker's filter and are not queued.
 
 use super::Api;
-use super::tickets::artifact_at;
+
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
@@ -15,7 +15,7 @@ impl Api {
     /// Lists the backlog as of the last poll, most important first. `search` keeps those that have all its words.
     pub fn list_backlog(&self, project_id: &ProjectId, search: &str) -> Result<Vec<BacklogTicket>> {
         within_limit(msg!("subject-search"), search, 500)?;
-        let search = artifact_at(search.trim()).unwrap_or_else(|| search.to_owned());
+        let search = self.ticket_at(search)?.unwrap_or_else(|| search.to_owned());
         self.cx.store.read(|db| backlog::list(db, &projects::get(db, project_id)?.id, &search))
     }
 
@@ -27,7 +27,7 @@ impl Api {
     pub fn find_in_backlog(&self, project_id: &ProjectId, names: &[String]) -> Result<Vec<(TrackerId, String)>> {
         let listed = self.list_backlog(project_id, "")?;
         let find = |name: &String| {
-            let number = artifact_at(name.trim()).unwrap_or_else(|| ticket_number(name).to_owned());
+            let number = self.ticket_at(name)?.unwrap_or_else(|| ticket_number(name).to_uppercase());
             let mut found: Vec<_> = listed.iter().filter(|ticket| ticket.artifact_id == number).collect();
             if found.len() > 1 {
                 found.retain(|ticket| ticket.url.as_deref() == Some(name.trim().trim_end_matches('/')));
@@ -50,8 +50,8 @@ impl Api {
         let (mut queued, mut refused) = (Vec::new(), Vec::new());
         for (id, artifact_ids) in by_tracker {
             let tracker = self.cx.store.read(|db| trackers::get(db, &id))?;
-            let numbers: Vec<_> = artifact_ids.iter().filter_map(|id| id.parse().ok()).collect();
-            poller::queue_from_backlog(&self.cx, &tracker, &numbers).await?;
+
+            poller::queue_from_backlog(&self.cx, &tracker, &artifact_ids).await?;
             let source = tracker.reference().source();
             for id in artifact_ids {
                 match self.cx.store.read(|db| tickets::by_source(db, &tracker.project_id, &source, &id))? {

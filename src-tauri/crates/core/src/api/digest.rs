@@ -4,9 +4,10 @@ use super::Api;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::{Digest, Period, ProjectId, Timestamp, Webhook, WebhookLogin};
-use crate::notifier::{self, webhook};
+use crate::notifier;
+use crate::services::telegram;
+use crate::services::webhook;
 use crate::store::digest;
-use crate::telegram;
 
 impl Api {
     /// What happened since a day or a time ago, such as `12h`. With None, since the user last looked.

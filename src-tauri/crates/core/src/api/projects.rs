@@ -7,6 +7,7 @@ use crate::model::{
     Branch, CancellableTask, CloneProgress, NewProject, Project, ProjectChanges, ProjectCommands, ProjectId,
     TicketFilter,
 };
+use crate::services::remotes;
 use crate::store::{self, Db, tickets};
 use crate::{evidence, projects, tracker_sync, worktrees};
 use std::path::Path;
@@ -21,7 +22,7 @@ impl Api {
         let cancel = self.cancellation.token(CancellableTask::NewProject);
         // Dropping the future stops git and removes the unfinished clone.
         let added = cancel.run_until_cancelled(projects::add(&self.cx, new, &progress)).await;
-        added.unwrap_or_else(|| Err(Error::cancelled()))
+        Ok(self.with_forge(added.unwrap_or_else(|| Err(Error::cancelled()))?).await)
     }
 
     /// Changes a project. If its repository has moved, a new path also repairs its worktrees.
@@ -34,7 +35,11 @@ impl Api {
         } else {
             worktrees::relocate(&self.cx, &before, &after, save).await?;
         }
-        Ok(after)
+        Ok(self.with_forge(after).await)
+    }
+
+    async fn with_forge(&self, project: Project) -> Project {
+        Project { forge: remotes::refresh(&self.cx, &project).await.ok(), ..project }
     }
 
     /// Removes the project, its tickets and its worktrees, and never its repository. Without `force`, fixes that are

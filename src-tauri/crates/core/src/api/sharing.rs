@@ -78,7 +78,7 @@ impl Api {
         let blame = |error| tracker.url.blame(error);
         let reference = self.resolve_tracker_url(&tracker.url.value).await.map_err(blame)?;
         let structure = self.get_tracker_fields(&reference).await.map_err(blame)?;
-        let before = self.list_trackers(id)?.into_iter().find(|watched| watched.reference() == reference);
+        let before = self.list_trackers(id)?.into_iter().find(|watched| watched.reference().is(&reference));
         let mut config = tracker.config.clone();
         for condition in &tracker.conditions {
             // One that is already there keeps its ids, which stay valid even if the site has renamed a value.

@@ -3,8 +3,8 @@
 use super::Api;
 use crate::error::Result;
 use crate::model::{Choice, TelegramBot, TelegramChat, TelegramLogin};
+use crate::services::telegram::setup;
 use crate::store::telegram;
-use crate::telegram::setup;
 
 impl Api {
     /// Sends a test message, and stores the bot and the chat only if it arrives.

@@ -7,18 +7,21 @@ use crate::model::{
     Actions, AttemptView, LogBatch, ProjectId, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult,
     ticket_number,
 };
+use crate::services::sites;
 use crate::store::{attempts, explanations, listing, step_logs, steps, tickets, tracking, worktrees};
 use crate::workflow::actions;
-use crate::{github, image, transitions, tuleap};
+use crate::{image, transitions};
 use std::path::Path;
 
 impl Api {
     pub fn list_processed_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Vec<Ticket>> {
-        self.cx.store.read(|db| tickets::list(db, project_id, &by_address(filter)))
+        let filter = self.by_address(filter)?;
+        self.cx.store.read(|db| tickets::list(db, project_id, &filter))
     }
 
     pub fn count_tickets(&self, project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<u32> {
-        self.cx.store.read(|db| tickets::count(db, project_id, &by_address(filter)))
+        let filter = self.by_address(filter)?;
+        self.cx.store.read(|db| tickets::count(db, project_id, &filter))
     }
 
     /// Counts the unfinished tickets, by project and status. A ticket that is done counts only if it has a fix to
@@ -35,7 +38,7 @@ impl Api {
     /// several projects have that ticket, the current folder's project is used.
     pub fn find_ticket(&self, name: &str, project: Option<&str>, cwd: &Path) -> Result<Ticket> {
         let name = name.trim();
-        let in_address = artifact_at(name);
+        let in_address = self.ticket_at(name)?;
         let name = in_address.as_deref().unwrap_or_else(|| ticket_number(name));
         let mut found = self.cx.store.read(|db| tickets::named(db, name))?;
         if project.is_some() || found.len() > 1 {
@@ -107,23 +110,17 @@ impl Api {
     pub fn get_step_prompt(&self, id: &StepId) -> Result<Option<String>> {
         self.cx.store.read(|db| steps::prompt(db, id))
     }
-}
 
-/// The artifact id in a ticket's address, on Tuleap or GitHub.
-pub(super) fn artifact_at(typed: &str) -> Option<String> {
-    if !typed.contains("://") {
-        return None;
+    /// The artifact id in a ticket's address. None for any other text.
+    pub(super) fn ticket_at(&self, typed: &str) -> Result<Option<String>> {
+        Ok(if typed.contains("://") { sites::ticket_at(&self.list_connections()?, typed) } else { None })
     }
-    match tuleap::address::parse(typed) {
-        Ok((_, tuleap::address::Page::Artifact(number))) => Some(number.to_string()),
-        _ => Some(github::address::page(typed).ok()?.issue?.to_string()),
-    }
-}
 
-/// An address pasted as the search finds its ticket.
-fn by_address(filter: &TicketFilter) -> TicketFilter {
-    match artifact_at(filter.search.trim()) {
-        Some(id) => TicketFilter { artifact_id: Some(id), search: String::new(), ..filter.clone() },
-        None => filter.clone(),
+    /// An address pasted as the search finds its ticket.
+    fn by_address(&self, filter: &TicketFilter) -> Result<TicketFilter> {
+        Ok(match self.ticket_at(&filter.search)? {
+            Some(id) => TicketFilter { artifact_id: Some(id), search: String::new(), ..filter.clone() },
+            None => filter.clone(),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
-use crate::github;
+
 use crate::message::msg;
 use crate::model::{
     Backlog, FilterGroup, PollReport, ProjectId, TrackerConfig, TrackerId, TrackerPreview, TrackerRef,
@@ -10,8 +10,8 @@ use crate::model::{
 };
 use crate::poller::watching::Change;
 use crate::poller::{self, names};
+use crate::services::{Location, sites};
 use crate::store::trackers;
-use crate::tuleap::address::{self, Page};
 
 impl Api {
     /// Finds a tracker from its address, or from the address of one of its tickets.
@@ -20,7 +20,7 @@ impl Api {
     }
 
     pub async fn get_tracker_fields(&self, tracker: &TrackerRef) -> Result<TrackerStructure> {
-        poller::structure(&self.cx, tracker).await
+        self.snapshots.structure(&self.cx, tracker).await
     }
 
     /// Reads conditions such as `status=New,Open`. Each text is one OR group.
@@ -75,15 +75,19 @@ impl Api {
     /// The project's tracker with this number, label, address or id. With no name, its only one.
     pub fn find_tracker(&self, project_id: &ProjectId, name: Option<&str>) -> Result<WatchedTracker> {
         let all = self.list_trackers(project_id)?;
+        let address = name.and_then(|name| sites::resolve(&self.cx, name).ok());
+        let location = address.and_then(|address| Some((address.location()?, address.site)));
         let is_named = |tracker: &&WatchedTracker| {
-            name.is_none_or(|name| {
-                [&tracker.id.0, &tracker.tracker_id.to_string(), &tracker.tracker_label]
-                    .iter()
-                    .any(|own| fold(own) == fold(name))
-                    || address::parse(name) == Ok((tracker.site_url.clone(), Page::Tracker(tracker.tracker_id)))
-                    || github::address::page(name)
-                        .is_ok_and(|page| fold(&page.repository) == fold(&tracker.tracker_label))
-            })
+            let is_there = |(Location { key, name, .. }, site): &(Location, String)| {
+                let has_name = |name: &String| {
+                    Some(fold(name)) == tracker.repository.as_deref().map(fold)
+                        || name.ends_with(&format!("/{}", tracker.key))
+                };
+                *site == tracker.site_url && (key.as_ref() == Some(&tracker.key) || name.as_ref().is_some_and(has_name))
+            };
+            let own = [&tracker.id.0, &tracker.tracker_id.to_string(), &tracker.tracker_label];
+            let is_own = |name: &str| own.into_iter().chain(&tracker.repository).any(|own| fold(own) == fold(name));
+            name.is_none_or(is_own) || location.as_ref().is_some_and(is_there)
         };
         let listed: Vec<_> = all.iter().map(|tracker| format!("{} ({})", tracker.tracker_label, tracker.url)).collect();
         let hint = msg!("tracker-pick-hint", trackers = listed);

@@ -2,13 +2,13 @@
 //! files, and may have been told to repeat them.
 
 use super::copied::{CopiedFiles, SECRET_NAME, SHORTEST_SECRET};
-use super::disable_keywords;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::Project;
 use crate::model::cut;
 use crate::model::one_line;
 use crate::secrets::{HIDDEN, hide_tokens};
+use crate::services::text::make_inert;
 use regex::Regex;
 use std::path::Path;
 use std::sync::Arc;
@@ -58,9 +58,6 @@ impl Scrubber {
     /// Cleans a text for a ticket's comment. The result is one line with no path, image, mention or closing keyword.
     pub fn clean(&self, words: &str) -> String {
         let text = one_line(&LOCAL_PATH.replace_all(&self.hide(words), HIDDEN));
-        // Tuleap finds mentions in code too.
-        disable_keywords(
-            &cut(&text, LONGEST).replace("![", "!\u{2060}[").replace('<', "<\u{2060}").replace('@', "@\u{2060}"),
-        )
+        make_inert(&cut(&text, LONGEST).replace('<', "<\u{2060}"))
     }
 }

@@ -1,7 +1,8 @@
 //! What Orchai writes about finished work: the Architect's summary, and the bodies of sub-issues and pull requests.
 
-use super::{Scrubber, disable_keywords};
-use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTree, cut, fenced};
+use super::Scrubber;
+use crate::model::{Evidence, EvidenceLevel, NamedTest, Outcome, Proof, TicketTree, cut, fenced, ticket_label};
+use crate::services::text::make_inert;
 
 /// How many tests of one list a pull request names.
 const MOST_TESTS: usize = 15;
@@ -17,7 +18,8 @@ pub fn of_tree(tree: &TicketTree, report: &str) -> String {
             _ => "skipped",
         };
         let pull = node.pull_request_url.as_ref().map(|url| format!(", {url}")).unwrap_or_default();
-        summary += &format!("{}- #{} {} ({result}{pull})\n", "  ".repeat(level), ticket.artifact_id, ticket.title);
+        let label = ticket_label(&ticket.artifact_id);
+        summary += &format!("{}- {label} {} ({result}{pull})\n", "  ".repeat(level), ticket.title);
         pending.extend(node.subtasks.iter().rev().map(|subtask| (level + 1, subtask)));
     }
     summary + &format!("\nCost: {}.", tree.spend)
@@ -25,7 +27,7 @@ pub fn of_tree(tree: &TicketTree, report: &str) -> String {
 
 /// A report with its evidence, safe to post: it closes no issue and mentions nobody.
 pub fn of_fix(report: &str, evidence: &Evidence, scrubber: &Scrubber) -> String {
-    disable_keywords(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
+    make_inert(&format!("{}\n\n## Evidence\n\n{}", report.trim(), describe_evidence(evidence, scrubber)))
 }
 
 /// Writes the body of a sub-issue, with the context that a worker needs besides the subtask itself.

@@ -1,37 +1,61 @@
-//! The branches that a ticket's work is merged into: local ones, or those of its GitHub repository.
+//! The branches that a ticket's work is merged into: local ones, or those on the project's forge.
 
-use super::Forge;
+use super::Publisher;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Move, Repository};
 use crate::message::msg;
-use crate::model::{BranchName, CommitId, Project, Ticket};
+use crate::model::{BranchName, CommitId};
+use crate::workflow::AttemptSnapshot;
 
 pub struct Target {
     pub repository: Repository,
-    /// None for a Tuleap or typed ticket, whose work is never pushed.
-    pub forge: Option<Forge>,
+    /// None if the work is not pushed.
+    pub publisher: Option<Publisher>,
 }
 
 impl Target {
-    pub async fn of(cx: &Context, project: &Project, ticket: &Ticket) -> Result<Self> {
-        Ok(Self { repository: Repository::of(&cx.host, project).await?, forge: Forge::open(cx, project, ticket) })
+    /// Where the attempt's own fix goes.
+    pub async fn of_fix(cx: &Context, snapshot: &AttemptSnapshot) -> Result<Self> {
+        let delivery = &snapshot.attempt.delivery;
+        Self::new(
+            cx,
+            snapshot,
+            if snapshot.parent.is_some() { delivery.pushes_subtasks() } else { delivery.wants_pull_request },
+        )
+        .await
     }
 
-    pub fn forge(&self) -> Result<&Forge> {
-        self.forge.as_ref().ok_or_else(|| Error::internal("a ticket that is not GitHub's came to be published"))
+    /// Where the fixes of an Architect's subtasks go.
+    pub async fn of_subtasks(cx: &Context, snapshot: &AttemptSnapshot) -> Result<Self> {
+        Self::new(cx, snapshot, snapshot.attempt.delivery.pushes_subtasks()).await
+    }
+
+    async fn new(
+        cx: &Context,
+        AttemptSnapshot { project, ticket, .. }: &AttemptSnapshot,
+        is_pushed: bool,
+    ) -> Result<Self> {
+        Ok(Self {
+            repository: Repository::of(&cx.host, project).await?,
+            publisher: is_pushed.then(|| Publisher::new(cx, project, ticket)),
+        })
+    }
+
+    pub fn publisher(&self) -> Result<&Publisher> {
+        self.publisher.as_ref().ok_or_else(|| Error::internal("work that nobody asked to push came to be published"))
     }
 
     pub async fn find_tip(&self, branch: &BranchName) -> Result<Option<CommitId>> {
-        match &self.forge {
-            Some(forge) => forge.fetch_branch(branch).await,
+        match &self.publisher {
+            Some(publisher) => publisher.fetch_branch(branch).await,
             None => self.repository.tip(branch).await,
         }
     }
 
     pub async fn tip(&self, branch: &BranchName) -> Result<CommitId> {
         self.find_tip(branch).await?.ok_or_else(|| {
-            let place = if self.forge.is_some() { msg!("place-github") } else { msg!("place-repository") };
+            let place = if self.publisher.is_some() { msg!("place-forge") } else { msg!("place-repository") };
             Error::new(
                 ErrorCode::NotFound,
                 msg!("target-branch-missing", branch, place),
@@ -42,9 +66,9 @@ impl Target {
 
     /// Creates `branch` at `commit`, unless it exists.
     pub async fn ensure_branch(&self, branch: &BranchName, commit: &CommitId) -> Result<()> {
-        match (self.find_tip(branch).await?, &self.forge) {
+        match (self.find_tip(branch).await?, &self.publisher) {
             (Some(_), _) => Ok(()),
-            (None, Some(forge)) => forge.push(commit, branch).await,
+            (None, Some(publisher)) => publisher.push(commit, branch).await,
             (None, None) => self.move_local(branch, None, commit).await,
         }
     }

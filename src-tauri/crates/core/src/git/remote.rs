@@ -1,4 +1,4 @@
-//! Fetches from a remote, and pushes to a hosted one such as GitHub. No other code pushes. A push is never forced, and
+//! Fetches from a remote, and pushes to a forge. No other code pushes. A push is never forced, and
 //! runs no hook, because a hook would inherit the token. A fetch never moves one of the user's refs.
 
 use super::{Repository, flat_name, head_ref, is_branch_name};
@@ -16,6 +16,24 @@ const FETCH_DEADLINE: Duration = Duration::from_secs(5 * 60);
 impl Repository {
     pub async fn has_remote(&self, remote: &str) -> Result<bool> {
         Ok(self.git.call(["remote"]).text().await?.lines().any(|name| name == remote))
+    }
+
+    /// The addresses that a remote fetches from and pushes to: first as `insteadOf` rewrites them, then as they are
+    /// written. Empty if there is no such remote.
+    pub async fn remote_addresses(&self, remote: &str) -> Result<Vec<Vec<String>>> {
+        if !self.has_remote(remote).await? {
+            return Ok(Vec::new());
+        }
+        let setting =
+            |name: &str| self.git.call(["config", "--get-all"]).arg(format!("remote.{remote}.{name}")).optional();
+        let written = [setting("url").await?, setting("pushurl").await?].map(Option::unwrap_or_default);
+        let rewritten = [
+            self.git.call(["remote", "get-url", "--", remote]).text().await?,
+            self.git.call(["remote", "get-url", "--push", "--all", "--", remote]).text().await?,
+        ];
+        Ok([rewritten, written]
+            .map(|lists| lists.iter().flat_map(|list| list.lines()).map(String::from).collect())
+            .into())
     }
 
     /// Fetches the remote's ref `name` into the private ref `into`, and returns its commit.
@@ -58,12 +76,12 @@ impl Hosted {
         mut repository: Repository,
         remote: &str,
         origin: &str,
-        token: &SecretString,
+        (username, token): (&str, &SecretString),
         ca_file: Option<&Path>,
     ) -> Self {
         let inherited = repository.host.var("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse().ok());
         let first: usize = inherited.unwrap_or(0);
-        let credential = BASE64_STANDARD.encode(format!("x-access-token:{}", token.expose_secret()));
+        let credential = BASE64_STANDARD.encode(format!("{username}:{}", token.expose_secret()));
         // The empty value drops the headers that the user's settings have for the site, which would be sent as well.
         let headers = [String::new(), format!("Authorization: Basic {credential}")];
         let mut git = repository.git.var("GIT_CONFIG_COUNT", (first + headers.len()).to_string());
@@ -76,22 +94,6 @@ impl Hosted {
         }
         repository.git = git;
         Self { repository, remote: remote.to_owned() }
-    }
-
-    /// Whether the remote exists and `accepts` returns true for all its URLs, either as they are written or as
-    /// `insteadOf` rewrites them.
-    pub(crate) async fn leads_to(&self, accepts: impl Fn(&str) -> bool) -> Result<bool> {
-        let (git, remote) = (&self.repository.git, &*self.remote);
-        if !self.repository.has_remote(remote).await? {
-            return Ok(false);
-        }
-        let setting = |name: &str| git.call(["config", "--get-all"]).arg(format!("remote.{remote}.{name}")).optional();
-        let written = [setting("url").await?, setting("pushurl").await?].map(Option::unwrap_or_default);
-        let rewritten = [
-            git.call(["remote", "get-url", "--", remote]).text().await?,
-            git.call(["remote", "get-url", "--push", "--all", "--", remote]).text().await?,
-        ];
-        Ok([written, rewritten].iter().any(|lists| lists.iter().flat_map(|list| list.lines()).all(&accepts)))
     }
 
     /// Fetches a branch and returns its tip. Returns None if the remote has no such branch.

@@ -151,6 +151,12 @@ impl Repository {
         self.update_refs(&names.iter().map(|name| format!("delete {prefix}{name}")).collect::<Vec<_>>()).await
     }
 
+    /// The paths of all the files in a commit.
+    pub async fn files_in(&self, commit: &str) -> Result<Vec<String>> {
+        let listing = self.git.call(["ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit]).bytes().await?;
+        Ok(super::command::records(&listing).map(super::command::lossy).collect())
+    }
+
     pub async fn tracks_something_in(&self, folder: &Path) -> Result<bool> {
         Ok(!Git::new(&self.host, folder).call(["ls-files", "-z"]).bytes().await?.is_empty())
     }

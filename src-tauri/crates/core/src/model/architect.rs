@@ -28,6 +28,9 @@ pub struct ArchitectOptions {
     pub reviewers: Vec<String>,
     /// Stops after planning, until the user approves the plan.
     pub review_plan: bool,
+    /// Pushes the work and ends with a pull request. An issue of the project's own repository always does.
+    #[serde(default)]
+    pub pull_request: bool,
 }
 
 /// Which branch the work starts from and lands on.
@@ -57,6 +60,7 @@ impl Default for ArchitectOptions {
             branch: BranchChoice::Default,
             reviewers: Vec::new(),
             review_plan: false,
+            pull_request: false,
         }
     }
 }

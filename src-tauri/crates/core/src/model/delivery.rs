@@ -13,6 +13,8 @@ pub struct Delivery {
     /// The branch that the fix starts from and is meant for. None is the project's base.
     pub branch: Option<BranchName>,
     pub wants_pull_request: bool,
+    /// Set on an Architect's attempt and on all its subtasks.
+    pub subtask_mode: SubtaskMode,
     /// The sibling subtasks that must land first.
     pub depends_on: Vec<TicketId>,
     /// This copy of Orchai may not work on the subtask until someone starts it.
@@ -23,6 +25,19 @@ pub struct Delivery {
     /// What was pushed, oldest first. The last may not have reached the remote yet.
     pub heads: Vec<Head>,
     pub pull_request: Option<PullRequest>,
+}
+
+/// Where an Architect's subtasks are kept, and how they reach the feature branch.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SubtaskMode {
+    /// The feature branch is local, and nothing is pushed.
+    #[default]
+    Local,
+    /// The feature branch is on the forge, and each subtask is a pull request into it.
+    PullRequests,
+    /// Each subtask also has an issue, so that others can work on it.
+    SubIssues,
 }
 
 /// How far a fix has got with being merged: a subtask's into its feature branch, or a pull request's into its base.
@@ -135,6 +150,19 @@ impl PullRequest {
 }
 
 impl Delivery {
+    /// Whether the feature branch of an Architect's tree is on the forge.
+    pub fn pushes_subtasks(&self) -> bool {
+        self.subtask_mode != SubtaskMode::Local
+    }
+
+    pub fn has_sub_issues(&self) -> bool {
+        self.subtask_mode == SubtaskMode::SubIssues
+    }
+
+    pub fn uses_forge(&self) -> bool {
+        self.wants_pull_request || self.pushes_subtasks()
+    }
+
     /// A delivery to the user, of a fix for the same branch as this one's.
     pub fn to_user(&self) -> Self {
         Self { branch: self.branch.clone(), ..Self::default() }

@@ -1,6 +1,6 @@
 //! The digest: what happened while the user was away.
 
-use super::{Spend, Ticket, Timestamp, cut, one_line};
+use super::{Spend, Ticket, Timestamp, cut, one_line, ticket_label};
 use crate::error::Error;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
@@ -83,8 +83,8 @@ fn line(ticket: &Ticket) -> String {
     let priority = ticket.triage.priority.as_deref().map(|label| format!(" ({})", cut(&one_line(label), 20)));
     let result = result.map(|result| format!(": {result}"));
     format!(
-        "\n- #{} {}{}{}",
-        ticket.artifact_id,
+        "\n- {} {}{}{}",
+        ticket_label(&ticket.artifact_id),
         brief(&ticket.title),
         priority.unwrap_or_default(),
         result.unwrap_or_default()

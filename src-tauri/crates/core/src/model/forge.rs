@@ -1,8 +1,27 @@
-//! Issues and pull requests on a forge, such as GitHub, with only the fields that delivery needs.
+//! Issues and pull requests on a forge, with only the fields that delivery needs.
 
-use super::{BranchName, CommitId, LineComment, ReviewVerdict, Timestamp};
+use super::{BranchName, CommitId, ForgeFeatures, LineComment, ReviewVerdict, ServiceId, Timestamp, TrackerRef};
 use crate::message::Message;
 use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// The repository on a forge that a project's remote leads to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct ForgeRef {
+    pub service: ServiceId,
+    pub site_url: String,
+    /// Its path on the site, such as `owner/name`.
+    pub repository: String,
+    pub features: ForgeFeatures,
+}
+
+impl ForgeRef {
+    /// Whether `tracker` is this repository's own list of issues.
+    pub fn hosts(&self, tracker: &TrackerRef) -> bool {
+        self.site_url == tracker.site_url
+            && tracker.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&self.repository))
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Preflight {
@@ -106,6 +125,10 @@ pub enum MergeOutcome {
     /// It was merged. `commit` is on the base branch, and contains the pull request's work.
     Merged {
         commit: CommitId,
+    },
+    /// It was merged at this other commit than the one that was reviewed.
+    MergedAnother {
+        merged: CommitId,
     },
     HeadMoved,
     Conflict,

@@ -17,16 +17,16 @@ pub enum Priority {
     Low,
 }
 
-/// The usual labels of each level, in English, French and Russian, without case or accents. Words come before numbers,
+/// The usual labels of each level, in English, French and Russian, as `fold` spells them. Words come before numbers,
 /// because "1 - Ordinary" is the lowest severity on Tuleap and "P1" is a high priority elsewhere.
 static LABELS: LazyLock<Vec<(Priority, Regex)>> = LazyLock::new(|| {
     use Priority::{Critical, High, Low, Medium};
     [
         (Low, r"\b(non|not|no|pas|peu)[ -](urgent|criti|block|bloqu|important)"),
-        (Critical, r"\b(criti|block|bloqu|urgen|highest|very high|tres (haut|elev)|immedia|showstop|крити|блок|сроч)"),
-        (High, r"\b(high|major|majeur|haut|elev|important|sever[e]\b|grave|высок|важн)"),
-        (Medium, r"\b(medium|mid\b|normal|moder|moyen|ordina|средн|обычн|нормал)"),
-        (Low, r"\b(low|minor|mineur|bas\b|basse|faible|trivial|cosmeti|nice|низк|незнач)"),
+        (Critical, r"\b(criti|block|bloqu|urgen|highest|very high|tres (haut|elev)|immedia|showstop|kriti|blok|sroch)"),
+        (High, r"\b(high|major|majeur|haut|elev|important|sever[e]\b|grave|vysok|vazhn)"),
+        (Medium, r"\b(medium|mid\b|normal|moder|moyen|ordina|sredn|obychn)"),
+        (Low, r"\b(low|minor|mineur|bas\b|basse|faible|trivial|cosmeti|nice|nizk|neznach)"),
         (Critical, r"\b(p|prio\w*\W*)0\b|^[89]$"),
         (High, r"\b(p|prio\w*\W*)1\b|^[567]$"),
         (Medium, r"\b(p|prio\w*\W*)2\b|^[234]$"),

@@ -1,6 +1,6 @@
 //! A project: a repository, and how Orchai works in it.
 
-use super::{AgentSpec, BranchName, NetworkSettings, ProjectId, Timestamp};
+use super::{AgentSpec, BranchName, ForgeRef, NetworkSettings, ProjectId, Timestamp};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,8 @@ pub struct Project {
     pub cloned_from: Option<String>,
     pub base_branch: BranchName,
     pub settings: ProjectSettings,
+    /// Where its remote led when it was last looked at. None if that is no forge that Orchai knows.
+    pub forge: Option<ForgeRef>,
     pub created_at: Timestamp,
 }
 

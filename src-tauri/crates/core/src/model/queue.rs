@@ -110,8 +110,12 @@ pub enum Pause {
         agent: String,
         until: Timestamp,
     },
-    /// Pauses only GitHub's tickets, and ends by itself.
-    Github {
+    /// Pauses only the tickets that push to a forge that doesn't answer, and ends by itself.
+    #[serde(rename = "github")]
+    Forge {
+        /// None stands for every forge.
+        #[serde(default)]
+        site_url: Option<String>,
         error: Error,
         until: Timestamp,
     },
@@ -140,7 +144,7 @@ impl Pause {
     /// When it ends, if it has a set time.
     pub fn until(&self) -> Option<Timestamp> {
         match self {
-            Self::UsageLimit { until, .. } | Self::Github { until, .. } | Self::Team { until, .. } => Some(*until),
+            Self::UsageLimit { until, .. } | Self::Forge { until, .. } | Self::Team { until, .. } => Some(*until),
             Self::User
             | Self::Blocked { .. }
             | Self::RepeatedFailure { .. }
@@ -159,7 +163,7 @@ impl Pause {
                 let until = until.0.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string();
                 msg!("pause-usage-limit", agent, until)
             }
-            Self::Github { error, .. } => msg!("pause-github", error = error.message),
+            Self::Forge { error, .. } => msg!("pause-forge", error = error.message),
             Self::Team { error, .. } => msg!("pause-team", error = error.to_message()),
             Self::DailyCap { cap_usd } => msg!("pause-daily-cap", cap = format!("{cap_usd:.2}")),
             Self::AwaitingReview { cap } => msg!("pause-awaiting-review", cap),

@@ -202,11 +202,13 @@ impl Ticket {
         matches!(self.outcome, Some(Outcome::Merged | Outcome::Discarded))
     }
 
-    pub fn is_on_github(&self) -> bool {
-        matches!(self.source, TicketSource::Github { .. })
+    /// The name under which one of its branches is pushed. Every copy of Orchai has its own typed ticket `T1`, so such
+    /// a ticket's branches get a suffix.
+    pub fn pushed_name(&self, branch: &BranchName) -> BranchName {
+        if self.source == TicketSource::Typed { format!("{branch}-{:.6}", self.id.0).into() } else { branch.clone() }
     }
 
-    /// Its number on its tracker. A subtask has none until its sub-issue has been made.
+    /// Its number on its forge. A subtask has none until its sub-issue has been made.
     pub fn issue_number(&self) -> Result<u32, Error> {
         self.artifact_id.parse().map_err(|_| Error::internal(format!("ticket {} has no issue", self.artifact_id)))
     }

@@ -7,6 +7,11 @@ use regex::Regex;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+/// A ticket's id as it is shown: `#1234`, `T1` or `SHOP-12`.
+pub fn ticket_label(id: &str) -> String {
+    if id.bytes().all(|byte| byte.is_ascii_digit()) { format!("#{id}") } else { id.to_owned() }
+}
+
 /// The number in `1234`, `#1234`, `art #1234` or `bug 1234`. Any other text is returned trimmed.
 pub fn ticket_number(typed: &str) -> &str {
     static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -65,6 +70,7 @@ mod tests {
         for typed in ["1234", " # 1234 ", "art #1234", "ano\u{a0}#1234.", "user_story#1234", "Ticket 1234"] {
             assert_eq!(ticket_number(typed), "1234", "{typed}");
         }
+        assert_eq!(["12", "T1", "SHOP-12"].map(ticket_label), ["#12", "T1", "SHOP-12"]);
         assert_eq!(["#T1.2", "acme/shop#12", "12 34"].map(ticket_number), ["T1.2", "acme/shop#12", "12 34"]);
     }
 

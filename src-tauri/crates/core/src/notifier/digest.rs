@@ -1,12 +1,12 @@
 //! Sends the digest to Telegram and to the webhook, once a day.
 
-use super::webhook;
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{Timestamp, parse_time_of_day};
+use crate::services::telegram;
+use crate::services::webhook;
 use crate::store::digest::{self, DigestState};
 use crate::store::{Db, settings};
-use crate::telegram;
 use chrono::{DateTime, Days, Local, NaiveTime, TimeDelta, TimeZone};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;

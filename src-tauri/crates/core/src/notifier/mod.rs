@@ -2,20 +2,16 @@
 
 pub mod desktop;
 pub mod digest;
-pub mod webhook;
 
 use crate::error::Result;
 use crate::message::{Message, msg};
 use crate::model::{
-    Attempt, AttemptState, DropReason, EvidenceLevel, Outcome, Question, TicketProcessingDone, TicketProcessingError,
+    Attempt, AttemptState, DropReason, Event, EvidenceLevel, NewTicketsDetected, Notification, NotificationId,
+    NotificationKind, Outcome, ProjectId, Question, Ticket, TicketId, TicketProcessingDone, TicketProcessingError,
+    Timestamp, TrackerId, cut, one_line, ticket_label,
 };
-use crate::model::{
-    Event, NewTicketsDetected, Notification, NotificationId, NotificationKind, ProjectId, Ticket, TicketId, Timestamp,
-    TrackerId,
-};
-use crate::model::{cut, one_line};
+use crate::services::telegram;
 use crate::store::{Db, events, notifications, tickets};
-use crate::telegram;
 use crate::workflow::Notice;
 
 /// In characters.
@@ -168,7 +164,7 @@ fn notification(project_id: &ProjectId, kind: NotificationKind, title: Message, 
 }
 
 fn heading(ticket: &Ticket) -> String {
-    format!("#{} {}", ticket.artifact_id, brief(&ticket.title, 100))
+    format!("{} {}", ticket_label(&ticket.artifact_id), brief(&ticket.title, 100))
 }
 
 fn brief(text: &str, most_chars: usize) -> String {

@@ -195,7 +195,7 @@ fn may_continue(db: &Db, attempt: &Attempt, is_in_step: bool) -> Result<bool> {
 }
 
 fn site_of(ticket: &Ticket) -> Option<String> {
-    ticket.source.tracker().map(|tracker| tracker.site_url)
+    ticket.source.tracker().map(|tracker| tracker.site_url.clone())
 }
 
 /// Whether an attempt is running, or could start now.

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{TicketId, Timestamp};
-use crate::store::github::writes;
+use crate::store::remote_writes;
 use crate::store::{self, backups, baselines, events, notifications, settings, step_logs, steps, tickets};
 use crate::{evidence, tracker_sync, worktrees};
 use std::time::Duration;
@@ -59,7 +59,7 @@ async fn prune(cx: &Context) -> Result<()> {
         steps::prune_prompts(db, Timestamp::days_ago(settings.keep_logs_days))?;
         let at_least = |days: u32| Timestamp::days_ago(settings.keep_logs_days.max(days));
         notifications::prune(db, at_least(KEEP_RECORDS_DAYS), at_least(KEEP_UNREAD_DAYS))?;
-        writes::prune(db, at_least(KEEP_RECORDS_DAYS))?;
+        remote_writes::prune(db, at_least(KEEP_RECORDS_DAYS))?;
         baselines::prune(db)
     })?;
     let before = Timestamp::days_ago(settings.keep_worktrees_days);

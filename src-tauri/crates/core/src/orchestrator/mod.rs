@@ -22,7 +22,7 @@ pub use commands::Runner;
 pub use dispatch::{RunOptions, has_work, run};
 pub use explain::explain;
 pub use pull_requests::poll_pull_request;
-pub use steps::{finish_resolution, open_worktree, pull_request_body};
+pub use steps::{finish_resolution, open_worktree};
 pub use tree::tree;
 
 /// How long to wait when the database can't be written.

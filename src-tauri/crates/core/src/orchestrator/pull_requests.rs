@@ -3,7 +3,7 @@
 //! It needs no lock. A poll first schedules the next one, and each comment or review is recorded once, by its id.
 
 use crate::context::Context;
-use crate::delivery::Forge;
+use crate::delivery::Publisher;
 use crate::error::Result;
 use crate::model::TicketId;
 use crate::store::schedule;
@@ -18,19 +18,21 @@ pub async fn poll_pull_request(cx: &Context, id: &TicketId) -> Result<()> {
         Ok(next_poll.map(|_| snapshot))
     })?;
     let Some(snapshot) = wanted else { return Ok(()) };
-    let Some(forge) = Forge::open(cx, &snapshot.project, &snapshot.ticket) else { return Ok(()) };
+    let publisher = Publisher::new(cx, &snapshot.project, &snapshot.ticket);
     let delivery = &snapshot.attempt.delivery;
     let mut found = None;
     let number = match &delivery.pull_request {
         Some(pull) => pull.number,
+        // Others can find a subtask only by its issue.
+        None if !delivery.has_sub_issues() => return Ok(()),
         None => {
-            let pulls = forge.pulls_for_issue(snapshot.ticket.issue_number()?, delivery.branch.as_deref()).await?;
+            let pulls = publisher.pulls_for_issue(snapshot.ticket.issue_number()?, delivery.branch.as_deref()).await?;
             // A stranger's code is never run, so their pull request is left to people.
             let Some(theirs) = pulls.into_iter().find(|pull| pull.trusted) else { return Ok(()) };
             found.insert(theirs.pull).number
         }
     };
-    let state = forge.pull_state(number).await?;
+    let state = publisher.pull_state(number).await?;
     cx.store.write(|db| {
         if let Some(pull) = found {
             transitions::send_to_chosen(db, id, PullRequestEvent::Found { pull, head: state.head.clone() })?;

@@ -1,32 +1,29 @@
 //! Queues tickets from a tracker's backlog.
 
-use super::item::Item;
-use super::snapshot::TrackerSnapshot;
-use super::{github, intake};
+use super::intake;
+use super::snapshot::Tickets;
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{Changed, TrackerConfig, WatchedTracker, checked_filters};
-use crate::store::events;
-use crate::tuleap;
+use crate::services::login::{self, OnRateLimit};
+use crate::services::{Item, Listing, Query};
+use crate::store::{backlog, events};
 
 /// Reads the tickets again, and queues those that still match the filter. As in a poll, one whose reporter is not
 /// trusted is held.
-pub async fn queue_from_backlog(cx: &Context, tracker: &WatchedTracker, numbers: &[u32]) -> Result<()> {
-    let snapshot = match tracker.repository {
-        Some(_) => TrackerSnapshot::of_github(github::open(cx, &tracker.reference(), false).await?).await?,
-        None => {
-            let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
-            let structure = client.structure(tracker.tracker_id).await?;
-            let artifacts = client.artifacts_by_id(numbers, &structure.semantics).await?;
-            TrackerSnapshot::of_tuleap(structure, artifacts, None, identity.site_time)
-        }
-    };
-    let config = TrackerConfig { filters: checked_filters(&tracker.filters, &snapshot.structure)?, ..tracker.config() };
-    // What was read is recorded as seen, so a new match has to be queued now: the next poll would not.
-    let wanted = |item: &Item, matched_before: bool| numbers.contains(&item.number()) || !matched_before;
-    let to_queue = intake::choose(cx, Some(&tracker.id), &config, &snapshot, wanted).await?;
+pub async fn queue_from_backlog(cx: &Context, watched: &WatchedTracker, ids: &[String]) -> Result<()> {
+    let tracker = login::open_tracker(cx, &watched.reference(), OnRateLimit::Fail).await?;
+    let site_time = tracker.client().server_time();
+    let config =
+        TrackerConfig { filters: checked_filters(&watched.filters, &tracker.structure().await?)?, ..watched.config() };
+    let mut items = tracker.read_many(ids).await?;
+    items.retain(|item| !item.has_moved);
+    let tickets =
+        Tickets { listing: Listing { all_ids: None, ..Listing::of(items, &Query::default()) }, tracker, site_time };
+    let to_queue = intake::choose(cx, Some(&watched.id), &config, &tickets, |_: &Item, _| true).await?;
     cx.store.write(|db| {
-        intake::record(db, tracker, &snapshot, &to_queue)?;
+        ids.iter().try_for_each(|id| backlog::remove(db, &watched.id, id))?;
+        intake::record(db, watched, &tickets, &to_queue)?;
         events::changed(db, Changed::Trackers)
     })
 }

@@ -5,10 +5,10 @@
 
 mod address;
 mod backlog;
-pub(crate) mod github;
+
 mod intake;
-pub(crate) mod item;
 pub mod names;
+mod origin;
 mod poll;
 mod schedule;
 mod snapshot;
@@ -18,4 +18,4 @@ pub use address::{queue_url, tracker_at};
 pub use backlog::queue_from_backlog;
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
-pub use snapshot::{SnapshotCache, structure};
+pub use snapshot::SnapshotCache;

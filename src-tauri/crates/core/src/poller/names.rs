@@ -1,14 +1,14 @@
 //! Resolves the names that people type to a tracker's ids.
 
-use super::{SnapshotCache, github, snapshot};
+use super::SnapshotCache;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::github::login::is_github;
+
 use crate::message::msg;
 use crate::model::{
     Choice, FieldContent, FieldKind, Filter, FilterGroup, Filterable, TrackerField, TrackerRef, TypedCondition,
 };
-use crate::tuleap;
+use crate::services::sites;
 
 /// Parses typed filters. Each text is one OR group.
 pub async fn filters(
@@ -18,7 +18,7 @@ pub async fn filters(
     texts: &[String],
 ) -> Result<Vec<FilterGroup>> {
     let typed = texts.iter().map(|text| TypedCondition::parse_group(text)).collect::<Result<Vec<_>>>()?;
-    let structure = snapshot::structure(cx, tracker).await?;
+    let structure = snapshots.structure(cx, tracker).await?;
     let lookup = Lookup { cx, snapshots, tracker };
     let mut groups = Vec::new();
     for group in typed {
@@ -31,13 +31,10 @@ pub async fn filters(
     Ok(groups)
 }
 
-/// Searches for users: on Tuleap by part of a name or login, and on GitHub by a whole login.
+/// Searches for users by part of a name or login. On some services only a whole login matches.
 pub async fn search_users(cx: &Context, site: &str, query: &str) -> Result<Vec<Choice>> {
-    match query.trim().trim_start_matches('@') {
-        "" => Ok(Vec::new()),
-        login if is_github(cx, site)? => github::users(cx, site, login).await,
-        query => tuleap::login::connect(cx, site).await?.0.users(query).await,
-    }
+    let (query, address) = (query.trim().trim_start_matches('@'), sites::resolve(cx, site)?);
+    if query.is_empty() { Ok(Vec::new()) } else { address.service.users(&address.connect(cx).await?, query).await }
 }
 
 pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Choice>> {
@@ -45,10 +42,12 @@ pub async fn users(cx: &Context, site: &str, names: &[String]) -> Result<Vec<Cho
     for name in names.iter().map(|name| name.trim().trim_start_matches('@')).filter(|name| !name.is_empty()) {
         let found = search_users(cx, site, name).await?;
         // Anyone can choose any display name, so trust depends only on the login.
-        let user = found
-            .into_iter()
-            .find(|user| user.login().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::invalid(msg!("user-unknown", site, name), msg!("user-unknown-hint")))?;
+        let user = found.iter().find(|user| user.login().eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
+            let alike: Vec<_> = found.iter().take(10).map(|user| user.label.clone()).collect();
+            let hint =
+                if alike.is_empty() { msg!("user-unknown-hint") } else { msg!("user-alike-hint", users = alike) };
+            Error::invalid(msg!("user-unknown", site, name), hint)
+        })?;
         users.push(user);
     }
     Ok(users)
@@ -84,7 +83,7 @@ impl Lookup<'_> {
     /// from its tickets, or else from a search.
     async fn with_more_users(&self, field: &TrackerField, condition: &TypedCondition) -> Result<TrackerField> {
         let mut choices = field.choices.clone();
-        for item in &self.snapshots.get(self.cx, self.tracker).await?.items {
+        for item in self.snapshots.get(self.cx, self.tracker).await?.items() {
             if let Some(FieldContent::Choices(field_content)) = item.field_content(&field.id) {
                 choices.extend_from_slice(field_content);
             }

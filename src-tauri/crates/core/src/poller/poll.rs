@@ -1,19 +1,17 @@
-//! Polls one tracker. On Tuleap, it first lists the tickets that may have changed, without their values, then reads
-//! only the changed ones in full.
+//! Polls one tracker. A poll asks only for what has changed, and now and then for the whole list.
 
-use super::snapshot::{self, TrackerSnapshot};
-use super::{github, intake};
+use super::intake;
+use super::snapshot::Tickets;
 use crate::context::Context;
-use crate::error::{ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::{
-    Pause, PollCursor, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
+    Pause, PollReport, ProjectId, Timestamp, TrackerConfig, TrackerId, WatchedTracker, checked_filters,
 };
 use crate::notifier;
-use crate::store::schedule;
-use crate::store::{artifacts, queue, trackers};
-use crate::tuleap;
-use crate::tuleap::{Client, Stamp};
+use crate::services::login::{self, OnRateLimit};
+use crate::services::{Item, Query};
+use crate::store::{Db, artifacts, queue, schedule, trackers, tracking};
 use crate::workflow::claim;
 use futures_util::future::try_join_all;
 use std::collections::BTreeMap;
@@ -60,98 +58,79 @@ async fn poll_now(cx: &Context, id: &TrackerId) -> Result<PollReport> {
         }
         Err(error) => {
             tracing::warn!(tracker = tracker.url, ?error, "the poll failed");
-            // For Tuleap, the login code already notifies the user, for all the trackers of the site.
-            let is_news =
-                tracker.repository.is_some() && tracker.last_error.as_ref().map(|last| last.code) != Some(error.code);
-            cx.store.write(|db| {
-                if is_news && error.code == ErrorCode::BadCredential {
-                    notifier::problem(db, &tracker.project_id, &msg!("polling-stopped"), &error.to_message())?;
-                }
-                trackers::record_failure(db, id, &error)
-            })?;
+            cx.store.write(|db| record_failure(db, &tracker, &error))?;
             (0, Some(error))
         }
     };
     Ok(PollReport { tracker_id: tracker.id, label: tracker.tracker_label, queued, error })
 }
 
-/// Checks that a poll would work. It queues nothing.
-pub async fn check_tracker(cx: &Context, tracker: &WatchedTracker) -> Result<()> {
-    checked_filters(&tracker.filters, &snapshot::structure(cx, &tracker.reference()).await?).map(drop)
+/// A refused credential stops all the trackers of its site, and each project is told once.
+fn record_failure(db: &Db, tracker: &WatchedTracker, error: &Error) -> Result<()> {
+    let is_refused = |other: &WatchedTracker| {
+        other.site_url == tracker.site_url
+            && other.last_error.as_ref().is_some_and(|last| last.code == ErrorCode::BadCredential)
+    };
+    if error.code == ErrorCode::BadCredential && !trackers::list(db, Some(&tracker.project_id))?.iter().any(is_refused)
+    {
+        notifier::problem(db, &tracker.project_id, &msg!("polling-stopped"), &error.to_message())?;
+    }
+    trackers::record_failure(db, &tracker.id, error)
 }
 
-async fn queue_new_matches(cx: &Context, tracker: &WatchedTracker) -> Result<u32> {
-    let id = &tracker.id;
-    let mut cursor = cx.store.read(|db| trackers::cursor(db, id))?;
-    let (site_time, snapshot) = match tracker.repository {
-        Some(_) => {
-            let snapshot = TrackerSnapshot::of_github(github::open(cx, &tracker.reference(), true).await?).await?;
-            (snapshot.site_time, Some(snapshot))
-        }
-        None => changes_on_tuleap(cx, tracker, &mut cursor).await?,
+/// Checks that a poll would work. It queues nothing.
+pub async fn check_tracker(cx: &Context, watched: &WatchedTracker) -> Result<()> {
+    let tracker = login::open_tracker(cx, &watched.reference(), OnRateLimit::Fail).await?;
+    checked_filters(&watched.filters, &tracker.structure().await?).map(drop)
+}
+
+async fn queue_new_matches(cx: &Context, watched: &WatchedTracker) -> Result<u32> {
+    let id = &watched.id;
+    let (mut cursor, known, followed) = cx
+        .store
+        .read(|db| Ok((trackers::cursor(db, id)?, artifacts::of_tracker(db, id)?, tracking::followed(db, id)?)))?;
+    let tracker = login::open_tracker(cx, &watched.reference(), OnRateLimit::Wait).await?;
+    let site_time = tracker.client().server_time();
+    let query = Query {
+        since: cursor.window(site_time),
+        last_update_field: cursor.last_update_field.as_deref(),
+        known: known.iter().filter_map(|(number, seen)| Some((number.as_str(), seen.version.as_deref()?))).collect(),
+        followed: followed.iter().map(|ticket| ticket.artifact_id.as_str()).collect(),
     };
+    let listing = tracker.list(&query).await?;
+    let is_new =
+        |item: &Item| item.version().is_none_or(|version| query.known.get(item.number()) != Some(&version.as_str()));
+    let has_changes = listing.all_ids.is_some() || listing.items.iter().any(is_new);
+    cursor.advance(site_time, listing.newest.into_iter(), listing.all_ids.is_some());
+    let read = Tickets { tracker, listing, site_time };
     let mut news = None;
-    if let Some(snapshot) = snapshot {
-        let config =
-            TrackerConfig { filters: checked_filters(&tracker.filters, &snapshot.structure)?, ..tracker.config() };
-        let to_queue = intake::choose(cx, Some(id), &config, &snapshot, |_, matched_before| !matched_before).await?;
-        news = Some((snapshot, config.filters, to_queue));
+    if has_changes {
+        let structure = read.tracker.structure().await?;
+        cursor.last_update_field.clone_from(&structure.semantics.last_update);
+        let config = TrackerConfig { filters: checked_filters(&watched.filters, &structure)?, ..watched.config() };
+        let to_queue = intake::choose(cx, Some(id), &config, &read, |_, matched_before| !matched_before).await?;
+        news = Some((structure.label, config.filters, to_queue));
     }
     cx.store.write(|db| {
         let current = trackers::get(db, id)?;
         // The filter was changed meanwhile, and that change read the tracker for itself.
-        if current.filters != tracker.filters {
+        if current.filters != watched.filters {
             return Ok(0);
         }
         trackers::record_poll(db, id, &cursor)?;
         schedule::sync_where_claims_end(db, id, Timestamp(site_time.0 + claim::RENEWAL), site_time)?;
-        let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == tracker.site_url);
+        let is_over = |pause: &Pause| matches!(pause, Pause::Team { site_url, .. } if *site_url == watched.site_url);
         queue::update(db, |state| state.pauses.retain(|pause| !is_over(pause)))?;
-        let Some((snapshot, filters, to_queue)) = &news else { return Ok(0) };
-        trackers::set_labels(db, id, &snapshot.structure.label, filters)?;
-        intake::record(db, &current, snapshot, to_queue)
+        let details = read.tracker.details();
+        // Where a tracker's label is its name, a renaming shows even when no ticket has changed.
+        let renamed =
+            details.reference.name.as_ref().filter(|_| current.repository.as_ref() == Some(&current.tracker_label));
+        let label = news.as_ref().map(|(label, ..)| label).or(renamed).unwrap_or(&current.tracker_label);
+        trackers::set_names(db, id, &details.reference, label, &details.url)?;
+        let Some((_, filters, to_queue)) = &news else {
+            return intake::schedule_syncs(db, &current, &read, &known).map(|()| 0);
+        };
+        trackers::set_filters(db, id, filters)?;
+        intake::record(db, &trackers::get(db, id)?, &read, to_queue)
     })
-}
-
-/// Reads the changes on a Tuleap tracker. Returns the site's time, and a snapshot if anything has changed.
-async fn changes_on_tuleap(
-    cx: &Context,
-    tracker: &WatchedTracker,
-    cursor: &mut PollCursor,
-) -> Result<(Timestamp, Option<TrackerSnapshot>)> {
-    let known = cx.store.read(|db| artifacts::of_tracker(db, &tracker.id))?;
-    let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
-    let site_time = identity.site_time;
-    let (stamps, full_pass) = match recent_stamps(&client, tracker, cursor, site_time).await? {
-        Some(stamps) => (stamps, false),
-        None => (client.stamps(tracker.tracker_id).await?, true),
-    };
-    cursor.advance(site_time, stamps.iter().filter_map(|stamp| stamp.modified), full_pass);
-    let has_changed = |stamp: &&Stamp| {
-        stamp.modified.is_none() || stamp.modified != known.get(&stamp.id.to_string()).and_then(|seen| seen.modified)
-    };
-    let changed: Vec<_> = stamps.iter().filter(has_changed).map(|stamp| stamp.id).collect();
-    if !full_pass && changed.is_empty() {
-        return Ok((site_time, None));
-    }
-    let structure = client.structure(tracker.tracker_id).await?;
-    let artifacts = client.artifacts_by_id(&changed, &structure.semantics).await?;
-    cursor.last_update_field = structure.semantics.last_update.clone();
-    let listed = full_pass.then(|| stamps.iter().map(|stamp| stamp.id).collect());
-    Ok((site_time, Some(TrackerSnapshot::of_tuleap(structure, artifacts, listed, site_time))))
-}
-
-/// Lists the recently changed tickets. Returns None if the whole list has to be read.
-async fn recent_stamps(
-    client: &Client,
-    tracker: &WatchedTracker,
-    cursor: &PollCursor,
-    site_time: Timestamp,
-) -> Result<Option<Vec<Stamp>>> {
-    let Some((field, since)) = cursor.window(site_time) else { return Ok(None) };
-    match client.stamps_since(tracker.tracker_id, field, since).await {
-        // The field was removed, or the site caps how many tickets a query may match.
-        Err(error) if error.code == ErrorCode::TrackerFailed => Ok(None),
-        stamps => stamps,
-    }
 }

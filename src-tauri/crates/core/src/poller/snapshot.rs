@@ -1,21 +1,14 @@
 //! Reads all the tickets of a tracker, to preview filters and to start watching it.
 
-use super::github;
-use super::item::Item;
 use crate::context::Context;
-use crate::error::Error;
 use crate::error::Result;
-use crate::github::Repo;
-use crate::github::Tracked;
-use crate::message::msg;
 use crate::model::{
-    FilterGroup, Fit, GithubRole, PreviewTicket, Timestamp, TrackerPreview, TrackerRef, TrackerStructure,
-    checked_filters, fit,
+    AccountRole, FieldContent, FilterGroup, Filterable, Fit, PreviewTicket, Timestamp, TrackerPreview, TrackerRef,
+    TrackerStructure, checked_filters,
 };
+use crate::services::login::{self, OnRateLimit};
+use crate::services::{Item, Listing, Query, Tracker};
 use crate::store::credentials;
-use crate::store::github::accounts;
-use crate::tuleap;
-use crate::tuleap::Artifact;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,16 +16,18 @@ use tokio::sync::Mutex;
 
 const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 
-/// A tracker's tickets at one moment, with the definitions of their fields.
-pub struct TrackerSnapshot {
-    pub structure: TrackerStructure,
-    pub items: Vec<Item>,
-    /// The numbers of all that the tracker lists, if its whole list was read. GitHub lists open issues only.
-    pub listed: Option<HashSet<u32>>,
+/// Tickets that were read at one moment.
+pub struct Tickets {
+    pub tracker: Box<dyn Tracker>,
+    pub listing: Listing,
     /// The site's clock just before they were read.
     pub site_time: Timestamp,
-    /// Where they were read, if that is GitHub.
-    pub repo: Option<Repo>,
+}
+
+/// All of a tracker's tickets, with the definitions of their fields.
+pub struct TrackerSnapshot {
+    pub structure: TrackerStructure,
+    pub tickets: Tickets,
 }
 
 /// Caches the last tracker that was read in full, so that a filter can be previewed while it is edited. It also makes
@@ -43,7 +38,6 @@ pub struct SnapshotCache {
 }
 
 struct Cached {
-    tracker: TrackerRef,
     /// Identifies the login that was used, because another account may see other tickets.
     login: Option<Timestamp>,
     snapshot: Arc<TrackerSnapshot>,
@@ -53,19 +47,16 @@ impl SnapshotCache {
     pub async fn preview(&self, cx: &Context, tracker: &TrackerRef, filters: &[FilterGroup]) -> Result<TrackerPreview> {
         let snapshot = self.get(cx, tracker).await?;
         let filters = checked_filters(filters, &snapshot.structure)?;
-        let mut preview = TrackerPreview { total: snapshot.items.len() as u32, closed: 0, matches: Vec::new() };
-        for item in &snapshot.items {
-            match snapshot.fit(&filters, item) {
-                Fit::Matches => {
-                    let content = item.content(&tracker.site_url, &snapshot.structure.semantics, None);
-                    preview.matches.push(PreviewTicket {
-                        artifact_id: item.number().to_string(),
-                        title: content.title,
-                        status: content.status,
-                        reporter: content.reporter,
-                        url: content.url.unwrap_or_default(),
-                    });
-                }
+        let mut preview = TrackerPreview { total: snapshot.items().len() as u32, closed: 0, matches: Vec::new() };
+        for item in snapshot.items() {
+            match fit(&filters, item) {
+                Fit::Matches => preview.matches.push(PreviewTicket {
+                    artifact_id: item.id.clone(),
+                    title: item.title.clone(),
+                    status: item.status.clone(),
+                    reporter: item.reporter.as_ref().map(|reporter| reporter.label.clone()),
+                    url: item.url.clone(),
+                }),
                 Fit::Closed => preview.closed += 1,
                 Fit::No => {}
             }
@@ -73,18 +64,28 @@ impl SnapshotCache {
         Ok(preview)
     }
 
+    /// The tracker's fields, with all their values.
+    pub async fn structure(&self, cx: &Context, reference: &TrackerRef) -> Result<TrackerStructure> {
+        let tracker = login::open_tracker(cx, reference, OnRateLimit::Fail).await?;
+        if tracker.details().offers_all_values {
+            return tracker.structure().await;
+        }
+        Ok(self.get(cx, reference).await?.structure.clone())
+    }
+
     /// Returns the cached snapshot, or reads the tracker. Concurrent callers share one read.
     pub(super) async fn get(&self, cx: &Context, tracker: &TrackerRef) -> Result<Arc<TrackerSnapshot>> {
-        let login = cx.store.read(|db| {
-            let on_github = accounts::find(db, &tracker.site_url, GithubRole::Main)?.map(|own| own.account.updated_at);
-            Ok(credentials::find(db, &tracker.site_url)?.map(|(site, _)| site.updated_at).or(on_github))
-        })?;
+        let stored =
+            cx.store.read(|db| credentials::find(db, &tracker.service, &tracker.site_url, AccountRole::Main))?;
+        let login = stored.map(|stored| stored.connection.updated_at);
         let mut last = self.last.lock().await;
-        if let Some(cached) = last.as_ref().filter(|cached| cached.tracker == *tracker && cached.login == login) {
+        let is_it =
+            |cached: &&Cached| cached.snapshot.tickets.tracker.details().reference.is(tracker) && cached.login == login;
+        if let Some(cached) = last.as_ref().filter(is_it) {
             return Ok(cached.snapshot.clone());
         }
         let snapshot = Arc::new(TrackerSnapshot::take(cx, tracker).await?);
-        *last = Some(Cached { tracker: tracker.clone(), login, snapshot: snapshot.clone() });
+        *last = Some(Cached { login, snapshot: snapshot.clone() });
         let (cache, expiring) = (self.clone(), Arc::downgrade(&snapshot));
         tokio::spawn(async move {
             tokio::time::sleep(KEPT_FOR).await;
@@ -99,55 +100,42 @@ impl SnapshotCache {
 }
 
 impl TrackerSnapshot {
-    async fn take(cx: &Context, tracker: &TrackerRef) -> Result<Self> {
-        if tracker.repository.is_some() {
-            return Self::of_github(github::open(cx, tracker, false).await?).await;
+    async fn take(cx: &Context, reference: &TrackerRef) -> Result<Self> {
+        let tracker = login::open_tracker(cx, reference, OnRateLimit::Fail).await?;
+        let site_time = tracker.client().server_time();
+        let (listing, mut structure) = (tracker.list(&Query::default()).await?, tracker.structure().await?);
+        if !tracker.details().offers_all_values {
+            add_values_in_use(&mut structure, &listing.items);
         }
-        let (client, identity) = tuleap::login::connect(cx, &tracker.site_url).await?;
-        let structure = client.structure(tracker.tracker_id).await?;
-        let artifacts = client.artifacts(tracker.tracker_id, &structure.semantics).await?;
-        let listed = artifacts.iter().map(|artifact| artifact.stamp.id).collect();
-        Ok(Self::of_tuleap(structure, artifacts, Some(listed), identity.site_time))
+        Ok(Self { structure, tickets: Tickets { tracker, listing, site_time } })
     }
 
-    pub async fn of_github(repo: Repo) -> Result<Self> {
-        if repo.details.has_issues == Some(false) {
-            return Err(Error::invalid(
-                msg!("github-issues-off", repository = repo.details.full_name),
-                msg!("github-issues-off-hint"),
-            ));
-        }
-        let issues: Vec<_> = repo.open_issues().await?.into_iter().map(Tracked::from).collect();
-        Ok(Self {
-            structure: repo.structure(&issues).await?,
-            listed: Some(issues.iter().map(|tracked| tracked.issue.number).collect()),
-            items: issues.into_iter().map(Item::Github).collect(),
-            site_time: repo.site_time,
-            repo: Some(repo),
-        })
-    }
-
-    pub fn of_tuleap(
-        structure: TrackerStructure,
-        artifacts: Vec<Artifact>,
-        listed: Option<HashSet<u32>>,
-        site_time: Timestamp,
-    ) -> Self {
-        Self { structure, items: artifacts.into_iter().map(Item::Tuleap).collect(), listed, site_time, repo: None }
-    }
-
-    pub fn fit(&self, filters: &[FilterGroup], item: &Item) -> Fit {
-        match item {
-            Item::Github(tracked) if tracked.is_premature() => Fit::No,
-            Item::Github(_) | Item::Tuleap(_) => fit(filters, self.structure.semantics.status.as_deref(), item),
-        }
+    pub fn items(&self) -> &[Item] {
+        &self.tickets.listing.items
     }
 }
 
-/// The tracker's fields as they are now.
-pub async fn structure(cx: &Context, tracker: &TrackerRef) -> Result<TrackerStructure> {
-    match tracker.repository {
-        Some(_) => Ok(TrackerSnapshot::take(cx, tracker).await?.structure),
-        None => tuleap::login::connect(cx, &tracker.site_url).await?.0.structure(tracker.tracker_id).await,
+impl Tickets {
+    /// The ticket's version, unless it is so recent that another change could leave it as it is.
+    pub fn final_version(&self, item: &Item) -> Option<String> {
+        let is_recent = |date: Timestamp| date.0 + self.tracker.details().date_precision >= self.site_time.0;
+        item.version().filter(|_| item.fingerprint.is_some() || !item.modified.is_some_and(is_recent))
+    }
+}
+
+/// Whether a ticket is one to queue.
+pub fn fit(filters: &[FilterGroup], item: &Item) -> Fit {
+    if item.is_premature() { Fit::No } else { item.fit(filters) }
+}
+
+fn add_values_in_use(structure: &mut TrackerStructure, items: &[Item]) {
+    for field in &mut structure.fields {
+        let mut ids: HashSet<_> = field.choices.iter().map(|choice| choice.id.clone()).collect();
+        for item in items {
+            if let Some(FieldContent::Choices(used)) = item.field_content(&field.id) {
+                field.choices.extend(used.iter().filter(|choice| ids.insert(choice.id.clone())).cloned());
+            }
+        }
+        field.choices.sort_by_cached_key(|choice| choice.label.to_lowercase());
     }
 }

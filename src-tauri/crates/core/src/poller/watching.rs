@@ -1,8 +1,7 @@
 //! Adds a tracker or changes its settings, and applies the user's choice about the backlog.
 
 use super::intake::{self, TicketsToQueue};
-use super::item::Item;
-use super::snapshot::{SnapshotCache, TrackerSnapshot};
+use super::snapshot::{SnapshotCache, TrackerSnapshot, fit};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
@@ -10,8 +9,8 @@ use crate::model::{
     Backlog, FilterGroup, Fit, PollCursor, ProjectId, TrackerConfig, TrackerId, TrackerRef, WatchedTracker,
     checked_filters, ticket_number,
 };
+use crate::services::{Item, remotes};
 use crate::store::{Db, artifacts, projects, trackers};
-use crate::tuleap::address;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -45,7 +44,10 @@ impl Change {
         backlog: &Backlog,
     ) -> Result<Self> {
         config.validate()?;
-        let tracker = TrackerRef { site_url: address::site(&tracker.site_url)?, ..tracker.clone() };
+        let tracker = TrackerRef { site_url: tracker.site_url.trim_end_matches('/').to_owned(), ..tracker.clone() };
+        if config.options.pull_request {
+            require_forge(cx, project_id).await?;
+        }
         cx.store.read(|db| ensure_unwatched(db, project_id, &tracker))?;
         let snapshot = snapshots.get(cx, &tracker).await?;
         let config = checked(config, &snapshot)?;
@@ -62,6 +64,9 @@ impl Change {
     ) -> Result<Self> {
         config.validate()?;
         let before = cx.store.read(|db| trackers::get(db, id))?;
+        if config.options.pull_request && !before.options.pull_request {
+            require_forge(cx, &before.project_id).await?;
+        }
         let reads_the_same =
             config.filters == before.filters && config.options.priority_field == before.options.priority_field;
         if reads_the_same && *backlog == Backlog::None {
@@ -80,18 +85,22 @@ impl Change {
         match &self.target {
             Target::New { project_id, tracker, snapshot } => {
                 ensure_unwatched(db, project_id, tracker)?;
-                let id = trackers::insert(db, project_id, tracker, &snapshot.structure.label, &self.config)?;
+                let id = trackers::insert(db, project_id, tracker, &self.config)?;
                 start_from(db, &id, snapshot, &self.to_queue)
             }
             Target::Watched { id, snapshot } => {
                 trackers::set_config(db, id, &self.config)?;
                 let Some(snapshot) = snapshot else { return trackers::get(db, id) };
                 // Polls after the snapshot used the old filter, so those tickets must be read again.
-                artifacts::forget_dates(db, id)?;
+                artifacts::forget_versions(db, id)?;
                 start_from(db, id, snapshot, &self.to_queue)
             }
         }
     }
+}
+
+async fn require_forge(cx: &Context, project_id: &ProjectId) -> Result<()> {
+    remotes::refresh(cx, &cx.store.read(|db| projects::get(db, project_id))?).await.map(drop)
 }
 
 fn ensure_unwatched(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Result<()> {
@@ -119,10 +128,9 @@ async fn choose(
 ) -> Result<TicketsToQueue> {
     let chosen = chosen(backlog, snapshot, &config.filters)?;
     // A ticket that the next poll would have queued anyway is not part of the backlog.
-    let was_due = |item: &Item| former.is_some_and(|former| snapshot.fit(former, item) == Fit::Matches);
-    let wanted =
-        |item: &Item, matched_before: bool| chosen.contains(&item.number()) || (!matched_before && was_due(item));
-    intake::choose(cx, id, config, snapshot, wanted).await
+    let was_due = |item: &Item| former.is_some_and(|former| fit(former, item) == Fit::Matches);
+    let wanted = |item: &Item, matched_before: bool| chosen.contains(&item.id) || (!matched_before && was_due(item));
+    intake::choose(cx, id, config, &snapshot.tickets, wanted).await
 }
 
 fn start_from(
@@ -131,19 +139,21 @@ fn start_from(
     snapshot: &TrackerSnapshot,
     to_queue: &TicketsToQueue,
 ) -> Result<WatchedTracker> {
-    intake::record(db, &trackers::get(db, id)?, snapshot, to_queue)?;
+    let (tickets, details) = (&snapshot.tickets, snapshot.tickets.tracker.details());
+    trackers::set_names(db, id, &details.reference, &snapshot.structure.label, &details.url)?;
+    intake::record(db, &trackers::get(db, id)?, tickets, to_queue)?;
     let mut cursor = PollCursor::default();
     cursor.last_update_field = snapshot.structure.semantics.last_update.clone();
-    cursor.advance(snapshot.site_time, snapshot.items.iter().filter_map(Item::modified), true);
+    cursor.advance(tickets.site_time, tickets.listing.newest.into_iter(), true);
     trackers::record_poll(db, id, &cursor)?;
     trackers::get(db, id)
 }
 
-fn chosen(backlog: &Backlog, snapshot: &TrackerSnapshot, filters: &[FilterGroup]) -> Result<BTreeSet<u32>> {
-    let matching = snapshot.items.iter().filter(|item| snapshot.fit(filters, item) == Fit::Matches);
-    let matching: BTreeSet<_> = matching.map(Item::number).collect();
+fn chosen(backlog: &Backlog, snapshot: &TrackerSnapshot, filters: &[FilterGroup]) -> Result<BTreeSet<String>> {
+    let matching = snapshot.items().iter().filter(|item| fit(filters, item) == Fit::Matches);
+    let matching: BTreeSet<_> = matching.map(|item| item.id.clone()).collect();
     let named = |name: &String| {
-        ticket_number(name).parse().ok().filter(|id| matching.contains(id)).ok_or_else(|| {
+        Some(ticket_number(name).to_uppercase()).filter(|id| matching.contains(id)).ok_or_else(|| {
             Error::invalid(msg!("ticket-not-in-preview", ticket = name.trim()), msg!("ticket-not-in-preview-hint"))
         })
     };

@@ -5,6 +5,7 @@
 use super::sandbox::{Places, paths};
 use super::{Launch, SandboxPolicy};
 use crate::host::Host;
+use crate::services::SERVICES;
 use regex::{Regex, RegexBuilder};
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -126,10 +127,12 @@ fn pattern(text: &str) -> Regex {
 /// Variables that no run gets: tracker secrets, and those that would point a program at the real data folder or at
 /// another repository.
 static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "^(ORCHAI_HOME|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITLAB_TOKEN|TULEAP_.*\
-         |GIT_(DIR|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|WORK_TREE))$",
-    )
+    let services = SERVICES.iter().map(|service| service.id()).collect::<Vec<_>>().join("|");
+    pattern(&format!(
+        "^(ORCHAI_HOME|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|TULEAP_.*|CI_JOB_TOKEN\
+         |({services}|GLAB|GL|FORGEJO|CODEBERG|ATLASSIAN)_(.*_)?(TOKEN|KEY|PAT|PASSWORD|SECRET)\
+         |GIT_(DIR|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|WORK_TREE))$"
+    ))
 });
 static VARIABLES: LazyLock<Vec<Regex>> =
     LazyLock::new(|| ENTRIES.iter().map(|entry| pattern(&format!("^(?:{})$", entry.variables))).collect());

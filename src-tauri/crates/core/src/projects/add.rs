@@ -59,6 +59,7 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
             cloned_from,
             base_branch: base_branch.into(),
             settings,
+            forge: None,
             created_at: Timestamp::now(),
         };
         save(db, &project)?;

@@ -69,6 +69,7 @@ pub struct Tracker {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trusted_reporters: Vec<Text>,
     pub team: Option<bool>,
+    pub pull_request: Option<bool>,
     pub applied_status: Option<Text>,
     pub analyst: Option<Agent>,
     pub developer: Option<Agent>,

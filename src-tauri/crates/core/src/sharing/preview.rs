@@ -50,6 +50,7 @@ impl Import {
                 msg!("import-trusts", reporters = trusted)
             });
             terms.extend(tracker.config.options.team.then(|| msg!("import-team-mode")));
+            terms.extend(tracker.config.options.pull_request.then(|| msg!("import-pull-requests")));
             terms.extend(
                 tracker.applied_status.iter().map(|status| msg!("import-applied-status", status = status.value)),
             );

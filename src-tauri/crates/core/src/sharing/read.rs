@@ -204,6 +204,7 @@ impl Source {
             self.at(condition, TypedCondition::parse_group(condition.get_ref()))?;
         }
         config.options.team = tracker.team.unwrap_or(false);
+        config.options.pull_request = tracker.pull_request.unwrap_or(false);
         Ok(ImportedTracker {
             url: self.later(&tracker.url),
             conditions: tracker.conditions.iter().map(|text| self.later(text)).collect(),

@@ -33,6 +33,7 @@ pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>
         priority_field: it.options.priority_field.as_ref().map(text),
         trusted_reporters: it.options.trusted_reporters.iter().map(|user| text(user.login())).collect(),
         team: it.options.team.then_some(true),
+        pull_request: it.options.pull_request.then_some(true),
         applied_status: it.options.applied_status.as_ref().map(|status| text(&status.label)),
         analyst: it.agent_config.analyst.as_ref().map(agent),
         developer: it.agent_config.developer.as_ref().map(agent),

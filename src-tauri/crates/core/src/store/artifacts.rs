@@ -3,31 +3,31 @@
 
 use super::{Db, all, execute};
 use crate::error::Result;
-use crate::model::{Timestamp, TrackerId};
+use crate::model::TrackerId;
 use std::collections::HashMap;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Seen {
-    /// When it was last modified. None makes the next poll read it again.
-    pub modified: Option<Timestamp>,
+    /// A text that changes whenever the artifact does, usually its date. None makes the next poll read it again.
+    pub version: Option<String>,
     pub matched: bool,
 }
 
-/// By artifact id.
+/// By the artifact's number.
 pub fn of_tracker(db: &Db, tracker: &TrackerId) -> Result<HashMap<String, Seen>> {
-    let sql = "SELECT artifact_id, nullif(last_modified, ''), matched FROM tracker_artifacts WHERE tracker_id = ?";
-    let rows = all(db, sql, [tracker], |row| Ok((row.get(0)?, Seen { modified: row.get(1)?, matched: row.get(2)? })))?;
+    let sql = "SELECT artifact_id, nullif(version, ''), matched FROM tracker_artifacts WHERE tracker_id = ?";
+    let rows = all(db, sql, [tracker], |row| Ok((row.get(0)?, Seen { version: row.get(1)?, matched: row.get(2)? })))?;
     Ok(rows.into_iter().collect())
 }
 
-pub fn save(db: &Db, tracker: &TrackerId, artifact_id: &str, seen: Seen) -> Result<()> {
-    let sql = "INSERT OR REPLACE INTO tracker_artifacts (tracker_id, artifact_id, last_modified, matched)
+pub fn save(db: &Db, tracker: &TrackerId, artifact_id: &str, seen: &Seen) -> Result<()> {
+    let sql = "INSERT OR REPLACE INTO tracker_artifacts (tracker_id, artifact_id, version, matched)
                VALUES (?, ?, coalesce(?, ''), ?)";
-    execute(db, sql, (tracker, artifact_id, seen.modified, seen.matched))?;
+    execute(db, sql, (tracker, artifact_id, &seen.version, seen.matched))?;
     Ok(())
 }
 
-pub fn forget_dates(db: &Db, tracker: &TrackerId) -> Result<()> {
-    execute(db, "UPDATE tracker_artifacts SET last_modified = '' WHERE tracker_id = ?", [tracker])?;
+pub fn forget_versions(db: &Db, tracker: &TrackerId) -> Result<()> {
+    execute(db, "UPDATE tracker_artifacts SET version = '' WHERE tracker_id = ?", [tracker])?;
     Ok(())
 }

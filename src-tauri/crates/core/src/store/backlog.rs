@@ -35,7 +35,7 @@ pub fn list(db: &Db, project_id: &ProjectId, search: &str) -> Result<Vec<Backlog
         FROM backlog b JOIN watched_trackers w ON w.id = b.tracker_id
         WHERE w.project_id = ?1 AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(b.words, value) = 0)
         AND NOT EXISTS (SELECT 1 FROM processed_tickets WHERE project_id = ?1 AND source_key = b.source_key)
-        ORDER BY b.priority_rank, CAST(b.artifact_id AS INTEGER)";
+        ORDER BY b.priority_rank, length(b.artifact_id), b.artifact_id";
     let (search, estimate) = (fold(ticket_number(search)), estimate(db, project_id)?);
     all(db, sql, (project_id, Json(search.split_whitespace().collect::<Vec<_>>())), |row| {
         let content: TicketContent = json(row, "content_json")?;

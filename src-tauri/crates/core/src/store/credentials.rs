@@ -1,81 +1,107 @@
-//! The `tuleap_credentials` table: one login per site.
+//! The `credentials` table: every secret that Orchai keeps, encrypted.
 
+use super::column::text_columns;
 use super::{Db, all, events, execute, first};
 use crate::error::Result;
-use crate::model::{Timestamp, TuleapSite};
-use rusqlite::Row;
+use crate::model::{AccountRole, Connection, ServiceId, Timestamp};
+use rusqlite::{Row, params};
 
-fn read(row: &Row) -> rusqlite::Result<TuleapSite> {
-    Ok(TuleapSite {
-        url: row.get("tuleap_url")?,
-        username: Some(row.get::<_, String>("username")?).filter(|name| !name.is_empty()),
+text_columns!(AccountRole);
+
+/// These only receive Orchai's news. Each has one secret, and no account.
+pub const TELEGRAM: &str = "telegram";
+pub const WEBHOOK: &str = "webhook";
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Stored {
+    pub connection: Connection,
+    pub user_id: String,
+    /// The encrypted secret. None if `gh` has it.
+    pub sealed: Option<String>,
+}
+
+fn read(row: &Row) -> rusqlite::Result<Stored> {
+    let sealed: Option<String> = row.get("secret_encrypted")?;
+    let connection = Connection {
+        service: ServiceId(row.get("service")?),
+        site_url: row.get("site_url")?,
+        api_url: row.get("api_url")?,
+        role: row.get("role")?,
+        login: row.get("login")?,
+        username: row.get("username")?,
+        from_gh: sealed.is_none(),
         ca_file: row.get::<_, Option<String>>("ca_file")?.map(Into::into),
         rejected_at: row.get("rejected_at")?,
         updated_at: row.get("updated_at")?,
-    })
+    };
+    Ok(Stored { connection, user_id: row.get("user_id")?, sealed })
 }
 
-pub fn list(db: &Db) -> Result<Vec<TuleapSite>> {
-    all(db, "SELECT * FROM tuleap_credentials ORDER BY tuleap_url", (), read)
+/// Lists the connections to trackers and forges, in the order in which their sites were added.
+pub fn list(db: &Db) -> Result<Vec<Connection>> {
+    let sql = "SELECT * FROM credentials WHERE service NOT IN (?, ?)
+               ORDER BY min(rowid) OVER (PARTITION BY site_url), role";
+    all(db, sql, [TELEGRAM, WEBHOOK], |row| Ok(read(row)?.connection))
 }
 
-/// The site, and its encrypted secret.
-pub fn find(db: &Db, url: &str) -> Result<Option<(TuleapSite, String)>> {
-    first(db, "SELECT * FROM tuleap_credentials WHERE tuleap_url = ?", [url], |row| {
-        Ok((read(row)?, row.get("password_encrypted")?))
-    })
+pub fn find(db: &Db, service: &ServiceId, site: &str, role: AccountRole) -> Result<Option<Stored>> {
+    first(
+        db,
+        "SELECT * FROM credentials WHERE service = ? AND site_url = ? AND role = ?",
+        (&service.0, site, role),
+        read,
+    )
 }
 
-pub fn save(db: &Db, site: &TuleapSite, sealed: &str) -> Result<()> {
-    let ca_file = site.ca_file.as_ref().map(|path| path.to_string_lossy().into_owned());
+pub fn save(db: &Db, Stored { connection, user_id, sealed }: &Stored) -> Result<()> {
+    let Connection { service, site_url, api_url, role, login, username, rejected_at, updated_at, .. } = connection;
+    let ca_file = connection.ca_file.as_ref().map(|path| path.to_string_lossy().into_owned());
     execute(
         db,
-        "INSERT OR REPLACE INTO tuleap_credentials
-           (id, tuleap_url, username, password_encrypted, ca_file, rejected_at, updated_at)
-         VALUES (?, ?, coalesce(?, ''), ?, ?, ?, ?)",
-        (
-            uuid::Uuid::new_v4().to_string(),
-            &site.url,
-            &site.username,
-            sealed,
-            ca_file,
-            site.rejected_at,
-            site.updated_at,
-        ),
+        "INSERT INTO credentials
+           (service, site_url, role, api_url, username, login, user_id, secret_encrypted, ca_file, rejected_at, updated_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+         ON CONFLICT DO UPDATE SET api_url = ?4, username = ?5, login = ?6, user_id = ?7, secret_encrypted = ?8,
+           ca_file = ?9, rejected_at = ?10, updated_at = ?11",
+        params![service.0, site_url, role, api_url, username, login, user_id, sealed, ca_file, rejected_at, updated_at],
     )?;
     events::logins_changed(db)
 }
 
-/// Records that the site refused the credential. Returns false if that was already recorded, or if `sealed` has been
-/// replaced meanwhile.
-pub fn mark_rejected(db: &Db, sealed: &str) -> Result<bool> {
-    let sql = "UPDATE tuleap_credentials SET rejected_at = ? WHERE password_encrypted = ? AND rejected_at IS NULL";
-    let marked = execute(db, sql, (Timestamp::now(), sealed))? > 0;
-    events::logins_changed(db)?;
-    Ok(marked)
-}
-
-pub fn mark_accepted(db: &Db, url: &str) -> Result<()> {
-    let sql = "UPDATE tuleap_credentials SET rejected_at = NULL, updated_at = ?
-               WHERE tuleap_url = ? AND rejected_at IS NOT NULL";
-    execute(db, sql, (Timestamp::now(), url))?;
+/// Records that the site refused the secret. Does nothing if `sealed` has been replaced meanwhile.
+pub fn mark_rejected(db: &Db, sealed: &str) -> Result<()> {
+    let sql = "UPDATE credentials SET rejected_at = ? WHERE secret_encrypted = ? AND rejected_at IS NULL";
+    execute(db, sql, (Timestamp::now(), sealed))?;
     events::logins_changed(db)
 }
 
-pub fn remove(db: &Db, url: &str) -> Result<bool> {
-    let removed = execute(db, "DELETE FROM tuleap_credentials WHERE tuleap_url = ?", [url])? > 0;
-    events::logins_changed(db)?;
-    Ok(removed)
+/// Removes an account, and the cached answers that were read with it.
+pub fn remove(db: &Db, stored: &Stored) -> Result<()> {
+    let Connection { service, site_url, role, .. } = &stored.connection;
+    execute(
+        db,
+        "DELETE FROM credentials WHERE service = ? AND site_url = ? AND role = ?",
+        (&service.0, site_url, role),
+    )?;
+    execute(db, "DELETE FROM cached_answers WHERE user_id = ?", [&stored.user_id])?;
+    events::logins_changed(db)
 }
 
-/// Lists every encrypted credential, of any service, each with the address that it belongs to.
+/// The encrypted secret of [`TELEGRAM`] or of the [`WEBHOOK`].
+pub fn only_secret(db: &Db, service: &str) -> Result<Option<String>> {
+    first(db, "SELECT secret_encrypted FROM credentials WHERE service = ?", [service], |row| row.get(0))
+}
+
+/// Replaces or removes the secret of [`TELEGRAM`] or of the [`WEBHOOK`]. It comes after the address that it is for.
+pub fn set_only_secret(db: &Db, service: &str, secret: Option<(&str, &str)>) -> Result<()> {
+    execute(db, "DELETE FROM credentials WHERE service = ?", [service])?;
+    let Some((address, sealed)) = secret else { return Ok(()) };
+    let sql = "INSERT INTO credentials (service, site_url, api_url, secret_encrypted) VALUES (?1, ?2, ?2, ?3)";
+    execute(db, sql, (service, address, sealed)).map(drop)
+}
+
+/// Lists every encrypted secret, each after the address that it is for.
 pub fn all_sealed(db: &Db) -> Result<Vec<(String, String)>> {
-    let sql = "SELECT api_url, token_encrypted FROM github_credentials WHERE token_encrypted IS NOT NULL";
-    let mut sealed = all(db, sql, (), |row| row.try_into())?;
-    for site in list(db)? {
-        sealed.extend(find(db, &site.url)?.map(|(site, secret)| (site.url, secret)));
-    }
-    sealed.extend(super::telegram::setup(db)?.map(|setup| (setup.api_url, setup.token_encrypted)));
-    sealed.extend(super::digest::state(db)?.webhook.map(|webhook| (webhook.site, webhook.url_encrypted)));
-    Ok(sealed)
+    let sql = "SELECT api_url, secret_encrypted FROM credentials WHERE secret_encrypted IS NOT NULL";
+    all(db, sql, (), |row| row.try_into())
 }

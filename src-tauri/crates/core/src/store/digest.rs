@@ -22,7 +22,7 @@ pub struct DigestState {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredWebhook {
     pub site: String,
-    pub url_encrypted: String,
+
     /// The latest digest, until it has been delivered or refused.
     pub unsent: Option<String>,
     pub last_error: Option<Error>,

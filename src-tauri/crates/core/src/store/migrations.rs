@@ -14,6 +14,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0003_attempts.sql"),
     include_str!("../../../../../migrations/0004_messages.sql"),
     include_str!("../../../../../migrations/0005_triage.sql"),
+    include_str!("../../../../../migrations/0006_services.sql"),
 ];
 
 /// Takes the migration lock. Switching to WAL doesn't wait for other connections, so two processes that start together

@@ -4,7 +4,7 @@ use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Changed, Project, ProjectId};
+use crate::model::{Changed, ForgeRef, Project, ProjectId};
 use rusqlite::{Row, params};
 
 fn read(row: &Row) -> rusqlite::Result<Project> {
@@ -15,6 +15,7 @@ fn read(row: &Row) -> rusqlite::Result<Project> {
         cloned_from: row.get("cloned_from")?,
         base_branch: row.get("base_branch")?,
         settings: json(row, "settings_json")?,
+        forge: json(row, "forge_json")?,
         created_at: row.get("created_at")?,
     })
 }
@@ -30,7 +31,7 @@ pub fn list(db: &Db) -> Result<Vec<Project>> {
 
 /// Inserts the project, or updates it.
 pub fn save(db: &Db, project: &Project) -> Result<()> {
-    let Project { id, name, path, cloned_from, base_branch, settings, created_at } = project;
+    let Project { id, name, path, cloned_from, base_branch, settings, created_at, forge: _ } = project;
     execute(
         db,
         "INSERT INTO projects (id, name, path, cloned_from, base_branch, settings_json, created_at)
@@ -38,6 +39,11 @@ pub fn save(db: &Db, project: &Project) -> Result<()> {
          ON CONFLICT (id) DO UPDATE SET name = ?2, path = ?3, base_branch = ?5, settings_json = ?6",
         params![id, name, path.to_string_lossy(), cloned_from, base_branch, Json(settings), created_at],
     )?;
+    events::changed(db, Changed::Projects)
+}
+
+pub fn set_forge(db: &Db, id: &ProjectId, forge: Option<&ForgeRef>) -> Result<()> {
+    execute(db, "UPDATE projects SET forge_json = ? WHERE id = ?", (forge.map(Json), id))?;
     events::changed(db, Changed::Projects)
 }
 

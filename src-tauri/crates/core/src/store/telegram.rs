@@ -1,5 +1,6 @@
 //! The Telegram chat, and the `telegram_outbox` table of messages that have not been sent yet.
 
+use super::credentials::{self, TELEGRAM};
 use super::{Db, events, execute, first, settings};
 use crate::error::{Error, Result};
 use crate::model::{Changed, Timestamp};
@@ -10,6 +11,8 @@ const KEY: &str = "telegram";
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub api_url: String,
+    /// It is stored in the `credentials` table.
+    #[serde(skip)]
     pub token_encrypted: String,
     pub bot: String,
     pub chat: String,
@@ -25,12 +28,14 @@ pub struct Message {
 }
 
 pub fn setup(db: &Db) -> Result<Option<Setup>> {
-    Ok(settings::get::<Option<Setup>>(db, KEY)?.flatten())
+    let stored = settings::get::<Option<Setup>>(db, KEY)?.flatten().zip(credentials::only_secret(db, TELEGRAM)?);
+    Ok(stored.map(|(setup, token_encrypted)| Setup { token_encrypted, ..setup }))
 }
 
 /// Stores the Telegram setup. Waiting messages are tried again at once, or dropped if there is no longer a chat.
 pub fn set_setup(db: &Db, setup: Option<&Setup>) -> Result<()> {
     settings::set(db, KEY, &setup)?;
+    credentials::set_only_secret(db, TELEGRAM, setup.map(|setup| (&*setup.api_url, &*setup.token_encrypted)))?;
     match setup {
         Some(_) => execute(db, "UPDATE telegram_outbox SET due_at = created_at", ())?,
         None => execute(db, "DELETE FROM telegram_outbox", ())?,

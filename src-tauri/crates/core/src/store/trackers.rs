@@ -5,40 +5,35 @@ use super::{Db, all, events, execute, first};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Changed, FilterGroup, PollCursor, ProjectId, Ticket, Timestamp, TrackerConfig, TrackerId, TrackerOptions,
-    TrackerRef, WatchedTracker,
+    Changed, FilterGroup, PollCursor, ProjectId, ServiceId, Ticket, Timestamp, TrackerConfig, TrackerId,
+    TrackerOptions, TrackerRef, WatchedTracker,
 };
 use rusqlite::{Params, Row, params};
 
-/// SQL for the logins of both Tuleap sites and GitHub sites.
-macro_rules! logins {
+/// Joins a tracker `t` to the credential `c` that it is polled with.
+macro_rules! credential {
     () => {
-        "(SELECT tuleap_url AS url, 0 AS github, rejected_at, updated_at FROM tuleap_credentials
-          UNION ALL SELECT site_url, 1, rejected_at, updated_at FROM github_credentials WHERE role = 'main')
-         c ON c.url = t.site_url AND c.github = (t.repository IS NOT NULL)"
+        "credentials c ON c.service = t.service AND c.site_url = t.site_url AND c.role = 'main'"
     };
 }
 
 const SELECT: &str = concat!(
-    "SELECT t.*, c.url IS NULL OR c.rejected_at IS NOT NULL AS needs_login,
-            (SELECT count(*) FROM processed_tickets WHERE tracker_id = t.id) AS ticket_count
+    "SELECT t.*, c.site_url IS NULL OR c.rejected_at IS NOT NULL AS needs_login,
+       (SELECT count(*) FROM processed_tickets WHERE tracker_id = t.id) AS ticket_count
      FROM watched_trackers t LEFT JOIN ",
-    logins!()
+    credential!()
 );
 
 fn read(row: &Row) -> rusqlite::Result<WatchedTracker> {
-    let reference = TrackerRef {
-        site_url: row.get("site_url")?,
-        tracker_id: row.get("tracker_id")?,
-        repository: row.get("repository")?,
-    };
     Ok(WatchedTracker {
         id: row.get("id")?,
         project_id: row.get("project_id")?,
-        url: reference.url(),
-        site_url: reference.site_url,
-        tracker_id: reference.tracker_id,
-        repository: reference.repository,
+        service: ServiceId(row.get("service")?),
+        site_url: row.get("site_url")?,
+        key: row.get("tracker_key")?,
+        tracker_id: row.get("tracker_id")?,
+        repository: row.get("repository")?,
+        url: row.get("url")?,
         tracker_label: row.get("tracker_label")?,
         polling_interval: row.get("polling_interval")?,
         filters: json(row, "filters_json")?,
@@ -57,8 +52,8 @@ pub fn get(db: &Db, id: &TrackerId) -> Result<WatchedTracker> {
 }
 
 pub fn find(db: &Db, project_id: &ProjectId, tracker: &TrackerRef) -> Result<Option<WatchedTracker>> {
-    let sql = format!("{SELECT} WHERE t.project_id = ? AND t.site_url = ? AND t.tracker_id = ?");
-    first(db, &sql, (project_id, &tracker.site_url, tracker.tracker_id), read)
+    let sql = format!("{SELECT} WHERE t.project_id = ? AND t.site_url = ? AND t.tracker_key = ?");
+    first(db, &sql, (project_id, &tracker.site_url, &tracker.key), read)
 }
 
 pub fn list(db: &Db, project_id: Option<&ProjectId>) -> Result<Vec<WatchedTracker>> {
@@ -66,40 +61,34 @@ pub fn list(db: &Db, project_id: Option<&ProjectId>) -> Result<Vec<WatchedTracke
 }
 
 /// The trackers to poll now, longest waiting first, each with its site. A new credential makes a failed one due at
-/// once, and so does a clock that was set back.
+/// once, and so does a clock that was set back. One whose credential was refused is due once, to report that.
 pub fn due(db: &Db, now: Timestamp) -> Result<Vec<(TrackerId, String)>> {
     let sql = concat!(
         "SELECT t.id, t.site_url FROM watched_trackers t JOIN ",
-        logins!(),
-        " AND c.rejected_at IS NULL
-        WHERE t.last_polled_at IS NULL
-           OR unixepoch(?1) - unixepoch(t.last_polled_at) NOT BETWEEN -60 AND t.polling_interval * 60 - 1
-           OR (t.last_error_json IS NOT NULL AND c.updated_at BETWEEN t.last_polled_at AND ?1)
-        ORDER BY t.last_polled_at"
+        credential!(),
+        " WHERE iif(c.rejected_at IS NOT NULL, t.last_error_json ->> 'code' IS NOT 'bad_credential',
+            t.last_polled_at IS NULL
+            OR unixepoch(?1) - unixepoch(t.last_polled_at) NOT BETWEEN -60 AND t.polling_interval * 60 - 1
+            OR (t.last_error_json IS NOT NULL AND c.updated_at BETWEEN t.last_polled_at AND ?1))
+          ORDER BY t.last_polled_at"
     );
     all(db, sql, [now], |row| row.try_into())
 }
 
-pub fn insert(
-    db: &Db,
-    project_id: &ProjectId,
-    tracker: &TrackerRef,
-    label: &str,
-    config: &TrackerConfig,
-) -> Result<TrackerId> {
+pub fn insert(db: &Db, project_id: &ProjectId, tracker: &TrackerRef, config: &TrackerConfig) -> Result<TrackerId> {
     let id = TrackerId::random();
     execute(
         db,
-        "INSERT INTO watched_trackers (id, project_id, site_url, tracker_id, repository, tracker_label, polling_interval,
-           agent_config_json, filters_json, options_json, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO watched_trackers (id, project_id, service, site_url, tracker_key, tracker_id, tracker_label,
+           polling_interval, agent_config_json, filters_json, options_json, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, '', ?, ?, ?, ?, ?)",
         params![
             id,
             project_id,
+            tracker.service.0,
             tracker.site_url,
+            tracker.key,
             tracker.tracker_id,
-            tracker.repository,
-            label,
             config.polling_interval,
             Json(&config.agent_config),
             Json(&config.filters),
@@ -128,14 +117,13 @@ pub fn set_config(db: &Db, id: &TrackerId, config: &TrackerConfig) -> Result<()>
     )
 }
 
-/// A GitHub tracker's label is its repository's present name.
-pub fn set_labels(db: &Db, id: &TrackerId, label: &str, filters: &[FilterGroup]) -> Result<()> {
-    update(
-        db,
-        id,
-        "tracker_label = ?2, repository = iif(repository IS NULL, NULL, ?2), filters_json = ?3",
-        (id, label, Json(filters)),
-    )
+/// Stores what the tracker is called now.
+pub fn set_names(db: &Db, id: &TrackerId, tracker: &TrackerRef, label: &str, url: &str) -> Result<()> {
+    update(db, id, "repository = ?2, tracker_label = ?3, url = ?4", (id, &tracker.name, label, url))
+}
+
+pub fn set_filters(db: &Db, id: &TrackerId, filters: &[FilterGroup]) -> Result<()> {
+    update(db, id, "filters_json = ?2", (id, Json(filters)))
 }
 
 pub fn cursor(db: &Db, id: &TrackerId) -> Result<PollCursor> {
@@ -165,6 +153,6 @@ fn missing(id: &TrackerId) -> Error {
 
 /// Returns the options of the ticket's tracker, if its project watches that tracker.
 pub fn options_for(db: &Db, ticket: &Ticket) -> Result<TrackerOptions> {
-    let watched = ticket.source.tracker().map(|tracker| find(db, &ticket.project_id, &tracker)).transpose()?;
+    let watched = ticket.source.tracker().map(|tracker| find(db, &ticket.project_id, tracker)).transpose()?;
     Ok(watched.flatten().map(|watched| watched.options).unwrap_or_default())
 }

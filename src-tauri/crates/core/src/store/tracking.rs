@@ -63,10 +63,11 @@ pub struct Followed {
     pub is_over: bool,
 }
 
+/// Newest first.
 pub fn followed(db: &Db, tracker: &TrackerId) -> Result<Vec<Followed>> {
     let sql = "SELECT id, artifact_id, tracking_json, coalesce(sync_json ->> 'ignores_filter', 0) AS ignores_filter,
                  coalesce(outcome IN ('applied', 'merged', 'discarded'), 0) AS is_over
-               FROM processed_tickets WHERE tracker_id = ? AND parent_attempt_id IS NULL";
+               FROM processed_tickets WHERE tracker_id = ? AND parent_attempt_id IS NULL ORDER BY arrival DESC";
     all(db, sql, [tracker], |row| {
         Ok(Followed {
             id: row.get("id")?,

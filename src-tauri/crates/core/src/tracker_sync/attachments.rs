@@ -2,11 +2,11 @@
 //! strangers.
 
 use crate::error::{Error, Result};
-use crate::github::{Repo, Upload};
+
 use crate::host::Host;
 use crate::message::{Message, msg};
 use crate::model::{Attachment, TicketId};
-use crate::tuleap::{Client, RemoteFile};
+use crate::services::{RemoteFile, Tracker};
 use bytesize::{ByteSize, MIB};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -28,54 +28,29 @@ pub fn attachments_dir(host: &Host, ticket: &TicketId) -> PathBuf {
     attachments_root(host).join(&ticket.0)
 }
 
-pub(super) enum Source<'a> {
-    Tuleap(&'a Client, &'a RemoteFile),
-    Github(&'a Repo, Upload),
-}
-
-impl Source<'_> {
-    fn id_and_name(&self) -> (String, String) {
-        match self {
-            Self::Tuleap(_, file) => (file.id.to_string(), file.name.clone()),
-            Self::Github(_, upload) => (upload.link.clone(), upload.name.clone()),
-        }
+/// The start of a copy's name. It keeps names apart, and keeps a file from being one that an agent reads by itself,
+/// such as `CLAUDE.md`.
+fn prefix(file: &RemoteFile) -> Result<String> {
+    if let Ok(number) = file.id.parse::<u64>() {
+        return Ok(format!("{number}-"));
     }
-
-    /// The start of the copy's name. It keeps names apart, and keeps a file from being one that an agent reads by
-    /// itself, such as `CLAUDE.md`.
-    fn prefix(&self) -> Result<String> {
-        Ok(match self {
-            Self::Tuleap(_, file) => format!("{}-", file.id),
-            Self::Github(_, upload) => {
-                let hash = git2::Oid::hash_object(git2::ObjectType::Blob, upload.link.as_bytes());
-                format!("{:.12}-", hash.map_err(Error::internal)?.to_string())
-            }
-        })
-    }
-
-    /// None if it contains more than `most` bytes.
-    async fn read(&self, most: u64) -> Result<Option<Vec<u8>>> {
-        match self {
-            Self::Tuleap(_, file) if file.size > most => Ok(None),
-            Self::Tuleap(client, file) => client.file(file.id, most).await,
-            Self::Github(repo, upload) => repo.download(upload, most).await,
-        }
-    }
+    let hash = git2::Oid::hash_object(git2::ObjectType::Blob, file.id.as_bytes()).map_err(Error::internal)?;
+    Ok(format!("{:.12}-", hash.to_string()))
 }
 
 /// Downloads the attachments. A file that can't be fetched is skipped with a note. Only a failure of this machine's
 /// disk is an error.
-pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Vec<Attachment>> {
+pub(super) async fn download(tracker: &dyn Tracker, sources: &[RemoteFile], folder: &Path) -> Result<Vec<Attachment>> {
     let (mut attachments, mut room, deadline) = (Vec::new(), LARGEST_TOTAL, Instant::now() + LONGEST_TOTAL);
     for (index, source) in sources.iter().enumerate() {
         let copy = if index < MOST_FILES {
-            let copied = timeout_at(deadline, copy(source, folder, room.min(LARGEST_FILE))).await;
+            let copied = timeout_at(deadline, copy(tracker, source, folder, room.min(LARGEST_FILE))).await;
             copied.unwrap_or_else(|_| Ok(Err(msg!("attachments-too-slow"))))?
         } else {
             Err(msg!("attachments-too-many", limit = MOST_FILES))
         };
         room = room.saturating_sub(copy.as_ref().map_or(0, |(_, size)| *size));
-        let (id, name) = source.id_and_name();
+        let (id, name) = (source.id.clone(), source.name.clone());
         let file = copy.as_ref().ok().map(|(path, _)| path.clone());
         attachments.push(Attachment { id, name, file, skipped: copy.err() });
     }
@@ -83,13 +58,20 @@ pub(super) async fn download(sources: &[Source<'_>], folder: &Path) -> Result<Ve
 }
 
 /// The path and the size of the copy, or why there is none.
-async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(PathBuf, u64), Message>> {
-    let prefix = source.prefix()?;
+async fn copy(
+    tracker: &dyn Tracker,
+    source: &RemoteFile,
+    folder: &Path,
+    most: u64,
+) -> Result<Result<(PathBuf, u64), Message>> {
+    let prefix = prefix(source)?;
     // An attachment never changes, so a copy from an earlier reading will do.
     if let Some(earlier) = earlier_copy(folder, &prefix) {
         return Ok(Ok(earlier));
     }
-    let bytes = match source.read(most).await {
+    let is_too_large = source.size.is_some_and(|size| size > most);
+    let downloaded = if is_too_large { Ok(None) } else { tracker.download(source, most).await };
+    let bytes = match downloaded {
         Ok(Some(bytes)) => bytes,
         Ok(None) => {
             let (one, all) = (ByteSize(LARGEST_FILE), ByteSize(LARGEST_TOTAL));
@@ -97,7 +79,7 @@ async fn copy(source: &Source<'_>, folder: &Path, most: u64) -> Result<Result<(P
         }
         Err(error) => return Ok(Err(error.message)),
     };
-    let path = folder.join(prefix + &with_true_extension(&safe_name(&source.id_and_name().1), &bytes));
+    let path = folder.join(prefix + &with_true_extension(&safe_name(&source.name), &bytes));
     write_atomically(&path, folder, &bytes).map_err(|cause| Error::io(msg!("action-write", path), cause))?;
     Ok(Ok((path, bytes.len() as u64)))
 }

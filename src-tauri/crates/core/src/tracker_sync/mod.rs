@@ -9,6 +9,7 @@ mod pre_step_check;
 mod question;
 mod remote;
 mod session;
+mod stack_trace;
 mod sync_ticket;
 
 pub use attachments::{attachments_dir, attachments_root};

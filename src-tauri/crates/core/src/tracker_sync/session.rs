@@ -11,14 +11,16 @@ use crate::model::{
     DropReason, NoteKind, PendingComment, Project, ReportedOutcome, Signature, Thread, Ticket, TicketId, Timestamp,
     TrackerOptions, TrackerSyncState,
 };
+use crate::services::NewComment;
+use crate::services::http::Backoff;
+use crate::services::text::make_inert;
 use crate::store::{Db, attempts, projects, schedule, tickets, trackers, tracking};
 use crate::transitions;
-use crate::web::Backoff;
 use crate::workflow::{TrackerEvent, claim};
 use std::time::Duration;
 use tokio::sync::OnceCell;
 
-/// How often a posted comment is searched for. GitHub's lists may trail a write by some seconds.
+/// How often a posted comment is searched for. A service's lists may trail a write by some seconds.
 const SEARCHES: usize = 5;
 
 /// Why the ticket is being read.
@@ -92,6 +94,13 @@ impl<'a> Session<'a> {
         };
         record_content(db, id, reading, files)?;
         transitions::send_to_chosen(db, id, TrackerEvent::Read { drop_reason: reading.drop_reason, is_before_step })?;
+        if reading.remote.item.has_regressed != tracking::sync_state(db, id)?.has_regressed {
+            transitions::send_to_chosen(
+                db,
+                id,
+                TrackerEvent::RegressionChanged { has_regressed: reading.remote.item.has_regressed },
+            )?;
+        }
         if let Some(basis) = tracking::basis(db, id)?
             && tickets::content(db, id)?.is_answered_since(&basis)
         {
@@ -113,7 +122,9 @@ impl<'a> Session<'a> {
     /// The name of the person who runs this copy of Orchai.
     pub async fn user_name(&self, remote: &Remote) -> &str {
         let in_git = async { Repository::of(&self.cx.host, &self.project).await?.user_name().await };
-        self.user_name.get_or_init(async || in_git.await.ok().flatten().unwrap_or_else(|| remote.account.clone())).await
+        self.user_name
+            .get_or_init(async || in_git.await.ok().flatten().unwrap_or_else(|| remote.account().to_owned()))
+            .await
     }
 
     /// Posts a comment that claims, renews, takes over or releases the ticket.
@@ -131,17 +142,20 @@ impl<'a> Session<'a> {
         text: &str,
     ) -> Result<Thread> {
         let earlier = self.sync_state()?.pending_comment.filter(|it| (it.kind, &it.outcome) == (kind, &outcome));
-        if let Some(earlier) = earlier
+        if let Some(earlier) = &earlier
             && let Some(thread) = self.search_for(remote, &earlier.id).await?
         {
             return Ok(thread);
         }
-        let id = format!("{:08x}", fastrand::u32(..));
+        // With the same id, a service that checks ids creates nothing if the earlier try has arrived after all.
+        let id = earlier.map_or_else(|| format!("{:08x}", fastrand::u32(..)), |earlier| earlier.id);
+        let is_for_reporter = matches!(outcome, Some(ReportedOutcome::Question(_)));
         let name = self.user_name(remote).await.to_owned();
         let signature = Signature { kind, copy: self.copy_id(), id: id.clone(), name };
         let pending = PendingComment { id: id.clone(), kind, outcome };
         self.cx.store.write(|db| tracking::update(db, &self.id, |_, sync| sync.pending_comment = Some(pending)))?;
-        let sent = remote.comment(&signature.below(text)).await;
+        let (unique, markdown) = (format!("{}.{id}", self.id), signature.below(&make_inert(text)));
+        let sent = remote.comment(&NewComment { id: &unique, markdown: &markdown, is_for_reporter }).await;
         match self.search_for(remote, &id).await? {
             Some(thread) => Ok(thread),
             None => Err(sent.err().unwrap_or_else(|| {
@@ -174,13 +188,16 @@ impl<'a> Session<'a> {
 /// Stores the ticket's new text. If someone has read the old text, that is kept as the basis to compare with.
 fn record_content(db: &Db, id: &TicketId, reading: &Reading, files: Attachments) -> Result<()> {
     let (before, mut content) = (tickets::content(db, id)?, reading.content.clone());
-    tracking::update(db, id, |_, sync| sync.had_private_comment |= reading.may_have_private_comment)?;
+    tracking::update(db, id, |_, sync| sync.had_private_comment |= reading.has_private_text)?;
     if files == Attachments::Skip {
         content.attachments.clone_from(&before.attachments);
     }
     let was_read = was_read(db, id)?;
     if was_read {
         content.keep_fields_of(&before, &reading.computed_fields);
+    }
+    if was_read && reading.remote.item.has_computed_text {
+        (content.title, content.description) = (before.title.clone(), before.description.clone());
     }
     if content == before {
         return Ok(());

@@ -47,12 +47,23 @@ async fn sync(session: &Session<'_>) -> Result<()> {
     if session.options.team {
         post_due_comment(session, &reading).await?;
     }
-    let is_due = session.ticket()?.outcome == Some(Outcome::Applied) && !session.sync_state()?.status_was_set;
+    let ticket = session.ticket()?;
+    let has_landed = match ticket.outcome {
+        Some(Outcome::Merged) => {
+            session.cx.store.read(|db| attempts::chosen(db, &ticket.id))?.delivery.landing.is_merged()
+        }
+        outcome => outcome == Some(Outcome::Applied),
+    };
+    let is_due = has_landed && !session.sync_state()?.status_was_set;
     if let Some(status) = session.options.applied_status.as_ref().filter(|_| is_due) {
         if reading.drop_reason != Some(DropReason::Closed) {
             reading.remote.set_status(status).await?;
         }
         session.cx.store.write(|db| tracking::update(db, &session.id, |_, sync| sync.status_was_set = true))?;
+        // A crash can come back before the next poll has seen that its ticket was closed.
+        if reading.remote.item.has_regressed {
+            session.read(Attachments::Skip).await?;
+        }
     }
     session.end(Some(reading.thread.now))
 }

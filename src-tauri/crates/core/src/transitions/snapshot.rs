@@ -27,7 +27,7 @@ pub fn site_to_claim_on(db: &Db, root: &Ticket) -> Result<Option<String>> {
     let Some(tracker) = root.source.tracker() else { return Ok(None) };
     let needs_claim = trackers::options_for(db, root)?.team
         && !claim::is_ours(root, &tracking::sync_state(db, &root.id)?, Timestamp::now());
-    Ok(needs_claim.then_some(tracker.site_url))
+    Ok(needs_claim.then(|| tracker.site_url.clone()))
 }
 
 fn around(db: &Db, attempt: Attempt) -> Result<AttemptSnapshot> {

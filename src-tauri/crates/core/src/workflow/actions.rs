@@ -118,9 +118,9 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
             let is_refused = snapshot.parent.is_none() || state.outcome() == Some(Outcome::Merged);
             refuse_if(is_refused, msg!("ticket-not-open-subtask", ticket), msg!("ticket-not-open-subtask-hint"))
         }
-        Action::OpenPullRequest if ticket.is_on_github() => Ok(()),
+        Action::OpenPullRequest if snapshot.project.forge.is_some() => Ok(()),
         Action::OpenPullRequest => {
-            Err(Error::invalid(msg!("pull-request-needs-github"), msg!("pull-request-needs-github-hint")))
+            Err(Error::invalid(msg!("no-forge", project = snapshot.project.name), msg!("no-forge-hint")))
         }
         Action::AskAboutFix => not_open().and_then(|()| snapshot.with_fix().map(drop)),
         Action::AskReporter => {

@@ -30,13 +30,13 @@ pub(super) fn before_policy(snapshot: &AttemptSnapshot) -> Option<Decision> {
 
 /// What comes before any coding: the issue's label, the wait for a worker, and what others did to the pull request.
 pub(super) fn before_fix(snapshot: &AttemptSnapshot) -> Option<Decision> {
-    let (delivery, on_github) = (&snapshot.attempt.delivery, snapshot.ticket.is_on_github());
+    let delivery = &snapshot.attempt.delivery;
     let is_leaf = snapshot.attempt.policy.as_architect().is_none_or(|state| state.gathered.is_none());
-    if on_github && snapshot.parent.is_some() && is_leaf && !delivery.has_label {
+    if delivery.has_sub_issues() && snapshot.parent.is_some() && is_leaf && !delivery.has_label {
         return Some(Decision::Run(StepKind::Label));
     }
     let Some(pull) = &delivery.pull_request else {
-        let wait = if on_github { Decision::Wait(Wait::Worker) } else { Decision::Ask(Question::Held) };
+        let wait = if delivery.has_sub_issues() { Decision::Wait(Wait::Worker) } else { Decision::Ask(Question::Held) };
         return (delivery.awaits_start && is_leaf).then_some(wait);
     };
     if pull.is_closed() {
@@ -97,7 +97,7 @@ fn land_own_fix(snapshot: &AttemptSnapshot, parent: &Parent) -> Decision {
     if checks_block(snapshot) {
         return cannot_land(ErrorCode::ChecksFailed, msg!("subtask-checks-fail"));
     }
-    if snapshot.ticket.is_on_github() && !is_published(snapshot) {
+    if snapshot.attempt.delivery.pushes_subtasks() && !is_published(snapshot) {
         return Decision::Run(StepKind::Publish);
     }
     if snapshot.pending_requests().next().is_some() {
@@ -147,12 +147,17 @@ fn was_interrupted(evidence: &Evidence) -> bool {
 fn land_when_approved(snapshot: &AttemptSnapshot, parent: &Parent, if_ci_fails: Decision) -> Decision {
     let delivery = &snapshot.attempt.delivery;
     let people_needed = parent.options.minimum_approvals as usize - 1;
+    // With no pull request, or on a forge that has no approvals, the user approves in Orchai.
+    let is_approved_here = delivery.pull_request.is_none()
+        || snapshot.project.forge.as_ref().is_some_and(|forge| !forge.features.approvals);
+    if is_approved_here && people_needed > 0 && !snapshot.is_approved_by(ReviewAuthor::User) {
+        return Decision::Ask(Question::Approval);
+    }
     let lacks_approval = |poll: &PullSummary| {
         let approvals = poll.approvals.iter().filter(|(_, head)| snapshot.counts_as_fix(delivery.fix_of(head)));
-        !poll.blockers.is_empty() || approvals.count() < people_needed
+        !poll.blockers.is_empty() || (!is_approved_here && approvals.count() < people_needed)
     };
     match delivery.pull_request.as_ref().map(|pull| &pull.last_poll) {
-        None if people_needed > 0 && !snapshot.is_approved_by(ReviewAuthor::User) => Decision::Ask(Question::Approval),
         Some(None) => Decision::Wait(Wait::Ci),
         Some(Some(poll)) if poll.ci == CiStatus::Failed => if_ci_fails,
         Some(Some(poll)) if lacks_approval(poll) => Decision::Wait(Wait::Approvals),

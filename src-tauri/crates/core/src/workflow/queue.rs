@@ -60,7 +60,10 @@ fn blocks_step(pause: &Pause, snapshot: &AttemptSnapshot, kind: StepKind) -> boo
     match pause {
         Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. } => true,
         Pause::UsageLimit { agent, .. } => step_agent == Some(agent),
-        Pause::Github { .. } => snapshot.ticket.is_on_github(),
+        Pause::Forge { site_url, .. } => {
+            snapshot.attempt.delivery.uses_forge()
+                && site_url.as_ref().is_none_or(|site| Some(site) == snapshot.forge_site())
+        }
         Pause::Team { site_url, .. } => snapshot.site_to_claim_on.as_ref() == Some(site_url),
         Pause::DailyCap { .. } => step_agent.is_some(),
         Pause::AwaitingReview { .. } => !snapshot.has_begun(),
@@ -136,12 +139,13 @@ impl QueueState {
         let has_same_cause = |other: &Pause| match (other, &pause) {
             (Pause::UsageLimit { agent: one, .. }, Pause::UsageLimit { agent: another, .. }) => one == another,
             (Pause::Team { site_url: one, .. }, Pause::Team { site_url: another, .. }) => one == another,
+            (Pause::Forge { site_url: one, .. }, Pause::Forge { site_url: another, .. }) => one == another,
             (one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),
         };
         let is_new = !self.pauses.iter().any(has_same_cause);
         self.pauses.retain(|other| !has_same_cause(other));
         // A service that doesn't answer shows in the queue, and wakes nobody.
-        let is_worth_telling = is_new && !matches!(pause, Pause::Github { .. } | Pause::Team { .. });
+        let is_worth_telling = is_new && !matches!(pause, Pause::Forge { .. } | Pause::Team { .. });
         self.pauses.push(pause);
         is_worth_telling
     }

@@ -109,6 +109,10 @@ impl AttemptSnapshot {
         self.attempt.delivery.branch.as_ref().unwrap_or(&self.project.base_branch)
     }
 
+    pub fn forge_site(&self) -> Option<&String> {
+        self.project.forge.as_ref().map(|forge| &forge.site_url)
+    }
+
     /// Whether work on the ticket has begun, in this attempt or another.
     pub fn has_begun(&self) -> bool {
         self.attempt.is_analyzed()

@@ -27,6 +27,7 @@ pub fn subtask_attempt(
     attempt.facts.agents = parent.attempt.facts.agents.clone();
     attempt.delivery = Delivery {
         branch: architect.feature_branch.clone(),
+        subtask_mode: parent.attempt.delivery.subtask_mode,
         depends_on,
         awaits_start: !architect.options.orchestrate,
         ..Delivery::default()

@@ -76,6 +76,9 @@ impl<'a> Transition<'a> {
     pub(super) fn set_state(&mut self, state: AttemptState) {
         self.attempt.ended_at = (!state.is_open()).then_some(self.before.now);
         self.attempt.facts.reserved_usd = None;
+        if !state.is_open() {
+            self.give_up_turn_to_land();
+        }
         self.attempt.state = state;
         if !self.attempt.state.is_open() && self.before.is_chosen() && self.has_news_for_tracker() {
             self.effects.push(Effect::SyncWithTracker);
@@ -88,7 +91,7 @@ impl<'a> Transition<'a> {
         self.tracking.claim.as_ref().is_some_and(|claim| claim.mine)
             || self.sync.pending_comment.is_some()
             || (self.attempt.state == AttemptState::NeedsInput(Question::NeedInfo) && self.tracking.stale)
-            || (self.attempt.state == AttemptState::Done(Outcome::Applied) && sets_status)
+            || (matches!(self.attempt.state, AttemptState::Done(Outcome::Applied | Outcome::Merged)) && sets_status)
     }
 
     /// Queues the attempt again, in its old place, along with the parents that had stopped for it.

@@ -5,9 +5,8 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::message::{Message, msg};
-use crate::model::{
-    CommitId, Project, TicketSource, Timestamp, TreeId, WorktreeId, cut, fill_commit_template, one_line,
-};
+use crate::model::{CommitId, Project, Ticket, Timestamp, TreeId, WorktreeId, cut, fill_commit_template, one_line};
+use crate::services;
 use crate::store::tickets;
 
 /// The same limit as for the title of a typed ticket. A tracker may have no limit.
@@ -17,18 +16,23 @@ const LONGEST_TITLE: usize = 500;
 pub fn commit_message(cx: &Context, id: &WorktreeId) -> Result<String> {
     cx.store.read(|db| {
         let (_, project, ticket) = super::with_owners(db, id)?;
-        let reference = match ticket.source {
-            TicketSource::Typed => ticket.artifact_id.clone(),
-            // The form that Tuleap turns into a cross-reference.
-            TicketSource::Tuleap { .. } => format!("art #{}", ticket.artifact_id),
-            TicketSource::Github { .. } => format!("#{}", ticket.artifact_id),
-        };
-        let title = cut(&one_line(&ticket.title), LONGEST_TITLE);
         let url = tickets::content(db, &ticket.id)?.url.unwrap_or_default();
+        let reference = reference(&project, &ticket, &url)?;
+        let title = cut(&one_line(&ticket.title), LONGEST_TITLE);
         let summary = ticket.summary.unwrap_or_default();
         let values = [&title, summary.trim(), &ticket.artifact_id, &reference, &url];
         Ok(clean_message(&fill_commit_template(&project.settings.commit_template, values)?))
     })
+}
+
+/// How a commit names a ticket, in the form that its tracker turns into a link.
+fn reference(project: &Project, ticket: &Ticket, url: &str) -> Result<String> {
+    let Some(tracker) = ticket.source.tracker() else { return Ok(ticket.artifact_id.clone()) };
+    let prefix = services::named(&tracker.service)?.info().reference_prefix;
+    // On another repository, the same number is another issue.
+    let is_ambiguous =
+        prefix == "#" && !url.is_empty() && project.forge.as_ref().is_some_and(|forge| !forge.hosts(tracker));
+    Ok(if is_ambiguous { url.to_owned() } else { format!("{prefix}{}", ticket.artifact_id) })
 }
 
 /// Drops control characters, spaces at the ends of lines, and runs of empty lines.

@@ -66,7 +66,7 @@ fn tracks_each_subtask_to_its_end_and_tells_telegram(delivery: Delivery) {
     assert!(run.code == 0 && run.stderr.contains("Export-2 [Done, merged; proven"), "{}", run.stderr);
     let texts = telegram.texts();
     let told: Vec<_> =
-        texts.iter().filter_map(|text| text.strip_prefix('#')?.lines().next()?.split(' ').nth(1)).collect();
+        texts.iter().filter_map(|text| text.strip_prefix(['#', 'T'])?.lines().next()?.split(' ').nth(1)).collect();
     assert_eq!(told, ["Export-1", "Export-2", "Export"]);
 }
 
@@ -156,7 +156,7 @@ fn ends_with_a_summary_that_links_every_subtask(delivery: Delivery) {
     for title in ["Export-1", "Export-2"] {
         let subtask = job.subtask(title);
         assert!(
-            summary.contains(&format!("#{} {title} (proven", subtask["artifact_id"].as_str().unwrap())),
+            summary.contains(&format!("{} {title} (proven", subtask["artifact_id"].as_str().unwrap())),
             "{summary}"
         );
         assert!(!job.on_github || summary.contains(subtask["route"]["pull"]["url"].as_str().unwrap()));

@@ -147,7 +147,7 @@ fn without_orchestrate_local_subtasks_wait_for_the_user() {
     job.shop.ticket(&["skip", "T1.2"]);
     let ticket = job.architect(0, &[]);
     assert!(
-        ticket["developer_report"].as_str().unwrap().contains("- #T1.1 Export-1 (proven)\n- #T1.2 Export-2 (skipped)")
+        ticket["developer_report"].as_str().unwrap().contains("- T1.1 Export-1 (proven)\n- T1.2 Export-2 (skipped)")
     );
 }
 

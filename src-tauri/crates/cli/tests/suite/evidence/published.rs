@@ -38,7 +38,8 @@ fn a_pull_request_lists_the_tests_by_name_with_their_messages_as_text() {
 
     let body = hub.pulls().pop().unwrap().body;
     let fixed = "Fixed:\n\n````\ntests/test_new.py::test_adds\n    ValueError: wrong total\n    ```\n    \
-                 ![x](http://images.test/x.png) <b>@maintainer</b>\ntests/test_new.py::test_connects\n    ValueError: ..";
+                 !\u{2060}[x](http://images.test/x.png) <b>@\u{2060}maintainer</b>\n\
+                 tests/test_new.py::test_connects\n    ValueError: ..";
     let failing = "\n````\n\nAlready failing:\n\n```\ntests/test_print.py::test_prints[10]\n    Failed: no printer\n";
     let headline = "Result: proven. Fixes 2 tests. 2 still pass. 17 already failed.";
     for wanted in [headline, fixed, "..(hidden)\n", failing, "\nand 2 more\n```"] {

@@ -55,6 +55,7 @@ fn preflight_names_what_would_stop_a_delivery() {
         desk.refusal(desk.forge().push(&commit.as_str().into(), &FEATURE.into())),
         Some(ErrorCode::RemoteMismatch)
     );
+    desk.local.git(&["config", "--unset", "remote.origin.pushurl"]);
     desk.github.configure(|settings| settings.archived = true);
     assert_eq!(desk.refusal(desk.forge().preflight()), Some(ErrorCode::Forbidden));
     desk.github.configure(|settings| settings.archived = false);

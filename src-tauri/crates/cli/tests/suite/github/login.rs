@@ -24,7 +24,7 @@ fn a_token_is_stored_encrypted_and_only_if_github_accepts_it() {
 fn an_address_that_is_not_the_api_is_named_as_the_cause() {
     let desk = Desk::new();
     let at = |url: &str| log_in(&desk.world, &["github", "--api-url", url], DEVELOPER.token);
-    assert_eq!(at(desk.github.url()), Err("login_page".to_owned()));
+    assert_eq!(at(desk.github.url()).unwrap()["api_url"], desk.github.api_url());
     assert_eq!(at(&format!("{}/nowhere", desk.github.api_url())), Err("tracker_failed".to_owned()));
 }
 

@@ -11,7 +11,7 @@ mod telegram;
 mod tracker;
 
 use crate::world::{World, log_in};
-use orchai_core::delivery::Forge;
+use orchai_core::delivery::Publisher;
 use orchai_core::model::{Project, Ticket, TicketFilter, TicketOrder};
 use orchai_core::store::tickets;
 use orchai_core::{Api, ErrorCode, Result, poller};
@@ -79,10 +79,10 @@ impl Desk {
     }
 
     /// That of issue 1.
-    fn forge(&self) -> Forge {
+    fn forge(&self) -> Publisher {
         let known = self.tickets().into_iter().find(|ticket| ticket.artifact_id == "1");
         let ticket = known.unwrap_or_else(|| self.run(self.queue(&self.github.issue_url(1))));
-        Forge::open(self.api.context(), &self.project, &ticket).unwrap()
+        Publisher::new(self.api.context(), &self.project, &ticket)
     }
 
     fn tickets(&self) -> Vec<Ticket> {

@@ -2,13 +2,13 @@
 
 use super::{Desk, FEATURE};
 use orchai_core::Result;
-use orchai_core::delivery::Forge;
+use orchai_core::delivery::Publisher;
 use orchai_core::model::{LineComment, MergeOutcome, ReviewVerdict};
 use orchai_testkit::github::{Fault, STRANGER};
 use std::time::Duration;
 
 /// Every kind of write, as an Architect makes them for two subtasks of which one is solved.
-async fn deliver(forge: Forge, base: &str, fix: &str) -> Result<()> {
+async fn deliver(forge: Publisher, base: &str, fix: &str) -> Result<()> {
     forge.push(&base.into(), &FEATURE.into()).await?;
     let first = forge.create_sub_issue("1.1", 1, "Model", "The model.", &FEATURE.into(), &[]).await?.number;
     forge.create_sub_issue("1.2", 1, "Page", "The page.", &FEATURE.into(), &[first]).await?;
@@ -150,6 +150,6 @@ fn an_agents_text_is_cut_to_fit_and_can_neither_close_nor_call() {
     desk.run(desk.forge().create_sub_issue("a", 1, &long, &long, &FEATURE.into(), &[]));
     let issue = desk.github.issue(2);
     for text in [issue.title, issue.body] {
-        assert!(text.contains("Fixes issue #1, says @\u{2060}maintainer.") && text.ends_with("é…"));
+        assert!(text.contains("F\u{2060}ixes #1, says @\u{2060}maintainer.") && text.ends_with("é…"));
     }
 }

@@ -1,5 +1,6 @@
 use crate::world::{World, files_holding, log_in, wait_for};
-use orchai_core::{Api, ErrorCode, telegram};
+use orchai_core::services::telegram;
+use orchai_core::{Api, ErrorCode};
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::telegram::{CHAT, FORMER_CHAT, FakeTelegram, Fault, TOKEN};
 use serde_json::{Value, json};

@@ -59,6 +59,7 @@ fn an_issue_is_queued_when_it_starts_to_match_and_an_idle_poll_is_free() {
     // An issue that changed within the second of its reading is read once more.
     desk.github.advance(std::time::Duration::from_secs(5));
     desk.watch(&["--where", "label=bug", "--queue", "3"]);
+    desk.polled();
     desk.counted();
     assert_eq!(desk.polled(), [(3, false)]);
     assert_eq!(desk.counted(), [""; 0]);

@@ -15,10 +15,10 @@ fn old_prompts_notifications_and_recorded_writes_are_pruned() {
     };
     let spend = job.shop.show("1")["spend"].take();
     assert!(job.shop.ticket(&["prompt", "1"]).is_string());
-    assert_eq!(count("github_writes"), 2);
+    assert_eq!(count("remote_writes"), 2);
 
     let age = "UPDATE steps SET ended_at = '2020-01-01T00:00:00Z';
-        UPDATE github_writes SET created_at = '2020-01-01T00:00:00Z';
+        UPDATE remote_writes SET created_at = '2020-01-01T00:00:00Z';
         DELETE FROM notifications;
         INSERT INTO notifications (id, project_id, type, title, message, read, created_at)
         SELECT column1, id, 'error', column1, '', column2, strftime('%FT%TZ', 'now', column3) FROM projects, (VALUES
@@ -28,7 +28,7 @@ fn old_prompts_notifications_and_recorded_writes_are_pruned() {
     wait_for("the pruning", || (count("notifications") == 2).then_some(()));
 
     assert_eq!(count("notifications WHERE id IN ('recent', 'unread')"), 2);
-    assert_eq!(count("github_writes"), 1, "the subtask that is not over keeps its record");
+    assert_eq!(count("remote_writes"), 1, "the subtask that is not over keeps its record");
     assert_eq!(job.shop.refusal(&["prompt", "1"]), "wrong_state");
     assert_eq!(job.shop.show("1")["spend"], spend);
 }

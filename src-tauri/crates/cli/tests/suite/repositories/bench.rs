@@ -4,7 +4,7 @@ use crate::world::{World, script};
 use orchai_core::context::Context;
 use orchai_core::model::{
     Application, ApplyRequest, CommitId, NewProject, NewTicket, Outcome, Project, ProjectChanges, ProjectSettings,
-    Ticket, TicketContent, TicketSource, Workspace, Worktree, WorktreeId,
+    Ticket, TicketContent, TrackerRef, Workspace, Worktree, WorktreeId,
 };
 use orchai_core::model::{Attempt, AttemptId, AttemptState, Delivery, TicketId, Timestamp};
 use orchai_core::store::{attempts, tickets};
@@ -99,7 +99,8 @@ impl Bench {
         let new = NewTicket {
             project_id: self.project.id.clone(),
             tracker_id: None,
-            source: TicketSource::Tuleap { site_url: format!("https://{}.test", WorktreeId::random()), tracker_id: 1 },
+            source: TrackerRef::new("tuleap".into(), &format!("https://{}.test", WorktreeId::random()), 1, None)
+                .source(),
             artifact_id: artifact_id.to_owned(),
             content: TicketContent { title: "Le bouton échoue".to_owned(), ..TicketContent::default() },
             by_hand: true,

@@ -11,7 +11,7 @@ fn an_address_and_a_key_give_the_tracker_and_the_key_is_needed_once() {
     let (world, tuleap) = (World::new(), FakeTuleap::start());
     let api = world.api();
     let connect = |url: &str, secret: &str| {
-        let login = TrackerLogin { url: format!(" {url} "), secret: secret.into() };
+        let login = TrackerLogin { url: format!(" {url} "), secret: secret.into(), service: None, username: None };
         block_on(api.connect_tracker(login)).map(|tracker| tracker.site_url).map_err(|error| error.code)
     };
     let tracker = tuleap.tracker_url();

@@ -1,4 +1,5 @@
 use super::{Desk, block_on, log_in};
+use crate::releases::assert_keeps;
 use crate::world::{World, files_holding};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, LOGIN, Mode, PASSWORD, TRACKER, Ticket, Transport};
 use serde_json::json;
@@ -16,8 +17,8 @@ fn a_pasted_key_and_any_page_of_the_site_log_in() {
     let expected = json!({
         "site_url": tuleap.url(), "display_name": "Sample Developer (developer)", "key_expires_at": "2035-12-31T22:00:00Z"
     });
-    assert_eq!(account, Ok(expected.clone()));
-    assert_eq!(world.json(&["login", "test"]), expected);
+    assert_keeps(&expected, &account.unwrap(), "login");
+    assert_keeps(&expected, &world.json(&["login", "test"]), "login test");
 }
 
 #[test]

@@ -72,11 +72,10 @@ impl TicketContent {
         }
     }
 
-    /// On GitHub an attachment is a link in a text, and its id is that link.
+    /// On some services an attachment is a link in a text, and its id is that link.
     fn has_attachment(&self, id: &str) -> bool {
         let mut texts = self.comments.iter().map(|comment| &comment.body).chain([&self.description]);
-        self.attachments.iter().any(|known| known.id == id)
-            || (id.contains("://") && texts.any(|text| text.contains(id)))
+        self.attachments.iter().any(|known| known.id == id) || (id.contains('/') && texts.any(|text| text.contains(id)))
     }
 
     fn field(&self, label: &str) -> &str {

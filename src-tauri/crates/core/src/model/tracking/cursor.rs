@@ -14,7 +14,7 @@ const FULL_PASS_EVERY: TimeDelta = TimeDelta::hours(6);
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PollCursor {
-    /// The id of the field by which changes can be asked for.
+    /// On Tuleap, the id of the field by which changes can be asked for.
     pub last_update_field: Option<String>,
     /// The newest date of change seen, and when it was first seen.
     newest: Option<(Timestamp, Timestamp)>,
@@ -25,21 +25,28 @@ pub struct PollCursor {
 }
 
 impl PollCursor {
-    /// Returns the field and the date from which to ask for changes. None means that the whole list must be read.
-    pub fn window(&self, now: Timestamp) -> Option<(&str, Timestamp)> {
+    /// Returns the date from which to ask for changes. None means that the whole list must be read.
+    pub fn window(&self, now: Timestamp) -> Option<Timestamp> {
         let (newest, _) = self.newest?;
         let since = if self.is_caught_up { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
         let is_recent = (TimeDelta::zero()..FULL_PASS_EVERY).contains(&(now.0 - self.full_pass_at?.0));
-        is_recent.then_some((self.last_update_field.as_deref()?, Timestamp(since)))
+        is_recent.then_some(Timestamp(since))
     }
 
     /// Updates the cursor after a poll that began at `now` and saw these dates of change.
     pub fn advance(&mut self, now: Timestamp, dates: impl Iterator<Item = Timestamp>, full_pass: bool) {
         // One ticket dated in the future must not hide every change until then.
         let seen = dates.max().map(|date| date.min(now));
+        // The whole list has every change that is older than the overlap, even if it shows no such date.
+        let overlap_start = Timestamp(now.0 - OVERLAP);
+        if full_pass && seen <= Some(overlap_start) {
+            (self.newest, self.is_caught_up) = (Some((overlap_start, overlap_start)), true);
+            self.full_pass_at = Some(now);
+            return;
+        }
         match (self.newest, seen) {
             (Some((newest, first_seen)), seen) if newest <= now && seen <= Some(newest) => {
-                self.is_caught_up = now.0 - first_seen.0 > OVERLAP;
+                self.is_caught_up = now.0 - first_seen.0 >= OVERLAP;
             }
             (_, seen) => (self.newest, self.is_caught_up) = (seen.map(|seen| (seen, now)), false),
         }
@@ -58,7 +65,7 @@ mod tests {
     }
 
     fn after_full_pass(newest: &str) -> PollCursor {
-        let mut cursor = PollCursor { last_update_field: Some("506".to_owned()), ..PollCursor::default() };
+        let mut cursor = PollCursor::default();
         cursor.advance(at("10:00:00"), [at(newest)].into_iter(), true);
         cursor
     }
@@ -67,16 +74,21 @@ mod tests {
     fn the_overlap_ends_once_late_changes_have_had_time_to_show() {
         let mut cursor = after_full_pass("09:59:00");
         cursor.advance(at("10:01:00"), [at("09:59:00")].into_iter(), false);
-        assert_eq!(cursor.window(at("10:10:00")), Some(("506", at("09:54:00"))));
+        assert_eq!(cursor.window(at("10:10:00")), Some(at("09:54:00")));
         cursor.advance(at("10:10:00"), [at("09:59:00")].into_iter(), false);
-        assert_eq!(cursor.window(at("10:20:00")), Some(("506", at("09:59:01"))));
+        assert_eq!(cursor.window(at("10:20:00")), Some(at("09:59:01")));
         cursor.advance(at("10:20:00"), [at("10:15:00")].into_iter(), false);
-        assert_eq!(cursor.window(at("10:30:00")), Some(("506", at("10:10:00"))));
+        assert_eq!(cursor.window(at("10:30:00")), Some(at("10:10:00")));
+    }
+
+    #[test]
+    fn a_tracker_whose_changes_are_all_old_is_caught_up_at_once() {
+        assert_eq!(after_full_pass("08:00:00").window(at("10:10:00")), Some(at("09:55:01")));
     }
 
     #[test]
     fn a_date_in_the_future_hides_nothing() {
-        assert_eq!(after_full_pass("23:00:00").window(at("10:10:00")), Some(("506", at("09:55:00"))));
+        assert_eq!(after_full_pass("23:00:00").window(at("10:10:00")), Some(at("09:55:00")));
     }
 
     #[test]

@@ -1,10 +1,11 @@
-//! Data about trackers: their sites, their fields, and which of their tickets are wanted.
+//! Data about trackers: their fields, and which of their tickets are wanted.
 
 mod change;
 mod condition;
 mod cursor;
 mod filter;
-mod site;
+
+mod reference;
 mod structure;
 mod sync;
 mod team;
@@ -14,7 +15,7 @@ pub use change::*;
 pub use condition::*;
 pub use cursor::*;
 pub use filter::*;
-pub use site::*;
+pub use reference::*;
 pub use structure::*;
 pub use sync::*;
 pub use team::*;

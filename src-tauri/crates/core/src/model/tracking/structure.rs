@@ -19,6 +19,10 @@ impl Choice {
         Self { id: String::new(), label: "None".to_owned() }
     }
 
+    pub fn new(id: impl ToString, label: &str) -> Self {
+        Self { id: id.to_string(), label: label.to_owned() }
+    }
+
     /// A text or a number is its own id.
     pub fn text(text: &str) -> Self {
         Self { id: text.to_owned(), label: text.to_owned() }
@@ -58,6 +62,13 @@ pub struct TrackerField {
     pub label: String,
     pub kind: FieldKind,
     pub choices: Vec<Choice>,
+}
+
+impl TrackerField {
+    /// A field whose id is also its short name.
+    pub fn new(id: &str, label: &str, kind: FieldKind, choices: Vec<Choice>) -> Self {
+        Self { id: id.to_owned(), name: id.to_owned(), label: label.to_owned(), kind, choices }
+    }
 }
 
 /// Which field plays each standard part, by id.

@@ -49,10 +49,12 @@ pub struct TrackerSyncState {
     pub ignores_filter: bool,
     /// Its reporter is not trusted, so agents get only what the user has read.
     pub untrusted: bool,
-    /// Agents have been given a private comment, which their words may repeat.
+    /// Agents have been given a private comment or a confidential ticket, which their words may repeat.
     pub had_private_comment: bool,
     /// It was closed, and has not been reopened since.
     pub was_closed: bool,
+    /// When it was last read, its tracker said that the problem had come back.
+    pub has_regressed: bool,
     /// When this copy's claim expires, by this machine's clock.
     pub claim_expires_at: Option<Timestamp>,
     pub pending_comment: Option<PendingComment>,

@@ -1,43 +1,13 @@
 //! A watched tracker, and what its polls find.
 
-use super::{Choice, FilterGroup};
+use super::{Choice, FilterGroup, TrackerRef};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{AgentConfig, ProjectId, TicketSource, Timestamp, TrackerId};
+use crate::model::{AgentConfig, ProjectId, ServiceId, Timestamp, TrackerId};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub const DEFAULT_POLLING_MINUTES: u32 = 10;
-
-/// A tracker on its site.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
-pub struct TrackerRef {
-    pub site_url: String,
-    /// On GitHub, the repository's id.
-    #[specta(type = u32)]
-    pub tracker_id: i64,
-    /// `owner/name` on GitHub, and None on Tuleap.
-    #[serde(default)]
-    pub repository: Option<String>,
-}
-
-impl TrackerRef {
-    pub fn url(&self) -> String {
-        match &self.repository {
-            Some(repository) => format!("{}/{repository}", self.site_url),
-            None => format!("{}/plugins/tracker/?tracker={}", self.site_url, self.tracker_id),
-        }
-    }
-
-    /// The source of its tickets.
-    pub fn source(&self) -> TicketSource {
-        let Self { site_url, tracker_id, repository } = self.clone();
-        match repository {
-            Some(repository) => TicketSource::Github { site_url, repository_id: tracker_id, repository },
-            None => TicketSource::Tuleap { site_url, tracker_id },
-        }
-    }
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct TrackerConfig {
@@ -76,12 +46,15 @@ impl TrackerConfig {
 pub struct TrackerOptions {
     /// A field's id. None takes the structure's guess.
     pub priority_field: Option<String>,
-    /// Tickets of other reporters wait for the user to start them. Empty trusts everyone.
+    /// Tickets of other reporters wait for the user to start them. Empty leaves it to the service's rule.
     pub trusted_reporters: Vec<Choice>,
     /// Claims tickets and reports on them, with comments.
     pub team: bool,
-    /// The status that a ticket is given when its fix is applied.
+    /// The status that a ticket is given when its fix is applied, or its pull request is merged.
     pub applied_status: Option<Choice>,
+    /// Each ticket that is queued from now on ends as a pull request, unless it is confidential.
+    #[serde(default)]
+    pub pull_request: bool,
 }
 
 impl TrackerOptions {
@@ -95,7 +68,9 @@ impl TrackerOptions {
 pub struct WatchedTracker {
     pub id: TrackerId,
     pub project_id: ProjectId,
+    pub service: ServiceId,
     pub site_url: String,
+    pub key: String,
     #[specta(type = u32)]
     pub tracker_id: i64,
     pub repository: Option<String>,
@@ -117,7 +92,7 @@ pub struct WatchedTracker {
 
 impl WatchedTracker {
     pub fn reference(&self) -> TrackerRef {
-        TrackerRef { site_url: self.site_url.clone(), tracker_id: self.tracker_id, repository: self.repository.clone() }
+        TrackerRef::new(self.service.clone(), &self.site_url, &self.key, self.repository.clone())
     }
 
     pub fn config(&self) -> TrackerConfig {

@@ -9,15 +9,15 @@ use crate::worktrees;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (cx, snapshot) = (run.cx, run.snapshot);
-    let (target, branch) = (run.target().await?, run.feature_branch()?);
+    let (target, branch) = (run.target_of_subtasks().await?, run.feature_branch()?);
     let (tip, base) =
         run.unless_cancelled(async { Ok((target.tip(branch).await?, start_commit(cx, snapshot).await?)) }).await?;
     let fork = target.fork_point(&tip, &base.commit).await?;
-    if let Some(forge) = &target.forge {
+    if let Some(publisher) = &target.publisher {
         for (skipped, delivery) in
             snapshot.subtasks.iter().filter(|(subtask, _)| subtask.outcome == Some(Outcome::Discarded))
         {
-            run.unless_cancelled(forge.withdraw(skipped, delivery)).await?;
+            run.unless_cancelled(publisher.withdraw(skipped, delivery)).await?;
         }
     }
     let (worktree, _) = open_worktree(cx, snapshot).await?;
@@ -25,7 +25,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         let landed = snapshot.subtasks.iter().filter(|(subtask, _)| subtask.outcome == Some(Outcome::Merged));
         let tests = landed.map(|(subtask, _)| Ok(attempts::get(db, &subtask.chosen_attempt_id)?.facts.tests));
         let tests = tests.collect::<Result<Vec<_>>>()?.concat();
-        let head = fix.filter(|_| target.forge.is_some()).map(|fix| Head {
+        let head = fix.filter(|_| target.publisher.is_some()).map(|fix| Head {
             branch: branch.to_owned(),
             commit: tip.clone(),
             fix: fix.to_owned(),

@@ -15,7 +15,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         .as_ref()
         .ok_or_else(|| Error::internal("there is no pull request to import"))?;
     let fetched =
-        async { Ok((target.forge()?.fetch_pull(pull.number).await?, target.tip(snapshot.target_branch()).await?)) };
+        async { Ok((target.publisher()?.fetch_pull(pull.number).await?, target.tip(snapshot.target_branch()).await?)) };
     let (commit, tip) = run.unless_cancelled(fetched).await?;
     let fork = target.fork_point(&commit, &tip).await?;
     let changed = worktrees::changes(cx, &snapshot.project, &fork, &commit).await?;

@@ -22,9 +22,9 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         return run.conclude([]);
     }
     run.record(StepEvent::Merged)?;
-    if let Some(forge) = &target.forge {
+    if now.attempt.delivery.has_sub_issues() {
         // GitHub closes issues by itself only for merges into the default branch.
-        run.unless_cancelled(forge.close_issue(now.ticket.issue_number()?, true)).await?;
+        run.unless_cancelled(target.publisher()?.close_issue(now.ticket.issue_number()?, true)).await?;
     }
     run.log.note(msg!("note-landed", branch));
     run.conclude_with(|db| {
@@ -48,7 +48,7 @@ async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
     if tip != worktree.fork_commit {
         let already_there = !sync(run, target, &tip).await?;
         if let Some(pull) = pull.filter(|pull| already_there && !pull.foreign) {
-            run.unless_cancelled(target.forge()?.close_pull(pull.number)).await?;
+            run.unless_cancelled(target.publisher()?.close_pull(pull.number)).await?;
         }
         return Ok(already_there);
     }
@@ -62,8 +62,18 @@ async fn land(run: &StepRun<'_>, target: &Target) -> Result<bool> {
     let refused = |reason: Message| {
         Error::new(ErrorCode::Rejected, msg!("merge-refused", url = pull.url, reason), msg!("merge-refused-hint"))
     };
-    match run.unless_cancelled(target.forge()?.merge(pull.number, &pull.head)).await? {
+    match run.unless_cancelled(target.publisher()?.merge(pull.number, &pull.head)).await? {
         MergeOutcome::Merged { .. } => Ok(true),
+        MergeOutcome::MergedAnother { merged } => Err(Error::new(
+            ErrorCode::FixChanged,
+            msg!(
+                "merged-another-commit",
+                url = pull.url,
+                merged = format!("{merged:.10}"),
+                reviewed = format!("{:.10}", pull.head)
+            ),
+            msg!("merged-another-commit-hint", branch),
+        )),
         MergeOutcome::HeadMoved => run.record(StepEvent::PullRequestOutdated).map(|()| false),
         MergeOutcome::Conflict if run.unless_cancelled(target.tip(branch)).await? != tip => Ok(false),
         MergeOutcome::Conflict => Err(refused(msg!("merge-conflict-reason"))),

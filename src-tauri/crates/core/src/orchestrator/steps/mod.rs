@@ -19,7 +19,7 @@ mod split;
 mod sync;
 
 pub use agent::{briefed_prompt, read_only_request};
-pub use publish::pull_request_body;
+
 pub use resolve::finish_resolution;
 pub use review::patch_for_prompt;
 pub use set_up::open_worktree;
@@ -135,7 +135,11 @@ impl StepRun<'_> {
     }
 
     async fn target(&self) -> Result<Target> {
-        Target::of(self.cx, &self.snapshot.project, &self.snapshot.ticket).await
+        Target::of_fix(self.cx, self.snapshot).await
+    }
+
+    async fn target_of_subtasks(&self) -> Result<Target> {
+        Target::of_subtasks(self.cx, self.snapshot).await
     }
 
     /// Records the step's results and its end, in one transaction.

@@ -42,7 +42,7 @@ pub(super) fn send_back(run: &StepRun<'_>, fault: &Message) -> Result<(), StepFa
 /// Returns the commit that the planner reads. The feature branch is chosen first, because the planner must see what has
 /// already landed on it.
 async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<CommitId> {
-    let target = run.target().await?;
+    let target = run.target_of_subtasks().await?;
     let branch = match &run.architect()?.feature_branch {
         Some(branch) => branch.clone(),
         None => choose_feature_branch(run, &target).await?,
@@ -57,14 +57,15 @@ async fn commit_to_plan_on(run: &StepRun<'_>) -> Result<CommitId> {
 async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<BranchName> {
     let (project, ticket) = (&run.snapshot.project, &run.snapshot.ticket);
     let ours = BranchName::from(format!("orchai/{}-feature", ticket.artifact_id.replace('.', "-")));
-    let default_branch = match &target.forge {
-        Some(forge) => Some(forge.preflight().await?.default_branch),
+    let ours = if target.publisher.is_some() { ticket.pushed_name(&ours) } else { ours };
+    let default_branch = match &target.publisher {
+        Some(publisher) => Some(publisher.preflight().await?.default_branch),
         None => None,
     };
     let branch = match &run.architect()?.options.branch {
         BranchChoice::Default => ours,
         BranchChoice::Named { name } => name.as_str().into(),
-        BranchChoice::OfIssue { or_default } => match branches_of_issue(run, target, &ours).await?.as_slice() {
+        BranchChoice::OfIssue { or_default } => match branches_of_issue(target, &ours).await?.as_slice() {
             [only] => only.clone(),
             found => {
                 let problem = match found {
@@ -83,10 +84,12 @@ async fn choose_feature_branch(run: &StepRun<'_>, target: &Target) -> Result<Bra
     Ok(branch)
 }
 
-async fn branches_of_issue(run: &StepRun<'_>, target: &Target, ours: &BranchName) -> Result<Vec<BranchName>> {
+async fn branches_of_issue(target: &Target, ours: &BranchName) -> Result<Vec<BranchName>> {
     let mut found = Vec::from_iter(target.find_tip(ours).await?.map(|_| ours.to_owned()));
-    if let Some(forge) = &target.forge {
-        let pulls = forge.pulls_for_issue(run.snapshot.ticket.issue_number()?, None).await?;
+    if let Some(publisher) = &target.publisher
+        && let Some(issue) = publisher.own_issue().await?
+    {
+        let pulls = publisher.pulls_for_issue(issue, None).await?;
         found.extend(
             pulls
                 .into_iter()

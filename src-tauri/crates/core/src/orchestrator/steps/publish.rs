@@ -1,14 +1,14 @@
-//! The publish step: puts a ticket's work and its reviews on GitHub. Every call is safe to repeat.
+//! The publish step: puts a ticket's work and its reviews on the forge. Every call is safe to repeat.
 
 use super::sync::sync;
 use super::{StepFailure, StepRun};
-use crate::delivery::{Scrubber, Target, disable_keywords, summary};
+use crate::delivery::{PullText, Target};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Evidence, Head, ReviewAuthor};
+use crate::model::{Evidence, Head};
 use crate::orchestrator::poll_pull_request;
 use crate::store::attempts;
-use crate::workflow::{AttemptSnapshot, StepEvent};
+use crate::workflow::StepEvent;
 use crate::{workflow, worktrees};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
@@ -52,26 +52,27 @@ async fn leave_unpublished_commits_behind(run: &StepRun<'_>, target: &Target) ->
 }
 
 async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result<()> {
-    let (snapshot, forge, id) = (run.snapshot, target.forge()?, &run.step.ticket_id);
+    let (snapshot, publisher, id) = (run.snapshot, target.publisher()?, &run.step.ticket_id);
     let head = head_for_fix(run, target).await?;
     if snapshot.attempt.delivery.pull_request.as_ref().is_some_and(|pull| pull.head == head.commit) {
         return Ok(());
     }
-    forge.preflight().await?;
-    forge.push(&head.commit, &head.branch).await?;
+    publisher.preflight().await?;
+    let text = PullText::new(run.cx, snapshot, publisher.scrubber().await?)?;
+    publisher.push(&head.commit, &head.branch).await?;
     let opened = match &snapshot.attempt.delivery.pull_request {
         // A comment, since people may have edited the description.
         Some(pull) if snapshot.parent.is_none() => {
-            let summary = summary_of_fix(snapshot, evidence, forge.scrubber().await?);
-            forge.comment(&format!("{id}-{}", head.commit), pull.number, &summary).await?;
+            publisher.comment(&format!("{id}-{}", head.commit), pull.number, &text.summary(evidence)).await?;
             None
         }
         Some(_) => None,
         None => {
-            let body = pull_request_body(snapshot, evidence, forge.scrubber().await?);
-            let pull = forge.open_pull(&head.branch, snapshot.target_branch(), &snapshot.ticket.title, &body).await?;
+            let body = text.body(evidence, publisher.own_issue().await?);
+            let pull =
+                publisher.open_pull(&head.branch, snapshot.target_branch(), &snapshot.ticket.title, &body).await?;
             if let Some(architect) = snapshot.attempt.policy.as_architect() {
-                forge
+                publisher
                     .request_reviewers(pull.number, &architect.options.reviewers)
                     .await?
                     .into_iter()
@@ -84,14 +85,6 @@ async fn push(run: &StepRun<'_>, target: &Target, evidence: &Evidence) -> Result
     run.record(StepEvent::Pushed { commit: head.commit, opened })
 }
 
-pub fn pull_request_body(snapshot: &AttemptSnapshot, evidence: &Evidence, scrubber: &Scrubber) -> String {
-    format!("Closes #{}\n\n{}", snapshot.ticket.artifact_id, summary_of_fix(snapshot, evidence, scrubber))
-}
-
-fn summary_of_fix(snapshot: &AttemptSnapshot, evidence: &Evidence, scrubber: &Scrubber) -> String {
-    summary::of_fix(snapshot.attempt.reports.developer_report.as_deref().unwrap_or_default(), evidence, scrubber)
-}
-
 /// The commit to push for the fix. It is recorded before it is pushed, so that a second try pushes exactly the same
 /// commit.
 async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
@@ -102,13 +95,13 @@ async fn head_for_fix(run: &StepRun<'_>, target: &Target) -> Result<Head> {
     }
     let fork = &worktree.fork_commit;
     // Check before recording the head, because every later head would have this one in its history.
-    target.forge()?.prepare_push(fork, fix).await?;
+    target.publisher()?.prepare_push(fork, fix).await?;
     let new_fork = last.is_none_or(|last| last.fork != fork).then_some(fork);
     let parents: Vec<_> = last.map(|last| &last.commit).into_iter().chain(new_fork).collect();
     let message = worktrees::commit_message(run.cx, &worktree.id)?;
-    let message = disable_keywords(&target.forge()?.scrubber().await?.hide(&message));
+    let message = PullText::new(run.cx, run.snapshot, target.publisher()?.scrubber().await?)?.commit_message(&message);
     let head = Head {
-        branch: last.map_or(&worktree.branch_name, |last| &last.branch).clone(),
+        branch: last.map_or_else(|| run.snapshot.ticket.pushed_name(&worktree.branch_name), |last| last.branch.clone()),
         commit: target.repository.shared_commit(&fix.tree(), &parents, &message).await?,
         fix: fix.to_owned(),
         fork: fork.to_owned(),
@@ -129,16 +122,9 @@ async fn post_reviews(run: &StepRun<'_>, target: &Target) -> Result<()> {
         else {
             continue;
         };
-        // The output of the checks may contain local paths, or the content of a copied file.
-        let body = if review.author == ReviewAuthor::Checks {
-            "The project's checks fail with this change, and pass without it."
-        } else {
-            &review.body
-        };
-        target
-            .forge()?
-            .post_review(&review.id.0, pull.number, &head.commit, review.verdict, body, &review.comments)
-            .await?;
+        let publisher = target.publisher()?;
+        let (body, comments) = PullText::new(run.cx, run.snapshot, publisher.scrubber().await?)?.review(review);
+        publisher.post_review(&review.id.0, pull.number, &head.commit, review.verdict, body, comments).await?;
         run.record(StepEvent::ReviewPosted(review.id.clone()))?;
     }
     Ok(())

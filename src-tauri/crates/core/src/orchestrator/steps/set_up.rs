@@ -59,7 +59,7 @@ pub(super) async fn start_commit(cx: &Context, snapshot: &AttemptSnapshot) -> Re
     let (ticket, branch) = (&snapshot.ticket, snapshot.target_branch());
     // Work that will land on a branch must start from exactly that branch, and never from a local copy of it.
     if ticket.parent_id.is_some() || snapshot.attempt.delivery.wants_pull_request {
-        return Ok(Base { commit: Target::of(cx, &snapshot.project, ticket).await?.tip(branch).await?, note: None });
+        return Ok(Base { commit: Target::of_fix(cx, snapshot).await?.tip(branch).await?, note: None });
     }
     worktrees::fresh_base(cx, &Project { base_branch: branch.to_owned(), ..snapshot.project.clone() }).await
 }

@@ -2,7 +2,7 @@
 //! Safe to repeat from any point.
 
 use super::{StepFailure, StepRun, start_commit};
-use crate::delivery::{Forge, summary};
+use crate::delivery::{Publisher, summary};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{Delivery, NewTicket, Ticket, TicketContent, TicketField, TicketId, one_line};
@@ -11,13 +11,13 @@ use crate::transitions;
 use crate::workflow::{self, StepEvent};
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
-    let (target, branch) = (run.target().await?, run.feature_branch()?);
+    let (target, branch) = (run.target_of_subtasks().await?, run.feature_branch()?);
     let base = run.unless_cancelled(start_commit(run.cx, run.snapshot)).await?;
     run.unless_cancelled(target.ensure_branch(branch, &base.commit)).await?;
     run.log.note(msg!("note-feature-branch", branch));
     run.cx.store.write(|db| create_rows(run, db))?;
-    if let Some(forge) = &target.forge {
-        run.unless_cancelled(create_issues(run, forge)).await?;
+    if run.snapshot.attempt.delivery.has_sub_issues() {
+        run.unless_cancelled(create_issues(run, target.publisher()?)).await?;
     }
     run.conclude([StepEvent::SplitFinished])
 }
@@ -66,7 +66,7 @@ fn create_rows(run: &StepRun<'_>, db: &Db) -> Result<()> {
 }
 
 /// Creates each subtask's issue after those that it depends on, so that it can name them.
-async fn create_issues(run: &StepRun<'_>, forge: &Forge) -> Result<()> {
+async fn create_issues(run: &StepRun<'_>, publisher: &Publisher) -> Result<()> {
     loop {
         let all = run.cx.store.read(|db| subtasks::of_attempt(db, &run.step.attempt_id))?;
         let blockers = |delivery: &Delivery| -> Option<Vec<u32>> {
@@ -83,7 +83,7 @@ async fn create_issues(run: &StepRun<'_>, forge: &Forge) -> Result<()> {
         let Some((subtask, blocked_by)) = next else { return Ok(()) };
         let content = run.cx.store.read(|db| tickets::content(db, &subtask.id))?;
         let (parent, branch) = (run.snapshot.ticket.issue_number()?, run.feature_branch()?);
-        let issue = forge
+        let issue = publisher
             .create_sub_issue(&subtask.id.0, parent, &content.title, &content.description, branch, &blocked_by)
             .await?;
         run.log.note(msg!("note-sub-issue-created", title = content.title, url = issue.url));

@@ -1,7 +1,7 @@
 //! The sync step: moves a fix onto the new tip of the branch that it is meant for.
 
 use super::{StepFailure, StepRun};
-use crate::delivery::{Target, disable_keywords};
+use crate::delivery::Target;
 use crate::error::Result;
 use crate::git::Merge;
 use crate::message::msg;
@@ -56,6 +56,6 @@ async fn ask_author(run: &StepRun<'_>, target: &Target, pull: &PullRequest, file
         files.join(", ")
     );
     let key = format!("{}-conflict-{}", run.step.ticket_id, pull.head);
-    run.unless_cancelled(target.forge()?.comment(&key, pull.number, &disable_keywords(&body))).await?;
+    run.unless_cancelled(target.publisher()?.comment(&key, pull.number, &body)).await?;
     run.record(StepEvent::AuthorAsked(body))
 }

@@ -1,10 +1,11 @@
 //! What a sandboxed run may see and change. `docs/security.md` says the same in words.
 
 use super::mounts::{Mount, Mounts, entries, resolve};
-use super::places::{Places, paths};
+use super::places::{Places, located, paths};
 use super::{caches, checkout};
 use crate::host::Host;
 use crate::process::{Environment, Launch, SandboxPolicy, credentials, platform};
+use crate::services::SERVICES;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,9 @@ const CREDENTIALS: &[Places] = &[
         "",
         &[".ssh", ".gnupg", ".git-credentials", ".git-credential-cache", ".netrc", ".password-store", ".1password"],
     ),
-    ("HOME", "", &[".docker", ".kube", ".keychain"]),
-    ("XDG_CONFIG_HOME", ".config", &["gh", "hub", "glab-cli", "tea", "git/credentials"]),
-    ("XDG_DATA_HOME", ".local/share", &["keyrings", "kwalletd", "orchai"]),
+    ("HOME", "", &[".docker", ".kube", ".keychain", ".sentryclirc", ".python-gitlab.cfg", ".jira.d"]),
+    ("XDG_CONFIG_HOME", ".config", &["gh", "hub", "glab-cli", "tea", "git/credentials", ".jira", "acli"]),
+    ("XDG_DATA_HOME", ".local/share", &["keyrings", "kwalletd", "orchai", "forgejo-cli"]),
     ("XDG_CACHE_HOME", ".cache", &["git/credential"]),
 ];
 
@@ -142,7 +143,14 @@ fn hidden(host: &Host) -> Vec<PathBuf> {
     let bus = host.var("DBUS_SESSION_BUS_ADDRESS").and_then(OsStr::to_str).unwrap_or_default();
     let bus = bus.split([':', ',', ';']).filter_map(|part| part.strip_prefix("path=")).map(PathBuf::from);
     let system = SOCKETS.iter().map(PathBuf::from).chain(platform::runtime_dir());
-    let all = paths(host, CREDENTIALS).chain(named).chain(bus).chain(system).chain([host.data_dir.clone()]);
+    // A service's own program usually keeps its login in a folder with the service's name.
+    let of_services = SERVICES.iter().filter_map(|it| Some(located(host, "XDG_CONFIG_HOME", ".config")?.join(it.id())));
+    let all = paths(host, CREDENTIALS)
+        .chain(of_services)
+        .chain(named)
+        .chain(bus)
+        .chain(system)
+        .chain([host.data_dir.clone()]);
     all.filter(|path| path.is_absolute() && path.parent().is_some()).collect()
 }
 

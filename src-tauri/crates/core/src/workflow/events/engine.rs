@@ -139,9 +139,11 @@ fn fail_step(t: &mut Transition, step: Step, StepFailure { error, resets_at }: S
             let until = resets_at.filter(|reset| *reset > now).unwrap_or(Timestamp(now.0 + UNKNOWN_RESET));
             Pause::UsageLimit { agent: step.agent.clone().unwrap_or_default(), until }
         }
-        Recovery::Retry if t.before.ticket.is_on_github() => {
-            Pause::Github { error: error.clone(), until: Timestamp(now.0 + SERVICE_PAUSE) }
-        }
+        Recovery::Retry if t.attempt.delivery.uses_forge() => Pause::Forge {
+            site_url: t.before.forge_site().cloned(),
+            error: error.clone(),
+            until: Timestamp(now.0 + SERVICE_PAUSE),
+        },
         Recovery::Ask if error.code == ErrorCode::CostCap => {
             end_step(t, step, StepStatus::Deferred, Some(error));
             return end_attempt(t, AttemptState::NeedsInput(Question::CostCap));
@@ -180,7 +182,6 @@ fn put_back(t: &mut Transition) {
 fn end_attempt(t: &mut Transition, state: AttemptState) {
     let error = state.error().cloned();
     t.set_state(state);
-    t.give_up_turn_to_land();
     t.notify(Notice::Ended);
     t.effects.push(Effect::CountEnding(error));
 }

@@ -4,11 +4,11 @@ use super::{RelativeEvent, command};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, AgentConfig, ArchitectOptions, ArchitectStage, AttemptState, BranchChoice, Handling, Outcome, Policy,
-    Question,
+    Action, AgentConfig, ArchitectOptions, ArchitectStage, AttemptState, BranchChoice, ForgeRef, Handling, Outcome,
+    Policy, Question, SubtaskMode,
 };
 use crate::workflow::actions;
-use crate::workflow::{Effect, Transition};
+use crate::workflow::{AttemptSnapshot, Effect, Transition};
 
 /// Sets the handling, and lets the attempt continue if it had stopped or waited to be started.
 pub(super) fn apply(t: &mut Transition, handling: Handling) -> Result<()> {
@@ -62,11 +62,24 @@ fn to_architect(t: &mut Transition, options: ArchitectOptions) -> Result<()> {
     if let BranchChoice::Named { name } = &options.branch {
         before.project.refuse_trunk(name, None)?;
     }
-    if options.minimum_approvals > 2 && !before.ticket.is_on_github() {
+    if options.pull_request {
+        actions::require(Action::OpenPullRequest, before)?;
+    }
+    let mode = subtask_mode(before, &options);
+    let people_can_approve =
+        mode != SubtaskMode::Local && before.project.forge.as_ref().is_none_or(|forge| forge.features.approvals);
+    if options.minimum_approvals > 2 && !people_can_approve {
         return Err(Error::invalid(msg!("approvals-too-many"), msg!("approvals-too-many-hint")));
     }
     actions::require(Action::HandToArchitect, before)?;
-    t.attempt.delivery.wants_pull_request = before.ticket.is_on_github();
+    t.attempt.delivery.subtask_mode = mode;
+    t.attempt.delivery.wants_pull_request |= options.pull_request || mode != SubtaskMode::Local;
+    if options.pull_request
+        && before.attempt.policy.as_architect().is_some()
+        && t.attempt.state == AttemptState::Done(Outcome::FixReady)
+    {
+        t.requeue();
+    }
     let Some(current) = before.attempt.policy.as_architect() else {
         if before.attempt.state.status().is_queued() && before.steps.is_empty() && before.worktree.is_none() {
             t.attempt.policy = Policy::architect(options);
@@ -108,4 +121,18 @@ pub(super) fn raise_options(t: &mut Transition, new: &ArchitectOptions) {
         t.start_subtask();
     }
     t.send_to_subtasks(&RelativeEvent::ParentOptionsRaised(new.clone()));
+}
+
+/// Where the Architect's subtasks go. Once it has chosen its feature branch, that no longer changes.
+fn subtask_mode(before: &AttemptSnapshot, options: &ArchitectOptions) -> SubtaskMode {
+    let delivery = &before.attempt.delivery;
+    if before.attempt.policy.as_architect().is_some_and(|state| state.feature_branch.is_some()) {
+        return delivery.subtask_mode;
+    }
+    let is_own_issue = |forge: &&ForgeRef| before.ticket.source.tracker().is_some_and(|tracker| forge.hosts(tracker));
+    match before.project.forge.as_ref().filter(is_own_issue) {
+        Some(forge) if forge.features.sub_issues => SubtaskMode::SubIssues,
+        None if !options.pull_request && !delivery.wants_pull_request => SubtaskMode::Local,
+        Some(_) | None => SubtaskMode::PullRequests,
+    }
 }

@@ -36,7 +36,7 @@ fn record_poll(t: &mut Transition, number: u32, state: &PullState) {
     let is_awaited = |pull: &&PullRequest| pull.number == number && !delivery.landing.is_merged();
     let Some(before) = delivery.pull_request.as_ref().filter(is_awaited) else { return };
     let takes_feedback = !before.foreign && state.state == PullStatus::Open;
-    // For some seconds after a push, GitHub still gives the head before it.
+    // For some seconds after a push, a forge may still give the head before it.
     if takes_feedback && state.head != before.head && delivery.fix_of(&state.head).is_some() {
         return;
     }

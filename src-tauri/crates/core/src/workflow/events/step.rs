@@ -56,7 +56,7 @@ pub enum StepEvent {
     },
     /// A plan is not valid, and goes back to its agent with this complaint.
     PlanSentBack(String),
-    /// The planned subtasks now exist as tickets. On GitHub they may have no issues yet.
+    /// The planned subtasks now exist as tickets. They may have no sub-issues yet.
     SubtasksCreated,
     SplitFinished,
     /// The feature branch is now the attempt's fix. `head` is set if that branch is on the forge.

@@ -15,6 +15,8 @@ const CLAIM_MARGIN: TimeDelta = TimeDelta::minutes(2);
 pub enum TrackerEvent {
     /// The ticket was read. `drop_reason` is None while it is wanted.
     Read { drop_reason: Option<DropReason>, is_before_step: bool },
+    /// The tracker has begun or ceased to say that the problem is back.
+    RegressionChanged { has_regressed: bool },
     /// Its reporter has said more since the analysis.
     ReporterAnswered,
     /// The comments by which copies of Orchai claim it were read. `own_copy` is set in team mode.
@@ -28,6 +30,14 @@ pub(super) fn apply(t: &mut Transition, event: TrackerEvent) {
         TrackerEvent::Read { drop_reason, .. } if drop_reason == t.tracking.departure => {}
         TrackerEvent::Read { drop_reason: Some(reason), is_before_step } => drop_ticket(t, reason, is_before_step),
         TrackerEvent::Read { drop_reason: None, .. } => bring_back(t),
+        TrackerEvent::RegressionChanged { has_regressed } => {
+            t.sync.has_regressed = has_regressed;
+            // It was closed and reopened between two polls.
+            if has_regressed && t.tracking.departure.is_none() {
+                t.sync.was_closed = true;
+                bring_back(t);
+            }
+        }
         TrackerEvent::ReporterAnswered => {
             // The answer of an untrusted reporter waits for the user to read it.
             if t.attempt.state == AttemptState::NeedsInput(Question::NeedInfo) && !t.sync.untrusted {

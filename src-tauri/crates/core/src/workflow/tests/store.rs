@@ -38,6 +38,7 @@ impl Store {
             cloned_from: None,
             base_branch: "main".into(),
             settings: ProjectSettings::default(),
+            forge: None,
             created_at: now,
         };
         let mut store = Self {
@@ -87,7 +88,7 @@ impl Store {
 
     fn ticket(&self, row: &Row) -> Ticket {
         let attempt = self.attempt(&row.chosen);
-        let github = TicketSource::Github { site_url: "site".into(), repository_id: 1, repository: "a/b".into() };
+        let github = TrackerRef::new("github".into(), "site", 1, Some("a/b".into())).source();
         Ticket {
             id: row.id.clone(),
             project_id: self.project.id.clone(),
@@ -138,7 +139,7 @@ impl Store {
         let costs = self.steps.iter().filter(|step| step.ticket_id == row.id).filter_map(|step| step.usage.cost_usd);
         AttemptSnapshot {
             now: self.now,
-            project: self.project.clone(),
+            project: Project { forge: self.on_github.then(github), ..self.project.clone() },
             ticket: self.ticket(row),
             attempt: attempt.clone(),
             other_attempts: self.attempts.iter().filter(|it| it.ticket_id == row.id && it.id != *id).cloned().collect(),
@@ -200,4 +201,9 @@ impl Store {
         }
         Ok(())
     }
+}
+
+fn github() -> ForgeRef {
+    let features = ForgeFeatures { approvals: true, reviews: true, sub_issues: true };
+    ForgeRef { service: "github".into(), site_url: "site".into(), repository: "a/b".into(), features }
 }

@@ -144,11 +144,20 @@ fn an_error_fails_the_attempt_or_pauses_the_queue() {
         (ErrorCode::AgentFailed, None),
         (ErrorCode::DiskFull, Some(Pause::Blocked { error: error(ErrorCode::DiskFull) })),
         (ErrorCode::UsageLimit, Some(Pause::UsageLimit { agent: "claude".into(), until: at_minute(30) })),
-        (ErrorCode::Unreachable, Some(Pause::Github { error: error(ErrorCode::Unreachable), until: at_minute(1) })),
+        (
+            ErrorCode::Unreachable,
+            Some(Pause::Forge {
+                site_url: Some("site".into()),
+                error: error(ErrorCode::Unreachable),
+                until: at_minute(1),
+            }),
+        ),
     ] {
         let mut engine = engine();
         let id = engine.store.tickets[0].chosen.clone();
         engine.store.on_github = true;
+        let handling = Handling::Fix { branch: BranchChoice::Default, pull_request: true };
+        engine.store.command(0, Command::Handle(handling)).unwrap();
         engine.advance(&id, GOOD);
         engine.advance(&id, Behaviour { agent_fault: Some(code), ..GOOD });
         assert_eq!(error_code(engine.store.state(0)), pause.is_none().then_some(code));

@@ -1,0 +1,66 @@
+//! One repository, which is both a tracker and a forge.
+
+mod checks;
+mod issues;
+
+use super::wire::{Access, Repository};
+use crate::error::Result;
+use crate::message::msg;
+use crate::model::Choice;
+use crate::services::http::{Client, encoded};
+use crate::services::issues::in_route;
+use crate::services::{ForgeDetails, TrackerDetails};
+use std::fmt::Display;
+
+pub struct Repo {
+    pub client: Client,
+    pub settings: Repository,
+    pub tracker: TrackerDetails,
+    pub forge: ForgeDetails,
+}
+
+impl Repo {
+    /// Opens a repository. `name` may be an old name of it.
+    pub async fn open(client: Client, name: &str) -> Result<Self> {
+        let settings: Repository =
+            client.get(&msg!("action-read", name), &format!("/repos/{}", in_route(name))).await?;
+        let (name, is_public) = (settings.full_name.clone(), !settings.private);
+        let url = format!("{}/{name}", client.site());
+        Ok(Self {
+            tracker: TrackerDetails { is_public, ..TrackerDetails::new(&client, settings.id, Some(name.clone()), url) },
+            forge: ForgeDetails {
+                key: settings.id.to_string(),
+                name,
+                default_branch: settings.default_branch.clone(),
+                is_public,
+                is_archived: settings.archived,
+                can_push: settings.permissions.as_ref().is_some_and(|permissions| permissions.push),
+                account: client.account(),
+                git_username: "x-access-token".to_owned(),
+            },
+            client,
+            settings,
+        })
+    }
+
+    /// Also false when GitHub refuses to say, as it does to an account that can't push.
+    pub async fn has_write_access(&self, user: &Choice) -> Result<bool> {
+        if user.label.ends_with("[bot]") {
+            return Ok(false);
+        }
+        if user.id == self.forge.account.id {
+            return Ok(self.forge.can_push);
+        }
+        let path = self.path(format!("collaborators/{}/permission", encoded(&user.label)));
+        let access: Option<Access> = self.client.get_if_allowed(&msg!("action-read-collaborators"), &path).await?;
+        Ok(access.is_some_and(|access| matches!(&*access.permission, "admin" | "maintain" | "write")))
+    }
+
+    pub fn owner(&self) -> &str {
+        self.forge.name.split('/').next().unwrap_or_default()
+    }
+
+    pub fn path(&self, route: impl Display) -> String {
+        format!("/repos/{}/{route}", self.forge.name)
+    }
+}
