@@ -20,6 +20,8 @@ windowTest("an edited plan runs, a failed subtask is skipped, and the whole is a
   await page.fill("Most subtasks per split", "3");
   await page.click("button", "Queue ticket");
 
+  // The graph loads late, and moves the buttons below it.
+  await plan.within("figure").sees("Print the symbol");
   await plan.click("button", "Edit Subtask 3");
   await plan.within("group", "Subtask 3").fill("Title", "Something impossible");
   await plan.within("figure").sees("Something impossible");

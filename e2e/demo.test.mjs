@@ -1,7 +1,7 @@
 import { printing } from "../scripts/demo/architect-case.mjs";
 import { dueDate, rounding, voucher } from "../scripts/demo/cases.mjs";
 import { stageDemo } from "../scripts/demo/stage.mjs";
-import { windowTest } from "./harness/index.mjs";
+import { slow, windowTest } from "./harness/index.mjs";
 
 windowTest(
   "the demo shows a proven fix, a failing one, a question and the Architect",
@@ -54,4 +54,5 @@ windowTest(
     await page.within("region", "Tickets by outcome").sees("Error");
     await page.find("region", "Tickets per day");
   },
+  slow,
 );

@@ -12,7 +12,7 @@ windowTest(
     await page.within("navigation", "Main").click("link", "billing");
     await page.click("link", /Anomalies/);
     await page.click("checkbox", "Share this tracker with teammates");
-    await page.select("Status to set when a fix is applied", "En cours");
+    await page.select("Status to set when a fix is applied or merged", "En cours");
     await page.click("button", "Save");
 
     const claim = { body: "Taken.\n\n`Orchai claim 0a1b2c3d.00000001 for Sample Teammate`" };

@@ -76,17 +76,13 @@ function startOwnWork(repository, git) {
 
 async function logIn(page, tuleap) {
   await page.click("link", "Settings");
-  await page.click("tab", "Logins");
-  await page.click("button", "Log in to Tuleap");
-  const dialog = page.within("dialog", "Log in to Tuleap");
-  await dialog.fill("Tuleap URL", tuleap.url);
-  await dialog.fill("Access key", "tlp-k1-7.mistyped");
-  await dialog.click("button", "Test connection");
-  await dialog.sees("refused the access key");
-  await dialog.fill("Access key", tuleap.accessKey);
-  await dialog.click("button", "Test connection");
-  await dialog.sees("Connected as Sample Developer");
-  await dialog.click("button", "Save");
+  await page.click("tab", "Connections");
+  await page.click("button", "Add a connection");
+  const dialog = page.within("dialog", "Add a connection");
+  await dialog.select("Service", "Tuleap");
+  await dialog.fill("Address", tuleap.url);
+  await dialog.fill("Access key or token", tuleap.accessKey);
+  await dialog.click("button", "Log in");
   await dialog.gone();
 }
 

@@ -5,7 +5,7 @@ import { printing } from "../scripts/demo/architect-case.mjs";
 import { dueDate, voucher } from "../scripts/demo/cases.mjs";
 import { currency } from "../scripts/demo/morning-cases.mjs";
 import { orchai, stageDemo } from "../scripts/demo/stage.mjs";
-import { waitFor, windowTest } from "./harness/index.mjs";
+import { slow, waitFor, windowTest } from "./harness/index.mjs";
 
 const background = (page) => page.run(() => getComputedStyle(document.body).backgroundColor);
 
@@ -108,4 +108,5 @@ windowTest(
     await waitFor("the dark theme", async () => (await background(page)) === "rgb(16, 16, 19)");
     await page.find("heading", "Paramètres");
   },
+  slow,
 );

@@ -9,9 +9,12 @@ import { openWindow, Page } from "./window.mjs";
 
 export { waitFor } from "./wait.mjs";
 
+/** The options of a test that only the full run includes. */
+export const slow = { skip: !process.env.ORCHAI_TEST_FULL && "slow: run by `npm test -- --full`" };
+
 /** `open` starts the window with the desktop's environment as it is by then, and returns its page. */
-export function windowTest(name, body) {
-  test(name, async (t) => {
+export function windowTest(name, body, options = {}) {
+  test(name, options, async (t) => {
     const desktop = new Desktop();
     const tuleap = await startTuleap();
     let driver;

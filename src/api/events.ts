@@ -25,7 +25,8 @@ export function createQueryClient() {
 function staleKeys(change: Changed): QueryKey[] {
   switch (change.topic) {
     case "projects":
-      return [["projects"], ["trackers"], ["tickets"], ["queue"], ["notifications"]];
+      // A ticket's actions depend on its project's forge.
+      return [["projects"], ["trackers"], ["tickets"], ["ticket"], ["queue"], ["notifications"]];
     case "credentials":
       return [["credentials"], ["trackers"]];
     case "trackers":

@@ -50,6 +50,8 @@ export const queries = {
     ...readAfresh(["projects", id, "folder"], () => commands.checkProjectFolder(id)),
     ...onFocus,
   }),
+  /** The engine looks at the remote again. If it has changed, events refresh the project and its tickets. */
+  forge: (id: string) => ({ ...readAfresh(["projects", id, "forge"], () => commands.findForge(id)), ...onFocus }),
   /** It has no answer. The engine marks the fixes that conflict with their base, and its events refresh the lists. */
   conflicts: () => ({
     ...readAfresh(["branches", "conflicts"], () => commands.compareFixesWithBase(null)),
@@ -78,15 +80,16 @@ export const queries = {
     ...onFocus,
   }),
 
-  sites: () => read(["credentials"], commands.listTuleapSites),
-  githubAccounts: () => read(["credentials", "github"], commands.listGithubAccounts),
+  services: () => read(["services"], commands.listServices),
+  serviceAt: (url: string) => readAfresh(["credentials", "serviceAt", url], () => commands.recognizeService(url)),
+  connections: () => read(["credentials"], commands.listConnections),
   telegram: () => readAfresh(["credentials", "telegram"], commands.getTelegram),
   webhook: () => readAfresh(["credentials", "webhook"], commands.getWebhook),
   tuleapProjects: (site: string) => readAfresh(["credentials", site], () => commands.listTuleapProjects(site)),
   tuleapTrackers: (site: string, project: number) =>
     readAfresh(["credentials", site, project], () => commands.listTuleapTrackers(site, project)),
-  tuleapUsers: (site: string, text: string) =>
-    readAfresh(["credentials", site, "users", text], () => commands.searchTuleapUsers(site, text)),
+  users: (site: string, text: string) =>
+    readAfresh(["credentials", site, "users", text], () => commands.searchUsers(site, text)),
   trackerFields: (tracker: TrackerRef) =>
     readAfresh(["credentials", tracker], () => commands.getTrackerFields(tracker)),
   trackerPreview: (tracker: TrackerRef, filters: FilterGroup[]) => ({

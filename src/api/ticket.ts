@@ -31,7 +31,7 @@ export const chosenAttempt = ({ attempts, chosen_attempt_id }: TicketWithDiff) =
 /** An agent has run, whether or not it reported its cost. */
 export const hasSpent = ({ cost_usd, unknown_runs }: Spend) => cost_usd !== null || unknown_runs > 0;
 
-/** A ticket's id for display. A tracker's number gets a `#`, and a typed ticket's id is unchanged. */
+/** A ticket's id for display. A tracker's number gets a `#`, and any other id, such as `SHOP-12`, is unchanged. */
 export const reference = ({ artifact_id }: Pick<Ticket, "artifact_id">) =>
   /^\d+$/.test(artifact_id) ? `#${artifact_id}` : artifact_id;
 

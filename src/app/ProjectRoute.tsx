@@ -12,6 +12,8 @@ export function ProjectRoute() {
   // The sidebar has read it, so the view's own reads need not wait.
   const listed = useQuery(queries.projects()).data?.find(({ id }) => id === projectId);
   const query = useQuery({ ...queries.project(projectId), placeholderData: listed });
+  // The user may have changed the remote in git, which sends no event.
+  useQuery({ ...queries.forge(projectId), notifyOnChangeProps: [] });
   return <Loaded query={query}>{(project) => <Outlet context={project} />}</Loaded>;
 }
 

@@ -1,22 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { queries } from "@/api/queries";
+import { Connections } from "@/features/connections/Connections";
 import { ProjectList } from "@/features/projects/ProjectList";
 import { Alerts } from "@/features/settings/Alerts";
 import { Desktop } from "@/features/settings/Desktop";
 import { type StoredSettings, useSettingsEdits } from "@/features/settings/edits";
-import { GithubAccounts } from "@/features/settings/GithubAccounts";
 import { Limits } from "@/features/settings/Limits";
-import { Telegram } from "@/features/settings/Telegram";
-import { TuleapSites } from "@/features/settings/TuleapSites";
-import { Webhook } from "@/features/settings/Webhook";
 import { useChoiceInAddress } from "@/ui/choice";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 import { PageForm } from "@/ui/PageForm";
 import { Tabs } from "@/ui/Tabs";
 
-const sections = ["limits", "logins", "notifications", "desktop", "projects"] as const;
+const sections = ["limits", "connections", "notifications", "desktop", "projects"] as const;
 
 export function SettingsRoute() {
   const { t } = useTranslation();
@@ -42,27 +39,15 @@ function SettingsForm({ stored }: { stored: StoredSettings }) {
   const section = useChoiceInAddress("section", sections);
   const content = {
     limits: <Limits field={field} />,
-    logins: (
-      <>
-        <TuleapSites />
-        <GithubAccounts />
-        <p className="text-faint text-xs">{t("credential.description")}</p>
-      </>
-    ),
-    notifications: (
-      <>
-        <Alerts field={field} />
-        <Telegram />
-        <Webhook />
-      </>
-    ),
+    connections: <Connections />,
+    notifications: <Alerts field={field} />,
     desktop: <Desktop field={field} />,
     projects: <ProjectList />,
   };
   return (
     <PageForm
       submit={t("common.save")}
-      hasNoField={section.value === "logins" || section.value === "projects"}
+      hasNoField={section.value === "connections" || section.value === "projects"}
       {...form}
     >
       <Tabs

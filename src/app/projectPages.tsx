@@ -1,10 +1,9 @@
 import { useParams } from "react-router";
 import { BacklogPage } from "@/features/backlog/BacklogPage";
+import { AddConnectionButton } from "@/features/connections/AddConnection";
 import { ProjectSettingsPage } from "@/features/projects/ProjectSettingsPage";
 import { ProjectProblems, ProjectSummary } from "@/features/projects/ProjectSummary";
 import { WorktreeList } from "@/features/projects/WorktreeList";
-import { GithubLoginButton } from "@/features/settings/GithubAccounts";
-import { TuleapLoginButton } from "@/features/settings/TuleapSites";
 import { StatsPage } from "@/features/stats/StatsPage";
 import { NewTicketButton } from "@/features/tickets/NewTicket";
 import { Latest, OpenTickets } from "@/features/tickets/ShortLists";
@@ -43,17 +42,7 @@ export function StatsRoute() {
 }
 
 export function NewTrackerRoute() {
-  return (
-    <NewTrackerPage
-      project={useProject()}
-      login={
-        <>
-          <TuleapLoginButton />
-          <GithubLoginButton />
-        </>
-      }
-    />
-  );
+  return <NewTrackerPage project={useProject()} login={<AddConnectionButton trackersOnly />} />;
 }
 
 export function EditTrackerRoute() {

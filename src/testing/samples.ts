@@ -10,6 +10,7 @@ export const project: Project = {
   path: "/code/shop",
   cloned_from: null,
   base_branch: "main",
+  forge: null,
   created_at: at,
   settings: {
     agent: { command: "scripted", args: [], model: null, timeout_secs: null },

@@ -43,7 +43,7 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
   );
 }
 
-type FormDialogProps = DialogProps & {
+type DialogFormProps = {
   submit: string;
   onSubmit: () => void;
   /** The mutation that submitting starts. */
@@ -52,38 +52,47 @@ type FormDialogProps = DialogProps & {
   danger?: boolean;
   /** A second action, at the left of the buttons. */
   aside?: ReactNode;
+  onClose: () => void;
+  children?: ReactNode;
 };
 
-export function FormDialog({ submit, onSubmit, state, disabled, danger, aside, children, ...dialog }: FormDialogProps) {
+export function FormDialog({ title, description, wide, ...form }: DialogProps & DialogFormProps) {
+  return (
+    <Dialog title={title} description={description} wide={wide} onClose={form.onClose}>
+      <DialogForm {...form} />
+    </Dialog>
+  );
+}
+
+/** A dialog's fields and buttons, for a dialog that shows one of several forms. */
+export function DialogForm({ submit, onSubmit, state, disabled, danger, aside, onClose, children }: DialogFormProps) {
   const { t } = useTranslation();
   return (
-    <Dialog {...dialog}>
-      <Form
-        className="flex min-h-0 flex-col"
-        onKeyDownCapture={(event) => {
-          if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-          event.preventDefault();
-          event.stopPropagation();
-          event.currentTarget.requestSubmit();
-        }}
-        disabled={disabled || state?.isPending}
-        onSubmit={onSubmit}
-      >
-        <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-4 pb-1 empty:hidden">{children}</div>
-        <div className="flex flex-col gap-3 px-5 py-4">
-          <ErrorNotice error={state?.error} />
-          <div className="flex items-center gap-2">
-            {aside}
-            <Button className="ml-auto" onClick={dialog.onClose}>
-              {t("common.cancel")}
-            </Button>
-            <Button type="submit" variant={danger ? "danger" : "primary"} busy={state?.isPending} disabled={disabled}>
-              {submit}
-              <Keys keys="$mod+Enter" />
-            </Button>
-          </div>
+    <Form
+      className="flex min-h-0 flex-col"
+      onKeyDownCapture={(event) => {
+        if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+        event.preventDefault();
+        event.stopPropagation();
+        event.currentTarget.requestSubmit();
+      }}
+      disabled={disabled || state?.isPending}
+      onSubmit={onSubmit}
+    >
+      <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-4 pb-1 empty:hidden">{children}</div>
+      <div className="flex flex-col gap-3 px-5 py-4">
+        <ErrorNotice error={state?.error} />
+        <div className="flex items-center gap-2">
+          {aside}
+          <Button className="ml-auto" onClick={onClose}>
+            {t("common.cancel")}
+          </Button>
+          <Button type="submit" variant={danger ? "danger" : "primary"} busy={state?.isPending} disabled={disabled}>
+            {submit}
+            <Keys keys="$mod+Enter" />
+          </Button>
         </div>
-      </Form>
-    </Dialog>
+      </div>
+    </Form>
   );
 }

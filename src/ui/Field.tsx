@@ -113,19 +113,24 @@ export function Tick({ value, onChange, ...rest }: Value<boolean> & InputProps) 
   return <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} {...rest} />;
 }
 
-export function Checkbox({ label, hint, className, value, onChange }: Labelled & Value<boolean>) {
+type CheckboxProps = Labelled & Value<boolean> & { disabled?: boolean };
+
+export function Checkbox({ label, hint, className, disabled, value, onChange }: CheckboxProps) {
   const id = useId();
   return (
     <div className={clsx("flex gap-2", className)}>
       <Tick
         id={id}
         aria-describedby={hint ? `${id}-hint` : undefined}
-        className="mt-0.5"
+        className="mt-0.5 disabled:opacity-50"
+        disabled={disabled}
         value={value}
         onChange={onChange}
       />
       <div className="min-w-0">
-        <label htmlFor={id}>{label}</label>
+        <label htmlFor={id} className={clsx(disabled && "text-faint")}>
+          {label}
+        </label>
         {hint && (
           <p id={`${id}-hint`} className="text-faint text-xs">
             {hint}

@@ -3,7 +3,7 @@ export const paths = {
   inbox: "/",
   doctor: "/doctor",
   settings: "/settings",
-  logins: "/settings?section=logins",
+  connections: "/settings?section=connections",
   backlog: (projectId: string) => `/projects/${projectId}/backlog`,
   project: (id: string) => `/projects/${id}`,
   projectSettings: (id: string) => `/projects/${id}/settings`,

@@ -76,7 +76,7 @@ export function BacklogPage({ projectId }: { projectId: string }) {
           onChange={(on) => setPicked(new Set(on ? tickets.map(keyOf) : []))}
         />
       </td>
-      <th className="w-16">{t("tickets.order.newest")}</th>
+      <th className="w-20">{t("tickets.order.newest")}</th>
       <th>{t("tickets.title")}</th>
       <th className="w-21">{t("ticket.priority")}</th>
       <th className="@2xl:table-cell hidden w-28">{t("ticket.assignees")}</th>
@@ -97,7 +97,9 @@ export function BacklogPage({ projectId }: { projectId: string }) {
             onChange={() => toggle(ticket)}
           />
         </td>
-        <td className="truncate text-faint text-xs tabular-nums">{reference(ticket)}</td>
+        <td title={reference(ticket)} className="truncate text-faint text-xs tabular-nums">
+          {reference(ticket)}
+        </td>
         <td className="truncate pr-3">
           <span data-row tabIndex={-1} className="mr-2 outline-none">
             {shownTitle(ticket.title)}

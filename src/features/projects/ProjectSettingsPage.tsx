@@ -19,6 +19,7 @@ import { paths } from "@/ui/paths";
 import { Tabs } from "@/ui/Tabs";
 import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
+import { Forge } from "./Forge";
 import { NetworkSection, openNetwork } from "./NetworkSection";
 import { Sharing } from "./Sharing";
 
@@ -87,6 +88,9 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
           <TextField required label={t("project.name")} {...field("name")} />
           <TextField required mono label={t("project.base")} {...field("base_branch")} />
           <TextField required mono label={t("project.remote")} {...field("remote")} />
+          <div className="col-span-3 empty:hidden">
+            <Forge projectId={project.id} />
+          </div>
           <PathField
             required
             className="col-span-3"

@@ -39,8 +39,10 @@ function reason(t: TFunction, pause: Pause): string {
   switch (pause.reason) {
     case "user":
       return t("queue.pause.user");
-    case "blocked":
+    // The engine stores this name for any forge.
     case "github":
+      return t("queue.pause.forge", { error: errorText(pause.error) });
+    case "blocked":
     case "team":
     case "repeated_failure":
       return t(`queue.pause.${pause.reason}`, { error: errorText(pause.error) });

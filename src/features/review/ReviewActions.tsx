@@ -3,6 +3,7 @@ import { GitMerge, GitPullRequest, MessageCircleQuestion, MessageSquare, X } fro
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { commands, type Project } from "@/api/bindings";
+import { isOwnIssue } from "@/api/services";
 import { offers } from "@/api/ticket";
 import { Button, IconButton } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
@@ -33,7 +34,9 @@ export function ReviewActions({ fix, project }: { fix: Fix; project: Project }) 
     canAsk && { label: t("ask.title"), keys: "q", icon: MessageCircleQuestion, run: () => setDialog("ask") },
   ]);
   const needsWork = fix.canComment && (count > 0 || fix.evidence?.level === "checks_fail");
-  const likely = ticket.outcome === "fix_ready" && (needsWork ? "feedback" : canOpenPull ? "pull" : "apply");
+  // Other tickets may be applied locally just as well, and pushing is the step that can't be undone.
+  const prefersPull = canOpenPull && isOwnIssue(project.forge, ticket.source);
+  const likely = ticket.outcome === "fix_ready" && (needsWork ? "feedback" : prefersPull ? "pull" : "apply");
   const opening = (name: typeof dialog) =>
     ({ variant: name === likely ? "primary" : "plain", onClick: () => setDialog(name) }) as const;
   return (

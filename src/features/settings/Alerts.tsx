@@ -1,6 +1,8 @@
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 import { Checkbox, TextField } from "@/ui/Field";
 import { Fields } from "@/ui/Page";
+import { paths } from "@/ui/paths";
 import type { SettingsField } from "./edits";
 
 /** A new ticket raises no alert in any case. */
@@ -31,6 +33,12 @@ export function Alerts({ field }: { field: SettingsField }) {
         value={digestAt.value ?? ""}
         onChange={(time) => digestAt.onChange(time.trim() ? time : null)}
       />
+      <p className="col-span-2 text-faint text-xs">
+        {t("connection.messages")}{" "}
+        <Link to={paths.connections} className="text-accent-ink underline">
+          {t("connection.add")}
+        </Link>
+      </p>
     </Fields>
   );
 }

@@ -1,15 +1,17 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { type ArchitectOptions, commands } from "@/api/bindings";
+import { queries } from "@/api/queries";
+import { isOwnIssueAddress } from "@/api/services";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { Checkbox, TextArea, TextField } from "@/ui/Field";
 import { paths } from "@/ui/paths";
-import { ArchitectFields, architectDefaults } from "./ArchitectFields";
+import { ArchitectFields, architectDefaults, subtaskMode } from "./ArchitectFields";
 
 /** What was typed is stored here rather than in the dialog, so that closing it by mistake loses nothing. */
 export function NewTicketButton({ projectId }: { projectId: string }) {
@@ -19,16 +21,23 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
   const [title, setTitle] = useState("");
   const [body, setBody] = useState("");
   const [options, setOptions] = useState<ArchitectOptions>();
+  const [wantsPull, setWantsPull] = useState(false);
+  const forge = useQuery(queries.project(projectId)).data?.forge ?? null;
   useCommands(t("nav.tickets"), [{ label: t("newTicket.title"), keys: "c", icon: Plus, run: () => setOpen(true) }]);
   const url = title.trim();
   const isAddress = /^https?:\/\/\S+$/i.test(url) && body.trim() === "";
-  const isIssue = isAddress && /\/issues\/\d/.test(url);
+  const target = { forge, isOwnIssue: isAddress && isOwnIssueAddress(forge, url), wantsPullRequest: false };
+  // One choice, whether the ticket is fixed at once or handed to the Architect.
+  const pull_request = wantsPull && forge !== null;
+  const architect = { ...(options ?? architectDefaults), pull_request };
   const create = useMutation({
     mutationFn: () =>
       commands.queueTicket(
         projectId,
         isAddress ? { kind: "url", url } : { kind: "typed", title, body },
-        options ? { kind: "architect", options } : { kind: "fix", branch: { kind: "default" }, pull_request: false },
+        options
+          ? { kind: "architect", options: architect }
+          : { kind: "fix", branch: { kind: "default" }, pull_request },
       ),
     onSuccess: ({ id }) => navigate(paths.ticket(projectId, id)),
   });
@@ -64,14 +73,29 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
           )}
           <Checkbox
             label={t("architect.hand")}
-            hint={t(isIssue ? "architect.onGithub" : "architect.locally")}
+            hint={t(`architect.mode.${subtaskMode(target, architect)}`)}
             value={options !== undefined}
             onChange={(on) => setOptions(on ? architectDefaults : undefined)}
           />
           {options && (
             <div className="pl-6">
-              <ArchitectFields github={isIssue} value={options} onChange={setOptions} />
+              <ArchitectFields
+                target={target}
+                value={architect}
+                onChange={(edited) => {
+                  setOptions(edited);
+                  setWantsPull(edited.pull_request === true);
+                }}
+              />
             </div>
+          )}
+          {forge && !options && (
+            <Checkbox
+              label={t("newTicket.pullRequest")}
+              hint={t("newTicket.pullRequestHint", { repository: forge.repository, site: forge.site_url })}
+              value={wantsPull}
+              onChange={setWantsPull}
+            />
           )}
         </FormDialog>
       )}

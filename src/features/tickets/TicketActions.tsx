@@ -40,6 +40,7 @@ import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
 import { Menu, type MenuItem } from "@/ui/Menu";
+import { useOpenInLabel } from "@/ui/openIn";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
 import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
@@ -56,6 +57,7 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
   const cancel = () => commands.cancelTicket(ticket.id);
   const snooze = (until: string | null) => run(() => commands.snoozeTicket(ticket.id, until).then(close));
   const { url } = ticket.content;
+  const openIn = useOpenInLabel(ticket.source.kind);
   const items: (MenuItem | false)[] = [
     offers(ticket, "dismiss") && {
       label: t("ticket.dismiss"),
@@ -87,7 +89,7 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
       onSelect: () => run(() => commands.openWorktreeIn(worktree.id, "terminal")),
     },
     url !== null && {
-      label: t(ticket.source.kind === "github" ? "ticket.openInGithub" : "ticket.openInTuleap"),
+      label: openIn,
       icon: ArrowUpRight,
       keys: "o",
       onSelect: () => run(() => commands.openLink(url)),

@@ -9,6 +9,7 @@ import { hasSpent } from "@/api/ticket";
 import { formatSpend } from "@/i18n/format";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Fact, Facts } from "@/ui/Facts";
+import { useOpenInLabel } from "@/ui/openIn";
 import { PriorityLabel } from "@/ui/Priority";
 import { paths } from "@/ui/paths";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
@@ -23,6 +24,7 @@ type Props = {
 export function TicketHeading({ ticket, evidence, actions }: Props) {
   const { t } = useTranslation();
   const { content } = ticket;
+  const openIn = useOpenInLabel(ticket.source.kind);
   // The tree's cost includes that of the subtasks.
   const hasSubtasks = ticket.attempts.some(({ progress }) => progress.architecture);
   const tree = useQuery({ ...queries.tree(ticket.id), enabled: hasSubtasks }).data;
@@ -52,12 +54,7 @@ export function TicketHeading({ ticket, evidence, actions }: Props) {
         )}
         {ticket.branch_name && <Fact icon={GitBranch} label={t("apply.branch")} text={ticket.branch_name} />}
         {hasSpent(spend) && <Fact icon={Coins} label={t("usage.cost")} text={formatSpend(spend)} />}
-        {content.url && (
-          <Outside
-            href={content.url}
-            label={t(ticket.source.kind === "github" ? "ticket.openInGithub" : "ticket.openInTuleap")}
-          />
-        )}
+        {content.url && <Outside href={content.url} label={openIn} />}
         {ticket.route.pull && (
           <Outside href={ticket.route.pull.url} label={t("pull.numbered", { number: ticket.route.pull.number })} />
         )}

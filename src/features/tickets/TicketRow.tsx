@@ -61,7 +61,7 @@ function Row({ ticket, isWide, project, isSelected = false, isCurrent, onToggle,
           />
         </td>
       )}
-      <td className="truncate text-faint text-xs tabular-nums">
+      <td title={reference(ticket)} className="truncate text-faint text-xs tabular-nums">
         <span className="inline-block w-6 text-center">
           {ticket.unread && (
             <span

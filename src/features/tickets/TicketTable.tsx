@@ -12,7 +12,7 @@ type Sorting = { order: TicketOrder; reversed: boolean };
 
 /** Each column's classes. One with no `narrow` is only in a wide list. */
 const columns = [
-  { order: "newest", wide: "w-21 pl-6", narrow: "w-21 pl-6" },
+  { order: "newest", wide: "w-25 pl-6", narrow: "w-25 pl-6" },
   { order: "title", wide: "", narrow: "" },
   { order: "priority", wide: "w-21", narrow: "w-21" },
   { order: "assignee", wide: "w-28", narrow: "w-9" },

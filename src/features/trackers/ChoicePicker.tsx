@@ -28,7 +28,7 @@ export function ChoicePicker({ value, onChange, choices, multiple, usersOf, type
   const { t } = useTranslation();
   const [search, setSearch] = useState("");
   const debounced = useDebounced(search.trim());
-  const users = useQuery({ ...queries.tuleapUsers(usersOf ?? "", debounced), enabled: !!usersOf && debounced !== "" });
+  const users = useQuery({ ...queries.users(usersOf ?? "", debounced), enabled: !!usersOf && debounced !== "" });
   const literal = typed && search.trim() ? [{ id: search.trim(), label: search.trim() }] : [];
   // Values that the tracker no longer lists stay on offer, so that they can be taken off.
   const offered = new Map(

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { commands, type TrackerRef, type TuleapItem, type TuleapSite } from "@/api/bindings";
+import { type Connection, commands, type TrackerRef, type TuleapItem } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
 import { type Choice, Field, SelectField } from "@/ui/Field";
@@ -11,13 +11,17 @@ import { Fields } from "@/ui/Page";
 import { Picker } from "@/ui/Picker";
 import { LoginFields, noLogin } from "./LoginFields";
 
-type Props = { sites: TuleapSite[]; onChoose: (tracker: TrackerRef) => void };
+/** The one service whose projects and trackers the engine can list. */
+const TULEAP = "tuleap";
+
+type Props = { onChoose: (tracker: TrackerRef) => void };
 
 /** Finds a tracker, from its address or through the site's lists. */
-export function TrackerChooser({ sites, onChoose }: Props) {
+export function TrackerChooser({ connections, onChoose }: Props & { connections: Connection[] }) {
   const { t } = useTranslation();
   const [login, setLogin] = useState(noLogin);
-  const resolve = useMutation({ mutationFn: () => commands.connectTracker(login), onSuccess: onChoose });
+  const sites = connections.filter(({ service }) => service === TULEAP).map(({ site_url }) => site_url);
+  const resolve = useMutation({ gcTime: 0, mutationFn: () => commands.connectTracker(login), onSuccess: onChoose });
   return (
     <Fields>
       <Form className="flex flex-col gap-3" disabled={resolve.isPending} onSubmit={resolve.mutate}>
@@ -27,12 +31,12 @@ export function TrackerChooser({ sites, onChoose }: Props) {
           {t("common.continue")}
         </Button>
       </Form>
-      {sites[0] && <TuleapLists sites={sites} first={sites[0].url} onChoose={onChoose} />}
+      {sites[0] && <TuleapLists sites={sites} first={sites[0]} onChoose={onChoose} />}
     </Fields>
   );
 }
 
-function TuleapLists({ sites, first, onChoose }: Props & { first: string }) {
+function TuleapLists({ sites, first, onChoose }: Props & { sites: string[]; first: string }) {
   const { t } = useTranslation();
   const [site, setSite] = useState(first);
   const [project, setProject] = useState<Choice>();
@@ -50,7 +54,7 @@ function TuleapLists({ sites, first, onChoose }: Props & { first: string }) {
       <div className="grid grid-cols-3 gap-3">
         <SelectField
           label={t("tracker.site")}
-          choices={sites.map(({ url }) => ({ value: url, label: url }))}
+          choices={sites.map((url) => ({ value: url, label: url }))}
           value={site}
           onChange={(chosen) => {
             setSite(chosen);
@@ -61,7 +65,9 @@ function TuleapLists({ sites, first, onChoose }: Props & { first: string }) {
         <ItemPicker
           label={t("tracker.one")}
           query={trackers}
-          onPick={({ value }) => onChoose({ site_url: site, tracker_id: Number(value), repository: null })}
+          onPick={({ value }) =>
+            onChoose({ service: TULEAP, site_url: site, key: value, tracker_id: Number(value), repository: null })
+          }
         />
       </div>
       <ErrorNotice

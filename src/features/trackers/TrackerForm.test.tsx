@@ -2,6 +2,7 @@ import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
 import type { FilterGroup, TrackerField, TrackerStructure } from "@/api/bindings";
 import { project, refusal } from "@/testing/samples";
+import { forge, services } from "@/testing/services";
 import { type Answers, controlled, show } from "@/testing/window";
 import { FilterBuilder } from "./FilterBuilder";
 import { TrackerForm } from "./TrackerForm";
@@ -36,7 +37,7 @@ const structure: TrackerStructure = {
     priority: null,
   },
 };
-const tracker = { site_url: "https://tuleap.invalid", tracker_id: 5, repository: null };
+const tracker = { service: "plain", site_url: "https://tracker.invalid", key: "5", tracker_id: 5, repository: null };
 
 async function builder(initial: FilterGroup[] = []) {
   const filters = controlled(initial, (props) => (
@@ -91,11 +92,13 @@ const previewOf = (ids: string[]) => ({
   matches: ids.map((artifact_id) => ({ artifact_id, title: "A bug", status: null, reporter: null, url: "" })),
 });
 
-async function form(save: () => Promise<unknown>, answers: Answers = {}) {
+async function form(save: () => Promise<unknown>, answers: Answers = {}, props = { project, tracker }) {
   const preview_tracker = ({ filters }: { filters: FilterGroup[] }) =>
     previewOf(filters.length === 0 ? ["1", "2", "3"] : ["2"]);
-  const view = await show(<TrackerForm project={project} tracker={tracker} structure={structure} save={save} />, {
+  const view = await show(<TrackerForm {...props} structure={structure} save={save} />, {
     preview_tracker,
+    list_services: services,
+    find_forge: () => Promise.reject(refusal),
     ...answers,
   });
   await screen.findByText("3 of 40 tickets match");
@@ -140,8 +143,8 @@ test("no ticket can be queued while the count on the screen is that of an earlie
   expect(submit).toBeDisabled();
 });
 
-async function searchReporters(search_tuleap_users: unknown, text: string) {
-  const { user } = await form(vi.fn(), { search_tuleap_users });
+async function searchReporters(search_users: unknown, text: string) {
+  const { user } = await form(vi.fn(), { search_users });
   await user.click(screen.getByRole("combobox", { name: "Trusted reporters" }));
   await user.type(screen.getByPlaceholderText("Search"), text);
 }
@@ -154,4 +157,27 @@ test("a user whom the site finds is offered, though the name lacks what was type
 test("a search for users that fails says what to do", async () => {
   await searchReporters(() => Promise.reject(refusal), "alice");
   expect(await screen.findByText("The disk is full. Free some space.")).toBeVisible();
+});
+
+const PUSH = "Push each fix and open a pull request";
+
+test("with no forge, pull requests can't be asked for, and the form says why", async () => {
+  await form(vi.fn());
+  expect(screen.getByLabelText(PUSH)).toBeDisabled();
+  expect(screen.getByLabelText(PUSH)).toHaveAccessibleDescription("The disk is full. Free some space.");
+});
+
+test("with a forge, the choice of pull requests is saved", async () => {
+  const save = vi.fn().mockResolvedValue(null);
+  const { user } = await form(save, {}, { project: { ...project, forge }, tracker });
+  await user.click(screen.getByLabelText(PUSH));
+  await user.click(screen.getByRole("button", { name: "Add tracker" }));
+  await waitFor(() => expect(save.mock.calls[0]?.[0].options.pull_request).toBe(true));
+});
+
+test("a service with no reporters offers none to trust, and shows its limits", async () => {
+  await form(vi.fn(), {}, { project, tracker: { ...tracker, service: "errors" } });
+  expect(screen.getByText(/Tickets on Errors have no reporter/)).toBeVisible();
+  expect(screen.queryByRole("combobox", { name: "Trusted reporters" })).toBeNull();
+  expect(screen.getByText("Attachments are not downloaded.")).toBeVisible();
 });

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import type { Backlog, Project, TrackerConfig, TrackerRef, TrackerStructure } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { useService } from "@/api/services";
 import { OptionalAgentFields } from "@/ui/AgentFields";
 import { useDebounced } from "@/ui/clock";
 import { Disclosure } from "@/ui/Disclosure";
@@ -13,16 +14,18 @@ import { Fields, Section } from "@/ui/Page";
 import { PageForm } from "@/ui/PageForm";
 import { NumberField } from "@/ui/ParsedField";
 import { paths } from "@/ui/paths";
+import { ServiceLimits } from "@/ui/ServiceLimits";
 import { ChoicePicker } from "./ChoicePicker";
 import { FilterBuilder } from "./FilterBuilder";
 import { completed } from "./filters";
 import { BacklogSection, MatchCount } from "./Matches";
+import { PullRequestOption } from "./PullRequestOption";
 
 const defaults: TrackerConfig = {
   polling_interval: 10,
   filters: [],
   agent_config: { analyst: null, developer: null },
-  options: { priority_field: null, trusted_reporters: [], team: false, applied_status: null },
+  options: { priority_field: null, trusted_reporters: [], team: false, applied_status: null, pull_request: false },
 };
 
 type Props = {
@@ -37,6 +40,8 @@ type Props = {
 export function TrackerForm({ project, tracker, structure, stored, save }: Props) {
   const { t } = useTranslation();
   const navigate = useNavigate();
+  const service = useService(tracker.service);
+  const trusts = service?.trusts;
   const [chosen, setBacklog] = useState<Backlog>({ queue: "none" });
   const { value, field, form } = useEdits(stored ?? defaults, async (config): Promise<void> => {
     await save(config, backlog);
@@ -89,19 +94,35 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
             value={options.priority_field ?? ""}
             onChange={(id) => field("options").onChange({ ...options, priority_field: id || null })}
           />
-          <Field className="col-span-2" label={t("tracker.trusted")} hint={t("tracker.trustedHint")}>
-            {(ids) => (
-              <ChoicePicker
-                {...ids}
-                multiple
-                choices={[]}
-                usersOf={tracker.site_url}
-                placeholder={t(tracker.repository ? "tracker.githubTrust" : "tracker.everyone")}
-                value={options.trusted_reporters}
-                onChange={(trusted_reporters) => field("options").onChange({ ...options, trusted_reporters })}
-              />
-            )}
-          </Field>
+          {trusts === "no_reporters" ? (
+            <p className="col-span-2 text-faint text-xs">
+              {t("tracker.noReporters", { service: service?.name ?? "" })}
+            </p>
+          ) : (
+            <Field className="col-span-2" label={t("tracker.trusted")} hint={t("tracker.trustedHint")}>
+              {(ids) => (
+                <ChoicePicker
+                  {...ids}
+                  multiple
+                  choices={[]}
+                  usersOf={tracker.site_url}
+                  placeholder={trusts ? t(`tracker.trusts.${trusts}`) : ""}
+                  value={options.trusted_reporters}
+                  onChange={(trusted_reporters) => field("options").onChange({ ...options, trusted_reporters })}
+                />
+              )}
+            </Field>
+          )}
+        </Fields>
+      </Section>
+
+      <Section title={t("tracker.pullRequests")}>
+        <Fields>
+          <PullRequestOption
+            project={project}
+            value={options.pull_request === true}
+            onChange={(pull_request) => field("options").onChange({ ...options, pull_request })}
+          />
         </Fields>
       </Section>
 
@@ -115,7 +136,7 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
           />
           {structure.statuses.length > 0 && (
             <SelectField
-              className="max-w-80"
+              className="max-w-96"
               label={t("team.appliedStatus")}
               choices={[
                 { value: "", label: t("team.keepStatus") },
@@ -132,6 +153,8 @@ export function TrackerForm({ project, tracker, structure, stored, save }: Props
           )}
         </Fields>
       </Section>
+
+      {service && <ServiceLimits service={service} />}
 
       <Disclosure
         defaultOpen={Boolean(agent_config.analyst ?? agent_config.developer)}

@@ -110,7 +110,7 @@ function Row({ tracker }: { tracker: WatchedTracker }) {
         <Notice
           tone="bad"
           title={t("tracker.needsLogin", { site: tracker.site_url })}
-          actions={<LinkButton to={paths.logins}>{t("credential.change")}</LinkButton>}
+          actions={<LinkButton to={paths.connections}>{t("connection.logInAgain")}</LinkButton>}
         />
       ) : (
         <ErrorNotice error={last_error} />
@@ -144,7 +144,7 @@ export function FailingTrackers({ project }: { project: Project }) {
         title={t("tracker.failing", { name: tracker_label, project: project.name })}
         actions={
           needs_login ? (
-            <LinkButton to={paths.logins}>{t("credential.change")}</LinkButton>
+            <LinkButton to={paths.connections}>{t("connection.logInAgain")}</LinkButton>
           ) : (
             <LinkButton to={paths.project(project.id)}>{t("tracker.openProject")}</LinkButton>
           )

@@ -8,23 +8,21 @@ import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Loaded } from "@/ui/Loaded";
+import { useOpenInLabel } from "@/ui/openIn";
 import { Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 import { TrackerChooser } from "./TrackerChooser";
 import { TrackerForm } from "./TrackerForm";
 
-/** `login` are the buttons that store a site's credential. */
+/** `login` is the button that stores a site's credential. */
 export function NewTrackerPage({ project, login }: { project: Project; login: ReactNode }) {
   const { t } = useTranslation();
-  const sites = useQuery(queries.sites());
+  const connections = useQuery(queries.connections());
   const watched = useQuery(queries.trackers(project.id)).data;
   const navigate = useNavigate();
   const [tracker, setTracker] = useState<TrackerRef | undefined>(useLocation().state?.tracker);
   const choose = (chosen: TrackerRef) => {
-    const same = watched?.find(
-      ({ site_url, tracker_id, repository }) =>
-        site_url === chosen.site_url && tracker_id === chosen.tracker_id && repository === chosen.repository,
-    );
+    const same = watched?.find(({ site_url, key }) => site_url === chosen.site_url && key === chosen.key);
     if (!same) return setTracker(chosen);
     toast(t("tracker.alreadyWatched", { name: same.tracker_label }));
     navigate(paths.tracker(project.id, same.id));
@@ -41,7 +39,7 @@ export function NewTrackerPage({ project, login }: { project: Project; login: Re
   }
   return (
     <Page narrow title={t("tracker.add")} description={t("tracker.addHint")}>
-      <Loaded query={sites}>{(list) => <TrackerChooser sites={list} onChoose={choose} />}</Loaded>
+      <Loaded query={connections}>{(list) => <TrackerChooser connections={list} onChoose={choose} />}</Loaded>
       <div className="-mt-2 flex flex-wrap items-center gap-2 text-faint text-xs">
         {t("tracker.otherLogin")}
         {login}
@@ -51,17 +49,18 @@ export function NewTrackerPage({ project, login }: { project: Project; login: Re
 }
 
 export function EditTrackerPage({ project, trackerId }: { project: Project; trackerId: string }) {
-  const { t } = useTranslation();
+  const tracker = useQuery(queries.tracker(trackerId));
+  const openIn = useOpenInLabel(tracker.data?.service);
   return (
-    <Loaded query={useQuery(queries.tracker(trackerId))}>
-      {({ site_url, tracker_id, repository, url, polling_interval, filters, agent_config, options }) => (
+    <Loaded query={tracker}>
+      {({ service, site_url, key, tracker_id, repository, url, polling_interval, filters, agent_config, options }) => (
         <Configuration
           project={project}
-          tracker={{ site_url, tracker_id, repository }}
+          tracker={{ service, site_url, key, tracker_id, repository }}
           stored={{ polling_interval, filters, agent_config, options }}
           actions={
             <ExternalLink href={url} className="pt-1 text-accent-ink hover:underline">
-              {t(repository ? "ticket.openInGithub" : "ticket.openInTuleap")}
+              {openIn}
             </ExternalLink>
           }
           save={(config, backlog) => commands.updateTracker(trackerId, config, backlog)}

@@ -90,7 +90,7 @@ export const frame = {
       blocked: "The queue is paused. {{error}}",
       repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{error}}",
       usage_limit: "{{agent}} has reached its usage limit. Its tickets go on by themselves on {{until}}.",
-      github: "GitHub’s tickets are on hold, and go on by themselves. {{error}}",
+      forge: "Tickets that push to a forge are on hold, and go on by themselves. {{error}}",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",
       awaiting_review_one:
         "Your cap of one fix awaiting review is reached. New tickets start once none is left to review.",

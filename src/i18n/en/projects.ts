@@ -7,7 +7,7 @@ export const projects = {
     },
     tickets: {
       title: "Give it tickets",
-      text: "Watch a Tuleap tracker or a GitHub repository with a filter, or type a ticket in.",
+      text: "Watch your issue tracker with a filter, or type a ticket in.",
     },
     review: {
       title: "Review and apply",
@@ -29,6 +29,8 @@ export const projects = {
     cloning: "{{phase}}: {{percent}}%",
     repository: "Repository",
     remote: "Remote",
+    noForgeHint: "Add a connection to the forge of its remote, or choose another remote in the project’s settings.",
+    forge: "Pull requests go to {{repository}}, on {{service}}",
     folder: "Folder",
     folderHint: "Change it if the repository has moved.",
     commitTemplate: "Commit message template",

@@ -3,7 +3,7 @@ export const team = {
     title: "Team",
     use: "Share this tracker with teammates",
     useHint: "Orchai claims a ticket before it starts and reports the outcome, with comments in your name.",
-    appliedStatus: "Status to set when a fix is applied",
+    appliedStatus: "Status to set when a fix is applied or merged",
     keepStatus: "Leave it as it is",
     taken: "{{name}} has this ticket",
     takenBySomeone: "A teammate has this ticket",

@@ -1,8 +1,9 @@
 export const trackers = {
   tracker: {
     key: "Access key or token",
-    keyHint: "A Tuleap access key or a GitHub token. Leave it empty if you are logged in to that site already.",
-    otherLogin: "With a password, a private certificate or GitHub Enterprise:",
+    keyHint: "Leave it empty if you are logged in to that site already.",
+    serviceHint: "The address doesn’t show which service runs there.",
+    otherLogin: "With a password or a private certificate:",
     title: "Trackers",
     one: "Tracker",
     count_one: "{{count, number}} tracker",
@@ -12,8 +13,8 @@ export const trackers = {
     empty: "No tracker yet",
     emptyHint: "Add one, and matching tickets are queued as they arrive.",
     url: "Tracker URL",
-    urlHint: "A Tuleap tracker or a GitHub repository, pasted from your browser.",
-    orPick: "or pick it",
+    urlHint: "The page of a tracker, a project or a repository, pasted from your browser.",
+    orPick: "or pick a Tuleap tracker",
     site: "Site",
     tuleapProject: "Tuleap project",
     nothingVisible: "This account sees none. Paste the tracker’s URL instead.",
@@ -30,8 +31,16 @@ export const trackers = {
     trusted: "Trusted reporters",
     trustedHint:
       "A ticket’s text reaches an agent with a shell. Name people here, and others’ tickets wait for your click.",
-    everyone: "Everyone",
-    githubTrust: "Those with write access; everyone if the repository is private or the filter needs a label",
+    trusts: {
+      everyone: "Everyone",
+      writers: "Those with write access; everyone if the repository is private or the filter needs a label",
+      members: "The organisation’s own people, and not its customers or integrations",
+    },
+    noReporters: "Tickets on {{service}} have no reporter, so you can’t name trusted reporters.",
+    pullRequests: "Pull requests",
+    pullRequest: "Push each fix and open a pull request",
+    pullRequestHint:
+      "In {{repository}}, on {{site}}. It applies to tickets queued from now on, except confidential ones.",
     agents: "Agents",
     own: { analyst: "Use another analyst", developer: "Use another developer" },
     ownHint: "Instead of the project’s agent, {{command}}.",

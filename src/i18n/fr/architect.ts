@@ -5,18 +5,28 @@ export const architect: Translation<typeof en> = {
   architect: {
     unsatisfied: "L’intégrateur n’est pas satisfait, et demande encore ceci",
     hand: "Confier à l’Architecte",
-    locally: "Il découpe le ticket, puis réunit les parties en un seul correctif. Rien n’est poussé.",
-    onGithub:
-      "Il ouvre des sous-issues et des pull requests sur GitHub, et termine par une seule pull request à faire relire.",
+    mode: {
+      local: "Il découpe le ticket, puis réunit les parties en un seul correctif. Rien n’est poussé.",
+      pullRequests:
+        "Il découpe le ticket, ouvre une pull request par partie, et termine par une seule pull request à faire relire.",
+      subIssues:
+        "Il ouvre des sous-tickets et des pull requests, et termine par une seule pull request à faire relire.",
+    },
+    pullRequest: "Pousser le travail et ouvrir des pull requests",
+    ownIssue: "C’est une issue de {{repository}} : l’Architecte y pousse toujours son travail.",
+    pullRequestAsked:
+      "Ce ticket doit aboutir à une pull request : l’Architecte pousse son travail vers {{repository}}.",
     submit: "Planifier",
     splitBy: "Sous-tâches par découpage",
     depth: "Niveaux de découpage",
     reviewPlan: "Me faire d’abord approuver le plan",
     more: "Plus d’options",
     orchestrate: "Exécuter les sous-tâches ici",
-    orchestrateHint: "Sinon, elles vous attendent, ou attendent sur GitHub que quelqu’un s’en charge.",
+    orchestrateHint: "Sinon, elles vous attendent.",
+    orchestrateIssuesHint: "Sinon, leurs sous-tickets attendent que quelqu’un s’en charge.",
     approvals: "Approbations par sous-tâche",
     approvalsHint: "L’agent relecteur compte pour une.",
+    localApprovalsHint: "Deux au plus : celle de l’agent relecteur et la vôtre.",
     branch: "Branche de fonctionnalité",
     branches: {
       default: "Une nouvelle",
@@ -24,7 +34,7 @@ export const architect: Translation<typeof en> = {
       of_issue: "Celle de l’issue",
       of_issue_or_default: "Celle de l’issue, sinon une nouvelle",
     },
-    label: "Label des sous-issues prêtes",
+    label: "Label des sous-tickets prêts",
     reviewers: "Relecteurs",
     reviewersHint: "Leurs identifiants, pour la pull request finale.",
     splitUpTo: "Sous-tâches par découpage, au plus",

@@ -95,7 +95,7 @@ export const frame: Translation<typeof en> = {
       blocked: "La file est en pause. {{error}}",
       repeated_failure: "La file est en pause : trois tickets de suite ont échoué de la même façon. {{error}}",
       usage_limit: "{{agent}} a atteint sa limite d’utilisation. Ses tickets reprendront automatiquement le {{until}}.",
-      github: "Les tickets GitHub sont suspendus et reprendront automatiquement. {{error}}",
+      forge: "Les tickets à pousser vers une forge sont suspendus et reprendront automatiquement. {{error}}",
       daily_cap: "La dépense du jour a atteint le plafond de {{cap}}. Le travail reprendra à minuit.",
       awaiting_review_one:
         "Votre plafond d’un correctif à relire est atteint. Les nouveaux tickets démarreront quand il n’en restera plus.",

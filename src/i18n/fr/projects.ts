@@ -10,7 +10,7 @@ export const projects: Translation<typeof en> = {
     },
     tickets: {
       title: "Donnez-lui des tickets",
-      text: "Surveillez un tracker Tuleap ou un dépôt GitHub avec un filtre, ou saisissez un ticket.",
+      text: "Surveillez votre tracker avec un filtre, ou saisissez un ticket.",
     },
     review: {
       title: "Relisez et appliquez",
@@ -32,6 +32,9 @@ export const projects: Translation<typeof en> = {
     cloning: "{{phase}} : {{percent}} %",
     repository: "Dépôt",
     remote: "Dépôt distant",
+    noForgeHint:
+      "Ajoutez une connexion à la forge de son dépôt distant, ou choisissez-en un autre dans les paramètres du projet.",
+    forge: "Les pull requests vont vers {{repository}}, sur {{service}}",
     folder: "Dossier",
     folderHint: "À changer si le dépôt a été déplacé.",
     commitTemplate: "Modèle de message de commit",

@@ -6,7 +6,7 @@ export const team: Translation<typeof english> = {
     title: "Équipe",
     use: "Partager ce tracker avec l’équipe",
     useHint: "Orchai réserve un ticket avant de commencer et en donne le résultat, par des commentaires à votre nom.",
-    appliedStatus: "Statut à donner quand un correctif est appliqué",
+    appliedStatus: "Statut à donner quand un correctif est appliqué ou fusionné",
     keepStatus: "Ne pas le changer",
     taken: "{{name}} a ce ticket",
     takenBySomeone: "Un coéquipier a ce ticket",

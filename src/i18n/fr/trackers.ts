@@ -4,8 +4,9 @@ import type { Translation } from "../translation";
 export const trackers: Translation<typeof en> = {
   tracker: {
     key: "Clé d’accès ou jeton",
-    keyHint: "Une clé d’accès Tuleap ou un jeton GitHub. Laissez vide si vous êtes déjà connecté à ce site.",
-    otherLogin: "Avec un mot de passe, un certificat privé ou GitHub Enterprise :",
+    keyHint: "Laissez vide si vous êtes déjà connecté à ce site.",
+    serviceHint: "L’adresse n’indique pas de quel service il s’agit.",
+    otherLogin: "Avec un mot de passe ou un certificat privé :",
     title: "Trackers",
     one: "Tracker",
     count_one: "{{count, number}} tracker",
@@ -15,8 +16,8 @@ export const trackers: Translation<typeof en> = {
     empty: "Aucun tracker",
     emptyHint: "Ajoutez-en un : les tickets qui correspondent seront mis en file dès leur arrivée.",
     url: "URL du tracker",
-    urlHint: "Un tracker Tuleap ou un dépôt GitHub, copié depuis votre navigateur.",
-    orPick: "ou choisissez-le",
+    urlHint: "La page d’un tracker, d’un projet ou d’un dépôt, copiée depuis votre navigateur.",
+    orPick: "ou choisissez un tracker Tuleap",
     site: "Site",
     tuleapProject: "Projet Tuleap",
     nothingVisible: "Ce compte n’en voit aucun. Collez plutôt l’URL du tracker.",
@@ -33,9 +34,16 @@ export const trackers: Translation<typeof en> = {
     trusted: "Auteurs de confiance",
     trustedHint:
       "Le texte d’un ticket est transmis à un agent qui dispose d’un shell. Si vous nommez des personnes ici, les tickets des autres attendent votre accord.",
-    everyone: "Tout le monde",
-    githubTrust:
-      "Ceux qui ont l’accès en écriture ; tout le monde si le dépôt est privé ou si le filtre exige un label",
+    trusts: {
+      everyone: "Tout le monde",
+      writers: "Ceux qui ont l’accès en écriture ; tout le monde si le dépôt est privé ou si le filtre exige un label",
+      members: "Les membres de l’organisation, mais ni ses clients ni ses intégrations",
+    },
+    noReporters: "Sur {{service}}, les tickets n’ont pas d’auteur : vous ne pouvez pas nommer d’auteurs de confiance.",
+    pullRequests: "Pull requests",
+    pullRequest: "Pousser chaque correctif et ouvrir une pull request",
+    pullRequestHint:
+      "Dans {{repository}}, sur {{site}}. Cela vaut pour les prochains tickets mis en file, sauf s’ils sont confidentiels.",
     agents: "Agents",
     own: { analyst: "Utiliser un autre analyste", developer: "Utiliser un autre développeur" },
     ownHint: "À la place de l’agent du projet, {{command}}.",

@@ -1,48 +1,40 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { toast } from "sonner";
 import { commands, type TelegramChat } from "@/api/bindings";
 import { errorText } from "@/api/error";
-import { queries } from "@/api/queries";
 import { Button } from "@/ui/Button";
-import { FormDialog } from "@/ui/Dialog";
+import { Dialog, DialogForm } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
 import { TextField } from "@/ui/Field";
 import { ErrorNotice, Notice } from "@/ui/Notice";
-import { Section } from "@/ui/Page";
-import { Credential, Credentials, LoginButton } from "./Credential";
+import { Credential } from "./Credential";
 
-export function Telegram() {
+export function TelegramRow({ stored }: { stored: TelegramChat }) {
   const { t } = useTranslation();
-  const chats = useQuery({ ...queries.telegram(), select: (chat) => (chat ? [chat] : []) });
-  const setUp = <LoginButton label={t("telegram.setUp")} dialog={(onClose) => <TelegramDialog onClose={onClose} />} />;
   return (
-    <Section title={t("telegram.title")} actions={chats.data?.length === 0 && setUp}>
-      <Credentials query={chats} empty={t("telegram.emptyHint")}>
-        {(stored) => (
-          <Credential
-            key={stored.chat}
-            icon={Send}
-            name={t("telegram.name", { bot: stored.bot, chat: stored.chat })}
-            detail={
-              stored.waiting > 0 ? t("telegram.waiting", { count: stored.waiting }) : t("telegram.nothingWaiting")
-            }
-            problem={stored.last_error ? errorText(stored.last_error) : undefined}
-            testLabel={t("telegram.test")}
-            test={() => commands.testTelegram().then(() => <Notice tone="good" title={t("telegram.sent")} />)}
-            remove={() => commands.removeTelegram()}
-            removeHint={t("telegram.removeHint")}
-            dialog={(onClose) => <TelegramDialog stored={stored} onClose={onClose} />}
-          />
-        )}
-      </Credentials>
-    </Section>
+    <Credential
+      service={t("telegram.title")}
+      icon={Send}
+      name={t("telegram.name", { bot: stored.bot, chat: stored.chat })}
+      detail={stored.waiting > 0 ? t("telegram.waiting", { count: stored.waiting }) : t("telegram.nothingWaiting")}
+      problem={stored.last_error ? errorText(stored.last_error) : undefined}
+      testLabel={t("telegram.test")}
+      test={() => commands.testTelegram().then(() => <Notice tone="good" title={t("telegram.sent")} />)}
+      remove={() => commands.removeTelegram()}
+      removeHint={t("telegram.removeHint")}
+      dialog={(onClose) => (
+        <Dialog title={t("telegram.setUp")} onClose={onClose}>
+          <TelegramForm stored={stored} onClose={onClose} />
+        </Dialog>
+      )}
+    />
   );
 }
 
-function TelegramDialog({ stored, onClose }: { stored?: TelegramChat; onClose: () => void }) {
+export function TelegramForm({ stored, onClose }: { stored?: TelegramChat; onClose: () => void }) {
   const { t } = useTranslation();
   const [token, setToken] = useState("");
   const [chat, setChat] = useState(stored?.chat ?? "");
@@ -58,14 +50,8 @@ function TelegramDialog({ stored, onClose }: { stored?: TelegramChat; onClose: (
     },
   });
   return (
-    <FormDialog
-      title={t("telegram.setUp")}
-      description={t("telegram.description")}
-      submit={t("common.save")}
-      state={save}
-      onSubmit={save.mutate}
-      onClose={onClose}
-    >
+    <DialogForm submit={t("common.save")} state={save} onSubmit={save.mutate} onClose={onClose}>
+      <p className="text-muted">{t("telegram.description")}</p>
       <TextField
         required
         type="password"
@@ -98,6 +84,6 @@ function TelegramDialog({ stored, onClose }: { stored?: TelegramChat; onClose: (
       <Disclosure summary={<span className="text-muted">{t("telegram.ownServer")}</span>}>
         <TextField className="mt-2" label={t("telegram.server")} value={server} onChange={setServer} />
       </Disclosure>
-    </FormDialog>
+    </DialogForm>
   );
 }
