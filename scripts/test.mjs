@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { conditionalTests } from "./requirements.mjs";
 import { root, run, runTogether } from "./run.mjs";
 import { buildUi, cargoScope, pythonTool, setUpTests } from "./setup.mjs";
+import { slowVariants } from "./slow-tests.mjs";
 
 const full = process.argv.includes("--full");
 
@@ -27,17 +28,19 @@ async function tests() {
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   const { all, runnable, others } = conditionalTests();
-  const skips = all.flatMap((filter) => ["--skip", filter]);
+  const skips = [...all, ...(full ? [] : slowVariants)].flatMap((filter) => ["--skip", filter]);
+  const threads = `--test-threads=${availableParallelism() + 1}`;
   await runTogether([
     [
       "cargo",
-      [...rust, "--", `--test-threads=${availableParallelism() + 1}`, ...skips, ...(full ? ["--include-ignored"] : [])],
+      [...rust, "--no-fail-fast", "--", threads, ...skips, ...(full ? ["--include-ignored"] : [])],
       { env: clippy },
     ],
-    [process.execPath, window],
+    [process.execPath, window, { env: { ORCHAI_TEST_FULL: full ? "1" : "" } }],
   ]);
-  const suite = [...rust, "--test", "suite", "--"];
-  if (runnable.length > 0) run("cargo", [...suite, "--ignored", ...runnable], { env: clippy });
+  if (!full) console.log(`Skipped, as only \`npm test -- --full\` runs them:\n  ${slowVariants.join("\n  ")}`);
+  const suite = [...rust, "--tests", "--"];
+  if (runnable.length > 0) run("cargo", [...suite, threads, "--ignored", ...runnable], { env: clippy });
   if (others.length > 0) run("cargo", [...suite, ...others], { env: clippy });
 }
 
