@@ -16,12 +16,15 @@ const hasLandlockScopes = () =>
 
 const hasRecording = () => existsSync(join(root, "..", "shared", "samples", "tuleap"));
 
+const hasLinearSchema = () => existsSync(join(root, "..", "shared", "samples", "linear"));
+
 const requirements = {
   reftable_works: hasReftable,
   an_abstract_socket_from_outside: hasLandlockScopes,
   "tracking::recording::": hasRecording,
   a_recorded_ticket: hasRecording,
   on_gitea: hasGitea,
+  fits_linear_schema: hasLinearSchema,
 };
 
 /** The filters of those tests, split by whether this machine can run them. */

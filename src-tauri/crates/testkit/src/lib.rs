@@ -7,6 +7,7 @@ pub mod github;
 pub mod gitlab;
 pub mod jira;
 mod latency;
+pub mod linear;
 pub mod repository;
 pub mod sentry;
 mod server;

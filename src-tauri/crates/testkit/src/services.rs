@@ -124,6 +124,7 @@ macro_rules! for_each_tracker {
             #[test] fn gitlab() { super::$test(|local| Box::new($crate::gitlab::FakeGitlab::start(local))) }
             #[test] fn jira_cloud() { super::$test(|_| Box::new($crate::jira::FakeJira::cloud())) }
             #[test] fn jira_data_center() { super::$test(|_| Box::new($crate::jira::FakeJira::data_center())) }
+            #[test] fn linear() { super::$test(|_| Box::new($crate::linear::FakeLinear::start())) }
             #[test] fn sentry() { super::$test(|_| Box::new($crate::sentry::FakeSentry::start())) }
             #[test]
             #[ignore = "needs Gitea"]

@@ -31,6 +31,7 @@ mod gitea;
 mod github;
 mod gitlab;
 mod jira;
+mod linear;
 mod sentry;
 pub mod tuleap;
 
@@ -42,6 +43,7 @@ pub static SERVICES: &[&dyn Service] = &[
     &gitlab::Gitlab,
     &gitea::Gitea,
     &jira::Jira,
+    &linear::Linear,
     &sentry::Sentry,
 ];
 

@@ -4,6 +4,7 @@ mod forges;
 mod gitea;
 mod gitlab;
 mod jira;
+mod linear;
 mod sentry;
 mod trackers;
 mod tuleap;
