@@ -107,3 +107,4 @@ action-inspect-check-output = look at what the checks left behind
 action-keep-setup = keep what the setup command made
 action-prepare-checkout = prepare a checkout
 action-run-commands = run the project's commands
+run-chosen-tests = Chosen tests

@@ -108,3 +108,4 @@ action-inspect-check-output = examiner ce que les vérifications ont laissé
 action-keep-setup = conserver ce que la commande de préparation a produit
 action-prepare-checkout = préparer une copie de travail
 action-run-commands = lancer les commandes du projet
+run-chosen-tests = Tests choisis

@@ -194,6 +194,18 @@ commands! {
     test_webhook() -> Webhook = awaited();
     remove_webhook() -> () = awaited();
 
+    forecast_cost(project_id: ProjectId, work: PlannedWork) -> Forecast = awaited(&project_id, work);
+    sweep_tickets(project_id: ProjectId, request: SweepRequest) -> Vec<Ticket> = awaited(&project_id, request);
+    get_kept_test(ticket_id: TicketId) -> Option<String> = awaited(&ticket_id);
+    queue_fix(ticket_id: TicketId) -> Ticket = blocking(&ticket_id);
+    find_culprit(ticket_id: TicketId, good: Option<String>) -> Ticket = awaited(&ticket_id, good.as_deref());
+    list_release_branches(project_id: ProjectId) -> Vec<String> = awaited(&project_id);
+    test_branches(ticket_id: TicketId, branches: Vec<String>) -> Ticket = awaited(&ticket_id, &branches);
+    backport_fix(ticket_id: TicketId, branch: String) -> Ticket = awaited(&ticket_id, &branch);
+    cancel_attempt(attempt_id: AttemptId) -> Ticket = blocking(&attempt_id);
+    start_trial(project_id: ProjectId, request: TrialRequest) -> Trial = awaited(&project_id, request);
+    list_trials(project_id: ProjectId) -> Vec<Trial> = blocking(&project_id);
+    cancel_trial(id: SeriesId) -> Trial = blocking(&id);
     list_comments(attempt_id: AttemptId) -> Vec<CommentThread> = awaited(&attempt_id);
     resolve_comment(attempt_id: AttemptId, number: u32, resolved: bool) -> () = blocking(&attempt_id, number, resolved);
     ask_about_fix(ticket_id: TicketId, question: String) -> Explanation = awaited(&ticket_id, &question);

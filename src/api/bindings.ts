@@ -123,6 +123,18 @@ export const commands = {
 	getWebhook: () => __TAURI_INVOKE<Webhook | null>("get_webhook"),
 	testWebhook: () => __TAURI_INVOKE<Webhook>("test_webhook"),
 	removeWebhook: () => __TAURI_INVOKE<null>("remove_webhook"),
+	forecastCost: (projectId: ProjectId, work: PlannedWork) => __TAURI_INVOKE<Forecast>("forecast_cost", { projectId, work }),
+	sweepTickets: (projectId: ProjectId, request: SweepRequest) => __TAURI_INVOKE<Ticket[]>("sweep_tickets", { projectId, request }),
+	getKeptTest: (ticketId: TicketId) => __TAURI_INVOKE<string | null>("get_kept_test", { ticketId }),
+	queueFix: (ticketId: TicketId) => __TAURI_INVOKE<Ticket>("queue_fix", { ticketId }),
+	findCulprit: (ticketId: TicketId, good: string | null) => __TAURI_INVOKE<Ticket>("find_culprit", { ticketId, good }),
+	listReleaseBranches: (projectId: ProjectId) => __TAURI_INVOKE<string[]>("list_release_branches", { projectId }),
+	testBranches: (ticketId: TicketId, branches: string[]) => __TAURI_INVOKE<Ticket>("test_branches", { ticketId, branches }),
+	backportFix: (ticketId: TicketId, branch: string) => __TAURI_INVOKE<Ticket>("backport_fix", { ticketId, branch }),
+	cancelAttempt: (attemptId: AttemptId) => __TAURI_INVOKE<Ticket>("cancel_attempt", { attemptId }),
+	startTrial: (projectId: ProjectId, request: TrialRequest) => __TAURI_INVOKE<Trial>("start_trial", { projectId, request }),
+	listTrials: (projectId: ProjectId) => __TAURI_INVOKE<Trial[]>("list_trials", { projectId }),
+	cancelTrial: (id: SeriesId) => __TAURI_INVOKE<Trial>("cancel_trial", { id }),
 	listComments: (attemptId: AttemptId) => __TAURI_INVOKE<CommentThread[]>("list_comments", { attemptId }),
 	resolveComment: (attemptId: AttemptId, number: number, resolved: boolean) => __TAURI_INVOKE<null>("resolve_comment", { attemptId, number, resolved }),
 	askAboutFix: (ticketId: TicketId, question: string) => __TAURI_INVOKE<Explanation>("ask_about_fix", { ticketId, question }),
@@ -214,7 +226,13 @@ export type Action = "read_diff" | "read_logs" | "apply" |
 /**  Leave the ticket out of the inbox for a while. */
 "snooze" | 
 /**  Agree with a "no change" verdict, which takes the ticket out of the inbox. */
-"dismiss";
+"dismiss" | 
+/**  Have a failing test written for the ticket, and no fix. */
+"sweep" | 
+/**  Queue a swept ticket for a fix, which starts from its test. */
+"queue_fix" | "find_culprit" | 
+/**  Run the ticket's failing test on other branches. */
+"test_branches";
 
 /**  The actions that a ticket offers now. Front ends show these, and work out none themselves. */
 export type Actions = {
@@ -236,6 +254,14 @@ export type Activity =
 	type: "note",
 } & TextKeys;
 
+export type AffectedBranch = {
+	branch: BranchName,
+	/**  None if the test can't run there, or gives different results. */
+	affected: boolean | null,
+	/**  The tip that was tested. */
+	commit: CommitId,
+};
+
 /**
  *  The agents chosen for a tracker or for one attempt. None means the next wider choice: the tracker's, then the
  *  project's.
@@ -243,6 +269,18 @@ export type Activity =
 export type AgentConfig = {
 	analyst: AgentSpec | null,
 	developer: AgentSpec | null,
+};
+
+export type AgentScore = {
+	agent: string,
+	solved: Proportion,
+	/**  Of the graded fixes that Orchai called proven, those that pass the person's tests. */
+	proven_and_solved: Proportion,
+	/**  The graded runs in which "proven" and "solved" were both true or both false. */
+	agreement: Proportion,
+	spend: Spend,
+	/**  The mean over the graded runs. */
+	secs: number | null,
 };
 
 /**
@@ -364,8 +402,10 @@ export type AttemptId = string;
 export type AttemptPurpose = 
 /**  A fix of its own. */
 { kind: "candidate" } | 
-/**  Another attempt's fix, adapted to a branch that it conflicts with. */
-{ kind: "port"; of_attempt: AttemptId; branch: BranchName };
+/**  Another attempt's fix, adapted to a branch and checked there. */
+{ kind: "port"; of_attempt: AttemptId; branch: BranchName } | 
+/**  A sweep, a bisect or a trial. It delivers no fix. */
+{ kind: "investigation" };
 
 export type AttemptView = {
 	id: AttemptId,
@@ -402,6 +442,8 @@ export type BacklogTicket = {
 	url: string | null,
 	/**  None until a ticket of the project has ended with a known cost. */
 	estimate: CostEstimate | null,
+	/**  None if no sweep has taken it. */
+	sweep: SweepView | null,
 };
 
 export type BaseNoteKeys = {
@@ -432,6 +474,18 @@ export type BatchResult = {
 	error: OrchaiError | null,
 };
 
+export type BisectResult = {
+	culprit: CommitSummary | null,
+	/**  Set when only a range is known: the commits of which one is the culprit, newest first, 50 at most. */
+	suspects: CommitSummary[],
+} & MessageKeys;
+
+export type BisectView = {
+	/**  How often the test has been run so far. */
+	runs: number,
+	result: BisectResult | null,
+} & InvestigationProgress;
+
 /**  One of the user's local branches. */
 export type Branch = {
 	name: string,
@@ -457,6 +511,11 @@ export type BranchResult = {
 	error: OrchaiError | null,
 };
 
+export type BranchesView = {
+	tested: AffectedBranch[],
+	waiting: BranchName[],
+} & InvestigationProgress;
+
 export type CancellableTask = 
 /**  Adding a project, which may mean cloning it. */
 { kind: "new_project" } | 
@@ -464,6 +523,39 @@ export type CancellableTask =
 { kind: "trial"; project_id: ProjectId } | 
 /**  Answering a question about a ticket's fix. */
 { kind: "explanation"; ticket_id: TicketId };
+
+export type CandidateScore = {
+	attempt_id: AttemptId,
+	number: number,
+	/**  The developer's program, with its model if one is set. */
+	agent: string,
+	commit: CommitId,
+	evidence: EvidenceLevel,
+	/**  One for each of the comparison's `test_sets`, in the same order. */
+	results: TestTally[],
+	/**  The sum of the tests that pass in `results`. */
+	passed: number,
+	warnings: number,
+	/**  The lines that the fix adds and deletes. */
+	lines: number,
+};
+
+export type CandidateSettings = {
+	count: number,
+	/**  Starts a further candidate only if none so far is proven. Otherwise they all run in parallel. */
+	thrifty: boolean,
+	/**  The candidates' developers, used in turn. Empty means the usual developer. */
+	agents: AgentSpec[],
+};
+
+export type ChallengeView = {
+	summary: string,
+	/**  The ids of its tests. Empty if it left none that can be run. */
+	tests: string[],
+	/**  None until they have been run on the current fix. */
+	tally: TestTally | null,
+	failures: NamedTest[],
+};
 
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
@@ -552,6 +644,24 @@ export type CommentThread = {
 
 /**  The full id of a commit. */
 export type CommitId = string;
+
+export type CommitSummary = {
+	commit: CommitId,
+	title: string,
+};
+
+export type ComparedTests = {
+	/**  The number of the attempt that these tests prove. None for the challenger's tests. */
+	of_attempt: number | null,
+	tests: string[],
+};
+
+/**  Every candidate against every set of tests, as it was when Orchai chose. */
+export type Comparison = {
+	test_sets: ComparedTests[],
+	/**  The candidates that have a fix, best first. */
+	candidates: CandidateScore[],
+} & MessageKeys;
 
 export type ConflictView = {
 	of_worktree: WorktreeId,
@@ -707,6 +817,10 @@ export type Evidence = {
 	proof?: Proof | null,
 	/**  The size of the fix. None in evidence that release 0.1.0 gathered. */
 	size?: DiffSize | null,
+	/**  The parts of a proven fix's code. Empty if it has only one, which the proof already speaks for. */
+	parts?: FixPart[],
+	/**  The time that was allowed for taking the parts out. None until that has been done. */
+	parts_budget_secs?: number | null,
 } & OptionalDetailKeys;
 
 export type EvidenceLevel = "proven" | "checks_pass" | "checks_fail" | "unchecked";
@@ -773,6 +887,16 @@ export type FindingState = "ok" |
 /**  Not there, and nothing asks for it. */
 "unused";
 
+/**  Changed lines that are close together, or a whole file. */
+export type FixPart = {
+	path: string,
+	/**  Its first line in the file as the fix leaves it, counted from 1. None for a whole file. */
+	line: number | null,
+	/**  How many lines it has there. With 0 it only deletes lines, which were just before `line`. */
+	lines: number,
+	result: PartResult,
+};
+
 /**  A change that could make checks pass for the wrong reason. */
 export type Flag = {
 	kind: FlagKind,
@@ -780,6 +904,13 @@ export type Flag = {
 };
 
 export type FlagKind = "test_changed" | "test_deleted" | "ci_changed" | "build_changed";
+
+export type Forecast = {
+	/**  Rounds that repair or review a fix come on top. */
+	agent_runs: number,
+	/**  None until the project's agents have reported a cost. */
+	usd: number | null,
+} & MessageKeys;
 
 export type ForgeFeatures = {
 	/**  People can approve a pull request. */
@@ -806,7 +937,9 @@ export type GithubLogin = {
 };
 
 /**  How a ticket that the user asks for is to be handled. */
-export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolean } | { kind: "architect"; options: ArchitectOptions };
+export type Handling = { kind: "fix"; branch: BranchChoice; pull_request: boolean; 
+/**  None keeps what the ticket has, or else the project's setting. */
+candidates?: CandidateSettings | null } | { kind: "architect"; options: ArchitectOptions };
 
 /**
  *  A commit that was pushed for a fix.
@@ -869,6 +1002,17 @@ export type InboxPart =
 "now" | "snoozed";
 
 export type InboxReason = "fix" | "question" | "error" | "no_change";
+
+/**  How far an attempt that makes no fix has got. */
+export type InvestigationProgress = {
+	ticket_id: TicketId,
+	attempt_id: AttemptId,
+	status: TicketStatus,
+	error: OrchaiError | null,
+};
+
+/**  How well a trial's agents are kept from the answer. */
+export type Isolation = "no_sandbox" | "open_network" | "full";
 
 /**  A worktree that has not been removed, as the dashboard lists it. */
 export type KeptWorktree = {
@@ -1006,6 +1150,11 @@ export type OrchaiError = {
 	code: ErrorCode,
 } & MessageKeys & HintKeys;
 
+export type OtherTicket = {
+	ticket_id: TicketId,
+	artifact_id: string,
+};
+
 export type Outcome = "fix_ready" | "no_change" | "applied" | 
 /**  Landed on its feature branch, its pull request was merged, or its fix reached the base by another way. */
 "merged" | 
@@ -1014,7 +1163,15 @@ export type Outcome = "fix_ready" | "no_change" | "applied" |
 /**  Given up, or skipped if it is a subtask. */
 "discarded" | 
 /**  A teammate's copy of Orchai has claimed it. */
-"taken_elsewhere";
+"taken_elsewhere" | 
+/**  A sweep, a bisect or a trial has ended. No fix was asked for. */
+"investigated";
+
+export type PartResult = 
+/**  Without it, the proving tests don't pass. */
+"needed" | 
+/**  They pass without it, so the proof says nothing about it. */
+"no_difference" | "not_tried";
 
 /**  Something that keeps tickets from starting. */
 export type Pause = { reason: "user" } | 
@@ -1058,6 +1215,10 @@ export type PlannedSubtask = {
 	/**  Indexes in the same list, counted from 0. */
 	depends_on?: number[],
 };
+
+export type PlannedWork = 
+/**  One ticket. With no `candidates`, the project's setting counts. */
+{ kind: "fix"; candidates: CandidateSettings | null } | { kind: "sweep"; request: SweepRequest } | { kind: "trial"; request: TrialRequest } | { kind: "bisect"; ticket_id: TicketId } | { kind: "branches"; count: number } | { kind: "backport" };
 
 export type PollReport = {
 	tracker_id: TrackerId,
@@ -1159,6 +1320,13 @@ export type ProjectSettings = {
 	agent: AgentSpec,
 	/**  Reads each fix before the user does. */
 	reviewer: AgentSpec | null,
+	/**  Writes tests of its own from the ticket and the base, which each fix is then run against. */
+	challenger?: AgentSpec | null,
+	candidates?: CandidateSettings,
+	/**  The time allowed for finding the parts of a fix that its proof doesn't need. 0 turns that off. */
+	parts_budget_secs?: number,
+	/**  Globs for the branches on which to look for a ticket's bug. Empty means the usual names, such as `release/*`. */
+	release_branches?: string[],
 	timeout_secs: number,
 	/**  How long an agent may stay silent before it counts as stalled. */
 	stall_secs: number,
@@ -1217,6 +1385,14 @@ export type ProofSummary = {
 	already_failing: string[],
 	flaky: string[],
 	warnings: Warning[],
+};
+
+/**  `count` out of `total`, with the range in which the true share lies with 95% confidence. */
+export type Proportion = {
+	count: number,
+	total: number,
+	low: number | null,
+	high: number | null,
 };
 
 /**  The pull request that would be opened for a fix. */
@@ -1300,6 +1476,12 @@ export type Reports = {
 	developer_report: string | null,
 };
 
+export type Reproduction = "reproduces" | 
+/**  No test shows the bug. That doesn't mean that the bug is gone. */
+"not_reproduced" | 
+/**  It reproduces, and fails as another ticket's test does. */
+"same_failure" | "need_info";
+
 export type Resolution = {
 	/**  The branch that the fix conflicted with. */
 	branch: BranchName,
@@ -1342,13 +1524,17 @@ export type Review = {
 
 export type ReviewAuthor = "user" | "agent" | "checks" | 
 /**  The reporter of the ticket, on its pull request, when they have no write access. */
-"reporter";
+"reporter" | 
+/**  The challenger's tests, which fail with the fix. */
+"challenger";
 
 export type ReviewId = string;
 
 export type ReviewVerdict = "approve" | "request_changes";
 
-export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix" | "old_tests" | "control";
+export type RunPurpose = "setup" | "check_base" | "check_fix" | "test_base" | "test_fix" | "old_tests" | "control" | 
+/**  Chosen tests on any other commit. No evidence contains such a run. */
+"chosen_tests";
 
 export type RunResult = "passed" | "failed" | "timed_out" | "could_not_run";
 
@@ -1368,6 +1554,8 @@ export type Semantics = {
 	/**  A guess from the fields' names, since trackers don't say. */
 	priority: string | null,
 };
+
+export type SeriesId = string;
 
 /**  A service's name in commands and in stored data, such as `gitlab`. */
 export type ServiceId = string;
@@ -1497,7 +1685,13 @@ export type StepKind = "analyze" | "set_up" | "develop" | "resolve" | "check" | 
 /**  Makes what someone else pushed to the pull request the fix. */
 "import" | "sync" | "land" | 
 /**  Answers a question about the fix. It runs while the user waits, outside the queue. */
-"explain";
+"explain" | "challenge" | 
+/**  Runs the challenger's tests, or other candidates' tests, on a fix. */
+"cross_check" | 
+/**  Takes each part of a proven fix out in turn, and runs the proving tests. */
+"test_parts" | "reproduce" | 
+/**  Runs a kept test again, on the base's new tip. */
+"retest" | "bisect" | "test_branches" | "prepare_trial" | "grade";
 
 export type StepStatus = "running" | "succeeded" | "failed" | "cancelled" | 
 /**  Orchai crashed while it ran. */
@@ -1510,6 +1704,34 @@ export type Subject = {
 	project_id: ProjectId,
 	ticket_id: TicketId | null,
 };
+
+/**  What a sweep found out about one ticket. */
+export type SweepFinding = {
+	reproduction: Reproduction,
+	/**  The reproducer's conclusion, or its question for the reporter. */
+	summary: string,
+	/**  The commit of the base that this is about. */
+	commit: CommitId,
+	failures: NamedTest[],
+	same_as: OtherTicket | null,
+	/**  The commit with which the kept test started to pass. */
+	passes_since: CommitSummary | null,
+} & MessageKeys;
+
+/**  Which tickets to sweep. */
+export type SweepRequest = {
+	/**  Numbers, addresses or Orchai's own ids. Empty means the tickets of the backlog that have not been swept. */
+	tickets: string[],
+	limit: number | null,
+	budget_usd: number | null,
+};
+
+export type SweepView = {
+	/**  None while it runs. None afterwards means that the budget was spent before its turn. */
+	finding: SweepFinding | null,
+	/**  The files of the kept test. A fix of this ticket starts with them. */
+	test_files: string[],
+} & InvestigationProgress;
 
 export type Tally = {
 	name: string,
@@ -1548,6 +1770,13 @@ export type TestCounts = {
 	skipped: number,
 };
 
+export type TestTally = {
+	passed: number,
+	failed: number,
+	/**  They could not be loaded or called, or the run did not end. */
+	not_run: number,
+};
+
 export type TextKeys = {
 	text: string,
 	text_i18n?: Translatable | null,
@@ -1571,6 +1800,8 @@ export type Ticket = {
 	/**  The last agent's conclusion or question, in a sentence or two. */
 	summary: string | null,
 	evidence: EvidenceLevel | null,
+	/**  What its last sweep found. */
+	reproduction?: Reproduction | null,
 	worktree_id: WorktreeId | null,
 	branch_name: BranchName | null,
 	worktree_path: string | null,
@@ -1708,6 +1939,15 @@ export type TicketResult = {
 	explanations: Explanation[],
 	/**  The analyst's question has been posted on the tracker. */
 	question_was_sent: boolean,
+	/**  The grid of its latest candidates. None until Orchai has chosen among them. */
+	comparison: Comparison | null,
+	challenge: ChallengeView | null,
+	sweep: SweepView | null,
+	/**  The commit that broke it, if the latest bisect found exactly one. */
+	culprit: CommitSummary | null,
+	bisect: BisectView | null,
+	/**  The latest test of other branches. */
+	branches: BranchesView | null,
 	actions: Actions,
 } & Ticket;
 
@@ -1886,6 +2126,43 @@ export type Triage = {
 	conflicts_with_base: boolean,
 };
 
+export type Trial = {
+	id: SeriesId,
+	project_id: ProjectId,
+	created_at: Timestamp,
+	budget_usd: number | null,
+	isolation: Isolation,
+	runs: TrialRun[],
+	agents: AgentScore[],
+} & MessageKeys;
+
+export type TrialRequest = {
+	/**  How many of the base branch's latest fixes to replay. It counts only if `commits` is empty. */
+	last: number,
+	commits: string[],
+	/**  Empty means the project's agent. */
+	agents: AgentSpec[],
+	budget_usd: number | null,
+};
+
+/**  One agent on one commit. */
+export type TrialRun = {
+	/**  The run's own ticket, which no list shows. It has the reports and the logs. */
+	ticket_id: TicketId,
+	commit: CommitId,
+	title: string,
+	/**  The agent's command line, with its model if one is set. */
+	agent: string,
+	status: TicketStatus,
+	/**  None for a commit that can't be graded, and for a run that has not ended. */
+	solved: boolean | null,
+	/**  What Orchai's own evidence said of the agent's fix. */
+	evidence: EvidenceLevel | null,
+	spend: Spend,
+	/**  The time of the agent's steps and of the checks, without the grading. */
+	secs: number | null,
+} & OptionalDetailKeys;
+
 /**  A Tuleap project or tracker, as a list to pick from shows it. */
 export type TuleapItem = {
 	id: number,
@@ -1943,7 +2220,7 @@ export type ValueKeys = {
 };
 
 /**  What an open ticket waits for. It uses no slot meanwhile. */
-export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart" | "budget";
+export type Wait = "subtasks" | "dependencies" | "turn" | "worker" | "author" | "approvals" | "ci" | "ci_restart" | "budget" | "candidates";
 
 /**  Something that the reviewer should look at, whatever the level. */
 export type Warning = {
@@ -1958,7 +2235,7 @@ export type WarningKeys = {
 	warning_i18n?: Translatable | null,
 };
 
-export type WarningKind = "expectation_changed" | "test_weakened" | "test_removed" | "literal_in_condition" | "code_detects_tests" | "runner_config_changed" | "ci_changed";
+export type WarningKind = "expectation_changed" | "test_weakened" | "test_removed" | "literal_in_condition" | "code_detects_tests" | "runner_config_changed" | "ci_changed" | "challenger_test_fails";
 
 export type WatchedTracker = {
 	id: TrackerId,

@@ -51,7 +51,8 @@ pub async fn run(session: &Session, Arguments { search, command }: Arguments) ->
 fn describe(tickets: &[BacklogTicket]) -> String {
     let rows = tickets.iter().map(|ticket| {
         let priority = ticket.priority.clone().unwrap_or_default();
-        [ticket.artifact_id.clone(), priority, ticket.assignees.join(", "), output::title(&ticket.title)]
+        let sweep = ticket.sweep.as_ref().map(crate::display::investigations::sweep_result).unwrap_or_default();
+        [ticket.artifact_id.clone(), priority, ticket.assignees.join(", "), sweep, output::title(&ticket.title)]
     });
     let cost = match tickets.first().and_then(|ticket| ticket.estimate) {
         Some(CostEstimate { usd, lowest_usd, highest_usd, tickets: past }) => format!(
@@ -60,6 +61,8 @@ fn describe(tickets: &[BacklogTicket]) -> String {
         ),
         None => "There is no estimate of cost until a ticket has ended with a known cost.".to_owned(),
     };
-    let table = output::table(["TICKET", "PRIORITY", "ASSIGNEE", "TITLE"], rows);
-    format!("{table}\n\n{cost}\nQueue some with `orchai backlog queue TICKET...`.")
+    let table = output::table(["TICKET", "PRIORITY", "ASSIGNEE", "SWEEP", "TITLE"], rows);
+    format!(
+        "{table}\n\n{cost}\nQueue some with `orchai backlog queue TICKET...`, or see which still reproduce with `orchai sweep`."
+    )
 }

@@ -4,8 +4,10 @@ use crate::display::LiveTree;
 use crate::output;
 use crate::session::Session;
 use orchai_core::follower::Follower;
+use orchai_core::model::StepId;
 use orchai_core::model::{Activity, Event, Notification, TicketId, ticket_label};
 use orchai_core::{Engine, Error, ErrorCode, Result, notifier, process};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -21,6 +23,8 @@ pub struct Live<'a> {
     only: Option<TicketId>,
     /// Keeps waiting through a full disk, and alerts the desktop when no window does.
     unattended: bool,
+    /// The candidate that each step works for. Their lines come mixed.
+    candidates: HashMap<StepId, u32>,
     tree: LiveTree,
     /// The tree is not read again before then.
     next_redraw: Instant,
@@ -44,6 +48,7 @@ impl<'a> Live<'a> {
             interrupted,
             only,
             unattended,
+            candidates: HashMap::new(),
             tree: LiveTree::default(),
             next_redraw: Instant::now(),
         })
@@ -115,9 +120,12 @@ impl<'a> Live<'a> {
         Ok(())
     }
 
-    fn show(&self, event: &Event) -> Result<()> {
+    fn show(&mut self, event: &Event) -> Result<()> {
         match event {
-            Event::TicketProcessingStarted(started) => self.say(&started.ticket_id, &format!("== {}", started.step)),
+            Event::TicketProcessingStarted(started) => {
+                self.candidates.extend(started.candidate.map(|number| (started.step_id.clone(), number)));
+                self.say(&started.ticket_id, &started.step_id, &format!("== {}", started.step));
+            }
             Event::TicketProcessingProgress(progress) => {
                 // What a tool returns is for the agent; `ticket logs` has it.
                 let told = progress
@@ -125,7 +133,11 @@ impl<'a> Live<'a> {
                     .activities
                     .iter()
                     .filter(|activity| !matches!(activity, Activity::ToolResult { .. }));
-                self.say(&progress.ticket_id, &told.map(|activity| format!("{activity}\n")).collect::<String>());
+                self.say(
+                    &progress.ticket_id,
+                    &progress.step_id,
+                    &told.map(|activity| format!("{activity}\n")).collect::<String>(),
+                );
             }
             Event::NewNotification(new) => {
                 let Notification { title, message, ticket_id, .. } = &new.notification;
@@ -148,7 +160,7 @@ impl<'a> Live<'a> {
         Ok(())
     }
 
-    fn say(&self, id: &TicketId, text: &str) {
+    fn say(&self, id: &TicketId, step: &StepId, text: &str) {
         let prefix = match &self.only {
             _ if text.is_empty() => return,
             Some(only) if only != id => return,
@@ -160,6 +172,7 @@ impl<'a> Live<'a> {
                 .map(|ticket| ticket_label(&ticket.artifact_id) + " ")
                 .unwrap_or_default(),
         };
+        let prefix = prefix + &self.candidates.get(step).map(|number| format!("[{number}] ")).unwrap_or_default();
         self.tree.above(|| {
             output::progress(&text.lines().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("\n"));
         });

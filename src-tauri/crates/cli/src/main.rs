@@ -3,6 +3,8 @@
 mod architect;
 mod backlog;
 mod backup;
+mod candidates;
+mod cap;
 mod completions;
 mod digest;
 mod display;
@@ -27,8 +29,10 @@ mod settings;
 mod solve;
 mod stats;
 mod stdout;
+mod sweep;
 mod ticket;
 mod tracker;
+mod trial;
 mod worktree;
 
 use clap::{Parser, Subcommand};
@@ -69,6 +73,10 @@ enum Command {
     Solve(solve::Arguments),
     /// Split a large ticket, solve its parts in parallel, and end with one result
     Architect(architect::Arguments),
+    /// Have a failing test written for each ticket of the backlog, and no fix
+    Sweep(sweep::Arguments),
+    /// Replay fixes from the project's history, and grade the agents with the tests that people wrote
+    Trial(trial::Arguments),
     /// Show the queue, or pause, resume or reorder it
     Queue(queue::Arguments),
     /// Read, control, review and apply tickets
@@ -129,6 +137,8 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Digest(arguments) => digest::run(&session, arguments).await,
             Command::Solve(arguments) => solve::run(&session, arguments).await,
             Command::Architect(arguments) => architect::run(&session, arguments).await,
+            Command::Sweep(arguments) => sweep::run(&session, arguments).await,
+            Command::Trial(arguments) => trial::run(&session, arguments).await,
             Command::Queue(arguments) => queue::run(&session, arguments),
             Command::Ticket(command) => ticket::run(&session, command).await,
             Command::Worktree(command) => worktree::run(&session, command).await,

@@ -38,13 +38,21 @@ pub fn failure(error: &Error, as_json: bool) -> Exit {
 }
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    wide_table(header.map(String::from), rows)
+}
+
+/// Like [`table`], for any number of columns.
+pub fn wide_table(
+    header: impl IntoIterator<Item = String>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
+) -> String {
     /// Every row is padded to the widest cell.
     const WIDEST_CELL: usize = 400;
     let mut table = comfy_table::Table::new();
-    table.load_preset(comfy_table::presets::NOTHING).set_header(header);
-    table.add_rows(
-        rows.into_iter().map(|row| row.map(|cell| escaped(&cut(&cell, WIDEST_CELL).replace(['\n', '\r', '\t'], " ")))),
-    );
+    table.load_preset(comfy_table::presets::NOTHING).set_header(Vec::from_iter(header));
+    table.add_rows(rows.into_iter().map(|row| {
+        Vec::from_iter(row.into_iter().map(|cell| escaped(&cut(&cell, WIDEST_CELL).replace(['\n', '\r', '\t'], " "))))
+    }));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
 }

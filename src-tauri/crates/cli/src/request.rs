@@ -2,6 +2,7 @@
 
 use crate::session::Session;
 use orchai_core::message::msg;
+use orchai_core::model::Project;
 use orchai_core::model::{BranchChoice, Handling, Ticket, TicketRequest};
 use orchai_core::{Error, ErrorCode, Result};
 
@@ -20,6 +21,14 @@ pub struct TicketArguments {
 }
 
 impl TicketArguments {
+    /// The project that the ticket is in, or will be in.
+    pub fn project(&self, session: &Session) -> Result<Project> {
+        match self.url.as_ref().filter(|name| !name.contains('/')) {
+            Some(name) => session.api.get_project(&session.ticket(name)?.project_id),
+            None => session.project(),
+        }
+    }
+
     pub async fn queue(self, session: &Session, handling: Handling) -> Result<Ticket> {
         let request = match self.url {
             Some(name) if !name.contains('/') => {

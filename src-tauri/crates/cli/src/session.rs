@@ -1,6 +1,7 @@
 //! What every subcommand is given: the API, the global options and the project that they point to.
 
 use crate::output;
+use orchai_core::model::PlannedWork;
 use orchai_core::model::{Project, ProjectId, Ticket, TicketId};
 use orchai_core::{Api, Result};
 use serde::Serialize;
@@ -50,6 +51,12 @@ impl Session {
         if let Some(error) = self.api.tell_tracker(id).await? {
             output::progress(&format!("The tracker was not told yet. {error} Orchai will try again."));
         }
+        Ok(())
+    }
+
+    /// Says on stderr what some work is likely to cost.
+    pub async fn say_cost(&self, project_id: &ProjectId, work: PlannedWork) -> Result<()> {
+        output::progress(self.api.forecast_cost(project_id, work).await?.message.english());
         Ok(())
     }
 

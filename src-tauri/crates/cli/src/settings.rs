@@ -1,12 +1,12 @@
 //! `orchai settings`
 
+use crate::cap::Cap;
 use crate::exit::Exit;
 use crate::output;
 use crate::session::Session;
 use bytesize::ByteSize;
 use orchai_core::Result;
 use orchai_core::model::{QueueOrder, Settings};
-use std::str::FromStr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,23 +57,6 @@ fn parse_megabytes(text: &str) -> Result<Cap<u32>, &'static str> {
     }
     let bytes = text.trim().parse::<ByteSize>().map_err(|_| HINT)?.as_u64();
     Ok(Cap(Some(u32::try_from(bytes.div_ceil(1_000_000)).map_err(|_| HINT)?)))
-}
-
-#[derive(Clone)]
-struct Cap<T>(Option<T>);
-
-impl<T: FromStr> FromStr for Cap<T> {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.trim().to_lowercase().trim_matches(['$', ' ']) {
-            "none" | "off" => Ok(Self(None)),
-            number => number
-                .parse()
-                .map(|number| Self(Some(number)))
-                .map_err(|_| "give `none`, or a number with a point for decimals"),
-        }
-    }
 }
 
 pub fn run(session: &Session, new: Arguments) -> Result<Exit> {

@@ -3,12 +3,13 @@
 use super::list::status_text;
 use super::next;
 use super::tree;
+use super::{investigations, proof};
 use crate::output;
 use crate::session::Session;
 use orchai_core::Result;
 use orchai_core::model::{
     Application, ApplicationState, AttemptPurpose, AttemptView, Claim, CommandRun, Evidence, LeftOut, LineComment,
-    Plan, Proof, Review, ReviewAuthor, ReviewVerdict, Step, StepKind, StepStatus, Ticket, TicketChange, TicketId,
+    Plan, Proof, Review, ReviewAuthor, ReviewVerdict, StepKind, StepStatus, Ticket, TicketChange, TicketId,
     TicketResult, TicketTree, ticket_label,
 };
 use serde::Serialize;
@@ -84,13 +85,22 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     ];
     let facts: String = facts.into_iter().filter_map(|(name, value)| Some(format!("\n{name:<10}{}", value?))).collect();
     let evidence = ticket.evidence.and(attempt).and_then(|attempt| attempt.evidence.as_ref());
-    let reviews: Vec<_> =
-        result.reviews.iter().filter(|review| review.author != ReviewAuthor::Checks).map(describe_review).collect();
+    let reviews: Vec<_> = result
+        .reviews
+        .iter()
+        .filter(|review| !matches!(review.author, ReviewAuthor::Checks | ReviewAuthor::Challenger))
+        .map(describe_review)
+        .collect();
     let succeeded = result.steps.iter().filter(|step| step.status == StepStatus::Succeeded);
     let last_to_report =
         succeeded.map(|step| step.kind).rfind(|kind| matches!(kind, StepKind::Develop | StepKind::Integrate));
     let report = if last_to_report == Some(StepKind::Integrate) { "Integrator's report" } else { "Developer's report" };
     let fix = result.worktrees.iter().find(|worktree| Some(&worktree.id) == ticket.worktree_id.as_ref());
+    let first_report = match attempt.map(|attempt| &attempt.purpose) {
+        _ if result.plan().is_some() => "Planner's report",
+        Some(AttemptPurpose::Investigation) if result.sweep.is_some() => "Reproducer's report",
+        Some(_) | None => "Analyst's report",
+    };
     let sections = [
         ("Changed since the analysis", Some(result.changes.iter().map(describe_change).collect::<Vec<_>>().join("\n"))),
         ("Ticket", Some(result.content.description.clone())),
@@ -105,7 +115,8 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                     .collect(),
             ),
         ),
-        (if result.plan().is_some() { "Planner's report" } else { "Analyst's report" }, result.analyst_report.clone()),
+        (first_report, result.analyst_report.clone()),
+        ("Sweep", result.sweep.as_ref().map(investigations::sweep)),
         ("Plan", result.plan().filter(|_| tree.subtasks.is_empty()).map(describe_plan)),
         ("Subtasks", (!tree.subtasks.is_empty()).then(|| tree::lines(tree).join("\n"))),
         (report, result.developer_report.clone()),
@@ -122,8 +133,13 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                     .collect(),
             ),
         ),
-        ("Steps", (!result.steps.is_empty()).then(|| steps_table(&result.steps))),
+        ("Steps", (!result.steps.is_empty()).then(|| steps_table(result))),
         ("Evidence", evidence.map(|evidence| describe_evidence(evidence, with_output))),
+        ("Parts of the fix", evidence.and_then(proof::parts)),
+        ("Challenger", result.challenge.as_ref().map(proof::challenge)),
+        ("Candidates", result.comparison.as_ref().map(|comparison| proof::comparison(comparison, ticket))),
+        ("Culprit", result.bisect.as_ref().map(investigations::bisect)),
+        ("Branches", result.branches.as_ref().map(|view| investigations::branches(view, ticket))),
         (
             "Refused hosts",
             Some(result.refused_hosts.iter().map(|host| format!("{host}    orchai project allow {host}\n")).collect()),
@@ -153,6 +169,7 @@ fn attempts_table(result: &TicketResult) -> String {
         let chosen = if attempt.id == result.ticket.chosen_attempt_id { " (chosen)" } else { "" };
         let purpose = match &attempt.purpose {
             AttemptPurpose::Candidate => "candidate".to_owned(),
+            AttemptPurpose::Investigation => "investigation".to_owned(),
             AttemptPurpose::Port { branch, .. } => format!("port to {branch}"),
         };
         [
@@ -229,7 +246,7 @@ fn describe_review(review: &Review) -> String {
         (ReviewAuthor::Agent, ReviewVerdict::Approve) => "The reviewer approves",
         (ReviewAuthor::Agent, ReviewVerdict::RequestChanges) => "The reviewer asks for changes",
         (ReviewAuthor::Reporter, _) => "The reporter",
-        (ReviewAuthor::User | ReviewAuthor::Checks, _) => "You",
+        (ReviewAuthor::User | ReviewAuthor::Checks | ReviewAuthor::Challenger, _) => "You",
     };
     let comments = review.comments.iter().map(|comment| format!("\n  {}", describe_comment(comment)));
     format!("{lead}: {}{}", review.body, comments.collect::<String>())
@@ -240,15 +257,16 @@ pub fn describe_comment(LineComment { path, line, start_line, body, .. }: &LineC
     format!("{path}{}: {body}", line.map(|line| format!(":{start}{line}")).unwrap_or_default())
 }
 
-fn steps_table(steps: &[Step]) -> String {
+fn steps_table(TicketResult { steps, attempts, .. }: &TicketResult) -> String {
     let rows = (1..).zip(steps).map(|(number, step): (u32, _)| {
+        let attempt = attempts.iter().find(|attempt| attempt.id == step.attempt_id && attempts.len() > 1);
         let seconds = step.ended_at.map(|end| (end.0 - step.started_at.0).num_seconds().unsigned_abs());
         let of_agent = |known: Option<String>| {
             step.agent.as_ref().map(|_| known.unwrap_or_else(|| "unknown".to_owned())).unwrap_or_default()
         };
         [
             number.to_string(),
-            step.kind.label().to_owned(),
+            step.kind.label().to_owned() + &attempt.map(|it| format!(", attempt {}", it.number)).unwrap_or_default(),
             step.status.to_string(),
             seconds
                 .map(|seconds| humantime::format_duration(Duration::from_secs(seconds)).to_string())

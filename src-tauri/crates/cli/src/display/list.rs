@@ -33,6 +33,7 @@ pub fn status_text(ticket: &Ticket) -> String {
     let outcome = ticket.outcome.map(|outcome| match (outcome, claim) {
         (Outcome::TakenElsewhere, Some(claim)) => format!("taken by {}", claim.name),
         (Outcome::Merged, _) if *in_base => "already in the base".to_owned(),
+        (Outcome::Investigated, _) => ticket.reproduction.map_or("no fix asked for", |it| it.in_words()).to_owned(),
         (outcome, _) => outcome.to_string().replace('_', " "),
     });
     let details = [

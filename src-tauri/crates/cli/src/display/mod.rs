@@ -1,8 +1,10 @@
 //! Tickets as text.
 
 mod details;
+pub mod investigations;
 mod list;
 mod next;
+mod proof;
 mod tree;
 
 pub use details::{describe_comment, describe_run, show, show_with};

@@ -39,6 +39,10 @@ fn command(action: Action, ticket: &str, fix: Option<&str>) -> Option<String> {
         Action::AskReporter => ("ticket ask-reporter", ""),
         Action::Snooze => ("ticket snooze", " --for DURATION"),
         Action::Dismiss => ("ticket dismiss", ""),
+        Action::Sweep => ("sweep", ""),
+        Action::QueueFix => ("ticket fix", ""),
+        Action::FindCulprit => ("ticket bisect", ""),
+        Action::TestBranches => ("ticket affected", ""),
         Action::MoveToFront | Action::OpenPullRequest | Action::RestoreWorktree => return None,
     };
     Some(format!("orchai {verb} {ticket}{rest}"))

@@ -3,7 +3,7 @@
 mod options;
 mod render;
 mod sharing;
-mod trial;
+mod try_commands;
 
 use crate::exit::Exit;
 use crate::output;
@@ -96,7 +96,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         Command::Suggest { save } => suggest(session, save).await?,
         Command::Export { file } => sharing::export(session, file.as_deref())?,
         Command::Import { file, yes } => sharing::import(session, &file, yes).await?,
-        Command::Try => return trial::run(session, session.project()?).await,
+        Command::Try => return try_commands::run(session, session.project()?).await,
         Command::Remove { name, force } => {
             let project =
                 name.map_or_else(|| session.project(), |name| api.find_project(Some(&name), Path::new("")))?;
@@ -137,7 +137,7 @@ async fn add(session: &Session, path_or_url: String, clone_into: Option<PathBuf>
         if !has_command {
             output::progress("The commands come from the repository's files. `orchai project set` changes them.");
         }
-        trial::offer(session, project).await;
+        try_commands::offer(session, project).await;
     } else if !session.options.json {
         output::progress(
             "With no check command, fixes stay unchecked. Give one with `orchai project set --check CMD`.",

@@ -28,6 +28,20 @@ pub struct Options {
     /// The model that the reviewer uses
     #[arg(long, value_name = "MODEL")]
     reviewer_model: Option<String>,
+    /// An agent that writes tests from the ticket, without seeing the fix, which each fix is run against
+    #[arg(long, value_name = "AGENT")]
+    challenger: Option<String>,
+    /// The model that the challenger uses
+    #[arg(long, value_name = "MODEL")]
+    challenger_model: Option<String>,
+    #[command(flatten)]
+    candidates: crate::candidates::CandidateOptions,
+    /// The time for finding the parts of a fix that its proof doesn't need; 0 turns that off
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
+    parts_budget: Option<u32>,
+    /// The branches that `ticket affected` tests, such as 'release/*'; repeat it to give the whole list
+    #[arg(long, value_name = "GLOB")]
+    release_branch: Option<Vec<String>>,
     /// How long an agent may run, such as 90s or 10m
     #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     timeout: Option<u32>,
@@ -141,12 +155,20 @@ impl Options {
         let filled = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         set(&mut settings.agent, self.agent.as_deref().map(AgentSpec::parse).transpose()?);
         set(&mut settings.agent.model, self.model.map(filled));
-        if let Some(line) = self.reviewer {
-            settings.reviewer = filled(line).as_deref().map(AgentSpec::parse).transpose()?;
+        let extra_agents = [
+            ("reviewer", &mut settings.reviewer, self.reviewer, self.reviewer_model),
+            ("challenger", &mut settings.challenger, self.challenger, self.challenger_model),
+        ];
+        for (role, agent, line, model) in extra_agents {
+            set(agent, line.map(|line| filled(line).as_deref().map(AgentSpec::parse).transpose()).transpose()?);
+            if let Some(model) = model {
+                agent.as_mut().ok_or_else(|| lacks(msg!("cli-no-agent-for-role", role), role))?.model = filled(model);
+            }
         }
-        if let Some(model) = self.reviewer_model {
-            settings.reviewer.as_mut().ok_or_else(|| lacks(msg!("cli-no-reviewer"), "reviewer"))?.model = filled(model);
-        }
+        let candidates = self.candidates.over(&settings.candidates)?;
+        set(&mut settings.candidates, candidates);
+        set(&mut settings.parts_budget_secs, self.parts_budget);
+        set(&mut settings.release_branches, self.release_branch);
         set(&mut settings.timeout_secs, self.timeout);
         set(&mut settings.stall_secs, self.stall);
         set_command("setup", &mut settings.commands.setup, self.setup, self.setup_timeout)?;

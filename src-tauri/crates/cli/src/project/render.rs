@@ -1,6 +1,7 @@
 //! Projects as text.
 
 use crate::output;
+use orchai_core::model::CandidateSettings;
 use orchai_core::model::{AgentSpec, Project, ProjectCommands, ProjectSettings, ShellCommand};
 use std::time::Duration;
 
@@ -23,12 +24,16 @@ pub fn project(project: &Project) -> String {
             Some(settings.remote.clone()).filter(|name| *name != ProjectSettings::default().remote).unwrap_or_default(),
         ),
         ("Forge", project.forge.as_ref().map(|it| format!("{}/{}", it.site_url, it.repository)).unwrap_or_default()),
-        ("Agent", agent(&settings.agent)),
-        ("Reviewer", settings.reviewer.as_ref().map(agent).unwrap_or_default()),
+        ("Agent", settings.agent.full_name()),
+        ("Reviewer", settings.reviewer.as_ref().map(AgentSpec::full_name).unwrap_or_default()),
+        ("Challenger", settings.challenger.as_ref().map(AgentSpec::full_name).unwrap_or_default()),
+        ("Candidates", candidates(&settings.candidates)),
         ("Timeout", format!("{}, or {} of silence", duration(settings.timeout_secs), duration(settings.stall_secs))),
     ];
     let further = [
         ("Repair rounds", settings.repair_rounds.to_string()),
+        ("Parts budget", duration(settings.parts_budget_secs)),
+        ("Release branches", settings.release_branches.join(", ")),
         ("Sandbox", if settings.sandbox { "on" } else { "off" }.to_owned()),
         ("Writable", settings.writable_paths.join(", ")),
         ("Exposed", settings.exposed.join(", ")),
@@ -75,8 +80,9 @@ fn fields(header: [&str; 2], fields: impl IntoIterator<Item = (&'static str, Str
     output::table(header, filled.map(|(label, value)| [label.to_owned(), value]))
 }
 
-fn agent(spec: &AgentSpec) -> String {
-    spec.model.as_ref().map_or_else(|| spec.command_line(), |model| format!("{} ({model})", spec.command_line()))
+fn candidates(CandidateSettings { count, thrifty, agents }: &CandidateSettings) -> String {
+    let words = [count.to_string()].into_iter().chain(thrifty.then(|| "thrifty".to_owned()));
+    Vec::from_iter(words.chain(agents.iter().map(AgentSpec::full_name)).filter(|_| *count > 1)).join(", ")
 }
 
 fn duration(secs: u32) -> String {

@@ -1,6 +1,7 @@
 //! `orchai ticket`
 
 mod apply;
+mod bisect;
 mod conversation;
 mod feedback;
 mod fix;
@@ -178,6 +179,28 @@ pub enum Command {
     },
     /// Show both sides of a resolved conflict, the result, and any change that it dropped
     Resolution { ticket: String },
+    /// Queue a swept ticket for a fix, which starts from its test
+    Fix(Queued),
+    /// Find the commit that broke the ticket's test
+    Bisect {
+        ticket: String,
+        /// A commit on which the test passes [default: Orchai finds one]
+        #[arg(long, value_name = "REV")]
+        good: Option<String>,
+    },
+    /// Run the ticket's test on other branches, to see which of them have the bug
+    Affected {
+        ticket: String,
+        /// [default: the project's release branches]
+        #[arg(value_name = "BRANCH")]
+        branches: Vec<String>,
+    },
+    /// Port the fix to other branches and prove it there, ready for `ticket apply`. No branch moves
+    Backport {
+        ticket: String,
+        #[arg(required = true, value_name = "BRANCH")]
+        branches: Vec<String>,
+    },
 }
 
 /// A ticket that the command puts back in the queue.
@@ -222,6 +245,10 @@ impl Then {
 pub async fn run(session: &Session, command: Command) -> Result<Exit> {
     let api = &session.api;
     match command {
+        Command::Fix(queued) => queued.after(session, async |ticket| api.queue_fix(&ticket.id)).await,
+        Command::Bisect { ticket, good } => bisect::bisect(session, &session.ticket(&ticket)?, good.as_deref()).await,
+        Command::Affected { ticket, branches } => bisect::affected(session, &session.ticket(&ticket)?, &branches).await,
+        Command::Backport { ticket, branches } => bisect::backport(session, &session.ticket(&ticket)?, &branches).await,
         Command::List(arguments) => list::run(session, arguments),
         Command::Show { ticket, output } => {
             let id = session.ticket(&ticket)?.id;

@@ -5,6 +5,7 @@ mod agents;
 mod architect;
 mod evidence;
 mod github;
+mod investigations;
 mod messages;
 mod morning;
 mod namespace;

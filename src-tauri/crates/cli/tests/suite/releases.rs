@@ -79,6 +79,7 @@ fn use_everything(job: &Job) {
     shop.ticket(&["feedback", &number, "--on", "app.txt:1:Are you sure?", "--wait"]);
     shop.ticket(&["comments", &number, "--resolve", "1"]);
     shop.ticket(&["apply", &number, "--to", "main"]);
+    world.json(&["trial", "--commit", "main", "--budget", "1"]);
 
     let bot = FakeTelegram::start();
     assert_eq!(world.run_with_input(&["login", "telegram", "--chat", CHAT, "--api-url", bot.url()], TOKEN).code, 0);

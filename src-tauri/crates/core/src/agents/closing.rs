@@ -20,6 +20,15 @@ pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
              Leave it empty if there is none. `replies` answers each numbered comment that you were asked to act on: \
              what you changed, or why you did not.",
         ),
+        Role::Reproducer => (
+            r#"{"verdict": "test", "summary": "One sentence.", "tests": ["path/of/a/test"]}"#,
+            "`verdict` is `test` (you wrote one, whether or not it fails), `need_info` (put your question for the \
+             reporter in `summary`) or `not_testable`. `tests` lists your test files, from the repository's root.",
+        ),
+        Role::Challenger => (
+            r#"{"summary": "One sentence on what your tests cover.", "tests": ["path/of/a/test"]}"#,
+            "`tests` lists your test files, from the repository's root. Leave it empty if there is none.",
+        ),
         Role::Reviewer => (
             r#"{"verdict": "approve", "summary": "One sentence.", "comments": [{"path": "a/file", "line": 1, "body": "…"}]}"#,
             "`verdict` is `approve` or `request_changes`. `line` counts from 1 in the file as the fix leaves it.",
@@ -51,7 +60,15 @@ mod tests {
 
     #[test]
     fn the_example_in_each_instruction_is_a_valid_verdict() {
-        for role in [Role::Analyst, Role::Developer, Role::Reviewer, Role::Planner, Role::Integrator] {
+        for role in [
+            Role::Analyst,
+            Role::Developer,
+            Role::Reviewer,
+            Role::Planner,
+            Role::Integrator,
+            Role::Reproducer,
+            Role::Challenger,
+        ] {
             let (_, verdict) = from_text(role, &verdict_instructions(&AgentSpec::named("own"), role));
             assert!(matches!(verdict, Ok(Some(_))), "{role}: {verdict:?}");
         }

@@ -33,6 +33,8 @@ pub struct AgentRequest {
     pub spec: AgentSpec,
     pub role: Role,
     pub artifact_id: String,
+    /// The attempt's number.
+    pub attempt: u32,
     /// The full prompt. It must make sense by itself, even with `resume`.
     pub prompt: String,
     pub sandbox_policy: SandboxPolicy,

@@ -63,9 +63,12 @@ impl Run<'_> {
             Err(error) => return Err(error),
         };
         match role {
-            Role::Analyst | Role::Developer | Role::Resolver | Role::Explainer => {
-                Ok(Answer { report, verdict: None, conversation })
-            }
+            Role::Analyst
+            | Role::Developer
+            | Role::Resolver
+            | Role::Explainer
+            | Role::Reproducer
+            | Role::Challenger => Ok(Answer { report, verdict: None, conversation }),
             Role::Reviewer | Role::Planner | Role::Integrator => Err(Error::new(
                 ErrorCode::InvalidVerdict,
                 msg!("verdict-invalid", role = role.to_string(), fault),

@@ -26,6 +26,7 @@ pub async fn take(host: &Host, ask: &Ask<'_>, on_activity: OnActivity<'_>, cance
     let mut launch = Launch::new(&program);
     launch.settings_text = spec.args.join("\n");
     launch.env("ORCHAI_ROLE", role.to_string()).env("ORCHAI_TICKET", artifact_id);
+    launch.env("ORCHAI_ATTEMPT", ask.request.attempt.to_string());
 
     let Some(cli) = Cli::of(spec) else {
         launch.needs = needs::of_custom_agent();

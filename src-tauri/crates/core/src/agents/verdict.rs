@@ -2,6 +2,7 @@
 
 use crate::message::{Message, msg};
 use crate::model::{Analysis, Assessment, Development, Integration, Plan, Role, Verdict, fold};
+use crate::model::{ChallengerReport, ReproducerReport};
 use regex::Regex;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -35,6 +36,8 @@ pub fn schema(role: Role, strict: bool) -> Option<Value> {
         Role::Integrator => schema_of::<Integration>(strict),
         Role::Analyst => schema_of::<Analysis>(strict),
         Role::Developer => schema_of::<Development>(strict),
+        Role::Reproducer => schema_of::<ReproducerReport>(strict),
+        Role::Challenger => schema_of::<ChallengerReport>(strict),
         Role::Reviewer => schema_of::<Assessment>(strict),
     })
 }
@@ -69,7 +72,7 @@ pub fn from_text(role: Role, text: &str) -> (String, Reading) {
         return (whole(), Ok(None));
     }
     let Some(fence) = OPENING_FENCE.find_iter(text).last() else {
-        let required = !role.writes();
+        let required = !role.writes() || role == Role::Reproducer;
         return (whole(), if required { Err(msg!("verdict-missing")) } else { Ok(None) });
     };
     let block = &text[fence.end()..];
@@ -106,6 +109,8 @@ pub fn from_value(role: Role, mut value: Value, prose: &str) -> (String, Reading
         Role::Resolver | Role::Explainer => return (report, Ok(None)),
         Role::Analyst => serde_json::from_value(value).map(Verdict::Analyst),
         Role::Developer => serde_json::from_value(value).map(Verdict::Developer),
+        Role::Reproducer => serde_json::from_value(value).map(Verdict::Reproducer),
+        Role::Challenger => serde_json::from_value(value).map(Verdict::Challenger),
         Role::Reviewer => serde_json::from_value(value).map(Verdict::Reviewer),
         Role::Planner => serde_json::from_value(value).map(Verdict::Planner),
         Role::Integrator => serde_json::from_value(value).map(Verdict::Integrator),

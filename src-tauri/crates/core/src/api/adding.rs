@@ -3,6 +3,7 @@
 use super::Api;
 use crate::error::{Error, Result};
 use crate::message::msg;
+use crate::model::CandidateSettings;
 use crate::model::one_line;
 use crate::model::within_limit;
 use crate::model::{
@@ -64,7 +65,10 @@ impl Api {
 
     fn handle(&self, db: &Db, id: &TicketId, handling: Handling) -> Result<()> {
         let handling = match handling {
-            Handling::Fix { branch, pull_request } => Handling::Fix { branch: cleaned(branch)?, pull_request },
+            Handling::Fix { branch, pull_request, candidates } => {
+                candidates.iter().try_for_each(CandidateSettings::validate)?;
+                Handling::Fix { branch: cleaned(branch)?, pull_request, candidates }
+            }
             Handling::Architect { options } => {
                 let mut options = options.cleaned()?;
                 options.branch = cleaned(options.branch)?;

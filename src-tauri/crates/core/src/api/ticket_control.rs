@@ -70,6 +70,14 @@ impl Api {
         self.get_ticket(id)
     }
 
+    /// Cancels one attempt that is not the chosen one, such as a bisect. The ticket's other work continues.
+    pub fn cancel_attempt(&self, id: &AttemptId) -> Result<Ticket> {
+        self.cx.store.write(|db| {
+            transitions::send(db, id, AttemptEvent::Command(self.actor, Command::CancelAttempt))?;
+            tickets::get(db, &attempts::get(db, id)?.ticket_id)
+        })
+    }
+
     pub fn move_ticket_to_front(&self, id: &TicketId) -> Result<Ticket> {
         self.command(id, Command::MoveToFront)
     }

@@ -7,8 +7,12 @@ use crate::model::{
     Actions, AttemptView, LogBatch, ProjectId, StatusCount, StepId, Ticket, TicketFilter, TicketId, TicketResult,
     ticket_number,
 };
+use crate::model::{BisectView, BranchesView, ChallengeView, SweepView};
+use crate::model::{Challenge, Comparison, TestSet};
 use crate::services::sites;
 use crate::store::{attempts, explanations, listing, step_logs, steps, tickets, tracking, worktrees};
+use crate::workflow;
+use crate::workflow::AttemptSnapshot;
 use crate::workflow::actions;
 use crate::{image, transitions};
 use std::path::Path;
@@ -61,13 +65,21 @@ impl Api {
         self.cx.store.read(|db| {
             let chosen = transitions::of_chosen(db, id)?;
             let (mut attempts, mut reviews) = (Vec::new(), Vec::new());
-            for attempt in attempts::of_ticket(db, id)? {
+            let all = attempts::of_ticket(db, id)?;
+            for attempt in &all {
                 let snapshot = transitions::read(db, &attempt.id)?;
-                attempts.push(AttemptView::new(&attempt, &chosen.ticket, actions::of_attempt(&snapshot)));
+                attempts.push(AttemptView::new(attempt, &chosen.ticket, actions::of_attempt(&snapshot)));
                 reviews.extend(snapshot.reviews);
             }
             let (content, facts) = (tickets::content(db, id)?, &chosen.attempt.facts);
+            let bisect = all.iter().rev().find_map(BisectView::of);
             Ok(TicketResult {
+                comparison: comparison(&chosen),
+                challenge: challenge(&chosen),
+                sweep: all.iter().find_map(SweepView::of),
+                culprit: bisect.as_ref().and_then(|view| view.result.as_ref()?.culprit.clone()),
+                bisect,
+                branches: all.iter().rev().find_map(BranchesView::of),
                 refused_hosts: super::network::still_refused(&chosen.project.settings.network, &facts.refused_hosts),
                 proof: chosen.evidence().and_then(|evidence| evidence.proof.as_ref()).map(Into::into),
                 left_out: facts.left_out.iter().map(|it| it.path.clone()).collect(),
@@ -123,4 +135,22 @@ impl Api {
             None => filter.clone(),
         })
     }
+}
+
+/// The comparison of the group that the chosen attempt, or the fix that it ports, belongs to.
+fn comparison(chosen: &AttemptSnapshot) -> Option<Comparison> {
+    let group = &workflow::candidate_of(chosen, &chosen.attempt).facts.group;
+    let mut members = chosen.attempts().filter(|attempt| group.is_some() && attempt.facts.group == *group);
+    members.find_map(|attempt| attempt.facts.comparison.clone())
+}
+
+fn challenge(chosen: &AttemptSnapshot) -> Option<ChallengeView> {
+    let Challenge { summary, tests } = chosen.attempt.facts.challenge.as_ref()?;
+    let result = tests.as_ref().zip(chosen.fix()).and_then(|(tests, fix)| chosen.test_result(tests, fix));
+    Some(ChallengeView {
+        summary: summary.clone(),
+        tests: tests.iter().flat_map(TestSet::ids).collect(),
+        tally: result.map(|result| result.tally),
+        failures: result.map(|result| result.failures.clone()).unwrap_or_default(),
+    })
 }

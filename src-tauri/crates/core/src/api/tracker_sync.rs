@@ -63,6 +63,7 @@ impl Api {
     /// Follows up on a poll, for a process that may run no engine.
     pub(super) async fn catch_up(&self, project_id: Option<&ProjectId>) -> Result<()> {
         scheduler::run_due_syncs(&self.cx, false).await?;
+        crate::orchestrator::retest_all(&self.cx, project_id).await?;
         worktrees::compare_fixes_with_base(&self.cx, project_id).await
     }
 }

@@ -13,6 +13,7 @@ use super::setups::{self, Author, Inputs, Listing, Setup};
 use crate::error::{Error, Result};
 use crate::git::{Folder, remove_tree};
 use crate::message::msg;
+use crate::model::Workspace;
 use crate::model::{Generated, RunPurpose, ShellCommand};
 use crate::process::platform::{OpenedFiles, remove_all};
 use crate::process::{self, Caches, Overlay, SandboxPolicy, ShellExtras};
@@ -69,6 +70,27 @@ impl<'a> Checkout<'a> {
     pub async fn switch(&mut self, commit: &str) -> Result<()> {
         self.scratch.switch(self.job.host, commit).await?;
         if self.has_overlays { self.set_up().await } else { Ok(()) }
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.scratch.workspace
+    }
+
+    pub fn has_overlays(&self) -> bool {
+        self.has_overlays
+    }
+
+    /// The sandbox policy for an agent that works here. [`Self::leftovers`] then brings its files into the checkout.
+    pub fn agents_sandbox_policy(&self) -> SandboxPolicy {
+        let overlay = Overlay { at: PathBuf::new(), layers: self.layers(), changes: self.folder.join("changes") };
+        let overlays = Vec::from_iter(self.has_overlays.then_some(overlay));
+        SandboxPolicy { overlays, ..SandboxPolicy::new(self.job.project, self.workspace()) }
+    }
+
+    /// The checkout, the kept setup and the warm build output.
+    fn layers(&self) -> Vec<PathBuf> {
+        let warm = self.kept.iter().chain(&self.warm).find_map(|kept| kept.build_older_than(self.began));
+        [Some(self.root().to_owned()), self.kept.as_ref().map(Setup::files), warm].into_iter().flatten().collect()
     }
 
     fn root(&self) -> &Path {
@@ -165,9 +187,7 @@ impl<'a> Checkout<'a> {
         let Job { host, project, .. } = self.job;
         let (hooks, output) = (self.folder.join("run"), self.folder.join("output"));
         let written = if self.has_overlays { self.folder.join("changes") } else { self.root().to_owned() };
-        let warm = self.kept.iter().chain(&self.warm).find_map(|kept| kept.build_older_than(self.began));
-        let layers: Vec<_> =
-            [Some(self.root().to_owned()), self.kept.as_ref().map(Setup::files), warm].into_iter().flatten().collect();
+        let layers = self.layers();
         let is_at_users_path = process::is_at_users_path(host, project).await;
         let root = if is_at_users_path { project.path.clone() } else { self.root().to_owned() };
         let request = Request {
@@ -252,7 +272,7 @@ impl<'a> Checkout<'a> {
         Ok(generated)
     }
 
-    async fn generated(&self) -> Result<Vec<Generated>> {
+    pub async fn generated(&self) -> Result<Vec<Generated>> {
         Folder::at(self.job.host, self.scratch.workspace.clone()).await?.generated().await
     }
 }

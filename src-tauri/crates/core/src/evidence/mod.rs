@@ -5,25 +5,37 @@
 
 mod change;
 mod checkout;
+mod draft;
 mod flags;
+pub mod grading;
 mod job;
 mod judge;
 mod load_failure;
+mod new_tests;
+pub mod parts;
 mod reports;
 mod run;
 mod runners;
+pub mod search;
 pub mod setups;
+mod signature;
 mod source_reading;
+mod tester;
 mod warnings;
 
+pub use change::graft::Graft;
 pub use change::paths::is_test;
+pub use draft::TestDraft;
 pub use job::Job;
+pub use new_tests::{NewTests, run_new_tests};
 pub use run::{Fault, Run};
 pub use runners::run_helper_if_asked;
+pub use tester::Tester;
 
 use crate::error::{Error, Result};
 use crate::git::{Folder, Repository};
 use crate::message::msg;
+use crate::model::TestRef;
 use crate::model::{
     CommandRun, CommitId, DiffSize, Doubt, Evidence, EvidenceLevel, Generated, RunPurpose, Timestamp, Workspace,
     WorktreeId,
@@ -148,28 +160,31 @@ async fn run_setup(job: Job<'_>, sandbox_policy: SandboxPolicy, on_tick: impl Fn
     job.conclude(ended, Default::default()).map(Some)
 }
 
-/// Gathers the evidence about one fix. `baseline` is None for a project with no check command.
+/// Gathers the evidence about one fix. `baseline` is None for a project with no check command. Also returns how to run
+/// the proving tests alone, if that is how they were proven.
 pub async fn gather(
     job: Job<'_>,
     fix: &Fix<'_>,
     baseline: Option<&Baseline>,
     known_flaky: &BTreeSet<String>,
-) -> Result<Evidence> {
+) -> Result<(Evidence, Vec<TestRef>)> {
     let commands = &job.project.settings.commands;
     let repository = Repository::of(job.host, job.project).await?;
     let changed = repository.changes(fix.base, fix.commit).await?;
     let hints = (fix.named_tests, &[fix.worktree, &job.project.path][..]);
     let change = Change::read(&repository, [fix.base, fix.commit], &changed, commands, hints).await?;
 
-    let mut runs = Vec::new();
+    let (mut runs, mut ran_alone) = (Vec::new(), false);
     let Verdict { level, doubt, detail, proof } = match baseline {
         None => Verdict { level: EvidenceLevel::Unchecked, doubt: Some(Doubt::NoCommand), detail: None, proof: None },
         Some(Baseline { run: base, measured_at, .. }) => {
             let base_is_old = Timestamp::now().0 - measured_at.0 > BASE_STAYS_FRESH;
             let facts =
                 Facts { base, base_is_old, change: &change, known_flaky, has_test_command: commands.test.is_some() };
-            let mut versions = Versions { job, repository: &repository, fix, change: &change, open: Vec::new() };
+            let mut versions =
+                Versions { job, repository: &repository, fix, change: &change, open: Vec::new(), ran_alone };
             let verdict = versions.run_until_judged(&facts, &mut runs).await;
+            ran_alone = versions.ran_alone;
             for (_, checkout) in versions.open {
                 checkout.release().await;
             }
@@ -178,20 +193,17 @@ pub async fn gather(
     };
     let lines = [&commands.setup, &commands.check, &commands.test].into_iter().flatten();
     let flags = flags::flags(&changed, &lines.map(|command| command.line.as_str()).collect::<Vec<_>>());
+    let fixed = proof.iter().flat_map(|proof| &proof.fixed).filter(|_| ran_alone);
+    let find = |id: &str| runs.iter().find_map(|run| run.tests.get(id)).map(|test| tester::reference(id, test));
+    let proving_tests = fixed.filter_map(|test| find(&test.id)).collect();
+    let parts = if level == EvidenceLevel::Proven { parts::list(&repository, fix, &change).await? } else { Vec::new() };
     let runs =
         baseline.map(|baseline| baseline.run.record.clone()).into_iter().chain(runs.into_iter().map(|run| run.record));
     let (commit, tests) = (fix.commit.to_owned(), change.test_files());
-    Ok(Evidence {
-        commit,
-        level,
-        doubt,
-        detail,
-        tests,
-        runs: runs.collect(),
-        flags,
-        proof,
-        size: Some(DiffSize::of(&changed)),
-    })
+    let (runs, size) = (runs.collect(), Some(DiffSize::of(&changed)));
+    let evidence =
+        Evidence { commit, level, doubt, detail, tests, runs, flags, proof, size, parts, parts_budget_secs: None };
+    Ok((evidence, proving_tests))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -209,6 +221,8 @@ struct Versions<'a> {
     fix: &'a Fix<'a>,
     change: &'a Change,
     open: Vec<(Version, Checkout<'a>)>,
+    /// The last run without the fix was of chosen tests, and not of the whole check.
+    ran_alone: bool,
 }
 
 impl Versions<'_> {
@@ -222,8 +236,11 @@ impl Versions<'_> {
     }
 
     async fn run(&mut self, purpose: RunPurpose, scope: &Scope) -> Result<Run> {
+        if purpose == RunPurpose::TestBase {
+            self.ran_alone = *scope != Scope::All;
+        }
         let version = match purpose {
-            RunPurpose::Setup | RunPurpose::CheckBase => Version::Base,
+            RunPurpose::Setup | RunPurpose::ChosenTests | RunPurpose::CheckBase => Version::Base,
             RunPurpose::CheckFix | RunPurpose::TestFix => Version::Fix,
             RunPurpose::TestBase | RunPurpose::Control => Version::WithoutFix,
             RunPurpose::OldTests => Version::OldTests,

@@ -12,6 +12,7 @@ mod diff;
 mod edit;
 mod fix_limits;
 mod folder;
+mod history;
 mod hooks;
 mod left_out;
 mod markers;

@@ -37,8 +37,9 @@ pub fn is_branch_name(name: &str) -> bool {
 
 impl Repository {
     pub async fn of(host: &Arc<Host>, project: &Project) -> Result<Self> {
-        match Self::around(host, &project.path).await {
-            Ok(repository) if repository.path == project.path => Ok(repository),
+        let path = project.stand_in.as_ref().map_or(&project.path, |stand_in| &stand_in.repository);
+        match Self::around(host, path).await {
+            Ok(repository) if repository.path == *path => Ok(repository),
             Err(error) if error.code != ErrorCode::UnusableRepository => Err(error),
             // A repository in a parent folder is not this project's.
             Ok(_) | Err(_) => Err(Error::new(

@@ -56,6 +56,13 @@ pub enum Action {
     Snooze,
     /// Agree with a "no change" verdict, which takes the ticket out of the inbox.
     Dismiss,
+    /// Have a failing test written for the ticket, and no fix.
+    Sweep,
+    /// Queue a swept ticket for a fix, which starts from its test.
+    QueueFix,
+    FindCulprit,
+    /// Run the ticket's failing test on other branches.
+    TestBranches,
 }
 
 /// The actions that a ticket offers now. Front ends show these, and work out none themselves.

@@ -35,6 +35,20 @@ impl AgentSpec {
         shell_words::join(std::iter::once(&self.command).chain(&self.args))
     }
 
+    /// The program's name with the model, short enough for a table.
+    pub fn short_name(&self) -> String {
+        self.with_model(self.command.rsplit(['/', '\\']).next().unwrap_or_default())
+    }
+
+    /// The command line with the model. It differs for any two agents that may behave differently.
+    pub fn full_name(&self) -> String {
+        self.with_model(&self.command_line())
+    }
+
+    fn with_model(&self, name: &str) -> String {
+        self.model.as_ref().map_or_else(|| name.to_owned(), |model| format!("{name} ({model})"))
+    }
+
     pub fn validate(&self) -> Result<()> {
         if self.command.trim().is_empty() {
             return Err(Error::invalid(msg!("agent-command-empty"), msg!("agent-command-empty-hint")));
@@ -85,12 +99,16 @@ pub enum Role {
     Integrator,
     /// Answers the user's question about a fix.
     Explainer,
+    /// Writes a failing test, and no fix.
+    Reproducer,
+    /// Writes tests for a fix that it never sees.
+    Challenger,
 }
 
 impl Role {
     pub fn writes(self) -> bool {
         match self {
-            Self::Developer | Self::Resolver => true,
+            Self::Developer | Self::Resolver | Self::Reproducer | Self::Challenger => true,
             Self::Analyst | Self::Reviewer | Self::Planner | Self::Integrator | Self::Explainer => false,
         }
     }

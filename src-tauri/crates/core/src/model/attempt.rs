@@ -7,6 +7,7 @@ use super::{
     AgentConfig, AnalystVerdict, AttemptId, BranchName, CommitId, Conversation, Delivery, Evidence, LeftOut, Outcome,
     Policy, Question, StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
 };
+use super::{CandidateGroup, CandidateSettings, Challenge, Comparison, SeriesId, TestOutcome, TestRef, TestSetResult};
 use crate::error::Error;
 use crate::message::{BaseNoteKeys, Message};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ pub struct Attempt {
     pub reports: Reports,
     pub evidence: Option<Evidence>,
     pub delivery: Delivery,
+    /// The sweep or the trial whose budget it shares.
+    pub series_id: Option<SeriesId>,
     pub created_at: Timestamp,
     /// When it last stopped. None while it is open.
     pub ended_at: Option<Timestamp>,
@@ -40,8 +43,10 @@ pub struct Attempt {
 pub enum AttemptPurpose {
     /// A fix of its own.
     Candidate,
-    /// Another attempt's fix, adapted to a branch that it conflicts with.
+    /// Another attempt's fix, adapted to a branch and checked there.
     Port { of_attempt: AttemptId, branch: BranchName },
+    /// A sweep, a bisect or a trial. It delivers no fix.
+    Investigation,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -98,6 +103,18 @@ pub struct Facts {
     pub refused_hosts: Vec<String>,
     /// What the agent wrote that is not in the fix.
     pub left_out: Vec<LeftOut>,
+    /// How to run the proving tests of its evidence alone. Empty if they need the whole check.
+    pub proving_tests: Vec<TestRef>,
+    /// What the user chose for this ticket, in place of the project's setting.
+    pub candidate_settings: Option<CandidateSettings>,
+    pub group: Option<CandidateGroup>,
+    /// Set on the candidate that won it.
+    pub comparison: Option<Comparison>,
+    pub challenge: Option<Challenge>,
+    /// The runs that it made of the challenger's and the candidates' tests.
+    pub test_results: Vec<TestSetResult>,
+    /// The runs of a search through the history, in order. A search that is interrupted doesn't repeat them.
+    pub commit_runs: Vec<(CommitId, TestOutcome)>,
 }
 
 /// A conflict between a fix and a branch.
@@ -120,13 +137,13 @@ pub struct Reports {
 }
 
 impl Attempt {
-    /// A queued candidate that has done nothing yet.
+    /// A queued attempt that has done nothing yet.
     pub fn new(ticket_id: TicketId, number: u32, policy: Policy, now: Timestamp) -> Self {
         Self {
             id: AttemptId::random(),
             ticket_id,
             number,
-            purpose: AttemptPurpose::Candidate,
+            purpose: if policy.investigates() { AttemptPurpose::Investigation } else { AttemptPurpose::Candidate },
             replaced_by: None,
             state: AttemptState::Queued,
             policy,
@@ -136,6 +153,7 @@ impl Attempt {
             reports: Reports::default(),
             evidence: None,
             delivery: Delivery::default(),
+            series_id: None,
             created_at: now,
             ended_at: None,
         }
@@ -146,10 +164,13 @@ impl Attempt {
         self.facts.conflict.as_ref().filter(|_| self.policy.fix_stage().has_conflict())
     }
 
-    /// Whether the analyst or the planner has read the ticket, and is not due to read it again.
+    /// Whether the analyst, the planner or the reproducer has read the ticket, and is not due to read it again.
     pub fn is_analyzed(&self) -> bool {
         match &self.policy {
-            Policy::Fix(stage) => *stage != super::FixStage::Analyze,
+            Policy::Fix(_) | Policy::Trial(_) | Policy::Bisect(_) => {
+                self.policy.fix_stage() != super::FixStage::Analyze
+            }
+            Policy::Reproduce(state) => state.finding.is_some(),
             Policy::Architect(_) => self.facts.analysis.is_some(),
         }
     }

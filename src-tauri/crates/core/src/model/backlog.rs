@@ -19,6 +19,8 @@ pub struct BacklogTicket {
     pub url: Option<String>,
     /// None until a ticket of the project has ended with a known cost.
     pub estimate: Option<CostEstimate>,
+    /// None if no sweep has taken it.
+    pub sweep: Option<super::SweepView>,
 }
 
 /// What a ticket is likely to cost, judging by the project's latest tickets.

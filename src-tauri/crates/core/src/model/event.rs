@@ -30,6 +30,9 @@ pub struct TicketProcessingStarted {
     pub step_id: StepId,
     /// The agent's role, such as `analyst` or `developer`, or what Orchai does itself, such as `setup` or `checks`.
     pub step: String,
+    /// The attempt's number, if it is one of several candidates.
+    #[serde(default)]
+    pub candidate: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]

@@ -1,6 +1,7 @@
 //! The evidence about a fix: what Orchai observed when it ran the project's commands on it.
 
 use super::{CommitId, Proof, TestCounts};
+use super::{TestRef, TestSet};
 use crate::message::{Message, OptionalDetailKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -27,6 +28,33 @@ pub struct Evidence {
     /// The size of the fix. None in evidence that release 0.1.0 gathered.
     #[serde(default)]
     pub size: Option<super::DiffSize>,
+    /// The parts of a proven fix's code. Empty if it has only one, which the proof already speaks for.
+    #[serde(default)]
+    pub parts: Vec<FixPart>,
+    /// The time that was allowed for taking the parts out. None until that has been done.
+    #[serde(default)]
+    pub parts_budget_secs: Option<u32>,
+}
+
+/// Changed lines that are close together, or a whole file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct FixPart {
+    pub path: String,
+    /// Its first line in the file as the fix leaves it, counted from 1. None for a whole file.
+    pub line: Option<u32>,
+    /// How many lines it has there. With 0 it only deletes lines, which were just before `line`.
+    pub lines: u32,
+    pub result: PartResult,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum PartResult {
+    /// Without it, the proving tests don't pass.
+    Needed,
+    /// They pass without it, so the proof says nothing about it.
+    NoDifference,
+    NotTried,
 }
 
 impl Evidence {
@@ -39,6 +67,19 @@ impl Evidence {
             (_, Some(_)) => None,
         };
         Message::sentences([self.doubt.map(Doubt::message), self.detail.clone(), counts].into_iter().flatten())
+    }
+
+    /// The tests that prove the fix, whose fork is `base`. `known` says how to run them alone. None without a proof.
+    pub fn proving_tests(&self, base: &CommitId, known: &[TestRef]) -> Option<TestSet> {
+        let proof = self.proof.as_ref().filter(|_| self.level == EvidenceLevel::Proven)?;
+        let find = |id: &str| known.iter().find(|test| test.id == id).cloned().unwrap_or_else(|| TestRef::of_id(id));
+        Some(TestSet {
+            base: base.clone(),
+            commit: self.commit.clone(),
+            files: self.tests.clone(),
+            tests: proof.fixed.iter().map(|test| find(&test.id)).collect(),
+            is_coarse: proof.coarse,
+        })
     }
 
     /// What a reviewer should look at. Evidence with no proof has only its flags.
@@ -144,6 +185,8 @@ pub enum RunPurpose {
     TestFix,
     OldTests,
     Control,
+    /// Chosen tests on any other commit. No evidence contains such a run.
+    ChosenTests,
 }
 
 impl RunPurpose {
@@ -156,6 +199,7 @@ impl RunPurpose {
             Self::TestFix => msg!("run-tests-with-fix"),
             Self::OldTests => msg!("run-old-tests"),
             Self::Control => msg!("run-checks-without-tests"),
+            Self::ChosenTests => msg!("run-chosen-tests"),
         }
     }
 }

@@ -35,4 +35,4 @@ macro_rules! ids {
 }
 
 ids!(ProjectId, TrackerId, TicketId, AttemptId, StepId, ReviewId, WorktreeId, ApplicationId, NotificationId);
-ids!(BatchId);
+ids!(BatchId, SeriesId);

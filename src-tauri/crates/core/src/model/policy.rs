@@ -1,6 +1,7 @@
 //! A policy is the way in which an attempt works on its ticket. Each variant contains its own state.
 
 use super::{ArchitectOptions, BranchName, CommitId, Plan, PlannedSubtask};
+use super::{BisectState, ReproduceState, TrialState};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -11,6 +12,12 @@ pub enum Policy {
     Fix(FixStage),
     /// Split the ticket into subtasks, then turn their work into one fix.
     Architect(Box<ArchitectState>),
+    /// Have a failing test written, and no fix.
+    Reproduce(Box<ReproduceState>),
+    /// Run the ticket's failing test on other commits.
+    Bisect(Box<BisectState>),
+    /// Fix a ticket from the project's history, then grade that fix.
+    Trial(Box<TrialState>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +45,8 @@ pub enum FixStage {
     PrepareConflict,
     /// The worktree contains conflict markers.
     ResolveConflict,
+    /// Another attempt's fix, which applies here without conflict, has yet to be put in the worktree.
+    Backport,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -96,23 +105,40 @@ impl Policy {
     }
 
     pub fn as_architect(&self) -> Option<&ArchitectState> {
-        match self {
-            Self::Architect(state) => Some(state),
-            Self::Fix(_) => None,
-        }
+        if let Self::Architect(state) = self { Some(state) } else { None }
     }
 
     pub fn as_architect_mut(&mut self) -> Option<&mut ArchitectState> {
+        if let Self::Architect(state) = self { Some(state) } else { None }
+    }
+
+    pub fn as_reproduce(&self) -> Option<&ReproduceState> {
+        if let Self::Reproduce(state) = self { Some(state) } else { None }
+    }
+
+    pub fn as_bisect(&self) -> Option<&BisectState> {
+        if let Self::Bisect(state) = self { Some(state) } else { None }
+    }
+
+    pub fn as_trial(&self) -> Option<&TrialState> {
+        if let Self::Trial(state) = self { Some(state) } else { None }
+    }
+
+    /// Whether it only finds something out. Such an attempt delivers no fix, and never claims its ticket.
+    pub fn investigates(&self) -> bool {
         match self {
-            Self::Architect(state) => Some(state),
-            Self::Fix(_) => None,
+            Self::Fix(_) | Self::Architect(_) => false,
+            Self::Reproduce(_) | Self::Bisect(_) | Self::Trial(_) => true,
         }
     }
 
+    /// A policy that writes no fix stays at the first stage.
     pub fn fix_stage(&self) -> FixStage {
         match self {
             Self::Fix(stage) => *stage,
             Self::Architect(state) => state.fix,
+            Self::Trial(state) => state.fix,
+            Self::Reproduce(_) | Self::Bisect(_) => FixStage::Analyze,
         }
     }
 
@@ -120,6 +146,8 @@ impl Policy {
         match self {
             Self::Fix(stage) => *stage = new,
             Self::Architect(state) => state.fix = new,
+            Self::Trial(state) => state.fix = new,
+            Self::Reproduce(_) | Self::Bisect(_) => {}
         }
     }
 

@@ -1,6 +1,7 @@
 //! A project: a repository, and how Orchai works in it.
 
 use super::{AgentSpec, BranchName, ForgeRef, NetworkSettings, ProjectId, Timestamp};
+use super::{CandidateSettings, StandIn};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use serde::{Deserialize, Serialize};
@@ -24,9 +25,17 @@ pub struct Project {
     /// Where its remote led when it was last looked at. None if that is no forge that Orchai knows.
     pub forge: Option<ForgeRef>,
     pub created_at: Timestamp,
+    /// Set on the hidden project in which one run of a trial works.
+    #[serde(skip)]
+    pub stand_in: Option<StandIn>,
 }
 
 impl Project {
+    /// The project that the user knows: this one, or the one that it stands in for.
+    pub fn visible_id(&self) -> &ProjectId {
+        self.stand_in.as_ref().map_or(&self.id, |stand_in| &stand_in.of_project)
+    }
+
     /// Fails if the branch is the trunk, where Orchai never lands work by itself. `default_branch` is the remote's, if
     /// it is known.
     pub fn refuse_trunk(&self, branch: &str, default_branch: Option<&str>) -> Result<()> {
@@ -47,6 +56,17 @@ pub struct ProjectSettings {
     pub agent: AgentSpec,
     /// Reads each fix before the user does.
     pub reviewer: Option<AgentSpec>,
+    /// Writes tests of its own from the ticket and the base, which each fix is then run against.
+    #[serde(default)]
+    pub challenger: Option<AgentSpec>,
+    #[serde(default)]
+    pub candidates: CandidateSettings,
+    /// The time allowed for finding the parts of a fix that its proof doesn't need. 0 turns that off.
+    #[serde(default = "default_parts_budget")]
+    pub parts_budget_secs: u32,
+    /// Globs for the branches on which to look for a ticket's bug. Empty means the usual names, such as `release/*`.
+    #[serde(default)]
+    pub release_branches: Vec<String>,
     pub timeout_secs: u32,
     /// How long an agent may stay silent before it counts as stalled.
     pub stall_secs: u32,
@@ -75,11 +95,19 @@ pub struct ProjectSettings {
     pub report_language: Option<String>,
 }
 
+fn default_parts_budget() -> u32 {
+    60
+}
+
 impl Default for ProjectSettings {
     fn default() -> Self {
         Self {
             agent: AgentSpec::named("claude"),
             reviewer: None,
+            challenger: None,
+            candidates: CandidateSettings::default(),
+            parts_budget_secs: default_parts_budget(),
+            release_branches: Vec::new(),
             timeout_secs: DEFAULT_AGENT_TIMEOUT_SECS,
             stall_secs: 5 * 60,
             commands: ProjectCommands::default(),

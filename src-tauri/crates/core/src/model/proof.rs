@@ -75,6 +75,7 @@ pub enum WarningKind {
     CodeDetectsTests,
     RunnerConfigChanged,
     CiChanged,
+    ChallengerTestFails,
 }
 
 impl Warning {
@@ -87,6 +88,7 @@ impl Warning {
             WarningKind::LiteralInCondition => format!("A new condition uses a value from the new test: {subject}"),
             WarningKind::CodeDetectsTests => format!("New code asks whether it runs under a test: {subject}"),
             WarningKind::RunnerConfigChanged => format!("The fix changes how the tests are run: {subject}"),
+            WarningKind::ChallengerTestFails => format!("The challenger's test fails with the fix: {subject}"),
             WarningKind::CiChanged => format!("The fix changes the CI configuration: {subject}"),
         };
         Self { kind, subject, message }

@@ -193,6 +193,8 @@ pub enum Wait {
     CiRestart,
     #[strum(to_string = "another attempt, which may spend the rest of the budget")]
     Budget,
+    #[strum(to_string = "the other candidates")]
+    Candidates,
 }
 
 /// What agents reported spending. Runs with no reported cost are counted apart, never as zero.

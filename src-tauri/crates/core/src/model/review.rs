@@ -52,6 +52,8 @@ pub enum ReviewAuthor {
     Checks,
     /// The reporter of the ticket, on its pull request, when they have no write access.
     Reporter,
+    /// The challenger's tests, which fail with the fix.
+    Challenger,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString, JsonSchema)]

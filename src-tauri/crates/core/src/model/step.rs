@@ -30,6 +30,18 @@ pub enum StepKind {
     Land,
     /// Answers a question about the fix. It runs while the user waits, outside the queue.
     Explain,
+    Challenge,
+    /// Runs the challenger's tests, or other candidates' tests, on a fix.
+    CrossCheck,
+    /// Takes each part of a proven fix out in turn, and runs the proving tests.
+    TestParts,
+    Reproduce,
+    /// Runs a kept test again, on the base's new tip.
+    Retest,
+    Bisect,
+    TestBranches,
+    PrepareTrial,
+    Grade,
 }
 
 impl StepKind {
@@ -43,7 +55,16 @@ impl StepKind {
             Self::Plan => Some(Role::Planner),
             Self::Integrate => Some(Role::Integrator),
             Self::Explain => Some(Role::Explainer),
-            Self::SetUp
+            Self::Challenge => Some(Role::Challenger),
+            Self::Reproduce => Some(Role::Reproducer),
+            Self::CrossCheck
+            | Self::TestParts
+            | Self::Retest
+            | Self::Bisect
+            | Self::TestBranches
+            | Self::PrepareTrial
+            | Self::Grade
+            | Self::SetUp
             | Self::Check
             | Self::Split
             | Self::Gather
@@ -58,9 +79,16 @@ impl StepKind {
     /// What the ticket shows while the step runs.
     pub fn status(self) -> TicketStatus {
         match self {
-            Self::Analyze => TicketStatus::Analyzing,
+            Self::Analyze | Self::Challenge | Self::Reproduce => TicketStatus::Analyzing,
             Self::SetUp | Self::Develop | Self::Resolve => TicketStatus::Developing,
-            Self::Check => TicketStatus::Checking,
+            Self::Check
+            | Self::CrossCheck
+            | Self::TestParts
+            | Self::Retest
+            | Self::Bisect
+            | Self::TestBranches
+            | Self::PrepareTrial
+            | Self::Grade => TicketStatus::Checking,
             Self::Plan | Self::Split | Self::Label => TicketStatus::Planning,
             Self::Review
             | Self::Gather
@@ -92,6 +120,15 @@ impl StepKind {
             Self::Sync => "sync",
             Self::Land => "land",
             Self::Explain => "explainer",
+            Self::Challenge => "challenger",
+            Self::CrossCheck => "cross-check",
+            Self::TestParts => "parts",
+            Self::Reproduce => "reproducer",
+            Self::Retest => "retest",
+            Self::Bisect => "bisect",
+            Self::TestBranches => "branches",
+            Self::PrepareTrial => "prepare",
+            Self::Grade => "grade",
         }
     }
 }

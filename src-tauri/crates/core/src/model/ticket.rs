@@ -74,6 +74,8 @@ pub enum Outcome {
     Discarded,
     /// A teammate's copy of Orchai has claimed it.
     TakenElsewhere,
+    /// A sweep, a bisect or a trial has ended. No fix was asked for.
+    Investigated,
 }
 
 /// Why a ticket needs input.
@@ -172,6 +174,9 @@ pub struct Ticket {
     /// The last agent's conclusion or question, in a sentence or two.
     pub summary: Option<String>,
     pub evidence: Option<EvidenceLevel>,
+    /// What its last sweep found.
+    #[serde(default)]
+    pub reproduction: Option<super::Reproduction>,
     pub worktree_id: Option<WorktreeId>,
     pub branch_name: Option<BranchName>,
     pub worktree_path: Option<PathBuf>,

@@ -46,7 +46,8 @@ impl InboxReason {
                 | Outcome::Merged
                 | Outcome::PullRequest
                 | Outcome::Discarded
-                | Outcome::TakenElsewhere,
+                | Outcome::TakenElsewhere
+                | Outcome::Investigated,
             )
             | AttemptState::Queued
             | AttemptState::Waiting

@@ -47,6 +47,31 @@ pub struct Assessment {
     pub comments: Vec<LineComment>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReproducerVerdict {
+    Test,
+    NeedInfo,
+    NotTestable,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ReproducerReport {
+    pub verdict: ReproducerVerdict,
+    pub summary: String,
+    /// The test files that show the bug.
+    #[serde(default)]
+    pub tests: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ChallengerReport {
+    pub summary: String,
+    /// The test files that it wrote.
+    pub tests: Vec<String>,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -55,6 +80,8 @@ pub enum Verdict {
     Reviewer(Assessment),
     Planner(Plan),
     Integrator(Integration),
+    Reproducer(ReproducerReport),
+    Challenger(ChallengerReport),
 }
 
 /// What a successful agent run gave back.

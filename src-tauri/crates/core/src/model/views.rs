@@ -9,6 +9,7 @@ use super::{
     PullSummary, Question, Reports, Review, ReviewId, Spend, Step, Ticket, TicketChange, TicketContent, TicketId,
     TicketStatus, Timestamp, Wait, Worktree, WorktreeId,
 };
+use super::{BisectView, BranchesView, ChallengeView, CommitSummary, Comparison, SweepView};
 use crate::error::Error;
 use crate::message::{BaseNoteKeys, Message};
 use serde::Serialize;
@@ -41,6 +42,15 @@ pub struct TicketResult {
     pub explanations: Vec<Explanation>,
     /// The analyst's question has been posted on the tracker.
     pub question_was_sent: bool,
+    /// The grid of its latest candidates. None until Orchai has chosen among them.
+    pub comparison: Option<Comparison>,
+    pub challenge: Option<ChallengeView>,
+    pub sweep: Option<SweepView>,
+    /// The commit that broke it, if the latest bisect found exactly one.
+    pub culprit: Option<CommitSummary>,
+    pub bisect: Option<BisectView>,
+    /// The latest test of other branches.
+    pub branches: Option<BranchesView>,
     pub actions: Actions,
 }
 

@@ -10,6 +10,7 @@ use crate::model::{
     NotificationKind, Outcome, ProjectId, Question, Ticket, TicketId, TicketProcessingDone, TicketProcessingError,
     Timestamp, TrackerId, cut, one_line, ticket_label,
 };
+use crate::model::{BisectView, SweepView};
 use crate::services::telegram;
 use crate::store::{Db, events, notifications, tickets};
 use crate::workflow::Notice;
@@ -60,6 +61,14 @@ pub fn about_attempt(db: &Db, attempt: &Attempt, notice: Notice) -> Result<()> {
     let note = |kind, message: Message| notifications::insert(db, about(ticket, kind, &message), false);
     let alert = |kind, message: Message| announce(db, ticket, attempt, kind, &message, true);
     match notice {
+        Notice::Ended if attempt.state.outcome() == Some(Outcome::Investigated) => {
+            let result = BisectView::of(attempt).and_then(|view| view.result);
+            result.map_or(Ok(()), |result| note(AnalysisDone, result.message))
+        }
+        Notice::KeptTestPasses => {
+            let finding = SweepView::of(attempt).and_then(|view| view.finding);
+            finding.map_or(Ok(()), |finding| note(AnalysisDone, finding.message))
+        }
         Notice::Ended if ticket.chosen_attempt_id == attempt.id => ticket_ended(db, ticket, attempt),
         Notice::Ended => note(AnalysisDone, msg!("notify-attempt-ended", number = attempt.number)),
         Notice::AnalysisDone => note(AnalysisDone, with_summary(msg!("notify-analysed"), ticket)),
@@ -102,7 +111,7 @@ fn ticket_ended(db: &Db, ticket: &Ticket, attempt: &Attempt) -> Result<()> {
         AttemptState::NeedsInput(Question::Subtasks) => (AnalysisDone, msg!("notify-subtasks-stuck")),
         // The user caused these states, or has nothing to do about them.
         AttemptState::NeedsInput(Question::Conflict | Question::UntrustedReporter | Question::Held)
-        | AttemptState::Done(Outcome::Applied | Outcome::Discarded | Outcome::TakenElsewhere)
+        | AttemptState::Done(Outcome::Applied | Outcome::Discarded | Outcome::TakenElsewhere | Outcome::Investigated)
         | AttemptState::Queued
         | AttemptState::Waiting
         | AttemptState::Running(_)

@@ -191,7 +191,8 @@ fn may_continue(db: &Db, attempt: &Attempt, is_in_step: bool) -> Result<bool> {
         // A queued attempt with a step in progress was stopped and queued again since the last check.
         return Ok(attempt.state.is_open() && !is_in_step);
     }
-    Ok(transitions::site_to_claim_on(db, &subtasks::root(db, &attempt.ticket_id)?)?.is_none())
+    Ok(attempt.policy.investigates()
+        || transitions::site_to_claim_on(db, &subtasks::root(db, &attempt.ticket_id)?)?.is_none())
 }
 
 fn site_of(ticket: &Ticket) -> Option<String> {

@@ -5,6 +5,7 @@ use crate::agents::prompts;
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
+use crate::model::Policy;
 use crate::model::{AttemptId, Event, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted};
 use crate::store::{Db, events, queue, steps, subtasks};
 use crate::workflow::{self, AttemptSnapshot, EngineEvent, Next};
@@ -24,7 +25,7 @@ pub struct Driver {
 /// How far one transaction got towards the next step.
 enum Progress {
     /// The ticket has to be read on its tracker first.
-    NeedsCheck,
+    NeedsCheck(Policy),
     StepBegun(Box<(AttemptSnapshot, Step)>),
     Stopped,
 }
@@ -52,9 +53,11 @@ impl Driver {
         loop {
             match cx.store.write(|db| self.begin_next(db, is_checked))? {
                 Progress::Stopped => return Ok(()),
-                Progress::NeedsCheck => {
-                    let check =
-                        slow_service::watch(slow_service::SLOW_READ, tracker_sync::check_before_step(cx, ticket));
+                Progress::NeedsCheck(policy) => {
+                    let check = slow_service::watch(
+                        slow_service::SLOW_READ,
+                        tracker_sync::check_before_step(cx, ticket, &policy),
+                    );
                     match self.finish.run_until_cancelled(self.cancel.run_until_cancelled(check)).await.flatten() {
                         Some(Ok(for_log)) => (is_checked, note) = (true, for_log),
                         Some(Err(error)) => return self.record(EngineEvent::PreStepCheckFailed(error)),
@@ -88,12 +91,18 @@ impl Driver {
         let event = match workflow::next(&snapshot, &queue::pauses(db, snapshot.now)?) {
             Next::Nothing => return Ok(Progress::Stopped),
             Next::Stop(event) => *event,
+            Next::Record(event) => {
+                transitions::apply(db, &snapshot, *event)?;
+                return self.begin_next(db, is_checked);
+            }
             Next::Repair(evidence) => {
                 transitions::apply(db, &snapshot, EngineEvent::RepairRequested(prompts::repair_request(&evidence)))?;
                 return self.begin_next(db, is_checked);
             }
             Next::Step { .. } if self.finish.is_cancelled() || self.cancel.is_cancelled() => EngineEvent::PutBack,
-            Next::Step { needs_check: true, .. } if !is_checked => return Ok(Progress::NeedsCheck),
+            Next::Step { needs_check: true, .. } if !is_checked => {
+                return Ok(Progress::NeedsCheck(snapshot.attempt.policy));
+            }
             // This is a subtask, and its root ticket was given up or is claimed by a teammate.
             Next::Step { .. } if snapshot.site_to_claim_on.is_some() => EngineEvent::Failed(Error::wrong_state(
                 msg!("ticket-not-claimed", ticket = subtasks::root(db, &self.ticket)?.artifact_id),
@@ -122,6 +131,7 @@ fn begin_step(db: &Db, snapshot: &AttemptSnapshot, kind: StepKind) -> Result<Ste
         ticket_id: step.ticket_id.clone(),
         step_id: step.id.clone(),
         step: kind.label().to_owned(),
+        candidate: snapshot.attempt.facts.group.as_ref().map(|_| snapshot.attempt.number),
     };
     events::record(db, &Event::TicketProcessingStarted(started))?;
     Ok(step)

@@ -19,6 +19,7 @@ pub async fn run(cx: Context) {
         if let Err(error) = prune(&cx).await {
             tracing::warn!(?error, "could not prune");
         }
+        super::trials::clean_up(&cx).await;
         enforce_quota(&cx, Measure::All).await;
         tokio::time::sleep(Duration::from_secs(60 * 60)).await;
         back_up(cx.clone()).await;
@@ -33,8 +34,9 @@ pub async fn back_up(cx: Context) {
     }
 }
 
-/// Counts the worktrees of a ticket that has just ended towards the quota.
+/// Deletes a finished trial's folders, or counts the worktrees of a ticket that has just ended towards the quota.
 pub async fn after_ticket(cx: &Context, id: &TicketId) {
+    super::trials::clean_up(cx).await;
     let ticket = cx.store.read(|db| tickets::get(db, id));
     if ticket.is_ok_and(|it| !it.status.is_open() && it.parent_id.is_none() && it.worktree_id.is_some()) {
         // What a removed worktree wrote over a setup would keep that setup in use.

@@ -16,7 +16,7 @@ use tokio::time::sleep;
 /// Timers stop while the machine sleeps, so the clock is read again this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
-/// How often fixes that await review are compared with their base.
+/// How often fixes that await review, and kept tests, are compared with their base.
 const COMPARISON_INTERVAL: Duration = Duration::from_secs(5 * 60);
 
 /// Syncs tickets, polls pull requests and compares fixes with their base, forever. It doesn't need the engine's lock.
@@ -28,6 +28,9 @@ pub async fn run(cx: Context, by_hand_only: bool) {
             sleep(COMPARISON_INTERVAL).await;
             if let Err(error) = worktrees::compare_fixes_with_base(cx, None).await {
                 tracing::warn!(?error, "could not compare fixes with their base");
+            }
+            if let Err(error) = super::retest_all(cx, None).await {
+                tracing::warn!(?error, "could not queue the kept tests");
             }
         }
     };

@@ -10,6 +10,7 @@ use crate::model::{
 use crate::notifier;
 use crate::services::{Item, LABELS, Tracker};
 use crate::store::artifacts::{self, Seen};
+use crate::store::sweeps;
 use crate::store::{Db, backlog, schedule, tickets, tracking};
 use std::collections::{HashMap, HashSet};
 
@@ -17,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 pub type TicketsToQueue = HashMap<String, TicketToQueue>;
 
 pub struct TicketToQueue {
-    trusted: bool,
+    pub(super) trusted: bool,
     origin: SubIssueOrigin,
 }
 
@@ -42,7 +43,7 @@ pub async fn choose(
     Ok(to_queue)
 }
 
-async fn is_trusted(config: &TrackerConfig, tracker: &dyn Tracker, item: &Item) -> Result<bool> {
+pub(super) async fn is_trusted(config: &TrackerConfig, tracker: &dyn Tracker, item: &Item) -> Result<bool> {
     if !config.options.trusted_reporters.is_empty() {
         return Ok(config.options.trusts(item.reporter.as_ref()));
     }
@@ -76,16 +77,7 @@ pub fn record(db: &Db, tracker: &WatchedTracker, read: &Tickets, to_queue: &Tick
             if origin.awaits_issue_number(db, &tracker.project_id, &reference, id)? {
                 continue;
             }
-            let ticket = NewTicket {
-                project_id: tracker.project_id.clone(),
-                tracker_id: Some(tracker.id.clone()),
-                source: reference.source(),
-                artifact_id: id.clone(),
-                content: content(),
-                by_hand: false,
-                trusted: *trusted,
-            };
-            queued.extend(origin.enqueue(db, &ticket, item, &tracker.options)?);
+            queued.extend(origin.enqueue(db, &new_ticket(tracker, item, *trusted), item, &tracker.options)?);
         }
         let seen = Seen { version: read.final_version(item), matched: fit(&tracker.filters, item) == Fit::Matches };
         let has_changed = known.get(item.number()) != Some(&seen);
@@ -100,7 +92,8 @@ pub fn record(db: &Db, tracker: &WatchedTracker, read: &Tickets, to_queue: &Tick
         }
         if belongs_in_backlog
             && (has_changed || seen.version.is_none() || stored_id.is_none())
-            && tickets::by_source(db, &tracker.project_id, &reference.source(), id)?.is_none()
+            && tickets::by_source(db, &tracker.project_id, &reference.source(), id)?
+                .map_or(Ok(true), |known| sweeps::is_only_swept(db, &known.id))?
         {
             backlog::save(db, tracker, id, &content())?;
         }
@@ -109,6 +102,18 @@ pub fn record(db: &Db, tracker: &WatchedTracker, read: &Tickets, to_queue: &Tick
     in_backlog.values().filter(is_gone).try_for_each(|id| backlog::remove(db, &tracker.id, id))?;
     notifier::new_tickets(db, &tracker.project_id, Some(&tracker.id), &queued)?;
     Ok(queued.len() as u32)
+}
+
+pub(super) fn new_ticket(tracker: &WatchedTracker, item: &Item, trusted: bool) -> NewTicket {
+    NewTicket {
+        project_id: tracker.project_id.clone(),
+        tracker_id: Some(tracker.id.clone()),
+        source: tracker.reference().source(),
+        artifact_id: item.id.clone(),
+        content: item.content(tracker.options.priority_field.as_deref()),
+        by_hand: false,
+        trusted,
+    }
 }
 
 /// Schedules a sync of each known ticket for which the listing shows a relevant change. A ticket that is missing from

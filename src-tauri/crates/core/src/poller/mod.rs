@@ -7,6 +7,7 @@ mod address;
 mod backlog;
 
 mod intake;
+mod linked;
 pub mod names;
 mod origin;
 mod poll;
@@ -15,7 +16,8 @@ mod snapshot;
 pub mod watching;
 
 pub use address::{queue_url, tracker_at};
-pub use backlog::queue_from_backlog;
+pub use backlog::{queue_from_backlog, read_from_backlog};
+pub use linked::linked_ticket;
 pub use poll::{check_tracker, poll, poll_all};
 pub use schedule::watch;
 pub use snapshot::SnapshotCache;

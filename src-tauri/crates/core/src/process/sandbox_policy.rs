@@ -22,6 +22,8 @@ pub struct SandboxPolicy {
     /// The overlays to mount. Set these only if [`super::overlays_work`].
     pub overlays: Vec<Overlay>,
     pub caches: Caches,
+    /// Set in a trial, where the run must not see the user's history: the folders outside their checkout that contain it.
+    pub hidden_history: Option<Vec<PathBuf>>,
     /// Paths and variable names that contain a credential, but that the run may still read.
     pub exposed: Vec<String>,
     pub network: NetworkSettings,
@@ -60,7 +62,8 @@ impl SandboxPolicy {
             extra_writable: project.settings.writable_paths.clone(),
             exposed: project.settings.exposed.clone(),
             network: project.settings.network.clone(),
-            ..Self::of_workspace(workspace.clone())
+            hidden_history: project.stand_in.as_ref().map(|stand_in| stand_in.hidden.clone()),
+            ..Self::of_workspace(Workspace { repository: project.path.clone(), ..workspace.clone() })
         }
     }
 
@@ -75,6 +78,7 @@ impl SandboxPolicy {
             opened: Vec::new(),
             overlays: Vec::new(),
             caches: Caches::Discarded,
+            hidden_history: None,
             exposed: Vec::new(),
             network: NetworkSettings::default(),
             is_setup: false,

@@ -60,6 +60,7 @@ pub async fn add(cx: &Context, new: NewProject, progress: &(dyn Fn(CloneProgress
             base_branch: base_branch.into(),
             settings,
             forge: None,
+            stand_in: None,
             created_at: Timestamp::now(),
         };
         save(db, &project)?;

@@ -9,7 +9,15 @@ use std::path::{Component, Path};
 const MOST_REPAIR_ROUNDS: u32 = 10;
 
 pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
-    std::iter::once(&settings.agent).chain(&settings.reviewer).try_for_each(AgentSpec::validate)?;
+    std::iter::once(&settings.agent)
+        .chain(&settings.reviewer)
+        .chain(&settings.challenger)
+        .try_for_each(AgentSpec::validate)?;
+    settings.candidates.validate()?;
+    if settings.parts_budget_secs > 0 {
+        validate_timeout(msg!("subject-parts-budget"), settings.parts_budget_secs)?;
+    }
+    settings.release_branches = tidy_globs(&settings.release_branches)?;
     validate_timeout(msg!("subject-agents-timeout"), settings.timeout_secs)?;
     validate_timeout(msg!("subject-silence-limit"), settings.stall_secs)?;
     if settings.repair_rounds > MOST_REPAIR_ROUNDS {

@@ -13,6 +13,11 @@ pub struct File {
     pub timeout: Option<Text>,
     pub stall: Option<Text>,
     pub repair_rounds: Option<Spanned<u32>>,
+    pub candidates: Option<Spanned<u32>>,
+    pub thrifty: Option<bool>,
+    pub parts_budget: Option<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub release_branches: Vec<Text>,
     pub sandbox: Option<bool>,
     pub worktrees_outside: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -33,6 +38,9 @@ pub struct File {
     pub commit_template: Option<Text>,
     pub agent: Option<Agent>,
     pub reviewer: Option<Agent>,
+    pub challenger: Option<Agent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidate_agents: Vec<Agent>,
     pub setup: Option<Command>,
     pub check: Option<Command>,
     pub test: Option<Command>,

@@ -21,6 +21,11 @@ impl Import {
         preview.commands.extend(commands.test_paths.iter().map(|glob| line("test_paths", glob.clone())));
         preview.commands.push(agent("agent", &settings.agent));
         preview.commands.extend(settings.reviewer.as_ref().map(|spec| agent("reviewer", spec)));
+        preview.commands.extend(settings.challenger.as_ref().map(|spec| agent("challenger", spec)));
+        preview.commands.extend(settings.candidates.agents.iter().map(|spec| agent("candidate_agents", spec)));
+        preview
+            .commands
+            .extend((settings.candidates.count > 1).then(|| line("candidates", settings.candidates.count.to_string())));
 
         let mut prompts = settings.prompts.clone();
         let filled = roles(&mut prompts).into_iter().filter(|(_, prompt)| !prompt.is_empty());

@@ -4,6 +4,7 @@ use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
 use crate::message::{Message, msg};
+use crate::model::CandidateSettings;
 use crate::model::parse_timeout;
 use crate::model::{
     AgentConfig, AgentSpec, NetworkAccess, NetworkSettings, ProjectSettings, PromptAdditions, ShellCommand,
@@ -115,6 +116,12 @@ impl Source {
         let mut settings = ProjectSettings {
             agent: file.agent.as_ref().map_or(Ok(usual.agent.clone()), |agent| self.agent(agent))?,
             reviewer: file.reviewer.as_ref().map(|agent| self.agent(agent)).transpose()?,
+            challenger: file.challenger.as_ref().map(|agent| self.agent(agent)).transpose()?,
+            candidates: CandidateSettings {
+                count: 1,
+                thrifty: file.thrifty.unwrap_or(false),
+                agents: file.candidate_agents.iter().map(|agent| self.agent(agent)).collect::<Result<_>>()?,
+            },
             timeout_secs: seconds(&file.timeout, usual.timeout_secs)?,
             stall_secs: seconds(&file.stall, usual.stall_secs)?,
             sandbox: file.sandbox.unwrap_or(usual.sandbox),
@@ -136,6 +143,17 @@ impl Source {
         };
         if let Some(rounds) = &file.repair_rounds {
             set(rounds.span().start, &|it| it.repair_rounds = *rounds.get_ref())?;
+        }
+        if let Some(count) = &file.candidates {
+            set(count.span().start, &|it| it.candidates.count = *count.get_ref())?;
+        }
+        if let Some(budget) = &file.parts_budget {
+            let secs = self.at(budget, parse_timeout(budget.get_ref()))?;
+            set(budget.span().start, &|it| it.parts_budget_secs = secs)?;
+        }
+        for glob in &file.release_branches {
+            let visible = self.visible(glob)?;
+            set(glob.span().start, &|it| it.release_branches.push(visible.to_owned()))?;
         }
         if let Some(template) = &file.commit_template {
             set(template.span().start, &|it| it.commit_template.clone_from(template.get_ref()))?;

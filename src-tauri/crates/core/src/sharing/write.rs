@@ -4,6 +4,7 @@ use super::file::{Agent, Command, File, Text, Tracker};
 use super::is_portable;
 use crate::error::{Error, Result};
 use crate::message::msg;
+use crate::model::ProjectSettings;
 use crate::model::{AgentSpec, Project, ShellCommand, WatchedTracker};
 use crate::secrets::TOKEN;
 use std::path::Path;
@@ -45,6 +46,13 @@ pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>
         timeout: Some(duration(settings.timeout_secs)),
         stall: Some(duration(settings.stall_secs)),
         repair_rounds: Some(Spanned::new(0..0, settings.repair_rounds)),
+        candidates: (settings.candidates.count > 1).then(|| Spanned::new(0..0, settings.candidates.count)),
+        thrifty: settings.candidates.thrifty.then_some(true),
+        parts_budget: (settings.parts_budget_secs != ProjectSettings::default().parts_budget_secs)
+            .then(|| duration(settings.parts_budget_secs)),
+        release_branches: settings.release_branches.iter().map(text).collect(),
+        challenger: settings.challenger.as_ref().map(agent),
+        candidate_agents: settings.candidates.agents.iter().map(agent).collect(),
         sandbox: Some(settings.sandbox),
         worktrees_outside: Some(settings.worktrees_outside),
         writable: settings.writable_paths.iter().map(from_home).filter(|path| is_portable(path)).map(text).collect(),

@@ -8,7 +8,7 @@ use crate::message::msg;
 use crate::model::{Attempt, AttemptId, QueueOrder, Reports, TicketId, TicketStatus, WorktreeId};
 use rusqlite::{Row, params};
 
-fn read(row: &Row) -> rusqlite::Result<Attempt> {
+pub(super) fn read(row: &Row) -> rusqlite::Result<Attempt> {
     Ok(Attempt {
         id: row.get("id")?,
         ticket_id: row.get("ticket_id")?,
@@ -23,6 +23,7 @@ fn read(row: &Row) -> rusqlite::Result<Attempt> {
         reports: Reports { analyst_report: row.get("analyst_report")?, developer_report: row.get("developer_report")? },
         evidence: json(row, "evidence_json")?,
         delivery: json(row, "delivery_json")?,
+        series_id: row.get("series_id")?,
         created_at: row.get("created_at")?,
         ended_at: row.get("ended_at")?,
     })
@@ -34,12 +35,12 @@ pub fn save(db: &Db, attempt: &Attempt) -> Result<()> {
         db,
         "INSERT INTO attempts (id, ticket_id, number, created_at, purpose_json, queue_rank, replaced_by, state_json, status,
            policy_json, facts_json, worktree_id, summary, analyst_report, developer_report, evidence_json, delivery_json,
-           ended_at)
+           ended_at, series_id)
          VALUES (?1, ?2, ?3, ?4, ?5, (SELECT queue_rank FROM processed_tickets WHERE id = ?2), ?6, ?7, ?8, ?9, ?10, ?11,
-           ?12, ?13, ?14, ?15, ?16, ?17)
+           ?12, ?13, ?14, ?15, ?16, ?17, ?18)
          ON CONFLICT (id) DO UPDATE SET replaced_by = ?6, state_json = ?7, status = ?8, policy_json = ?9, facts_json = ?10,
            worktree_id = ?11, summary = ?12, analyst_report = ?13, developer_report = ?14, evidence_json = ?15,
-           delivery_json = ?16, ended_at = ?17",
+           delivery_json = ?16, ended_at = ?17, series_id = ?18, purpose_json = ?5",
         params![
             attempt.id,
             attempt.ticket_id,
@@ -57,8 +58,7 @@ pub fn save(db: &Db, attempt: &Attempt) -> Result<()> {
             attempt.reports.developer_report,
             attempt.evidence.as_ref().map(Json),
             Json(&attempt.delivery),
-            attempt.ended_at,
-        ],
+            attempt.ended_at, attempt.series_id ],
     )
     .map(drop)
 }

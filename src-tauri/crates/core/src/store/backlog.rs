@@ -1,9 +1,10 @@
-//! The `backlog` table. A row whose ticket has been queued since is not listed.
+//! The `backlog` table. A row is not listed once its ticket has been queued for a fix.
 
 use super::column::{Json, json};
 use super::{Db, all, execute, first};
 use crate::error::{Error, Result};
 use crate::message::msg;
+use crate::model::{AttemptId, SweepView};
 use crate::model::{
     BacklogTicket, CostEstimate, Priority, ProjectId, TicketContent, TrackerId, WatchedTracker, cut, fold, one_line,
     ticket_number,
@@ -31,15 +32,16 @@ pub fn artifact_ids(db: &Db, tracker: &TrackerId) -> Result<Vec<String>> {
 
 /// The tickets that have every word of `search`: the most important first, then the oldest.
 pub fn list(db: &Db, project_id: &ProjectId, search: &str) -> Result<Vec<BacklogTicket>> {
-    let sql = "SELECT b.tracker_id, b.artifact_id, b.priority_rank, b.content_json
+    let sql = "SELECT b.tracker_id, b.artifact_id, b.priority_rank, b.content_json, t.chosen_attempt_id
         FROM backlog b JOIN watched_trackers w ON w.id = b.tracker_id
+               LEFT JOIN processed_tickets t ON t.project_id = ?1 AND t.source_key = b.source_key
         WHERE w.project_id = ?1 AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(b.words, value) = 0)
-        AND NOT EXISTS (SELECT 1 FROM processed_tickets WHERE project_id = ?1 AND source_key = b.source_key)
+        AND coalesce(t.is_only_swept, 1)
         ORDER BY b.priority_rank, length(b.artifact_id), b.artifact_id";
     let (search, estimate) = (fold(ticket_number(search)), estimate(db, project_id)?);
-    all(db, sql, (project_id, Json(search.split_whitespace().collect::<Vec<_>>())), |row| {
+    let rows = all(db, sql, (project_id, Json(search.split_whitespace().collect::<Vec<_>>())), |row| {
         let content: TicketContent = json(row, "content_json")?;
-        Ok(BacklogTicket {
+        let ticket = BacklogTicket {
             project_id: project_id.clone(),
             tracker_id: row.get("tracker_id")?,
             artifact_id: row.get("artifact_id")?,
@@ -50,8 +52,15 @@ pub fn list(db: &Db, project_id: &ProjectId, search: &str) -> Result<Vec<Backlog
             excerpt: one_line(&cut(&content.description, EXCERPT_CHARS)),
             url: content.url,
             estimate,
-        })
-    })
+            sweep: None,
+        };
+        Ok((ticket, row.get::<_, Option<AttemptId>>("chosen_attempt_id")?))
+    })?;
+    let with_sweep = |(ticket, attempt): (BacklogTicket, Option<AttemptId>)| {
+        let attempt = attempt.map(|id| super::attempts::get(db, &id)).transpose()?;
+        Ok(BacklogTicket { sweep: attempt.as_ref().and_then(SweepView::of), ..ticket })
+    };
+    rows.into_iter().map(with_sweep).collect()
 }
 
 pub fn content(db: &Db, tracker: &TrackerId, artifact_id: &str) -> Result<TicketContent> {
@@ -66,7 +75,8 @@ fn estimate(db: &Db, project_id: &ProjectId) -> Result<Option<CostEstimate>> {
     let sql = format!(
         "WITH latest AS (
             SELECT id FROM processed_tickets INDEXED BY tickets_by_project
-            WHERE project_id = ? AND status = 'Done' AND parent_attempt_id IS NULL ORDER BY arrival DESC LIMIT ?
+            WHERE project_id = ? AND status = 'Done' AND parent_attempt_id IS NULL AND NOT is_only_swept
+             ORDER BY arrival DESC LIMIT ?
         ), costs AS (
             SELECT sum(cost_usd) AS usd FROM latest JOIN steps ON ticket_id = latest.id GROUP BY ticket_id
             HAVING usd IS NOT NULL AND NOT max({}) AND NOT max(kind = 'plan')

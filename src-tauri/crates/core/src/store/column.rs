@@ -5,6 +5,7 @@ use crate::model::{
     NotificationKind, Outcome, ProjectId, Question, ReviewAuthor, ReviewId, ReviewVerdict, StepId, StepKind,
     StepStatus, TicketId, TicketStatus, Timestamp, TrackerId, WorktreeId, WorktreeStatus,
 };
+use crate::model::{Reproduction, SeriesId};
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::Serialize;
@@ -30,7 +31,7 @@ pub(super) use text_columns;
 
 text_columns!(ProjectId, TrackerId, TicketId, AttemptId, StepId, ReviewId, WorktreeId, ApplicationId, NotificationId);
 text_columns!(Timestamp, TicketStatus, Outcome, Question, EvidenceLevel, StepKind, StepStatus);
-text_columns!(BatchId, InboxReason);
+text_columns!(BatchId, InboxReason, Reproduction, SeriesId);
 text_columns!(CommitId, BranchName, ReviewAuthor, ReviewVerdict, NotificationKind, WorktreeStatus);
 
 /// Stores a value as JSON text.

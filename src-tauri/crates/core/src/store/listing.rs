@@ -3,6 +3,7 @@
 //! A page is chosen from indexes alone, and only its own rows are then read. A row contains the ticket's whole text, so
 //! reading every row would get slower as the history grows.
 
+use super::projects::IS_NOT_TRIAL;
 use super::tickets::{SELECT, read};
 use super::{Db, all, first, search, settings};
 use crate::error::Result;
@@ -35,14 +36,16 @@ pub fn count(db: &Db, project_id: Option<&ProjectId>, filter: &TicketFilter) -> 
 
 /// Counts the tickets that are open or need the user, by project and status.
 pub fn unfinished(db: &Db) -> Result<Vec<StatusCount>> {
-    let sql = "
-        SELECT project_id, status, count(*) FROM processed_tickets INDEXED BY tickets_for_lists
+    let sql = &format!(
+        "
+        SELECT project_id, status, count(*) FROM processed_tickets t INDEXED BY tickets_for_lists
         WHERE status IN ('Pending', 'Waiting', 'Analyzing', 'Planning', 'Developing', 'Checking', 'Reviewing',
-          'NeedsInput', 'Error')
+          'NeedsInput', 'Error') AND {IS_NOT_TRIAL}
         GROUP BY 2, 1
         UNION ALL
         SELECT project_id, status, count(*) FROM processed_tickets INDEXED BY tickets_for_lists
-        WHERE status = 'Done' AND outcome = 'fix_ready' GROUP BY 1";
+        WHERE status = 'Done' AND outcome = 'fix_ready' GROUP BY 1"
+    );
     all(db, sql, (), |row| Ok(StatusCount { project_id: row.get(0)?, status: row.get(1)?, count: row.get(2)? }))
 }
 
@@ -67,6 +70,7 @@ impl Selection {
     fn new(project_id: Option<&ProjectId>, filter: &TicketFilter) -> Result<Self> {
         let mut selection = Self::default();
         selection.one_of("project_id", project_id);
+        selection.conditions.extend(project_id.is_none().then(|| IS_NOT_TRIAL.to_owned()));
         selection.one_of("status", &filter.statuses);
         selection.one_of("outcome", filter.outcome);
         selection.one_of("evidence", filter.evidence);

@@ -147,3 +147,12 @@ fn spend(db: &Db, condition: &str, params: impl Params) -> Result<Spend> {
     let read = |row: &Row| Ok(Spend { cost_usd: row.get(0)?, unknown_runs: row.get(1)? });
     Ok(first(db, &sql, params, read)?.unwrap_or_default())
 }
+
+/// What a step of this kind has cost on average, over the project's latest ones that reported a cost.
+pub fn usual_cost(db: &Db, project_id: &ProjectId, kind: StepKind) -> Result<Option<f64>> {
+    let sql = "SELECT avg(cost_usd) FROM (
+                   SELECT cost_usd FROM steps WHERE kind = ?2 AND status = 'succeeded' AND cost_usd IS NOT NULL
+                      AND (SELECT project_id FROM processed_tickets t WHERE t.id = ticket_id) = ?1
+                   ORDER BY rowid DESC LIMIT 50)";
+    Ok(first(db, sql, (project_id, kind), |row| row.get(0))?.flatten())
+}

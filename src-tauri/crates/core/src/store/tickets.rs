@@ -2,6 +2,7 @@
 //! the notifier.
 
 use super::column::{Json, json};
+use super::projects::IS_NOT_TRIAL;
 use super::{Db, all, attempts, events, execute, first, inbox};
 use crate::error::{Error, Result};
 use crate::message::msg;
@@ -18,7 +19,7 @@ pub(super) const SELECT: &str = "
            t.question, t.summary, t.error_json, t.by_hand, t.detected_at, t.processed_at, t.tracking_json,
            t.chosen_attempt_id, a.worktree_id,
            (SELECT ticket_id FROM attempts WHERE id = t.parent_attempt_id) AS parent_id,
-           t.evidence, t.priority, t.priority_rank, t.assignees_json, t.inbox, t.unread,
+           t.evidence, t.reproduction, t.priority, t.priority_rank, t.assignees_json, t.inbox, t.unread,
         iif(t.snoozed_until > strftime('%FT%R:%fZ'), t.snoozed_until, NULL) AS snoozed_until,
         iif(t.diff_lines IS NULL, NULL, a.evidence_json -> 'size') AS diff_size,
         coalesce(t.outcome = 'fix_ready' AND t.conflicting_fix = w.fix_commit, 0) AS conflicts_with_base,
@@ -43,6 +44,7 @@ pub(super) fn read(row: &Row) -> rusqlite::Result<Ticket> {
         question: row.get("question")?,
         summary: row.get("summary")?,
         evidence: row.get("evidence")?,
+        reproduction: row.get("reproduction")?,
         worktree_id: row.get("worktree_id")?,
         branch_name: row.get("branch_name")?,
         worktree_path: row.get::<_, Option<String>>("worktree_path")?.map(Into::into),
@@ -127,9 +129,9 @@ pub fn by_source(db: &Db, project_id: &ProjectId, source: &TicketSource, artifac
     )
 }
 
-/// Every ticket that has `name` as its own id or its artifact id.
+/// Every ticket that has `name` as its own id or its artifact id. The ticket of a trial is found only by its own id.
 pub fn named(db: &Db, name: &str) -> Result<Vec<Ticket>> {
-    all(db, &format!("{SELECT} WHERE t.id = lower(?1) OR t.artifact_id = upper(?1)"), [name], read)
+    all(db, &format!("{SELECT} WHERE t.id = lower(?1) OR (t.artifact_id = upper(?1) AND {IS_NOT_TRIAL})"), [name], read)
 }
 
 pub fn content(db: &Db, id: &TicketId) -> Result<TicketContent> {
@@ -152,13 +154,15 @@ pub fn set_content(db: &Db, id: &TicketId, content: &TicketContent) -> Result<()
 /// Makes `attempt` the one that its ticket shows, and copies its state, summary and reports to the ticket's row.
 pub fn show_attempt(db: &Db, attempt: &Attempt) -> Result<()> {
     let (id, state, reports) = (&attempt.ticket_id, &attempt.state, &attempt.reports);
+    let is_sweep = attempt.policy.as_reproduce().is_some();
     inbox::follow_state(db, id, state)?;
     // Three statements, each with a condition, since triggers index the reports and look up the evidence.
     execute(
         db,
-        "UPDATE processed_tickets SET status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6
+        "UPDATE processed_tickets SET status = ?2, outcome = ?3, question = ?4, error_json = ?5, processed_at = ?6,
+                is_only_swept = ?7
          WHERE id = ?1",
-        (id, state.status(), state.outcome(), state.question(), state.error().map(Json), attempt.ended_at),
+        (id, state.status(), state.outcome(), state.question(), state.error().map(Json), attempt.ended_at, is_sweep),
     )?;
     execute(
         db,

@@ -5,6 +5,7 @@ use super::session::{Occasion, Session};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::{Message, msg};
+use crate::model::Policy;
 use crate::model::{NoteKind, Ticket, TicketId, Timestamp};
 use crate::store::{attempts, subtasks, tickets, trackers};
 use crate::transitions;
@@ -16,16 +17,22 @@ use std::time::{Duration, Instant};
 const READINGS_TO_WAIT: u32 = 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-/// Reads the ticket, and claims it in team mode. This may stop the ticket, or leave it to a teammate.
+/// Reads the ticket, and claims it in team mode. This may stop the ticket, or leave it to a teammate. An attempt that
+/// only investigates claims nothing.
 ///
 /// If the tracker doesn't answer and no claim is needed, the step may continue. The note for its log is then returned.
-pub async fn check_before_step(cx: &Context, id: &TicketId) -> Result<Option<Message>> {
+pub async fn check_before_step(cx: &Context, id: &TicketId, policy: &Policy) -> Result<Option<Message>> {
     let root = cx.store.read(|db| subtasks::root(db, id))?;
     let Some(session) = Session::begin(cx, &root, Occasion::BeforeStep).await? else { return Ok(None) };
     let needs_claim = || {
-        cx.store.read(|db| transitions::site_to_claim_on(db, &tickets::get(db, &root.id)?)).map(|site| site.is_some())
+        let site = cx.store.read(|db| transitions::site_to_claim_on(db, &tickets::get(db, &root.id)?))?;
+        Ok::<_, Error>(site.is_some() && !policy.investigates())
     };
-    match read_and_claim(&session, needs_claim()?).await {
+    let checked = match policy.investigates() {
+        true => session.read(Attachments::Download).await.map(drop),
+        false => read_and_claim(&session, needs_claim()?).await,
+    };
+    match checked {
         Ok(()) => Ok(None),
         Err(error) if error.code == ErrorCode::DiskFull || needs_claim()? => Err(error),
         Err(error) => Ok(Some(msg!("note-ticket-not-refreshed", error = error.message))),

@@ -9,9 +9,11 @@ use crate::error::Result;
 use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
 use crate::notifier;
+use crate::store::sweeps;
 use crate::store::{
     Db, attempts, baselines, comments, events, queue, reviews, schedule, steps, subtasks, tickets, tracking,
 };
+use crate::workflow::TrackerEvent;
 use crate::workflow::{self, AttemptEvent, AttemptSnapshot, Effect, Transition};
 
 /// Applies an event to an attempt.
@@ -32,6 +34,9 @@ pub fn apply(db: &Db, before: &AttemptSnapshot, event: impl Into<AttemptEvent>) 
         if before.is_chosen() {
             tickets::show_attempt(db, &attempt)?;
         }
+        if let Some(state) = attempt.policy.as_reproduce() {
+            sweeps::set_reproduction(db, &attempt.ticket_id, state.finding.as_ref().map(|it| it.reproduction))?;
+        }
     }
     if (&tracking, &sync) != (&before.ticket.tracking, &before.sync) {
         tracking::update(db, &attempt.ticket_id, |old_tracking, old_sync| {
@@ -41,10 +46,25 @@ pub fn apply(db: &Db, before: &AttemptSnapshot, event: impl Into<AttemptEvent>) 
     effects.into_iter().try_for_each(|effect| apply_effect(db, before, &attempt, effect))
 }
 
-/// Queues a new ticket. None if the project already has it.
+/// Queues a new ticket, or one that was only swept. None if the project already has it otherwise.
 pub fn add_ticket(db: &Db, new: &NewTicket, delivery: Delivery) -> Result<Option<TicketId>> {
     let attempt = Attempt { delivery, ..workflow::first_attempt(TicketId::random(), new.trusted, Timestamp::now()) };
-    Ok(tickets::insert(db, new, &attempt)?.then_some(attempt.ticket_id))
+    if tickets::insert(db, new, &attempt)? {
+        return Ok(Some(attempt.ticket_id));
+    }
+    match tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)? {
+        Some(known) if sweeps::is_only_swept(db, &known.id)? => {
+            let queued = TrackerEvent::Queued { delivery: Box::new(attempt.delivery), trusted: new.trusted };
+            send_to_chosen(db, &known.id, queued).map(|()| Some(known.id))
+        }
+        Some(_) | None => Ok(None),
+    }
+}
+
+/// Queues the ticket of one run of a trial.
+pub fn add_trial_run(db: &Db, new: &NewTicket, attempt: &Attempt) -> Result<()> {
+    tickets::insert(db, new, attempt)?;
+    events::ticket_changed(db, &attempt.ticket_id)
 }
 
 /// Queues a subtask with its first attempt, in its parent's place in the queue. False if its number is taken.
@@ -87,7 +107,7 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
 
 fn pause_queue(db: &Db, cause: &AttemptSnapshot, pause: Pause) -> Result<()> {
     if queue::update(db, |state| state.add_pause(pause.clone()))? {
-        notifier::problem(db, &cause.project.id, &msg!("notify-queue-paused"), &pause.message())?;
+        notifier::problem(db, cause.project.visible_id(), &msg!("notify-queue-paused"), &pause.message())?;
     }
     Ok(())
 }

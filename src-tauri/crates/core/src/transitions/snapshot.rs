@@ -3,9 +3,11 @@
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Ticket, TicketId, Timestamp, WorktreeId};
+use crate::store::series;
 use crate::store::{
     Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
 };
+use crate::workflow::Budget;
 use crate::workflow::{AttemptSnapshot, Parent, claim};
 
 pub fn read(db: &Db, id: &AttemptId) -> Result<AttemptSnapshot> {
@@ -44,10 +46,15 @@ fn around(db: &Db, attempt: Attempt) -> Result<AttemptSnapshot> {
         reviews: reviews::of_attempt(db, &attempt.id)?,
         cost_cap_usd: settings::general(db)?.ticket_cap_usd,
         spent_usd: steps::ticket_spend(db, &ticket.id)?.cost_usd,
+        series_budget: attempt
+            .series_id
+            .as_ref()
+            .map_or(Ok(Budget::Unlimited), |id| series::budget(db, id, &attempt.id))?,
         subtasks: subtasks::of_attempt(db, &attempt.id)?,
         parent: read_parent(db, &attempt)?,
         sync: tracking::sync_state(db, &ticket.id)?,
-        site_to_claim_on: site_to_claim_on(db, root.as_ref().unwrap_or(&ticket))?,
+        site_to_claim_on: site_to_claim_on(db, root.as_ref().unwrap_or(&ticket))?
+            .filter(|_| !attempt.policy.investigates()),
         sets_status_when_applied: tracker.as_ref().is_some_and(|tracker| tracker.options.applied_status.is_some()),
         tracker_agents: tracker.map(|tracker| tracker.agent_config).unwrap_or_default(),
         ticket,

@@ -7,6 +7,7 @@ use crate::model::{
     Action, Actions, ArchitectStage, Attempt, AttemptState, Outcome, Policy, Question, Ticket, TicketStatus,
     WorktreeStatus,
 };
+use crate::model::{Reproduction, TestSet};
 use strum::VariantArray;
 
 /// The actions of a ticket, from the snapshot of its chosen attempt.
@@ -46,7 +47,11 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
     let not_a_subtask =
         || refuse_if(snapshot.parent.is_some(), msg!("ticket-is-subtask", ticket), msg!("ticket-is-subtask-hint"));
     match action {
-        Action::ReadLogs | Action::TakeOver => Ok(()),
+        Action::ReadLogs => Ok(()),
+        _ if attempt.policy.as_trial().is_some() && action != Action::Cancel => {
+            Err(Error::wrong_state(msg!("ticket-is-trial"), msg!("ticket-is-trial-hint")))
+        }
+        Action::TakeOver => Ok(()),
         Action::ReadDiff => snapshot.with_fix().map(drop),
         Action::Apply => require_applicable(snapshot),
         Action::Retry | Action::RestoreWorktree => not_open(),
@@ -88,8 +93,25 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
                 msg!("ticket-not-started", ticket),
                 msg!("ticket-not-started-hint"),
             )?;
+            refuse_if(
+                attempt.policy.investigates(),
+                msg!("ticket-only-swept", ticket),
+                msg!("ticket-only-swept-hint"),
+            )?;
             refuse_if(is_over(snapshot), msg!("ticket-closed", ticket), msg!("ticket-start-over-hint"))
         }
+        Action::Sweep => {
+            not_a_subtask().and_then(|()| require_check(snapshot))?;
+            // Its sweep would be an attempt beside the held one, and so would not be held.
+            let is_held = state.question() == Some(Question::UntrustedReporter) && !attempt.policy.investigates();
+            let has_history = !snapshot.steps.is_empty() || !snapshot.other_attempts.is_empty();
+            refuse_if(is_held && has_history, msg!("ticket-not-started", ticket), msg!("ticket-not-started-hint"))
+        }
+        Action::QueueFix => {
+            let has_fix_attempt = attempt.policy.as_reproduce().is_none();
+            refuse_if(has_fix_attempt, msg!("ticket-already-queued", ticket), msg!("ticket-retry-hint"))
+        }
+        Action::FindCulprit | Action::TestBranches => require_failing_tests(snapshot).map(drop),
         Action::Choose => require_choosable(snapshot).and_then(|()| not_a_subtask()).and_then(|()| not_merged()),
         Action::Cancel => {
             let has_ended = matches!(state.status(), TicketStatus::Done | TicketStatus::Error)
@@ -124,7 +146,9 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
         }
         Action::AskAboutFix => not_open().and_then(|()| snapshot.with_fix().map(drop)),
         Action::AskReporter => {
-            let can_ask = state.question() == Some(Question::NeedInfo) && ticket.source.tracker().is_some();
+            let sweep_asks = attempt.policy.investigates() && ticket.reproduction == Some(Reproduction::NeedInfo);
+            let has_question = state.question() == Some(Question::NeedInfo) || (sweep_asks && !state.is_open());
+            let can_ask = has_question && ticket.source.tracker().is_some();
             refuse_if(!can_ask, msg!("no-question-for-reporter", ticket), msg!("no-question-for-reporter-hint"))?;
             refuse_if(
                 snapshot.question_was_sent(),
@@ -165,12 +189,14 @@ fn is_useful(action: Action, snapshot: &AttemptSnapshot) -> bool {
         | Action::AskReporter
         | Action::Snooze
         | Action::IncludeEdits => true,
+        Action::Sweep => !state.is_open() && snapshot.fix().is_none() && !ticket.is_closed(),
+        Action::QueueFix | Action::FindCulprit | Action::TestBranches => !state.is_open(),
         Action::Dismiss => ticket.triage.inbox.is_some(),
         Action::ReadLogs => !snapshot.steps.is_empty(),
         Action::Apply => snapshot.fix().is_some() && attempt.open_conflict().is_none(),
         Action::SendFeedback => outcome != Some(Outcome::Merged) && (attempt.is_analyzed() || !is_root),
         Action::Retry => state.is_stopped() || (!is_root && outcome == Some(Outcome::NoChange)),
-        Action::Restart | Action::Recheck => outcome != Some(Outcome::Merged),
+        Action::Restart | Action::Recheck => outcome != Some(Outcome::Merged) && !attempt.policy.investigates(),
         Action::Choose => !snapshot.is_chosen(),
         Action::Cancel => state.question().is_some() || snapshot.attempts().any(|attempt| attempt.state.is_open()),
         Action::MoveToFront => is_root && architect.is_none(),
@@ -197,6 +223,12 @@ fn next_actions(snapshot: &AttemptSnapshot) -> &'static [Action] {
     match &snapshot.attempt.state {
         AttemptState::Done(Outcome::FixReady) => &[ReadDiff, Apply, OpenPullRequest, SendFeedback],
         AttemptState::Done(Outcome::TakenElsewhere) => &[TakeOver],
+        AttemptState::Done(Outcome::Investigated) => match snapshot.ticket.reproduction {
+            Some(Reproduction::Reproduces | Reproduction::SameFailure) => &[QueueFix, FindCulprit],
+            Some(Reproduction::NeedInfo) => &[SendFeedback, AskReporter],
+            Some(Reproduction::NotReproduced) => &[SendFeedback, QueueFix],
+            None => &[Sweep, QueueFix],
+        },
         AttemptState::Done(Outcome::NoChange) if snapshot.parent.is_some() => &[ReadLogs, Retry, SkipSubtask],
         AttemptState::Done(Outcome::NoChange) if snapshot.worktree.is_some() => &[ReadLogs, SendFeedback, Dismiss],
         AttemptState::Done(Outcome::NoChange) => &[SendFeedback, Overrule, Dismiss],
@@ -251,8 +283,28 @@ fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
     Ok(())
 }
 
+fn require_check(snapshot: &AttemptSnapshot) -> Result<()> {
+    match snapshot.project.settings.commands.check {
+        Some(_) => Ok(()),
+        None => Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint"))),
+    }
+}
+
+/// The tests that show the ticket's bug, or why other commits can't be tested for it.
+pub fn require_failing_tests(snapshot: &AttemptSnapshot) -> Result<TestSet> {
+    let message = msg!("ticket-has-no-test", ticket = snapshot.ticket);
+    let tests = snapshot.failing_tests().ok_or_else(|| Error::wrong_state(message, msg!("ticket-has-no-test-hint")))?;
+    require_check(snapshot).map(|()| tests)
+}
+
 fn require_choosable(snapshot: &AttemptSnapshot) -> Result<()> {
     let (ticket, chosen) = (&snapshot.ticket, snapshot.chosen_attempt());
+    if snapshot.attempt.policy.investigates() {
+        return Err(Error::wrong_state(
+            msg!("attempt-makes-no-fix", number = snapshot.attempt.number),
+            msg!("attempt-makes-no-fix-hint"),
+        ));
+    }
     if is_over(snapshot) {
         return Err(Error::wrong_state(msg!("ticket-closed", ticket), msg!("ticket-start-over-hint")));
     }

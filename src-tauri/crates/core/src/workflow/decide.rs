@@ -4,6 +4,7 @@ use super::snapshot::{AttemptSnapshot, Budget};
 use super::{delivery, policies};
 use crate::error::{Error, ErrorCode};
 use crate::message::msg;
+use crate::model::Comparison;
 use crate::model::{Evidence, Outcome, Question, StepKind, Wait};
 
 /// How often an agent run that a crash interrupted is started again.
@@ -14,6 +15,10 @@ pub enum Decision {
     Run(StepKind),
     /// Send what fails in this evidence back to whoever wrote the fix.
     Repair(Box<Evidence>),
+    /// Start the other candidates, or the next one.
+    AddCandidates,
+    /// Choose the first candidate of this comparison.
+    Choose(Box<Comparison>),
     Wait(Wait),
     Ask(Question),
     Finish(Outcome),
@@ -39,6 +44,7 @@ pub fn decide(snapshot: &AttemptSnapshot) -> Decision {
     match snapshot.budget() {
         Budget::Unlimited | Budget::UpTo(_) => decision,
         Budget::Reserved => Decision::Wait(Wait::Budget),
+        Budget::Spent if snapshot.attempt.series_id.is_some() => Decision::Finish(Outcome::Investigated),
         Budget::Spent => Decision::Ask(Question::CostCap),
     }
 }

@@ -8,6 +8,7 @@
 
 pub mod actions;
 pub mod claim;
+mod comparison;
 mod decide;
 mod delivery;
 mod events;
@@ -22,12 +23,14 @@ mod tests;
 pub mod tracker_comments;
 mod transition;
 
+pub use comparison::{TestRun, missing_test_runs};
 pub use decide::{Decision, decide};
 pub use delivery::unposted_reviews;
 pub use events::{
-    AttemptEvent, Command, EngineEvent, FixEvent, PullRequestEvent, StepEvent, StepFailure, TrackerEvent, apply,
+    AttemptEvent, Command, EngineEvent, FixEvent, InvestigationEvent, PullRequestEvent, StepEvent, StepFailure,
+    TrackerEvent, apply,
 };
-pub use ports::attempt_for_branch;
+pub use ports::{attempt_for_branch, candidate_of};
 pub use queue::{Next, QueueState, blocking_pause, is_moving, is_still_waiting, next, next_poll, waits_for};
 pub use snapshot::{AttemptSnapshot, Budget, Parent};
 pub use start::{first_attempt, subtask_attempt};

@@ -1,6 +1,7 @@
 //! Chooses the right fix for a branch: a candidate's own, or its port to that branch.
 
 use super::AttemptSnapshot;
+use crate::model::FixStage;
 use crate::model::{Attempt, AttemptPurpose, means_branch};
 
 /// The attempt whose fix goes to `branch` when the user applies the snapshot's attempt there.
@@ -12,11 +13,12 @@ pub fn attempt_for_branch<'a>(snapshot: &'a AttemptSnapshot, branch: &str) -> &'
     let is_current = |port: &&Attempt| port.id == snapshot.attempt.id || port.replaced_by.is_none();
     let port = ports_of(snapshot, candidate).filter(|port| is_port_to(port, branch)).find(is_current);
     let mut with_its_sources = std::iter::successors(port, |port| source_of(snapshot, port));
-    with_its_sources.find(|port| is_port_to(port, branch) && port.open_conflict().is_none()).unwrap_or(candidate)
+    let has_fix = |port: &Attempt| port.open_conflict().is_none() && port.policy.fix_stage() != FixStage::Backport;
+    with_its_sources.find(|port| is_port_to(port, branch) && has_fix(port)).unwrap_or(candidate)
 }
 
 /// The candidate that an attempt comes from, through any number of ports. A candidate comes from itself.
-pub(super) fn candidate_of<'a>(snapshot: &'a AttemptSnapshot, attempt: &'a Attempt) -> &'a Attempt {
+pub fn candidate_of<'a>(snapshot: &'a AttemptSnapshot, attempt: &'a Attempt) -> &'a Attempt {
     std::iter::successors(Some(attempt), |port| source_of(snapshot, port)).last().unwrap_or(attempt)
 }
 

@@ -22,6 +22,8 @@ pub enum Next {
     Step { kind: StepKind, needs_check: bool },
     /// Ask for the failures in this evidence to be repaired.
     Repair(Box<Evidence>),
+    /// Record this, and ask again.
+    Record(Box<EngineEvent>),
     /// Record this, and leave the attempt.
     Stop(Box<EngineEvent>),
 }
@@ -39,6 +41,8 @@ pub fn next(snapshot: &AttemptSnapshot, pauses: &[Pause]) -> Next {
             Next::Step { kind, needs_check: kind.role().is_some() || snapshot.site_to_claim_on.is_some() }
         }
         Decision::Repair(evidence) => Next::Repair(evidence),
+        Decision::AddCandidates => Next::Record(Box::new(EngineEvent::CandidatesWanted)),
+        Decision::Choose(comparison) => Next::Record(Box::new(EngineEvent::CandidatesCompared(comparison))),
         Decision::Wait(wait) => stop(EngineEvent::Waits(wait)),
         Decision::Ask(question) => stop(EngineEvent::Asks(question)),
         Decision::Finish(outcome) => stop(EngineEvent::Finished(outcome)),
@@ -66,7 +70,7 @@ fn blocks_step(pause: &Pause, snapshot: &AttemptSnapshot, kind: StepKind) -> boo
         }
         Pause::Team { site_url, .. } => snapshot.site_to_claim_on.as_ref() == Some(site_url),
         Pause::DailyCap { .. } => step_agent.is_some(),
-        Pause::AwaitingReview { .. } => !snapshot.has_begun(),
+        Pause::AwaitingReview { .. } => !snapshot.has_begun() && !snapshot.attempt.policy.investigates(),
     }
 }
 

@@ -7,6 +7,7 @@ use crate::model::{
     Evidence, FixStage, Project, ReportedOutcome, Review, ReviewAuthor, ReviewVerdict, Role, Step, StepKind, Ticket,
     TicketId, Timestamp, TrackerSyncState, Worktree, numbered_comments,
 };
+use crate::model::{CandidateSettings, TestSet, TestSetResult};
 
 /// An attempt and what surrounds it, read in one transaction.
 #[derive(Debug, Clone)]
@@ -26,6 +27,8 @@ pub struct AttemptSnapshot {
     pub cost_cap_usd: Option<f64>,
     /// What all the ticket's attempts have cost. None if no run reported a cost.
     pub spent_usd: Option<f64>,
+    /// What its sweep or its trial leaves it.
+    pub series_budget: Budget,
     pub subtasks: Vec<(Ticket, Delivery)>,
     /// Set on a subtask.
     pub parent: Option<Parent>,
@@ -117,16 +120,27 @@ impl AttemptSnapshot {
     pub fn has_begun(&self) -> bool {
         self.attempt.is_analyzed()
             || self.parent.is_some()
-            || !self.other_attempts.is_empty()
+            || self.other_attempts.iter().any(|other| !other.policy.investigates())
             || !self.reviews.is_empty()
     }
 
-    /// What is left is split evenly among the open attempts that have no share yet.
+    /// The stricter of the ticket's budget and the series'.
     pub fn budget(&self) -> Budget {
+        match (self.ticket_budget(), self.series_budget) {
+            (Budget::Spent, _) | (_, Budget::Spent) => Budget::Spent,
+            (Budget::Reserved, _) | (_, Budget::Reserved) => Budget::Reserved,
+            (Budget::UpTo(one), Budget::UpTo(other)) => Budget::UpTo(one.min(other)),
+            (Budget::Unlimited, other) | (other, Budget::Unlimited) => other,
+        }
+    }
+
+    /// What is left is split evenly among the open attempts that have no share yet.
+    fn ticket_budget(&self) -> Budget {
         let Some(cap) = self.cost_cap_usd else { return Budget::Unlimited };
         let at_renewal = self.attempts().filter_map(|attempt| attempt.facts.spent_at_renewal_usd).fold(0.0, f64::max);
         let left = cap - (self.spent_usd.unwrap_or(0.0) - at_renewal);
-        let open = || self.other_attempts.iter().filter(|other| other.state.is_open());
+        let open =
+            || self.other_attempts.iter().filter(|other| other.state.is_open() && other.policy.as_bisect().is_none());
         let free = left - open().filter_map(|other| other.facts.reserved_usd).sum::<f64>();
         let sharers = 1 + open().filter(|other| other.facts.reserved_usd.is_none()).count();
         if left <= 0.0 {
@@ -145,13 +159,57 @@ impl AttemptSnapshot {
 
     /// The agent for a role. The narrowest choice wins: the attempt's, then the tracker's, then the project's.
     pub fn agent(&self, role: Role) -> &AgentSpec {
-        let (own, tracker, project) = (&self.attempt.facts.agents, &self.tracker_agents, &self.project.settings);
+        self.agent_for(&self.attempt, role)
+    }
+
+    pub(super) fn agent_for<'a>(&'a self, attempt: &'a Attempt, role: Role) -> &'a AgentSpec {
+        let (own, tracker, project) = (&attempt.facts.agents, &self.tracker_agents, &self.project.settings);
         let narrower = match role {
             Role::Analyst | Role::Planner | Role::Integrator => own.analyst.as_ref().or(tracker.analyst.as_ref()),
-            Role::Developer | Role::Resolver | Role::Explainer => own.developer.as_ref().or(tracker.developer.as_ref()),
+            Role::Challenger => project.challenger.as_ref(),
+            Role::Developer | Role::Resolver | Role::Explainer | Role::Reproducer => {
+                own.developer.as_ref().or(tracker.developer.as_ref())
+            }
             Role::Reviewer => project.reviewer.as_ref().or(own.analyst.as_ref()).or(tracker.analyst.as_ref()),
         };
         narrower.unwrap_or(&project.agent)
+    }
+
+    pub fn candidate_settings(&self) -> &CandidateSettings {
+        self.attempt.facts.candidate_settings.as_ref().unwrap_or(&self.project.settings.candidates)
+    }
+
+    /// The other candidates of its group.
+    pub fn rivals(&self) -> impl Iterator<Item = &Attempt> {
+        let first = |attempt: &'_ Attempt| attempt.facts.group.as_ref().map(|group| group.first.clone());
+        let own = first(&self.attempt);
+        self.other_attempts.iter().filter(move |other| own.is_some() && first(other) == own)
+    }
+
+    /// How these tests did on a fix, whichever attempt ran them.
+    pub fn test_result(&self, tests: &TestSet, fix: &CommitId) -> Option<&TestSetResult> {
+        let mut known = self.attempts().flat_map(|attempt| &attempt.facts.test_results);
+        known.find(|result| result.tests_of == tests.commit && result.tested == *fix)
+    }
+
+    /// The tests that prove the fix.
+    pub fn proving_tests(&self) -> Option<TestSet> {
+        self.evidence()?.proving_tests(&self.worktree.as_ref()?.fork_commit, &self.attempt.facts.proving_tests)
+    }
+
+    /// The ticket's sweep. It has one at most, which is used again if the ticket is swept again.
+    pub fn sweep(&self) -> Option<&Attempt> {
+        self.attempts().find(|attempt| attempt.policy.as_reproduce().is_some())
+    }
+
+    /// The test that the ticket's sweep kept, while it still fails.
+    pub fn kept_tests(&self) -> Option<&TestSet> {
+        self.sweep()?.policy.as_reproduce()?.tests.as_ref()
+    }
+
+    /// The tests that show the ticket's bug.
+    pub fn failing_tests(&self) -> Option<TestSet> {
+        self.proving_tests().or_else(|| self.kept_tests().cloned())
     }
 
     /// Whether one of the attempt's reviews has a comment with this number.

@@ -2,6 +2,7 @@
 
 use super::events::RelativeEvent;
 use super::{AttemptSnapshot, Effect, Transition, ports};
+use crate::model::Challenge;
 use crate::model::{
     AgentConfig, ArchitectState, Attempt, AttemptId, AttemptState, Delivery, FixStage, Outcome, Policy, Question,
     Review, ReviewAuthor, ReviewId, TicketId, Timestamp,
@@ -41,7 +42,18 @@ impl Transition<'_> {
         let number = self.before.attempts().count() as u32 + 1;
         let mut attempt = Attempt::new(self.attempt.ticket_id.clone(), number, policy, self.before.now);
         attempt.facts.spent_at_renewal_usd = self.attempt.facts.spent_at_renewal_usd;
+        attempt.facts.candidate_settings = self.attempt.facts.candidate_settings.clone();
         attempt.delivery = self.attempt.delivery.to_user();
+        attempt
+    }
+
+    /// A further candidate that starts from the analysis, with these agents.
+    pub(super) fn new_candidate(&self, policy: Policy, agents: AgentConfig) -> Attempt {
+        let mut attempt = self.new_attempt(policy);
+        attempt.facts.agents = agents;
+        // A challenger that ran now could read the earlier fix in the repository.
+        let is_still_valid = |challenge: &Challenge| challenge.tests.is_some() && !self.tracking.stale;
+        attempt.facts.challenge = self.attempt.facts.challenge.clone().filter(is_still_valid);
         attempt
     }
 
@@ -50,7 +62,9 @@ impl Transition<'_> {
         match &self.attempt.policy {
             Policy::Architect(state) => Policy::architect(state.options.clone()),
             Policy::Fix(_) if self.before.parent.is_some() => Policy::Fix(FixStage::Develop),
-            Policy::Fix(_) => Policy::Fix(FixStage::Analyze),
+            Policy::Fix(_) | Policy::Reproduce(_) | Policy::Bisect(_) | Policy::Trial(_) => {
+                Policy::Fix(FixStage::Analyze)
+            }
         }
     }
 
@@ -70,8 +84,7 @@ impl Transition<'_> {
     /// Replaces this attempt with a new one. The user's answers carry over, and so does an open pull request of
     /// Orchai's.
     pub(super) fn start_over(&mut self, policy: Policy, agents: AgentConfig) {
-        let mut attempt = self.new_attempt(policy);
-        attempt.facts.agents = agents;
+        let mut attempt = self.new_candidate(policy, agents);
         attempt.delivery = self.take_delivery();
         if attempt.delivery.pull_request.take_if(|pull| pull.foreign).is_some() {
             attempt.delivery.heads.clear();
@@ -95,6 +108,8 @@ impl Transition<'_> {
     pub(super) fn replace_with(&mut self, attempt: Attempt) {
         let candidate = ports::candidate_of(self.before, &self.before.attempt).id.clone();
         self.mark_replaced(&attempt.id);
+        let rivals: Vec<_> = self.before.rivals().map(|rival| rival.id.clone()).collect();
+        rivals.iter().for_each(|rival| self.send(rival, RelativeEvent::GroupDecided));
         self.send_to_others(|other| other.id == candidate, RelativeEvent::Replaced { by: attempt.id.clone() });
         self.add_and_choose(attempt);
     }

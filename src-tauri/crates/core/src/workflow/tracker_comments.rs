@@ -48,7 +48,7 @@ fn outcome_of(attempt: &Attempt) -> Option<ReportedOutcome> {
             Some(ReportedOutcome::Question(attempt.summary.clone().unwrap_or_default()))
         }
         AttemptState::NeedsInput(_) | AttemptState::Failed(_) => Some(ReportedOutcome::Stopped),
-        AttemptState::Done(Outcome::Discarded | Outcome::TakenElsewhere)
+        AttemptState::Done(Outcome::Discarded | Outcome::TakenElsewhere | Outcome::Investigated)
         | AttemptState::Queued
         | AttemptState::Waiting
         | AttemptState::Running(_)

@@ -59,6 +59,8 @@ pub enum Notice {
     CiNeedsPerson,
     Dropped(DropReason),
     Reopened,
+    /// The test that a sweep kept has started to pass.
+    KeptTestPasses,
 }
 
 impl<'a> Transition<'a> {

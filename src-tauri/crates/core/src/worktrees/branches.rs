@@ -57,6 +57,55 @@ pub(super) async fn existing(
     })
 }
 
+/// Like [`existing`], but a branch that only the remote has counts too, as of the user's last fetch.
+pub(super) async fn local_or_remote(
+    cx: &Context,
+    project: &Project,
+    repository: &Repository,
+    typed: &str,
+) -> Result<(BranchName, CommitId)> {
+    let missing = match existing(cx, project, repository, typed).await {
+        Err(error) if error.code == ErrorCode::NotFound => error,
+        found => return found,
+    };
+    let remote = &project.settings.remote;
+    let typed = tidy_branch_name(typed);
+    let typed = typed.strip_prefix(&format!("{remote}/")).unwrap_or(typed);
+    let Some(name) = repository.remote_branches(remote).await?.into_iter().find(|name| means_branch(typed, name))
+    else {
+        return Err(missing);
+    };
+    let [tip] = repository.resolve([&format!("refs/remotes/{remote}/{name}")]).await?;
+    Ok((name.into(), tip.ok_or(missing)?))
+}
+
+/// The real names and the tips of local or remote branches, each once.
+pub async fn branch_tips(cx: &Context, project: &Project, typed: &[String]) -> Result<Vec<(BranchName, CommitId)>> {
+    let (repository, mut tips) = (Repository::of(&cx.host, project).await?, Vec::new());
+    for name in typed.iter().filter(|name| !name.trim().is_empty()) {
+        let found = local_or_remote(cx, project, &repository, name).await?;
+        if tips.iter().all(|(known, _)| *known != found.0) {
+            tips.push(found);
+        }
+    }
+    Ok(tips)
+}
+
+/// The local and remote branches that match the project's globs for release branches, most recently changed first.
+pub async fn release_branches(cx: &Context, project: &Project) -> Result<Vec<String>> {
+    const USUAL: &str = "{release*,stable*,maint*,support/*,lts*,*-stable,*-maintenance,v[0-9]*,[0-9]*.[0-9x]*}";
+    let own = &project.settings.release_branches;
+    let globs = own.iter().map(String::as_str).chain(own.is_empty().then_some(USUAL));
+    let globs: Vec<_> = globs.filter_map(|glob| Some(globset::Glob::new(glob).ok()?.compile_matcher())).collect();
+    let repository = Repository::of(&cx.host, project).await?;
+    let mut names = users_branches(cx, project, &repository).await?;
+    let mut remote = repository.remote_branches(&project.settings.remote).await?;
+    remote.retain(|name| !names.contains(name));
+    names.extend(remote);
+    names.retain(|name| project.base_branch != *name && globs.iter().any(|glob| glob.is_match(name)));
+    Ok(names)
+}
+
 /// Checks that a branch with this name can be created, and returns the name.
 pub(super) async fn new_name(repository: &Repository, typed: &str) -> Result<BranchName> {
     let name = tidy_branch_name(typed);

@@ -27,6 +27,22 @@ pub async fn conflict_with(
     })
 }
 
+/// Like [`conflict_with`], for a local or a remote branch. The result has no files if the fix applies cleanly.
+pub async fn conflict_on_any_branch(
+    cx: &Context,
+    project: &Project,
+    of: &Worktree,
+    branch: &str,
+) -> Result<FoundConflict> {
+    let repository = Repository::of(&cx.host, project).await?;
+    let (branch, tip) = super::branches::local_or_remote(cx, project, &repository, branch).await?;
+    let files = match repository.cherry_pick_tree(&of.fork_commit, of.fix()?, &tip).await? {
+        Merge::Conflict { files, .. } => files,
+        other => merged_tree(other, &branch).map(|_| Vec::new())?,
+    };
+    Ok(FoundConflict { branch, tip, files })
+}
+
 /// Fills `into` with the merge of its fork and the fix of `of`, conflict markers included. Safe to repeat.
 pub async fn stage_conflict(
     cx: &Context,
@@ -64,7 +80,7 @@ pub async fn merged_commit(cx: &Context, project: &Project, of: &Worktree, branc
     repository.own_commit(&tree, &tip, &format!("{} on {branch}", of.branch_name), of.created_at).await
 }
 
-pub(super) fn merged_tree(merge: Merge, branch: &str) -> Result<TreeId> {
+pub(crate) fn merged_tree(merge: Merge, branch: &str) -> Result<TreeId> {
     match merge {
         Merge::Clean { tree } => Ok(tree),
         Merge::Nothing => {

@@ -4,15 +4,17 @@
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::git::{Repository, WORKTREES};
+use crate::host::Host;
 use crate::message::msg;
+use crate::model::ProjectId;
 use crate::model::{CommitId, Project, Ticket, Timestamp, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, worktrees};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// The folder for a project's worktrees when they are stored outside its checkout.
-pub(super) fn outside_home(cx: &Context, project: &Project) -> PathBuf {
-    cx.host.data_dir.join("worktrees").join(&project.id.0)
+pub(super) fn outside_home(host: &Host, project: &ProjectId) -> PathBuf {
+    host.data_dir.join("worktrees").join(&project.0)
 }
 
 /// Inserts the row of a new worktree. `link` runs in the same transaction.
@@ -25,7 +27,7 @@ pub async fn create(
 ) -> Result<Worktree> {
     let repository = Repository::of(&cx.host, project).await?;
     let home = if project.settings.worktrees_outside {
-        outside_home(cx, project)
+        outside_home(&cx.host, &project.id)
     } else {
         // The user may have made `.orchai` a link to another disk, and git records real paths.
         let own = project.path.join(WORKTREES);

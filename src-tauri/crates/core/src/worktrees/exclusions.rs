@@ -40,7 +40,7 @@ async fn files_to_copy(host: &Arc<Host>, project: &Project, workspace: &Workspac
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files = Repository::of(host, project).await?.untracked(wanted, false).await?;
+    let mut files = Repository::around(host, &project.path).await?.untracked(wanted, false).await?;
     files = follow_links(&project.path, wanted, files)?;
     if files.len() > MOST_COPIED {
         return Err(Error::wrong_state(

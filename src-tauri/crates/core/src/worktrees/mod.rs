@@ -18,6 +18,7 @@ mod create;
 mod exclusions;
 mod in_base;
 mod kept;
+mod kept_tests;
 mod left_out;
 mod mail;
 mod overlays;
@@ -34,17 +35,19 @@ mod unpushed;
 pub use apply::{Checked, apply, apply_together, preview};
 pub use base::fresh_base;
 pub use batch::{Stack, stack};
-pub use branches::local_branches;
+pub use branches::{branch_tips, local_branches, release_branches};
 pub use build_output::delete_output;
 pub use checkout::{is_checked_out, open};
 pub use cleanup::{prune, reconcile};
 pub use comments::comment_threads;
 pub use commit::commit_message;
-pub use conflicts::{conflict_markers, conflict_with, merged_commit, stage_conflict};
+pub(crate) use conflicts::merged_tree;
+pub use conflicts::{conflict_markers, conflict_on_any_branch, conflict_with, merged_commit, stage_conflict};
 pub use create::create;
 pub use exclusions::{copy_files, copy_files_to_scratch, exclude, generated};
 pub use in_base::compare_fixes_with_base;
 pub use kept::keep;
+pub use kept_tests::tests_ref;
 pub use mail::mail_patch;
 pub use overlays::copy_from_overlays;
 pub use relocate::{check_repository, relocate};
@@ -59,12 +62,15 @@ pub use unpushed::unpushed;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::msg;
+use crate::model::ProjectId;
 use crate::model::{CommitId, Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
 use crate::store::{Db, projects, tickets, worktrees};
 use crate::transitions;
 use crate::workflow::actions;
+use std::path::PathBuf;
 
 impl Worktree {
     /// The commit that the folder should be at.
@@ -112,4 +118,9 @@ fn require_idle(db: &Db, id: &WorktreeId) -> Result<()> {
 /// Whether the worktree may still have a folder or a branch. A deleted row keeps its `git_dir` until both are gone.
 fn may_exist(worktree: &Worktree) -> bool {
     worktree.status != WorktreeStatus::Deleted || worktree.git_dir.is_some()
+}
+
+/// The folders in the data folder that contain a project's worktrees and its scratch worktrees.
+pub fn own_folders(host: &Host, project: &ProjectId) -> [PathBuf; 2] {
+    [create::outside_home(host, project), scratch::home(host, project)]
 }

@@ -155,7 +155,8 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
             save_and_remove(cx, repository, &row.id, |_| Ok(())).await?;
         }
         repository.delete_refs_under(&fetched_refs(project)).await?;
-        let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(cx, project)];
+        repository.delete_refs_under(&super::kept_tests::tests_refs(project)).await?;
+        let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(&cx.host, &project.id)];
         for folder in own {
             // This removes the folder only if it is empty.
             let _ = std::fs::remove_dir(folder);

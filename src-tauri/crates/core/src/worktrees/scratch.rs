@@ -72,8 +72,8 @@ async fn make(
     Ok(Scratch { workspace, repository, is_reused, lock })
 }
 
-fn home(host: &Arc<Host>, project: &Project) -> PathBuf {
-    host.data_dir.join("scratch").join(&project.id.0)
+pub(super) fn home(host: &Host, project: &ProjectId) -> PathBuf {
+    host.data_dir.join("scratch").join(&project.0)
 }
 
 /// Locks a scratch slot. Returns None if the slot is in use.
@@ -87,7 +87,7 @@ fn free_slot(host: &Arc<Host>, project: &Project, kind: &str) -> Result<(Lock, P
         number += 1;
         let slot = format!("{kind}-{number}");
         if let Some(lock) = lock_scratch_slot(host, &project.id, &slot)? {
-            return Ok((lock, home(host, project).join(slot)));
+            return Ok((lock, home(host, &project.id).join(slot)));
         }
     }
 }
@@ -99,7 +99,7 @@ pub(super) async fn sweep(
     repository: Option<&Repository>,
     all: bool,
 ) -> Result<()> {
-    let home = home(host, project);
+    let home = home(host, &project.id);
     for entry in std::fs::read_dir(&home).into_iter().flatten().flatten() {
         let slot = entry.file_name().to_string_lossy().into_owned();
         if (all || slot.starts_with(THROWAWAY))

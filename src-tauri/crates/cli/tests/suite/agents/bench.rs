@@ -89,6 +89,7 @@ impl Bench {
 
     pub fn request(&self, spec: AgentSpec, role: Role) -> AgentRequest {
         AgentRequest {
+            attempt: 1,
             spec,
             role,
             artifact_id: "1".to_owned(),

@@ -18,7 +18,7 @@ const TICK: &str = r#"tick() {
   touch "$NOTES/held"; while [ -e "$NOTES/held" ]; do sleep 0.01; done; [ -e "$NOTES/survive" ] || exit 1
 }"#;
 
-fn ticking(script: &str) -> String {
+pub fn ticking(script: &str) -> String {
     format!("{TICK}\ntick\n{script}\ncode=$?\ntick\nexit $code")
 }
 
@@ -41,13 +41,7 @@ fn shop_developing(change: &str) -> Shop {
         settings.commands.setup = Some(ShellCommand::new(ticking("echo set up > generated.txt")));
         settings.commands.check = Some(ShellCommand::new(ticking("sh check.sh")));
     });
-    let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
-    let notes = shell_quote(shop.world.path("notes").to_str().unwrap());
-    crate::world::script(
-        &shop.world.path("bin/git"),
-        &format!("NOTES={notes}; PATH={path}\n{}", ticking("git \"$@\"")),
-    );
-    shop.world.set("PATH", format!("{}:{path}", shop.world.path("bin").display()));
+    put_fuse_in_git(&mut shop);
     shop.repository.write("draft.txt", "staged");
     shop.repository.git(&["add", "draft.txt"]);
     shop.repository.write("draft.txt", "unstaged");
@@ -55,8 +49,18 @@ fn shop_developing(change: &str) -> Shop {
     shop
 }
 
+pub fn put_fuse_in_git(shop: &mut Shop) {
+    let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
+    let notes = shell_quote(shop.world.path("notes").to_str().unwrap());
+    crate::world::script(
+        &shop.world.path("bin/git"),
+        &format!("NOTES={notes}; PATH={path}\n{}", ticking("git \"$@\"")),
+    );
+    shop.world.set("PATH", format!("{}:{path}", shop.world.path("bin").display()));
+}
+
 /// Runs a command until the fuse burns or `delay` has passed, and kills it. False if it ended first.
-fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Duration) -> bool {
+pub fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Duration) -> bool {
     run_and_strike(shop, args, fuse, delay, drop)
 }
 
@@ -111,7 +115,7 @@ fn assert_whole(shop: &Shop, ticket: &Value) {
     assert_eq!(column(&shop.notifications(), "type").iter().filter(|kind| *kind == "FixReady").count(), 1);
 }
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 

@@ -4,7 +4,7 @@ mod applying;
 mod attempts;
 mod cancellation;
 mod conflicts;
-mod crashes;
+pub mod crashes;
 mod feedback;
 mod fixing;
 mod full_disk;

@@ -89,6 +89,7 @@ fn play(program: &str, output: &[(Stream, &[u8])], code: i32, earlier: Option<Us
     let request = AgentRequest {
         spec: AgentSpec::named(program),
         role: Role::Reviewer,
+        attempt: 1,
         artifact_id: "1".to_owned(),
         prompt: String::new(),
         sandbox_policy: SandboxPolicy { sandbox: false, writable: false, ..SandboxPolicy::of_workspace(workspace) },

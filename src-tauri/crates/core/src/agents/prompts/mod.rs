@@ -8,6 +8,7 @@ use crate::model::{
     ArchitectState, CommandRun, Conflict, Evidence, Explanation, Project, Review, ReviewId, Role, Ticket, TicketContent,
 };
 use crate::model::{Doubt, RunPurpose, RunResult, fenced, name_up_to};
+use crate::model::{NamedTest, cut};
 use minijinja::{Environment, context};
 use regex::Regex;
 use serde::Serialize;
@@ -32,6 +33,8 @@ pub struct Briefing<'a> {
     pub requests: Vec<&'a Review>,
     /// The folder contains the work of an interrupted run.
     pub unfinished: bool,
+    /// The files of the failing test that the ticket's sweep kept.
+    pub kept_tests: &'a [String],
     pub base_fails: bool,
     /// Some of the tests that fail on the base.
     pub already_failing: Vec<&'a str>,
@@ -66,6 +69,9 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         ("change", include_str!("change.md.jinja")),
         ("subtasks", include_str!("subtasks.md.jinja")),
         ("planner", include_str!("planner.md.jinja")),
+        ("test_rules", include_str!("test_rules.md.jinja")),
+        ("reproducer", include_str!("reproducer.md.jinja")),
+        ("challenger", include_str!("challenger.md.jinja")),
         ("explainer", include_str!("explainer.md.jinja")),
         ("integrator", include_str!("integrator.md.jinja")),
     ];
@@ -105,4 +111,16 @@ pub fn repair_request(evidence: &Evidence) -> String {
             &format!("\n\nThis command {} with the fix:\n\n{command}\n\nIts output:\n\n{output}", run.result.message());
     }
     request
+}
+
+/// The body of the review that sends the challenger's failing tests to the developer. `patch` adds those tests.
+pub fn challenge_request(failures: &[NamedTest], patch: &str) -> String {
+    let mut request =
+        "Another agent wrote tests from the ticket, without seeing your fix. These fail with it. If they ask \
+        for what the ticket asks, fix the cause. If they don't, leave your fix as it is, and say why in your report."
+            .to_owned();
+    for test in failures.iter().take(MESSAGES_IN_REPAIR) {
+        request += &format!("\n\n{}", fenced("", &format!("{}\n\n{}", test.id, test.message)));
+    }
+    format!("{request}\n\nThe tests are not in your folder. They are:\n\n{}", fenced("diff", &cut(patch, 40_000)))
 }

@@ -3,6 +3,7 @@
 //! The split gives two more versions of the project. "Without the fix" is the base plus all the test changes. "Old
 //! tests" is the fix without any of the test changes.
 
+pub mod graft;
 pub mod lines;
 mod manifests;
 pub mod paths;
@@ -11,6 +12,7 @@ mod rust;
 
 use crate::error::Result;
 use crate::git::{Blob, Edit, Repository};
+use crate::model::Project;
 use crate::model::{ChangeKind, ChangedFile, ProjectCommands};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use std::path::Path;
@@ -39,6 +41,8 @@ pub struct File {
     pub side: Side,
     /// Whether its test side can change how any test is run.
     pub configures_runner: bool,
+    /// It may contain code beside its tests, so it can't be copied whole to another commit.
+    pub is_mixed: bool,
     /// Empty where the file is absent, or is not read as text.
     pub base: String,
     pub fix: String,
@@ -72,6 +76,17 @@ pub struct Change {
 }
 
 impl Change {
+    /// Reads the change between two commits. `hints` are its test files, as paths from the repository's top.
+    pub async fn between(
+        repository: &Repository,
+        commits: [&str; 2],
+        project: &Project,
+        hints: &[String],
+    ) -> Result<Self> {
+        let changed = repository.changes(commits[0], commits[1]).await?;
+        Self::read(repository, commits, &changed, &project.settings.commands, (hints, &[&project.path])).await
+    }
+
     /// Reads a change from git and splits it. `hints` are the tests that the developer named, as it wrote them. `roots`
     /// are the paths at which it may have seen its folder.
     pub async fn read(
@@ -102,7 +117,15 @@ impl Change {
                     }
                 }
                 let (path, side) = (path.clone(), Side::Code);
-                files.push(File { path, kind, side, configures_runner: false, base: base_text, fix: fix_text });
+                files.push(File {
+                    path,
+                    kind,
+                    side,
+                    configures_runner: false,
+                    is_mixed: false,
+                    base: base_text,
+                    fix: fix_text,
+                });
             }
         }
         let is_hinted = |path: &&String| {
@@ -178,6 +201,14 @@ impl Change {
         })
     }
 
+    /// What turns the base into a version with the test changes and nothing else.
+    pub fn test_edits(&self) -> Vec<Edit> {
+        let is_needed = |file: &File| file.has_tests() || only_adds_go_modules(file);
+        let mut edits = self.edits_to_base();
+        edits.retain(|edit| self.files.iter().any(|file| file.path == edit.path && is_needed(file)));
+        edits
+    }
+
     /// What turns the fix into the version with the old tests.
     pub fn edits_to_fix(&self) -> Vec<Edit> {
         self.edits(|side| match side {
@@ -197,23 +228,12 @@ fn split_inside(file: &mut File, splits_dependencies: bool) -> Side {
     if base.is_empty() || fix.is_empty() {
         return Side::Code;
     }
-    let both_ways = |graft: &dyn Fn(&str, &str) -> String| (graft(base, fix), graft(fix, base));
-    let (without_fix, old_tests) = if let Some(keys) = manifests::keys(path) {
+    if let Some(keys) = manifests::keys(path) {
         file.configures_runner = manifests::with_keys_of(path, base, fix, keys.runner) != base;
-        let keys = [keys.runner, if splits_dependencies { keys.test_dependencies } else { &[] }].concat();
-        both_ways(&|text, other| manifests::with_keys_of(path, text, other, &keys))
-    } else if paths::is_build_script(path) {
-        // Build scripts can't be understood without running them, so a change is classified by the words in it.
-        let is_about_tests =
-            |lines: &str| ["test", "check", "junit", "surefire"].iter().any(|word| lines.to_lowercase().contains(word));
-        both_ways(&|text, other| lines::apply_some(text, other, is_about_tests))
-    } else if path.ends_with(".rs") {
-        both_ways(&rust::with_tests_of)
-    } else if path.ends_with(".py") {
-        both_ways(&python::with_tests_of)
-    } else {
-        return Side::Code;
-    };
+    }
+    let graft = |text, other| graft::with_tests_of(path, text, other, splits_dependencies);
+    let Some((without_fix, old_tests)) = graft(base, fix).zip(graft(fix, base)) else { return Side::Code };
+    file.is_mixed = true;
     let filled = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n");
     if without_fix == base && old_tests == fix {
         Side::Code
@@ -259,6 +279,7 @@ impl Change {
                 kind,
                 side: Side::Code,
                 configures_runner: false,
+                is_mixed: false,
                 base: base.into(),
                 fix: fix.into(),
             }

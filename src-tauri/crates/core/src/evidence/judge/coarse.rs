@@ -4,6 +4,7 @@
 //! failed with the new tests, it must pass without them.
 
 use super::{Judge, Scope, Stop, failed, list, unproven};
+use crate::evidence::change::Change;
 use crate::evidence::change::paths;
 use crate::evidence::load_failure::only_fails_to_load;
 use crate::evidence::run::Run;
@@ -47,7 +48,7 @@ impl<'a> Judge<'a> {
         if change.test_files().is_empty() {
             return unproven(Doubt::NoTests);
         }
-        let scope = if self.facts.has_test_command { self.test_command_scope() } else { Scope::All };
+        let scope = if self.facts.has_test_command { files_scope(self.facts.change) } else { Scope::All };
         let without = self.run(RunPurpose::TestBase, scope.clone())?;
         match edited {
             Some(file) if without.result() == Passed => {
@@ -84,17 +85,6 @@ impl<'a> Judge<'a> {
         Ok(Some(&touched[0].path))
     }
 
-    /// The files for the project's test command: those that the developer named, or else the changed tests.
-    pub(super) fn test_command_scope(&self) -> Scope {
-        let change = self.facts.change;
-        let runnable = change.test_side().filter(|file| file.kind != ChangeKind::Deleted && !file.configures_runner);
-        let (named, others): (Vec<_>, Vec<_>) =
-            runnable.map(|file| file.path.clone()).partition(|it| change.named.contains(it));
-        let files =
-            if named.is_empty() { others.into_iter().filter(|path| paths::is_source(path)).collect() } else { named };
-        if files.is_empty() { Scope::All } else { Scope::Files(files) }
-    }
-
     /// Confirms the proof with more runs, after the first run without the fix.
     pub(super) fn confirm_coarsely(&mut self, with_fix: &Run, without: &Run, scope: Scope) -> Result<(), Stop> {
         let require_failure = |run: &Run, passing: &Run, if_it_passes| match run.result() {
@@ -120,7 +110,18 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn message(run: &Run) -> String {
+/// The files for the project's test command: those that the agent named, or else the changed tests.
+pub fn files_scope(change: &Change) -> Scope {
+    let runnable = change.test_side().filter(|file| file.kind != ChangeKind::Deleted && !file.configures_runner);
+    let (named, others): (Vec<_>, Vec<_>) =
+        runnable.map(|file| file.path.clone()).partition(|it| change.named.contains(it));
+    let files =
+        if named.is_empty() { others.into_iter().filter(|path| paths::is_source(path)).collect() } else { named };
+    if files.is_empty() { Scope::All } else { Scope::Files(files) }
+}
+
+/// The failure of a command that counts as one test.
+pub fn message(run: &Run) -> String {
     let lines: Vec<_> = run.record.output.lines().collect();
     format!("{:.4000}", lines[lines.len().saturating_sub(LAST_LINES)..].join("\n").trim())
 }

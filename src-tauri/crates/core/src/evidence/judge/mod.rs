@@ -13,6 +13,8 @@ mod regressions;
 #[cfg(test)]
 mod tests;
 
+pub use coarse::{files_scope, message as command_failure};
+
 use super::change::{Change, File, paths};
 use super::reports::TestResult;
 use super::run::Run;
@@ -151,7 +153,7 @@ fn only<'a>(run: &Run, ids: impl IntoIterator<Item = &'a String>) -> Scope {
 }
 
 /// Lists the ids of the tests of `run` that are in `file`. If a runner reports no file, a test is found by its name.
-fn tests_in<'a>(run: &'a Run, file: &File) -> Vec<&'a String> {
+pub(super) fn tests_in<'a>(run: &'a Run, file: &File) -> Vec<&'a String> {
     let texts = [&file.base, &file.fix].into_iter().filter(|_| paths::is_source(&file.path));
     let words: HashSet<_> = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
     let holds = |test: &TestResult| match &test.file {

@@ -54,7 +54,7 @@ impl<'a> Judge<'a> {
         match files {
             Some(files) if self.facts.has_test_command => Scope::Files(files.into_iter().collect()),
             _ if is_chosen_by_hook => only(with_fix, ids.iter().copied()),
-            _ if self.facts.has_test_command => self.test_command_scope(),
+            _ if self.facts.has_test_command => super::files_scope(self.facts.change),
             _ => Scope::All,
         }
     }

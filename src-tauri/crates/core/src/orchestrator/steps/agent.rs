@@ -38,11 +38,7 @@ impl StepRun<'_> {
         if let Some(answer) = self.recorded_answer()? {
             return Ok(answer);
         }
-        let snapshot = self.snapshot;
-        let prompt = self.cx.store.read(|db| briefed_prompt(db, snapshot, role, patch, None))?;
-        self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
-        let mut request = self.cx.store.read(|db| read_only_request(db, snapshot, role, workspace, prompt))?;
-        request.sandbox_policy.writable = role.writes();
+        let (snapshot, mut request) = (self.snapshot, self.request(role, workspace, patch)?);
         if let Some(worktree) = snapshot.worktree.as_ref().filter(|_| role.writes()) {
             let policy = evidence::setups::sandbox_policy_for_worktree(
                 &self.cx.host,
@@ -52,15 +48,33 @@ impl StepRun<'_> {
             );
             request.sandbox_policy = SandboxPolicy { readable: request.sandbox_policy.readable, ..policy.await? };
         }
-        self.require_free_space()?;
-        let mut outcome = agents::run(&self.cx.host, &request, self.commands.on_activity, self.cancel).await;
+        let outcome = self.run_agent(&request).await?;
         worktrees::copy_from_overlays(&request.sandbox_policy).await;
-        if role.writes()
-            && let Err(full) = crate::disk::require_free_space(&workspace.path)
+        self.record_answer(outcome).await
+    }
+
+    /// Builds the request for the step's agent, and stores its prompt.
+    pub(super) fn request(&self, role: Role, workspace: &Workspace, patch: Option<&str>) -> Result<AgentRequest> {
+        let prompt = self.cx.store.read(|db| briefed_prompt(db, self.snapshot, role, patch, None))?;
+        self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
+        let mut request = self.cx.store.read(|db| read_only_request(db, self.snapshot, role, workspace, prompt))?;
+        request.sandbox_policy.writable = role.writes();
+        Ok(request)
+    }
+
+    pub(super) async fn run_agent(&self, request: &AgentRequest) -> Result<AgentOutcome> {
+        self.require_free_space()?;
+        let mut outcome = agents::run(&self.cx.host, request, self.commands.on_activity, self.cancel).await;
+        if request.role.writes()
+            && let Err(full) = crate::disk::require_free_space(&request.sandbox_policy.workspace.path)
         {
             // Whatever the agent says, its files may be incomplete.
             outcome.answer = Err(full);
         }
+        Ok(outcome)
+    }
+
+    pub(super) async fn record_answer(&self, outcome: AgentOutcome) -> Result<Answer, StepFailure> {
         // The run has been paid for. If the disk is full, keep the answer and retry until there is space.
         while let Err(error) = self.cx.store.write(|db| self.record_outcome(db, &outcome)) {
             tracing::error!(?error, "could not record an agent's answer");
@@ -100,6 +114,7 @@ pub fn read_only_request(
         spec: spec.clone(),
         role,
         artifact_id: snapshot.ticket.artifact_id.clone(),
+        attempt: snapshot.attempt.number,
         prompt,
         sandbox_policy: SandboxPolicy {
             writable: false,
@@ -147,6 +162,7 @@ pub fn briefed_prompt(
         unfinished: last_try.is_some_and(|step| {
             matches!(step.status, StepStatus::Failed | StepStatus::Cancelled | StepStatus::Deferred)
         }),
+        kept_tests: snapshot.kept_tests().map_or(&[], |tests| &tests.files),
         base_fails: baseline.as_ref().is_some_and(|baseline| baseline.run.result() == RunResult::Failed),
         already_failing: baseline.iter().flat_map(|it| it.run.failures()).map(|(id, _)| id.as_str()).take(20).collect(),
         resolution: snapshot.attempt.facts.conflict.as_ref(),

@@ -2,21 +2,29 @@
 
 mod agent;
 mod analyze;
+mod bisect;
+mod challenge;
 mod check;
+mod cross_check;
 mod denials;
 mod develop;
 mod gather;
+mod history;
 mod import;
 mod integrate;
 mod label;
 mod land;
+mod parts;
 mod plan;
 mod publish;
+mod reproduce;
 mod resolve;
 mod review;
 mod set_up;
 mod split;
 mod sync;
+mod trial;
+mod write_tests;
 
 pub use agent::{briefed_prompt, read_only_request};
 
@@ -34,6 +42,7 @@ use crate::message::Message;
 use crate::model::{Activity, ArchitectState, BranchName, Step, StepKind};
 use crate::store::{Db, steps};
 use crate::transitions;
+use crate::workflow::AttemptEvent;
 use crate::workflow::{AttemptSnapshot, EngineEvent, StepEvent, StepFailure};
 use denials::Denials;
 use futures_util::FutureExt;
@@ -87,6 +96,14 @@ pub async fn run(
         StepKind::Import => import::run(run).boxed(),
         StepKind::Sync => sync::run(run).boxed(),
         StepKind::Land => land::run(run).boxed(),
+        StepKind::Challenge => challenge::run(run).boxed(),
+        StepKind::CrossCheck => cross_check::run(run).boxed(),
+        StepKind::TestParts => parts::run(run).boxed(),
+        StepKind::Reproduce => reproduce::run(run).boxed(),
+        StepKind::Retest => reproduce::retest(run).boxed(),
+        StepKind::Bisect | StepKind::TestBranches => bisect::run(run).boxed(),
+        StepKind::PrepareTrial => trial::prepare(run).boxed(),
+        StepKind::Grade => trial::grade(run).boxed(),
         StepKind::Explain => return Err(Error::internal("a question is answered outside the queue").into()),
     };
     // A panic in one step fails only its ticket, and the other tickets continue.
@@ -114,11 +131,11 @@ impl StepRun<'_> {
     }
 
     /// Records something in a transaction of its own, before the step ends.
-    fn record(&self, event: StepEvent) -> Result<()> {
+    fn record(&self, event: impl Into<AttemptEvent>) -> Result<()> {
         self.cx.store.write(|db| self.record_in(db, event))
     }
 
-    fn record_in(&self, db: &Db, event: StepEvent) -> Result<()> {
+    fn record_in(&self, db: &Db, event: impl Into<AttemptEvent>) -> Result<()> {
         transitions::send(db, &self.step.attempt_id, event)
     }
 

@@ -5,9 +5,13 @@ use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
 use crate::evidence::{self, Fault, Run};
+use crate::evidence::{Graft, Tester};
+use crate::git::Repository;
 use crate::message::msg;
+use crate::model::{AttemptPurpose, Policy, TestSet, name_some};
 use crate::model::{Base, FixStage, Project, Workspace, Worktree};
 use crate::orchestrator::commands::problem;
+use crate::store::Db;
 use crate::store::{self, attempts};
 use crate::workflow::{AttemptSnapshot, StepEvent};
 use crate::{transitions, worktrees};
@@ -23,8 +27,15 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
             run.log.note(msg!("note-worktree-recreated"));
         }
         prepare(run, &worktree, &workspace).await?;
+        let starts_a_fix = snapshot.attempt.policy == Policy::Fix(FixStage::Develop) && worktree.fix_commit.is_none();
+        if let Some(tests) = snapshot.kept_tests().filter(|_| starts_a_fix) {
+            give_tests(run, &worktree, tests).await?;
+        }
         // From here on, whatever appears in the folder is work rather than the set-up's output.
         run.record(StepEvent::SetUp)?;
+    }
+    if snapshot.attempt.policy.fix_stage() == FixStage::Backport {
+        return backport(run, &worktree).await;
     }
     let Some(conflict) = snapshot.attempt.open_conflict() else { return run.conclude([]) };
     // A folder that was made again has lost the markers, unless they were committed.
@@ -34,6 +45,30 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
         run.log.note(msg!("note-in-conflict", branch = conflict.branch, files = conflict.files.join(", ")));
     }
     run.conclude([StepEvent::ConflictPrepared])
+}
+
+/// Puts the test that the ticket's sweep kept in the worktree.
+async fn give_tests(run: &StepRun<'_>, worktree: &Worktree, tests: &TestSet) -> Result<()> {
+    let fork = &worktree.fork_commit;
+    let tree = Tester::open(run.commands.job()).await?.with_tests(tests, fork, Graft::Merge).await?.tree();
+    run.log.note(msg!("note-starts-from-test", files = name_some(&tests.files)));
+    let record = |db: &Db, _: Option<&_>| run.record_in(db, StepEvent::TestsGiven(tests.files.clone()));
+    worktrees::reset_to(run.cx, &run.snapshot.project, &worktree.id, fork, &tree, record).await
+}
+
+/// Puts the fix that the attempt ports in the worktree. It was seen to apply without conflict.
+async fn backport(run: &StepRun<'_>, worktree: &Worktree) -> Result<(), StepFailure> {
+    let (cx, project, fork) = (run.cx, &run.snapshot.project, &worktree.fork_commit);
+    let AttemptPurpose::Port { of_attempt, branch } = &run.snapshot.attempt.purpose else {
+        return Err(Error::internal("only a port can be a backport").into());
+    };
+    let source = cx.store.read(|db| transitions::read(db, of_attempt))?;
+    let (of, fix) = source.with_fix()?;
+    let merge = Repository::of(&cx.host, project).await?.cherry_pick_tree(&of.fork_commit, fix, fork).await?;
+    let tree = worktrees::merged_tree(merge, branch)?;
+    worktrees::reset_to(cx, project, &worktree.id, fork, &tree, |db, _| run.record_in(db, StepEvent::Backported))
+        .await?;
+    run.conclude([])
 }
 
 /// The attempt's worktree, made from the freshly fetched base if it has none yet.
@@ -54,9 +89,12 @@ pub async fn open_worktree(cx: &Context, snapshot: &AttemptSnapshot) -> Result<(
     Ok((worktree, workspace))
 }
 
-/// The tip of the branch that the ticket's work is meant for.
+/// The tip of the branch that the ticket's work is meant for. The candidates of a group all start from the same commit.
 pub(super) async fn start_commit(cx: &Context, snapshot: &AttemptSnapshot) -> Result<Base> {
-    let (ticket, branch) = (&snapshot.ticket, snapshot.target_branch());
+    let (ticket, branch, facts) = (&snapshot.ticket, snapshot.target_branch(), &snapshot.attempt.facts);
+    if let Some(group) = &facts.group {
+        return Ok(Base { commit: group.fork.clone(), note: facts.base_note.clone() });
+    }
     // Work that will land on a branch must start from exactly that branch, and never from a local copy of it.
     if ticket.parent_id.is_some() || snapshot.attempt.delivery.wants_pull_request {
         return Ok(Base { commit: Target::of_fix(cx, snapshot).await?.tip(branch).await?, note: None });

@@ -56,17 +56,22 @@ pub fn mount(sandbox_policy: &SandboxPolicy, run: &Path, launch: &mut Launch, mo
             mounts.at(&seen.path.join(file), Mount::Bound { source: stand_in, writable: false });
         }
     }
-    keep_users_program(&real.repository, run, launch, mounts);
+    keep_users_program(sandbox_policy, run, launch, mounts);
     Ok(())
 }
 
 /// If the agent's program is inside the user's checkout, makes sure that their file runs, and never the workspace's
 /// copy of it.
-fn keep_users_program(repository: &Path, run: &Path, launch: &mut Launch, mounts: &mut Mounts) {
-    let alias = run.join("checkout");
+fn keep_users_program(sandbox_policy: &SandboxPolicy, run: &Path, launch: &mut Launch, mounts: &mut Mounts) {
+    let (repository, alias) = (&sandbox_policy.workspace.repository, run.join("checkout"));
     let mut moved = |path: &Path| {
         let relative = path.strip_prefix(repository).ok().filter(|_| path.is_file())?;
-        mounts.at(&alias, Mount::Bound { source: repository.to_owned(), writable: false });
+        // In a trial the checkout contains the answer, so only the entry that the program is in is shown.
+        let (source, target) = match relative.iter().next().filter(|_| sandbox_policy.hidden_history.is_some()) {
+            Some(entry) => (repository.join(entry), alias.join(entry)),
+            None => (repository.clone(), alias.clone()),
+        };
+        mounts.at(&target, Mount::Bound { source, writable: false });
         Some(alias.join(relative))
     };
     if let Some(program) = moved(&launch.program) {

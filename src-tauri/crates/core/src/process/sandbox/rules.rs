@@ -81,6 +81,8 @@ pub fn mounts(
     unneeded
         .filter(|path| !holds_more(path) && !path.starts_with("/dev"))
         .for_each(|path| mounts.existing(&path, Mount::Hidden));
+    let history = sandbox_policy.hidden_history.iter().flatten().filter(|path| !host.data_dir.starts_with(path));
+    history.for_each(|path| mounts.existing(path, Mount::Hidden));
     let hidden = hidden(host);
     hidden.iter().for_each(|path| mounts.existing(path, Mount::Hidden));
     for (number, folder) in TEMPORARY.iter().enumerate() {

@@ -1,17 +1,20 @@
 //! What a person, or an agent on their behalf, asks of an attempt.
 
+use super::port;
 use super::{RelativeEvent, handling, step};
+use super::{candidates, investigation};
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptPurpose, AttemptState, CommitId, Conflict,
-    Facts, FixStage, Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor,
-    ReviewVerdict, TicketStatus, WorktreeId,
+    Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptState, CommitId, Conflict, FixStage,
+    Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor, ReviewVerdict,
+    TicketStatus, WorktreeId,
 };
+use crate::model::{BisectTask, SeriesId, TestSet};
 use crate::workflow::actions::{self, is_a_dead_end, is_unstarted_subtask};
-use crate::workflow::{Effect, Transition, ports};
+use crate::workflow::{Effect, Transition};
 
-/// A command goes to the ticket's chosen attempt, except for `Choose`.
+/// A command goes to the ticket's chosen attempt, except for `Choose`, `CancelAttempt` and `Backport`.
 #[derive(Debug, Clone)]
 pub enum Command {
     /// Continues from where the attempt stopped. One that reached its end starts over.
@@ -22,6 +25,8 @@ pub enum Command {
     Choose,
     Overrule,
     Cancel,
+    /// Cancels this attempt alone.
+    CancelAttempt,
     MoveToFront,
     /// `commit` is the fix that the user read.
     Feedback {
@@ -38,6 +43,13 @@ pub enum Command {
         conflict: Conflict,
         worktree_id: WorktreeId,
     },
+    /// Like `Port`, for a branch that the fix may also apply to cleanly. The chosen attempt stays.
+    Backport {
+        conflict: Conflict,
+        worktree_id: WorktreeId,
+    },
+    Sweep(Option<SeriesId>),
+    Bisect(TestSet, BisectTask),
     /// Changes who resolves the open conflict.
     Resolve {
         by_agent: bool,
@@ -80,7 +92,12 @@ impl Command {
             Self::ApproveSubtask => Action::ApproveSubtask,
             Self::SkipSubtask => Action::SkipSubtask,
             Self::TakeOver => Action::TakeOver,
-            Self::Port { .. }
+            Self::Sweep(_) => Action::Sweep,
+            Self::Bisect(_, BisectTask::FindCulprit { .. }) => Action::FindCulprit,
+            Self::Bisect(_, BisectTask::TestBranches { .. }) => Action::TestBranches,
+            Self::Backport { .. } => Action::Apply,
+            Self::CancelAttempt
+            | Self::Port { .. }
             | Self::Resolve { .. }
             | Self::Handle(_)
             | Self::AcceptChanges
@@ -99,24 +116,39 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
         ));
     }
     command.action().map_or(Ok(()), |action| actions::require(action, t.before))?;
+    let is_sweep = t.attempt.policy.as_reproduce().is_some();
     match command {
+        Command::Handle(_) if is_sweep => investigation::queue_fix_then(t, actor, command),
+        Command::Restart(agents) if is_sweep => {
+            t.attempt.facts.agents = agents;
+            investigation::sweep_again(t, None);
+        }
+        Command::Feedback { body, .. } if is_sweep => {
+            t.add_review(t.request(ReviewAuthor::User, None, body));
+            investigation::sweep_again(t, None);
+        }
+        Command::Sweep(series_id) => investigation::sweep(t, series_id),
+        Command::Bisect(tests, task) => investigation::bisect(t, tests, task),
         Command::Retry => return retry(t, actor),
         Command::Start => start(t),
         Command::Restart(agents) => t.start_over(t.fresh_policy(), agents),
         Command::AddAttempt(agents) => {
-            let mut attempt = t.new_attempt(t.fresh_policy());
-            attempt.facts.agents = agents;
+            let attempt = t.new_candidate(t.fresh_policy(), agents);
             let answers = t.answers_for(&attempt);
             t.effects.extend([Effect::AddAttempt(Box::new(attempt)), Effect::MarkByHand]);
             t.effects.extend(answers);
         }
-        Command::Choose => choose(t),
+        Command::Choose => {
+            candidates::mark_decided(t);
+            choose(t);
+        }
         Command::Overrule => {
             t.attempt.facts.overruled = true;
             t.attempt.policy.set_fix_stage(FixStage::Develop);
             requeue_by_hand(t);
         }
-        Command::Cancel => {
+        Command::CancelAttempt if !t.before.is_chosen() => super::relative::apply(t, RelativeEvent::Cancel),
+        Command::Cancel | Command::CancelAttempt => {
             t.send_to_others(|other| other.state.is_open(), RelativeEvent::Cancel);
             super::relative::apply(t, RelativeEvent::Cancel);
         }
@@ -140,10 +172,12 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
         }
         Command::Recheck => {
             t.attempt.evidence = None;
+            t.attempt.facts.test_results.clear();
             t.effects.push(Effect::ForgetBaseline);
             requeue_by_hand(t);
         }
-        Command::Port { of_attempt, conflict, worktree_id } => return port(t, &of_attempt, conflict, worktree_id),
+        Command::Port { of_attempt, conflict, worktree_id } => return port::add(t, &of_attempt, conflict, worktree_id),
+        Command::Backport { conflict, worktree_id } => return port::add_backport(t, conflict, worktree_id),
         Command::Resolve { by_agent } => {
             actions::require_not_open(&t.before.ticket, &t.attempt)?;
             t.attempt.facts.conflict.iter_mut().for_each(|conflict| conflict.by_agent = by_agent);
@@ -187,7 +221,7 @@ fn needs_a_person(t: &Transition, command: &Command) -> bool {
         || !chosen.delivery.held_comments().is_empty()
         || (t.sync.untrusted && (t.tracking.stale || !chosen.is_analyzed()));
     match command {
-        Command::Cancel => false,
+        Command::Cancel | Command::CancelAttempt => false,
         Command::ApproveSubtask | Command::MarkTicketShown | Command::MarkCommentsShown => true,
         _ => has_unread_text,
     }
@@ -226,6 +260,9 @@ pub(super) fn resume(t: &mut Transition) {
         return t.start_over(t.fresh_policy(), t.attempt.facts.agents.clone());
     }
     requeue_by_hand(t);
+    if t.attempt.facts.group.as_ref().is_some_and(|group| !group.is_decided) {
+        t.before.rivals().for_each(|rival| t.send(&rival.id, RelativeEvent::Uncancel));
+    }
     for (subtask, _) in &t.before.subtasks {
         if matches!(subtask.status, TicketStatus::Error | TicketStatus::Cancelled)
             || subtask.outcome == Some(Outcome::NoChange)
@@ -264,48 +301,18 @@ pub(super) fn choose(t: &mut Transition) {
     if t.before.is_chosen() {
         return;
     }
-    let former = t.before.chosen_attempt();
-    t.attempt.replaced_by = None;
-    t.attempt.delivery = former.delivery.clone();
-    t.effects.push(Effect::Choose(t.attempt.id.clone()));
-    t.send(&former.id, RelativeEvent::NoLongerChosen);
+    take_choice(t);
     if t.attempt.state == AttemptState::Done(Outcome::FixReady) && t.attempt.delivery.wants_pull_request {
         requeue_by_hand(t);
     }
 }
 
-fn port(t: &mut Transition, of_attempt: &AttemptId, conflict: Conflict, worktree_id: WorktreeId) -> Result<()> {
-    let before = t.before;
-    let source = before.attempts().find(|attempt| attempt.id == *of_attempt);
-    let source = source.ok_or_else(|| Error::not_found(msg!("item-attempt", id = of_attempt)))?;
-    actions::require_not_open(&before.ticket, &t.attempt)?;
-    actions::require_not_open(&before.ticket, source)?;
-    let fresh = t.new_attempt(source.policy.clone());
-    let mut port = Attempt {
-        purpose: AttemptPurpose::Port { of_attempt: source.id.clone(), branch: conflict.branch.clone() },
-        facts: Facts {
-            agents: source.facts.agents.clone(),
-            verdict: source.facts.verdict,
-            analysis: source.facts.analysis.clone(),
-            overruled: source.facts.overruled,
-            tests: source.facts.tests.clone(),
-            conflict: Some(conflict.clone()),
-            ..fresh.facts
-        },
-        worktree_id: Some(worktree_id),
-        summary: source.summary.clone(),
-        reports: source.reports.clone(),
-        delivery: t.take_delivery(),
-        ..fresh
-    };
-    port.policy.set_fix_stage(FixStage::PrepareConflict);
-    let earlier_ports = ports::ports_of(before, ports::candidate_of(before, source));
-    let replaced: Vec<_> = earlier_ports.filter(|earlier| ports::is_port_to(earlier, &conflict.branch)).collect();
-    let id = port.id.clone();
-    t.add_and_choose(port);
-    replaced.iter().for_each(|earlier| t.send(&earlier.id, RelativeEvent::Replaced { by: id.clone() }));
-    t.effects.push(Effect::MarkByHand);
-    Ok(())
+pub(super) fn take_choice(t: &mut Transition) {
+    let former = t.before.chosen_attempt();
+    t.attempt.replaced_by = None;
+    t.attempt.delivery = former.delivery.clone();
+    t.effects.push(Effect::Choose(t.attempt.id.clone()));
+    t.send(&former.id, RelativeEvent::NoLongerChosen);
 }
 
 pub(super) fn approve_plan(t: &mut Transition, subtasks: Vec<PlannedSubtask>) -> Result<()> {

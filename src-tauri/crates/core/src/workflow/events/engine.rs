@@ -1,6 +1,8 @@
 //! What the engine does with an attempt: it begins and ends steps, and records where the attempt stops.
 
+use super::{candidates, investigation};
 use crate::error::{Error, ErrorCode, Recovery};
+use crate::model::Comparison;
 use crate::model::{
     AttemptState, FixStage, Landing, Outcome, Pause, Question, ReviewAuthor, Step, StepKind, StepStatus, Timestamp,
     Wait,
@@ -29,6 +31,8 @@ pub enum EngineEvent {
     WorkSetAside,
     /// The failures of the checks go back to whoever wrote the fix, in these words.
     RepairRequested(String),
+    CandidatesWanted,
+    CandidatesCompared(Box<Comparison>),
     /// The ticket could not be read or claimed before a step.
     PreStepCheckFailed(Error),
     /// The attempt returns to the queue, where it keeps its place.
@@ -74,6 +78,8 @@ pub(super) fn apply(t: &mut Transition, event: EngineEvent) {
         }
         EngineEvent::RepairRequested(body) => t.add_review(t.request(ReviewAuthor::Checks, t.before.fix(), body)),
         EngineEvent::PreStepCheckFailed(error) => fail_pre_step_check(t, error),
+        EngineEvent::CandidatesWanted => candidates::add(t),
+        EngineEvent::CandidatesCompared(comparison) => candidates::choose_winner(t, comparison),
         EngineEvent::PutBack => put_back(t),
         EngineEvent::Waits(wait) => {
             // Siblings wait for the CI of the subtask that is landing, but not for people.
@@ -90,6 +96,7 @@ pub(super) fn apply(t: &mut Transition, event: EngineEvent) {
         EngineEvent::Failed(error) => {
             // A retry counts crashes from zero.
             t.attempt.facts.interrupted_runs = 0;
+            investigation::grade_failure(t, None, &error);
             end_attempt(t, AttemptState::Failed(error));
         }
     }
@@ -109,7 +116,7 @@ fn begin_step(t: &mut Transition, kind: StepKind) {
         t.give_up_turn_to_land();
     }
     // A new analysis is of the ticket as it is now, unless the user has yet to read what a stranger added.
-    if matches!(kind, StepKind::Analyze | StepKind::Plan)
+    if matches!(kind, StepKind::Analyze | StepKind::Plan | StepKind::Reproduce)
         && t.tracking.stale
         && !t.sync.untrusted
         && t.before.is_chosen()
@@ -149,6 +156,7 @@ fn fail_step(t: &mut Transition, step: Step, StepFailure { error, resets_at }: S
             return end_attempt(t, AttemptState::NeedsInput(Question::CostCap));
         }
         Recovery::Retry | Recovery::Ask => {
+            investigation::grade_failure(t, Some(&step), &error);
             end_step(t, step, StepStatus::Failed, Some(error.clone()));
             return end_attempt(t, AttemptState::Failed(error));
         }
@@ -181,7 +189,14 @@ fn put_back(t: &mut Transition) {
 /// Ends the engine's work on the attempt, and tells the user.
 fn end_attempt(t: &mut Transition, state: AttemptState) {
     let error = state.error().cloned();
-    t.set_state(state);
-    t.notify(Notice::Ended);
-    t.effects.push(Effect::CountEnding(error));
+    // A series asks nothing once its budget is spent, and a trial's failures are in its report.
+    let ends_quietly = t.attempt.policy.as_trial().is_some()
+        || (t.attempt.series_id.is_some() && state.question() == Some(Question::CostCap));
+    t.set_state(if ends_quietly { AttemptState::Done(Outcome::Investigated) } else { state });
+    // The user hears of a group of candidates once, when its chosen attempt ends.
+    let is_in_background = t.attempt.facts.group.is_some() && (!t.before.is_chosen() || candidates::hand_over(t));
+    if !ends_quietly && !is_in_background {
+        t.notify(Notice::Ended);
+        t.effects.push(Effect::CountEnding(error));
+    }
 }

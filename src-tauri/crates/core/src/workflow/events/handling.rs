@@ -13,7 +13,10 @@ use crate::workflow::{AttemptSnapshot, Effect, Transition};
 /// Sets the handling, and lets the attempt continue if it had stopped or waited to be started.
 pub(super) fn apply(t: &mut Transition, handling: Handling) -> Result<()> {
     match handling {
-        Handling::Fix { branch, pull_request } => as_fix(t, branch, pull_request)?,
+        Handling::Fix { branch, pull_request, candidates } => {
+            t.attempt.facts.candidate_settings = candidates.or(t.attempt.facts.candidate_settings.take());
+            as_fix(t, branch, pull_request)?
+        }
         Handling::Architect { options } => to_architect(t, options)?,
     }
     if t.attempt.replaced_by.is_some() {

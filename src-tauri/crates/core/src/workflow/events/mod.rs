@@ -1,9 +1,12 @@
 //! Everything that can happen to an attempt, a file for each source, and what it does to the attempt.
 
+mod candidates;
 mod command;
 mod engine;
 mod fix;
 mod handling;
+mod investigation;
+mod port;
 mod pull_request;
 mod relative;
 mod step;
@@ -12,6 +15,7 @@ mod tracker;
 pub use command::Command;
 pub use engine::{EngineEvent, StepFailure};
 pub use fix::FixEvent;
+pub use investigation::InvestigationEvent;
 pub use pull_request::PullRequestEvent;
 pub use relative::RelativeEvent;
 pub use step::StepEvent;
@@ -30,6 +34,7 @@ pub enum AttemptEvent {
     Tracker(TrackerEvent),
     PullRequest(PullRequestEvent),
     Relative(RelativeEvent),
+    Investigation(InvestigationEvent),
 }
 
 /// Works out what an event does to an attempt. An event that its state doesn't allow is refused, and changes nothing.
@@ -42,6 +47,7 @@ pub fn apply(snapshot: &AttemptSnapshot, event: AttemptEvent) -> Result<Transiti
         AttemptEvent::Fix(event) => fix::apply(&mut transition, event)?,
         AttemptEvent::Tracker(event) => tracker::apply(&mut transition, event),
         AttemptEvent::PullRequest(event) => pull_request::apply(&mut transition, event),
+        AttemptEvent::Investigation(event) => investigation::apply(&mut transition, event),
         AttemptEvent::Relative(event) => relative::apply(&mut transition, event),
     }
     Ok(transition)
@@ -63,5 +69,6 @@ into_attempt_event!(
     Fix(FixEvent),
     Tracker(TrackerEvent),
     PullRequest(PullRequestEvent),
-    Relative(RelativeEvent)
+    Relative(RelativeEvent),
+    Investigation(InvestigationEvent)
 );

@@ -1,6 +1,7 @@
 //! What one attempt's transition means for a related one: its parent, a subtask, or another attempt at the same ticket.
 
 use super::{command, handling};
+use crate::model::Comparison;
 use crate::model::{ArchitectOptions, AttemptId, AttemptState, Outcome, Question};
 use crate::workflow::{Effect, Transition};
 
@@ -19,6 +20,10 @@ pub enum RelativeEvent {
         by: AttemptId,
     },
     Choose,
+    /// The candidate is chosen, and continues for its group. With a comparison, it has won.
+    Lead(Option<Box<Comparison>>),
+    /// Orchai or the user has chosen among the candidates of its group.
+    GroupDecided,
     /// Another attempt was chosen, and has taken over the delivery.
     NoLongerChosen,
     /// A subtask was queued again or skipped, so its parent may be able to continue.
@@ -55,6 +60,14 @@ pub(super) fn apply(t: &mut Transition, event: RelativeEvent) {
         }
         RelativeEvent::Replaced { .. } => {}
         RelativeEvent::Choose => command::choose(t),
+        RelativeEvent::Lead(comparison) => {
+            t.attempt.facts.comparison = comparison.map(|comparison| *comparison);
+            command::take_choice(t);
+            if !t.attempt.state.is_open() {
+                t.set_state(AttemptState::Waiting);
+            }
+        }
+        RelativeEvent::GroupDecided => t.attempt.facts.group.iter_mut().for_each(|group| group.is_decided = true),
         RelativeEvent::NoLongerChosen => drop(t.take_delivery()),
         RelativeEvent::SubtaskChanged => {
             if t.attempt.state == AttemptState::NeedsInput(Question::Subtasks) {

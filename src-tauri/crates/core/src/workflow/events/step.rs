@@ -4,12 +4,14 @@
 //! meanwhile.
 
 use super::RelativeEvent;
+use super::candidates;
 use crate::message::Message;
 use crate::model::{
     Analysis, AnalystVerdict, ArchitectStage, Assessment, BranchName, CommitId, Conflict, Conversation, Development,
     Evidence, FixStage, Head, Integration, Landing, Plan, PlanKind, PullRef, PullRequest, Reports, Review,
     ReviewAuthor, ReviewId, ReviewVerdict, WorktreeId, one_line,
 };
+use crate::model::{Challenge, FixPart, TestRef, TestSetResult};
 use crate::workflow::{Effect, Notice, Transition, ports};
 
 /// How many refused hosts an attempt remembers.
@@ -43,7 +45,21 @@ pub enum StepEvent {
     ConflictPrepared,
     /// The resolver has ended, with this report.
     ConflictResolved(String),
-    Checked(Box<Evidence>),
+    /// The fix that the attempt ports is in its worktree, with no conflict.
+    Backported,
+    /// The worktree starts with these test files, from the ticket's sweep.
+    TestsGiven(Vec<String>),
+    Checked(Box<Evidence>, Vec<TestRef>),
+    Challenged(Challenge),
+    /// `request` tells the developer of the challenger's failing tests, if the result has some.
+    CrossChecked {
+        result: TestSetResult,
+        request: Option<String>,
+    },
+    PartsTested {
+        parts: Vec<FixPart>,
+        budget_secs: u32,
+    },
     Reviewed {
         report: String,
         assessment: Assessment,
@@ -129,7 +145,23 @@ pub(super) fn apply(t: &mut Transition, event: StepEvent) {
             t.attempt.facts.resolver_report = Some(report);
             t.attempt.policy.set_fix_stage(FixStage::Developed);
         }
-        StepEvent::Checked(evidence) => t.attempt.evidence = Some(*evidence),
+        StepEvent::Backported => t.attempt.policy.set_fix_stage(FixStage::Developed),
+        StepEvent::TestsGiven(files) => t.attempt.facts.tests = files,
+        StepEvent::Checked(evidence, proving_tests) => {
+            (t.attempt.evidence, t.attempt.facts.proving_tests) = (Some(*evidence), proving_tests);
+            candidates::show_challenge(t);
+        }
+        StepEvent::Challenged(challenge) => t.attempt.facts.challenge = Some(challenge),
+        StepEvent::CrossChecked { result, request } => {
+            t.attempt.facts.test_results.push(result);
+            candidates::show_challenge(t);
+            request.into_iter().for_each(|body| candidates::send_back_once(t, body));
+        }
+        StepEvent::PartsTested { parts, budget_secs } => {
+            if let Some(evidence) = &mut t.attempt.evidence {
+                (evidence.parts, evidence.parts_budget_secs) = (parts, Some(budget_secs));
+            }
+        }
         StepEvent::Reviewed { report, assessment } => record_review(t, report, assessment),
 
         StepEvent::FeatureBranchChosen(branch) => t.change_architect(|state| state.feature_branch = Some(branch)),
@@ -204,7 +236,7 @@ fn record_analysis(t: &mut Transition, report: String, analysis: Option<Analysis
         Some(AnalystVerdict::TooBig) => FixStage::TooBig,
         None => FixStage::NoVerdict,
     });
-    if verdict == Some(AnalystVerdict::Fix) && t.before.is_chosen() {
+    if verdict == Some(AnalystVerdict::Fix) && t.before.is_chosen() && !t.attempt.policy.investigates() {
         t.notify(Notice::AnalysisDone);
     }
 }

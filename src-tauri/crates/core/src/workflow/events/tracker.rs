@@ -1,6 +1,7 @@
 //! What a ticket's tracker says about it: it may be dropped, come back, be answered or pass to a teammate.
 
 use super::RelativeEvent;
+use crate::model::Reproduction;
 use crate::model::{
     AttemptState, Claim, Delivery, DropReason, FixStage, NoteKind, Outcome, Policy, Question, Thread, Timestamp,
 };
@@ -23,6 +24,8 @@ pub enum TrackerEvent {
     NotesRead { thread: Thread, own_copy: Option<String> },
     /// A subtask's own issue now matches a tracker's filter, which starts the subtask.
     SubIssueMatched,
+    /// A poll or the user queues a ticket that Orchai already has. That only matters for one that was only swept.
+    Queued { delivery: Box<Delivery>, trusted: bool },
 }
 
 pub(super) fn apply(t: &mut Transition, event: TrackerEvent) {
@@ -44,9 +47,21 @@ pub(super) fn apply(t: &mut Transition, event: TrackerEvent) {
                 t.attempt.policy.set_fix_stage(FixStage::Analyze);
                 t.requeue();
             }
+            // A sweep spends more only if the user has asked the reporter.
+            let sweep_waits = t.attempt.state == AttemptState::Done(Outcome::Investigated)
+                && t.before.ticket.reproduction == Some(Reproduction::NeedInfo);
+            if sweep_waits && t.before.question_was_sent() && !t.sync.untrusted {
+                super::investigation::sweep_again(t, None);
+            }
         }
         TrackerEvent::NotesRead { thread, own_copy } => record_notes(t, &thread, own_copy.as_deref()),
         TrackerEvent::SubIssueMatched => t.start_subtask(),
+        TrackerEvent::Queued { delivery, trusted } => {
+            if t.attempt.policy.as_reproduce().is_some() {
+                t.sync.untrusted |= !trusted;
+                super::investigation::queue_fix(t, *delivery, !trusted);
+            }
+        }
     }
 }
 

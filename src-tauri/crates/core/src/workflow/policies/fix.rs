@@ -1,5 +1,6 @@
 //! The policy for one fix: analyse, develop, check, repair and review.
 
+use super::candidates;
 use crate::model::{Doubt, Evidence, EvidenceLevel, FixStage, Outcome, Question, ReviewAuthor, StepKind};
 use crate::workflow::{AttemptSnapshot, Decision};
 
@@ -17,10 +18,11 @@ pub fn decide(snapshot: &AttemptSnapshot) -> Decision {
         FixStage::NeedsInfo => Decision::Ask(Question::NeedInfo),
         FixStage::TooBig => Decision::Ask(Question::TooBig),
         FixStage::NoVerdict => Decision::Ask(Question::NoVerdict),
-        FixStage::PrepareConflict => Decision::Run(StepKind::SetUp),
+        FixStage::PrepareConflict | FixStage::Backport => Decision::Run(StepKind::SetUp),
         FixStage::ResolveConflict if agent_resolves => in_worktree(StepKind::Resolve),
         FixStage::ResolveConflict => Decision::Ask(Question::Conflict),
-        FixStage::Develop => in_worktree(StepKind::Develop),
+        FixStage::Develop if !snapshot.is_set_up() => Decision::Run(StepKind::SetUp),
+        FixStage::Develop => candidates::before_development(snapshot).unwrap_or(Decision::Run(StepKind::Develop)),
         FixStage::Blocked | FixStage::Developed | FixStage::EditedByHand if wants_another_round(snapshot) => {
             in_worktree(StepKind::Develop)
         }
@@ -33,14 +35,15 @@ fn check_and_review(snapshot: &AttemptSnapshot) -> Decision {
     if snapshot.fix().is_none() {
         return Decision::Finish(Outcome::NoChange);
     }
-    if snapshot.evidence().is_none() {
-        return Decision::Run(StepKind::Check);
-    }
+    let Some(evidence) = snapshot.evidence() else { return Decision::Run(StepKind::Check) };
     if let Some(failure) = failure_to_repair(snapshot)
         && agents_may_rework(snapshot)
         && snapshot.may_repair()
     {
         return Decision::Repair(Box::new(failure.clone()));
+    }
+    if let Some(decision) = candidates::after_checks(snapshot) {
+        return decision;
     }
     if snapshot.parent.is_none()
         && snapshot.project.settings.reviewer.is_some()
@@ -48,6 +51,11 @@ fn check_and_review(snapshot: &AttemptSnapshot) -> Decision {
         && snapshot.last_review(ReviewAuthor::Agent).is_none()
     {
         return Decision::Run(StepKind::Review);
+    }
+    // The marks on the parts are for a person, and no person reviews a subtask.
+    let has_untested_parts = !evidence.parts.is_empty() && evidence.parts_budget_secs.is_none();
+    if has_untested_parts && snapshot.parent.is_none() && snapshot.project.settings.parts_budget_secs > 0 {
+        return Decision::Run(StepKind::TestParts);
     }
     Decision::Finish(Outcome::FixReady)
 }
@@ -60,7 +68,7 @@ pub fn failure_to_repair(snapshot: &AttemptSnapshot) -> Option<&Evidence> {
 
 /// Whether agents may change the fix without a person asking. They leave alone a person's edits, and the whole work of
 /// an Architect, which its integrator has judged.
-fn agents_may_rework(snapshot: &AttemptSnapshot) -> bool {
+pub fn agents_may_rework(snapshot: &AttemptSnapshot) -> bool {
     snapshot.attempt.policy.fix_stage() != FixStage::EditedByHand
         && (snapshot.parent.is_some() || !is_gathered(snapshot))
 }

@@ -1,7 +1,7 @@
 //! Random events, in random order, on one ticket and its subtasks. The simulated engine checks that nothing lands
 //! unchecked and that every loop ends. This checks that no ticket is stranded, and that the attempts stay consistent.
 
-use super::steps::{Behaviour, Engine, GOOD, pull_ref};
+use super::steps::{Behaviour, Engine, GOOD, pull_ref, test_set};
 use super::store::Store;
 use crate::error::ErrorCode;
 use crate::model::*;
@@ -25,8 +25,14 @@ fn play(seed: u64) {
     engine.store.on_github = rng.bool();
     engine.store.cost_cap_usd = (rng.u8(..4) == 0).then_some(4.0);
     engine.store.project.settings.reviewer = rng.bool().then(|| engine.store.project.settings.agent.clone());
-    if rng.bool() {
-        engine.store.command(0, to_architect(rng)).unwrap();
+    let settings = &mut engine.store.project.settings;
+    settings.commands.check = Some(ShellCommand::new("check"));
+    settings.challenger = (rng.u8(..3) == 0).then(|| settings.agent.clone());
+    settings.candidates = CandidateSettings { count: rng.u32(1..=3), thrifty: rng.bool(), agents: Vec::new() };
+    match rng.u8(..5) {
+        0 | 1 => engine.store.command(0, to_architect(rng)).unwrap(),
+        2 => engine.store.command(0, Command::Sweep(None)).unwrap(),
+        _ => {}
     }
     for _ in 0..120 {
         let behaviour = behaviour(rng);
@@ -66,6 +72,7 @@ fn behaviour(rng: &mut Rng) -> Behaviour {
         ci_passes,
         agent_fault: fault.filter(|_| rng.u8(..15) == 0),
         crashes: rng.u8(..12) == 0,
+        passes_others: if rng.bool() { |_| true } else { |fix| fix.ends_with(['0', '2', '4']) },
     }
 }
 
@@ -123,13 +130,22 @@ fn take(engine: &mut Engine, snapshot: &AttemptSnapshot, action: Action, rng: &m
         Action::PlanAgain => Command::PlanAgain { advice: String::new() },
         Action::ApproveSubtask => Command::ApproveSubtask,
         Action::SkipSubtask => Command::SkipSubtask,
-        Action::OpenPullRequest => Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true }),
+        Action::OpenPullRequest => {
+            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None })
+        }
         Action::IncludeEdits => {
             engine.commit(id);
             Command::IncludeEdits
         }
         Action::Recheck => Command::Recheck,
         Action::TakeOver => Command::TakeOver,
+        Action::Sweep => Command::Sweep(None),
+        Action::QueueFix => Command::Handle(Handling::default()),
+        Action::FindCulprit => Command::Bisect(test_set("own"), BisectTask::FindCulprit { good: None, result: None }),
+        Action::TestBranches => {
+            let waiting = vec![("stable".into(), CommitId::default())];
+            Command::Bisect(test_set("own"), BisectTask::TestBranches { waiting, tested: Vec::new() })
+        }
     };
     engine.store.send(id, AttemptEvent::Command(Actor::Person, command));
 }

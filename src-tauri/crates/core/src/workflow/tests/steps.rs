@@ -6,6 +6,7 @@ use super::store::Store;
 use crate::error::{Error, ErrorCode};
 use crate::message::Message;
 use crate::model::*;
+use crate::workflow::TestRun;
 use crate::workflow::{self, AttemptSnapshot, Decision, EngineEvent, Next, PullRequestEvent, StepEvent, plan};
 use chrono::TimeDelta;
 use std::collections::{HashMap, HashSet};
@@ -25,6 +26,8 @@ pub struct Behaviour {
     pub ci_passes: bool,
     pub agent_fault: Option<ErrorCode>,
     pub crashes: bool,
+    /// The fixes that pass the tests of the challenger and of the other candidates.
+    pub passes_others: fn(&CommitId) -> bool,
 }
 
 pub const GOOD: Behaviour = Behaviour {
@@ -40,6 +43,7 @@ pub const GOOD: Behaviour = Behaviour {
     ci_passes: true,
     agent_fault: None,
     crashes: false,
+    passes_others: |_| true,
 };
 
 pub struct Engine {
@@ -87,6 +91,7 @@ impl Engine {
         }
         match workflow::next(&snapshot, &[]) {
             Next::Nothing => return false,
+            Next::Record(event) => self.store.send(id, *event),
             Next::Repair(_) => self.store.send(id, EngineEvent::RepairRequested("It fails.".into())),
             Next::Stop(event) => {
                 if let EngineEvent::Finished(Outcome::FixReady | Outcome::PullRequest) = *event {
@@ -137,7 +142,10 @@ impl Engine {
             let cost = snapshot.attempt.facts.reserved_usd.map_or(1.0, |share| share.min(1.0));
             self.store.steps.iter_mut().find(|it| it.id == step.id).unwrap().usage.cost_usd = Some(cost);
         }
-        if matches!(step.kind, StepKind::Analyze | StepKind::Develop | StepKind::Plan | StepKind::Integrate) {
+        if matches!(
+            step.kind,
+            StepKind::Analyze | StepKind::Develop | StepKind::Plan | StepKind::Integrate | StepKind::Reproduce
+        ) {
             let given = snapshot.pending_requests().filter(|review| review.created_at <= step.started_at);
             self.store.send(id, StepEvent::RequestsHandled(given.map(|review| review.id.clone()).collect()));
         }
@@ -183,17 +191,23 @@ impl Engine {
                 let (commit, level) = (snapshot.fix().unwrap().to_owned(), behaviour.level);
                 self.levels.insert(commit.clone(), level);
                 let (tests, runs, flags) = Default::default();
-                StepEvent::Checked(Box::new(Evidence {
-                    commit,
-                    level,
-                    doubt: None,
-                    detail: None,
-                    tests,
-                    runs,
-                    flags,
-                    proof: None,
-                    size: None,
-                }))
+                let fixed = vec![NamedTest { id: format!("test of {commit}"), message: String::new() }];
+                StepEvent::Checked(
+                    Box::new(Evidence {
+                        commit,
+                        level,
+                        doubt: None,
+                        detail: None,
+                        tests,
+                        runs,
+                        flags,
+                        proof: Some(Proof { fixed, ..Proof::default() }),
+                        size: None,
+                        parts: Vec::new(),
+                        parts_budget_secs: None,
+                    }),
+                    Vec::new(),
+                )
             }
             StepKind::Review => {
                 self.approved.extend(snapshot.fix().filter(|_| behaviour.approves).cloned());
@@ -234,9 +248,33 @@ impl Engine {
                 StepEvent::PullRequestOutdated
             }
             StepKind::Land => return self.land(snapshot, behaviour),
+            StepKind::Challenge => {
+                let tests = Some(test_set("challenge"));
+                StepEvent::Challenged(Challenge { summary, tests })
+            }
+            StepKind::CrossCheck => return self.cross_check(snapshot, behaviour),
+            StepKind::TestParts => StepEvent::PartsTested { parts: Vec::new(), budget_secs: 1 },
+            StepKind::Reproduce
+            | StepKind::Retest
+            | StepKind::Bisect
+            | StepKind::TestBranches
+            | StepKind::PrepareTrial
+            | StepKind::Grade => return self.investigate(snapshot, kind, behaviour),
             StepKind::Explain => unreachable!("the queue never runs it"),
         };
         self.store.send(id, event);
+    }
+
+    fn cross_check(&mut self, snapshot: &AttemptSnapshot, behaviour: Behaviour) {
+        for TestRun { tests, fix, .. } in workflow::missing_test_runs(snapshot) {
+            let passes = (behaviour.passes_others)(&fix);
+            let failures =
+                Vec::from_iter((!passes).then(|| NamedTest { id: tests.commit.to_string(), message: String::new() }));
+            let tally = TestTally { passed: passes.into(), failed: (!passes).into(), not_run: 0 };
+            let request = (!passes && tests.commit == "challenge" && snapshot.fix() == Some(&fix)).then(String::new);
+            let result = TestSetResult { tests_of: tests.commit, tested: fix, tally, failures };
+            self.store.send(&snapshot.attempt.id, StepEvent::CrossChecked { result, request });
+        }
     }
 
     fn split(&mut self, snapshot: &AttemptSnapshot) {
@@ -367,7 +405,7 @@ impl Engine {
     /// Ports the fix of `source` to a branch that it conflicts with.
     pub fn port(&mut self, source: &AttemptId, branch: &str, by_agent: bool) -> crate::Result<()> {
         let of_worktree = self.store.attempt(source).worktree_id.clone().unwrap();
-        let conflict = Conflict { of_worktree, branch: branch.into(), files: Vec::new(), by_agent };
+        let conflict = Conflict { of_worktree, branch: branch.into(), files: vec!["app.txt".into()], by_agent };
         let worktree_id = self.new_worktree(CommitId::default());
         self.store.command(0, workflow::Command::Port { of_attempt: source.clone(), conflict, worktree_id })
     }
@@ -375,4 +413,14 @@ impl Engine {
 
 pub fn pull_ref() -> PullRef {
     PullRef { number: 1, url: String::new(), head_branch: BranchName::default() }
+}
+
+pub fn test_set(commit: &str) -> TestSet {
+    TestSet {
+        base: CommitId::default(),
+        commit: commit.into(),
+        files: Vec::new(),
+        tests: vec![TestRef::of_id(commit)],
+        is_coarse: false,
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::model::*;
+use crate::workflow::Budget;
 use crate::workflow::{self, AttemptEvent, AttemptSnapshot, Command, Effect, Notice, Parent, QueueState, Transition};
 use chrono::{DateTime, TimeDelta};
 
@@ -18,6 +19,7 @@ pub struct Store {
     pub project: Project,
     pub on_github: bool,
     pub cost_cap_usd: Option<f64>,
+    pub series_budget: Budget,
     /// The first is the ticket under test. The others are its subtasks.
     pub tickets: Vec<Row>,
     pub attempts: Vec<Attempt>,
@@ -39,6 +41,7 @@ impl Store {
             base_branch: "main".into(),
             settings: ProjectSettings::default(),
             forge: None,
+            stand_in: None,
             created_at: now,
         };
         let mut store = Self {
@@ -46,6 +49,7 @@ impl Store {
             project,
             on_github: false,
             cost_cap_usd: None,
+            series_budget: Budget::Unlimited,
             tickets: Vec::new(),
             attempts: Vec::new(),
             worktrees: Vec::new(),
@@ -103,6 +107,11 @@ impl Store {
             question: attempt.state.question(),
             summary: None,
             evidence: None,
+            reproduction: self
+                .attempts
+                .iter()
+                .filter(|it| it.ticket_id == row.id)
+                .find_map(|it| Some(it.policy.as_reproduce()?.finding.as_ref()?.reproduction)),
             worktree_id: attempt.worktree_id.clone(),
             branch_name: None,
             worktree_path: None,
@@ -155,6 +164,7 @@ impl Store {
                 .collect(),
             parent,
             sync: row.sync.clone(),
+            series_budget: self.series_budget,
             site_to_claim_on: None,
             tracker_agents: AgentConfig::default(),
             sets_status_when_applied: false,

@@ -156,7 +156,7 @@ fn an_error_fails_the_attempt_or_pauses_the_queue() {
         let mut engine = engine();
         let id = engine.store.tickets[0].chosen.clone();
         engine.store.on_github = true;
-        let handling = Handling::Fix { branch: BranchChoice::Default, pull_request: true };
+        let handling = Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None };
         engine.store.command(0, Command::Handle(handling)).unwrap();
         engine.advance(&id, GOOD);
         engine.advance(&id, Behaviour { agent_fault: Some(code), ..GOOD });
@@ -173,7 +173,10 @@ fn a_pull_request_is_polled_less_often_as_time_passes() {
     engine.store.on_github = true;
     engine
         .store
-        .command(0, Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true }))
+        .command(
+            0,
+            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
+        )
         .unwrap();
     assert_eq!(engine.run(GOOD), [Analyze, SetUp, Develop, Check, Publish]);
     let intervals = [0, 99, 3600].map(|seconds| {
@@ -213,7 +216,10 @@ fn the_pull_request_passes_to_the_attempt_that_is_chosen() {
     engine.store.on_github = true;
     engine
         .store
-        .command(0, Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true }))
+        .command(
+            0,
+            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
+        )
         .unwrap();
     engine.store.command(0, Command::AddAttempt(AgentConfig::default())).unwrap();
     engine.run(GOOD);

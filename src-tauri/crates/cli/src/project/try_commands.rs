@@ -24,7 +24,7 @@ pub async fn run(session: &Session, project: Project) -> Result<Exit> {
 pub async fn offer(session: &Session, project: Project) {
     let command = format!("orchai project try --project {}", shell_words::quote(&project.name));
     let is_interactive = !session.options.json && stdin().is_terminal() && stderr().is_terminal();
-    let trial = async {
+    let tried = async {
         let is_wanted = is_interactive && tokio::task::spawn_blocking(is_accepted).await.unwrap_or(false);
         if is_wanted && let Err(error) = run(session, project).await {
             output::error(&error);
@@ -33,7 +33,7 @@ pub async fn offer(session: &Session, project: Project) {
     };
     // Adding the project has listened for Ctrl+C, so the signal no longer ends the process by itself.
     let was_tried = tokio::select! {
-        was_tried = trial => was_tried,
+        was_tried = tried => was_tried,
         Ok(()) = tokio::signal::ctrl_c() => false,
     };
     if !was_tried {
@@ -49,7 +49,7 @@ fn is_accepted() -> bool {
         && ["", "y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }
 
-/// What the last run of a trial means for the project.
+/// What the last of the runs means for the project.
 fn conclusion(run: &CommandRun) -> String {
     let time = duration(run.duration_ms);
     let advice = match (run.purpose, run.result, run.tests) {
