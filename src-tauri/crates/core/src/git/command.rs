@@ -89,8 +89,14 @@ impl Git {
         self
     }
 
+    /// Git's full path on Unix, where a bare name would make each start a fork.
+    fn program(&self) -> PathBuf {
+        let path = self.env.get(OsStr::new("PATH")).filter(|path| cfg!(unix) && !path.is_empty());
+        path.and_then(|path| which::which_in("git", Some(path), &self.folder).ok()).unwrap_or_else(|| "git".into())
+    }
+
     pub fn call<const N: usize>(&self, args: [&str; N]) -> Call {
-        let mut command = Command::new("git");
+        let mut command = Command::new(self.program());
         command.current_dir(&self.folder).env_clear().envs(&self.env);
         command.args(self.settings.iter().flat_map(|setting| ["-c", setting])).args(args);
         let verb = args.iter().find(|arg| !arg.starts_with('-')).copied().unwrap_or_default().to_owned();

@@ -1,6 +1,6 @@
 //! Runs a trusted program, such as git, and returns its output.
 //!
-//! Each run has a timeout, a limit on its output, and its own session, so that it can't prompt on Orchai's terminal. To
+//! Each run has a timeout, a limit on its output, and its own process group. It can't prompt on Orchai's terminal. To
 //! stop it, Orchai sends SIGTERM first, which lets git remove its lock files. It also ends when its task is cancelled,
 //! and when Orchai dies.
 
@@ -129,7 +129,7 @@ struct Running {
 
 impl Running {
     fn start(mut command: Command, stdin: Stdio) -> io::Result<Self> {
-        platform::detach(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()));
+        platform::detach_tool(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()));
         Ok(Self { child: tokio::process::Command::from(command).spawn()?, stop_on_drop: true })
     }
 

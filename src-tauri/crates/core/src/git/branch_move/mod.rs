@@ -1,7 +1,7 @@
 //! Moves one of the user's branches atomically, together with its files if it is checked out.
 //!
 //! The branch is locked first, the files change second, and the branch moves last. This runs in a helper process with
-//! its own session, so that it finishes even if Orchai is killed.
+//! its own process group, so that it finishes even if Orchai is killed.
 
 mod backup;
 mod obstacles;

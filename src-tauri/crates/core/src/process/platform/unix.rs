@@ -2,6 +2,7 @@
 
 use super::find_program;
 use crate::host::Host;
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -72,6 +73,15 @@ pub fn detach(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
 }
 
+/// Like [`detach`], but faster when this process has no terminal. A process group is then enough, and Rust can start the
+/// program without a fork, which copies this process's page tables. It also needs the program's full path for that.
+pub fn detach_tool(command: &mut Command) {
+    match fs::File::open("/dev/tty") {
+        Err(cause) if Errno::from_io_error(&cause) == Some(Errno::NXIO) => _ = command.process_group(0),
+        Ok(_) | Err(_) => detach(command),
+    }
+}
+
 /// Asks a detached program and its children to end.
 pub fn terminate_group(pid: u32) {
     let _ = Pid::from_raw(pid.cast_signed()).map(|group| kill_process_group(group, Signal::TERM));
@@ -123,7 +133,7 @@ impl ProcessTree {
                 Ok(Some((pid, status))) if pid == Pid::from_child(&child) => {
                     return exit_code(ExitStatus::from_raw(status.as_raw()));
                 }
-                Ok(_) | Err(rustix::io::Errno::INTR) => {}
+                Ok(_) | Err(Errno::INTR) => {}
                 Err(_) => return 1,
             }
         }

@@ -54,6 +54,10 @@ pub fn detach(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }
 
+pub fn detach_tool(command: &mut Command) {
+    detach(command);
+}
+
 /// A program with no console can't be asked to end.
 pub fn terminate_group(pid: u32) {
     kill_group(pid);
