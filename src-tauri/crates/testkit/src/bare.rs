@@ -6,7 +6,7 @@ use axum::response::Response;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 
 pub struct Bare {
     pub repository: Repository,
@@ -91,7 +91,7 @@ impl Bare {
 
     /// Runs git as a CGI program.
     fn run_backend(&self, variables: &[(&str, &str)], body: &[u8]) -> Vec<u8> {
-        let mut backend = self.git(&["http-backend"]);
+        let mut backend = self.repository.command(&["http-backend"]);
         backend
             .envs(variables.iter().copied())
             .env("GIT_HTTP_EXPORT_ALL", "1")
@@ -106,14 +106,7 @@ impl Bare {
 
     /// None if git says no.
     pub fn ask(&self, args: &[&str]) -> Option<String> {
-        let Output { status, stdout, .. } = self.git(args).output().unwrap();
+        let Output { status, stdout, .. } = self.repository.command(args).output().unwrap();
         status.success().then(|| String::from_utf8_lossy(&stdout).trim_end().to_owned())
-    }
-
-    fn git(&self, args: &[&str]) -> Command {
-        let mut git = Command::new("git");
-        git.args(args).current_dir(&self.repository.path).env_clear();
-        git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
-        git
     }
 }

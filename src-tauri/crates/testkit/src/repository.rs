@@ -77,14 +77,15 @@ impl Repository {
     }
 
     fn output(&self, args: &[&str]) -> Output {
-        Command::new("git")
-            .args(args)
-            .current_dir(&self.path)
-            .env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap())
-            .env("GIT_CONFIG_NOSYSTEM", "1")
-            .output()
-            .unwrap()
+        self.command(args).output().unwrap()
+    }
+
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
+        let path = std::env::var_os("PATH").unwrap();
+        // With a bare name, Rust would fork, which is slow in a process that runs many tests.
+        let mut git = Command::new(which::which_in("git", Some(&path), &self.path).unwrap());
+        git.args(args).current_dir(&self.path).env_clear().env("PATH", path).env("GIT_CONFIG_NOSYSTEM", "1");
+        git
     }
 
     /// Serves the repository as `/app.git` on loopback, to those who give `user:password`, until the runtime ends.
