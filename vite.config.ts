@@ -23,6 +23,10 @@ export default defineConfig({
   test: {
     include: ["src/**/*.test.{ts,tsx}"],
     environment: "jsdom",
+    // Each file gets a fresh context in a process that has already loaded jsdom.
+    pool: "vmForks",
+    // With one worker, this pool would run every file in the same context.
+    maxWorkers: 2,
     setupFiles: ["src/testing/setup.ts"],
     testTimeout: 120_000,
   },
