@@ -1,5 +1,5 @@
 // A test that has a private desktop, a fake Tuleap and the real window.
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startTuleap } from "../../scripts/demo/tuleap.mjs";
@@ -24,6 +24,7 @@ export function windowTest(name, body, options = {}) {
     };
     try {
       await desktop.start();
+      saveProcessorTime(desktop);
       await body({ t, desktop, tuleap, open });
     } catch (error) {
       if (driver) t.diagnostic(`The screen and the logs are in ${keepTraces(desktop, name)}`);
@@ -35,6 +36,14 @@ export function windowTest(name, body, options = {}) {
       await desktop.stop();
     }
   });
+}
+
+/** A spinner repaints without a GPU for as long as a test waits, and no page lives long enough to repay optimised code. */
+function saveProcessorTime({ env }) {
+  const folder = join(env.HOME, ".config", "gtk-3.0");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "settings.ini"), "[Settings]\ngtk-enable-animations = false\n");
+  env.JSC_useDFGJIT = "false";
 }
 
 function keepTraces(desktop, name) {
