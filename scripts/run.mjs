@@ -20,16 +20,26 @@ export function run(program, args, { cwd = root, env = {} } = {}) {
   }
 }
 
-/** Runs several programs at once, each to its end, and ends this process if any has failed. */
-export async function runTogether(commands) {
-  const codes = await Promise.all(
-    commands.map(async ([program, args, { env } = {}]) => {
-      const child = spawn(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } });
-      return (await once(child, "close"))[0];
+/** Starts a program, which is stopped if this process ends first. Resolves to what failed, or to null. */
+async function start([program, args, { env } = {}]) {
+  const child = spawn(program, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } });
+  process.once("exit", () => child.kill());
+  const [code] = await once(child, "close");
+  return code === 0 ? null : `Failed: ${[program, ...args].join(" ")}`;
+}
+
+/**
+ * Runs several lists of programs at once, each list in its order. The first program of each has started when this
+ * returns. Every program runs to its end, and then this process ends if any has failed.
+ */
+export async function runTogether(...lists) {
+  const failures = [];
+  await Promise.all(
+    lists.map(async (commands) => {
+      for (const command of commands) failures.push(await start(command));
     }),
   );
-  const failed = commands.filter((_, index) => codes[index] !== 0);
-  if (failed.length > 0) fail(failed.map(([program, args]) => `Failed: ${[program, ...args].join(" ")}`).join("\n"));
+  if (failures.some(Boolean)) fail(failures.filter(Boolean).join("\n"));
 }
 
 /** What a program prints, or null if it is missing or fails. */

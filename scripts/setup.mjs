@@ -29,7 +29,17 @@ export function setUpBenchmarks() {
 }
 
 export function setUpTests({ full = false } = {}) {
+  setUpTestBuild({ full });
+  setUpTestTools({ full });
+}
+
+/** The part of the tests' setup that must end before the build starts. */
+export function setUpTestBuild({ full }) {
   setUp(full ? forFullTests : forTests);
+}
+
+/** The programs that the tests run. The build needs none of them. */
+export function setUpTestTools({ full }) {
   ensureNpmPackages("src-tauri/crates/testkit", ["ci"]);
   if (process.platform !== "linux") return;
   ensureNpmPackages("test-runners", ["ci"]);

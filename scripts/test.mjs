@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { conditionalTests } from "./requirements.mjs";
 import { root, run, runTogether } from "./run.mjs";
-import { buildUi, cargoScope, pythonTool, setUpTests } from "./setup.mjs";
+import { buildUi, cargoScope, pythonTool, setUpTestBuild, setUpTestTools } from "./setup.mjs";
 import { slowVariants } from "./slow-tests.mjs";
 
 const full = process.argv.includes("--full");
@@ -12,9 +12,23 @@ const full = process.argv.includes("--full");
 /** Clippy compiles the workspace as it lints it. `cargo clippy` would go through every dependency a second time. */
 const clippy = { RUSTC_WORKSPACE_WRAPPER: "clippy-driver", CLIPPY_ARGS: "-Dwarnings" };
 
-function build() {
+const cargo = (...args) => ["cargo", args, { env: clippy }];
+
+async function stage(name, work) {
+  console.log(`\n== ${name}`);
+  const start = Date.now();
+  await work();
+  console.log(`== ${name}: passed in ${Math.round((Date.now() - start) / 1000)} s`);
+}
+
+/** The other stages here wait on the network or use one core, so the build runs beside them. */
+async function build() {
   buildUi();
-  run("cargo", ["build", ...cargoScope, "--lib", "--bins", "--tests", "--examples"], { env: clippy });
+  const built = runTogether([cargo("build", ...cargoScope, "--lib", "--bins", "--tests", "--examples")]);
+  await stage("Set-up of the tests' tools", () => setUpTestTools({ full }));
+  await stage("Python and PHP formatting and lints", lintHooks);
+  await stage("Interface tests", () => run("npx", ["vitest", "run"]));
+  await built;
 }
 
 /** The two suites run side by side, and on more threads than cores, since each spends much of its time waiting. */
@@ -30,17 +44,16 @@ async function tests() {
   const { all, runnable, others } = conditionalTests();
   const skips = [...all, ...(full ? [] : slowVariants)].flatMap((filter) => ["--skip", filter]);
   const threads = `--test-threads=${availableParallelism() + 1}`;
-  await runTogether([
-    [
-      "cargo",
-      [...rust, "--no-fail-fast", "--", threads, ...skips, ...(full ? ["--include-ignored"] : [])],
-      { env: clippy },
-    ],
-    [process.execPath, window, { env: { ORCHAI_TEST_FULL: full ? "1" : "" } }],
-  ]);
-  if (!full) console.log(`Skipped, as only \`npm test -- --full\` runs them:\n  ${slowVariants.join("\n  ")}`);
   const suite = [...rust, "--tests", "--"];
-  if (runnable.length > 0) run("cargo", [...suite, threads, "--ignored", ...runnable], { env: clippy });
+  await runTogether(
+    [cargo(...rust, "--no-fail-fast", "--", threads, ...skips, ...(full ? ["--include-ignored"] : []))],
+    [
+      [process.execPath, window, { env: { ORCHAI_TEST_FULL: full ? "1" : "" } }],
+      // The window tests end well before the Rust suite.
+      ...(runnable.length > 0 ? [cargo(...suite, "--test-threads=2", "--ignored", ...runnable)] : []),
+    ],
+  );
+  if (!full) console.log(`Skipped, as only \`npm test -- --full\` runs them:\n  ${slowVariants.join("\n  ")}`);
   if (others.length > 0) run("cargo", [...suite, ...others], { env: clippy });
 }
 
@@ -52,21 +65,10 @@ function lintHooks() {
   run("php", ["-l", "src-tauri/crates/core/src/evidence/runners/hooks/phpunit.php"]);
 }
 
-const stages = {
-  "Set-up": () => setUpTests({ full }),
-  "Rust formatting": () => run("cargo", ["fmt", "--all", "--check"]),
-  "JavaScript formatting and lints": () => run("npx", ["biome", "ci", "--error-on-warnings"]),
-  "Python and PHP formatting and lints": lintHooks,
-  "Types of the source": () => run("npx", ["tsc"]),
-  "Types of the interface tests": () => run("npx", ["tsc", "--project", "tsconfig.test.json"]),
-  "Interface tests": () => run("npx", ["vitest", "run"]),
-  "Build, and clippy with warnings denied": build,
-  "Rust tests, drift of the generated files, and window tests": tests,
-};
-
-for (const [name, stage] of Object.entries(stages)) {
-  console.log(`\n== ${name}`);
-  const start = Date.now();
-  await stage();
-  console.log(`== ${name}: passed in ${Math.round((Date.now() - start) / 1000)} s`);
-}
+await stage("Set-up of the build", () => setUpTestBuild({ full }));
+await stage("Rust formatting", () => run("cargo", ["fmt", "--all", "--check"]));
+await stage("JavaScript formatting and lints", () => run("npx", ["biome", "ci", "--error-on-warnings"]));
+await stage("Types of the source", () => run("npx", ["tsc"]));
+await stage("Types of the interface tests", () => run("npx", ["tsc", "--project", "tsconfig.test.json"]));
+await stage("Build, and clippy with warnings denied", build);
+await stage("Rust tests, drift of the generated files, and window tests", tests);
