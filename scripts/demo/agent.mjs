@@ -1,20 +1,27 @@
 // The demo's agent: it speaks the protocol of custom agents, and plays the answers of cases.mjs.
+// Its arguments are the milliseconds that it takes for a report and, optionally, `careful`.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { parts, printing } from "./architect-case.mjs";
 import { cases } from "./cases.mjs";
+import { writeFiles } from "./files.mjs";
 import { morningCases } from "./morning-cases.mjs";
+import { replays, shippingCases } from "./shipping-cases.mjs";
 
 const SCRIPTED = "The demo's agent is a script, so it can't read what you wrote.";
+const NO_CHALLENGE = { summary: "The demo's challenger has no test for this ticket.", tests: [], report: "No test." };
 
-const { ORCHAI_ROLE: role, ORCHAI_TICKET: id } = process.env;
+const { ORCHAI_ROLE: role, ORCHAI_TICKET: id, ORCHAI_ATTEMPT: attempt } = process.env;
 const prompt = await text(process.stdin);
-const known = [...cases, ...morningCases, printing, ...parts].find(({ ticket }) =>
+const known = [...cases, ...morningCases, printing, ...parts, ...shippingCases, ...replays].find(({ ticket }) =>
   prompt.includes(`#${id}: ${ticket.title}\n`),
 );
-const answer = (/the user/i.test(prompt.split("</ticket>").at(-1)) && known?.guided?.[role]) || known?.[role];
+const [pace, manner] = process.argv.slice(2);
+const usual = known?.[manner]?.[role] ?? known?.[role] ?? (role === "challenger" ? NO_CHALLENGE : undefined);
+const answers = [(/the user/i.test(prompt.split("</ticket>").at(-1)) && known?.guided?.[role]) || usual].flat();
+const answer = answers[(attempt - 1) % answers.length];
 if (role === "explainer") {
   console.log(`${SCRIPTED} A real agent would read the code, and answer here.`);
   process.exit(0);
@@ -24,7 +31,8 @@ if (!answer || answer.crash) {
   process.exit(1);
 }
 
-const { change, rewrite, report, ...verdict } = answer;
+const { change, files = {}, rewrite, report, ...verdict } = answer;
+writeFiles(".", files);
 if (change) cpSync(new URL(`changes/${change}`, import.meta.url), ".", { recursive: true });
 for (const name of rewrite ? readdirSync(rewrite.folder) : []) {
   const file = join(rewrite.folder, name);
@@ -39,6 +47,6 @@ if (role === "developer") {
 const paragraphs = report.split("\n\n");
 for (const paragraph of paragraphs) {
   console.log(`${paragraph}\n`);
-  await pause(Number(process.argv[2]) / paragraphs.length);
+  await pause(Number(pace) / paragraphs.length);
 }
 console.log(`\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``);

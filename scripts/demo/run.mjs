@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { built } from "../setup.mjs";
 import { stageDemo, throwawayFolder } from "./stage.mjs";
+import { stageShipping } from "./stage-shipping.mjs";
 import { startTuleap } from "./tuleap.mjs";
 
 export async function runDemo() {
@@ -18,15 +19,20 @@ export async function runDemo() {
     env.XDG_DATA_HOME = join(folder, "share");
     env.PATH = `${dirname(process.execPath)}:${env.PATH}`;
   }
-  const tuleap = await startTuleap();
-  const repository = await stageDemo({ folder, env, tuleap });
+  const [tuleap, shippingTuleap] = [await startTuleap(), await startTuleap()];
+  console.log("Preparing the demo. It takes about half a minute.");
+  await stageShipping({ folder, env, tuleap: shippingTuleap });
+  await stageDemo({ folder, env, tuleap });
   console.log(`
 This is a demo: the tracker is a fake and the agent is a script. The worktrees, checks and evidence are real.
-Twelve tickets are queued. Most get a proven fix. The others show a failing fix, a question, an error and a verdict
-that nothing needs to change. The Architect splits one into subtasks, and gathers their work into one fix.
-The sample repository is ${repository}. Close the window or press Ctrl+C, and everything is removed.`);
+In Billing, twelve tickets are queued. Most get a proven fix. The others show a failing fix, a question, an error and a
+verdict that nothing needs to change. The Architect splits one into subtasks, and gathers their work into one fix.
+In Shipping, one ticket has a grid of three candidates, and another has its culprit and its affected branches. The backlog
+has been swept, and you can start a trial on the project's history.
+The sample repositories are in ${folder}. Close the window or press Ctrl+C, and everything is removed.`);
   window = spawn(built("orchai-desktop"), ["--quit-on-close"], { env, stdio: "inherit" });
   const [code] = await once(window, "exit");
   process.exitCode = code ?? 1;
   tuleap.stop();
+  shippingTuleap.stop();
 }

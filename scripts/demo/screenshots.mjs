@@ -6,13 +6,21 @@ import { root } from "../run.mjs";
 import { printing } from "./architect-case.mjs";
 import { rounding } from "./cases.mjs";
 import { currency, refund } from "./morning-cases.mjs";
-import { stageDemo } from "./stage.mjs";
+import { space, twoKilos, weekend } from "./shipping-cases.mjs";
+import { demoAgent, orchai, stageDemo } from "./stage.mjs";
+import { stageShipping } from "./stage-shipping.mjs";
 import { startTuleap } from "./tuleap.mjs";
 
 export async function takeScreenshots() {
+  await inWindow(stageDemo, ofBilling);
+  await inWindow(stageWithTrial, ofShipping);
+}
+
+/** Opens the window on what `stage` prepares, and lets `visit` take its screenshots. */
+async function inWindow(stage, visit) {
   const [desktop, tuleap] = [new Desktop(), await startTuleap()];
   await desktop.start();
-  await stageDemo({ folder: desktop.folder, env: desktop.env, tuleap });
+  await stage({ folder: desktop.folder, env: desktop.env, tuleap, desktop });
   const driver = await openWindow(desktop);
   const page = new Page(driver);
   const [main, sidebar] = [page.within("main"), page.within("navigation", "Main")];
@@ -23,41 +31,74 @@ export async function takeScreenshots() {
     desktop.run("convert", [file, "-strip", "-define", "png:compression-level=9", file]);
   };
   try {
-    await page.click("tab", /^In progress/);
-    await main.click("link", printing.ticket.title);
-    await page.within("region", "Plan").sees(/Merged.*(Developing|Checking|Reviewing)/s);
-    await take("architect");
-    await page.find("button", "Apply fix");
-
-    await sidebar.click("link", "Inbox");
-    await page.find("tab", "All 12");
-    await page.keys("j", "k");
-    await page.within("complementary", "Preview").sees("changed files");
-    await take("inbox");
-
-    await main.click("link", refund.ticket.title);
-    await page.within("region", "Evidence").sees("Proven");
-    await take("review");
-
-    await sidebar.click("link", "Inbox");
-    await main.click("link", currency.ticket.title);
-    await page.click("tab", /^Files/);
-    await page.within("navigation", "Changed files").click("button", /^money/);
-    await page.within("article", "src/money.js").sees("NumberFormat");
-    await take("files");
-
-    await page.keys([Key.CONTROL, "k"], "in");
-    await page.find("option", new RegExp(rounding.ticket.title));
-    await take("palette");
-    await page.keys(Key.ESCAPE);
-
-    await sidebar.click("link", /^Demo/);
-    await main.click("link", /Anomalies/);
-    await page.sees("tickets match");
-    await take("filter");
+    await visit({ page, main, sidebar, take });
   } finally {
     tuleap.stop();
     await driver.quit();
     await desktop.stop();
   }
+}
+
+async function ofBilling({ page, main, sidebar, take }) {
+  await page.click("tab", /^In progress/);
+  await main.click("link", printing.ticket.title);
+  await page.within("region", "Plan").sees(/Merged.*(Developing|Checking|Reviewing)/s);
+  await take("architect");
+  await page.find("button", "Apply fix");
+
+  await sidebar.click("link", "Inbox");
+  await page.find("tab", "All 12");
+  await page.keys("j", "k");
+  await page.within("complementary", "Preview").sees("changed files");
+  await take("inbox");
+
+  await main.click("link", refund.ticket.title);
+  await page.within("region", "Evidence").sees("Proven");
+  await take("review");
+
+  await sidebar.click("link", "Inbox");
+  await main.click("link", currency.ticket.title);
+  await page.click("tab", /^Files/);
+  await page.within("navigation", "Changed files").click("button", /^money/);
+  await page.within("article", "src/money.js").sees("NumberFormat");
+  await take("files");
+
+  await page.keys([Key.CONTROL, "k"], "in");
+  await page.find("option", new RegExp(rounding.ticket.title));
+  await take("palette");
+  await page.keys(Key.ESCAPE);
+
+  await sidebar.click("link", /^Demo/);
+  await main.click("link", /Anomalies/);
+  await page.sees("tickets match");
+  await take("filter");
+}
+
+async function stageWithTrial({ desktop, ...place }) {
+  desktop.install("quick-agent", `exec ${demoAgent(0)}`);
+  desktop.install("careful-agent", `exec ${demoAgent(0)} careful`);
+  await stageShipping(place);
+  await orchai(place.env, ["trial", "--last", "4", "--agent", "quick-agent", "--agent", "careful-agent"]);
+}
+
+async function ofShipping({ page, main, sidebar, take }) {
+  await main.click("link", weekend.ticket.title);
+  await page.within("table", "Candidates").sees("Chosen");
+  await take("candidates");
+
+  await sidebar.click("link", "Inbox");
+  await main.click("link", twoKilos.ticket.title);
+  await page.click("button", "Prove the fix on release/1.2");
+  await page.within("dialog").click("button", "Prove the fix");
+  await page.find("button", "Apply to release/1.2");
+  await take("culprit");
+
+  await sidebar.click("link", "Backlog");
+  await main.click("cell", new RegExp(space.ticket.title));
+  await page.within("complementary", "Preview").sees("Most people write");
+  await take("sweep");
+
+  await sidebar.click("link", "Trials");
+  await page.find("table", "Results by agent");
+  await take("trial");
 }

@@ -16,6 +16,11 @@ export const EXAMPLE_FILTER = ["--where", "status=Nouveau,A traiter", "--where",
 
 export const samplePath = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
+/** The command of the demo's agent. `pace` is the milliseconds that it takes for a report. */
+export const demoAgent = (pace) => `${quote(process.execPath)} ${quote(samplePath("agent.mjs"))} ${pace}`;
+
+export const DEMO_CHECK = ["--check", "node --test --test-reporter=spec"];
+
 /** It is removed when this process exits. Not under /tmp, which the sandbox replaces. */
 export function throwawayFolder(name) {
   const parent = join(root, "target", "tmp");
@@ -25,15 +30,22 @@ export function throwawayFolder(name) {
   return folder;
 }
 
-/** Makes the sample repository, and returns a function that runs git in it, with none of the user's configuration. */
-export function sampleRepository(path) {
-  cpSync(samplePath("repository"), path, { recursive: true });
+/** Makes an empty repository, and returns a function that runs git in it, with none of the user's configuration. */
+export function newRepository(path) {
+  mkdirSync(path, { recursive: true });
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull };
   const git = (...args) => execFileSync("git", args, { cwd: path, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
   git("init", "--initial-branch=main");
   git("config", "user.name", "Sample Developer");
   git("config", "user.email", "developer@example.test");
   git("config", "commit.gpgsign", "false");
+  return git;
+}
+
+/** Makes the sample repository, and returns a function that runs git in it. */
+export function sampleRepository(path) {
+  const git = newRepository(path);
+  cpSync(samplePath("repository"), path, { recursive: true });
   git("add", ".");
   git("commit", "--message", "Bill orders");
   return git;
@@ -47,23 +59,20 @@ export async function orchai(env, args, input = "") {
 }
 
 /**
- * Gives the data folder of `env` the demo's project, with its tickets queued. Returns the repository.
- * `pace` is the milliseconds that its agent takes for a report: by default, slow enough to be watched.
+ * Gives the data folder of `env` the demo's project, with its tickets queued.
+ * By default, its agent's `pace` is slow enough to be watched.
  */
 export async function stageDemo({ folder, env, tuleap, pace = 1500 }) {
   const repository = join(folder, "billing");
   const git = sampleRepository(repository);
   git("branch", "release");
-  const node = quote(process.execPath);
-  await orchai(env, [
-    ...["project", "add", repository, "--name", "Demo: Billing"],
-    ...["--agent", `${node} ${quote(samplePath("agent.mjs"))} ${pace}`],
-    ...["--check", "node --test --test-reporter=spec"],
-  ]);
+  const name = "Demo: Billing";
+  const inProject = (args) => orchai(env, ["--project", name, ...args]);
+  await orchai(env, ["project", "add", repository, "--name", name, "--agent", demoAgent(pace), ...DEMO_CHECK]);
   const queued = [...cases, ...morningCases].map(({ ticket }) => ticket);
   await tuleap.add([...backlog, ...bystanders, ...queued, printing.ticket]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);
-  await orchai(env, [
+  await inProject([
     "tracker",
     "add",
     tuleap.trackerUrl,
@@ -73,7 +82,6 @@ export async function stageDemo({ folder, env, tuleap, pace = 1500 }) {
   ]);
   // Only planned here, so that its subtasks run in the window.
   const large = `${tuleap.url}/plugins/tracker/?aid=${printing.ticket.id}`;
-  const { id } = await orchai(env, ["architect", large, "--split-by", `${parts.length}`, "--orchestrate", "--dry-run"]);
-  await orchai(env, ["ticket", "approve", id]);
-  return repository;
+  const { id } = await inProject(["architect", large, "--split-by", `${parts.length}`, "--orchestrate", "--dry-run"]);
+  await inProject(["ticket", "approve", id]);
 }

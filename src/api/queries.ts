@@ -10,6 +10,7 @@ import {
   type Diff,
   type FilterGroup,
   type Period,
+  type PlannedWork,
   type Ticket,
   type TicketFilter,
   type TrackerRef,
@@ -79,6 +80,12 @@ export const queries = {
     ...readAfresh(["branches", projectId], () => commands.listLocalBranches(projectId)),
     ...onFocus,
   }),
+  releaseBranches: (projectId: string) =>
+    readAfresh(["branches", projectId, "releases"], () => commands.listReleaseBranches(projectId)),
+  forecast: (projectId: string, work: PlannedWork) => ({
+    ...readAfresh(["forecast", projectId, work], () => commands.forecastCost(projectId, work)),
+    placeholderData: keepPreviousData,
+  }),
 
   services: () => read(["services"], commands.listServices),
   serviceAt: (url: string) => readAfresh(["credentials", "serviceAt", url], () => commands.recognizeService(url)),
@@ -129,6 +136,7 @@ export const queries = {
   digest: () => readAfresh(["tickets", "digest"], () => commands.getDigest(null, null)),
   stats: (projectId: string, period: Period) =>
     readAfresh(["tickets", projectId, "stats", period], () => commands.getStats(projectId, period)),
+  trials: (projectId: string) => read(["tickets", projectId, "trials"], () => commands.listTrials(projectId)),
   tree: (id: string) => read(["tickets", "tree", id], () => commands.getTicketTree(id)),
   worktrees: (projectId: string) =>
     read(["tickets", projectId, "worktrees"], () => commands.listKeptWorktrees(projectId)),
@@ -146,6 +154,7 @@ export const queries = {
   }),
   attachment: (ticketId: string, id: string) =>
     read(["attachment", ticketId, id], () => commands.getAttachmentImage(ticketId, id)),
+  keptTest: (ticketId: string) => read(["ticket", ticketId, "keptTest"], () => commands.getKeptTest(ticketId)),
   applications: (ticketId: string) =>
     read(["ticket", ticketId, "applications"], () => commands.listApplications(ticketId)),
   comments: ({ id, ticket_id }: AttemptView) =>

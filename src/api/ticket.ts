@@ -1,14 +1,27 @@
 // Facts about a ticket that several views need.
-import type { Action, Actions, QueueStatus, Spend, Ticket, TicketStatus, TicketTree, TicketWithDiff } from "./bindings";
+import type {
+  Action,
+  Actions,
+  AttemptView,
+  QueueStatus,
+  Spend,
+  Ticket,
+  TicketStatus,
+  TicketTree,
+  TicketWithDiff,
+} from "./bindings";
 
 export const queuedStatuses: TicketStatus[] = ["Pending", "Waiting"];
 export const runningStatuses: TicketStatus[] = ["Analyzing", "Planning", "Developing", "Checking", "Reviewing"];
 
-export const isQueued = ({ status }: Ticket) => queuedStatuses.includes(status);
-export const isRunning = ({ status }: Ticket) => runningStatuses.includes(status);
+/** A ticket, an attempt, or a run of a trial. */
+type Work = { status: TicketStatus };
+
+export const isQueued = ({ status }: Work) => queuedStatuses.includes(status);
+export const isRunning = ({ status }: Work) => runningStatuses.includes(status);
 
 /** The engine still has work to do on it. */
-export const isOpen = (ticket: Ticket) => isQueued(ticket) || isRunning(ticket);
+export const isOpen = (work: Work) => isQueued(work) || isRunning(work);
 
 /** The user is done with it. */
 export const isClosed = ({ outcome }: Ticket) =>
@@ -27,6 +40,9 @@ export const offers = ({ actions }: { actions: Actions }, action: Action) => act
 /** The attempt that the ticket shows. */
 export const chosenAttempt = ({ attempts, chosen_attempt_id }: TicketWithDiff) =>
   attempts.find(({ id }) => id === chosen_attempt_id);
+
+/** It is a sweep, a search for the culprit or a test of branches, and so makes no fix. */
+export const isInvestigation = ({ purpose }: AttemptView) => purpose.kind === "investigation";
 
 /** An agent has run, whether or not it reported its cost. */
 export const hasSpent = ({ cost_usd, unknown_runs }: Spend) => cost_usd !== null || unknown_runs > 0;

@@ -21,6 +21,7 @@ export function Breadcrumbs() {
     [paths.start(projectId)]: t("start.first"),
     [paths.backlog(projectId)]: t("backlog.title"),
     [paths.stats(projectId)]: t("stats.title"),
+    [paths.trials(projectId)]: t("trial.title"),
     [paths.newTracker(projectId)]: t("tracker.add"),
     [paths.tracker(projectId, trackerId)]: t("tracker.one"),
     [paths.tickets(projectId)]: t("nav.tickets"),

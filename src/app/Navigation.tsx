@@ -5,6 +5,7 @@ import {
   ArrowLeft,
   ArrowRight,
   ChartBar,
+  FlaskConical,
   FolderGit2,
   Inbox,
   Keyboard,
@@ -62,6 +63,7 @@ export function Navigation() {
           { label: t("nav.tickets"), keys: "g t", icon: List, run: to(paths.tickets(project)) },
           { label: t("backlog.title"), keys: "g b", icon: Archive, run: to(paths.backlog(project)) },
           { label: t("stats.title"), icon: ChartBar, run: to(paths.stats(project)) },
+          { label: t("trial.title"), icon: FlaskConical, run: to(paths.trials(project)) },
           {
             label: t("nav.projectSettings"),
             keys: "g p",

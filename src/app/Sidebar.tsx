@@ -3,6 +3,7 @@ import clsx from "clsx";
 import {
   Archive,
   ChartBar,
+  FlaskConical,
   FolderGit2,
   Inbox,
   List,
@@ -60,6 +61,7 @@ function ProjectItem({ id, name, open }: { id: string; name: string; open: boole
           <Item to={paths.tickets(id)} icon={List} label={t("nav.tickets")} />
           <Item to={paths.backlog(id)} icon={Archive} label={t("backlog.title")} />
           <Item to={paths.stats(id)} icon={ChartBar} label={t("stats.title")} />
+          <Item to={paths.trials(id)} icon={FlaskConical} label={t("trial.title")} />
           <Item to={paths.projectSettings(id)} icon={SlidersHorizontal} label={t("nav.projectSettings")} />
         </div>
       )}

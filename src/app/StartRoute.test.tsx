@@ -52,7 +52,7 @@ test("the commands are saved and tried as they are typed, and failing tests on t
   expect(sent("create_ticket")).toEqual([]);
 
   await user.type(screen.getByLabelText("Command that runs all tests"), "s");
-  expect(screen.getByText("The commands have changed since this trial.")).toBeVisible();
+  expect(screen.getByText("The commands have changed since this run.")).toBeVisible();
 });
 
 test.each([true, false])("the user is told why worktrees are outside, when that is %s", async (worktrees_outside) => {

@@ -8,7 +8,7 @@ import { commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { openNetwork } from "@/features/projects/NetworkSection";
 import { withLine } from "@/features/projects/shellCommand";
-import { Trial, useTrial } from "@/features/projects/Trial";
+import { TriedCommands, useTryCommands } from "@/features/projects/TriedCommands";
 import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
 import { showError } from "@/ui/action";
 import { Button, LinkButton } from "@/ui/Button";
@@ -68,7 +68,7 @@ function StartForm({ project }: { project: Project }) {
     const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen, network };
     return commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
   };
-  const trial = useTrial(id);
+  const trying = useTryCommands(id);
   const start = useMutation({
     mutationFn: async () => {
       await save();
@@ -87,12 +87,12 @@ function StartForm({ project }: { project: Project }) {
         actions={
           <Button
             icon={Play}
-            busy={trial.isPending}
+            busy={trying.isPending}
             disabled={!chosen.check}
             onClick={() => {
               // Commands that were corrected here are saved even if the user then skips the rest.
               save().catch(showError);
-              trial.mutate(chosen);
+              trying.mutate(chosen);
             }}
           >
             {t("commands.try")}
@@ -115,7 +115,7 @@ function StartForm({ project }: { project: Project }) {
             onChange={setCheck}
           />
         </Fields>
-        <Trial projectId={id} trial={trial} current={chosen} />
+        <TriedCommands projectId={id} trying={trying} current={chosen} />
         {settings.worktrees_outside && (
           <Notice tone="neutral" title={t("start.outside")}>
             {t("start.outsideHint")}

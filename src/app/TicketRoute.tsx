@@ -7,7 +7,8 @@ import { useTranslation } from "react-i18next";
 import { useParams } from "react-router";
 import type { TicketWithDiff } from "@/api/bindings";
 import { queries } from "@/api/queries";
-import { isOpen } from "@/api/ticket";
+import { isInvestigation, isOpen } from "@/api/ticket";
+import { useCulpritActions } from "@/features/culprit/actions";
 import { Files } from "@/features/review/diff/Files";
 import { fixOf } from "@/features/review/fix";
 import { addressOfMention } from "@/features/review/mentions";
@@ -49,10 +50,15 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
   const { tab, tabs, setTab } = useTab(ticket, fix);
   useShownToUser(ticket, tab === "overview");
 
+  const culprit = useCulpritActions(ticket, () => setTab("overview"));
+  // An attempt that makes no fix can't be selected, so its steps are listed with those of any other.
+  const listed = [attemptId, ...ticket.attempts.filter(isInvestigation).map(({ id }) => id)];
+
   const actions = (
     <>
       {fix && <ReviewActions fix={fix} project={project} />}
-      <TicketActions ticket={ticket} attempt={attempt} worktree={worktree} project={project} />
+      {culprit.controls}
+      <TicketActions ticket={ticket} attempt={attempt} worktree={worktree} project={project} more={culprit.items} />
     </>
   );
   const labelled = tabs.map((value) => ({
@@ -75,14 +81,23 @@ function TicketScreen({ ticket }: { ticket: TicketWithDiff }) {
           {/* It is always mounted, because its keys work on every tab. */}
           <Panel name="overview" current={tab} place={`${attemptId}:${isOpen(ticket)}`} isAlwaysMounted>
             {attempt && (
-              <TicketOverview ticket={ticket} attempt={attempt} worktree={worktree} fix={fix} files={files} />
+              <TicketOverview
+                ticket={ticket}
+                attempt={attempt}
+                worktree={worktree}
+                fix={fix}
+                files={files}
+                onShow={setAttemptId}
+              />
             )}
           </Panel>
           <Panel name="files" current={tab} place={attemptId}>
             {fix && <Files fix={fix} isActive={tab === "files"} />}
           </Panel>
           <Panel name="activity" current={tab} place={attemptId}>
-            <Steps steps={ticket.steps.filter((step) => step.attempt_id === attemptId)} />
+            <div className="px-6 py-4">
+              <Steps steps={ticket.steps.filter((step) => listed.includes(step.attempt_id))} />
+            </div>
           </Panel>
         </div>
       </Tabs.Root>

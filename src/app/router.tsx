@@ -20,6 +20,7 @@ const projectRoutes = [
   { path: "start", ...later(() => import("./StartRoute"), "StartRoute") },
   { path: "backlog", ...later(project, "BacklogRoute") },
   { path: "stats", ...later(project, "StatsRoute") },
+  { path: "trials", ...later(() => import("./TrialRoute"), "TrialRoute") },
   { path: "trackers/new", ...later(project, "NewTrackerRoute") },
   { path: "trackers/:trackerId", ...later(project, "EditTrackerRoute") },
   { path: "tickets", Component: TicketListRoute },

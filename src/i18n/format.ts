@@ -55,6 +55,11 @@ export function formatTokens(count: number | null): string {
   return count === null ? i18next.t("usage.unknown") : number(count, { notation: "compact" });
 }
 
+/** `share` is from 0 to 1. */
+export function formatPercent(share: number): string {
+  return number(share, { style: "percent" });
+}
+
 export function formatDollars(usd: number | null): string {
   if (usd === null) return i18next.t("usage.costUnknown");
   // A cost below a cent must not read as nothing.

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import { Plus, X } from "lucide-react";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import type { AgentSpec } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { Button, IconButton } from "./Button";
 import { Checkbox, TextField, type Value } from "./Field";
 import { inMinutes, OptionalNumberField, WordsField } from "./ParsedField";
 
@@ -68,5 +70,40 @@ export function OptionalAgentFields({ label, toggle, hint, initial, value, onCha
         </div>
       )}
     </div>
+  );
+}
+
+type ListProps = Value<AgentSpec[]> & { label: string; hint: string; initial: AgentSpec };
+
+/** Any number of agents. Each that is added starts as `initial`. */
+export function AgentListFields({ label, hint, initial, value, onChange }: ListProps) {
+  const { t } = useTranslation();
+  return (
+    <fieldset aria-label={label} className="flex min-w-0 flex-col gap-2">
+      <div className="flex items-center gap-3">
+        <div className="min-w-0 flex-1 text-xs">
+          <p className="font-medium text-muted">{label}</p>
+          <p className="text-faint">{hint}</p>
+        </div>
+        <Button icon={Plus} onClick={() => onChange([...value, initial])}>
+          {t("agent.add")}
+        </Button>
+      </div>
+      {value.map((agent, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: an agent has no id, and keeps its place while it is edited
+        <div key={index} className="grid grid-cols-[1fr_auto] gap-1 rounded-lg border py-2 pr-1 pl-3">
+          <AgentFields
+            label={t("agent.numbered", { number: index + 1 })}
+            value={agent}
+            onChange={(edited) => onChange(value.with(index, edited))}
+          />
+          <IconButton
+            label={t("agent.remove", { number: index + 1 })}
+            icon={X}
+            onClick={() => onChange(value.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+    </fieldset>
   );
 }

@@ -2,6 +2,7 @@
 import clsx from "clsx";
 import {
   Ban,
+  Bug,
   CircleAlert,
   CircleCheck,
   CircleDashed,
@@ -10,10 +11,12 @@ import {
   CircleMinus,
   CirclePause,
   CircleX,
+  Copy,
   GitMerge,
   GitPullRequest,
   LoaderCircle,
   type LucideIcon,
+  SearchX,
   Shield,
   ShieldCheck,
   ShieldQuestion,
@@ -21,19 +24,29 @@ import {
   UsersRound,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { EvidenceLevel, Outcome, Ticket, TicketStatus, Wait } from "@/api/bindings";
-import { isRunning } from "@/api/ticket";
+import type { AttemptView, EvidenceLevel, Outcome, Reproduction, Ticket, TicketStatus, Wait } from "@/api/bindings";
+import { runningStatuses } from "@/api/ticket";
 import { type Tone, toneFill, toneText } from "./tone";
 
-type State = TicketStatus | Outcome | "needs_work" | "skipped";
+type State = TicketStatus | Outcome | Reproduction | "needs_work" | "skipped" | "not_swept";
 
-function stateOf({ status, outcome, evidence, parent_id }: Ticket): State {
+function stateOf({ status, outcome, evidence, parent_id, reproduction }: Ticket): State {
   if (status !== "Done" || outcome === null) return status;
+  if (outcome === "investigated") return reproduction ?? "not_swept";
   if (outcome === "fix_ready" && evidence === "checks_fail") return "needs_work";
   return outcome === "discarded" && parent_id !== null ? "skipped" : outcome;
 }
 
+export const reproductionLooks: Record<Reproduction, [LucideIcon, Tone]> = {
+  reproduces: [Bug, "bad"],
+  same_failure: [Copy, "bad"],
+  need_info: [CircleHelp, "warn"],
+  // Never green, and never a tick: the bug may still be there.
+  not_reproduced: [SearchX, "neutral"],
+};
+
 const stateLooks: Record<State, [LucideIcon, Tone]> = {
+  ...reproductionLooks,
   Pending: [CircleDashed, "neutral"],
   Waiting: [CirclePause, "neutral"],
   Analyzing: [LoaderCircle, "accent"],
@@ -52,17 +65,28 @@ const stateLooks: Record<State, [LucideIcon, Tone]> = {
   merged: [GitMerge, "good"],
   pull_request: [GitPullRequest, "accent"],
   taken_elsewhere: [UsersRound, "neutral"],
+  investigated: [CircleMinus, "neutral"],
+  not_swept: [CirclePause, "neutral"],
   skipped: [Ban, "neutral"],
   discarded: [Ban, "neutral"],
 };
 
 export function TicketState({ ticket, waitsFor }: { ticket: Ticket; waitsFor?: Wait | null }) {
+  return <StateLabel state={stateOf(ticket)} waitsFor={waitsFor} />;
+}
+
+export function AttemptState({ attempt: { status, outcome, evidence } }: { attempt: AttemptView }) {
+  const needsWork = outcome === "fix_ready" && evidence?.level === "checks_fail";
+  return <StateLabel state={needsWork ? "needs_work" : (outcome ?? status)} />;
+}
+
+export function StateLabel({ state, waitsFor }: { state: State; waitsFor?: Wait | null }) {
   const { t } = useTranslation();
-  const state = stateOf(ticket);
+  const isRunning = runningStatuses.some((status) => status === state);
   const [Icon, tone] = stateLooks[state];
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
-      <Icon className={clsx(toneText[tone], isRunning(ticket) && "motion-safe:animate-spin")} />
+      <Icon className={clsx(toneText[tone], isRunning && "motion-safe:animate-spin")} />
       {waitsFor ? t(`wait.${waitsFor}`) : t(`state.${state}`)}
     </span>
   );

@@ -9,6 +9,7 @@ export const paths = {
   projectSettings: (id: string) => `/projects/${id}/settings`,
   start: (projectId: string) => `/projects/${projectId}/start`,
   stats: (projectId: string) => `/projects/${projectId}/stats`,
+  trials: (projectId: string) => `/projects/${projectId}/trials`,
   newTracker: (projectId: string) => `/projects/${projectId}/trackers/new`,
   tracker: (projectId: string, id: string) => `/projects/${projectId}/trackers/${id}`,
   tickets: (projectId: string) => `/projects/${projectId}/tickets`,

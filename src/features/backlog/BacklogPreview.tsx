@@ -1,14 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { Coins } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { BacklogTicket } from "@/api/bindings";
+import { Link } from "react-router";
+import type { BacklogTicket, SweepView } from "@/api/bindings";
+import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
+import { say } from "@/i18n/engine";
 import { formatDollars } from "@/i18n/format";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Facts } from "@/ui/Facts";
 import { Loaded } from "@/ui/Loaded";
 import { Markdown } from "@/ui/Markdown";
 import { PriorityLabel } from "@/ui/Priority";
+import { paths } from "@/ui/paths";
+import { Sentence } from "@/ui/Sentence";
+import { SweepState } from "@/ui/SweepState";
 import { shownTitle } from "@/ui/visible";
 
 export function BacklogPreview({ ticket }: { ticket: BacklogTicket }) {
@@ -26,6 +32,7 @@ export function BacklogPreview({ ticket }: { ticket: BacklogTicket }) {
           </ExternalLink>
         )}
       </Facts>
+      {ticket.sweep && <Finding projectId={ticket.project_id} sweep={ticket.sweep} />}
       <p className="flex gap-1.5 text-muted text-xs">
         <Coins className="mt-0.5 text-faint" />
         {estimate
@@ -43,5 +50,27 @@ export function BacklogPreview({ ticket }: { ticket: BacklogTicket }) {
         }
       </Loaded>
     </aside>
+  );
+}
+
+function Finding({ projectId, sweep }: { projectId: string; sweep: SweepView }) {
+  const { t } = useTranslation();
+  const { finding, error } = sweep;
+  const text = error ? errorText(error) : finding && say(finding.message, finding.message_i18n);
+  return (
+    <section aria-label={t("sweep.title")} className="flex flex-col gap-1.5 rounded-lg border bg-sunken px-3 py-2">
+      <p className="font-medium">
+        <SweepState sweep={sweep} />
+      </p>
+      {text && (
+        <p className="text-muted">
+          <Sentence text={text} />
+        </p>
+      )}
+      {finding?.summary && <Markdown text={finding.summary} />}
+      <Link to={paths.ticket(projectId, sweep.ticket_id)} className="self-start text-accent-ink hover:underline">
+        {t("sweep.openTicket")}
+      </Link>
+    </section>
   );
 }

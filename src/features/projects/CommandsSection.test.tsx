@@ -38,7 +38,7 @@ test.each<[Partial<CommandRun>, string]>([
   [{ result: "timed_out", tests: counts(3, 1) }, "ran out of time"],
   [{ result: "could_not_run" }, "The check did not work"],
   [{ purpose: "setup", result: "failed" }, "The setup did not work"],
-])("a trial that ends in %j says: %s", async (run, conclusion) => {
+])("a run that ends in %j says: %s", async (run, conclusion) => {
   const { user } = await section({ try_project_commands: [{ ...commandRun, ...run }] });
   await user.click(screen.getByRole("button", { name: "Run them now" }));
   await screen.findByText(commandRun.command, { selector: "code" });

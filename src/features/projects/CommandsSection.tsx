@@ -10,7 +10,7 @@ import { ErrorNotice, Notice } from "@/ui/Notice";
 import { Fields, Section } from "@/ui/Page";
 import { LinesField, MinutesField } from "@/ui/ParsedField";
 import { withLine } from "./shellCommand";
-import { Trial, useTrial } from "./Trial";
+import { TriedCommands, useTryCommands } from "./TriedCommands";
 
 const kinds = ["setup", "check"] as const;
 type Kind = (typeof kinds)[number] | "test";
@@ -20,7 +20,7 @@ type Props = Value<ProjectCommands> & { projectId: string; children: ReactNode }
 export function CommandsSection({ projectId, value, onChange, children }: Props) {
   const { t } = useTranslation();
   const suggest = useMutation({ mutationFn: () => commands.suggestProjectCommands(projectId) });
-  const trial = useTrial(projectId);
+  const trying = useTryCommands(projectId);
   const field = (kind: Kind) => ({
     value: value[kind],
     onChange: (command: ShellCommand | null) => onChange({ ...value, [kind]: command }),
@@ -45,9 +45,9 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
           </Button>
           <Button
             icon={Play}
-            busy={trial.isPending}
+            busy={trying.isPending}
             disabled={!value.setup && !value.check}
-            onClick={() => trial.mutate(value)}
+            onClick={() => trying.mutate(value)}
           >
             {t("commands.try")}
           </Button>
@@ -56,7 +56,7 @@ export function CommandsSection({ projectId, value, onChange, children }: Props)
     >
       {suggest.data && <Suggestion suggested={suggest.data} onAccept={accept} />}
       <ErrorNotice error={suggest.error} />
-      <Trial projectId={projectId} trial={trial} current={value} />
+      <TriedCommands projectId={projectId} trying={trying} current={value} />
       <Fields>
         {kinds.map((kind) => (
           <CommandField key={kind} kind={kind} {...field(kind)} />

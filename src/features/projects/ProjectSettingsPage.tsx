@@ -7,6 +7,7 @@ import { commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { AgentFields, OptionalAgentFields } from "@/ui/AgentFields";
 import { Button } from "@/ui/Button";
+import { oneCandidate } from "@/ui/CandidateFields";
 import { useChoiceInAddress } from "@/ui/choice";
 import { Disclosure } from "@/ui/Disclosure";
 import { useEdits } from "@/ui/edits";
@@ -21,9 +22,10 @@ import { CommandsSection } from "./CommandsSection";
 import { DeleteProjectDialog } from "./DeleteProjectDialog";
 import { Forge } from "./Forge";
 import { NetworkSection, openNetwork } from "./NetworkSection";
+import { ProofSections } from "./ProofSections";
 import { Sharing } from "./Sharing";
 
-const sections = ["commands", "agent", "sandbox", "repository", "prompts"] as const;
+const sections = ["commands", "agent", "proof", "sandbox", "repository", "prompts"] as const;
 const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
 
 export function ProjectSettingsPage({ project }: { project: Project }) {
@@ -36,6 +38,10 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
     report_language: project.settings.report_language ?? "",
     exposed: project.settings.exposed ?? [],
     network: project.settings.network ?? openNetwork,
+    candidates: project.settings.candidates ?? oneCandidate,
+    challenger: project.settings.challenger ?? null,
+    parts_budget_secs: project.settings.parts_budget_secs ?? 0,
+    release_branches: project.settings.release_branches ?? [],
     name: project.name,
     path: project.path,
     base_branch: project.base_branch,
@@ -82,6 +88,15 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
         </Fields>
       </Section>
     ),
+    proof: (
+      <ProofSections
+        projectId={project.id}
+        agent={value.agent}
+        candidates={field("candidates")}
+        challenger={field("challenger")}
+        partsBudget={field("parts_budget_secs")}
+      />
+    ),
     repository: (
       <Section title={t("project.repository")}>
         <Fields className="grid-cols-3">
@@ -97,6 +112,12 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
             label={t("project.folder")}
             hint={t("project.folderHint")}
             {...field("path")}
+          />
+          <LinesField
+            className="col-span-3"
+            label={t("branches.releases")}
+            hint={t("branches.releasesHint")}
+            {...field("release_branches")}
           />
           <TextArea
             required

@@ -20,7 +20,10 @@ import { shownTitle } from "@/ui/visible";
 import type { Fix } from "./fix";
 import { Target } from "./Target";
 
-export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Project; onClose: () => void }) {
+/** It opens on `branch`, or else on the branch that the fix was checked on. */
+type Props = { fix: Fix; project: Project; branch?: string; onClose: () => void };
+
+export function ApplyDialog({ fix, project, branch: wanted, onClose }: Props) {
   const { t } = useTranslation();
   const { worktree, attempt, evidence } = fix;
   // A fix that changes while the dialog is open is not the one that was reviewed, and is refused.
@@ -45,7 +48,7 @@ export function ApplyDialog({ fix, project, onClose }: { fix: Fix; project: Proj
   const likely = (branches.data?.find(({ name }) => name === provenOn) ?? branches.data?.find(({ current }) => current))
     ?.name;
   // An empty name is a row that has no branch yet.
-  const rows = picked ?? [likely || ""];
+  const rows = picked ?? [wanted ?? likely ?? ""];
   const targets = (create ? [newName.trim()] : rows).filter((name) => name !== "");
   const previews = useQueries({ queries: create ? [] : targets.map((name) => queries.applyPreview(attempt, name)) });
   const stateOf = (branch: string) => previews[targets.indexOf(branch)]?.data?.state;

@@ -108,3 +108,18 @@ test("counts, warnings and the engine's detail are in the window's language", as
   const warnings = within(screen.getByRole("list", { name: "Avertissements" })).getAllByRole("listitem");
   expect(warnings.map((row) => row.textContent)).toEqual(["Ce test n’est plus lancé adds <b>tax</b>"]);
 });
+
+test("the parts that the proof passes without lead to the diff, and those that were not tried are counted", async () => {
+  const parts: Evidence["parts"] = [
+    { path: "total.js", line: 3, lines: 1, result: "needed" },
+    { path: "total.js", line: 20, lines: 4, result: "no_difference" },
+    { path: "tax.js", line: null, lines: 0, result: "not_tried" },
+  ];
+  const { container } = await panel({ proof, parts, parts_budget_secs: 30 });
+  expect(button("Parts that the proof passes without 1 of 3 1 not tried")).toBeVisible();
+  expect(screen.getByRole("link", { name: "total.js:20-23" })).toHaveAttribute(
+    "href",
+    "/?tab=files&file=total.js&line=20",
+  );
+  expect(container).toHaveTextContent("for 30 s at most");
+});

@@ -14,7 +14,9 @@ import { Sentence } from "@/ui/Sentence";
 import { evidenceLooks } from "@/ui/TicketState";
 import { toneFill, toneText } from "@/ui/tone";
 import { visible } from "@/ui/visible";
+import { ChallengeRow } from "./ChallengeRow";
 import type { Fix } from "./fix";
+import { PartsRow } from "./PartsRow";
 import { TestLists } from "./TestLists";
 
 /**
@@ -32,7 +34,7 @@ export function contrast(runs: CommandRun[]): CommandRun[] {
   );
 }
 
-export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: Fix }) {
+export function EvidencePanel({ fix: { ticket, attempt, evidence, canComment } }: { fix: Fix }) {
   const { t } = useTranslation();
   const [everyRun, setEveryRun] = useState(false);
   const recheck = canComment && (
@@ -67,6 +69,8 @@ export function EvidencePanel({ fix: { ticket, evidence, canComment } }: { fix: 
       </div>
       <Warnings evidence={evidence} />
       {proof && !proof.coarse && <TestLists key={evidence.commit} proof={proof} />}
+      {attempt.id === ticket.chosen_attempt_id && ticket.challenge && <ChallengeRow challenge={ticket.challenge} />}
+      <PartsRow evidence={evidence} />
       <div className="grid auto-cols-fr @3xl:grid-flow-col @3xl:divide-x empty:hidden">
         {pair.map((run) => (
           <figure key={`${evidence.commit} ${run.purpose}`} className="flex min-w-0 flex-col border-t">

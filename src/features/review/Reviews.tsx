@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Bot, ListChecks, type LucideIcon, MessageSquareQuote, UserRound } from "lucide-react";
+import { Bot, ListChecks, type LucideIcon, MessageSquareQuote, Swords, UserRound } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { AttemptView, Review, ReviewAuthor } from "@/api/bindings";
 import { queries } from "@/api/queries";
@@ -20,7 +20,11 @@ const icons: Record<ReviewAuthor, LucideIcon> = {
   agent: Bot,
   checks: ListChecks,
   reporter: MessageSquareQuote,
+  challenger: Swords,
 };
+
+/** Such a review is a list of failures, which the evidence shows better. */
+const isOfTests = (author: ReviewAuthor) => author === "checks" || author === "challenger";
 
 /** The reviews by the user, the reviewer agent and the checks. Those with an unresolved comment start open. */
 export function Reviews({ attempt, reviews }: { attempt: AttemptView; reviews: Review[] }) {
@@ -37,7 +41,7 @@ export function Reviews({ attempt, reviews }: { attempt: AttemptView; reviews: R
         {reviews.map((review) => {
           const own = threads.data?.filter(({ review_id }) => review_id === review.id) ?? [];
           const isLatestRequest =
-            review === reviews.at(-1) && review.author !== "checks" && review.verdict === "request_changes";
+            review === reviews.at(-1) && !isOfTests(review.author) && review.verdict === "request_changes";
           return (
             <li key={review.id}>
               <Disclosure
@@ -76,7 +80,7 @@ function Summary({ review: { author, verdict, commit, body, comments, created_at
       <Icon className={approves ? "text-good" : "text-faint"} />
       <span className={clsx("whitespace-nowrap font-medium", approves && "text-good")}>{t(`reviews.${said}`)}</span>
       <span className="flex-1 truncate text-faint group-aria-expanded:invisible">
-        {author !== "checks" && <Sentence text={(body || comments[0]?.body)?.match(FIRST_PROSE)?.[0] ?? ""} />}
+        {!isOfTests(author) && <Sentence text={(body || comments[0]?.body)?.match(FIRST_PROSE)?.[0] ?? ""} />}
       </span>
       {comments.length > 0 && (
         <span className="whitespace-nowrap text-muted text-xs">{t("comment.count", { count: comments.length })}</span>

@@ -1,4 +1,4 @@
-import type { AttemptView, Evidence, Review, TicketWithDiff, Worktree } from "@/api/bindings";
+import type { AttemptView, Evidence, FixPart, Review, TicketWithDiff, Worktree } from "@/api/bindings";
 
 /** One attempt's commit, with what the review screen needs to know about it. */
 export type Fix = {
@@ -34,3 +34,7 @@ export function fixOf(ticket: TicketWithDiff, attempt: AttemptView): Fix | undef
     canComment: attempt.actions.includes("send_feedback"),
   };
 }
+
+/** The parts of a fix without which its proving tests still pass. */
+export const unprovenParts = (evidence: Evidence | null): FixPart[] =>
+  evidence?.parts?.filter(({ result }) => result === "no_difference") ?? [];

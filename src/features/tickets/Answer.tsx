@@ -17,8 +17,10 @@ import { ErrorNotice } from "@/ui/Notice";
 import { useStored } from "@/ui/stored";
 import { ArchitectDialog } from "./ArchitectDialog";
 
-/** Answers the analyst, overrules it, or passes its question on to the reporter. */
-export function Answer({ ticket, hint }: { ticket: TicketWithDiff; hint?: string }) {
+type Props = { ticket: TicketWithDiff; hint?: string; withoutSummary?: boolean };
+
+/** Answers the analyst or the reproducer, overrules it, or passes its question on to the reporter. */
+export function Answer({ ticket, hint, withoutSummary }: Props) {
   const { t } = useTranslation();
   const [typed, setTyped] = useStored<string>(`answer:${ticket.id}`);
   const [dialog, setDialog] = useState<"architect" | "reporter">();
@@ -44,7 +46,7 @@ export function Answer({ ticket, hint }: { ticket: TicketWithDiff; hint?: string
   });
   return (
     <Form className="mt-1 flex max-w-180 flex-col gap-2 text-ink" disabled={send.isPending} onSubmit={send.mutate}>
-      {ticket.summary && <Markdown text={ticket.summary} />}
+      {ticket.summary && !withoutSummary && <Markdown text={ticket.summary} />}
       {ticket.question_was_sent && <p className="text-muted">{t("answer.wasSent")}</p>}
       <TextArea
         ref={field}

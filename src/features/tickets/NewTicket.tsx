@@ -3,10 +3,11 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { type ArchitectOptions, commands } from "@/api/bindings";
+import { type ArchitectOptions, type CandidateSettings, commands } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { isOwnIssueAddress } from "@/api/services";
 import { Button } from "@/ui/Button";
+import { CandidateFields, oneCandidate } from "@/ui/CandidateFields";
 import { useCommands } from "@/ui/commands";
 import { FormDialog } from "@/ui/Dialog";
 import { Checkbox, TextArea, TextField } from "@/ui/Field";
@@ -22,7 +23,10 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
   const [body, setBody] = useState("");
   const [options, setOptions] = useState<ArchitectOptions>();
   const [wantsPull, setWantsPull] = useState(false);
-  const forge = useQuery(queries.project(projectId)).data?.forge ?? null;
+  // Null leaves it to the project's setting.
+  const [candidates, setCandidates] = useState<CandidateSettings | null>(null);
+  const project = useQuery(queries.project(projectId)).data;
+  const forge = project?.forge ?? null;
   useCommands(t("nav.tickets"), [{ label: t("newTicket.title"), keys: "c", icon: Plus, run: () => setOpen(true) }]);
   const url = title.trim();
   const isAddress = /^https?:\/\/\S+$/i.test(url) && body.trim() === "";
@@ -37,7 +41,7 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
         isAddress ? { kind: "url", url } : { kind: "typed", title, body },
         options
           ? { kind: "architect", options: architect }
-          : { kind: "fix", branch: { kind: "default" }, pull_request },
+          : { kind: "fix", branch: { kind: "default" }, pull_request, candidates },
       ),
     onSuccess: ({ id }) => navigate(paths.ticket(projectId, id)),
   });
@@ -88,6 +92,13 @@ export function NewTicketButton({ projectId }: { projectId: string }) {
                 }}
               />
             </div>
+          )}
+          {!options && (
+            <CandidateFields
+              projectId={projectId}
+              value={candidates ?? project?.settings.candidates ?? oneCandidate}
+              onChange={setCandidates}
+            />
           )}
           {forge && !options && (
             <Checkbox

@@ -21,8 +21,10 @@ export function Reports({ ticket, attempt }: { ticket: TicketWithDiff; attempt: 
       attempt_id === attempt.id && ["analyze", "plan"].includes(kind) && status === "succeeded",
   );
   const integration = architecture?.integrator_report;
+  const author =
+    attempt.id === ticket.sweep?.attempt_id ? "reproducer" : analysis?.kind === "plan" ? "planner" : "analyst";
   const chapters = [
-    [t(analysis?.kind === "plan" ? "report.planner" : "report.analyst"), analyst_report],
+    [t(`report.${author}`), analyst_report],
     // After an integration, the released key `developer_report` repeats that report in English.
     [t("report.developer"), integration && developer_report?.includes(integration) ? null : developer_report],
     [t("report.integrator"), integration],

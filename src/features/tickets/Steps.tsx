@@ -13,7 +13,7 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Step, StepStatus, TicketWithDiff } from "@/api/bindings";
+import type { AttemptView, Step, StepStatus } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { formatDollars, formatDuration, formatTokens } from "@/i18n/format";
 import { IconButton } from "@/ui/Button";
@@ -43,7 +43,7 @@ export function Steps({ steps }: { steps: Step[] }) {
   const { t } = useTranslation();
   if (steps.length === 0) return <Empty icon={ListChecks} title={t("step.none")} text={t("step.noneHint")} />;
   return (
-    <Card className="mx-6 my-4">
+    <Card>
       <ol aria-label={t("step.list")} className="divide-y">
         {steps.map((step) => (
           <li key={step.id}>
@@ -67,11 +67,11 @@ export function Steps({ steps }: { steps: Step[] }) {
   );
 }
 
-/** The step that is running now, or the one that the ticket failed at. */
-export function LiveStep({ ticket }: { ticket: TicketWithDiff }) {
-  const step = ticket.steps.findLast(({ kind }) => kind !== "explain");
+/** The attempt's step that is running now, or the one that it failed at. */
+export function LiveStep({ attempt, steps }: { attempt: AttemptView; steps: Step[] }) {
+  const step = steps.findLast(({ attempt_id, kind }) => attempt_id === attempt.id && kind !== "explain");
   const running = step?.status === "running";
-  if (!step || !(running || (step.status === "failed" && ticket.status === "Error"))) return null;
+  if (!step || !(running || (step.status === "failed" && attempt.status === "Error"))) return null;
   return (
     <Card>
       <div className="flex h-9 items-center gap-2 pr-1 pl-3">

@@ -12,9 +12,11 @@ import {
   Download,
   FolderOpen,
   FolderPlus,
+  ListPlus,
   Network,
   RefreshCw,
   RotateCcw,
+  ScanSearch,
   SkipForward,
   SquarePen,
   SquareTerminal,
@@ -42,19 +44,30 @@ import { TextField } from "@/ui/Field";
 import { Menu, type MenuItem } from "@/ui/Menu";
 import { useOpenInLabel } from "@/ui/openIn";
 import { RemoveWorktreeDialog } from "@/ui/RemoveWorktreeDialog";
+import { SweepDialog } from "@/ui/SweepDialog";
 import { saveAs } from "@/ui/save";
 import { ArchitectDialog } from "./ArchitectDialog";
 import { SnoozeDialog } from "./SnoozeDialog";
 
-type Props = { ticket: TicketWithDiff; attempt?: AttemptView; worktree?: Worktree; project: Project };
+type Props = {
+  ticket: TicketWithDiff;
+  attempt?: AttemptView;
+  worktree?: Worktree;
+  project: Project;
+  /** More items for its menu. */
+  more?: (MenuItem | false)[];
+};
 
-export function TicketActions({ ticket, attempt, worktree, project }: Props) {
+type DialogName = "architect" | "addAttempt" | "restart" | "discard" | "remove" | "snooze" | "sweep";
+
+export function TicketActions({ ticket, attempt, worktree, project, more = [] }: Props) {
   const { t } = useTranslation();
-  const [dialog, setDialog] = useState<"architect" | "addAttempt" | "restart" | "discard" | "remove" | "snooze">();
+  const [dialog, setDialog] = useState<DialogName>();
   const close = () => setDialog(undefined);
   const { mutate: run } = useAction((command: () => Promise<unknown>) => command());
   const onDisk = worktree !== undefined && worktree.status !== "Deleted";
   const cancel = () => commands.cancelTicket(ticket.id);
+  const queueFix = () => commands.queueFix(ticket.id);
   const snooze = (until: string | null) => run(() => commands.snoozeTicket(ticket.id, until).then(close));
   const { url } = ticket.content;
   const openIn = useOpenInLabel(ticket.source.kind);
@@ -115,6 +128,12 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
         icon: Download,
         onSelect: () => run(() => saveAs(`orchai-${ticket.artifact_id}.patch`, commands.exportPatch(worktree.id))),
       },
+    offers(ticket, "sweep") && {
+      label: t(ticket.sweep?.finding ? "sweep.again" : "sweep.one"),
+      icon: ScanSearch,
+      onSelect: () => setDialog("sweep"),
+    },
+    ...more,
     offers(ticket, "hand_to_architect") && {
       label: t("architect.hand"),
       icon: Network,
@@ -149,10 +168,10 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
       onSelect: () => setDialog("discard"),
     },
   ];
-  useCommands(
-    t("report.ticket"),
-    items.map((item) => item && { ...item, run: item.onSelect }),
-  );
+  useCommands(t("report.ticket"), [
+    offers(ticket, "queue_fix") && { label: t("sweep.queueFix"), keys: "f", icon: ListPlus, run: () => run(queueFix) },
+    ...items.map((item) => item && { ...item, run: item.onSelect }),
+  ]);
   return (
     <>
       {offers(ticket, "move_to_front") && (
@@ -165,11 +184,21 @@ export function TicketActions({ ticket, attempt, worktree, project }: Props) {
           {t("ticket.cancel")}
         </ActionButton>
       )}
+      {offers(ticket, "queue_fix") && (
+        <ActionButton
+          variant={ticket.actions.suggested.includes("queue_fix") ? "primary" : "plain"}
+          icon={ListPlus}
+          run={queueFix}
+        >
+          {t("sweep.queueFix")}
+        </ActionButton>
+      )}
       <Menu label={t("ticket.moreActions")} items={items} />
       {dialog === "architect" && <ArchitectDialog ticket={ticket} onClose={close} />}
       {(dialog === "restart" || dialog === "addAttempt") && (
         <NewAttemptDialog kind={dialog} ticket={ticket} project={project} onClose={close} />
       )}
+      {dialog === "sweep" && <SweepDialog projectId={project.id} tickets={[ticket.id]} onClose={close} />}
       {dialog === "snooze" && <SnoozeDialog onPick={snooze} onClose={close} />}
       {dialog === "discard" && <DiscardDialog ticket={ticket} onClose={close} />}
       {dialog === "remove" && worktree && <RemoveWorktreeDialog worktree={worktree} onClose={close} />}

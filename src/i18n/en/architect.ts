@@ -77,5 +77,6 @@ export const architect = {
     ci: "Waits for CI",
     ci_restart: "Its CI needs approval or a new run",
     budget: "Waits for another attempt, which may spend the rest of the budget",
+    candidates: "Waits for the other candidates",
   },
 } as const;

@@ -23,6 +23,7 @@ export const conversation = {
       agent: "Reviewer agent",
       checks: "Checks",
       reporter: "Reporter",
+      challenger: "Challenger",
     },
     outdated: "Code changed since",
     agentsReply: "Agent’s reply",
@@ -47,6 +48,7 @@ export const conversation = {
     youApproved: "You approved",
     reporter: "The reporter commented",
     checks: "Failing checks went back to the agent",
+    challenger: "The challenger’s failing tests went back to the agent",
   },
   answer: {
     label: "Your answer",

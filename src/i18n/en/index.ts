@@ -3,14 +3,17 @@ import { conversation } from "./conversation";
 import { desktop } from "./desktop";
 import { frame } from "./frame";
 import { inbox } from "./inbox";
+import { investigation } from "./investigation";
 import { landing } from "./landing";
 import { projects } from "./projects";
+import { proof } from "./proof";
 import { review } from "./review";
 import { settings } from "./settings";
 import { start } from "./start";
 import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
+import { trial } from "./trial";
 
 export const en = {
   ...architect,
@@ -26,4 +29,7 @@ export const en = {
   ...settings,
   ...tickets,
   ...trackers,
+  ...trial,
+  ...investigation,
+  ...proof,
 };

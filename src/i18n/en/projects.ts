@@ -50,6 +50,7 @@ export const projects = {
     section: {
       commands: "Commands",
       agent: "Agent",
+      proof: "Candidates and proof",
       sandbox: "Sandbox and network",
       repository: "Repository",
       prompts: "Prompts",
@@ -82,13 +83,13 @@ export const projects = {
     nothingSuggested: "Orchai recognises no build tool here. Type the commands that you would run yourself.",
     accept: "Use these",
     try: "Run them now",
-    trial: "Result of the commands",
+    result: "Result of the commands",
     trying: "Running them on a fresh copy of the base branch…",
     missing: "Fixes in this project can’t be proven yet",
     missingHint: "Give it a check command, and Orchai runs the tests with and without each fix.",
     set: "Set commands",
   },
-  trial: {
+  tried: {
     found_one: "{{count, number}} test found",
     found_other: "{{count, number}} tests found",
     failed_one: "{{count, number}} fails",
@@ -104,7 +105,7 @@ export const projects = {
     timedOut: "The check ran out of time. Give it a longer timeout in the project’s settings.",
     setupWorks: "The setup works. Add a check command to have fixes proven.",
     setupFails: "The setup did not work. Its output is below.",
-    outdated: "The commands have changed since this trial.",
+    outdated: "The commands have changed since this run.",
   },
   agent: {
     title: "Agent",
@@ -112,6 +113,9 @@ export const projects = {
     command: "Command",
     arguments: "Arguments",
     model: "Model",
+    add: "Add an agent",
+    numbered: "Agent {{number}}",
+    remove: "Remove agent {{number}}",
     defaultModel: "The agent’s default",
     timeout: "Timeout (min)",
     defaultTimeout: "Default",
@@ -131,6 +135,7 @@ export const projects = {
     resolver: "Conflict resolver",
     planner: "Planner",
     integrator: "Integrator",
+    challenger: "Challenger",
   },
   network: {
     title: "Network",

@@ -83,5 +83,6 @@ export const architect: Translation<typeof en> = {
     ci: "Attend la CI",
     ci_restart: "Sa CI doit être approuvée ou relancée",
     budget: "Attend une autre tentative, qui peut dépenser le reste du budget",
+    candidates: "Attend les autres candidats",
   },
 };

@@ -26,6 +26,7 @@ export const conversation: Translation<typeof en> = {
       agent: "Agent relecteur",
       checks: "Vérifications",
       reporter: "Auteur du ticket",
+      challenger: "Contradicteur",
     },
     outdated: "Code modifié depuis",
     agentsReply: "Réponse de l’agent",
@@ -50,6 +51,7 @@ export const conversation: Translation<typeof en> = {
     youApproved: "Vous avez approuvé",
     reporter: "L’auteur du ticket a commenté",
     checks: "Les vérifications en échec ont été renvoyées à l’agent",
+    challenger: "Les tests du contradicteur en échec ont été renvoyés à l’agent",
   },
   answer: {
     label: "Votre réponse",

@@ -5,8 +5,10 @@ import { conversation } from "./conversation";
 import { desktop } from "./desktop";
 import { frame } from "./frame";
 import { inbox } from "./inbox";
+import { investigation } from "./investigation";
 import { landing } from "./landing";
 import { projects } from "./projects";
+import { proof } from "./proof";
 import { frenchResources } from "./resources";
 import { review } from "./review";
 import { settings } from "./settings";
@@ -14,6 +16,7 @@ import { start } from "./start";
 import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
+import { trial } from "./trial";
 
 const fr: Translation<typeof en> = {
   ...architect,
@@ -29,6 +32,9 @@ const fr: Translation<typeof en> = {
   ...settings,
   ...tickets,
   ...trackers,
+  ...trial,
+  ...investigation,
+  ...proof,
 };
 
 export default frenchResources(fr);

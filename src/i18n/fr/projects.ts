@@ -54,6 +54,7 @@ export const projects: Translation<typeof en> = {
     section: {
       commands: "Commandes",
       agent: "Agent",
+      proof: "Candidats et preuve",
       sandbox: "Bac à sable et réseau",
       repository: "Dépôt",
       prompts: "Prompts",
@@ -90,13 +91,13 @@ export const projects: Translation<typeof en> = {
       "Orchai ne reconnaît aucun outil de build ici. Saisissez les commandes que vous lanceriez vous-même.",
     accept: "Les utiliser",
     try: "Les lancer maintenant",
-    trial: "Résultat des commandes",
+    result: "Résultat des commandes",
     trying: "Exécution sur une copie neuve de la branche de base…",
     missing: "Les correctifs de ce projet ne peuvent pas encore être prouvés",
     missingHint: "Indiquez une commande de vérification : Orchai lancera les tests avec et sans chaque correctif.",
     set: "Définir les commandes",
   },
-  trial: {
+  tried: {
     found_one: "{{count, number}} test trouvé",
     found_other: "{{count, number}} tests trouvés",
     failed_one: "{{count, number}} échoue",
@@ -113,7 +114,7 @@ export const projects: Translation<typeof en> = {
     timedOut: "La vérification a dépassé son délai. Allongez-le dans les paramètres du projet.",
     setupWorks: "La préparation fonctionne. Ajoutez une commande de vérification pour prouver les correctifs.",
     setupFails: "La préparation n’a pas abouti. Sa sortie est ci-dessous.",
-    outdated: "Les commandes ont changé depuis cet essai.",
+    outdated: "Les commandes ont changé depuis cette exécution.",
   },
   agent: {
     title: "Agent",
@@ -121,6 +122,9 @@ export const projects: Translation<typeof en> = {
     command: "Commande",
     arguments: "Arguments",
     model: "Modèle",
+    add: "Ajouter un agent",
+    numbered: "Agent {{number}}",
+    remove: "Retirer l’agent {{number}}",
     defaultModel: "Celui de l’agent",
     timeout: "Délai (min)",
     defaultTimeout: "Par défaut",
@@ -140,6 +144,7 @@ export const projects: Translation<typeof en> = {
     resolver: "Résolveur de conflits",
     planner: "Planificateur",
     integrator: "Intégrateur",
+    challenger: "Contradicteur",
   },
   network: {
     title: "Réseau",

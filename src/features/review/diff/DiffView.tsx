@@ -1,5 +1,5 @@
 // A diff with its file tree, its search and its keys.
-import { UnfoldVertical } from "lucide-react";
+import { ShieldAlert, UnfoldVertical } from "lucide-react";
 import { type ReactNode, useDeferredValue, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Diff } from "@/api/bindings";
@@ -7,7 +7,7 @@ import { fold } from "@/ui/fold";
 import { LineCounts } from "@/ui/LineCounts";
 import { Loaded, Loading } from "@/ui/Loaded";
 import { ErrorNotice } from "@/ui/Notice";
-import type { Fix } from "../fix";
+import { type Fix, unprovenParts } from "../fix";
 import { useComments } from "./comments";
 import { type Target, useDiffCursor, useFound, useTarget } from "./cursor";
 import { DiffScroller, focusDiff } from "./DiffScroller";
@@ -52,11 +52,14 @@ export function DiffView({ fix, worktreeId, diff, sides, isActive, scope }: Prop
   const wanted = searchable(useDeferredValue(search).normalize());
   const target = useTarget();
   const comments = useComments(fix, sides);
+  // The lines of a part are those of the fix, which a subtask's diff doesn't show.
+  const unproven = useMemo(() => (sides.includes("new") ? unprovenParts(fix.evidence) : []), [sides, fix.evidence]);
   const { query, rows, isViewed, markViewed, setOpen, openGap } = useRows({
     worktreeId,
     diff,
     files,
     places: comments.places,
+    unproven,
     isSplit,
     wanted,
     target,
@@ -85,6 +88,7 @@ export function DiffView({ fix, worktreeId, diff, sides, isActive, scope }: Prop
       if (row.kind === "gap") openGap(row.key);
       if (row.kind === "line" && commentSides.includes(side)) comments.startComment(row, side, comments.hasRangeStart);
     },
+    hasUnproven: unproven.length > 0,
     toggleViewed: ({ file }) => markViewed(file, !isViewed(file)),
     comments: canComment ? { onFile: commentOnFile, toggleRangeStart: comments.toggleRangeStart } : undefined,
   });
@@ -130,6 +134,13 @@ export function DiffView({ fix, worktreeId, diff, sides, isActive, scope }: Prop
             {t("diff.unfold", { count: row.count })}
           </button>
         );
+      case "unproven":
+        return (
+          <p className="flex h-6 items-center gap-2 border-warn border-l-3 bg-warn/10 px-2.25 font-medium text-xs">
+            <ShieldAlert className="text-warn" />
+            {t(row.isWholeFile ? "parts.withoutFile" : "parts.without")}
+          </p>
+        );
       case "comments":
         return <div className="border-y bg-sunken">{row.places.map(comments.commentsAt)}</div>;
       case "note":
@@ -163,6 +174,7 @@ export function DiffView({ fix, worktreeId, diff, sides, isActive, scope }: Prop
             current={cursor.path}
             isViewed={isViewed}
             hasComments={({ path }) => comments.places.some((place) => place.path === path)}
+            hasUnproven={({ path }) => unproven.some((part) => part.path === path)}
             onPick={(path) => {
               cursor.goToFile(path);
               focusDiff();

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { Check, File, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare } from "lucide-react";
+import { Check, File, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare, ShieldAlert } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import type { ChangedFile } from "@/api/bindings";
@@ -18,10 +18,11 @@ type Props = {
   current?: string;
   isViewed: (file: ChangedFile) => boolean;
   hasComments: (file: ChangedFile) => boolean;
+  hasUnproven: (file: ChangedFile) => boolean;
   onPick: (path: string) => void;
 };
 
-export function FileTree({ files, current, isViewed, hasComments, onPick }: Props) {
+export function FileTree({ files, current, isViewed, hasComments, hasUnproven, onPick }: Props) {
   const { t } = useTranslation();
   const rows = useMemo(() => treeRows(files), [files]);
   const scroller = useRef<HTMLElement>(null);
@@ -73,6 +74,7 @@ export function FileTree({ files, current, isViewed, hasComments, onPick }: Prop
                     <Icon className="text-faint" />
                   )}
                   <span className={clsx("flex-1 truncate", isViewed(file) && "text-muted")}>{visible(name)}</span>
+                  {hasUnproven(file) && <ShieldAlert role="img" aria-label={t("parts.inFile")} className="text-warn" />}
                   {hasComments(file) && (
                     <MessageSquare role="img" aria-label={t("diff.hasComments")} className="text-accent-ink" />
                   )}

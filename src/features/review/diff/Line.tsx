@@ -69,6 +69,7 @@ function Half({
         className={clsx(
           "relative flex shrink-0 select-none gap-[1ch] px-[1ch] text-right",
           rangeSide === side ? "bg-accent text-white" : ["text-muted", look?.gutter],
+          row.isUnproven && "shadow-[inset_3px_0_var(--warn)]",
         )}
       >
         {numbers.map((number, column) => (

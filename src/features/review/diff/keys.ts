@@ -10,6 +10,7 @@ type Actions = {
   /** Folds a file, opens a gap, or comments on a line. */
   activate: OnRow;
   toggleViewed: (view: FileView) => void;
+  hasUnproven: boolean;
   comments?: { onFile: (view: FileView) => void; toggleRangeStart: OnRow };
 };
 
@@ -18,7 +19,8 @@ const isChange = (row: Row) => row.kind === "line" && row.isChanged;
 const takesCursor = ({ kind }: Row) => kind === "line" || kind === "gap" || kind === "file";
 
 /** The keys that move through a diff, and act on the row that the user is at. */
-export function useDiffKeys(isActive: boolean, cursor: Cursor, { activate, toggleViewed, comments }: Actions) {
+export function useDiffKeys(isActive: boolean, cursor: Cursor, actions: Actions) {
+  const { activate, toggleViewed, hasUnproven, comments } = actions;
   const { t } = useTranslation();
   const onRow = (run: OnRow) => () => {
     const row = cursor.row();
@@ -36,6 +38,7 @@ export function useDiffKeys(isActive: boolean, cursor: Cursor, { activate, toggl
     { label: t("keys.previousFile"), keys: "k", run: move(-1, "start", isFile) },
     { label: t("keys.nextChange"), keys: "Shift+j", run: move(1, "auto", isChange) },
     { label: t("keys.previousChange"), keys: "Shift+k", run: move(-1, "auto", isChange) },
+    hasUnproven && { label: t("parts.next"), keys: "w", run: move(1, "center", ({ kind }) => kind === "unproven") },
     { label: t("keys.nextLine"), keys: "ArrowDown", run: move(1, "auto", takesCursor) },
     { label: t("keys.previousLine"), keys: "ArrowUp", run: move(-1, "auto", takesCursor) },
     { label: t("keys.activate"), keys: "Enter", run: onRow(activate) },

@@ -38,3 +38,10 @@ test("a gap opens for the user, for a search, and around a comment", () => {
   const places = [{ path: "a", line: 20, old_side: true }];
   expect(outline(true, { places })).toContain("13 (3) 17 18 19 20 comments 21 22 23 (3) 27");
 });
+
+test("a part that the proof passes without is marked once, even if it only deletes lines", () => {
+  const marked = (line: number | null, lines: number) => outline(true, { unproven: [{ line, lines }] });
+  expect(marked(31, 0)).toMatch(/9 -10\+ten .* 29 unproven -30$/);
+  expect(marked(10, 21)).toMatch(/9 unproven -10\+ten .* 29 -30$/);
+  expect(marked(null, 0)).toMatch(/^file unproven \(6\) 7 8 9 -10/);
+});

@@ -1,5 +1,5 @@
 // A diff as one flat list of rows. The view draws only those that are on the screen.
-import type { ChangedFile, FileVersions, Hunk } from "@/api/bindings";
+import type { ChangedFile, FileVersions, FixPart, Hunk } from "@/api/bindings";
 import type { Place } from "../draft";
 import { comparable } from "./files";
 
@@ -15,11 +15,20 @@ export type Text = Record<Side, string[]>;
  * Each side has the index of a line, from 0, or nothing. In a unified diff, `pair` is the line that it replaces or is
  * replaced by.
  */
-export type LineRow = { kind: "line"; old?: number; new?: number; pair?: number; isChanged: boolean };
+export type LineRow = {
+  kind: "line";
+  old?: number;
+  new?: number;
+  pair?: number;
+  isChanged: boolean;
+  /** It is in a part of the fix that the proof passes without. */
+  isUnproven?: boolean;
+};
 
 type Content =
   | { kind: "file" | "facts" | "pictures" | "loading" }
   | { kind: "note"; note: "binary" | "tooLarge" | "sameContent" }
+  | { kind: "unproven"; isWholeFile: boolean }
   | { kind: "gap"; count: number }
   | { kind: "comments"; places: Place[] }
   | LineRow;
@@ -41,6 +50,8 @@ type AddRow = (id: string, content: Content) => void;
 type Extras = {
   /** The places in this file that have comments. */
   places: Place[];
+  /** The parts of this file that the proof passes without. */
+  unproven?: FixPart[];
   /** The keys of the gaps that the user has opened. */
   openGaps: ReadonlySet<string>;
   /** Whether an unchanged line must be shown. It is given the line's text and its index in the new version. */
@@ -72,6 +83,8 @@ export function rowsOfFile(view: FileView, extras: Extras): Row[] {
     line !== null && line <= (text?.[old_side ? "old" : "new"].length ?? 0);
   const onFile = extras.places.filter((place) => place.line === null || (body && !isOnLine(place)));
   add("file", { kind: "file" });
+  if (view.isOpen && extras.unproven?.some(({ line }) => line === null))
+    add("unproven", { kind: "unproven", isWholeFile: true });
   if (onFile.length > 0) add("comments", { kind: "comments", places: onFile });
   if (view.isOpen && !body) add("loading", { kind: "loading" });
   if (!body) return rows;
@@ -86,7 +99,8 @@ export function rowsOfFile(view: FileView, extras: Extras): Row[] {
   return rows;
 }
 
-function addLines(hunks: Hunk[], text: Text, view: FileView, { places, openGaps, isWanted }: Extras, add: AddRow) {
+function addLines(hunks: Hunk[], text: Text, view: FileView, extras: Extras, add: AddRow) {
+  const { places, unproven, openGaps, isWanted } = extras;
   const addLine = (line: LineRow) => {
     const id = `${line.old}:${line.new}`;
     add(id, line);
@@ -114,13 +128,22 @@ function addLines(hunks: Hunk[], text: Text, view: FileView, { places, openGaps,
     }
   };
   let [old, now] = [0, 0];
+  let lastPart: FixPart | undefined;
   for (const hunk of hunks) {
     const count = hunk.new_start - now;
     addUnchanged(old, now, count, hunk === hunks[0] ? 0 : CONTEXT, count - CONTEXT);
-    changedLines(hunk, view.isSplit).forEach(addLine);
+    const part = unproven?.find((part) => touches(part, hunk));
+    if (part?.line && part !== lastPart) add(`unproven ${part.line}`, { kind: "unproven", isWholeFile: false });
+    lastPart = part;
+    for (const line of changedLines(hunk, view.isSplit)) addLine(part ? { ...line, isUnproven: true } : line);
     [old, now] = [hunk.old_start + hunk.old_count, hunk.new_start + hunk.new_count];
   }
   addUnchanged(old, now, text.new.length - now, CONTEXT, text.new.length - now);
+}
+
+/** The ends count too, because deleted lines take no room in the new file. */
+function touches({ line, lines }: FixPart, { new_start, new_count }: Hunk) {
+  return line === null || (new_start <= line - 1 + lines && new_start + new_count >= line - 1);
 }
 
 function isNear({ line, start_line }: Place, index: number) {

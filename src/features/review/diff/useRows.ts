@@ -1,6 +1,6 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import type { ChangedFile, Diff, FileVersions } from "@/api/bindings";
+import type { ChangedFile, Diff, FileVersions, FixPart } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import type { Place } from "../draft";
 import type { Target } from "./cursor";
@@ -14,6 +14,7 @@ type Input = {
   /** The files of the diff that pass the filter. */
   files: ChangedFile[];
   places: Place[];
+  unproven: FixPart[];
   isSplit: boolean;
   /** What the user is looking for, without case or accents. */
   wanted: string;
@@ -24,7 +25,7 @@ const contentsOf = (results: { data?: FileVersions; error: unknown }[]) =>
   results.map(({ data, error }) => ({ data, error }));
 
 /** The rows of a diff, and the ways to open and fold parts of it. */
-export function useRows({ worktreeId, diff, files, places, isSplit, wanted, target }: Input) {
+export function useRows({ worktreeId, diff, files, places, unproven, isSplit, wanted, target }: Input) {
   const { isViewed, setViewed } = useViewed(worktreeId);
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [openGaps, setOpenGaps] = useState<ReadonlySet<string>>(new Set());
@@ -61,9 +62,10 @@ export function useRows({ worktreeId, diff, files, places, isSplit, wanted, targ
       const isWanted = (line: string, index: number) =>
         (wanted !== "" && searchable(line).includes(wanted)) ||
         (file.path === target?.path && index === target.line - 1);
-      return rowsOfFile(view, { places: places.filter(({ path }) => path === file.path), openGaps, isWanted });
+      const isHere = ({ path }: { path: string }) => path === file.path;
+      return rowsOfFile(view, { places: places.filter(isHere), unproven: unproven.filter(isHere), openGaps, isWanted });
     });
-  }, [files, usual, together.data, alone, openState, openGaps, places, isSplit, wanted, target]);
+  }, [files, usual, together.data, alone, openState, openGaps, places, unproven, isSplit, wanted, target]);
 
   const setOpen = (file: ChangedFile, open: boolean) => setToggled(new Map(toggled).set(file.path, open));
   return {

@@ -12,27 +12,27 @@ import { ErrorNotice } from "@/ui/Notice";
 import { Card } from "@/ui/Page";
 import { toneFill, toneText } from "@/ui/tone";
 
-export function useTrial(projectId: string) {
+export function useTryCommands(projectId: string) {
   return useMutation({ mutationFn: (tried: ProjectCommands) => commands.tryProjectCommands(projectId, tried) });
 }
 
-type Props = { projectId: string; trial: ReturnType<typeof useTrial>; current: ProjectCommands };
+type Props = { projectId: string; trying: ReturnType<typeof useTryCommands>; current: ProjectCommands };
 
 const decisive = ({ setup, check, report }: ProjectCommands) => JSON.stringify([setup?.line, check?.line, report]);
 
-/** The trial in progress, or its result. Once the commands differ from those that were tried, the result says so. */
-export function Trial({ projectId, trial, current }: Props) {
+/** The run in progress, or its result. Once the commands differ from those that were tried, the result says so. */
+export function TriedCommands({ projectId, trying, current }: Props) {
   const { t } = useTranslation();
-  if (trial.error) return <ErrorNotice error={trial.error} />;
-  if (trial.isIdle) return null;
-  const last = trial.data?.at(-1);
-  const isOutdated = decisive(trial.variables) !== decisive(current);
+  if (trying.error) return <ErrorNotice error={trying.error} />;
+  if (trying.isIdle) return null;
+  const last = trying.data?.at(-1);
+  const isOutdated = decisive(trying.variables) !== decisive(current);
   return (
-    <Card role="group" aria-label={t("commands.trial")}>
-      {trial.data ? (
+    <Card role="group" aria-label={t("commands.result")}>
+      {trying.data ? (
         <>
           {last && <Conclusion run={last} isOutdated={isOutdated} />}
-          <CommandRuns runs={trial.data} folded={last && conclude(last) === "someFail"} />
+          <CommandRuns runs={trying.data} folded={last && conclude(last) === "someFail"} />
         </>
       ) : (
         <div className="flex items-center justify-center">
@@ -46,7 +46,7 @@ export function Trial({ projectId, trial, current }: Props) {
   );
 }
 
-/** What the last run of a trial means for the project. */
+/** What the last run means for the project. */
 function conclude({ purpose, result, tests }: CommandRun) {
   if (purpose === "setup") return result === "passed" ? "setupWorks" : "setupFails";
   if (result === "timed_out") return "timedOut";
@@ -64,9 +64,9 @@ function Conclusion({ run, isOutdated }: { run: CommandRun; isOutdated: boolean 
   const Icon = works ? CircleCheck : CircleAlert;
   const { passed = 0, failed = 0, skipped = 0 } = run.tests ?? {};
   const counts = [
-    t("trial.found", { count: passed + failed + skipped }),
-    failed > 0 && t("trial.failed", { count: failed }),
-    skipped > 0 && t("trial.skipped", { count: skipped }),
+    t("tried.found", { count: passed + failed + skipped }),
+    failed > 0 && t("tried.failed", { count: failed }),
+    skipped > 0 && t("tried.skipped", { count: skipped }),
     formatDuration(run.duration_ms),
   ];
   return (
@@ -74,7 +74,7 @@ function Conclusion({ run, isOutdated }: { run: CommandRun; isOutdated: boolean 
       <Icon className={clsx("mt-0.75", toneText[tone])} />
       <div className="min-w-0">
         {run.tests && <p className="font-medium">{counts.filter(Boolean).join(", ")}</p>}
-        <p className={clsx(run.tests && "text-muted")}>{t(isOutdated ? "trial.outdated" : `trial.${conclusion}`)}</p>
+        <p className={clsx(run.tests && "text-muted")}>{t(isOutdated ? "tried.outdated" : `tried.${conclusion}`)}</p>
       </div>
     </div>
   );

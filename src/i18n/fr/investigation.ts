@@ -1,0 +1,115 @@
+import type { investigation as en } from "../en/investigation";
+import type { Translation } from "../translation";
+
+export const investigation: Translation<typeof en> = {
+  budget: {
+    label: "Budget (USD)",
+    hint: "Une fois épuisé, plus rien ne démarre.",
+    none: "Sans limite",
+  },
+  sweep: {
+    title: "Balayage",
+    all: "Balayer le backlog",
+    some_one: "Balayer {{count, number}} ticket",
+    some_other: "Balayer {{count, number}} tickets",
+    one: "Balayer ce ticket…",
+    again: "Balayer à nouveau…",
+    description:
+      "Un agent écrit pour chaque ticket un test qui échoue, sans correctif. Orchai lance ce test pour voir si le bug est toujours là. Rien n’est écrit sur le tracker.",
+    limit: "Nombre maximal de tickets",
+    limitHint: "Ceux déjà balayés sont exclus.",
+    submit: "Lancer le balayage",
+    started_one: "{{count, number}} ticket est en cours de balayage",
+    started_other: "{{count, number}} tickets sont en cours de balayage",
+    nothingLeft: "Il ne reste aucun ticket à balayer",
+    filter: "Résultat du balayage",
+    anyResult: "Tout résultat",
+    filterChoice: "{{result}} ({{total, number}})",
+    result: {
+      reproduces: "Se reproduit encore",
+      same_failure: "Même échec qu’un autre",
+      need_info: "Information requise",
+      not_reproduced: "Non reproduit",
+      passes: "Son test réussit désormais",
+      running: "Balayage en cours",
+      held: "Vous attend",
+      failed: "Balayage en erreur",
+      cancelled: "Annulé",
+      over_budget: "Non balayé : budget épuisé",
+      unswept: "Pas encore balayé",
+    },
+    sameAs: "Même échec que {{name}}",
+    passesSince: "Test réussi depuis {{commit}}",
+    overBudget:
+      "Le budget du balayage était épuisé avant le tour de ce ticket. Choisissez « Balayer ce ticket » dans « Plus d’actions ».",
+    earlier: "Balayage, avant tout correctif :",
+    openTicket: "Ouvrir le ticket",
+    openOther: "Ouvrir {{name}}",
+    failures: "Tests en échec",
+    keptTest: "Test conservé",
+    keptTestHint: "Le correctif de ce ticket partira de ce test",
+    advise: "Donner plus d’informations à l’agent",
+    answerHint: "L’agent lira ce texte, et tentera à nouveau d’écrire un test qui échoue.",
+    queueFix: "Demander un correctif",
+  },
+  culprit: {
+    title: "Commit fautif",
+    open: "Chercher le commit fautif…",
+    find: "Chercher le commit fautif",
+    description:
+      "Orchai lance le test de ce ticket sur des commits antérieurs, pour trouver celui qui l’a cassé. Il utilise ses propres copies de travail.",
+    good: "Une révision sans le bug",
+    goodHint: "Facultatif : un commit, un tag ou une branche. Sinon, Orchai en cherche une.",
+    submit: "Lancer la recherche",
+    searching_one: "Recherche : {{count, number}} exécution du test pour l’instant",
+    searching_other: "Recherche : {{count, number}} exécutions du test pour l’instant",
+    runs_one: "{{count, number}} exécution du test",
+    runs_other: "{{count, number}} exécutions du test",
+    found: "Le test échoue depuis ce commit, et réussit juste avant.",
+    suspects: "Suspects",
+    suspectsHint: "Du plus récent au plus ancien",
+  },
+  branches: {
+    title: "Branches",
+    open: "Tester d’autres branches…",
+    test: "Tester d’autres branches",
+    description:
+      "Orchai lance le test de ce ticket sur chaque branche, pour voir lesquelles ont le bug. Aucune branche n’est modifiée.",
+    foundHint: "Une par ligne. Ce sont les branches de version du projet.",
+    noneFoundHint:
+      "Une par ligne. Aucune branche de version n’a été trouvée : vous pouvez indiquer leurs motifs dans les paramètres du projet.",
+    submit: "Lancer le test",
+    testing: "Test en cours : {{done, number}} sur {{total, number}}",
+    summary_one: "{{count, number}} sur {{total, number}} a le bug.",
+    summary_other: "{{count, number}} sur {{total, number}} ont le bug.",
+    result: "Résultat",
+    fix: "Correctif",
+    results: {
+      affected: {
+        label: "Touchée",
+        hint: "Le test y échoue.",
+      },
+      unaffected: {
+        label: "Non touchée",
+        hint: "Le test y réussit.",
+      },
+      unknown: {
+        label: "Inconnu",
+        hint: "Le test ne peut pas y être lancé, ou donne des résultats variables.",
+      },
+      untested: {
+        label: "Non testée",
+        hint: "Le test n’y a pas été lancé.",
+      },
+    },
+    noFix: "Pas encore de correctif",
+    proveOn: "Prouver le correctif sur {{branch}}",
+    proveDescription:
+      "Orchai place le correctif sur une copie de cette branche, et l’y vérifie. La branche elle-même ne change que si vous appliquez le résultat.",
+    prove: "Prouver le correctif",
+    applyTo: "Appliquer à {{branch}}",
+    releases: "Branches de version",
+    releasesHint:
+      "Où chercher le bug d’un ticket. Un motif par ligne. Si le champ est vide, ce sont les noms habituels, comme release/*.",
+  },
+};
