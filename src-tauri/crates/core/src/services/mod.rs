@@ -32,6 +32,7 @@ mod github;
 mod gitlab;
 mod jira;
 mod linear;
+mod repository;
 mod sentry;
 pub mod tuleap;
 

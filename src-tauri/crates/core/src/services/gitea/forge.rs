@@ -190,7 +190,7 @@ impl Forge for Repo {
     }
 
     async fn merge(&self, number: u32, commit: &CommitId) -> Answered<MergeAnswer> {
-        let wire::Repository { allow_merge_commits, allow_squash_merge, allow_rebase, .. } = self.settings;
+        let wire::RepositorySettings { allow_merge_commits, allow_squash_merge, allow_rebase, .. } = self.settings;
         let methods = [("merge", allow_merge_commits), ("squash", allow_squash_merge), ("rebase", allow_rebase)];
         let method = methods
             .iter()

@@ -91,7 +91,7 @@ impl Service for Gitea {
 
 struct Repo {
     client: Client,
-    settings: wire::Repository,
+    settings: wire::RepositorySettings,
     tracker: TrackerDetails,
     forge: ForgeDetails,
     writers: OnceCell<Vec<Choice>>,
@@ -100,26 +100,8 @@ struct Repo {
 impl Repo {
     /// `name` may be an old name of the repository.
     async fn open(client: Client, name: &str) -> Result<Self> {
-        let settings: wire::Repository =
-            client.get(&msg!("action-read", name), &format!("/repos/{}", issues::in_route(name))).await?;
-        let (name, is_public) = (settings.full_name.clone(), !settings.private);
-        let url = format!("{}/{name}", client.site());
-        Ok(Self {
-            tracker: TrackerDetails { is_public, ..TrackerDetails::new(&client, settings.id, Some(name.clone()), url) },
-            forge: ForgeDetails {
-                key: settings.id.to_string(),
-                name,
-                default_branch: settings.default_branch.clone(),
-                is_public,
-                is_archived: settings.archived,
-                can_push: settings.permissions.as_ref().is_some_and(|permissions| permissions.push),
-                account: client.account(),
-                git_username: "x-access-token".to_owned(),
-            },
-            client,
-            settings,
-            writers: OnceCell::new(),
-        })
+        let (tracker, forge, settings) = super::repository::read(&client, name).await?;
+        Ok(Self { client, settings, tracker, forge, writers: OnceCell::new() })
     }
 
     /// The people with write access. Only an administrator may ask for someone's rights, but those who can be assigned

@@ -17,22 +17,11 @@ impl From<&User> for Choice {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Repository {
-    pub id: i64,
-    pub full_name: String,
-    pub default_branch: BranchName,
-    pub private: bool,
-    pub archived: bool,
+pub struct RepositorySettings {
     pub has_issues: Option<bool>,
-    pub permissions: Option<Permissions>,
     pub allow_merge_commits: Option<bool>,
     pub allow_squash_merge: Option<bool>,
     pub allow_rebase: Option<bool>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Permissions {
-    pub push: bool,
 }
 
 /// A label or a milestone.

@@ -19,24 +19,10 @@ impl From<&User> for Choice {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Repository {
-    pub id: i64,
-    pub full_name: String,
-    pub default_branch: BranchName,
-
-    #[serde(default)]
-    pub private: bool,
-    #[serde(default)]
-    pub archived: bool,
+pub struct RepositorySettings {
     pub has_issues: Option<bool>,
-    pub permissions: Option<Permissions>,
     pub allow_merge_commit: Option<bool>,
     pub allow_squash_merge: Option<bool>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Permissions {
-    pub push: bool,
 }
 
 #[derive(Serialize, Deserialize)]

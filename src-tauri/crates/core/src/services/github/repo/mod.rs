@@ -3,18 +3,17 @@
 mod checks;
 mod issues;
 
-use super::wire::{Access, Repository};
+use super::wire::{Access, RepositorySettings};
 use crate::error::Result;
 use crate::message::msg;
 use crate::model::Choice;
 use crate::services::http::{Client, encoded};
-use crate::services::issues::in_route;
-use crate::services::{ForgeDetails, TrackerDetails};
+use crate::services::{ForgeDetails, TrackerDetails, repository};
 use std::fmt::Display;
 
 pub struct Repo {
     pub client: Client,
-    pub settings: Repository,
+    pub settings: RepositorySettings,
     pub tracker: TrackerDetails,
     pub forge: ForgeDetails,
 }
@@ -22,25 +21,8 @@ pub struct Repo {
 impl Repo {
     /// Opens a repository. `name` may be an old name of it.
     pub async fn open(client: Client, name: &str) -> Result<Self> {
-        let settings: Repository =
-            client.get(&msg!("action-read", name), &format!("/repos/{}", in_route(name))).await?;
-        let (name, is_public) = (settings.full_name.clone(), !settings.private);
-        let url = format!("{}/{name}", client.site());
-        Ok(Self {
-            tracker: TrackerDetails { is_public, ..TrackerDetails::new(&client, settings.id, Some(name.clone()), url) },
-            forge: ForgeDetails {
-                key: settings.id.to_string(),
-                name,
-                default_branch: settings.default_branch.clone(),
-                is_public,
-                is_archived: settings.archived,
-                can_push: settings.permissions.as_ref().is_some_and(|permissions| permissions.push),
-                account: client.account(),
-                git_username: "x-access-token".to_owned(),
-            },
-            client,
-            settings,
-        })
+        let (tracker, forge, settings) = repository::read(&client, name).await?;
+        Ok(Self { client, settings, tracker, forge })
     }
 
     /// Also false when GitHub refuses to say, as it does to an account that can't push.
