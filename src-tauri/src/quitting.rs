@@ -11,7 +11,10 @@ use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind};
 #[tauri::command]
 #[specta::specta]
 pub async fn quit(app: AppHandle) -> Result<()> {
-    let busy = backend::blocking(&app, |api| Ok((!api.get_queue_status()?.running.is_empty(), api.get_language()?)));
+    let busy = backend::blocking(&app, |api| {
+        let queue = api.get_queue_status()?;
+        Ok((!queue.running.is_empty() || queue.unlisted_running > 0, api.get_language()?))
+    });
     let Ok((true, language)) = busy.await else {
         app.exit(0);
         return Ok(());

@@ -1456,6 +1456,12 @@ export type QueueStatus = {
 	/**  The head of the queue, in order. */
 	pending: Ticket[],
 	pending_count: number,
+	/**
+	 *  The attempts that the lists above don't show, because they are not a listed ticket's chosen attempt: further
+	 *  candidates, bisects and the runs of a trial.
+	 */
+	unlisted_running?: number,
+	unlisted_pending?: number,
 	/**  The tickets of `pending` that would not start even with a free slot, each with its reason. */
 	waits: TicketWait[],
 	pauses: Pause[],
@@ -1909,6 +1915,8 @@ export type TicketProcessingStarted = {
 	step_id: StepId,
 	/**  The agent's role, such as `analyst` or `developer`, or what Orchai does itself, such as `setup` or `checks`. */
 	step: string,
+	/**  The attempt's number, if it is one of several candidates. */
+	candidate?: number | null,
 };
 
 export type TicketProcessingStartedEvent = TicketProcessingStarted;

@@ -36,15 +36,21 @@ pub fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
 pub fn describe(status: &QueueStatus) -> String {
     let mut lines: Vec<_> = status.pauses.iter().map(|pause| format!("Paused. {}", pause.message())).collect();
     let tickets = [status.running.as_slice(), &status.pending].concat();
-    lines.push(if tickets.is_empty() { "The queue is empty.".to_owned() } else { display::table(&tickets) });
+    let (running, queued) = (status.unlisted_running, status.unlisted_pending);
+    let is_empty = tickets.is_empty() && running + queued == 0;
+    lines.extend(is_empty.then(|| "The queue is empty.".to_owned()));
+    lines.extend((!tickets.is_empty()).then(|| display::table(&tickets)));
     if let more @ 1.. = status.pending_count as usize - status.pending.len() {
         lines.push(format!("and {more} more"));
+    }
+    if running + queued > 0 {
+        lines.push(format!("Further candidates, bisects and runs of a trial: {running} running, {queued} queued."));
     }
     for TicketWait { ticket_id, waits_for } in &status.waits {
         let ticket = tickets.iter().find(|ticket| ticket.id == *ticket_id);
         lines.extend(ticket.map(|ticket| format!("{} waits for {waits_for}.", ticket_label(&ticket.artifact_id))));
     }
-    if !tickets.is_empty() && !status.engine_running {
+    if !is_empty && !status.engine_running {
         lines.push("Nothing is working on it. Run `orchai run`, or open the window.".to_owned());
     }
     lines.push(format!("Spent today: {}", status.spend_today));

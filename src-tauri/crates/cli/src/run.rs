@@ -50,7 +50,7 @@ pub async fn run(session: &Session, Arguments { watch, jobs }: Arguments) -> Res
         Exit::Failed
     } else if status.pauses.iter().any(Pause::needs_resuming)
         || !finished
-        || (status.pending_count > 0 && !status.pauses.is_empty())
+        || (status.pending_count + status.unlisted_pending > 0 && !status.pauses.is_empty())
     {
         Exit::Waiting
     } else {

@@ -9,6 +9,7 @@ use crate::exit::Exit;
 use crate::output;
 use crate::session::Session;
 use options::Options;
+use orchai_core::model::PlannedWork;
 use orchai_core::model::{CloneProgress, NewProject, Project, ProjectChanges, ProjectSettings};
 use orchai_core::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -87,8 +88,13 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
         Command::Set { path, options } => {
             let project = session.project()?;
             let (name, base_branch) = (options.name.clone(), options.base_branch.clone());
-            let changes = ProjectChanges { name, path, base_branch, settings: Some(options.over(project.settings)?) };
-            session.print(&api.update_project(&project.id, changes).await?, render::project);
+            let settings = Some(options.over(project.settings.clone())?);
+            let changed = api.update_project(&project.id, ProjectChanges { name, path, base_branch, settings }).await?;
+            session.print(&changed, render::project);
+            let (old, new) = (&project.settings, &changed.settings);
+            if (&old.candidates, &old.challenger) != (&new.candidates, &new.challenger) {
+                session.say_cost(&project.id, PlannedWork::Fix { candidates: None }).await?;
+            }
         }
         Command::Allow { hosts } => session.print(&api.allow_hosts(&session.project()?.id, hosts)?, render::project),
         Command::List => session.print(&api.list_projects()?, |projects| render::projects(projects)),

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::lock::RoleLock;
 use crate::model::{Changed, Pause, QueueStatus, Settings, TicketFilter, TicketId, TicketStatus, Timestamp};
 use crate::model::{Ticket, TicketWait, parse_time_of_day};
+use crate::store::attempts;
 use crate::store::{digest, events, queue, schedule, settings, tickets};
 use crate::workflow::{self, QueueState};
 use crate::{orchestrator, transitions};
@@ -28,6 +29,8 @@ impl Api {
                 pending,
                 waits,
                 pending_count: tickets::count(db, None, &queued)?,
+                unlisted_running: attempts::count_unlisted(db, &TicketStatus::RUNNING)?,
+                unlisted_pending: attempts::count_unlisted(db, &TicketStatus::QUEUED)?,
                 pauses: unwritable.into_iter().chain(queue::pauses(db, now)?).collect(),
                 spend_today: queue::spend_today(db, now)?,
                 engine_running,

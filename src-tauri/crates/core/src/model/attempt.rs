@@ -3,6 +3,7 @@
 //! These types are stored, and are private: a migration may reshape them. Only `workflow` changes an attempt, and
 //! commands return an [`AttemptView`](super::AttemptView) instead.
 
+use super::TestSet;
 use super::{
     AgentConfig, AnalystVerdict, AttemptId, BranchName, CommitId, Conversation, Delivery, Evidence, LeftOut, Outcome,
     Policy, Question, StepKind, TicketId, TicketStatus, Timestamp, WorktreeId,
@@ -162,6 +163,11 @@ impl Attempt {
     /// The conflict that still has to be resolved, if there is one.
     pub fn open_conflict(&self) -> Option<&Conflict> {
         self.facts.conflict.as_ref().filter(|_| self.policy.fix_stage().has_conflict())
+    }
+
+    /// How these tests did on a fix, if this attempt has run them there.
+    pub fn test_result(&self, tests: &TestSet, fix: &CommitId) -> Option<&TestSetResult> {
+        self.facts.test_results.iter().find(|result| result.tests_of == tests.commit && result.tested == *fix)
     }
 
     /// Whether the analyst, the planner or the reproducer has read the ticket, and is not due to read it again.

@@ -234,6 +234,12 @@ pub struct QueueStatus {
     /// The head of the queue, in order.
     pub pending: Vec<Ticket>,
     pub pending_count: u32,
+    /// The attempts that the lists above don't show, because they are not a listed ticket's chosen attempt: further
+    /// candidates, bisects and the runs of a trial.
+    #[serde(default)]
+    pub unlisted_running: u32,
+    #[serde(default)]
+    pub unlisted_pending: u32,
     /// The tickets of `pending` that would not start even with a free slot, each with its reason.
     pub waits: Vec<TicketWait>,
     pub pauses: Vec<Pause>,

@@ -2,6 +2,7 @@
 
 use super::column::{Json, json};
 use super::listing::QUEUE_BY_PRIORITY;
+use super::projects::IS_NOT_TRIAL;
 use super::{Db, all, events, execute, first, settings};
 use crate::error::{Error, Result};
 use crate::message::msg;
@@ -133,4 +134,16 @@ pub fn queued(db: &Db, limit: u32, offset: u32) -> Result<Vec<Queued>> {
         let (id, ticket_id, status, by_hand, parent_attempt, delivery_json) = row.try_into()?;
         Ok(Queued { id, ticket_id, status, by_hand, parent_attempt, delivery_json })
     })
+}
+
+/// Counts the attempts with one of these statuses that no list of tickets shows.
+pub fn count_unlisted(db: &Db, statuses: &[TicketStatus]) -> Result<u32> {
+    // A ticket has the status of its chosen attempt, so both counts come from an index.
+    let sql = format!(
+        "SELECT (SELECT count(*) FROM attempts INDEXED BY attempts_by_status WHERE status IN {statuses})
+              - (SELECT count(*) FROM processed_tickets t INDEXED BY tickets_for_lists
+                 WHERE status IN {statuses} AND {IS_NOT_TRIAL})",
+        statuses = "(SELECT value FROM json_each(?1))"
+    );
+    Ok(first(db, &sql, [Json(statuses)], |row| row.get(0))?.unwrap_or(0))
 }

@@ -25,15 +25,19 @@ pub fn missing_test_runs(snapshot: &AttemptSnapshot) -> Vec<TestRun> {
         && snapshot.attempt.facts.group.as_ref().is_some_and(|group| !group.is_decided)
         && !snapshot.rivals().any(|rival| rival.state.is_open())
         && !wants_another(snapshot);
-    let sets: Vec<_> = test_sets(snapshot).filter(|(author, _)| is_comparing || author.is_none()).collect();
+    let own = &snapshot.attempt;
     let mut runs = Vec::new();
-    for (attempt, evidence) in contenders(snapshot).filter(|(it, _)| is_comparing || it.id == snapshot.attempt.id) {
-        let proven = evidence.proof.iter().flat_map(|proof| &proof.fixed).map(|test| test.id.clone());
-        for (_, tests) in sets.iter().filter(|(author, _)| *author != Some(attempt.number)) {
-            let run = TestRun { tests: tests.clone(), fix: evidence.commit.clone(), proven: proven.clone().collect() };
-            let is_known = snapshot.test_result(&run.tests, &run.fix).is_some() || runs.contains(&run);
+    for (author, tests) in test_sets(snapshot).filter(|(author, _)| is_comparing || author.is_none()) {
+        for (attempt, evidence) in contenders(snapshot).filter(|(it, _)| is_comparing || it.id == own.id) {
+            let proven = evidence.proof.iter().flat_map(|proof| &proof.fixed).map(|test| test.id.clone()).collect();
+            let run = TestRun { tests: tests.clone(), fix: evidence.commit.clone(), proven };
+            // An attempt runs the challenger's tests itself, even if a rival has the same fix, so that it acts on them.
+            let is_known = match author.is_none() && attempt.id == own.id {
+                true => own.test_result(&tests, &run.fix).is_some(),
+                false => author == Some(attempt.number) || snapshot.test_result(&tests, &run.fix).is_some(),
+            };
             // The project's commands did not run for an unchecked fix, and would not now.
-            if !is_known && evidence.level != EvidenceLevel::Unchecked {
+            if !is_known && !runs.contains(&run) && evidence.level != EvidenceLevel::Unchecked {
                 runs.push(run);
             }
         }

@@ -188,8 +188,7 @@ impl AttemptSnapshot {
 
     /// How these tests did on a fix, whichever attempt ran them.
     pub fn test_result(&self, tests: &TestSet, fix: &CommitId) -> Option<&TestSetResult> {
-        let mut known = self.attempts().flat_map(|attempt| &attempt.facts.test_results);
-        known.find(|result| result.tests_of == tests.commit && result.tested == *fix)
+        self.attempts().find_map(|attempt| attempt.test_result(tests, fix))
     }
 
     /// The tests that prove the fix.

@@ -82,3 +82,14 @@ fn a_commit_that_can_t_be_graded_costs_no_agent_and_a_missing_sandbox_is_named()
     assert_eq!(shop.world.json_exiting(1, &["trial", "--commit", "nothing"])["error"]["code"], "not_found");
     shop.world.json_exiting(2, &["trial", "--last", "0"]);
 }
+
+#[test]
+fn a_trial_waits_through_a_pause_and_can_be_cancelled() {
+    let shop = calculator(ScriptedAgent::developing("exit 1"), BUGGY);
+    fix_by_hand(&shop, "Add");
+    shop.world.json(&["queue", "pause"]);
+    assert_eq!(shop.world.json_exiting(3, &["trial", "--last", "1"])["runs"][0]["status"], "Pending");
+    assert_eq!(shop.world.json(&["queue"])["unlisted_pending"], 1);
+    assert_eq!(shop.world.json(&["trial", "--cancel"])["runs"][0]["status"], "Cancelled");
+    assert_eq!(shop.world.json(&["queue"])["unlisted_pending"], 0);
+}

@@ -113,7 +113,10 @@ fn the_reviewer_reads_the_fix_first_and_can_send_it_back() {
         settings.reviewer = Some(spec(&ScriptedAgent::developing("false").role("reviewer", reviewer)))
     });
     let ticket = shop.solve();
-    assert_eq!(column(&ticket["steps"], "kind")[2..], ["develop", "check", "review", "develop", "check", "review"]);
+    assert_eq!(
+        column(&ticket["steps"], "kind")[2..],
+        ["develop", "check", "review", "develop", "check", "review", "test_parts"]
+    );
     assert_eq!(column(&ticket["reviews"], "verdict"), ["request_changes", "approve"]);
     assert_eq!(ticket["reviews"][1]["commit"], evidence(&ticket)["commit"]);
 }

@@ -22,27 +22,33 @@ pub async fn onto(
     target: &CommitId,
     graft: Graft,
 ) -> Result<CommitId> {
-    let edits = change.test_edits();
-    let only_tests = repository.edited_commit(&set.base, &set.commit, &edits).await?;
-    if *target == set.base {
-        return Ok(only_tests);
-    }
-    let commit = async |tree| repository.own_commit(&tree, target, "Tests to run", Timestamp(Default::default())).await;
-    let (start, to_replace) = match graft {
-        Graft::Replace => (target.clone(), edits.into_iter().map(|edit| edit.path).collect()),
-        Graft::Merge => match repository.cherry_pick_tree(&set.base, &only_tests, target).await? {
-            Merge::Nothing => return Ok(target.clone()),
+    let mut edits = change.test_edits();
+    let mut start = target.clone();
+    if graft == Graft::Merge || *target == set.base {
+        let only_tests = repository.edited_commit(&set.base, &set.commit, &edits).await?;
+        if *target == set.base {
+            return Ok(only_tests);
+        }
+        let commit =
+            async |tree| repository.own_commit(&tree, target, "Tests to run", Timestamp(Default::default())).await;
+        match repository.cherry_pick_tree(&set.base, &only_tests, target).await? {
+            Merge::Nothing => return Ok(start),
             Merge::Clean { tree } => return commit(tree).await,
-            Merge::Conflict { tree, files } => (commit(tree).await?, files),
-        },
-    };
-    let mut edits = Vec::new();
-    for file in change.files.iter().filter(|file| to_replace.contains(&file.path)) {
-        let own = if file.is_mixed { repository.file_bytes(target, &file.path).await? } else { None };
-        let text = own.and_then(|own| with_tests_of(&file.path, &String::from_utf8_lossy(&own), &file.fix, true));
-        edits.push(Edit { path: file.path.clone(), blob: text.map_or(Blob::OfOther, Blob::Text) });
+            Merge::Conflict { tree, files } => {
+                start = commit(tree).await?;
+                edits.retain(|edit| files.contains(&edit.path));
+            }
+        }
     }
-    repository.edited_commit(&start, &only_tests, &edits).await
+    for Edit { path, blob } in &mut edits {
+        if let Some(file) = change.files.iter().find(|file| file.is_mixed && file.path == *path)
+            && let Some(own) = repository.file_bytes(target, path).await?
+            && let Some(text) = with_tests_of(path, &String::from_utf8_lossy(&own), &file.fix, true)
+        {
+            *blob = Blob::Text(text);
+        }
+    }
+    repository.edited_commit(&start, &set.commit, &edits).await
 }
 
 /// Returns `text` with the tests of `other`. None for a kind of file that can't contain both code and tests.

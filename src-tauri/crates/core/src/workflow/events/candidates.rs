@@ -96,16 +96,15 @@ pub(super) fn hand_over(t: &mut Transition) -> bool {
 
 /// Makes the evidence warn of the challenger's tests that fail with the fix, and of no others.
 pub(super) fn show_challenge(t: &mut Transition) {
-    let Attempt { facts, evidence: Some(evidence), .. } = &mut t.attempt else { return };
-    let (Some(proof), Some(tests)) = (&mut evidence.proof, facts.challenge.as_ref().and_then(|it| it.tests.as_ref()))
-    else {
-        return;
-    };
-    let mut results = facts.test_results.iter().chain(t.before.test_result(tests, &evidence.commit));
-    let result = results.find(|result| result.tests_of == tests.commit && result.tested == evidence.commit);
+    let attempt = &t.attempt;
+    let tests = attempt.facts.challenge.as_ref().and_then(|challenge| challenge.tests.as_ref());
+    let result = tests.zip(attempt.evidence.as_ref()).and_then(|(tests, it)| attempt.test_result(tests, &it.commit));
     let failures = result.into_iter().flat_map(|result| &result.failures).take(MOST_WARNINGS);
-    proof.warnings.retain(|warning| warning.kind != WarningKind::ChallengerTestFails);
-    proof.warnings.extend(failures.map(|test| Warning::new(WarningKind::ChallengerTestFails, &test.id)));
+    let warnings: Vec<_> = failures.map(|test| Warning::new(WarningKind::ChallengerTestFails, &test.id)).collect();
+    if let Some(proof) = t.attempt.evidence.as_mut().and_then(|evidence| evidence.proof.as_mut()) {
+        proof.warnings.retain(|warning| warning.kind != WarningKind::ChallengerTestFails);
+        proof.warnings.extend(warnings);
+    }
 }
 
 /// Sends the challenger's failing tests to the developer, unless that has been done or the fix fails anyway.
