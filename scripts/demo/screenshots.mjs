@@ -91,6 +91,7 @@ async function ofShipping({ page, main, sidebar, take }) {
   await page.click("button", "Prove the fix on release/1.2");
   await page.within("dialog").click("button", "Prove the fix");
   await page.find("button", "Apply to release/1.2");
+  await page.run(() => document.querySelector("[role=tabpanel]").scrollTo({ top: 0 }));
   await take("culprit");
 
   await sidebar.click("link", "Backlog");

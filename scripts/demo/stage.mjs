@@ -68,7 +68,9 @@ export async function stageDemo({ folder, env, tuleap, pace = 1500 }) {
   git("branch", "release");
   const name = "Demo: Billing";
   const inProject = (args) => orchai(env, ["--project", name, ...args]);
-  await orchai(env, ["project", "add", repository, "--name", name, "--agent", demoAgent(pace), ...DEMO_CHECK]);
+  // One fix has dozens of parts, and testing each would hold up the other tickets.
+  const options = ["--agent", demoAgent(pace), ...DEMO_CHECK, "--parts-budget", "0"];
+  await orchai(env, ["project", "add", repository, "--name", name, ...options]);
   const queued = [...cases, ...morningCases].map(({ ticket }) => ticket);
   await tuleap.add([...backlog, ...bystanders, ...queued, printing.ticket]);
   await orchai(env, ["login", "tuleap", tuleap.url], tuleap.accessKey);

@@ -26,13 +26,24 @@ const MOST_SHOWN = 8;
 
 const endsOnResume = ({ reason }: Pause) => reason === "user" || reason === "blocked" || reason === "repeated_failure";
 
-function state(t: TFunction, { pauses, running, pending_count, waits, engine_running }: QueueStatus): [string, Tone] {
+/** The counts include work that has no row in the queue's list, such as a search for a culprit. */
+function countsOf({ running, pending_count, unlisted_running = 0, unlisted_pending = 0 }: QueueStatus) {
+  return {
+    running: running.length + unlisted_running,
+    pending: pending_count + unlisted_pending,
+    unlisted: unlisted_running + unlisted_pending,
+  };
+}
+
+function state(t: TFunction, queue: QueueStatus): [string, Tone] {
+  const { pauses, waits, engine_running } = queue;
+  const { running, pending } = countsOf(queue);
   if (pauses.some(endsOnResume)) return [t("queue.paused"), "warn"];
-  if (running.length > 0) return [t("queue.running", { count: running.length }), "accent"];
+  if (running > 0) return [t("queue.running", { count: running }), "accent"];
   if (pauses.length > 0) return [t("queue.held"), "warn"];
-  if (pending_count === 0) return [t("queue.idle"), "neutral"];
+  if (pending === 0) return [t("queue.idle"), "neutral"];
   if (!engine_running) return [t("queue.noEngine"), "neutral"];
-  return [t(waits.length === pending_count ? "queue.waiting" : "queue.starting"), "neutral"];
+  return [t(waits.length === pending ? "queue.waiting" : "queue.starting"), "neutral"];
 }
 
 function reason(t: TFunction, pause: Pause): string {
@@ -66,6 +77,7 @@ export function QueueMenu() {
   ]);
   if (!queue) return null;
   const [label, tone] = state(t, queue);
+  const { pending, unlisted } = countsOf(queue);
   const tickets = [...queue.running, ...queue.pending].slice(0, MOST_SHOWN);
   const more = queue.running.length + queue.pending_count - tickets.length;
   return (
@@ -78,9 +90,7 @@ export function QueueMenu() {
             className={clsx("size-2 rounded-full bg-current", tone === "neutral" ? "opacity-50" : toneText[tone])}
           />
           {label}
-          {queue.pending_count > 0 && (
-            <span className="font-normal">{t("queue.queued", { count: queue.pending_count })}</span>
-          )}
+          {pending > 0 && <span className="font-normal">{t("queue.queued", { count: pending })}</span>}
           <span className="ml-1 border-l pl-2.5 font-normal text-faint">
             {t("queue.today", { spend: formatSpend(queue.spend_today) })}
           </span>
@@ -96,7 +106,7 @@ export function QueueMenu() {
         )
       }
     >
-      {tickets.length === 0 && <p className="px-3 py-4 text-muted">{t("queue.emptyHint")}</p>}
+      {tickets.length + unlisted === 0 && <p className="px-3 py-4 text-muted">{t("queue.emptyHint")}</p>}
       <ul className="p-1 empty:hidden">
         {tickets.map((ticket) => (
           <li key={ticket.id}>
@@ -116,6 +126,11 @@ export function QueueMenu() {
         ))}
       </ul>
       {more > 0 && <p className="border-t px-3 py-1.5 text-faint text-xs">{t("common.andMore", { count: more })}</p>}
+      {unlisted > 0 && (
+        <p className={clsx("px-3 py-2.5 text-muted", tickets.length > 0 && "border-t")}>
+          {t("queue.unlisted", { count: unlisted })}
+        </p>
+      )}
     </Popover>
   );
 }

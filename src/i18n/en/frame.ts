@@ -81,6 +81,8 @@ export const frame = {
     running: "{{count, number}} running",
     queued: "{{count, number}} queued",
     today: "Today: {{spend}}",
+    unlisted:
+      "Work with no row here: {{count, number}}. It can be further candidates, tests of other commits, or the runs of a trial.",
     pauseAction: "Pause queue",
     resume: "Resume queue",
     emptyHint: "The queue is empty. Tickets join it from a tracker, or when you type one in a project.",

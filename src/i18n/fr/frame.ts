@@ -85,6 +85,8 @@ export const frame: Translation<typeof en> = {
     running: "{{count, number}} en cours",
     queued: "{{count, number}} en file",
     today: "Aujourd’hui : {{spend}}",
+    unlisted:
+      "Travaux sans ligne ici : {{count, number}}. Il peut s’agir d’autres candidats, de tests sur d’autres commits, ou des exécutions d’un essai.",
     pauseAction: "Mettre en pause",
     resume: "Reprendre",
     emptyHint:
