@@ -12,10 +12,16 @@ use std::sync::LazyLock;
 /// How many of a message's references are looked up.
 const MOST_REFERENCES: usize = 3;
 
-/// Reads the first ticket that the message refers to, on the project's trackers. Only its title and description are
-/// returned, since its comments, fields and files may tell how it was fixed. Nobody reads it before an agent does, so
-/// its reporter must be trusted.
-pub async fn linked_ticket(cx: &Context, project_id: &ProjectId, message: &str) -> Result<Option<TicketContent>> {
+pub struct LinkedTicket {
+    /// Only the title and the description, since comments, fields and files may tell how it was fixed.
+    pub content: TicketContent,
+    /// False if they are today's, which someone may have edited after the fix.
+    pub is_as_filed: bool,
+}
+
+/// Reads the first ticket that the message refers to, on the project's trackers. Nobody reads it before an agent does,
+/// so its reporter must be trusted.
+pub async fn linked_ticket(cx: &Context, project_id: &ProjectId, message: &str) -> Result<Option<LinkedTicket>> {
     let references = references(message);
     for watched in cx.store.read(|db| trackers::list(db, Some(project_id)))?.iter().filter(|_| !references.is_empty()) {
         let tracker = login::open_tracker(cx, &watched.reference(), OnRateLimit::Fail).await?;
@@ -24,8 +30,12 @@ pub async fn linked_ticket(cx: &Context, project_id: &ProjectId, message: &str) 
             if let Some(item) = tracker.read(id).await.ok().flatten().filter(|item| !item.has_moved)
                 && intake::is_trusted(&watched.config(), &*tracker, &item).await?
             {
-                let (title, description) = (item.title, item.description);
-                return Ok(Some(TicketContent { title, description, ..TicketContent::default() }));
+                let as_filed = tracker.as_filed(&item).await?;
+                let current = TicketContent { title: item.title, description: item.description, ..Default::default() };
+                return Ok(Some(LinkedTicket {
+                    is_as_filed: as_filed.is_some(),
+                    content: as_filed.unwrap_or(current),
+                }));
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::http::Client;
 use super::{Comment, Item, RemoteFile};
 use crate::error::Result;
-use crate::model::{Choice, Timestamp, TrackerRef, TrackerStructure};
+use crate::model::{Choice, TicketContent, Timestamp, TrackerRef, TrackerStructure};
 use async_trait::async_trait;
 use chrono::TimeDelta;
 use std::collections::{HashMap, HashSet};
@@ -22,6 +22,11 @@ pub trait Tracker: Send + Sync {
 
     /// Reads a ticket as it is now. None if the service answers, and doesn't have it.
     async fn read(&self, id: &str) -> Result<Option<Item>>;
+
+    /// A ticket's title and description as they were when it was filed. None where Orchai can't read its history.
+    async fn as_filed(&self, _item: &Item) -> Result<Option<TicketContent>> {
+        Ok(None)
+    }
 
     /// Reads several tickets. Those that are gone are left out.
     async fn read_many(&self, ids: &[String]) -> Result<Vec<Item>> {

@@ -27,6 +27,8 @@ pub struct Site {
     pub mode: Mode,
     pub sample: Sample,
     pub tickets: BTreeMap<u32, Ticket>,
+    /// Each ticket before its first change.
+    pub as_filed: BTreeMap<u32, Ticket>,
     pub recording: Option<Recording>,
     pub git: Option<Hosting>,
     pub requests: Vec<Request>,
@@ -60,6 +62,7 @@ impl Site {
             mode: Mode::Normal,
             sample: Sample::default(),
             tickets,
+            as_filed: BTreeMap::new(),
             recording: None,
             git: None,
             requests,
@@ -85,6 +88,7 @@ impl Site {
     pub fn edit(&mut self, id: u32, change: impl FnOnce(&mut Ticket)) -> Option<()> {
         let now = self.now();
         let ticket = self.tickets.get_mut(&id)?;
+        self.as_filed.entry(id).or_insert_with(|| ticket.clone());
         ticket.modified = None;
         change(ticket);
         ticket.date(now);

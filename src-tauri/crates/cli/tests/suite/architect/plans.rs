@@ -23,7 +23,7 @@ fn a_dry_run_creates_nothing_and_the_same_command_then_runs_that_plan() {
     assert_eq!((branches(&job).as_str(), job.shop.statuses().len()), ("main", 1));
 
     let ticket = job.architect(0, &["--orchestrate"]);
-    assert_eq!(column(&ticket["steps"], "kind"), ["plan", "split", "gather", "check", "integrate"]);
+    assert_eq!(column(&ticket["steps"], "kind"), ["plan", "split", "gather", "check", "integrate", "test_parts"]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ fn agents_are_graded_by_the_person_s_tests_and_see_nothing_later() {
     let shop = calculator(ScriptedAgent::developing("exit 1"), BUGGY);
     let site = FakeTuleap::start();
     let number = site.add(Ticket::new("Sums are off").described("As it was filed."));
+    site.edit(number, |ticket| ticket.description = "The secret answer was found later.".to_owned());
     site.edit(number, |ticket| ticket.comments.push(Comment::new("The secret answer is a plus.")));
     log_in(&shop.world, &["tuleap", site.url()], ACCESS_KEY).unwrap();
     shop.world.json(&["tracker", "add", &site.tracker_url()]);

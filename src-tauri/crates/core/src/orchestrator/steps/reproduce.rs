@@ -92,7 +92,7 @@ async fn run_on_tip(
     }
     // After a force push, the commit that the test was written on is not in the base's history.
     let is_ancestor = history.tester.repository.is_ancestor(&tests.base, tip).await? && tests.base != *tip;
-    let why = match history.search(tip, is_ancestor.then_some(&tests.base)).await? {
+    finding.message = match history.search(tip, is_ancestor.then_some(&tests.base)).await? {
         Found::Flaky(commit) => {
             return Ok(SweepFinding { message: msg!("kept-test-flaky", commit = short(&commit)), ..finding });
         }
@@ -102,9 +102,7 @@ async fn run_on_tip(
         }
         Found::Among(_) | Found::NeverDiffers { .. } => msg!("kept-test-passes", commit = short(tip)),
     };
-    (finding.same_as, finding.failures) = (None, Vec::new());
-    not_reproduced(&mut finding, why);
-    Ok(finding)
+    Ok(SweepFinding { reproduction: Reproduction::NotReproduced, same_as: None, failures: Vec::new(), ..finding })
 }
 
 fn not_reproduced(finding: &mut SweepFinding, why: Message) {

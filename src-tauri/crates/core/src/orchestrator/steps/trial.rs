@@ -40,9 +40,13 @@ pub async fn prepare(run: &StepRun<'_>) -> Result<(), StepFailure> {
         }
         linked => linked?,
     };
-    run.log.note(if linked.is_some() { msg!("note-trial-from-ticket") } else { msg!("note-trial-from-message") });
+    run.log.note(match &linked {
+        Some(ticket) if ticket.is_as_filed => msg!("note-trial-from-filed-ticket"),
+        Some(_) => msg!("note-trial-from-current-ticket"),
+        None => msg!("note-trial-from-message"),
+    });
     run.conclude_with(|db| {
-        linked.iter().try_for_each(|content| tickets::set_content(db, &run.step.ticket_id, content))?;
+        linked.iter().try_for_each(|it| tickets::set_content(db, &run.step.ticket_id, &it.content))?;
         run.record_in(db, InvestigationEvent::TrialPrepared(Box::new(key)))
     })
 }

@@ -4,7 +4,7 @@
 use super::json::{choice, choices, list, number, text, time};
 use super::text::Text;
 use super::value::{self, FieldValue};
-use crate::model::{FieldContent, Semantics, Timestamp};
+use crate::model::{FieldContent, Semantics, TicketContent, Timestamp};
 use crate::services::{Audience, Comment, Item, ItemField, labels};
 use serde_json::Value;
 
@@ -58,6 +58,17 @@ pub fn read(site: &str, artifact: &Value, semantics: &Semantics) -> Option<Item>
         computed_fields: entries.iter().filter_map(value::computed_label).collect(),
         fields,
         ..Item::default()
+    })
+}
+
+/// None if the changeset has no title, as when the tracker was given its title field later.
+pub fn title_and_description(changeset: &Value, semantics: &Semantics) -> Option<TicketContent> {
+    let values: Vec<_> = list(&changeset["values"]).iter().filter_map(FieldValue::read).collect();
+    let shown = |id: &Option<String>| values.iter().find(|it| Some(&it.field) == id.as_ref()).map(FieldValue::shown);
+    Some(TicketContent {
+        title: shown(&semantics.title).filter(|title| !title.is_empty())?,
+        description: shown(&semantics.description).unwrap_or_default(),
+        ..TicketContent::default()
     })
 }
 

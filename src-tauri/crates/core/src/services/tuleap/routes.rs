@@ -6,7 +6,7 @@ use super::json::{choices, list, number, text};
 use super::structure;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::{Message, msg};
-use crate::model::{Choice, Semantics, Timestamp, TrackerStructure, TuleapItem, fold};
+use crate::model::{Choice, Semantics, TicketContent, Timestamp, TrackerStructure, TuleapItem, fold};
 use crate::services::http::ListBudget;
 use crate::services::{Comment, Item};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -122,6 +122,13 @@ impl Site {
         // An administrator also gets the private comments that have no group, and they look like public ones.
         let hides_privacy = structure::is_administrator(&tracker);
         Ok((Item { hides_privacy, ..read.ok_or_else(|| self.not_tuleap())? }, tracker_id))
+    }
+
+    /// An artifact's first changeset holds the values that it was created with.
+    pub(super) async fn as_filed(&self, id: u32, semantics: &Semantics) -> Result<Option<TicketContent>> {
+        let query = [("limit", "1".to_owned())];
+        let changesets = self.get(&msg!("item-ticket", id), &format!("artifacts/{id}/changesets"), &query).await?.body;
+        Ok(artifact::title_and_description(&changesets[0], semantics))
     }
 
     pub(super) async fn comments(&self, id: u32) -> Result<Vec<Comment>> {

@@ -4,7 +4,7 @@ use super::Site;
 use super::artifact::Stamp;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
-use crate::model::{Choice, TrackerStructure};
+use crate::model::{Choice, TicketContent, TrackerStructure};
 use crate::services::http::Client;
 use crate::services::issues::number;
 use crate::services::{Comment, Item, Listing, Location, NewComment, Query, RemoteFile, Tracker, TrackerDetails};
@@ -95,6 +95,10 @@ impl Tracker for TuleapTracker {
             Err(error) if matches!(error.code, ErrorCode::NotFound | ErrorCode::Forbidden) => Ok(None),
             Err(error) => Err(error),
         }
+    }
+
+    async fn as_filed(&self, item: &Item) -> Result<Option<TicketContent>> {
+        self.site.as_filed(number(item)?, &self.structure().await?.semantics).await
     }
 
     async fn read_many(&self, ids: &[String]) -> Result<Vec<Item>> {
