@@ -5,14 +5,14 @@
 //   EVIDENCE_TRUTH_ONLY=1   Establish each case's truth, and don't run Orchai
 //
 // Downloads and truths are cached in target/bench-evidence. Each ticket's JSON is in its `results` folder.
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { append } from "./evidence/edits.mjs";
+import { emptyFolder, removeFolder, workFolder } from "./evidence/folders.mjs";
 import { calibrate, Project } from "./evidence/project.mjs";
 import { rightFixes } from "./evidence/right-fixes.mjs";
 import { rows } from "./evidence/rows.mjs";
-import { attempt, CACHE, git } from "./evidence/shell.mjs";
+import { CACHE, git } from "./evidence/shell.mjs";
 import { verifyRightFix, verifyWrongFix } from "./evidence/truth.mjs";
 import { Workshop } from "./evidence/workshop.mjs";
 import { wrongFixes } from "./evidence/wrong-fixes.mjs";
@@ -20,24 +20,6 @@ import { amount } from "./harness/figures.mjs";
 
 const { EVIDENCE_CASES = "", EVIDENCE_KEEP, EVIDENCE_TRUTH_ONLY } = process.env;
 const isPicked = ({ name }) => new RegExp(EVIDENCE_CASES).test(name);
-
-/** An overlay leaves a folder that even its owner can't read. */
-const removeFolder = (folder) => attempt(CACHE, ["sh", "-c", 'chmod -R u+rwX "$0"; rm -rf "$0"', folder]);
-
-/** Not under /tmp, which the sandbox replaces, nor under this repository, whose manifests Cargo and Node would find. */
-function workFolder() {
-  if (EVIDENCE_KEEP) return resolve(process.env.INIT_CWD ?? ".", EVIDENCE_KEEP);
-  const folder = mkdtempSync(join(homedir(), "orchai-bench-"));
-  process.once("exit", () => removeFolder(folder));
-  return folder;
-}
-
-function emptyFolder(parent, name) {
-  const folder = join(parent, name.replace(/[^\w.]+/g, "-"));
-  removeFolder(folder);
-  mkdirSync(join(folder, "state"), { recursive: true });
-  return folder;
-}
 
 function report(name, expected, { level, reason, warnings }, cost = "") {
   const notes = [reason.replace(/\s+/g, " ").slice(0, 200), ...new Set(warnings), cost].filter(Boolean);

@@ -8,10 +8,23 @@ import { CACHE, diskUse, git, sh, succeed, timed } from "./shell.mjs";
 import { initRepository } from "./workshop.mjs";
 
 /** A repository with one commit of the workshop, and no trace of the later ones. */
-function cloneAt(workshop, tag, folder) {
+export function cloneAt(workshop, tag, folder) {
   initRepository(folder);
   git(folder, "fetch", "--quiet", "--no-tags", workshop.folder, `refs/tags/${tag}`);
   git(folder, "reset", "--quiet", "--hard", "FETCH_HEAD");
+}
+
+const environment = (folder) => ({ ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file" });
+
+/** Runs a command of the Orchai whose data is in `folder`, and returns what it prints. It must succeed. */
+export const orchaiIn = (folder, ...args) =>
+  JSON.parse(succeed(folder, [built("orchai"), "--json", ...args], environment(folder)));
+
+/** Adds the repository in `folder`. A fix gets its evidence, and no further step. */
+export function addProject(folder, { setup, check }, options) {
+  const commands = [...(setup ? ["--setup", setup] : []), "--check", check];
+  const limits = ["--repair-rounds", "0", "--parts-budget", "0"];
+  orchaiIn(folder, "project", "add", join(folder, "repository"), ...commands, ...limits, ...options);
 }
 
 export class Project {
@@ -19,17 +32,15 @@ export class Project {
   constructor(folder, workshop) {
     Object.assign(this, { folder, workshop });
     this.repository = join(folder, "repository");
-    this.env = { ORCHAI_HOME: join(folder, "data"), ORCHAI_KEY_STORE: "file" };
+    this.env = environment(folder);
     cloneAt(workshop, "base", this.repository);
     const work = quote(join(folder, "work"));
     const agent = shellAgent(folder, {
       analyst: verdict({ verdict: "fix", summary: "This is a bug." }),
       developer: `git apply --whitespace=nowarn ${work}.patch && sh -e ${work}.sh && cat ${work}.md`,
     });
-    const { setup, check } = workshop.fix.runner;
-    const commands = [...(setup ? ["--setup", setup] : []), "--check", check];
-    const options = ["--agent", agent, ...commands, "--repair-rounds", "0", "--writable", join(folder, "state")];
-    succeed(folder, [built("orchai"), "--json", "project", "add", this.repository, ...options], this.env);
+    const options = ["--agent", agent, "--writable", join(folder, "state")];
+    addProject(folder, workshop.fix.runner, options);
   }
 
   /** Has the agent turn the base into `commit`, then run the shell line `outside`. Saves the ticket under `name`. */

@@ -29,6 +29,13 @@ export function initRepository(folder) {
   git(folder, "config", "user.email", "developer@example.test");
 }
 
+/** Puts a release's files in a repository. */
+export function copyRelease(folder, client, project, version) {
+  const filter = (path) => basename(path) !== ".git";
+  cpSync(download(client, project, version), folder, { recursive: true, filter });
+  appendFileSync(join(folder, ".gitignore"), `\n${IGNORED.join("\n")}\n`);
+}
+
 export class Workshop {
   #isSetUp = false;
 
@@ -65,9 +72,7 @@ export class Workshop {
 
   #commitRelease(tag, version, edits) {
     const { client, project, prepare, runner } = this.fix;
-    const filter = (path) => basename(path) !== ".git";
-    cpSync(download(client, project, version), this.folder, { recursive: true, filter });
-    appendFileSync(join(this.folder, ".gitignore"), `\n${IGNORED.join("\n")}\n`);
+    copyRelease(this.folder, client, project, version);
     applyEdits(this.folder, prepare);
     applyEdits(this.folder, edits);
     if (runner.lock) succeed(this.folder, sh(runner.lock));
