@@ -178,7 +178,8 @@ async fn changesets(State(site): State<Shared>, Path(id): Path<u32>, Query(param
         ticket.comments.iter().map(move |comment| json!(is_shown(comment).then(|| sample::changeset(ticket, comment))))
     });
     // A changeset without a comment is left out if only comments are asked for.
-    let filed = site.as_filed.get(&id).or(site.tickets.get(&id)).filter(|_| parameters.fields.as_deref() != Some("comments"));
+    let filed =
+        site.as_filed.get(&id).or(site.tickets.get(&id)).filter(|_| parameters.fields.as_deref() != Some("comments"));
     let creation = json!(filed.map(|ticket| json!({"values": site.sample.artifact(id, ticket, true)["values"]})));
     parameters.small_page(&[creation].into_iter().chain(history).collect::<Vec<_>>())
 }
