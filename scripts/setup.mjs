@@ -4,7 +4,14 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fail, outputOf, root, run } from "./run.mjs";
-import { ensureSystemPackages, forApp, forBenchmarks, forFullTests, forTests } from "./system-packages.mjs";
+import {
+  ensureSshServer,
+  ensureSystemPackages,
+  forApp,
+  forBenchmarks,
+  forFullTests,
+  forTests,
+} from "./system-packages.mjs";
 
 /** Every cargo command takes these, so all of them share one build of the dependencies. */
 export const cargoScope = ["--workspace", "--locked", "--features", "orchai-desktop/embedded-ui"];
@@ -44,6 +51,7 @@ export function setUpTestTools({ full }) {
   if (process.platform !== "linux") return;
   ensureNpmPackages("test-runners", ["ci"]);
   ensurePythonPackages();
+  ensureSshServer();
   ensureGitea();
   if (full && outputOf("cargo", ["nextest", "--version"]) === null)
     run("cargo", ["install", "--locked", "cargo-nextest"]);

@@ -1,9 +1,13 @@
 // What Linux has to provide. Debian and Ubuntu get it installed; other systems are told what is missing.
-import { fail, outputOf, run } from "./run.mjs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fail, outputOf, root, run } from "./run.mjs";
 
 const program = (name) => () => outputOf("sh", ["-c", `command -v ${name}`]) !== null;
 const library = (name) => () => outputOf("pkg-config", ["--exists", name]) !== null;
 const font = (family) => () => Boolean(outputOf("fc-list", [family]));
+const systemSshServer = "/usr/sbin/sshd";
 
 /** Each entry: Debian's package, what it provides, and how to tell on another system that it is there. */
 export const forApp = [
@@ -26,6 +30,9 @@ export const forTests = [
   ["curl", "curl", program("curl")],
   ["openssl", "the openssl command", program("openssl")],
   ["direnv", "direnv", program("direnv")],
+  ["openssh-client", "OpenSSH's client", program("ssh")],
+  // `ensureSshServer` unpacks the server itself. This is the library that it needs and the client doesn't.
+  ["libwrap0", "OpenSSH's server", () => existsSync(systemSshServer)],
   ["webkit2gtk-driver", "WebKitWebDriver", program("WebKitWebDriver")],
   ["xvfb", "Xvfb", program("Xvfb")],
   ["xauth", "xauth", program("xauth")],
@@ -68,6 +75,33 @@ export function ensureSystemPackages(packages) {
     const list = missing.map(([name, what]) => `  ${what} (${name} on Debian)`).join("\n");
     fail(`This system lacks:\n${list}\nInstall them with its package manager, then run the command again.`);
   }
+}
+
+/** Puts OpenSSH's server where the tests look for it. Installing its package would open this machine to logins. */
+export function ensureSshServer() {
+  const folder = join(root, "test-runners", ".sshd");
+  const server = join(folder, systemSshServer);
+  if (existsSync(server)) return;
+  if (program("apt-get")()) {
+    unpackWithApt(["openssh-server"], folder);
+    return;
+  }
+  mkdirSync(dirname(server), { recursive: true });
+  symlinkSync(systemSshServer, server);
+}
+
+/** Unpacks the files of Debian packages into a folder. Unlike installing them, this starts no service. */
+export function unpackWithApt(names, folder) {
+  console.log(`Unpacking these system packages in ${folder}: ${names.join(" ")}`);
+  // A new machine has no package lists, and old lists name versions that are gone.
+  if (process.getuid() === 0) run("apt-get", ["update", "--quiet=2"]);
+  const cwd = mkdtempSync(join(tmpdir(), "orchai-packages-"));
+  // As root, apt downloads as a user of its own, who must be able to write there.
+  if (process.getuid() === 0) run("chown", ["_apt", cwd]);
+  run("apt-get", ["download", "--quiet=2", ...names], { cwd });
+  mkdirSync(folder, { recursive: true });
+  for (const file of readdirSync(cwd)) run("dpkg", ["--extract", file, folder], { cwd });
+  rmSync(cwd, { recursive: true });
 }
 
 function installWithApt(names) {

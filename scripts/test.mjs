@@ -1,9 +1,11 @@
 // Every check and every test, quickest first.
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { inCluster, whyNoCluster } from "./cluster.mjs";
 import { conditionalTests } from "./requirements.mjs";
-import { root, run, runTogether } from "./run.mjs";
+import { fail, root, run, runTogether } from "./run.mjs";
 import { buildUi, cargoScope, pythonTool, setUpTestBuild, setUpTestTools } from "./setup.mjs";
 import { slowVariants } from "./slow-tests.mjs";
 
@@ -13,6 +15,9 @@ const full = process.argv.includes("--full");
 const clippy = { RUSTC_WORKSPACE_WRAPPER: "clippy-driver", CLIPPY_ARGS: "-Dwarnings" };
 
 const cargo = (...args) => ["cargo", args, { env: clippy }];
+
+/** The tests with this in their names need the cluster of cluster.mjs around them. */
+const clusterFilter = "in_a_cluster";
 
 async function stage(name, work) {
   console.log(`\n== ${name}`);
@@ -42,9 +47,9 @@ async function tests() {
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   const { all, runnable, others } = conditionalTests();
-  const skips = [...all, ...(full ? [] : slowVariants)].flatMap((filter) => ["--skip", filter]);
+  const skips = [clusterFilter, ...all, ...(full ? [] : slowVariants)].flatMap((filter) => ["--skip", filter]);
   const threads = `--test-threads=${availableParallelism() + 1}`;
-  const suite = [...rust, "--tests", "--"];
+  const suite = [...rust, "--tests", "--", "--skip", clusterFilter];
   await runTogether(
     [cargo(...rust, "--no-fail-fast", "--", threads, ...skips, ...(full ? ["--include-ignored"] : []))],
     [
@@ -55,6 +60,36 @@ async function tests() {
   );
   if (!full) console.log(`Skipped, as only \`npm test -- --full\` runs them:\n  ${slowVariants.join("\n  ")}`);
   if (others.length > 0) run("cargo", [...suite, ...others], { env: clippy });
+}
+
+/** The program that holds the command line's integration tests. It is already built, so cargo only names it. */
+function suiteProgram(crate) {
+  const args = ["test", ...cargoScope, "--no-run", "--message-format", "json"];
+  const { status, stdout } = spawnSync("cargo", args, {
+    cwd: root,
+    env: { ...process.env, ...clippy },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) fail(`Failed: cargo ${args.join(" ")}`);
+  const suite = stdout
+    .split("\n")
+    .filter((line) => line.startsWith("{"))
+    .map((line) => JSON.parse(line))
+    .find((built) => built.executable && built.target.src_path === join(crate, "tests", "suite", "main.rs"));
+  return suite?.executable ?? fail(`Cargo built no test suite in ${crate}.`);
+}
+
+/** They run alone, as the cluster's own programs keep a small machine busy. */
+async function clusterTests() {
+  const reason = full ? whyNoCluster() : "only `npm test -- --full` runs them";
+  if (reason) return console.log(`\nSkipped the Kubernetes tests (${clusterFilter}): ${reason}.`);
+  await stage("Rust tests in a Kubernetes cluster", async () => {
+    const cwd = join(root, "src-tauri", "crates", "cli");
+    const code = await inCluster(suiteProgram(cwd), ["--ignored", clusterFilter, "--test-threads=2"], { cwd });
+    if (code !== 0) fail("Failed: the tests in a Kubernetes cluster");
+  });
 }
 
 /** The hooks that Orchai loads into test runners. Their tools are installed on Linux only. */
@@ -72,3 +107,4 @@ await stage("Types of the source", () => run("npx", ["tsc"]));
 await stage("Types of the interface tests", () => run("npx", ["tsc", "--project", "tsconfig.test.json"]));
 await stage("Build, and clippy with warnings denied", build);
 await stage("Rust tests, drift of the generated files, and window tests", tests);
+await clusterTests();
