@@ -97,7 +97,7 @@ function lintHooks() {
   if (process.platform !== "linux") return console.log("Skipped: the tools are installed on Linux only.");
   run(pythonTool("ruff"), ["format", "--check"]);
   run(pythonTool("ruff"), ["check"]);
-  run("php", ["-l", "src-tauri/crates/core/src/evidence/runners/hooks/phpunit.php"]);
+  run("php", ["-l", "src-tauri/crates/runner/src/evidence/runners/hooks/phpunit.php"]);
 }
 
 await stage("Set-up of the build", () => setUpTestBuild({ full }));

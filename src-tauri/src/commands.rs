@@ -58,6 +58,10 @@ commands! {
     allow_hosts(id: ProjectId, hosts: Vec<String>) -> Project = blocking(&id, hosts);
     delete_project(id: ProjectId, force: bool) -> () = awaited(&id, force);
     list_projects() -> Vec<Project> = blocking();
+    list_workers() -> Vec<WorkerStatus> = blocking();
+    add_worker(worker: Worker, replace: bool) -> WorkerStatus = blocking(worker, replace);
+    test_worker(name: String, project_id: Option<ProjectId>) -> WorkerTest = awaited(&name, project_id.as_ref());
+    remove_worker(name: String, force: bool) -> Option<orchai_core::Error> = awaited(&name, force);
     get_project(id: ProjectId) -> Project = blocking(&id);
     suggest_project_commands(id: ProjectId) -> ProjectCommands = awaited(&id);
     try_project_commands(id: ProjectId, commands: ProjectCommands) -> Vec<CommandRun> = awaited(&id, commands);

@@ -10,6 +10,10 @@ export const commands = {
 	allowHosts: (id: ProjectId, hosts: string[]) => __TAURI_INVOKE<Project>("allow_hosts", { id, hosts }),
 	deleteProject: (id: ProjectId, force: boolean) => __TAURI_INVOKE<null>("delete_project", { id, force }),
 	listProjects: () => __TAURI_INVOKE<Project[]>("list_projects"),
+	listWorkers: () => __TAURI_INVOKE<WorkerStatus[]>("list_workers"),
+	addWorker: (worker: Worker, replace: boolean) => __TAURI_INVOKE<WorkerStatus>("add_worker", { worker, replace }),
+	testWorker: (name: string, projectId: ProjectId | null) => __TAURI_INVOKE<WorkerTest>("test_worker", { name, projectId }),
+	removeWorker: (name: string, force: boolean) => __TAURI_INVOKE<OrchaiError | null>("remove_worker", { name, force }),
 	getProject: (id: ProjectId) => __TAURI_INVOKE<Project>("get_project", { id }),
 	suggestProjectCommands: (id: ProjectId) => __TAURI_INVOKE<ProjectCommands>("suggest_project_commands", { id }),
 	tryProjectCommands: (id: ProjectId, commands: ProjectCommands) => __TAURI_INVOKE<CommandRun[]>("try_project_commands", { id, commands }),
@@ -522,7 +526,9 @@ export type CancellableTask =
 /**  Trying a project's commands on its base. */
 { kind: "trial"; project_id: ProjectId } | 
 /**  Answering a question about a ticket's fix. */
-{ kind: "explanation"; ticket_id: TicketId };
+{ kind: "explanation"; ticket_id: TicketId } | 
+/**  Testing a worker. */
+{ kind: "worker_test"; name: string };
 
 export type CandidateScore = {
 	attempt_id: AttemptId,
@@ -561,7 +567,9 @@ export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
 export type Changed = { topic: "projects" } | { topic: "credentials" } | { topic: "trackers" } | 
 /**  The ticket, or one of its attempts, steps, reviews, worktrees or applications. */
-{ topic: "ticket"; ticket_id: TicketId } | { topic: "queue" } | { topic: "notifications" } | { topic: "settings" };
+{ topic: "ticket"; ticket_id: TicketId } | { topic: "queue" } | { topic: "notifications" } | { topic: "settings" } | 
+/**  A worker, or one of its jobs. */
+{ topic: "workers" };
 
 export type ChangedEvent = Changed;
 
@@ -589,7 +597,9 @@ export type Check = "git" | "agent" | "keyring" | "sandbox" | "notifications" | 
 /**  What a project's runs can reach. */
 "network" | 
 /**  The database. This check and the next are listed only when something is wrong. */
-"database" | "repository";
+"database" | "repository" | 
+/**  The link to a worker, and the version of Orchai there. Only the test of a worker lists it. */
+"worker";
 
 /**  A list value, a user or a group. The id is what matches; the label is for people. */
 export type Choice = {
@@ -799,7 +809,13 @@ export type ErrorCode = "invalid_input" | "not_found" | "already_exists" |
 /**  A project's limited network refused a host without which its base can't be built. */
 "host_refused" | 
 /**  The base could not be set up, because memory, a port or the network was not available. */
-"machine_fault" | "setup_failed" | "checks_failed" | "cost_cap" | 
+"machine_fault" | 
+/**  A worker can't be reached, or can't start a job now. */
+"worker_unavailable" | 
+/**  The repository or a setting needs something that workers can't do. */
+"worker_unsupported" | 
+/**  A job ended with no result, because its process, its pod or its host was lost. */
+"job_lost" | "setup_failed" | "checks_failed" | "cost_cap" | 
 /**  A reviewer, a person or GitHub would not let a subtask land. */
 "rejected";
 
@@ -821,6 +837,8 @@ export type Evidence = {
 	parts?: FixPart[],
 	/**  The time that was allowed for taking the parts out. None until that has been done. */
 	parts_budget_secs?: number | null,
+	/**  The worker that gathered it. None for this machine. */
+	worker?: string | null,
 } & OptionalDetailKeys;
 
 export type EvidenceLevel = "proven" | "checks_pass" | "checks_fail" | "unchecked";
@@ -1036,6 +1054,18 @@ export type KnownAgent = {
 	install_command: string,
 };
 
+export type KubernetesAccess = {
+	context: string,
+	image: string,
+	/**  None means the context's. */
+	namespace: string | null,
+	kubeconfig: string | null,
+	/**  The Secret whose keys become variables in the pods of agents. */
+	secret: string | null,
+	/**  A YAML file with the `metadata` and `spec` that each pod starts from. */
+	pod_template: string | null,
+};
+
 /**  A language tag such as `en`, `fr` or `pt-BR`: the name of a folder in `locales/`. */
 export type Language = string;
 
@@ -1190,6 +1220,8 @@ export type Pause = { reason: "user" } |
 site_url?: string | null; error: OrchaiError; until: Timestamp } | 
 /**  Pauses the tickets that must be claimed on a site that doesn't answer, and ends by itself. */
 { reason: "team"; site_url: string; error: OrchaiError; until: Timestamp } | 
+/**  Pauses the tickets that need a worker which can't run jobs now, and ends by itself. */
+{ reason: "worker"; name: string; error: OrchaiError; until: Timestamp } | 
 /**  Ends at local midnight. */
 { reason: "daily_cap"; cap_usd: number | null } | 
 /**  Pauses only new tickets. */
@@ -1339,6 +1371,10 @@ export type ProjectSettings = {
 	/**  Paths and variable names that contain a credential, but that runs may still read. */
 	exposed?: string[],
 	network?: NetworkSettings,
+	/**  The workers that run its agents and commands. With none, they run on this machine. */
+	workers?: string[],
+	/**  Whether workers get the files of [`ProjectCommands::copy_files`], which may contain secrets. */
+	send_copied_files?: boolean,
 	/**  Puts worktrees in the data folder, for toolchains that a nested checkout confuses. */
 	worktrees_outside: boolean,
 	/**  The remote that the base branch is fetched from. */
@@ -1640,6 +1676,15 @@ export type Spend = {
 	unknown_runs: number,
 };
 
+export type SshAccess = {
+	/**  What `ssh` takes as its destination, such as `user@host`. */
+	destination: string,
+	/**  A file to read in place of `~/.ssh/config`. */
+	config: string | null,
+	/**  Where `orchai` is on the worker, if it is not on the PATH. */
+	program: string | null,
+};
+
 export type Stats = {
 	since: Timestamp | null,
 	until: Timestamp | null,
@@ -1675,6 +1720,8 @@ export type Step = {
 	status: StepStatus,
 	/**  The agent's command; none for a step that runs no agent. */
 	agent: string | null,
+	/**  The worker that ran its last job. None if it ran on this machine. */
+	worker?: string | null,
 	usage: Usage,
 	error: OrchaiError | null,
 	started_at: Timestamp,
@@ -2279,6 +2326,37 @@ export type Webhook = {
 /**  It can be read from a front end, but never written back or printed. */
 export type WebhookLogin = {
 	url: string,
+};
+
+export type Worker = {
+	name: string,
+	/**  How many jobs it runs at once. */
+	slots: number,
+	access: WorkerAccess,
+};
+
+/**  How a worker is reached. */
+export type WorkerAccess = {
+	kind: "ssh",
+} & SshAccess | {
+	kind: "kubernetes",
+} & KubernetesAccess;
+
+export type WorkerStatus = {
+	/**  How many of its slots are in use. */
+	running_jobs: number,
+	/**  The names of the projects that use it. */
+	projects: string[],
+	/**  Why its last job could not start or be reached. None once a job has started there since. */
+	problem: OrchaiError | null,
+} & Worker;
+
+/**  What a test of a worker found. */
+export type WorkerTest = {
+	worker: string,
+	/**  The project whose agents and commands were tried. None if there is no project yet. */
+	project: string | null,
+	findings: Finding[],
 };
 
 export type Worktree = {

@@ -38,9 +38,16 @@ fn conclude(
         options.print(&answer, |_| format!("Wrote {}. Read it before you send it.", file.display()));
         return Ok(Exit::Done);
     }
-    options.print(&findings, |findings| output::table(["STATE", "CHECK", "DETAIL"], findings.iter().flat_map(rows)));
-    let failed = findings.iter().any(|finding| finding.state == FindingState::Failed);
-    Ok(if failed { Exit::Failed } else { Exit::Done })
+    options.print(&findings, |findings| table(findings));
+    Ok(exit(findings.iter()))
+}
+
+pub fn table(findings: &[Finding]) -> String {
+    output::table(["STATE", "CHECK", "DETAIL"], findings.iter().flat_map(rows))
+}
+
+pub fn exit<'a>(mut findings: impl Iterator<Item = &'a Finding>) -> Exit {
+    if findings.any(|finding| finding.state == FindingState::Failed) { Exit::Failed } else { Exit::Done }
 }
 
 fn rows(finding: &Finding) -> impl Iterator<Item = [String; 3]> {

@@ -33,6 +33,7 @@ mod sweep;
 mod ticket;
 mod tracker;
 mod trial;
+mod worker;
 mod worktree;
 
 use clap::{Parser, Subcommand};
@@ -82,6 +83,9 @@ enum Command {
     /// Read, control, review and apply tickets
     #[command(subcommand)]
     Ticket(ticket::Command),
+    /// Add, list, test or remove the other machines that run jobs
+    #[command(subcommand)]
+    Worker(worker::Command),
     /// List or remove worktrees
     #[command(subcommand)]
     Worktree(worktree::Command),
@@ -141,6 +145,7 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Trial(arguments) => trial::run(&session, arguments).await,
             Command::Queue(arguments) => queue::run(&session, arguments),
             Command::Ticket(command) => ticket::run(&session, command).await,
+            Command::Worker(command) => worker::run(&session, command).await,
             Command::Worktree(command) => worktree::run(&session, command).await,
             Command::Notification(command) => notification::run(&session, command),
             Command::Stats(arguments) => stats::run(&session, arguments),

@@ -11,6 +11,7 @@ use crate::orchestrator::{self, RunOptions, scheduler};
 use crate::poller;
 use crate::services::{remotes, telegram};
 use crate::store::queue;
+use crate::workers;
 use std::time::Duration;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
@@ -76,6 +77,7 @@ async fn serve(cx: Context, scope: Scope, options: RunOptions) {
     let mut background = JoinSet::new();
     background.spawn(scheduler::run(cx.clone(), options.by_hand_only));
     background.spawn(stop_when_outdated(cx.clone(), options.clone()));
+    background.spawn(workers::clean_up_forever(cx.clone()));
     if scope != Scope::ByHand {
         background.spawn(refresh_forges(cx.clone()));
     }
@@ -89,6 +91,7 @@ async fn serve(cx: Context, scope: Scope, options: RunOptions) {
         };
         options.finish.run_until_cancelled(tokio::time::sleep(pause)).await;
     }
+    workers::clean_up_briefly(&cx).await;
     if !options.stop.is_cancelled() {
         if let Err(error) = scheduler::run_due_syncs(&cx, options.by_hand_only).await {
             tracing::warn!(?error, "could not record a sync with a tracker");

@@ -97,6 +97,12 @@ pub struct Options {
     /// A port of this machine that runs can reach when the network is not open; repeat it to give the whole list
     #[arg(long, value_name = "PORT", value_delimiter = ',')]
     forward: Option<Vec<String>>,
+    /// A worker that runs the project's agents and commands; repeat it to give the whole list, or give '' for this machine
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    worker: Option<Vec<String>>,
+    /// Whether workers get the files of --copy, which may contain secrets
+    #[arg(long, ignore_case = true)]
+    send_copied: Option<Switch>,
     /// Whether new worktrees go inside the repository's folder, or in Orchai's data folder
     #[arg(long, ignore_case = true)]
     worktrees: Option<Place>,
@@ -186,6 +192,8 @@ impl Options {
         let ports = |typed: Vec<String>| typed.into_iter().filter_map(filled).map(|port| parse_port(&port)).collect();
         set(&mut settings.network.forwarded_ports, self.forward.map(ports).transpose()?);
         set(&mut settings.worktrees_outside, self.worktrees.map(|place| place == Place::Outside));
+        set(&mut settings.workers, self.worker);
+        set(&mut settings.send_copied_files, self.send_copied.map(|switch| switch == Switch::On));
         set(&mut settings.remote, self.remote);
         set(&mut settings.commit_template, self.commit_template);
         set(&mut settings.run_hooks, self.hooks.map(|switch| Some(switch == Switch::On)));

@@ -2,16 +2,16 @@
 
 use super::Api;
 use crate::error::{Error, ErrorCode, Result};
-use crate::evidence;
 use crate::git::Repository;
+use crate::job::CheckCommit;
 use crate::message::msg;
 use crate::model::{
     ApplyPreview, ApplyRequest, BatchFix, BatchRequest, BatchResult, BranchResult, CancellableTask, CommandRun,
     CommitId, Project, ProjectCommands, ProjectId, RunResult, WorktreeId, name_some,
 };
-use crate::orchestrator::Runner;
 use crate::store::{self, projects};
 use crate::transitions;
+use crate::workers::Jobs;
 use crate::worktrees::{self, Checked, Stack};
 use tokio_util::sync::CancellationToken;
 
@@ -28,7 +28,7 @@ impl Api {
         }
         let base = cancel.run_until_cancelled(worktrees::fresh_base(&self.cx, &project)).await;
         let base = base.ok_or_else(Error::cancelled)??;
-        Runner { cx: &self.cx, project: &project, on_activity: &drop, cancel: &cancel }.try_base(&base.commit).await
+        Jobs::for_command(&self.cx, &project, &cancel).try_base(&base.commit).await
     }
 
     /// Applies one fix to several branches. Each is independent: if one refuses the fix, the others are not affected.
@@ -128,13 +128,14 @@ impl Api {
         if project.settings.commands.check.is_none() {
             return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
         }
-        let runner = Runner { cx: &self.cx, project, on_activity: &drop, cancel: &CancellationToken::new() };
-        let (setup, run) = evidence::check_commit(runner.job(), &commit).await?;
+        let cancel = CancellationToken::new();
+        let jobs = Jobs::for_command(&self.cx, project, &cancel);
+        let (setup, run) = jobs.run(CheckCommit { commit: commit.clone() }).await?;
         *runs = setup.into_iter().chain([run.record.clone()]).collect();
         let mut is_good = run.result() == RunResult::Passed && run.fault.is_none();
         if !is_good && !run.fails_outside_tests {
             // Tests that already fail on the branch don't count against the fix.
-            let baseline = runner.baseline(&tip).await?;
+            let baseline = jobs.baseline(&tip).await?;
             is_good = baseline.is_some_and(|baseline| run.fails_only_as(&baseline.run));
         }
         if is_good {

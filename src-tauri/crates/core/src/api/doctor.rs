@@ -1,8 +1,8 @@
 //! Checks what Orchai relies on, and says how to fix each thing.
 
 use super::Api;
-use crate::error::{Error, ErrorCode, Result};
-use crate::message::{Message, msg};
+use crate::error::{ErrorCode, Result};
+use crate::message::msg;
 use crate::model::{AgentSpec, Check, Finding, FindingState, KeyStore, KnownAgent, ProjectSettings, SandboxStatus};
 use crate::model::{Project, ProjectId, WatchedTracker};
 use crate::store::project_checks::{self, LastRun};
@@ -33,7 +33,7 @@ impl Api {
             examine_notifications(),
             join_all(trackers.iter().map(|tracker| self.examine_tracker(tracker))),
         );
-        let git = finding(Check::Git, git.map(|version| msg!("doctor-git-version", version)));
+        let git = Finding::of(Check::Git, git.map(|version| msg!("doctor-git-version", version)));
         let checks = projects.iter().map(|project| self.examine_checks(project)).collect::<Result<_>>()?;
         Ok([vec![git], agents, vec![keyring, sandbox, notifications], storage, checks, networks, trackers].concat())
     }
@@ -42,14 +42,18 @@ impl Api {
     fn examine_checks(&self, project: &Project) -> Result<Finding> {
         let found = match self.cx.store.read(|db| project_checks::last_run(db, project))? {
             _ if project.settings.commands.check.is_none() => {
-                warning(Check::Project, msg!("no-check-command"), msg!("doctor-no-check-hint"))
+                Finding::warning(Check::Project, msg!("no-check-command"), msg!("doctor-no-check-hint"))
             }
-            None => warning(Check::Project, msg!("doctor-check-not-tried"), msg!("doctor-check-not-tried-hint")),
-            Some(LastRun { problem: Some(problem), .. }) => warning(Check::Project, problem.message, problem.hint),
+            None => {
+                Finding::warning(Check::Project, msg!("doctor-check-not-tried"), msg!("doctor-check-not-tried-hint"))
+            }
+            Some(LastRun { problem: Some(problem), .. }) => {
+                Finding::warning(Check::Project, problem.message, problem.hint)
+            }
             Some(LastRun { tests: Some(counts), .. }) => {
-                finding(Check::Project, Ok(msg!("test-counts", counts = counts.message())))
+                Finding::of(Check::Project, Ok(msg!("test-counts", counts = counts.message())))
             }
-            Some(LastRun { tests: None, .. }) => finding(Check::Project, Ok(msg!("doctor-checks-without-report"))),
+            Some(LastRun { tests: None, .. }) => Finding::of(Check::Project, Ok(msg!("doctor-checks-without-report"))),
         };
         Ok(Finding { subject: Some(project.name.clone()), ..found })
     }
@@ -94,7 +98,7 @@ impl Api {
                 Err(error) if error.code == ErrorCode::AgentMissing => FindingState::Unused,
                 Err(_) => FindingState::Warning,
             };
-            Finding { subject: Some(spec.command), state, ..finding(Check::Agent, health) }
+            Finding { subject: Some(spec.command), state, ..Finding::of(Check::Agent, health) }
         };
         join_all(wanted.into_iter().map(examine)).await
     }
@@ -126,9 +130,11 @@ impl Api {
 
     async fn examine_keyring(&self) -> Finding {
         match self.key_store().await {
-            Ok(KeyStore::File) => warning(Check::Keyring, msg!("doctor-key-in-file"), msg!("doctor-key-in-file-hint")),
-            Ok(KeyStore::Keyring) => finding(Check::Keyring, Ok(msg!("doctor-key-in-keyring"))),
-            Err(error) => finding(Check::Keyring, Err(error)),
+            Ok(KeyStore::File) => {
+                Finding::warning(Check::Keyring, msg!("doctor-key-in-file"), msg!("doctor-key-in-file-hint"))
+            }
+            Ok(KeyStore::Keyring) => Finding::of(Check::Keyring, Ok(msg!("doctor-key-in-keyring"))),
+            Err(error) => Finding::of(Check::Keyring, Err(error)),
         }
     }
 
@@ -138,13 +144,15 @@ impl Api {
         match (remedy, off.collect::<Vec<_>>()) {
             (Some(remedy), _) if projects.iter().any(|project| self.is_stopped_without_sandbox(project)) => {
                 let detail = msg!("doctor-sandbox-required", detail);
-                Finding { state: FindingState::Failed, ..warning(Check::Sandbox, detail, remedy) }
+                Finding { state: FindingState::Failed, ..Finding::warning(Check::Sandbox, detail, remedy) }
             }
-            (Some(remedy), _) => warning(Check::Sandbox, msg!("doctor-no-sandbox", detail), remedy),
-            (None, off) if off.is_empty() => finding(Check::Sandbox, Ok(detail)),
-            (None, off) => {
-                warning(Check::Sandbox, msg!("doctor-sandbox-off", projects = off), msg!("doctor-sandbox-off-hint"))
-            }
+            (Some(remedy), _) => Finding::warning(Check::Sandbox, msg!("doctor-no-sandbox", detail), remedy),
+            (None, off) if off.is_empty() => Finding::of(Check::Sandbox, Ok(detail)),
+            (None, off) => Finding::warning(
+                Check::Sandbox,
+                msg!("doctor-sandbox-off", projects = off),
+                msg!("doctor-sandbox-off-hint"),
+            ),
         }
     }
 
@@ -156,7 +164,7 @@ impl Api {
     async fn examine_tracker(&self, tracker: &WatchedTracker) -> Finding {
         let health =
             poller::check_tracker(&self.cx, tracker).await.map(|()| msg!("doctor-site-answers", url = tracker.url));
-        Finding { subject: Some(tracker.tracker_label.clone()), ..finding(Check::Tracker, health) }
+        Finding { subject: Some(tracker.tracker_label.clone()), ..Finding::of(Check::Tracker, health) }
     }
 }
 
@@ -166,12 +174,16 @@ fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Fin
     let trusts_anyone =
         |tracker: &&WatchedTracker| tracker.project_id == project.id && tracker.options.trusted_reporters.is_empty();
     let found = match (settings.network.is_limited(), settings.sandbox) {
-        (true, true) => finding(Check::Network, Ok(msg!("doctor-network-limited"))),
+        (true, true) => Finding::of(Check::Network, Ok(msg!("doctor-network-limited"))),
         (true, false) => Finding {
             state: FindingState::Failed,
-            ..warning(Check::Network, msg!("doctor-network-needs-sandbox"), msg!("doctor-network-needs-sandbox-hint"))
+            ..Finding::warning(
+                Check::Network,
+                msg!("doctor-network-needs-sandbox"),
+                msg!("doctor-network-needs-sandbox-hint"),
+            )
         },
-        (false, _) => warning(
+        (false, _) => Finding::warning(
             Check::Network,
             msg!("doctor-network-open", tracker = trackers.iter().find(trusts_anyone)?.tracker_label),
             msg!("doctor-network-open-hint"),
@@ -182,19 +194,11 @@ fn examine_network(project: &Project, trackers: &[WatchedTracker]) -> Option<Fin
 
 async fn examine_notifications() -> Finding {
     match tokio::time::timeout(BUS_TIMEOUT, tokio::task::spawn_blocking(process::platform::notification_server)).await {
-        Ok(Ok(Ok(server))) => finding(Check::Notifications, Ok(msg!("doctor-notifications-work", server))),
-        _ => warning(Check::Notifications, msg!("doctor-no-notifications"), msg!("doctor-no-notifications-hint")),
+        Ok(Ok(Ok(server))) => Finding::of(Check::Notifications, Ok(msg!("doctor-notifications-work", server))),
+        _ => Finding::warning(
+            Check::Notifications,
+            msg!("doctor-no-notifications"),
+            msg!("doctor-no-notifications-hint"),
+        ),
     }
-}
-
-fn finding(check: Check, health: Result<Message>) -> Finding {
-    let (state, detail, remedy) = match health {
-        Ok(detail) => (FindingState::Ok, detail, None),
-        Err(Error { message, hint, .. }) => (FindingState::Failed, message, Some(hint)),
-    };
-    Finding { check, subject: None, state, detail, remedy }
-}
-
-fn warning(check: Check, detail: Message, remedy: Message) -> Finding {
-    Finding { check, subject: None, state: FindingState::Warning, detail, remedy: Some(remedy) }
 }

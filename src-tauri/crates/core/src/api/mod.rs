@@ -31,6 +31,7 @@ mod tickets;
 mod tracker_sync;
 mod trackers;
 mod trials;
+mod workers;
 mod worktrees;
 
 use crate::context::Context;

@@ -7,6 +7,7 @@ use crate::lock::RoleLock;
 use crate::model::{AgentConfig, AgentSpec, AttemptId, Ticket, TicketId};
 use crate::store::{Db, attempts, steps, subtasks, tickets};
 use crate::transitions;
+use crate::workers;
 use crate::workflow::{AttemptEvent, Command};
 use std::time::Duration;
 
@@ -67,6 +68,8 @@ impl Api {
         };
         // The cancel is recorded either way.
         tokio::time::timeout(WAIT_FOR_STOP, stopped).await.unwrap_or(Ok(()))?;
+        // No engine may be running to stop its jobs on workers.
+        workers::clean_up_briefly(&self.cx).await;
         self.get_ticket(id)
     }
 

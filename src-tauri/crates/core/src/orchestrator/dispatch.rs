@@ -10,6 +10,7 @@ use crate::follower::Follower;
 use crate::model::{Attempt, AttemptId, Pause, Ticket, TicketId, Timestamp};
 use crate::process::tool;
 use crate::store::attempts::{self, Queued};
+use crate::store::jobs;
 use crate::store::{Db, queue, settings, steps, subtasks, tickets};
 use crate::{transitions, workflow};
 use std::collections::{HashMap, HashSet};
@@ -109,6 +110,17 @@ impl Drivers {
         let max_agents = options.max_agents.unwrap_or(settings.max_agents) as usize;
         let now = Timestamp::now();
         let pauses = queue::pauses(db, now)?;
+        // These use a worker's slot until they are collected, so they must not wait behind attempts that need that slot.
+        for id in jobs::detached_attempts(db)?.into_iter().filter(|_| !options.finish.is_cancelled()) {
+            if !self.attempts.contains_key(&id) {
+                let snapshot = transitions::read(db, &id)?;
+                let is_in_scope = snapshot.ticket.by_hand || !options.by_hand_only;
+                let is_free = workflow::blocking_pause(&snapshot, &pauses).is_none();
+                if is_in_scope && is_free && workflow::waits_for(&snapshot).is_none() {
+                    self.start(cx, options, id, &snapshot.ticket);
+                }
+            }
+        }
         while !options.finish.is_cancelled() {
             let slots = || self.attempts.values().filter(|slot| !slot.is_given_away);
             let room_for_agent = slots().count() < max_agents;

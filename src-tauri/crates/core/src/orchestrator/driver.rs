@@ -119,12 +119,18 @@ impl Driver {
 
 fn begin_step(db: &Db, snapshot: &AttemptSnapshot, kind: StepKind) -> Result<Step> {
     transitions::apply(db, snapshot, EngineEvent::StepBegan(kind))?;
+    // The job of a step that was cancelled is being stopped.
+    let can_continue = |last: &Step| match last.status {
+        StepStatus::Deferred => recovery::can_continue(db, last),
+        _ => Ok(steps::answer(db, &last.id)?.is_some()),
+    };
     let step = match snapshot.steps.last() {
-        // Its agent has already answered, so don't pay for a second run.
-        Some(last) if last.kind == kind && steps::answer(db, &last.id)?.is_some() => {
+        Some(last) if last.kind == kind && can_continue(last)? => {
             steps::set_status(db, last, StepStatus::Running, None)?;
             last.clone()
         }
+        // A worker may be away for a whole night, and that is one wait.
+        Some(last) if last.kind == kind && last.waits_for_worker() => steps::restart(db, last)?,
         _ => steps::insert(db, &snapshot.attempt, kind, snapshot.agent_of(kind).map(|agent| agent.command.as_str()))?,
     };
     let started = TicketProcessingStarted {

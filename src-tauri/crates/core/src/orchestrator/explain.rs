@@ -1,14 +1,14 @@
 //! Has a read-only agent answer a question about a fix. It runs at once, outside the queue, and changes no state. Its
 //! cost counts like any other run's.
 
-use super::steps::{briefed_prompt, patch_for_prompt, read_only_request};
+use super::steps::{agent_task, briefed_prompt, patch_for_prompt};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::{Explanation, Pause, Role, Step, StepId, StepKind, StepStatus, Timestamp};
 use crate::store::{explanations, queue, steps};
+use crate::workers::Jobs;
 use crate::workflow::{AttemptSnapshot, Budget};
-use crate::{agents, worktrees};
 use tokio_util::sync::CancellationToken;
 
 pub async fn explain(
@@ -20,16 +20,9 @@ pub async fn explain(
     require_budget(cx, snapshot)?;
     let patch = patch_for_prompt(cx, snapshot).await?;
     let prompt = cx.store.read(|db| briefed_prompt(db, snapshot, Role::Explainer, Some(&patch), Some(question)))?;
-    let scratch = worktrees::borrow(&cx.host, &snapshot.project, snapshot.with_fix()?.1).await?;
+    let task = cx.store.read(|db| agent_task(db, snapshot, Role::Explainer, snapshot.with_fix()?.1, prompt.clone()))?;
     let started_at = Timestamp::now();
-    let ran = async {
-        let request =
-            cx.store.read(|db| read_only_request(db, snapshot, Role::Explainer, &scratch.workspace, prompt.clone()))?;
-        Ok::<_, Error>(agents::run(&cx.host, &request, &drop, cancel).await)
-    };
-    let outcome = ran.await;
-    scratch.release().await;
-    let outcome = outcome?;
+    let outcome = Jobs::for_command(cx, &snapshot.project, cancel).run(task).await?.outcome;
     let step = Step {
         id: StepId::random(),
         ticket_id: snapshot.ticket.id.clone(),
@@ -41,6 +34,7 @@ pub async fn explain(
             Err(_) => StepStatus::Failed,
         },
         agent: Some(snapshot.agent(Role::Explainer).command.clone()),
+        worker: None,
         usage: outcome.usage,
         error: outcome.answer.as_ref().err().cloned(),
         started_at,

@@ -3,7 +3,7 @@
 //! All its state is in the database, so it can be killed at any point. A step's result and its end are recorded in one
 //! transaction, and an agent's answer is recorded before it is acted on.
 
-mod commands;
+mod baselines;
 mod dispatch;
 mod driver;
 mod explain;
@@ -20,7 +20,6 @@ mod steps;
 mod tree;
 pub mod trials;
 
-pub use commands::Runner;
 pub use dispatch::{RunOptions, has_work, run};
 pub use explain::explain;
 pub use kept_tests::{retest_all, retest_project};

@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::message::{Message, msg};
 use crate::model::{Activity, Step, StepKind};
+use crate::store::{Db, jobs};
 use crate::store::{attempts, step_logs, steps};
 use crate::workflow::EngineEvent;
 use crate::{transitions, worktrees};
@@ -26,13 +27,13 @@ pub async fn recover(cx: &Context) -> Result<()> {
 /// Ends a step that nothing is running any more.
 pub async fn close(cx: &Context, step: &Step) -> Result<()> {
     tracing::warn!(ticket = %step.ticket_id, step = %step.kind, "step was cut short");
-    let has_answer = cx.store.read(|db| steps::answer(db, &step.id))?.is_some();
-    let note = if has_answer { None } else { Some(describe(set_aside(cx, step).await)) };
+    let can_continue = cx.store.read(|db| can_continue(db, step))?;
+    let note = if can_continue { None } else { Some(describe(set_aside(cx, step).await)) };
     cx.store.write(|db| {
         if let Some(text) = note {
             step_logs::append(db, step, &[Activity::Note { text }])?;
         }
-        transitions::send(db, &step.attempt_id, EngineEvent::StepInterrupted { step: step.clone(), has_answer })
+        transitions::send(db, &step.attempt_id, EngineEvent::StepInterrupted { step: step.clone(), can_continue })
     })
 }
 
@@ -53,4 +54,10 @@ async fn set_aside(cx: &Context, step: &Step) -> Result<Option<String>> {
     cx.store.write(|db| transitions::send(db, &step.attempt_id, EngineEvent::WorkSetAside))?;
     worktrees::rewind(cx, &snapshot.project, &worktree.id).await?;
     Ok(kept)
+}
+
+/// Whether the step must continue where it stopped, because its agent has answered or its job is on a worker. A new
+/// step would pay for a second run.
+pub fn can_continue(db: &Db, step: &Step) -> Result<bool> {
+    Ok(steps::answer(db, &step.id)?.is_some() || !jobs::of_step(db, &step.id)?.is_empty())
 }

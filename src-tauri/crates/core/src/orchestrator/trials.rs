@@ -45,7 +45,12 @@ pub async fn plan(cx: &Context, project: &Project, request: &TrialRequest) -> Re
         agent.validate()?;
         agents.extend((!agents.contains(agent)).then(|| agent.clone()));
     }
-    let isolation = match process::is_at_users_path(&cx.host, project).await {
+    // Whether a worker has a sandbox is not known here, but a run with a limited network is refused without one.
+    let has_sandbox = match project.settings.workers.is_empty() {
+        true => process::is_at_users_path(&cx.host, project).await,
+        false => project.settings.network.is_limited(),
+    };
+    let isolation = match has_sandbox {
         false => Isolation::NoSandbox,
         true if project.settings.network.is_limited() => Isolation::Full,
         true => Isolation::OpenNetwork,

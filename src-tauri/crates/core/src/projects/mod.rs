@@ -1,7 +1,7 @@
 //! Projects: adding a repository, checking its settings, and finding the one that is meant.
 
 mod add;
-mod location;
+pub mod location;
 mod settings;
 mod suggest;
 
@@ -45,6 +45,7 @@ pub async fn changed(cx: &Context, project: &Project, changes: ProjectChanges) -
 
 pub fn save(db: &Db, project: &Project) -> Result<()> {
     check_unique(db, project)?;
+    project.settings.workers.iter().try_for_each(|name| crate::store::workers::get(db, name).map(drop))?;
     projects::save(db, project)
 }
 

@@ -3,7 +3,9 @@
 use super::location::unquote;
 use crate::error::{Error, Result};
 use crate::message::msg;
+use crate::model::worker_name;
 use crate::model::{AgentSpec, ProjectSettings, ShellCommand, fill_commit_template, validate_timeout};
+use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
 const MOST_REPAIR_ROUNDS: u32 = 10;
@@ -39,6 +41,7 @@ pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
     settings.writable_paths = filled(&settings.writable_paths).map(String::from).collect();
     settings.exposed = filled(&settings.exposed).map(|name| name.trim_start_matches('$').to_owned()).collect();
     settings.network = settings.network.tidy()?;
+    settings.workers = Vec::from_iter(filled(&settings.workers).map(worker_name).collect::<BTreeSet<_>>());
     settings.report_language = filled(&Vec::from_iter(settings.report_language)).next().map(String::from);
     let usual = ProjectSettings::default();
     settings.remote = filled(&[settings.remote]).next().map_or(usual.remote, String::from);

@@ -54,3 +54,13 @@ pub fn named(id: &ServiceId) -> Result<&'static dyn Service> {
         Error::invalid(msg!("service-unknown", name = id.0), msg!("use-one-of-hint", names))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_credentials_of_every_service_are_kept_from_runs() {
+        for service in super::SERVICES.iter() {
+            assert!(crate::process::SERVICE_NAMES.contains(&service.id()), "{}", service.id());
+        }
+    }
+}

@@ -132,6 +132,8 @@ impl Source {
             network: if local.network.is_limited() { local.network.clone() } else { usual.network.clone() },
             remote: local.remote.clone(),
             run_hooks: local.run_hooks,
+            workers: local.workers.clone(),
+            send_copied_files: local.send_copied_files,
             report_language: file.report_language.clone().map(Spanned::into_inner),
             ..usual
         };

@@ -1,15 +1,13 @@
 //! The `applications` table. A row is written before its branch moves, so a crash can't leave a move unrecorded.
 
-use super::column::{Json, json, text_columns};
+use super::column::{Json, json};
 use super::{Db, all, events, execute, first, worktrees};
 use crate::error::{Error, Result};
 use crate::message::msg;
-use crate::model::{Application, ApplicationId, ApplicationState, BatchId, ProjectId, TicketId};
+use crate::model::{Application, ApplicationId, BatchId, ProjectId, TicketId};
 use rusqlite::{Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-text_columns!(ApplicationState);
 
 const SELECT: &str = "SELECT a.* FROM applications a JOIN worktrees w ON w.id = a.worktree_id";
 

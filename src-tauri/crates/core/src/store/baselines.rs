@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 /// The settings that could change a result. A stored result is used only while they are the same.
 fn conditions(project: &Project) -> Json<impl Serialize> {
     let settings = &project.settings;
-    Json((&settings.commands, settings.sandbox, &settings.writable_paths, &settings.exposed, &settings.network))
+    let sandbox = (settings.sandbox, &settings.writable_paths, &settings.exposed, &settings.network);
+    Json((&settings.commands, sandbox, &settings.workers, settings.send_copied_files))
 }
 
 pub fn get<B: DeserializeOwned>(db: &Db, project: &Project, commit: &str) -> Result<Option<B>> {

@@ -1,38 +1,9 @@
-//! How the model's types are written to columns and read back.
+//! Columns that contain JSON.
 
-use crate::model::{
-    ApplicationId, AttemptId, BatchId, BranchName, CommitId, EvidenceLevel, InboxReason, NotificationId,
-    NotificationKind, Outcome, ProjectId, Question, ReviewAuthor, ReviewId, ReviewVerdict, StepId, StepKind,
-    StepStatus, TicketId, TicketStatus, Timestamp, TrackerId, WorktreeId, WorktreeStatus,
-};
-use crate::model::{Reproduction, SeriesId};
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-/// Stores each type as the text of its `Display`, and reads it with its `FromStr`.
-macro_rules! text_columns {
-    ($($name:ty),* $(,)?) => {$(
-        impl rusqlite::types::ToSql for $name {
-            fn to_sql(&self, column: rusqlite::types::Assign) -> rusqlite::Result<()> {
-                column.assign_transient_text(self.to_string())
-            }
-        }
-
-        impl rusqlite::types::FromSql for $name {
-            fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
-                value.as_str()?.parse().map_err(rusqlite::types::FromSqlError::other)
-            }
-        }
-    )*};
-}
-pub(super) use text_columns;
-
-text_columns!(ProjectId, TrackerId, TicketId, AttemptId, StepId, ReviewId, WorktreeId, ApplicationId, NotificationId);
-text_columns!(Timestamp, TicketStatus, Outcome, Question, EvidenceLevel, StepKind, StepStatus);
-text_columns!(BatchId, InboxReason, Reproduction, SeriesId);
-text_columns!(CommitId, BranchName, ReviewAuthor, ReviewVerdict, NotificationKind, WorktreeStatus);
 
 /// Stores a value as JSON text.
 pub struct Json<T>(pub T);

@@ -1,12 +1,9 @@
 //! The `credentials` table: every secret that Orchai keeps, encrypted.
 
-use super::column::text_columns;
 use super::{Db, all, events, execute, first};
 use crate::error::Result;
 use crate::model::{AccountRole, Connection, ServiceId, Timestamp};
 use rusqlite::{Row, params};
-
-text_columns!(AccountRole);
 
 /// These only receive Orchai's news. Each has one secret, and no account.
 pub const TELEGRAM: &str = "telegram";

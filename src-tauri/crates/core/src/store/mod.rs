@@ -21,6 +21,7 @@ mod functions;
 
 mod health;
 pub mod inbox;
+pub mod jobs;
 pub mod listing;
 mod migrations;
 pub mod notifications;
@@ -42,10 +43,11 @@ pub mod telegram;
 pub mod tickets;
 pub mod trackers;
 pub mod tracking;
+pub mod workers;
 pub mod worktrees;
 
 use crate::error::{Error, ErrorCode, Result};
-use crate::message::{Message, msg};
+use crate::message::msg;
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
@@ -169,24 +171,4 @@ fn first<T>(
 /// Runs a statement, and returns how many rows changed.
 fn execute(db: &Db, sql: &str, params: impl Params) -> Result<usize> {
     Ok(db.prepare_cached(sql)?.execute(params)?)
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(cause: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly};
-        // The first connection creates the shared-memory file, which fails on a full disk.
-        let cannot_share =
-            cause.sqlite_error().is_some_and(|error| error.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
-        let error = match cause.sqlite_error_code() {
-            code if cannot_share || code == Some(DiskFull) => Self::disk_full(msg!("action-write-database")),
-            Some(DatabaseCorrupt | NotADatabase) => health::damaged(Message::verbatim(cause.to_string())),
-            Some(ReadOnly) => health::read_only(),
-            _ => Self::new(
-                ErrorCode::Database,
-                msg!("database-failed", cause = cause.to_string()),
-                msg!("database-failed-hint"),
-            ),
-        };
-        error.with_cause(cause)
-    }
 }

@@ -1,6 +1,7 @@
 //! The queue's pauses, and today's spend.
 
 use super::{Db, events, settings, steps, tickets};
+use crate::error::Error;
 use crate::error::Result;
 use crate::model::{Changed, Outcome, Pause, Spend, TicketFilter, TicketStatus, Timestamp};
 use crate::workflow::QueueState;
@@ -41,4 +42,13 @@ pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
 pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
     let today = now.0.with_timezone(&Local).date_naive();
     steps::spend_since(db, Timestamp::start_of_local_day(today).unwrap_or(now))
+}
+
+/// Why a worker last failed, unless a job has run there since.
+pub fn worker_problem(db: &Db, worker: &str) -> Result<Option<Error>> {
+    let pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
+    Ok(pauses.into_iter().find_map(|pause| match pause {
+        Pause::Worker { name, error, .. } if name == worker => Some(error),
+        _ => None,
+    }))
 }

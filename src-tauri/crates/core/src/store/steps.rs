@@ -9,7 +9,8 @@ use crate::model::{
 };
 use rusqlite::{Params, Row};
 
-const SELECT: &str = "SELECT id, ticket_id, attempt_id, kind, status, agent, input_tokens, output_tokens, cost_usd,
+const SELECT: &str =
+    "SELECT id, ticket_id, attempt_id, kind, status, agent, worker, input_tokens, output_tokens, cost_usd,
     error_json, started_at, ended_at FROM steps";
 
 /// SQL for a step whose agent ran and reported no cost. A step counts as a run from the moment that it has a prompt,
@@ -26,6 +27,7 @@ fn read(row: &Row) -> rusqlite::Result<Step> {
         kind: row.get("kind")?,
         status: row.get("status")?,
         agent: row.get("agent")?,
+        worker: row.get("worker")?,
         usage: Usage {
             input_tokens: row.get("input_tokens")?,
             output_tokens: row.get("output_tokens")?,
@@ -49,7 +51,7 @@ pub fn insert(db: &Db, attempt: &Attempt, kind: StepKind, agent: Option<&str>) -
 
 /// Records a run that took place outside the queue and has ended.
 pub fn insert_ended(db: &Db, step: &Step, prompt: &str) -> Result<()> {
-    let Step { id, ticket_id, attempt_id, kind, status, agent, usage, error, started_at, ended_at } = step;
+    let Step { id, ticket_id, attempt_id, kind, status, agent, usage, error, started_at, ended_at, .. } = step;
     let sql =
         "INSERT INTO steps (id, ticket_id, attempt_id, kind, status, agent, error_json, started_at, ended_at, prompt)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
@@ -97,6 +99,23 @@ pub fn set_status(db: &Db, step: &Step, status: StepStatus, error: Option<&Error
 pub fn set_prompt(db: &Db, step: &Step, prompt: &str) -> Result<()> {
     execute(db, "UPDATE steps SET prompt = ? WHERE id = ?", (prompt, &step.id))?;
     events::ticket_changed(db, &step.ticket_id)
+}
+
+/// Forgets the prompt of an agent that never ran, so that the step doesn't count as a run.
+pub fn clear_prompt(db: &Db, id: &StepId) -> Result<()> {
+    execute(db, "UPDATE steps SET prompt = NULL WHERE id = ?", [id]).map(drop)
+}
+
+pub fn set_worker(db: &Db, step: &Step, worker: Option<&str>) -> Result<()> {
+    execute(db, "UPDATE steps SET worker = ? WHERE id = ?", (worker, &step.id))?;
+    events::ticket_changed(db, &step.ticket_id)
+}
+
+/// Starts a deferred step again from now, in the same row.
+pub fn restart(db: &Db, step: &Step) -> Result<Step> {
+    execute(db, "UPDATE steps SET started_at = ? WHERE id = ?", (Timestamp::now(), &step.id))?;
+    set_status(db, step, StepStatus::Running, None)?;
+    get(db, &step.id)
 }
 
 pub fn prompt(db: &Db, id: &StepId) -> Result<Option<String>> {

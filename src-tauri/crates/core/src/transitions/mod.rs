@@ -7,6 +7,7 @@ pub use snapshot::{of_chosen, of_worktree, read, site_to_claim_on};
 
 use crate::error::Result;
 use crate::message::msg;
+use crate::model::Project;
 use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
 use crate::notifier;
 use crate::store::sweeps;
@@ -90,9 +91,9 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
         Effect::Reply(reply) => comments::set_reply(db, &attempt.id, &reply),
         Effect::EndStep { step, status, error } => steps::set_status(db, &step, status, error.as_ref()),
         Effect::Notify(notice) => notifier::about_attempt(db, attempt, notice),
-        Effect::Pause(pause) => pause_queue(db, before, pause),
+        Effect::Pause(pause) => pause_queue(db, &before.project, pause),
         Effect::CountEnding(error) => match queue::update(db, |state| state.count_ending(error.as_ref()))? {
-            Some(pause) => pause_queue(db, before, pause),
+            Some(pause) => pause_queue(db, &before.project, pause),
             None => Ok(()),
         },
         Effect::MarkByHand if before.ticket.by_hand => Ok(()),
@@ -105,9 +106,10 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
     }
 }
 
-fn pause_queue(db: &Db, cause: &AttemptSnapshot, pause: Pause) -> Result<()> {
+/// Adds a pause that was caused by work on `project`, and tells the user if it is new.
+pub fn pause_queue(db: &Db, project: &Project, pause: Pause) -> Result<()> {
     if queue::update(db, |state| state.add_pause(pause.clone()))? {
-        notifier::problem(db, cause.project.visible_id(), &msg!("notify-queue-paused"), &pause.message())?;
+        notifier::problem(db, project.visible_id(), &msg!("notify-queue-paused"), &pause.message())?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::model::Comparison;
 use crate::model::{Evidence, Outcome, Question, StepKind, Wait};
 
 /// How often an agent run that a crash interrupted is started again.
-const RETRIES_AFTER_CRASH: u32 = 2;
+pub(super) const RETRIES_AFTER_CRASH: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {

@@ -2,6 +2,7 @@
 
 use super::{AttemptSnapshot, Decision, EngineEvent, decide};
 use crate::error::{Error, ErrorCode};
+use crate::model::Step;
 use crate::model::{AttemptState, Evidence, Outcome, Pause, StepKind, Timestamp, Wait};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,7 @@ pub fn next(snapshot: &AttemptSnapshot, pauses: &[Pause]) -> Next {
     }
     let stop = |event| Next::Stop(Box::new(event));
     match decide(snapshot) {
-        Decision::Run(kind) if pauses.iter().any(|pause| blocks_step(pause, snapshot, kind)) => {
+        Decision::Run(kind) if pauses.iter().any(|pause| blocks_step(pause, pauses, snapshot, kind)) => {
             stop(EngineEvent::PutBack)
         }
         Decision::Run(kind) => {
@@ -53,13 +54,13 @@ pub fn next(snapshot: &AttemptSnapshot, pauses: &[Pause]) -> Next {
 /// The pause, if any, that keeps the attempt from going on.
 pub fn blocking_pause<'a>(snapshot: &AttemptSnapshot, pauses: &'a [Pause]) -> Option<&'a Pause> {
     match decide(snapshot) {
-        Decision::Run(kind) => pauses.iter().find(|pause| blocks_step(pause, snapshot, kind)),
+        Decision::Run(kind) => pauses.iter().find(|pause| blocks_step(pause, pauses, snapshot, kind)),
         // Under a pause of the whole queue nothing starts, not even to record that an attempt has ended.
         _ => pauses.iter().find(|pause| pause.needs_resuming()),
     }
 }
 
-fn blocks_step(pause: &Pause, snapshot: &AttemptSnapshot, kind: StepKind) -> bool {
+fn blocks_step(pause: &Pause, all: &[Pause], snapshot: &AttemptSnapshot, kind: StepKind) -> bool {
     let step_agent = snapshot.agent_of(kind).map(|agent| &agent.command);
     match pause {
         Pause::User | Pause::Blocked { .. } | Pause::RepeatedFailure { .. } => true,
@@ -69,6 +70,15 @@ fn blocks_step(pause: &Pause, snapshot: &AttemptSnapshot, kind: StepKind) -> boo
                 && site_url.as_ref().is_none_or(|site| Some(site) == snapshot.forge_site())
         }
         Pause::Team { site_url, .. } => snapshot.site_to_claim_on.as_ref() == Some(site_url),
+        Pause::Worker { name, .. } => {
+            let workers = &snapshot.project.settings.workers;
+            let is_paused =
+                |worker: &String| all.iter().any(|it| matches!(it, Pause::Worker { name, .. } if name == worker));
+            // Such a step may have a job there, which only that worker can finish.
+            let was_there = |step: &Step| step.waits_for_worker() && step.worker.as_ref() == Some(name);
+            let has_no_other = workers.contains(name) && workers.iter().all(is_paused);
+            kind.runs_jobs() && (has_no_other || snapshot.steps.last().is_some_and(was_there))
+        }
         Pause::DailyCap { .. } => step_agent.is_some(),
         Pause::AwaitingReview { .. } => !snapshot.has_begun() && !snapshot.attempt.policy.investigates(),
     }
@@ -142,6 +152,7 @@ impl QueueState {
     pub fn add_pause(&mut self, pause: Pause) -> bool {
         let has_same_cause = |other: &Pause| match (other, &pause) {
             (Pause::UsageLimit { agent: one, .. }, Pause::UsageLimit { agent: another, .. }) => one == another,
+            (Pause::Worker { name: one, .. }, Pause::Worker { name: another, .. }) => one == another,
             (Pause::Team { site_url: one, .. }, Pause::Team { site_url: another, .. }) => one == another,
             (Pause::Forge { site_url: one, .. }, Pause::Forge { site_url: another, .. }) => one == another,
             (one, another) => std::mem::discriminant(one) == std::mem::discriminant(another),

@@ -52,7 +52,7 @@ async fn remove_leftovers(cx: &Context, project: &Project) -> Result<()> {
             save_and_remove(cx, &repository, &row.id, still_deleted).await?;
         }
     }
-    scratch::sweep(&cx.host, project, Some(&repository), false).await
+    scratch::sweep(&cx.host, &project.id, Some(&repository), false).await
 }
 
 async fn prune_one(cx: &Context, project: &Project, id: &WorktreeId, before: Timestamp) -> Result<()> {

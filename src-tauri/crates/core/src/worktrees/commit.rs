@@ -59,7 +59,7 @@ pub(super) async fn create(
     let hooks = repository.commit_hooks().await?;
     if hooks.has_pre_commit() {
         let draft = repository.own_commit(tree, parent, message, Timestamp::now()).await?;
-        let scratch = super::throwaway(&cx.host, project, &draft).await?;
+        let scratch = crate::scratch::throwaway(&cx.host, project, &draft).await?;
         let ran =
             async { hooks.pre_commit(&Folder::at(&cx.host, scratch.workspace.clone()).await?, parent, tree).await };
         let ran = ran.await;

@@ -23,11 +23,11 @@ mod left_out;
 mod mail;
 mod overlays;
 mod relocate;
+mod remote_work;
 mod removal;
 mod reset;
 mod resolution;
 mod review;
-mod scratch;
 mod snapshot;
 mod undo;
 mod unpushed;
@@ -44,18 +44,18 @@ pub use commit::commit_message;
 pub(crate) use conflicts::merged_tree;
 pub use conflicts::{conflict_markers, conflict_on_any_branch, conflict_with, merged_commit, stage_conflict};
 pub use create::create;
-pub use exclusions::{copy_files, copy_files_to_scratch, exclude, generated};
+pub use exclusions::{copy_files, exclude, generated};
 pub use in_base::compare_fixes_with_base;
 pub use kept::keep;
 pub use kept_tests::tests_ref;
 pub use mail::mail_patch;
 pub use overlays::copy_from_overlays;
 pub use relocate::{check_repository, relocate};
+pub use remote_work::{files_for_worker, receive_from_worker};
 pub use removal::{clear_project, discard, remove};
 pub use reset::reset_to;
 pub use resolution::resolution;
 pub use review::{changes, diff, diff_patch, file_versions, patch, size, state, versions_of_files};
-pub use scratch::{Scratch, borrow, lock_scratch_slot, throwaway};
 pub use snapshot::{rewind, snapshot};
 pub use undo::{preview_undo, undo};
 pub use unpushed::unpushed;
@@ -66,32 +66,12 @@ use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::msg;
 use crate::model::ProjectId;
-use crate::model::{CommitId, Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
+use crate::model::{Project, Ticket, Worktree, WorktreeId, WorktreeStatus};
+use crate::scratch;
 use crate::store::{Db, projects, tickets, worktrees};
 use crate::transitions;
 use crate::workflow::actions;
 use std::path::PathBuf;
-
-impl Worktree {
-    /// The commit that the folder should be at.
-    fn tip(&self) -> &CommitId {
-        self.fix_commit.as_ref().unwrap_or(&self.fork_commit)
-    }
-
-    /// Sets the fork and fix commits. If the fix changes, the worktree no longer counts as applied.
-    fn set_commits(&mut self, fork: &CommitId, fix: Option<&CommitId>) {
-        if self.fix_commit.as_ref() != fix {
-            (self.status, self.merged_at, self.merged_into) = (WorktreeStatus::Active, None, None);
-        }
-        (self.fork_commit, self.fix_commit) = (fork.to_owned(), fix.cloned());
-    }
-
-    fn fix(&self) -> Result<&CommitId> {
-        self.fix_commit
-            .as_ref()
-            .ok_or_else(|| Error::wrong_state(msg!("no-fix", branch = self.branch_name), msg!("no-fix-hint")))
-    }
-}
 
 /// Locks a worktree, so that only one process works on its folder. Returns the lock and the row, read after locking.
 async fn lock(cx: &Context, id: &WorktreeId) -> Result<(Lock, Worktree)> {

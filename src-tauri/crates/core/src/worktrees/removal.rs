@@ -162,7 +162,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
             let _ = std::fs::remove_dir(folder);
         }
     }
-    scratch::sweep(&cx.host, project, repository.as_ref(), true).await
+    scratch::sweep(&cx.host, &project.id, repository.as_ref(), true).await
 }
 
 /// Takes the project's tickets out of the queue, so that no engine starts one in a worktree that is about to be

@@ -130,7 +130,7 @@ async fn a_moved_repository_is_named_and_a_new_path_repairs_every_worktree() {
     inside.folder.write("hand.txt", "hand\n");
     bench.configure(|settings| settings.worktrees_outside = true).await;
     let outside = bench.fix().await;
-    worktrees::borrow(&bench.cx().host, &bench.project, "main").await.unwrap().release().await;
+    orchai_core::scratch::borrow(&bench.cx().host, &bench.project, "main").await.unwrap().release().await;
     fs::rename(&bench.user.path, bench.world.path("déplacé")).unwrap();
 
     refused(bench.apply(&inside, "main").await, ErrorCode::RepositoryMissing, "--path");
@@ -143,7 +143,7 @@ async fn a_moved_repository_is_named_and_a_new_path_repairs_every_worktree() {
     assert_eq!(moved.git(&["status", "--porcelain", "--branch"]), "## orchai/1234\n?? hand.txt");
     assert_eq!(outside.folder.git(&["status", "--porcelain", "--branch"]), "## orchai/1234-2");
     assert_eq!(bench.taken(&inside).await, ["app.txt", "hand.txt", "src/new.txt"]);
-    let reader = worktrees::borrow(&bench.cx().host, &bench.project, "main").await.unwrap();
+    let reader = orchai_core::scratch::borrow(&bench.cx().host, &bench.project, "main").await.unwrap();
     assert_eq!(Repository::at(&reader.workspace.path).git(&["status", "--porcelain"]), "");
     bench.apply(&inside, "main").await.unwrap();
 }
@@ -151,7 +151,7 @@ async fn a_moved_repository_is_named_and_a_new_path_repairs_every_worktree() {
 #[tokio::test]
 async fn readers_get_clean_folders_of_their_own_which_are_reused() {
     let bench = Bench::new().await;
-    let borrow = async |commit| worktrees::borrow(&bench.cx().host, &bench.project, commit).await.unwrap();
+    let borrow = async |commit| orchai_core::scratch::borrow(&bench.cx().host, &bench.project, commit).await.unwrap();
     let (first, second) = (borrow("main").await, borrow("main").await);
     assert_ne!(first.workspace.path, second.workspace.path);
     let used = Repository::at(&first.workspace.path);
@@ -173,12 +173,12 @@ async fn readers_get_clean_folders_of_their_own_which_are_reused() {
 async fn a_throwaway_switches_to_a_fix_and_leaves_nothing_even_after_a_crash() {
     let bench = Bench::new().await;
     let (cx, work) = (bench.cx(), bench.fix_of(&[("app.txt", "fixed\n")]).await);
-    let scratch = worktrees::throwaway(&cx.host, &bench.project, "main").await.unwrap();
+    let scratch = orchai_core::scratch::throwaway(&cx.host, &bench.project, "main").await.unwrap();
     scratch.switch(&cx.host, &bench.row(&work).fix_commit.unwrap()).await.unwrap();
     let folder = Repository::at(&scratch.workspace.path);
     assert_eq!(folder.read("app.txt"), "fixed\n");
 
-    let orphan = worktrees::throwaway(&cx.host, &bench.project, "main").await.unwrap().workspace;
+    let orphan = orchai_core::scratch::throwaway(&cx.host, &bench.project, "main").await.unwrap().workspace;
     for _again in 0..3 {
         worktrees::reconcile(cx).await.unwrap();
     }

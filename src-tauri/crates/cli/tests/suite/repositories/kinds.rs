@@ -15,7 +15,7 @@ async fn whole_life(bench: &Bench) {
     let before = bench.user.state();
 
     let base = worktrees::fresh_base(bench.cx(), &bench.project).await.unwrap();
-    let reader = worktrees::borrow(&bench.cx().host, &bench.project, &base.commit).await.unwrap();
+    let reader = orchai_core::scratch::borrow(&bench.cx().host, &bench.project, &base.commit).await.unwrap();
     assert_eq!(Repository::at(&reader.workspace.path).read("app.txt"), "bug\n");
     reader.release().await;
 
@@ -206,7 +206,8 @@ async fn submodules_are_filled_from_the_users_copies_with_no_network() {
     assert_eq!(work.folder.read("vendor/ma lib/inner/inner.txt"), "inner\n");
     assert_eq!(work.folder.git(&["status", "--porcelain"]), "");
     assert_eq!(bench.user.read(".git/config"), config);
-    let reader = worktrees::borrow(&bench.cx().host, &bench.project, &bench.row(&work).fork_commit).await.unwrap();
+    let reader =
+        orchai_core::scratch::borrow(&bench.cx().host, &bench.project, &bench.row(&work).fork_commit).await.unwrap();
     assert_eq!(Repository::at(&reader.workspace.path).read("vendor/ma lib/lib.txt"), "one\n");
 }
 

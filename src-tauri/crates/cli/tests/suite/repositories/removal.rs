@@ -98,7 +98,7 @@ async fn deleting_a_project_warns_of_unapplied_fixes_and_leaves_the_repository_a
     bench.api.delete_worktree(&removed.id).await.unwrap();
     let work = bench.fix().await;
     let fix = bench.row(&work).fix_commit.unwrap();
-    worktrees::borrow(&bench.cx().host, &bench.project, "main").await.unwrap().release().await;
+    orchai_core::scratch::borrow(&bench.cx().host, &bench.project, "main").await.unwrap().release().await;
     let id = &bench.project.id;
     bench.cx().store.write(|db| notifier::new_tickets(db, id, None, std::slice::from_ref(&work.ticket.id))).unwrap();
 

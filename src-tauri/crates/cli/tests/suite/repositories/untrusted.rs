@@ -15,7 +15,11 @@ async fn handle(bench: &Bench, work: &Work) -> Vec<String> {
     worktrees::keep(cx, project, &work.id, "test").await.unwrap();
     let files = bench.taken(work).await;
     worktrees::rewind(cx, project, &work.id).await.unwrap();
-    worktrees::throwaway(&cx.host, project, &bench.row(work).fix_commit.unwrap()).await.unwrap().release().await;
+    orchai_core::scratch::throwaway(&cx.host, project, &bench.row(work).fix_commit.unwrap())
+        .await
+        .unwrap()
+        .release()
+        .await;
     bench.api.delete_worktree(&work.id).await.unwrap();
     assert!(!bench.world.path("ran").exists(), "a program of the agent's ran");
     files

@@ -2,18 +2,20 @@
 
 use super::{StepFailure, StepRun};
 use crate::agents::prompts::{self, Briefing};
-use crate::agents::{self, AgentOutcome, AgentRequest};
-use crate::error::{Error, Result};
+use crate::agents::{self, AgentOutcome};
+use crate::error::{Error, ErrorCode, Recovery, Result};
+use crate::job::{AgentWork, RunAgent};
+use crate::message::msg;
 use crate::model::{
     Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace, numbered_comments,
 };
+use crate::model::{CommitId, LeftOut, Worktree};
 use crate::orchestrator::RETRY_DELAY;
-use crate::process::SandboxPolicy;
-use crate::store::{Db, baselines, explanations, queue, steps, tracking};
+use crate::store::{Db, baselines, explanations, jobs, queue, steps, tracking};
+use crate::workers::{self, JobSession};
 use crate::workflow::{AttemptSnapshot, Budget, StepEvent};
 use crate::{evidence, worktrees};
 use std::collections::HashMap;
-use std::time::Duration;
 
 impl StepRun<'_> {
     /// Returns the agent's stored answer, if a crash or a failure stopped this step after the agent had answered.
@@ -21,57 +23,99 @@ impl StepRun<'_> {
         self.cx.store.read(|db| steps::answer(db, &self.step.id))
     }
 
-    /// Asks a read-only agent, in a borrowed checkout of `commit`.
-    pub(super) async fn ask_about(&self, role: Role, commit: &str, patch: Option<&str>) -> Result<Answer, StepFailure> {
-        let scratch = worktrees::borrow(&self.cx.host, &self.snapshot.project, commit).await?;
-        let answer = self.ask(role, &scratch.workspace, patch).await;
-        scratch.release().await;
-        answer
-    }
-
-    pub(super) async fn ask(
+    /// Asks a read-only agent, in a checkout of `commit`.
+    pub(super) async fn ask_about(
         &self,
         role: Role,
-        workspace: &Workspace,
+        commit: &CommitId,
         patch: Option<&str>,
     ) -> Result<Answer, StepFailure> {
         if let Some(answer) = self.recorded_answer()? {
             return Ok(answer);
         }
-        let (snapshot, mut request) = (self.snapshot, self.request(role, workspace, patch)?);
-        if let Some(worktree) = snapshot.worktree.as_ref().filter(|_| role.writes()) {
-            let policy = evidence::setups::sandbox_policy_for_worktree(
-                &self.cx.host,
-                &snapshot.project,
-                &worktree.id,
-                workspace,
-            );
-            request.sandbox_policy = SandboxPolicy { readable: request.sandbox_policy.readable, ..policy.await? };
+        let mut session = self.jobs.session();
+        let work = self.run_agent(&mut session, self.task(role, commit, patch)?).await;
+        session.close().await;
+        self.record_answer(work?.outcome).await
+    }
+
+    /// Has an agent change the files of the attempt's worktree. On a worker, it changes a copy, which is brought back.
+    /// Also returns what it wrote there that could not be brought back.
+    pub(super) async fn ask_to_edit(
+        &self,
+        role: Role,
+        worktree: &Worktree,
+        workspace: &Workspace,
+    ) -> Result<(Answer, Vec<LeftOut>), StepFailure> {
+        if let Some(answer) = self.recorded_answer()? {
+            return Ok((answer, Vec::new()));
         }
-        let outcome = self.run_agent(&request).await?;
-        worktrees::copy_from_overlays(&request.sandbox_policy).await;
-        self.record_answer(outcome).await
+        let (cx, project) = (self.cx, &self.snapshot.project);
+        let mut task = RunAgent { fork: worktree.fork_commit.clone(), ..self.task(role, worktree.tip(), None)? };
+        let is_remote = self.jobs.are_remote()?;
+        if is_remote {
+            (task.commit, task.excluded) = worktrees::files_for_worker(cx, project, &worktree.id).await?;
+        }
+        let mut session = self.jobs.session();
+        session.use_worktree(&worktree.id, workspace);
+        let work = self.run_agent(&mut session, task).await;
+        session.close().await;
+        let AgentWork { mut outcome, commit, left_out } = work?;
+        if let Some(commit) = commit {
+            let received = worktrees::receive_from_worker(cx, project, &worktree.id, &commit).await;
+            if let Some(Some(ref_name)) = self.keep_or_fail(received, &mut outcome)? {
+                self.log.note(msg!("note-local-edits-kept", ref_name));
+            }
+        } else if !is_remote {
+            let policy = evidence::setups::sandbox_policy_for_worktree(&cx.host, project, &worktree.id, workspace);
+            if let Ok(policy) = policy.await {
+                worktrees::copy_from_overlays(&policy).await;
+            }
+        }
+        Ok((self.record_answer(outcome).await?, left_out))
     }
 
-    /// Builds the request for the step's agent, and stores its prompt.
-    pub(super) fn request(&self, role: Role, workspace: &Workspace, patch: Option<&str>) -> Result<AgentRequest> {
-        let prompt = self.cx.store.read(|db| briefed_prompt(db, self.snapshot, role, patch, None))?;
-        self.cx.store.write(|db| steps::set_prompt(db, self.step, &prompt))?;
-        let mut request = self.cx.store.read(|db| read_only_request(db, self.snapshot, role, workspace, prompt))?;
-        request.sandbox_policy.writable = role.writes();
-        Ok(request)
+    /// Takes the result of storing an agent's files. If that failed, the agent's answer is of no use. But a job on a
+    /// worker is left to be collected again, if the cause is this machine's and will pass.
+    pub(super) fn keep_or_fail<T>(&self, stored: Result<T>, outcome: &mut AgentOutcome) -> Result<Option<T>> {
+        match stored {
+            Ok(value) => Ok(Some(value)),
+            Err(error)
+                if (self.cancel.is_cancelled() || error.code.recovery() == Recovery::Pause)
+                    && self.jobs.has_job()? =>
+            {
+                Err(error)
+            }
+            Err(error) => {
+                outcome.answer = Err(error);
+                Ok(None)
+            }
+        }
     }
 
-    pub(super) async fn run_agent(&self, request: &AgentRequest) -> Result<AgentOutcome> {
+    pub(super) fn task(&self, role: Role, commit: &CommitId, patch: Option<&str>) -> Result<RunAgent> {
+        self.cx.store.read(|db| {
+            agent_task(db, self.snapshot, role, commit, briefed_prompt(db, self.snapshot, role, patch, None)?)
+        })
+    }
+
+    pub(super) async fn run_agent(&self, session: &mut JobSession<'_>, task: RunAgent) -> Result<AgentWork> {
         self.require_free_space()?;
-        let mut outcome = agents::run(&self.cx.host, request, self.commands.on_activity, self.cancel).await;
-        if request.role.writes()
-            && let Err(full) = crate::disk::require_free_space(&request.sandbox_policy.workspace.path)
-        {
-            // Whatever the agent says, its files may be incomplete.
-            outcome.answer = Err(full);
+        let (store, id) = (&self.cx.store, &self.step.id);
+        // A job that is already on a worker has the prompt that was stored then.
+        if !self.jobs.has_job()? || store.read(|db| steps::prompt(db, id))?.is_none() {
+            store.write(|db| steps::set_prompt(db, self.step, &task.prompt))?;
         }
-        Ok(outcome)
+        let mut work = match session.run(task).await {
+            Err(error) if error.code != ErrorCode::JobLost && !self.jobs.has_job()? => {
+                return store.write(|db| steps::clear_prompt(db, id)).and(Err(error));
+            }
+            work => work?,
+        };
+        if let Some(worker) = store.read(|db| steps::get(db, id))?.worker {
+            work.outcome.answer = work.outcome.answer.map_err(|error| workers::on_worker(&worker, error));
+        }
+        Ok(work)
     }
 
     pub(super) async fn record_answer(&self, outcome: AgentOutcome) -> Result<Answer, StepFailure> {
@@ -91,6 +135,7 @@ impl StepRun<'_> {
 
     fn record_outcome(&self, db: &Db, outcome: &AgentOutcome) -> Result<()> {
         steps::set_usage(db, &self.step.id, outcome.usage)?;
+        jobs::release_all_of(db, &self.step.id)?;
         let Ok(answer) = &outcome.answer else { return Ok(()) };
         steps::set_answer(db, &self.step.id, Some(answer))?;
         let over = |pause: &Pause| matches!(pause, Pause::UsageLimit { agent, until } if Some(agent) == self.step.agent.as_ref() && *until <= self.step.started_at);
@@ -98,34 +143,30 @@ impl StepRun<'_> {
     }
 }
 
-/// The request for a role's agent, which may read `workspace` and the ticket's attachments.
-pub fn read_only_request(
+/// The task for a role's agent, which starts from `commit` and may read the ticket's attachments.
+pub fn agent_task(
     db: &Db,
     snapshot: &AttemptSnapshot,
     role: Role,
-    workspace: &Workspace,
+    commit: &CommitId,
     prompt: String,
-) -> Result<AgentRequest> {
-    let (spec, settings) = (snapshot.agent(role), &snapshot.project.settings);
+) -> Result<RunAgent> {
+    let spec = snapshot.agent(role);
     let attachments = tracking::content_for_agents(db, &snapshot.ticket.id)?.attachments;
     let folder = attachments.iter().find_map(|it| it.file.as_ref()?.parent()).filter(|folder| folder.exists());
     let conversation = snapshot.attempt.facts.conversation.clone();
-    Ok(AgentRequest {
+    Ok(RunAgent {
         spec: spec.clone(),
         role,
         artifact_id: snapshot.ticket.artifact_id.clone(),
         attempt: snapshot.attempt.number,
         prompt,
-        sandbox_policy: SandboxPolicy {
-            writable: false,
-            readable: Vec::from_iter(folder.map(Into::into)),
-            ..SandboxPolicy::new(&snapshot.project, workspace)
-        },
-        timeout: Duration::from_secs(spec.timeout_secs.unwrap_or(settings.timeout_secs).into()),
-        stall: Duration::from_secs(settings.stall_secs.into()),
+        attachments: folder.map(|folder| folder.to_string_lossy().into_owned()),
         resume: conversation.filter(|conversation| role == Role::Developer && conversation.command == spec.command),
         budget_usd: if let Budget::UpTo(share) = snapshot.budget() { Some(share) } else { None },
-        commands: settings.commands.clone(),
+        commit: commit.clone(),
+        fork: commit.clone(),
+        excluded: Vec::new(),
     })
 }
 

@@ -3,7 +3,6 @@
 use super::history::{Found, History, short};
 use super::{StepFailure, StepRun};
 use crate::error::{Error, Result};
-use crate::evidence::Tester;
 use crate::message::{Message, msg};
 use crate::model::{AffectedBranch, BisectResult, BisectState, BisectTask, BranchName, CommitId, TestOutcome};
 use crate::workflow::InvestigationEvent;
@@ -13,23 +12,21 @@ const MOST_SUSPECTS: usize = 50;
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let state = run.snapshot.attempt.policy.as_bisect().ok_or_else(|| Error::internal("the attempt is no bisect"))?;
     let BisectState { tests, task } = state;
-    let mut tester = Tester::open(run.commands.job()).await?;
+    let mut history = History::open(run, tests).await?;
     let result = match task {
         BisectTask::FindCulprit { good, .. } => {
-            tester = tester.sharing_setups();
-            find_culprit(&mut History::new(run, &mut tester, tests), &tests.base, good.as_ref()).await.map(Some)
+            history.share_setups();
+            find_culprit(&mut history, &tests.base, good.as_ref()).await.map(Some)
         }
-        BisectTask::TestBranches { waiting, .. } => {
-            test_branches(run, &mut History::new(run, &mut tester, tests), waiting).await.map(|()| None)
-        }
+        BisectTask::TestBranches { waiting, .. } => test_branches(run, &mut history, waiting).await.map(|()| None),
     };
-    tester.close().await;
+    history.close().await;
     let Some(result) = result? else { return run.conclude([]) };
     run.log.note(result.message.clone());
     run.conclude_with(|db| run.record_in(db, InvestigationEvent::Bisected(Box::new(result))))
 }
 
-async fn find_culprit(history: &mut History<'_, '_>, bad: &CommitId, good: Option<&CommitId>) -> Result<BisectResult> {
+async fn find_culprit(history: &mut History<'_>, bad: &CommitId, good: Option<&CommitId>) -> Result<BisectResult> {
     let nothing = |message: Message| Ok(BisectResult { culprit: None, suspects: Vec::new(), message });
     match history.outcome(bad, 0).await? {
         TestOutcome::Fails => {}
@@ -43,7 +40,7 @@ async fn find_culprit(history: &mut History<'_, '_>, bad: &CommitId, good: Optio
         return nothing(msg!("bisect-good-fails", commit = short(good)));
     }
     let found = history.search(bad, good).await?;
-    let repository = &history.tester.repository;
+    let repository = &history.repository;
     let commits = match found {
         Found::Among(commits) => commits,
         Found::Flaky(commit) => return nothing(msg!("bisect-flaky", commit = short(&commit))),
@@ -79,7 +76,7 @@ async fn find_culprit(history: &mut History<'_, '_>, bad: &CommitId, good: Optio
 /// Runs the test twice on each branch, and believes it only if both runs agree.
 async fn test_branches(
     run: &StepRun<'_>,
-    history: &mut History<'_, '_>,
+    history: &mut History<'_>,
     branches: &[(BranchName, CommitId)],
 ) -> Result<()> {
     for (branch, commit) in branches.iter().cloned() {

@@ -1,17 +1,26 @@
 //! The check step: gathers the evidence for the fix's commit.
 
 use super::{StepFailure, StepRun};
-use crate::evidence::{self, Fix};
-use crate::store::project_checks;
+use crate::error::Error;
+use crate::job::Gather;
+use crate::store::{project_checks, steps};
 use crate::workflow::StepEvent;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (project, (worktree, commit)) = (&run.snapshot.project, run.snapshot.with_fix()?);
-    let named_tests = &run.snapshot.attempt.facts.tests;
-    let fix = Fix { base: &worktree.fork_commit, commit, named_tests, worktree: &worktree.path };
-    let baseline = run.commands.baseline(fix.base).await?;
-    let known_flaky = run.cx.store.read(|db| project_checks::flaky(db, project))?;
-    let (evidence, proving_tests) = evidence::gather(run.commands.job(), &fix, baseline.as_ref(), &known_flaky).await?;
+    let task = Gather {
+        base: worktree.fork_commit.clone(),
+        commit: commit.clone(),
+        named_tests: run.snapshot.attempt.facts.tests.clone(),
+        worktree: worktree.path.to_string_lossy().into_owned(),
+        baseline: run.jobs.baseline(&worktree.fork_commit).await?,
+        known_flaky: run.cx.store.read(|db| project_checks::flaky(db, project))?,
+    };
+    let (mut evidence, proving_tests) = run.jobs.run(task).await?;
+    if evidence.commit != *commit {
+        return Err(Error::internal("the evidence is about another commit").into());
+    }
+    evidence.worker = run.cx.store.read(|db| steps::get(db, &run.step.id))?.worker;
     run.log.note(evidence.reason());
     run.conclude_with(|db| {
         // A whole command that was flaky once could otherwise never prove anything again.

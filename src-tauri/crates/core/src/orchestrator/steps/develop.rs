@@ -2,13 +2,17 @@
 
 use super::{StepFailure, StepRun, open_worktree};
 use crate::model::{Answer, Development, Role, Verdict};
+use crate::workflow::FixEvent;
 use crate::workflow::StepEvent;
 use crate::worktrees;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (worktree, workspace) = open_worktree(run.cx, run.snapshot).await?;
-    let answer = run.ask(Role::Developer, &workspace, None).await?;
+    let (answer, left_on_worker) = run.ask_to_edit(Role::Developer, &worktree, &workspace).await?;
     worktrees::snapshot(run.cx, &run.snapshot.project, &worktree.id).await?;
+    if !left_on_worker.is_empty() {
+        run.record(FixEvent::FilesLeftOut(left_on_worker))?;
+    }
     let Answer { report, verdict, conversation } = answer;
     let development =
         if let Some(Verdict::Developer(development)) = verdict { development } else { Development::default() };

@@ -5,10 +5,12 @@
 
 use super::StepRun;
 use crate::error::Result;
-use crate::evidence::Tester;
 use crate::evidence::search::{self, Mark, Next};
+use crate::git::Repository;
+use crate::job::TestCommit;
 use crate::message::msg;
 use crate::model::{CommitId, TestOutcome, TestSet};
+use crate::workers::JobSession;
 use crate::workflow::InvestigationEvent;
 use std::collections::BTreeMap;
 
@@ -16,9 +18,12 @@ use std::collections::BTreeMap;
 /// through them once in 256 tries. The order is irregular, so that a test which fails every other time never does.
 const CONFIRMATION: [bool; 8] = [true, true, false, false, true, false, false, true];
 
-pub(super) struct History<'a, 'b> {
+/// Close it when done.
+pub(super) struct History<'a> {
     run: &'a StepRun<'a>,
-    pub tester: &'a mut Tester<'b>,
+    session: JobSession<'a>,
+    pub repository: Repository,
+    shares_setups: bool,
     tests: &'a TestSet,
     runs: Vec<(CommitId, TestOutcome)>,
 }
@@ -33,9 +38,20 @@ pub(super) enum Found {
     Flaky(CommitId),
 }
 
-impl<'a, 'b> History<'a, 'b> {
-    pub fn new(run: &'a StepRun<'a>, tester: &'a mut Tester<'b>, tests: &'a TestSet) -> Self {
-        Self { run, tester, tests, runs: run.snapshot.attempt.facts.commit_runs.clone() }
+impl<'a> History<'a> {
+    pub async fn open(run: &'a StepRun<'a>, tests: &'a TestSet) -> Result<Self> {
+        let repository = Repository::of(&run.cx.host, &run.snapshot.project).await?;
+        let runs = run.snapshot.attempt.facts.commit_runs.clone();
+        Ok(Self { run, session: run.jobs.session(), repository, shares_setups: false, tests, runs })
+    }
+
+    /// See [`crate::evidence::Tester::share_setups`].
+    pub fn share_setups(&mut self) {
+        self.shares_setups = true;
+    }
+
+    pub async fn close(self) {
+        self.session.close().await;
     }
 
     /// The result of a commit's run with this index, counted from 0. The earlier ones must have been asked for.
@@ -43,9 +59,10 @@ impl<'a, 'b> History<'a, 'b> {
         if let Some((_, outcome)) = self.runs.iter().filter(|(tested, _)| tested == commit).nth(index) {
             return Ok(*outcome);
         }
-        let title = self.tester.repository.summary(commit).await?.title;
+        let title = self.repository.summary(commit).await?.title;
         self.run.log.note(msg!("note-testing-commit", commit = short(commit), title));
-        let outcome = self.tester.test_commit(self.tests, commit).await?;
+        let task = TestCommit { tests: self.tests.clone(), commit: commit.clone(), shares_setups: self.shares_setups };
+        let outcome = self.session.run(task).await?;
         self.run.record(InvestigationEvent::CommitTested(commit.clone(), outcome))?;
         self.runs.push((commit.clone(), outcome));
         Ok(outcome)
@@ -53,7 +70,7 @@ impl<'a, 'b> History<'a, 'b> {
 
     /// Finds where the result of `tip` began. `limit` is an older commit that gives the other result.
     pub async fn search(&mut self, tip: &CommitId, limit: Option<&CommitId>) -> Result<Found> {
-        let mut line = self.tester.repository.first_parents(tip, limit).await?;
+        let mut line = self.repository.first_parents(tip, limit).await?;
         line.extend(limit.cloned());
         let (mut suspects, mut older) = match self.search_line(&line).await? {
             Ok(found) => found,
@@ -99,11 +116,11 @@ impl<'a, 'b> History<'a, 'b> {
 
     /// Searches the branch that a merge brought in. None for any other commit, and if only the merge has the result.
     async fn search_merged_branch(&mut self, merge: &CommitId) -> Result<Option<(Vec<CommitId>, CommitId)>> {
-        let (parents, wanted) = (self.tester.repository.parents(merge).await?, self.outcome(merge, 0).await?);
+        let (parents, wanted) = (self.repository.parents(merge).await?, self.outcome(merge, 0).await?);
         for branch in parents.iter().skip(1) {
-            let mut line = self.tester.repository.first_parents(branch, parents.first()).await?;
+            let mut line = self.repository.first_parents(branch, parents.first()).await?;
             let Some(oldest) = line.last().cloned() else { continue };
-            line.extend(self.tester.repository.parents(&oldest).await?.into_iter().take(1));
+            line.extend(self.repository.parents(&oldest).await?.into_iter().take(1));
             if self.outcome(branch, 0).await? == wanted
                 && let Ok(found) = self.search_line(&line).await?
             {

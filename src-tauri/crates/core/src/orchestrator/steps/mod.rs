@@ -26,13 +26,12 @@ mod sync;
 mod trial;
 mod write_tests;
 
-pub use agent::{briefed_prompt, read_only_request};
+pub use agent::{agent_task, briefed_prompt};
 
 pub use resolve::finish_resolution;
 pub use review::patch_for_prompt;
 pub use set_up::open_worktree;
 
-use super::commands::Runner;
 use super::log::StepLog;
 use super::slow_service;
 use crate::context::Context;
@@ -42,6 +41,7 @@ use crate::message::Message;
 use crate::model::{Activity, ArchitectState, BranchName, Step, StepKind};
 use crate::store::{Db, steps};
 use crate::transitions;
+use crate::workers::Jobs;
 use crate::workflow::AttemptEvent;
 use crate::workflow::{AttemptSnapshot, EngineEvent, StepEvent, StepFailure};
 use denials::Denials;
@@ -57,7 +57,7 @@ struct StepRun<'a> {
     step: &'a Step,
     log: &'a StepLog<'a>,
     denials: &'a Denials,
-    commands: Runner<'a>,
+    jobs: Jobs<'a>,
     cancel: &'a CancellationToken,
 }
 
@@ -78,8 +78,8 @@ pub async fn run(
         denials.observe(&activity);
         log.push(activity);
     };
-    let commands = Runner { cx, project: &snapshot.project, on_activity, cancel };
-    let run = &StepRun { cx, snapshot, step, log, denials, commands, cancel };
+    let jobs = Jobs { cx, project: &snapshot.project, step: Some(step), on_activity, cancel };
+    let run = &StepRun { cx, snapshot, step, log, denials, jobs, cancel };
     let work = match step.kind {
         StepKind::Analyze => analyze::run(run).boxed(),
         StepKind::SetUp => set_up::run(run).boxed(),

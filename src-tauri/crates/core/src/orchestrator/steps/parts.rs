@@ -2,15 +2,14 @@
 
 use super::{StepFailure, StepRun};
 use crate::error::Error;
-use crate::evidence::parts;
+use crate::job::TestParts;
 use crate::message::msg;
 use crate::workflow::StepEvent;
-use std::time::Duration;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let proving = run.snapshot.proving_tests().ok_or_else(|| Error::internal("only a proven fix has parts"))?;
     let budget_secs = run.snapshot.project.settings.parts_budget_secs;
     run.log.note(msg!("note-parts", seconds = budget_secs));
-    let parts = parts::test(run.commands.job(), &proving, Duration::from_secs(budget_secs.into())).await?;
+    let parts = run.jobs.run(TestParts { proving, budget_secs }).await?;
     run.conclude([StepEvent::PartsTested { parts, budget_secs }])
 }

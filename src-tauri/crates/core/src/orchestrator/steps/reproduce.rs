@@ -3,7 +3,7 @@
 use super::history::{Found, History, short};
 use super::{StepFailure, StepRun, start_commit};
 use crate::error::{Error, Result};
-use crate::evidence::{NewTests, Tester};
+use crate::evidence::NewTests;
 use crate::message::{Message, msg};
 use crate::model::{
     CommitId, OtherTicket, ReproduceStage, ReproduceState, ReproducerVerdict, Reproduction, Role, SweepFinding,
@@ -68,16 +68,17 @@ pub async fn retest(run: &StepRun<'_>) -> Result<(), StepFailure> {
     else {
         return Err(Error::internal("the sweep has no test to run again").into());
     };
-    let mut tester = Tester::open(run.commands.job()).await?.sharing_setups();
-    let finding = run_on_tip(&mut History::new(run, &mut tester, tests), tests, tip, finding.clone()).await;
-    tester.close().await;
+    let mut history = History::open(run, tests).await?;
+    history.share_setups();
+    let finding = run_on_tip(&mut history, tests, tip, finding.clone()).await;
+    history.close().await;
     let finding = finding?;
     run.log.note(finding.message.clone());
     run.conclude_with(|db| run.record_in(db, InvestigationEvent::Retested(Box::new(finding))))
 }
 
 async fn run_on_tip(
-    history: &mut History<'_, '_>,
+    history: &mut History<'_>,
     tests: &TestSet,
     tip: &CommitId,
     mut finding: SweepFinding,
@@ -91,13 +92,13 @@ async fn run_on_tip(
         TestOutcome::Passes => {}
     }
     // After a force push, the commit that the test was written on is not in the base's history.
-    let is_ancestor = history.tester.repository.is_ancestor(&tests.base, tip).await? && tests.base != *tip;
+    let is_ancestor = history.repository.is_ancestor(&tests.base, tip).await? && tests.base != *tip;
     finding.message = match history.search(tip, is_ancestor.then_some(&tests.base)).await? {
         Found::Flaky(commit) => {
             return Ok(SweepFinding { message: msg!("kept-test-flaky", commit = short(&commit)), ..finding });
         }
         Found::Among(commits) if commits.len() == 1 => {
-            let since = finding.passes_since.insert(history.tester.repository.summary(&commits[0]).await?);
+            let since = finding.passes_since.insert(history.repository.summary(&commits[0]).await?);
             msg!("kept-test-passes-since", commit = short(&since.commit), title = since.title)
         }
         Found::Among(_) | Found::NeverDiffers { .. } => msg!("kept-test-passes", commit = short(tip)),

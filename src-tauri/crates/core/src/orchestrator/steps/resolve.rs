@@ -12,7 +12,7 @@ use crate::worktrees;
 
 pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let (worktree, workspace) = open_worktree(run.cx, run.snapshot).await?;
-    let answer = run.ask(Role::Resolver, &workspace, None).await?;
+    let (answer, _) = run.ask_to_edit(Role::Resolver, &worktree, &workspace).await?;
     if let Err(error) = finish_resolution(run.cx, &run.snapshot.project, &worktree.id).await {
         if error.code == ErrorCode::ConflictMarkers {
             // A retry has to ask the agent again.

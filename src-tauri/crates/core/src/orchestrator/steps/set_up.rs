@@ -4,13 +4,13 @@ use super::{StepFailure, StepRun};
 use crate::context::Context;
 use crate::delivery::Target;
 use crate::error::{Error, Result};
+use crate::evidence::problem;
 use crate::evidence::{self, Fault, Run};
 use crate::evidence::{Graft, Tester};
 use crate::git::Repository;
 use crate::message::msg;
 use crate::model::{AttemptPurpose, Policy, TestSet, name_some};
 use crate::model::{Base, FixStage, Project, Workspace, Worktree};
-use crate::orchestrator::commands::problem;
 use crate::store::Db;
 use crate::store::{self, attempts};
 use crate::workflow::{AttemptSnapshot, StepEvent};
@@ -50,7 +50,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
 /// Puts the test that the ticket's sweep kept in the worktree.
 async fn give_tests(run: &StepRun<'_>, worktree: &Worktree, tests: &TestSet) -> Result<()> {
     let fork = &worktree.fork_commit;
-    let tree = Tester::open(run.commands.job()).await?.with_tests(tests, fork, Graft::Merge).await?.tree();
+    let tree = Tester::open(run.jobs.local_context()).await?.with_tests(tests, fork, Graft::Merge).await?.tree();
     run.log.note(msg!("note-starts-from-test", files = name_some(&tests.files)));
     let record = |db: &Db, _: Option<&_>| run.record_in(db, StepEvent::TestsGiven(tests.files.clone()));
     worktrees::reset_to(run.cx, &run.snapshot.project, &worktree.id, fork, &tree, record).await
@@ -106,7 +106,7 @@ async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) 
     let stop_at = |failed: &Run| Err(problem(failed).unwrap_or_else(|| Error::internal("a failed run has no cause")));
     worktrees::copy_files(run.cx, &run.snapshot.project, workspace).await?;
     // The base is run first, since that may replace a kept setup that no longer works.
-    if let Some(baseline) = run.commands.baseline(&worktree.fork_commit).await? {
+    if let Some(baseline) = run.jobs.baseline(&worktree.fork_commit).await? {
         // Don't pay for a fix that could not be judged. If a fix already exists, continue with it.
         let is_first_round = !run.snapshot.attempt.policy.fix_stage().is_developed();
         let runs_no_test = baseline.run.runs_no_test() || matches!(baseline.run.fault, Some(Fault::HostRefused(_)));
@@ -116,7 +116,11 @@ async fn prepare(run: &StepRun<'_>, worktree: &Worktree, workspace: &Workspace) 
         // The developer will run the checks too, and what they leave behind is not part of the fix.
         worktrees::exclude(run.cx, &worktree.id, &baseline.generated)?;
     }
-    match evidence::set_up_worktree(run.commands.job(), &worktree.fork_commit, (&worktree.id, workspace)).await? {
+    // A worker sets up its own checkout, and no command of the project runs on this machine.
+    if run.jobs.are_remote()? {
+        return Ok(());
+    }
+    match evidence::set_up_worktree(run.jobs.local_context(), &worktree.fork_commit, (&worktree.id, workspace)).await? {
         Ok(generated) => worktrees::exclude(run.cx, &worktree.id, &generated),
         Err(failed) => stop_at(&failed),
     }

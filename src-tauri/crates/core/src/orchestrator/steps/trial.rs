@@ -2,12 +2,13 @@
 
 use super::{StepFailure, StepRun};
 use crate::error::{Error, Result};
-use crate::evidence::{Job, grading};
 use crate::git::Repository;
+use crate::job::{FindAnswerKey, GradeFix, KeyOrReason};
 use crate::message::{Message, msg};
 use crate::model::{Activity, AnswerKey, Grade, Project, StandIn, TrialState, cut};
 use crate::poller;
 use crate::store::{projects, series, tickets};
+use crate::workers::Jobs;
 use crate::workflow::InvestigationEvent;
 
 /// The stand-in's repository is deleted after the run, so this much of the agent's fix is kept in the log.
@@ -20,7 +21,11 @@ pub async fn prepare(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let key = match (known_key(run, state)?, repository.parents(commit).await?.first()) {
         (Some(key), _) => Ok(key),
         (None, Some(parent)) => {
-            grading::answer_key(Job { project: &project, ..run.commands.job() }, [parent, commit]).await?
+            let task = FindAnswerKey { parent: parent.clone(), commit: commit.clone() };
+            match (Jobs { project: &project, ..run.jobs }).run(task).await? {
+                KeyOrReason::Key(key) => Ok(key),
+                KeyOrReason::Reason(why) => Err(why),
+            }
         }
         (None, None) if repository.is_shallow() => {
             Err(msg!("ungradable-shallow").followed_by(&msg!("shallow-clone-hint")))
@@ -60,8 +65,8 @@ pub async fn grade(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let copy = Repository::of(&run.cx.host, &run.snapshot.project).await?;
     run.log.push(Activity::Output { text: cut(&copy.patch(&key.tests.base, fix).await?, PATCH_CHARS) });
     Repository::of(&run.cx.host, &project).await?.copy_commit(&state.original.commit, &copy).await?;
-    let Grade { solved, message } =
-        grading::grade(run.commands.job(), key, fix, &run.snapshot.attempt.facts.tests).await?;
+    let task = GradeFix { key: key.clone(), fix: fix.clone(), named_tests: run.snapshot.attempt.facts.tests.clone() };
+    let Grade { solved, message } = run.jobs.run(task).await?;
     conclude(run, solved, message)
 }
 

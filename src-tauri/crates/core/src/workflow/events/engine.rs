@@ -7,6 +7,7 @@ use crate::model::{
     AttemptState, FixStage, Landing, Outcome, Pause, Question, ReviewAuthor, Step, StepKind, StepStatus, Timestamp,
     Wait,
 };
+use crate::workflow::decide::RETRIES_AFTER_CRASH;
 use crate::workflow::{Budget, Effect, Notice, Transition};
 use chrono::TimeDelta;
 
@@ -22,10 +23,11 @@ pub enum EngineEvent {
     StepFailed(Step, StepFailure),
     /// The step was told to stop, by a cancel or because Orchai is quitting.
     StepStopped(Step),
-    /// Orchai crashed during the step. `has_answer` says that its agent had already answered.
+    /// Orchai crashed during the step. `can_continue` says that its agent had already answered, or that its job is
+    /// still on a worker.
     StepInterrupted {
         step: Step,
-        has_answer: bool,
+        can_continue: bool,
     },
     /// What an interrupted agent left in the worktree is about to be set aside.
     WorkSetAside,
@@ -68,8 +70,8 @@ pub(super) fn apply(t: &mut Transition, event: EngineEvent) {
             end_step(t, step, StepStatus::Deferred, None);
             put_back(t);
         }
-        EngineEvent::StepInterrupted { step, has_answer } => {
-            end_step(t, step, if has_answer { StepStatus::Deferred } else { StepStatus::Interrupted }, None)
+        EngineEvent::StepInterrupted { step, can_continue } => {
+            end_step(t, step, if can_continue { StepStatus::Deferred } else { StepStatus::Interrupted }, None)
         }
         EngineEvent::WorkSetAside => {
             if t.attempt.policy.fix_stage().has_conflict() {
@@ -140,13 +142,30 @@ fn end_step(t: &mut Transition, step: Step, status: StepStatus, error: Option<Er
 
 fn fail_step(t: &mut Transition, step: Step, StepFailure { error, resets_at }: StepFailure) {
     let now = t.before.now;
+    let lost_in_a_row = t
+        .before
+        .steps
+        .iter()
+        .rev()
+        .filter(|it| it.id != step.id)
+        .take_while(|it| it.status == StepStatus::Interrupted && it.ended_with(ErrorCode::JobLost));
+    let may_try_again = lost_in_a_row.count() < RETRIES_AFTER_CRASH as usize;
     let pause = match error.code.recovery() {
+        // The worker has a pause of its own, which was added when it failed.
+        Recovery::Retry if error.code == ErrorCode::WorkerUnavailable => {
+            end_step(t, step, StepStatus::Deferred, Some(error));
+            return put_back(t);
+        }
+        Recovery::Retry if error.code == ErrorCode::JobLost && may_try_again => {
+            end_step(t, step, StepStatus::Interrupted, Some(error));
+            return put_back(t);
+        }
         Recovery::Pause => Pause::Blocked { error: error.clone() },
         Recovery::Retry if error.code == ErrorCode::UsageLimit => {
             let until = resets_at.filter(|reset| *reset > now).unwrap_or(Timestamp(now.0 + UNKNOWN_RESET));
             Pause::UsageLimit { agent: step.agent.clone().unwrap_or_default(), until }
         }
-        Recovery::Retry if t.attempt.delivery.uses_forge() => Pause::Forge {
+        Recovery::Retry if error.code != ErrorCode::JobLost && t.attempt.delivery.uses_forge() => Pause::Forge {
             site_url: t.before.forge_site().cloned(),
             error: error.clone(),
             until: Timestamp(now.0 + SERVICE_PAUSE),

@@ -102,6 +102,7 @@ impl Engine {
             Next::Step { kind, .. } => {
                 self.store.send(id, EngineEvent::StepBegan(kind));
                 self.store.steps.push(Step {
+                    worker: None,
                     id: StepId::random(),
                     ticket_id: snapshot.ticket.id.clone(),
                     attempt_id: id.clone(),
@@ -125,7 +126,7 @@ impl Engine {
         }
         if runs_agent && behaviour.crashes {
             self.store.send(id, EngineEvent::WorkSetAside);
-            self.store.send(id, EngineEvent::StepInterrupted { step, has_answer: false });
+            self.store.send(id, EngineEvent::StepInterrupted { step, can_continue: false });
             return self.store.send(id, EngineEvent::PutBack);
         }
         if let Some(code) = behaviour.agent_fault.filter(|_| runs_agent) {
@@ -194,6 +195,7 @@ impl Engine {
                 let fixed = vec![NamedTest { id: format!("test of {commit}"), message: String::new() }];
                 StepEvent::Checked(
                     Box::new(Evidence {
+                        worker: None,
                         commit,
                         level,
                         doubt: None,
