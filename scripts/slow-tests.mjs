@@ -16,7 +16,7 @@ export const slowVariants = [
   "a_deep_run_survives_every_failure_with_one_result",
   "splits_again_while_depth_remains::github",
   "handles_a_failure_a_conflict_and_a_timeout::github",
-  "runs_subtasks_in_parallel_workers::github",
+  "runs_subtasks_in_parallel::github",
   "cancelling_the_parent_cancels_its_tree::github",
   "ends_with_a_summary_that_links_every_subtask::github",
   "reviews_each_subtask_and_can_request_changes::github",

@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "watch")]
     dry_run: bool,
     /// How many agents run at once [default: from the settings]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(orchai_core::model::MOST_AT_ONCE)))]
     jobs: Option<u32>,
 }
 

@@ -9,6 +9,9 @@ use std::path::PathBuf;
 /// The engine sets this variable in the pods that it creates.
 pub const POD_VARIABLE: &str = "ORCHAI_POD";
 
+/// A worker sets this variable to the id of the job that a process does.
+pub const JOB_VARIABLE: &str = "ORCHAI_JOB";
+
 #[derive(Clone)]
 pub struct Host {
     /// The data folder: database, locks, logs and scratch worktrees.

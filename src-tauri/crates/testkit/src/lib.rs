@@ -8,6 +8,7 @@ pub mod gitlab;
 pub mod jira;
 mod latency;
 pub mod linear;
+pub mod relay;
 pub mod repository;
 pub mod sentry;
 mod server;

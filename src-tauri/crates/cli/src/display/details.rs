@@ -55,6 +55,14 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
                 .map(|unmet| format!("The integrator is not satisfied. It still asks for: {}", unmet.join("; "))),
         ),
         ("Error", ticket.error.as_ref().map(ToString::to_string)),
+        (
+            "Waiting",
+            result
+                .steps
+                .last()
+                .filter(|step| step.waits_for_worker() && ticket.status.is_queued())
+                .and_then(|step| Some(step.error.as_ref()?.to_string())),
+        ),
         ("Priority", ticket.triage.priority.clone()),
         ("Address", result.content.url.clone()),
         ("Claim", ticket.tracking.claim.as_ref().map(describe_claim)),
@@ -230,7 +238,8 @@ fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
         lines
             .extend((shown < tests.len()).then(|| format!("  and {} more, which --output lists", tests.len() - shown)));
     }
-    lines.extend((!evidence.runs.is_empty()).then(|| "\nRuns".to_owned()));
+    let place = evidence.worker.as_ref().map(|name| format!(", on the worker {name}")).unwrap_or_default();
+    lines.extend((!evidence.runs.is_empty()).then(|| format!("\nRuns{place}")));
     lines.extend(evidence.runs.iter().map(|run| describe_run(run, with_output)));
     lines.join("\n")
 }
@@ -267,7 +276,7 @@ fn steps_table(TicketResult { steps, attempts, .. }: &TicketResult) -> String {
         [
             number.to_string(),
             step.kind.label().to_owned() + &attempt.map(|it| format!(", attempt {}", it.number)).unwrap_or_default(),
-            step.status.to_string(),
+            step.status.to_string() + &step.worker.as_ref().map(|name| format!(" on {name}")).unwrap_or_default(),
             seconds
                 .map(|seconds| humantime::format_duration(Duration::from_secs(seconds)).to_string())
                 .unwrap_or_default(),

@@ -34,6 +34,8 @@ pub fn project(project: &Project) -> String {
         ("Repair rounds", settings.repair_rounds.to_string()),
         ("Parts budget", duration(settings.parts_budget_secs)),
         ("Release branches", settings.release_branches.join(", ")),
+        ("Workers", settings.workers.join(", ")),
+        ("Send copied", if settings.send_copied_files { "on" } else { "" }.to_owned()),
         ("Sandbox", if settings.sandbox { "on" } else { "off" }.to_owned()),
         ("Writable", settings.writable_paths.join(", ")),
         ("Exposed", settings.exposed.join(", ")),

@@ -17,4 +17,5 @@ mod storage;
 mod teamwork;
 mod tracking;
 mod upgrades;
+mod workers;
 mod world;

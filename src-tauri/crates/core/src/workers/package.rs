@@ -53,8 +53,12 @@ impl<'a> Package<'a> {
         let (mut repository, mut shallow) = (None, Default::default());
         if !commits.is_empty() {
             let found = repository.insert(Repository::of(&jobs.cx.host, project).await?);
-            shallow =
-                if is_for_pod { found.shallow_cut(&commits, DEPTH_IN_POD).await? } else { found.shallow_commits() };
+            shallow = found.shallow_commits();
+            if is_for_pod {
+                // Find this out before the pod is created.
+                found.require_portable(&commits[0]).await?;
+                shallow = found.shallow_cut(&commits, DEPTH_IN_POD).await?;
+            }
         }
         if let AnyTask::RunAgent(agent) = &mut task {
             // The conversation may be on another machine, or in a pod that is gone.
@@ -93,9 +97,9 @@ impl<'a> Package<'a> {
         let (commits, mut files) = (self.request.task.commits(), self.files().await?);
         if let Some(repository) = self.repository.as_ref().filter(|_| !commits.iter().all(|it| known.contains(it))) {
             let _turn = PACKING.acquire().await.map_err(Error::internal)?;
-            repository.require_portable(&commits[0]).await?;
-            // A tag would bring its whole history to a pod.
             if !self.is_for_pod {
+                repository.require_portable(&commits[0]).await?;
+                // A pod gets no tag, which would bring its whole history.
                 self.request.tag = repository.latest_tag(&commits[0]).await?;
             }
             repository.write_pack((&commits, self.request.tag.as_ref()), (known, &self.request.shallow), pack).await?;

@@ -40,8 +40,10 @@ pub async fn run<T: Task>(jobs: Jobs<'_>, task: T) -> Result<T::Output> {
         let mut remote = RemoteJob { jobs, task: &task, worker, job, failures: 0 };
         let output = remote.run::<T>().await;
         let RemoteJob { job, .. } = remote;
-        if jobs.step.is_none() {
+        if jobs.step.is_none() || job.stage == Stage::Placed {
             store.write(|db| jobs::release(db, &job.id))?;
+        }
+        if jobs.step.is_none() {
             cleanup::clean_up_briefly(jobs.cx).await;
         }
         let Some(error) = output.as_ref().err().filter(|error| error.code == ErrorCode::WorkerUnavailable) else {
@@ -50,11 +52,7 @@ pub async fn run<T: Task>(jobs: Jobs<'_>, task: T) -> Result<T::Output> {
         placement::pause_worker(jobs, &job.worker, error)?;
         untried.retain(|name| *name != job.worker);
         // A job that may be on its worker stays there, so that it is never paid for twice.
-        if matches!(job.stage, Stage::Sent | Stage::Started) {
-            return output;
-        }
-        store.write(|db| jobs::release(db, &job.id))?;
-        if untried.is_empty() {
+        if matches!(job.stage, Stage::Sent | Stage::Started) || untried.is_empty() {
             return output;
         }
     }

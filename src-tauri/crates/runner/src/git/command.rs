@@ -165,7 +165,8 @@ impl Call {
         let folder = command.get_current_dir().map(Path::to_owned).unwrap_or_default();
         let git_dir = command.get_envs().find(|(name, _)| *name == "GIT_DIR").and_then(|(_, value)| value);
         let folders = git_dir.map(PathBuf::from).into_iter().chain([folder.clone()]).collect();
-        let output = async { Tool { command, input: input?, deadline }.run(on_stderr).await }.await;
+        // Unboxed, this future would be copied into that of every caller, and they would outgrow a thread's stack.
+        let output = Box::pin(async { Tool { command, input: input?, deadline }.run(on_stderr).await }).await;
         Ok(Ended { output: output.map_err(|cause| not_run(&verb, &folder, cause))?, verb, folders })
     }
 

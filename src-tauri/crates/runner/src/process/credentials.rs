@@ -131,7 +131,7 @@ fn pattern(text: &str) -> Regex {
 static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
     let services = SERVICE_NAMES.join("|");
     pattern(&format!(
-        "^(ORCHAI_HOME|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|TULEAP_.*|CI_JOB_TOKEN\
+        "^(ORCHAI_(HOME|JOB|POD)|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|TULEAP_.*|CI_JOB_TOKEN\
          |({services}|GLAB|GL|FORGEJO|CODEBERG|ATLASSIAN)_(.*_)?(TOKEN|KEY|PAT|PASSWORD|SECRET)\
          |GIT_(DIR|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|WORK_TREE))$"
     ))

@@ -26,7 +26,7 @@ pub use deadline::{Ending, Limits};
 pub use login_shell::login_environment;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::find_program;
-pub use prepared_run::PreparedRun;
+pub use prepared_run::{PreparedRun, remove_runs_of_job};
 pub use relay::{hand_over, relay};
 pub use sandbox::{
     AgentState, has_worked as sandbox_has_worked, is_at_users_path, overlays_work, sandbox_status, shared_caches,

@@ -10,6 +10,7 @@ use super::supervisor::Job;
 use super::{Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::host::JOB_VARIABLE;
 use crate::message::msg;
 use crate::model::{Activity, Workspace};
 use std::fs;
@@ -20,6 +21,8 @@ use tokio_util::sync::CancellationToken;
 
 /// No run lasts this long, so an older run folder was left by a power cut.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+const RUNS: &str = "runs";
 
 /// One run's sandbox and temporary folder, made from a [`SandboxPolicy`].
 pub struct PreparedRun<'a> {
@@ -33,11 +36,12 @@ pub struct PreparedRun<'a> {
 impl<'a> PreparedRun<'a> {
     pub async fn new(host: &'a Host, sandbox_policy: &'a SandboxPolicy, on_activity: OnActivity<'a>) -> Result<Self> {
         let sandbox = choose_sandbox(host, sandbox_policy, on_activity).await?;
-        let runs = host.data_dir.join("runs");
+        let (runs, prefix) =
+            (host.data_dir.join(RUNS), folder_prefix(host.var(JOB_VARIABLE).and_then(|id| id.to_str())));
         sandbox::remove_older(&runs, ABANDONED);
         let folder = fs::create_dir_all(&runs)
             .and_then(|()| platform::make_private(&runs))
-            .and_then(|()| tempfile::Builder::new().prefix("run-").tempdir_in(&runs))
+            .and_then(|()| tempfile::Builder::new().prefix(&prefix).tempdir_in(&runs))
             .and_then(|folder| fs::create_dir(folder.path().join("files")).map(|()| folder))
             .map_err(|cause| Error::io(msg!("action-create-folder-in", path = runs), cause))?;
         Ok(Self { host, sandbox_policy, sandbox, folder, on_activity })
@@ -190,5 +194,18 @@ impl Reader for StderrStart<'_> {
 
     fn excuses_silence(&self) -> bool {
         self.reader.excuses_silence()
+    }
+}
+
+fn folder_prefix(job: Option<&str>) -> String {
+    format!("{:.8}-", job.unwrap_or("run"))
+}
+
+/// Deletes the run folders of a job that was lost together with its supervisors.
+pub fn remove_runs_of_job(host: &Host, job: &str) {
+    for entry in fs::read_dir(host.data_dir.join(RUNS)).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&folder_prefix(Some(job))) {
+            let _ = platform::remove_all(&entry.path());
+        }
     }
 }

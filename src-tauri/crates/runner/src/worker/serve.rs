@@ -6,7 +6,7 @@ use super::protocol::{self, Call, JobResult, JobState, KEEP_RESULT, Progress, Re
 use super::{log, perform};
 use crate::error::{Error, Result};
 use crate::git::remove_tree;
-use crate::host::Host;
+use crate::host::{Host, JOB_VARIABLE};
 use crate::lock::Lock;
 use crate::message::msg;
 use crate::model::{JobId, ProjectId};
@@ -104,7 +104,7 @@ impl Server<'_> {
         folder.write(REQUEST, request)?;
         let mut command = std::process::Command::new(&self.host.helper);
         command.args([perform::ARGUMENT, &id.0]).current_dir(&self.host.data_dir).env_clear().envs(self.environment());
-        command.env("ORCHAI_HOME", &self.host.data_dir);
+        command.env("ORCHAI_HOME", &self.host.data_dir).env(JOB_VARIABLE, &id.0);
         lock.share().and_then(|lock| tool::start_detached(command, lock)).map_err(failed)
     }
 
@@ -159,6 +159,7 @@ impl Server<'_> {
             }
             tokio::time::sleep(TICK).await;
         }
+        process::remove_runs_of_job(&self.host, &folder.path.file_name().unwrap_or_default().to_string_lossy());
         if let Ok(request) = folder.read::<Request>(REQUEST) {
             let cache = Cache::named(&self.host, &request.cache)?;
             if request.is_cache_temporary {

@@ -9,7 +9,7 @@ use serde_json::json;
 
 for_each_delivery!(
     creates_subtasks_with_the_given_count_and_label,
-    runs_subtasks_in_parallel_workers,
+    runs_subtasks_in_parallel,
     tracks_each_subtask_to_its_end_and_tells_telegram,
     reviews_each_subtask_and_can_request_changes,
     merges_only_with_the_minimum_approvals,
@@ -44,7 +44,7 @@ fn creates_subtasks_with_the_given_count_and_label(delivery: Delivery) {
     }
 }
 
-fn runs_subtasks_in_parallel_workers(delivery: Delivery) {
+fn runs_subtasks_in_parallel(delivery: Delivery) {
     let meet = "touch \"$NOTES/in-$title\"; until [ $(ls \"$NOTES\" | grep -c ^in-) = 3 ]; do sleep 0.05; done";
     let mut job = Job::new(delivery, Crew::default().before_developer(meet));
     job.shop.configure(|settings| settings.timeout_secs = 120);

@@ -3,6 +3,7 @@
 use super::*;
 use crate::pipeline::crashes::{put_fuse_in_git, run_and_kill, setting, ticking};
 use crate::pipeline::shop::{block_on, column};
+use crate::workers::remote::{Kind, Remote};
 use orchai_core::model::{SweepRequest, TrialRequest};
 use std::time::Duration;
 
@@ -75,7 +76,7 @@ fn start_sweep(shop: &mut Shop) {
     block_on(shop.world.api().sweep_tickets(&shop.project.id, request)).unwrap();
 }
 
-fn started(scenario: &Scenario) -> Shop {
+fn started(scenario: &Scenario, prepare: impl FnOnce(&mut Shop)) -> Shop {
     let paid = |script: String| ticking(&format!("echo $ORCHAI_ROLE >> \"$NOTES/paid\"\n{script}"));
     let (shallow, right) = (fixing(&special_case(2), 2, 3), write("extra.sh", "true\n") + &fixing(RIGHT, 5, 5));
     let agent =
@@ -85,6 +86,7 @@ fn started(scenario: &Scenario) -> Shop {
     let mut shop = calculator(agent, RIGHT);
     super::bisect::add_history(&shop, 3, |number| (number == 2).then_some(("app.sh", BUGGY)));
     shop.configure(|settings| settings.commands.check = Some(ShellCommand::new(ticking("sh check.sh"))));
+    prepare(&mut shop);
     (scenario.start)(&mut shop);
     put_fuse_in_git(&mut shop);
     shop.repository.write("draft.txt", "mine");
@@ -93,7 +95,7 @@ fn started(scenario: &Scenario) -> Shop {
 
 /// `points` is roughly how many effects the scenario has. Two kills are too few for an agent to be given up.
 fn kill_twice(scenario: &Scenario, points: usize, random: &mut fastrand::Rng) {
-    let shop = started(scenario);
+    let shop = started(scenario, |_| ());
     for _ in 0..2 {
         run_and_kill(&shop, &["run"], Some(random.usize(1..=points / 2)), Duration::MAX);
     }
@@ -129,4 +131,20 @@ fn each_policy_comes_through_kills_whole() {
 #[ignore = "slow: run by `npm test -- --full`"]
 fn each_policy_comes_through_fifty_kills_whole() {
     series(25, 2026);
+}
+
+#[test]
+fn each_policy_gives_the_same_result_on_a_worker() {
+    for scenario in [CANDIDATES, SWEEP, BISECT, TRIAL] {
+        let mut remote = None;
+        let shop = started(&scenario, |shop| {
+            remote = Some(Remote::for_shop(Kind::Ssh, shop));
+            let check = "test -n \"$MACHINE\" || touch $NOTES/ran-here; sh check.sh";
+            shop.configure(|settings| settings.commands.check = Some(ShellCommand::new(check)));
+        });
+        shop.world.json(&["run"]);
+        (scenario.check)(&shop);
+        assert!(!shop.world.path("notes/ran-here").exists());
+        remote.unwrap().assert_nothing_left(&shop);
+    }
 }

@@ -46,6 +46,7 @@ use crate::workflow::AttemptEvent;
 use crate::workflow::{AttemptSnapshot, EngineEvent, StepEvent, StepFailure};
 use denials::Denials;
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use set_up::start_commit;
 use std::panic::AssertUnwindSafe;
 use tokio_util::sync::CancellationToken;
@@ -80,7 +81,19 @@ pub async fn run(
     };
     let jobs = Jobs { cx, project: &snapshot.project, step: Some(step), on_activity, cancel };
     let run = &StepRun { cx, snapshot, step, log, denials, jobs, cancel };
-    let work = match step.kind {
+    // A panic in one step fails only its ticket, and the other tickets continue.
+    let outcome = log.during(AssertUnwindSafe(work_of(run)).catch_unwind()).await;
+    if let Err(error) = denials.save(&cx.store, step) {
+        tracing::warn!(?error, "could not save the hosts that were refused");
+    }
+    let outcome = outcome.unwrap_or_else(|_| Err(Error::internal(format!("the {} step panicked", step.kind)).into()));
+    // Programs report a full disk in many ways, and none of them is the ticket's fault.
+    outcome.map_err(|failure| run.require_free_space().map_or_else(StepFailure::from, |()| failure))
+}
+
+/// This is not part of [`run`], whose stack frame would otherwise have room for every kind of step at once.
+fn work_of<'a>(run: &'a StepRun<'a>) -> BoxFuture<'a, Result<(), StepFailure>> {
+    match run.step.kind {
         StepKind::Analyze => analyze::run(run).boxed(),
         StepKind::SetUp => set_up::run(run).boxed(),
         StepKind::Develop => develop::run(run).boxed(),
@@ -104,16 +117,8 @@ pub async fn run(
         StepKind::Bisect | StepKind::TestBranches => bisect::run(run).boxed(),
         StepKind::PrepareTrial => trial::prepare(run).boxed(),
         StepKind::Grade => trial::grade(run).boxed(),
-        StepKind::Explain => return Err(Error::internal("a question is answered outside the queue").into()),
-    };
-    // A panic in one step fails only its ticket, and the other tickets continue.
-    let outcome = log.during(AssertUnwindSafe(work).catch_unwind()).await;
-    if let Err(error) = denials.save(&cx.store, step) {
-        tracing::warn!(?error, "could not save the hosts that were refused");
+        StepKind::Explain => async { Err(Error::internal("a question is answered outside the queue").into()) }.boxed(),
     }
-    let outcome = outcome.unwrap_or_else(|_| Err(Error::internal(format!("the {} step panicked", step.kind)).into()));
-    // Programs report a full disk in many ways, and none of them is the ticket's fault.
-    outcome.map_err(|failure| run.require_free_space().map_or_else(StepFailure::from, |()| failure))
 }
 
 impl StepRun<'_> {
