@@ -11,3 +11,7 @@ spec:
       resources:
         requests: { cpu: "1", memory: 2Gi }
         limits: { memory: 4Gi }
+  # With a volume named `cache`, each job is sent only the code that is new. Every node must be able to mount it.
+  # securityContext: { fsGroup: 1000 }
+  # volumes:
+  #   - { name: cache, persistentVolumeClaim: { claimName: orchai-cache } }

@@ -14,8 +14,8 @@ CREATE TABLE jobs (
     -- Tells the job from the step's others, so that a step which starts again finds it.
     task_key TEXT NOT NULL,
     stage TEXT NOT NULL,
-    -- The commit that it starts from.
-    base_commit TEXT,
+    -- The commits that it was sent to start from.
+    bases_json TEXT NOT NULL,
     log_offset INTEGER NOT NULL DEFAULT 0,
     -- For a job with no step: the command that waits for it renews this time.
     wanted_until TEXT

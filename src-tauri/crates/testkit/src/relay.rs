@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 pub struct Relay {
@@ -17,6 +17,7 @@ struct State {
     is_cut: bool,
     is_dropped: bool,
     streams: Vec<TcpStream>,
+    frozen: Vec<Arc<AtomicBool>>,
 }
 
 impl Relay {
@@ -32,8 +33,9 @@ impl Relay {
                 } else if !state.is_cut
                     && let Ok(server) = TcpStream::connect((Ipv4Addr::LOCALHOST, state.target))
                 {
-                    pass_on(&client, &server, sent.clone());
-                    pass_on(&server, &client, Arc::default());
+                    let is_frozen = state.frozen.push_mut(Arc::default());
+                    pass_on(&client, &server, sent.clone(), is_frozen.clone());
+                    pass_on(&server, &client, Arc::default(), is_frozen.clone());
                     state.streams.extend([client, server]);
                 }
             }
@@ -50,6 +52,11 @@ impl Relay {
         let mut state = self.state.lock().unwrap();
         state.is_cut = true;
         state.streams.drain(..).for_each(|stream| _ = stream.shutdown(Shutdown::Both));
+    }
+
+    /// Makes the open connections go silent without closing them, as when a laptop's lid closes.
+    pub fn freeze(&self) {
+        self.state.lock().unwrap().frozen.iter().for_each(|is_frozen| is_frozen.store(true, Ordering::Relaxed));
     }
 
     pub fn restore(&self) {
@@ -71,13 +78,13 @@ impl Drop for Relay {
     }
 }
 
-fn pass_on(from: &TcpStream, to: &TcpStream, count: Arc<AtomicU64>) {
+fn pass_on(from: &TcpStream, to: &TcpStream, count: Arc<AtomicU64>, is_frozen: Arc<AtomicBool>) {
     let (Ok(mut from), Ok(mut to)) = (from.try_clone(), to.try_clone()) else { return };
     let _ = to.set_nodelay(true);
     std::thread::spawn(move || {
         let mut buffer = [0; 16 << 10];
         while let Ok(length @ 1..) = from.read(&mut buffer)
-            && to.write_all(&buffer[..length]).is_ok()
+            && (is_frozen.load(Ordering::Relaxed) || to.write_all(&buffer[..length]).is_ok())
         {
             count.fetch_add(length as u64, Ordering::Relaxed);
         }

@@ -60,7 +60,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
             result
                 .steps
                 .last()
-                .filter(|step| step.waits_for_worker() && ticket.status.is_queued())
+                .filter(|step| step.status == StepStatus::Deferred && ticket.status.is_queued())
                 .and_then(|step| Some(step.error.as_ref()?.to_string())),
         ),
         ("Priority", ticket.triage.priority.clone()),

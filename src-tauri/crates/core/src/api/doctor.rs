@@ -75,7 +75,8 @@ impl Api {
     async fn examine_agents(&self, projects: &[Project], trackers: &[WatchedTracker]) -> Vec<Finding> {
         let host = &self.cx.host;
         let mut wanted = Vec::new();
-        for project in projects {
+        // The agents of the other projects are on their workers, which have a test of their own.
+        for project in projects.iter().filter(|project| project.settings.workers.is_empty()) {
             let configs = trackers.iter().filter(|tracker| tracker.project_id == project.id).map(|t| &t.agent_config);
             let of_trackers = configs.flat_map(|config| config.analyst.iter().chain(&config.developer));
             let specs = [&project.settings.agent].into_iter().chain(&project.settings.reviewer).chain(of_trackers);
@@ -83,7 +84,7 @@ impl Api {
         }
         let known = agents::known_agents(host);
         // Someone with no project yet needs one agent at least.
-        if wanted.is_empty() && !known.iter().any(|agent| agent.installed) {
+        if projects.is_empty() && !known.iter().any(|agent| agent.installed) {
             wanted.push((ProjectSettings::default().agent, None, true));
         }
         wanted.extend(known.iter().map(|agent| (AgentSpec::named(&agent.command), None, false)));
@@ -158,6 +159,7 @@ impl Api {
 
     fn is_stopped_without_sandbox(&self, project: &Project) -> bool {
         project.settings.sandbox
+            && project.settings.workers.is_empty()
             && (project.settings.network.is_limited() || process::sandbox_has_worked(&self.cx.host))
     }
 

@@ -9,6 +9,7 @@ use crate::model::{
 };
 use crate::services::remotes;
 use crate::store::{self, Db, tickets};
+use crate::workers;
 use crate::{evidence, projects, tracker_sync, worktrees};
 use std::path::Path;
 
@@ -50,6 +51,7 @@ impl Api {
         worktrees::clear_project(&self.cx, &project, force).await?;
         self.cx.store.write(|db| store::projects::delete(db, id))?;
         remove_tree(&evidence::setups::home(&self.cx.host, id)).await?;
+        workers::forget_deleted(&self.cx, &project).await;
         for ticket in tickets {
             remove_tree(&tracker_sync::attachments_dir(&self.cx.host, &ticket.id)).await?;
         }

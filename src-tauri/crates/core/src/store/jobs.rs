@@ -1,5 +1,6 @@
 //! The `jobs` table: the handle of each job that is, or may be, on a worker.
 
+use super::column::{Json, json};
 use super::{Db, all, events, execute, first};
 use crate::error::Result;
 use crate::model::{AttemptId, Changed, CommitId, JobId, StepId, Timestamp};
@@ -17,7 +18,8 @@ pub struct Job {
     pub step_id: Option<StepId>,
     pub task_key: String,
     pub stage: Stage,
-    pub base_commit: Option<CommitId>,
+    /// The commit that it starts from. If it was sent again with another, either may be the one that arrived.
+    pub bases: Vec<CommitId>,
     pub log_offset: u64,
 }
 
@@ -49,7 +51,7 @@ fn read(row: &Row) -> rusqlite::Result<Job> {
         step_id: row.get("step_id")?,
         task_key: row.get("task_key")?,
         stage: row.get::<_, String>("stage")?.parse().unwrap_or(Stage::Released),
-        base_commit: row.get("base_commit")?,
+        bases: json(row, "bases_json")?,
         log_offset: row.get::<_, i64>("log_offset")?.unsigned_abs(),
     })
 }
@@ -59,17 +61,20 @@ fn lease(job: &Job) -> Option<Timestamp> {
 }
 
 pub fn insert(db: &Db, job: &Job) -> Result<()> {
-    let sql = "INSERT INTO jobs (id, worker, step_id, task_key, stage, base_commit, wanted_until)
+    let sql = "INSERT INTO jobs (id, worker, step_id, task_key, stage, bases_json, wanted_until)
         VALUES (?, ?, ?, ?, ?, ?, ?)";
-    let Job { id, worker, step_id, task_key, stage, base_commit, .. } = job;
-    execute(db, sql, (id, worker, step_id, task_key, stage.to_string(), base_commit, lease(job)))?;
+    let Job { id, worker, step_id, task_key, stage, bases, .. } = job;
+    execute(db, sql, (id, worker, step_id, task_key, stage.to_string(), Json(bases), lease(job)))?;
     events::changed(db, Changed::Workers)
 }
 
 /// Stores the job's stage and its place in the log, and renews its lease. A released job stays released.
 pub fn update(db: &Db, job: &Job) -> Result<()> {
-    let sql = format!("UPDATE jobs SET stage = ?, log_offset = ?, wanted_until = ? WHERE id = ? AND {NOT_RELEASED}");
-    execute(db, &sql, (job.stage.to_string(), job.log_offset.cast_signed(), lease(job), &job.id)).map(drop)
+    let sql = format!(
+        "UPDATE jobs SET stage = ?, bases_json = ?, log_offset = ?, wanted_until = ? WHERE id = ? AND {NOT_RELEASED}"
+    );
+    execute(db, &sql, (job.stage.to_string(), Json(&job.bases), job.log_offset.cast_signed(), lease(job), &job.id))
+        .map(drop)
 }
 
 pub fn renew_lease(db: &Db, job: &Job) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::error::{ErrorCode, Result};
 use crate::follower::Follower;
 use crate::lock::RoleLock;
-use crate::model::{ProjectId, SshAccess, Worker, WorkerAccess};
+use crate::model::{Project, ProjectId, SshAccess, Worker, WorkerAccess};
 use crate::store::{jobs, workers};
 use futures_util::future::join_all;
 use orchai_runner::worker::protocol::Call;
@@ -98,7 +98,17 @@ async fn remove_released(cx: &Context, worker: &Worker) -> Result<()> {
     Ok(())
 }
 
-/// Deletes what a worker keeps of these projects. A pod keeps nothing.
+/// Removes a deleted project's jobs and cache from its workers. One that is away deletes the cache after a month.
+pub async fn forget_deleted(cx: &Context, project: &Project) {
+    let forget = |name: String| async move {
+        let worker = cx.store.read(|db| workers::get(db, &name))?;
+        clean_up(cx, &worker).await?;
+        forget_projects(cx, &worker, vec![project.id.clone()]).await
+    };
+    let _ = timeout(BRIEF, join_all(project.settings.workers.iter().cloned().map(forget))).await;
+}
+
+/// Deletes what a worker keeps of these projects. The volume that pods share is left to its owner.
 pub async fn forget_projects(cx: &Context, worker: &Worker, projects: Vec<ProjectId>) -> Result<()> {
     match &worker.access {
         WorkerAccess::Ssh(access) => call(cx, &worker.name, access, &Call::Forget { projects }).await,

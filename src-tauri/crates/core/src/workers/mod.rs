@@ -12,7 +12,7 @@ mod remote;
 mod settings;
 mod ssh;
 
-pub use cleanup::{clean_up, clean_up_briefly, clean_up_forever, forget_projects};
+pub use cleanup::{clean_up, clean_up_briefly, clean_up_forever, forget_deleted, forget_projects};
 pub use placement::resume_worker;
 pub use remote::on_worker;
 pub use settings::tidy;

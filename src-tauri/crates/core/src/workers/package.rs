@@ -2,6 +2,8 @@
 //! contains a credential of Orchai's or a login of the user's.
 
 use super::Jobs;
+use super::kubernetes::{self, Pod};
+use super::link::Link;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
 use crate::job::AnyTask;
@@ -24,11 +26,12 @@ pub struct Package<'a> {
     /// None for a task that needs no commit.
     repository: Option<Repository>,
     request: Request,
-    is_for_pod: bool,
+    /// A pod with no cache gets only the latest history.
+    is_history_cut: bool,
 }
 
 /// The time after which a worker stops the job. Each agent and command has its own timeout, so this is a last resort.
-pub fn deadline_secs(settings: &ProjectSettings, task: &AnyTask) -> u64 {
+fn deadline_secs(settings: &ProjectSettings, task: &AnyTask) -> u64 {
     let commands = &settings.commands;
     let [setup, check, test] =
         [&commands.setup, &commands.check, &commands.test].map(|it| it.as_ref().map_or(0, |it| it.timeout_secs.into()));
@@ -50,22 +53,27 @@ impl<'a> Package<'a> {
             let message = msg!("pod-cant-limit-network", worker = worker.name);
             return Err(Error::new(ErrorCode::WorkerUnsupported, message, msg!("pod-cant-limit-network-hint")));
         }
+        // A trial's copy must never have held a later commit.
+        let is_cache_temporary = project.stand_in.is_some() || commits.is_empty();
+        let uses_shared_cache = match &worker.access {
+            WorkerAccess::Kubernetes(access) => !is_cache_temporary && kubernetes::has_cache_volume(access)?,
+            WorkerAccess::Ssh(_) => false,
+        };
+        let is_history_cut = is_for_pod && !uses_shared_cache;
         let (mut repository, mut shallow) = (None, Default::default());
         if !commits.is_empty() {
             let found = repository.insert(Repository::of(&jobs.cx.host, project).await?);
-            shallow = found.shallow_commits();
             if is_for_pod {
                 // Find this out before the pod is created.
                 found.require_portable(&commits[0]).await?;
-                shallow = found.shallow_cut(&commits, DEPTH_IN_POD).await?;
             }
+            shallow =
+                if is_history_cut { found.shallow_cut(&commits, DEPTH_IN_POD).await? } else { found.shallow_commits() };
         }
         if let AnyTask::RunAgent(agent) = &mut task {
             // The conversation may be on another machine, or in a pod that is gone.
             agent.resume = None;
         }
-        // A trial's copy must never have held a later commit.
-        let is_cache_temporary = project.stand_in.is_some() || commits.is_empty();
         let cache = match shallow.first().zip(shallow.last()) {
             _ if is_cache_temporary => id.to_string(),
             // A copy's history can't grow at its old end, so a clone that is made deeper gets a new one.
@@ -76,6 +84,7 @@ impl<'a> Package<'a> {
         let request = Request {
             cache,
             is_cache_temporary,
+            uses_shared_cache,
             project_name: project.name.clone(),
             base_branch: project.base_branch.clone(),
             deadline_secs: deadline_secs(&settings, &task),
@@ -84,31 +93,47 @@ impl<'a> Package<'a> {
             shallow,
             tag: None,
         };
-        Ok(Self { jobs, repository, request, is_for_pod })
+        Ok(Self { jobs, repository, request, is_history_cut })
     }
 
-    pub fn cache(&self) -> &str {
-        &self.request.cache
+    pub fn pod(&self) -> Pod {
+        let Request { task, deadline_secs, uses_shared_cache, .. } = &self.request;
+        let needs_login = matches!(task, AnyTask::RunAgent(_) | AnyTask::Examine(_));
+        Pod { deadline_secs: *deadline_secs, needs_login, has_cache: *uses_shared_cache }
     }
 
-    /// Returns the call that starts the job, and the files that follow it. The worker has the commits `known`. The pack
-    /// of the others is written to `pack`.
-    pub async fn finish(mut self, id: &JobId, known: &[CommitId], pack: &Path) -> Result<(Call, Vec<(PathBuf, u64)>)> {
-        let (commits, mut files) = (self.request.task.commits(), self.files().await?);
-        if let Some(repository) = self.repository.as_ref().filter(|_| !commits.iter().all(|it| known.contains(it))) {
-            let _turn = PACKING.acquire().await.map_err(Error::internal)?;
-            if !self.is_for_pod {
-                repository.require_portable(&commits[0]).await?;
-                // A pod gets no tag, which would bring its whole history.
-                self.request.tag = repository.latest_tag(&commits[0]).await?;
-            }
-            repository.write_pack((&commits, self.request.tag.as_ref()), (known, &self.request.shallow), pack).await?;
-            files.push((CODE_PACK.to_owned(), pack.to_owned()));
+    /// Asks a worker which commits it has, and writes the others to `pack`. Returns false if it has them all.
+    pub async fn pack_code(&mut self, link: &mut Link, pack: &Path) -> Result<bool> {
+        let Some(repository) = &self.repository else { return Ok(false) };
+        let known: Vec<CommitId> = link.call(&Call::ListCommits { cache: self.request.cache.clone() }).await?;
+        let commits = self.request.task.commits();
+        if commits.iter().all(|commit| known.contains(commit)) {
+            return Ok(false);
         }
+        let _turn = PACKING.acquire().await.map_err(Error::internal)?;
+        // A tag would bring its whole history.
+        if !self.is_history_cut {
+            (_, self.request.tag) =
+                tokio::try_join!(repository.require_portable(&commits[0]), repository.latest_tag(&commits[0]))?;
+        }
+        repository.write_pack((&commits, self.request.tag.as_ref()), (&known, &self.request.shallow), pack).await?;
+        Ok(true)
+    }
+
+    /// Adds the pack to the cache that pods share. Returns its size.
+    pub async fn store(&self, link: &mut Link, pack: &Path) -> Result<u64> {
+        let pack_size = open(pack)?.len();
+        let call = Call::Store { request: Box::new(self.request.clone()), pack_size };
+        link.call_with_files::<()>(&call, &[(pack.to_owned(), pack_size)]).await.map(|()| pack_size)
+    }
+
+    /// Returns the call that starts the job, and the files that follow it.
+    pub async fn into_start(self, id: &JobId, pack: Option<&Path>) -> Result<(Call, Vec<(PathBuf, u64)>)> {
+        let mut files = self.files().await?;
+        files.extend(pack.map(|pack| (CODE_PACK.to_owned(), pack.to_owned())));
         let (mut headers, mut contents) = (Vec::new(), Vec::new());
         for (name, path) in files {
-            let found = std::fs::File::open(&path).and_then(|file| file.metadata());
-            let found = found.map_err(|cause| Error::io(msg!("action-read", name = path), cause))?;
+            let found = open(&path)?;
             headers.push(SentFile { name, size: found.len(), is_executable: platform::is_executable(&found) });
             contents.push((path, found.len()));
         }
@@ -134,4 +159,10 @@ impl<'a> Package<'a> {
         }
         Ok(files)
     }
+}
+
+/// Fails unless the file can be read.
+fn open(path: &Path) -> Result<std::fs::Metadata> {
+    let found = std::fs::File::open(path).and_then(|file| file.metadata());
+    found.map_err(|cause| Error::io(msg!("action-read", name = path), cause))
 }

@@ -4,7 +4,7 @@ use super::Jobs;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::message::msg;
-use crate::model::{CommitId, JobId, Pause, Timestamp, Worker};
+use crate::model::{JobId, Pause, Timestamp, Worker};
 use crate::store::jobs::{self, Job, Stage};
 use crate::store::{Db, queue, steps, workers};
 use crate::transitions;
@@ -15,7 +15,7 @@ use std::time::Duration;
 const WORKER_PAUSE: TimeDelta = TimeDelta::seconds(30);
 
 /// Waits for a slot on one of `names`, and stores the job's row.
-pub async fn place(jobs: Jobs<'_>, names: &[String], task_key: &str, base: Option<&CommitId>) -> Result<Job> {
+pub async fn place(jobs: Jobs<'_>, names: &[String], task_key: &str) -> Result<Job> {
     let (store, mut has_said) = (&jobs.cx.store, false);
     let mut follower = Follower::new(store)?;
     let take_slot = |db: &Db| {
@@ -26,7 +26,7 @@ pub async fn place(jobs: Jobs<'_>, names: &[String], task_key: &str, base: Optio
             step_id: jobs.step.map(|step| step.id.clone()),
             task_key: task_key.to_owned(),
             stage: Stage::Placed,
-            base_commit: base.cloned(),
+            bases: Vec::new(),
             log_offset: 0,
         };
         jobs::insert(db, &job)?;

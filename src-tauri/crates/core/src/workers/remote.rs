@@ -3,13 +3,13 @@
 
 use super::kubernetes::{Cluster, Connection, Pod};
 use super::link::{self, Link};
-use super::package::{Package, deadline_secs};
+use super::package::Package;
 use super::{Jobs, cleanup, placement, ssh};
 use crate::error::{Error, ErrorCode, Recovery, Result};
 use crate::git::Repository;
 use crate::job::{AnyTask, Task};
 use crate::message::msg;
-use crate::model::{CommitId, LARGEST_FIX, Worker, WorkerAccess};
+use crate::model::{LARGEST_FIX, Worker, WorkerAccess};
 use crate::store::jobs::{self, Job, Stage};
 use crate::store::{attempts, workers};
 use orchai_runner::worker::protocol::{Call, JobResult, JobState, Progress};
@@ -24,7 +24,7 @@ const WAIT_FOR_CANCEL: Duration = Duration::from_secs(10);
 
 pub async fn run<T: Task>(jobs: Jobs<'_>, task: T) -> Result<T::Output> {
     let (store, task) = (&jobs.cx.store, task.into());
-    let (key, commits, mut untried) = (key_of(&task), task.commits(), jobs.project.settings.workers.clone());
+    let (key, mut untried) = (key_of(&task), jobs.project.settings.workers.clone());
     loop {
         let earlier = jobs.step.map(|step| store.read(|db| jobs::of_step(db, &step.id))).transpose()?;
         let job = match earlier.into_iter().flatten().find(|job| job.task_key == key) {
@@ -34,7 +34,7 @@ pub async fn run<T: Task>(jobs: Jobs<'_>, task: T) -> Result<T::Output> {
                 jobs.step.map(|step| store.write(|db| jobs::release_all_of(db, &step.id))).transpose()?;
                 return Err(Error::new(ErrorCode::JobLost, msg!("job-not-needed"), msg!("job-lost-hint")));
             }
-            None => placement::place(jobs, &untried, &key, commits.first()).await?,
+            None => placement::place(jobs, &untried, &key).await?,
         };
         let worker = store.read(|db| workers::get(db, &job.worker))?;
         let mut remote = RemoteJob { jobs, task: &task, worker, job, failures: 0 };
@@ -96,8 +96,8 @@ impl<'a> RemoteJob<'a> {
             self.release()?;
         }
         let output: T::Output = output?;
-        if let Some((commit, base)) = T::new_commit(&output).zip(self.job.base_commit.as_ref()) {
-            Repository::of(&jobs.cx.host, jobs.project).await?.receive_work(&pack, base, commit).await?;
+        if let Some(commit) = T::new_commit(&output) {
+            Repository::of(&jobs.cx.host, jobs.project).await?.receive_work(&pack, &self.job.bases, commit).await?;
         }
         Ok(output)
     }
@@ -110,9 +110,9 @@ impl<'a> RemoteJob<'a> {
             return Err(Error::cancelled());
         }
         let stopped = async {
-            let mut link = self.connect().await?;
+            let mut link = self.connect(None).await?;
             link.call::<()>(&Call::Cancel { id: self.job.id.clone() }).await?;
-            self.follow(&mut link).await?.ok_or_else(Error::cancelled)
+            self.follow(&mut link).await
         };
         timeout(WAIT_FOR_CANCEL, stopped).await.ok().and_then(Result::ok).ok_or_else(Error::cancelled)
     }
@@ -134,19 +134,14 @@ impl<'a> RemoteJob<'a> {
     }
 
     async fn collect(&mut self) -> Result<Collected> {
-        let is_new = self.job.stage == Stage::Placed;
-        let mut package = if is_new { Some(self.package().await?) } else { None };
-        let mut link = self.connect().await?;
+        let package = if self.job.stage == Stage::Started { None } else { Some(self.package().await?) };
+        let mut link = self.connect(package.as_ref().map(Package::pod)).await?;
         let collected = async {
-            loop {
-                if let Some(package) = package.take() {
-                    self.send(&mut link, package).await?;
-                }
-                match self.follow(&mut link).await? {
-                    Some(collected) => return Ok(collected),
-                    None => package = Some(self.package().await?),
-                }
+            // A worker ignores the start of a job that it already has.
+            if let Some(package) = package {
+                self.send(&mut link, package).await?;
             }
+            self.follow(&mut link).await
         };
         let collected = collected.await;
         if let WorkerAccess::Ssh(access) = &self.worker.access {
@@ -155,18 +150,27 @@ impl<'a> RemoteJob<'a> {
         collected
     }
 
-    async fn connect(&mut self) -> Result<Link> {
+    /// `new_pod` is set for a job that has not started, whose pod may not exist yet.
+    async fn connect(&mut self, new_pod: Option<Pod>) -> Result<Link> {
         let (host, Worker { name, access, .. }) = (&self.jobs.cx.host, &self.worker.clone());
         let cluster = match access {
             WorkerAccess::Ssh(access) => return ssh::connect(host, name, access).await,
             WorkerAccess::Kubernetes(access) => Cluster { host, worker: name, access },
         };
-        if self.job.stage != Stage::Started {
-            self.create(cluster).await?;
+        if let Some(pod) = new_pod {
+            self.create(cluster, pod).await?;
         } else if !cluster.has_pod(&self.job.id).await? {
             return Err(self.lose("")?);
         }
-        match cluster.connect(&self.job.id).await {
+        let mut connection = cluster.connect(&self.job.id).await;
+        if let Ok(Connection::Unscheduled(why)) = &connection {
+            self.jobs.local_context().note(why.message.clone());
+        }
+        // While other jobs run there, the cluster is only full, and nobody needs to be told.
+        while matches!(connection, Ok(Connection::Unscheduled(_))) && self.do_others_run()? {
+            connection = cluster.connect(&self.job.id).await;
+        }
+        match connection {
             Ok(Connection::Open(link)) => Ok(*link),
 
             Ok(Connection::Gone(reason)) => Err(self.lose(&reason)?),
@@ -180,33 +184,47 @@ impl<'a> RemoteJob<'a> {
         }
     }
 
-    async fn create(&mut self, cluster: Cluster<'_>) -> Result<()> {
+    fn do_others_run(&self) -> Result<bool> {
+        let all = self.jobs.cx.store.read(|db| jobs::of_worker(db, &self.worker.name))?;
+        Ok(all.iter().any(|job| matches!(job.stage, Stage::Started | Stage::Released)))
+    }
+
+    async fn create(&mut self, cluster: Cluster<'_>, pod: Pod) -> Result<()> {
         let stage = self.job.stage;
         cluster.require_reachable().await?;
         self.set_stage(Stage::Sent)?;
-        let needs_login = matches!(self.task, AnyTask::RunAgent(_) | AnyTask::Examine(_));
-        let pod = Pod { deadline_secs: deadline_secs(&self.jobs.project.settings, self.task), needs_login };
+
         match cluster.create(&self.job.id, pod).await {
             Err(refusal) if refusal.code == ErrorCode::WorkerUnavailable => self.set_stage(stage).and(Err(refusal)),
             created => created,
         }
     }
 
-    async fn send(&mut self, link: &mut Link, package: Package<'_>) -> Result<()> {
-        let known: Vec<CommitId> = link.call(&Call::ListCommits { cache: package.cache().to_owned() }).await?;
-        let pack = self.temporary_file()?;
-        let (start, files) = package.finish(&self.job.id, &known, &pack).await?;
+    async fn send(&mut self, link: &mut Link, mut package: Package<'_>) -> Result<()> {
+        let (pack, mut bytes, mut has_pack) = (self.temporary_file()?, 0, false);
+        match &self.worker.access {
+            WorkerAccess::Kubernetes(access) if package.pod().has_cache => {
+                let cluster = Cluster { host: &self.jobs.cx.host, worker: &self.worker.name, access };
+                let mut cache = cluster.connect_to_cache(&self.job.id).await?;
+                if package.pack_code(&mut cache, &pack).await? {
+                    bytes = package.store(&mut cache, &pack).await.map_err(|error| self.name_worker(error))?;
+                }
+            }
+            WorkerAccess::Kubernetes(_) | WorkerAccess::Ssh(_) => has_pack = package.pack_code(link, &pack).await?,
+        }
+        let (start, files) = package.into_start(&self.job.id, has_pack.then_some(&pack)).await?;
+        self.job.bases.extend(self.task.commits().into_iter().take(1));
         self.set_stage(Stage::Sent)?;
         link.call_with_files::<()>(&start, &files).await.map_err(|error| self.name_worker(error))?;
         self.set_stage(Stage::Started)?;
-        let bytes: u64 = files.iter().map(|(_, size)| size).sum();
+        bytes += files.iter().map(|(_, size)| size).sum::<u64>();
         let size = bytesize::ByteSize(bytes).display().si().to_string();
         self.jobs.local_context().note(msg!("note-job-sent", worker = self.worker.name, size));
         Ok(())
     }
 
-    /// Passes on the job's output until it ends. Returns None if the job has yet to be sent.
-    async fn follow(&mut self, link: &mut Link) -> Result<Option<Collected>> {
+    /// Passes on the job's output until it ends.
+    async fn follow(&mut self, link: &mut Link) -> Result<Collected> {
         let mut is_first_answer = true;
         loop {
             let call = Call::Follow { id: self.job.id.clone(), log_offset: self.job.log_offset };
@@ -217,13 +235,12 @@ impl<'a> RemoteJob<'a> {
             if log_offset != self.job.log_offset {
                 activities.into_iter().for_each(self.jobs.on_activity);
                 self.job.log_offset = log_offset;
-                // Only a job that has started has a log.
-                self.set_stage(Stage::Started)?;
+                self.jobs.cx.store.write(|db| jobs::update(db, &self.job))?;
             }
             match state {
                 JobState::Running => self.failures = 0,
-                JobState::Finished => return self.download(link).await.map(Some),
-                JobState::Unknown if self.job.stage != Stage::Started => return Ok(None),
+                JobState::Finished => return self.download(link).await,
+
                 JobState::Unknown | JobState::Lost => return Err(self.lose("")?),
             }
         }

@@ -92,17 +92,18 @@ impl Repository {
         pack.input(revisions.concat()).into_file(file).await
     }
 
-    /// Takes in the commit that a job made on top of `base`. The pack is not trusted: its objects must be well formed,
+    /// Takes in the commit that a job made on top of one of `bases`. The pack is not trusted: its objects must be well formed,
     /// and the change must be within the limits of a fix.
-    pub async fn receive_work(&self, pack: &Path, base: &CommitId, commit: &CommitId) -> Result<()> {
+    pub async fn receive_work(&self, pack: &Path, bases: &[CommitId], commit: &CommitId) -> Result<()> {
         self.git.call(["unpack-objects", "-q", "--strict"]).input_file(pack).run().await?;
-        if !is_object_id(commit) || self.parents(commit).await? != [base.clone()] {
+        let parents = if is_object_id(commit) { self.parents(commit).await? } else { Vec::new() };
+        let Some(base) = bases.iter().find(|base| parents == std::slice::from_ref(*base)) else {
             return Err(Error::new(
                 ErrorCode::AgentFailed,
                 msg!("job-commit-invalid"),
                 msg!("job-result-invalid-hint"),
             ));
-        }
+        };
         let changes = diff::raw_changes(&self.git, base, commit).await?.into_iter();
         let written: Vec<_> = changes.filter_map(|change| Some((lossy(&change.path), change.new?))).collect();
         let ids = lines(written.iter().filter_map(|(_, content)| content.split(' ').nth(1)));
@@ -129,6 +130,15 @@ impl Repository {
             write(&is_complete, "")?;
         }
         Self::around(host, folder).await
+    }
+
+    /// Lets this copy read the objects of another.
+    pub fn borrow_objects(&self, other: &Path) -> Result<()> {
+        let objects = other.join(".git/objects");
+        crate::disk::write_atomically(
+            &self.common_dir.join("objects/info/alternates"),
+            objects.as_os_str().as_encoded_bytes(),
+        )
     }
 
     /// The commits that this copy has whole, the latest first.

@@ -36,8 +36,7 @@ pub struct PreparedRun<'a> {
 impl<'a> PreparedRun<'a> {
     pub async fn new(host: &'a Host, sandbox_policy: &'a SandboxPolicy, on_activity: OnActivity<'a>) -> Result<Self> {
         let sandbox = choose_sandbox(host, sandbox_policy, on_activity).await?;
-        let (runs, prefix) =
-            (host.data_dir.join(RUNS), folder_prefix(host.var(JOB_VARIABLE).and_then(|id| id.to_str())));
+        let (runs, prefix) = (host.data_dir.join(RUNS), folder_prefix(job_of(host)));
         sandbox::remove_older(&runs, ABANDONED);
         let folder = fs::create_dir_all(&runs)
             .and_then(|()| platform::make_private(&runs))
@@ -197,11 +196,23 @@ impl Reader for StderrStart<'_> {
     }
 }
 
+fn job_of(host: &Host) -> Option<&str> {
+    host.var(JOB_VARIABLE)?.to_str()
+}
+
+/// Where agents keep their conversations. Those of a worker's job are deleted with that job.
+pub(super) fn conversations_folder(host: &Host) -> PathBuf {
+    match job_of(host) {
+        None => host.data_dir.join("conversations"),
+        job => host.data_dir.join(RUNS).join(folder_prefix(job) + "conversations"),
+    }
+}
+
 fn folder_prefix(job: Option<&str>) -> String {
     format!("{:.8}-", job.unwrap_or("run"))
 }
 
-/// Deletes the run folders of a job that was lost together with its supervisors.
+/// Deletes a job's conversations, and the run folders that are left if it was lost together with its supervisors.
 pub fn remove_runs_of_job(host: &Host, job: &str) {
     for entry in fs::read_dir(host.data_dir.join(RUNS)).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(&folder_prefix(Some(job))) {

@@ -1,7 +1,7 @@
 //! What a worker keeps of a project between jobs: a copy of its repository, reusable checkouts and kept setups.
 
 use super::folder::{entries, require_plain};
-use super::protocol::Request;
+use super::protocol::{Request, SHARED_CACHE};
 use crate::error::{Error, Result};
 use crate::git::{Repository, remove_tree};
 use crate::host::Host;
@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+const REPOSITORIES: &str = "repositories";
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A file that each job writes again.
 const LAST_USE: &str = ".git/orchai-last-use";
@@ -26,7 +27,7 @@ pub struct Cache<'a> {
 }
 
 fn home(host: &Host) -> PathBuf {
-    host.data_dir.join("repositories")
+    host.data_dir.join(REPOSITORIES)
 }
 
 impl<'a> Cache<'a> {
@@ -58,6 +59,9 @@ impl<'a> Cache<'a> {
         let created = std::fs::create_dir_all(&home).and_then(|()| platform::make_private(&home));
         created.map_err(|cause| Error::io(msg!("action-create", path = home), cause))?;
         let repository = Repository::open_copy(self.host, &self.path, commits.first(), &request.shallow).await?;
+        if request.uses_shared_cache && self.host.is_pod() {
+            repository.borrow_objects(&Path::new(SHARED_CACHE).join(REPOSITORIES).join(&request.cache))?;
+        }
         if pack.exists() {
             repository.receive_pack(pack, &commits, request.tag.as_ref()).await?;
         }
@@ -90,6 +94,16 @@ impl<'a> Cache<'a> {
             Some(age) if age < KEEP_UNUSED => Repository::around(self.host, &self.path).await?.compact().await,
             Some(_) | None => self.delete().await,
         }
+    }
+
+    /// Deletes a cache that only one job could use, with its lock files.
+    pub async fn delete_temporary(&self) -> Result<()> {
+        self.delete().await?;
+        let locks = entries(&self.host.data_dir.join("locks"));
+        locks
+            .filter(|file| file.to_string_lossy().contains(&self.id.0))
+            .for_each(|file| _ = std::fs::remove_file(file));
+        Ok(())
     }
 
     /// Deletes the cache, unless a job is using it.

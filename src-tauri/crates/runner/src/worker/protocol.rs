@@ -25,6 +25,9 @@ const PROTOCOL: u32 = 1;
 /// How long a worker keeps a result that nobody collects. It covers a long weekend.
 pub const KEEP_RESULT: Duration = Duration::from_secs(4 * 24 * 60 * 60);
 
+/// Where a pod has the volume that pods share, if there is one. Only the pod's `cache` container may write to it.
+pub const SHARED_CACHE: &str = "/orchai-cache";
+
 /// The names of a job's files. The last two are folders.
 pub const CODE_PACK: &str = "code.pack";
 pub const COPIED: &str = "copied";
@@ -40,6 +43,8 @@ pub fn greeting() -> String {
 pub enum Call {
     /// Answered with the commits that this cache has.
     ListCommits { cache: String },
+    /// Adds a pack to the cache that pods share. The pack follows.
+    Store { request: Box<Request>, pack_size: u64 },
     /// Starts the job, unless it has been started before.
     Start { id: JobId, request: Box<Request>, files: Vec<SentFile> },
     /// Answered with [`Progress`], as soon as there is any or after a second.
@@ -54,12 +59,14 @@ pub enum Call {
     Forget { projects: Vec<ProjectId> },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     /// Names the worker's copy of the repository, and the setups that it keeps. It starts with the project's id.
     pub cache: String,
     /// The cache is deleted with the job.
     pub is_cache_temporary: bool,
+    /// The code is in the cache that pods share, and is not sent with the job.
+    pub uses_shared_cache: bool,
     pub project_name: String,
     pub base_branch: BranchName,
     /// The commands, the limits and the sandbox policy.

@@ -2,9 +2,9 @@
 
 use super::cache::Cache;
 use super::folder::{BEGAN, CANCEL, FILES, JobFolder, LOG, REQUEST, RESULT, RESULT_PACK};
-use super::protocol::{self, Call, JobResult, JobState, KEEP_RESULT, Progress, Request, SentFile};
+use super::protocol::{self, CODE_PACK, Call, JobResult, JobState, KEEP_RESULT, Progress, Request, SentFile};
 use super::{log, perform};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::git::remove_tree;
 use crate::host::{Host, JOB_VARIABLE};
 use crate::lock::Lock;
@@ -72,11 +72,12 @@ impl Server<'_> {
                 Call::ListCommits { cache } => {
                     reply(&Cache::named(&self.host, &cache).map(|cache| self.runtime.block_on(cache.commits())))?
                 }
+                Call::Store { request, pack_size } => {
+                    self.reply_after_files(pack_size, |server, unread| server.store(&request, pack_size, unread))?
+                }
                 Call::Start { id, request, files } => {
-                    let mut unread = files.iter().map(|file| file.size).sum();
-                    let started = self.start(&id, &request, &files, &mut unread);
-                    io::copy(&mut (&mut self.input).take(unread), &mut io::sink())?;
-                    reply(&started)?
+                    let size = files.iter().map(|file| file.size).sum();
+                    self.reply_after_files(size, |server, unread| server.start(&id, &request, &files, unread))?
                 }
                 Call::Follow { id, log_offset } => reply(&self.folder(&id).and_then(|it| follow(&it, log_offset)))?,
                 Call::Collect { id } => self.collect(&id)?,
@@ -91,13 +92,46 @@ impl Server<'_> {
         JobFolder::of(&self.host, &id.0)
     }
 
-    /// `unread` counts the bytes of `files` that are still in the input.
+    /// Answers a call that `unread` bytes of files follow. What `receive` leaves of them is skipped.
+    fn reply_after_files(
+        &mut self,
+        mut unread: u64,
+        receive: impl FnOnce(&mut Self, &mut u64) -> Result<()>,
+    ) -> io::Result<()> {
+        let received = receive(self, &mut unread);
+        io::copy(&mut (&mut self.input).take(unread), &mut io::sink())?;
+        reply(&received)
+    }
+
+    fn store(&mut self, request: &Request, size: u64, unread: &mut u64) -> Result<()> {
+        let failed = |cause| Error::io(msg!("action-make-temporary-folder"), cause);
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let pack = SentFile { name: CODE_PACK.to_owned(), size, is_executable: false };
+        self.receive(folder.path(), &pack, unread).map_err(failed)?;
+        let cache = Cache::named(&self.host, &request.cache)?;
+        self.runtime.block_on(cache.receive(request, &folder.path().join(CODE_PACK))).map(drop)
+    }
+
     fn start(&mut self, id: &JobId, request: &Request, files: &[SentFile], unread: &mut u64) -> Result<()> {
         let folder = self.folder(id)?;
         let failed = |cause| Error::io(msg!("action-write", path = folder.path), cause);
         fs::create_dir_all(&folder.path).and_then(|()| platform::make_private(&folder.path)).map_err(failed)?;
-        // Whoever has the lock is the job itself, or another link that is starting it.
-        let Some(lock) = Lock::of_folder(&folder.path)?.filter(|_| !folder.has(BEGAN)) else { return Ok(()) };
+        // Until the job has begun, the lock may belong to a dying link that was sending it.
+        let began = Instant::now();
+        let lock = loop {
+            match Lock::of_folder(&folder.path)? {
+                _ if folder.has(BEGAN) => return Ok(()),
+                Some(lock) => break lock,
+                None if began.elapsed() > WAIT_FOR_STOP => {
+                    return Err(Error::new(
+                        ErrorCode::WorkerUnavailable,
+                        msg!("job-still-stopping"),
+                        msg!("try-later-hint"),
+                    ));
+                }
+                None => std::thread::sleep(TICK),
+            }
+        };
         for file in files {
             self.receive(&folder.path.join(FILES), file, unread).map_err(failed)?;
         }
@@ -163,7 +197,7 @@ impl Server<'_> {
         if let Ok(request) = folder.read::<Request>(REQUEST) {
             let cache = Cache::named(&self.host, &request.cache)?;
             if request.is_cache_temporary {
-                cache.delete().await?;
+                cache.delete_temporary().await?;
             } else if !folder.has(RESULT) {
                 cache.sweep().await?;
             }

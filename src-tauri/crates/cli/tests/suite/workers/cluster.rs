@@ -50,15 +50,24 @@ impl Cluster {
 
         // The node has the folder of that file at /run/cluster.
         let shared = Path::new(&example).with_file_name(&cluster.namespace);
-        std::fs::create_dir(&shared).unwrap();
-        std::fs::set_permissions(&shared, std::fs::Permissions::from_mode(0o777)).unwrap();
+        make_shared_folder(&shared);
         std::fs::remove_dir(notes).unwrap();
         std::os::unix::fs::symlink(shared, notes).unwrap();
         cluster.write_template("");
         cluster
     }
 
-    /// `spec` is added to the pod's.
+    /// Gives the pods a volume to share as their cache.
+    pub fn add_cache_volume(&self) {
+        let folder = Path::new(&variable("ORCHAI_TEST_KUBECONFIG")).with_file_name(format!("cache-{}", self.namespace));
+        make_shared_folder(&folder);
+        self.write_template(&format!(
+            "  - {{ name: cache, hostPath: {{ path: /run/cluster/cache-{} }} }}",
+            self.namespace
+        ));
+    }
+
+    /// `spec` is added to the pod's, after its last volume.
     pub fn write_template(&self, spec: &str) {
         let template = std::fs::read_to_string(variable("ORCHAI_TEST_POD_TEMPLATE")).unwrap();
         let template = template
@@ -112,4 +121,9 @@ impl Cluster {
         let objects = objects.lines().filter(|name| !["secret/login", "configmap/kube-root-ca.crt"].contains(name));
         objects.map(String::from).chain(self.processes().into_iter().map(|(_, line)| line)).collect()
     }
+}
+
+fn make_shared_folder(path: &Path) {
+    std::fs::create_dir(path).unwrap();
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o777)).unwrap();
 }

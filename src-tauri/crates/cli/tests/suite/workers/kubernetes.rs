@@ -66,3 +66,20 @@ fn in_a_cluster_a_pod_that_can_not_start_says_why_on_its_ticket() {
     assert_eq!(shop.show("T1")["evidence"], "proven");
     remote.assert_nothing_left(&shop);
 }
+
+#[test]
+#[ignore = "needs a cluster: run by `npm test -- --full`"]
+fn in_a_cluster_pods_share_a_cache_that_no_job_can_change() {
+    let mut shop =
+        Shop::checked(ScriptedAgent::developing(format!("touch /orchai-cache/planted && exit 1; {}", honest())));
+    let mut random = fastrand::Rng::with_seed(1);
+    shop.repository
+        .commit("Add data", &[("data.txt", &String::from_iter((0..8_000_000).map(|_| random.alphanumeric())))]);
+    let remote = Remote::for_shop(Kind::Kubernetes, &mut shop);
+    remote.cluster().add_cache_volume();
+
+    assert_eq!(shop.solve()["evidence"], "proven");
+    // The four jobs would send 6 MB each.
+    assert!((6_000_000..9_000_000).contains(&remote.network().sent()), "{}", remote.network().sent());
+    remote.assert_nothing_left(&shop);
+}

@@ -178,3 +178,13 @@ fn a_result_that_names_another_commit_is_not_used() {
     assert!(ticket["error"]["message"].as_str().unwrap().contains("not on top of the commit that was sent"));
     remote.assert_nothing_left(&shop);
 }
+
+#[test]
+#[ignore = "slow: run by `npm test -- --full`"]
+fn a_link_that_goes_silent_is_noticed_and_opened_again() {
+    let (shop, remote, mut engine) = held(Kind::Ssh);
+    remote.network().freeze();
+    shop.release();
+    engine.exit_code();
+    assert_eq!((&finish(&shop)["evidence"], shop.notes("paid")), (&json!("proven"), "developer on worker\n".into()));
+}

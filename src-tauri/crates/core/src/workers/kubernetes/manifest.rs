@@ -5,11 +5,13 @@ use crate::error::{Error, Result};
 use crate::message::{Message, msg};
 use crate::model::KubernetesAccess;
 use orchai_runner::host::POD_VARIABLE;
-use orchai_runner::worker::protocol::{KEEP_POD, KEEP_RESULT};
+use orchai_runner::worker::protocol::{KEEP_POD, KEEP_RESULT, SHARED_CACHE};
 use serde_json::{Value, json};
 use std::path::Path;
 
 pub const CONTAINER: &str = "job";
+/// The name of the volume that pods share, and of the container that fills it.
+pub const CACHE: &str = "cache";
 pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 /// The label that has the Job's name.
 pub const JOB_LABEL: &str = "orchai/job";
@@ -22,6 +24,8 @@ pub struct Pod {
     pub deadline_secs: u64,
     /// Only an agent's pod gets the Secret with its login.
     pub needs_login: bool,
+    /// It uses the cache that pods share.
+    pub has_cache: bool,
 }
 
 /// Reads the `metadata` and `spec` of a Pod, a PodTemplate or a Job.
@@ -78,10 +82,48 @@ fn merge(base: &mut Value, over: Value) {
     }
 }
 
+fn template_of(access: &KubernetesAccess) -> Result<Value> {
+    let template = access.pod_template.as_deref().map(read_template).transpose();
+    Ok(template.map_err(|error| error.with_code(crate::ErrorCode::WorkerUnavailable))?.unwrap_or_default())
+}
+
+pub fn has_cache_volume(access: &KubernetesAccess) -> Result<bool> {
+    Ok(template_of(access)?["spec"]["volumes"].as_array().into_iter().flatten().any(|volume| volume["name"] == CACHE))
+}
+
 pub fn job(access: &KubernetesAccess, name: &str, pod: Pod) -> Result<Value> {
-    let users = access.pod_template.as_deref().map(read_template).transpose();
-    let users = users.map_err(|error| error.with_code(crate::ErrorCode::WorkerUnavailable))?;
-    Ok(job_from(users.unwrap_or_default(), access, name, pod))
+    Ok(job_from(template_of(access)?, access, name, pod))
+}
+
+/// The job's container, and the one that fills the shared cache. No agent or test runs in that one, and the job's own
+/// can only read the cache, so no job can change the code that another is judged on.
+fn own_containers(users: Option<Value>, access: &KubernetesAccess, pod: Pod) -> Vec<Value> {
+    let mut job = json!({"env": [{"name": "HOME", "value": "/orchai/home"}]});
+    merge(&mut job, users.unwrap_or_default());
+    job["command"] = json!(["orchai", KEEP_POD]);
+    job["args"] = json!([]);
+    let security = json!({"privileged": false, "allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}});
+    merge(&mut job, json!({"image": access.image, "securityContext": security}));
+
+    let mut cache = job.clone();
+    let mount = |is_read_only| json!([{"name": CACHE, "mountPath": SHARED_CACHE, "readOnly": is_read_only}]);
+    let env = json!([{"name": "ORCHAI_HOME", "value": SHARED_CACHE}]);
+    merge(&mut cache, json!({"name": CACHE, "env": env, "volumeMounts": mount(false)}));
+    merge(&mut cache, json!({"resources": {"requests": {"cpu": "10m", "memory": "32Mi"}}}));
+
+    let secret = access.secret.iter().filter(|_| pod.needs_login).map(|name| json!({"secretRef": {"name": name}}));
+    let own = json!({
+        "name": CONTAINER,
+        "env": [{"name": "ORCHAI_HOME", "value": "/orchai/data"}, {"name": POD_VARIABLE, "value": "1"}],
+        "envFrom": Vec::from_iter(secret),
+        "volumeMounts": [{"name": "orchai", "mountPath": "/orchai"}],
+    });
+    merge(&mut job, own);
+    if !pod.has_cache {
+        return vec![job];
+    }
+    merge(&mut job, json!({"volumeMounts": mount(true)}));
+    vec![job, cache]
 }
 
 fn job_from(users: Value, access: &KubernetesAccess, name: &str, pod: Pod) -> Value {
@@ -93,23 +135,8 @@ fn job_from(users: Value, access: &KubernetesAccess, name: &str, pod: Pod) -> Va
     merge(&mut template, users);
     let mut containers: Vec<Value> = serde_json::from_value(template["spec"]["containers"].take()).unwrap_or_default();
     let position = containers.iter().position(|container| container["name"] == CONTAINER).unwrap_or(0);
-    let mut container = json!({"env": [{"name": "HOME", "value": "/orchai/home"}]});
-    if !containers.is_empty() {
-        merge(&mut container, containers.remove(position));
-    }
-    container["command"] = json!(["orchai", KEEP_POD]);
-    container["args"] = json!([]);
-    let secret = access.secret.iter().filter(|_| pod.needs_login).map(|name| json!({"secretRef": {"name": name}}));
-    let own = json!({
-        "name": CONTAINER,
-        "image": access.image,
-        "env": [{"name": "ORCHAI_HOME", "value": "/orchai/data"}, {"name": POD_VARIABLE, "value": "1"}],
-        "envFrom": Vec::from_iter(secret),
-        "volumeMounts": [{"name": "orchai", "mountPath": "/orchai"}],
-        "securityContext": {"privileged": false, "allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}},
-    });
-    merge(&mut container, own);
-    containers.insert(0, container);
+    let users = (!containers.is_empty()).then(|| containers.remove(position));
+    let containers = [own_containers(users, access, pod), containers].concat();
     let labels = json!({MANAGED_BY: "orchai", JOB_LABEL: name});
     let spec = json!({
         "containers": containers,
@@ -147,7 +174,12 @@ mod tests {
             secret: Some("login".into()),
             pod_template: None,
         };
-        let job = job_from(parse_template(template).unwrap(), &access, "job-1", Pod { deadline_secs: 1, needs_login });
+        let job = job_from(
+            parse_template(template).unwrap(),
+            &access,
+            "job-1",
+            Pod { deadline_secs: 1, needs_login, has_cache: false },
+        );
         job["spec"]["template"]["spec"].clone()
     }
 

@@ -4,7 +4,7 @@
 mod manifest;
 mod pods;
 
-pub use manifest::{Pod, read_template};
+pub use manifest::{Pod, has_cache_volume, read_template};
 
 use super::link::{self, Link};
 use crate::error::{Error, Result};
@@ -62,7 +62,7 @@ impl Cluster<'_> {
 
     /// Fails unless the cluster answers, and lets Orchai list pods.
     pub async fn require_reachable(self) -> Result<()> {
-        pods::list_recent(self).await
+        pods::recent_state(self, "").await.map(drop)
     }
 
     /// Waits for the Job's pod, and opens a link to it.
@@ -72,10 +72,7 @@ impl Cluster<'_> {
             let is_late = stuck_since.elapsed() > PATIENCE;
             match pods::state(self, &name).await? {
                 PodState::Running(pod) => {
-                    let _turn = STARTING.acquire().await.map_err(Error::internal)?;
-                    let mut command = self.command();
-                    command.args(["exec", "-i", &pod, "-c", manifest::CONTAINER, "--", "orchai", SERVE]);
-                    return Ok(Connection::Open(Box::new(Link::open(worker, command, self.hint()).await?)));
+                    return Ok(Connection::Open(Box::new(self.exec(&pod, manifest::CONTAINER).await?)));
                 }
                 PodState::Ended(reason) => return Ok(Connection::Gone(reason)),
                 PodState::CantPull(reason) => {
@@ -98,6 +95,20 @@ impl Cluster<'_> {
                 PodState::Absent | PodState::Unscheduled(_) => {}
             }
         }
+    }
+
+    /// Opens a link to the container of a running pod that fills the shared cache.
+    pub async fn connect_to_cache(self, id: &JobId) -> Result<Link> {
+        match pods::recent_state(self, &job_name(id)).await? {
+            PodState::Running(pod) => self.exec(&pod, manifest::CACHE).await,
+            _ => Err(self.unreachable("")),
+        }
+    }
+
+    async fn exec(self, pod: &str, container: &str) -> Result<Link> {
+        let (_turn, mut command) = (STARTING.acquire().await.map_err(Error::internal)?, self.command());
+        command.args(["exec", "-i", pod, "-c", container, "--", "orchai", SERVE]);
+        Link::open(self.worker, command, self.hint()).await
     }
 
     /// Whether the Job has a pod, in any state.

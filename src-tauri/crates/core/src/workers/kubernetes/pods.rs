@@ -39,19 +39,15 @@ static LISTINGS: Mutex<Vec<(KubernetesAccess, Shared)>> = Mutex::new(Vec::new())
 
 /// The state of a Job's pod, from a list that is no older than this call.
 pub async fn state(cluster: Cluster<'_>, job: &str) -> Result<PodState> {
-    with_listing(cluster, Instant::now(), |pods| pods.get(job).cloned().unwrap_or(PodState::Absent)).await
+    state_since(cluster, job, Instant::now()).await
 }
 
-/// Fails unless the pods can be listed, or could a moment ago.
-pub async fn list_recent(cluster: Cluster<'_>) -> Result<()> {
-    with_listing(cluster, Instant::now().checked_sub(10 * PERIOD).unwrap_or_else(Instant::now), |_| ()).await
+/// Like [`state`], from a list that may be a few seconds old.
+pub async fn recent_state(cluster: Cluster<'_>, job: &str) -> Result<PodState> {
+    state_since(cluster, job, Instant::now().checked_sub(10 * PERIOD).unwrap_or_else(Instant::now)).await
 }
 
-async fn with_listing<T>(
-    cluster: Cluster<'_>,
-    since: Instant,
-    read: impl FnOnce(&HashMap<String, PodState>) -> T,
-) -> Result<T> {
+async fn state_since(cluster: Cluster<'_>, job: &str, since: Instant) -> Result<PodState> {
     let shared = {
         let mut all = LISTINGS.lock().unwrap_or_else(PoisonError::into_inner);
         let known = all.iter().find(|(access, _)| access == cluster.access).map(|(_, shared)| shared.clone());
@@ -70,7 +66,7 @@ async fn with_listing<T>(
             }
         }
     };
-    listing.pods.as_ref().map(read).map_err(Clone::clone)
+    Ok(listing.pods.as_ref().map_err(Clone::clone)?.get(job).cloned().unwrap_or(PodState::Absent))
 }
 
 async fn list(cluster: Cluster<'_>) -> Result<HashMap<String, PodState>> {
@@ -145,7 +141,7 @@ impl Pod {
             let reason = own("terminated").filter(|_| message.is_empty()).map(Cause::text);
             return PodState::Ended(reason.unwrap_or_else(|| cut(message.trim_end_matches('.'), 500)));
         }
-        if own("running").is_some() {
+        if own("running").is_some() && !container_statuses.iter().any(|it| it.state.contains_key("waiting")) {
             return PodState::Running(self.metadata.name.clone());
         }
         for cause in init_container_statuses.iter().chain(container_statuses).filter_map(|it| it.state.get("waiting")) {

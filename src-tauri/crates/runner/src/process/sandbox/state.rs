@@ -44,7 +44,7 @@ impl AgentState {
         let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(None) };
         let own = Regex::new(&format!("^(?:{})$", self.own)).map_err(io::Error::other)?;
         let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
-        let all = host.data_dir.join("conversations");
+        let all = crate::process::prepared_run::conversations_folder(host);
         let kept = all.join(folder_name(workspace));
         // The worktrees that analysts share are always in use, so their folder is judged by its age.
         if kept.metadata().and_then(|kept| kept.created()).is_ok_and(|made| is_older(made, KEEP_CONVERSATIONS)) {
