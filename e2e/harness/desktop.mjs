@@ -116,6 +116,8 @@ export class Desktop {
   async stop() {
     for (const child of this.#children) {
       const exited = once(child, "exit");
+      // The SSH server ignores signals, and ends when its input closes.
+      child.stdin.destroy();
       if (child.kill()) await exited;
       for (const stream of child.stdio) stream?.destroy();
     }

@@ -2,18 +2,21 @@ import { join } from "node:path";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "../../e2e/harness/desktop.mjs";
 import { openWindow, Page } from "../../e2e/harness/window.mjs";
+import { startSshd } from "../../e2e/harness/worker.mjs";
 import { root } from "../run.mjs";
+import { built } from "../setup.mjs";
 import { printing } from "./architect-case.mjs";
 import { rounding } from "./cases.mjs";
 import { currency, refund } from "./morning-cases.mjs";
 import { space, twoKilos, weekend } from "./shipping-cases.mjs";
-import { demoAgent, orchai, stageDemo } from "./stage.mjs";
+import { DEMO_CHECK, demoAgent, orchai, sampleRepository, stageDemo } from "./stage.mjs";
 import { stageShipping } from "./stage-shipping.mjs";
 import { startTuleap } from "./tuleap.mjs";
 
 export async function takeScreenshots() {
   await inWindow(stageDemo, ofBilling);
   await inWindow(stageWithTrial, ofShipping);
+  await inWindow(stageWithWorkers, ofWorkers);
 }
 
 /** Opens the window on what `stage` prepares, and lets `visit` take its screenshots. */
@@ -102,4 +105,26 @@ async function ofShipping({ page, main, sidebar, take }) {
   await sidebar.click("link", "Trials");
   await page.find("table", "Results by agent");
   await take("trial");
+}
+
+async function stageWithWorkers({ desktop, folder, env }) {
+  const { config } = await startSshd(desktop);
+  const repository = join(folder, "billing");
+  sampleRepository(repository);
+  await orchai(env, ["project", "add", repository, "--name", "Billing", "--agent", demoAgent(0), ...DEMO_CHECK]);
+  const ssh = ["--ssh", "worker", "--ssh-config", config, "--program", built("orchai")];
+  await orchai(env, ["worker", "add", "build-server", ...ssh, "--slots", "8"]);
+  await orchai(env, ["project", "set", "--worker", "build-server"]);
+  // The cluster is only listed, and must never be contacted.
+  desktop.install("kubectl", "exit 1");
+  const cluster = ["--kubernetes", "staging", "--namespace", "orchai", "--image", "billing-tools:1"];
+  await orchai(env, ["worker", "add", "cluster", ...cluster, "--slots", "50"]);
+}
+
+async function ofWorkers({ page, main, sidebar, take }) {
+  await sidebar.click("link", "Settings");
+  await main.click("tab", "Workers");
+  await page.within("listitem", "build-server").click("button", "Test");
+  await page.sees(/0 of 8 slots in use.*The worker is ready/s);
+  await take("workers");
 }

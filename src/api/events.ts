@@ -26,7 +26,7 @@ function staleKeys(change: Changed): QueryKey[] {
   switch (change.topic) {
     case "projects":
       // A ticket's actions depend on its project's forge.
-      return [["projects"], ["trackers"], ["tickets"], ["ticket"], ["queue"], ["notifications"]];
+      return [["projects"], ["trackers"], ["tickets"], ["ticket"], ["queue"], ["notifications"], ["workers"]];
     case "credentials":
       return [["credentials"], ["trackers"]];
     case "trackers":
@@ -34,7 +34,10 @@ function staleKeys(change: Changed): QueryKey[] {
     case "ticket":
       return [["ticket", change.ticket_id], ["tickets"], ["queue"], ["trackers"]];
     case "queue":
-      return [["queue"], ["tickets"]];
+      // A worker's problem is one of the queue's pauses.
+      return [["queue"], ["tickets"], ["workers"]];
+    case "workers":
+      return [["workers"]];
     case "notifications":
       return [["notifications"]];
     case "settings":

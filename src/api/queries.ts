@@ -87,6 +87,8 @@ export const queries = {
     placeholderData: keepPreviousData,
   }),
 
+  workers: () => read(["workers"], commands.listWorkers),
+
   services: () => read(["services"], commands.listServices),
   serviceAt: (url: string) => readAfresh(["credentials", "serviceAt", url], () => commands.recognizeService(url)),
   connections: () => read(["credentials"], commands.listConnections),

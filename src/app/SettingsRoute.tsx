@@ -7,13 +7,14 @@ import { Alerts } from "@/features/settings/Alerts";
 import { Desktop } from "@/features/settings/Desktop";
 import { type StoredSettings, useSettingsEdits } from "@/features/settings/edits";
 import { Limits } from "@/features/settings/Limits";
+import { Workers } from "@/features/workers/Workers";
 import { useChoiceInAddress } from "@/ui/choice";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 import { PageForm } from "@/ui/PageForm";
 import { Tabs } from "@/ui/Tabs";
 
-const sections = ["limits", "connections", "notifications", "desktop", "projects"] as const;
+const sections = ["limits", "connections", "workers", "notifications", "desktop", "projects"] as const;
 
 export function SettingsRoute() {
   const { t } = useTranslation();
@@ -40,6 +41,7 @@ function SettingsForm({ stored }: { stored: StoredSettings }) {
   const content = {
     limits: <Limits field={field} />,
     connections: <Connections />,
+    workers: <Workers />,
     notifications: <Alerts field={field} />,
     desktop: <Desktop field={field} />,
     projects: <ProjectList />,
@@ -47,7 +49,7 @@ function SettingsForm({ stored }: { stored: StoredSettings }) {
   return (
     <PageForm
       submit={t("common.save")}
-      hasNoField={section.value === "connections" || section.value === "projects"}
+      hasNoField={["connections", "workers", "projects"].includes(section.value)}
       {...form}
     >
       <Tabs

@@ -1,4 +1,13 @@
-import type { AttemptView, CommandRun, OrchaiError, Project, TicketWithDiff, Worktree } from "@/api/bindings";
+import type {
+  AttemptView,
+  CommandRun,
+  OrchaiError,
+  Project,
+  Step,
+  TicketWithDiff,
+  WorkerStatus,
+  Worktree,
+} from "@/api/bindings";
 
 const at = "2026-01-05T09:00:00.000Z";
 
@@ -22,6 +31,8 @@ export const project: Project = {
     sandbox: true,
     writable_paths: [],
     network: { access: "open", allowed_hosts: [], forwarded_ports: [] },
+    workers: [],
+    send_copied_files: false,
     worktrees_outside: false,
     remote: "origin",
     commit_template: "{title}",
@@ -187,4 +198,32 @@ export const ticket: TicketWithDiff = {
       },
     ],
   },
+};
+
+export const step: Step = {
+  id: "step",
+  ticket_id: ticket.id,
+  attempt_id: attempt.id,
+  kind: "check",
+  status: "succeeded",
+  agent: null,
+  usage: { input_tokens: null, output_tokens: null, cost_usd: null },
+  error: null,
+  started_at: at,
+  ended_at: at,
+};
+
+export const worker: WorkerStatus = {
+  name: "build",
+  slots: 4,
+  access: { kind: "ssh", destination: "ci@build.invalid", config: null, program: null },
+  running_jobs: 0,
+  projects: [],
+  problem: null,
+};
+
+export const unreachable: OrchaiError = {
+  code: "worker_unavailable",
+  message: "The worker build can't be reached.",
+  hint: "Check that ssh logs in.",
 };

@@ -12,9 +12,15 @@ import { ErrorNotice } from "./Notice";
 
 type DialogProps = { title: string; description?: string; wide?: boolean; onClose: () => void; children?: ReactNode };
 
+/** What gets the focus back. A menu has closed by then, so its button stands in for its items. */
+function findOpener() {
+  const menuButtonId = document.activeElement?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+  return menuButtonId ? document.getElementById(menuButtonId) : document.activeElement;
+}
+
 export function Dialog({ title, description, wide, onClose, children }: DialogProps) {
   const { t } = useTranslation();
-  const [opener] = useState(document.activeElement);
+  const [opener] = useState(findOpener);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>

@@ -24,8 +24,9 @@ import { Forge } from "./Forge";
 import { NetworkSection, openNetwork } from "./NetworkSection";
 import { ProofSections } from "./ProofSections";
 import { Sharing } from "./Sharing";
+import { WorkersSection } from "./WorkersSection";
 
-const sections = ["commands", "agent", "proof", "sandbox", "repository", "prompts"] as const;
+const sections = ["commands", "agent", "proof", "sandbox", "workers", "repository", "prompts"] as const;
 const roles = ["analyst", "developer", "reviewer", "resolver", "planner", "integrator"] as const;
 
 export function ProjectSettingsPage({ project }: { project: Project }) {
@@ -38,6 +39,8 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
     report_language: project.settings.report_language ?? "",
     exposed: project.settings.exposed ?? [],
     network: project.settings.network ?? openNetwork,
+    workers: project.settings.workers ?? [],
+    send_copied_files: project.settings.send_copied_files ?? false,
     candidates: project.settings.candidates ?? oneCandidate,
     challenger: project.settings.challenger ?? null,
     parts_budget_secs: project.settings.parts_budget_secs ?? 0,
@@ -160,6 +163,13 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
         </Section>
         <NetworkSection {...field("network")} />
       </>
+    ),
+    workers: (
+      <WorkersSection
+        chosen={field("workers")}
+        sendsFiles={field("send_copied_files")}
+        copiedFiles={value.commands.copy_files}
+      />
     ),
     prompts: (
       <Section title={t("prompts.title")} description={t("prompts.description")}>

@@ -1,8 +1,8 @@
 import { screen } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { ticket } from "@/testing/samples";
+import { ticket, unreachable } from "@/testing/samples";
 import { show } from "@/testing/window";
-import { QueueMenu } from "./QueueMenu";
+import { PauseBanner, QueueMenu } from "./QueueMenu";
 
 test("a queue that only waits for people says so, rather than that it is starting", async () => {
   const get_queue_status = {
@@ -35,4 +35,13 @@ test("work that no list shows keeps the queue from looking idle", async () => {
   await user.click(await screen.findByRole("button", { name: /1 running.*3 queued/ }));
   expect(screen.getByRole("dialog")).toHaveTextContent("Work with no row here: 4.");
   expect(screen.getByRole("dialog")).not.toHaveTextContent("empty");
+});
+
+test("a worker's pause gives its reason and leads to the workers, with nothing to resume", async () => {
+  await show(<PauseBanner />, {
+    get_queue_status: { pauses: [{ reason: "worker", name: "build", error: unreachable }] },
+  });
+  expect(await screen.findByRole("status")).toHaveTextContent(`${unreachable.message} Tickets`);
+  expect(screen.getByRole("link", { name: "Open workers" })).toBeVisible();
+  expect(screen.queryByRole("button")).toBeNull();
 });

@@ -7,9 +7,10 @@ import { Pause as PauseIcon, Play } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { commands, type Pause, type QueueStatus } from "@/api/bindings";
-import { errorText } from "@/api/error";
+import { errorText, toError } from "@/api/error";
 import { queries } from "@/api/queries";
 import { reference, waitOf } from "@/api/ticket";
+import { isWorkerError } from "@/api/workers";
 import { formatDollars, formatMoment, formatSpend } from "@/i18n/format";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
@@ -21,6 +22,7 @@ import { paths } from "@/ui/paths";
 import { TicketState } from "@/ui/TicketState";
 import { type Tone, toneText } from "@/ui/tone";
 import { shownTitle } from "@/ui/visible";
+import { WorkersLink } from "@/ui/WorkersLink";
 
 const MOST_SHOWN = 8;
 
@@ -57,6 +59,9 @@ function reason(t: TFunction, pause: Pause): string {
     case "team":
     case "repeated_failure":
       return t(`queue.pause.${pause.reason}`, { error: errorText(pause.error) });
+    // Several workers can be down at once, so each banner is short. The hint is in the list of workers.
+    case "worker":
+      return t("queue.pause.worker", { error: toError(pause.error).message });
     case "usage_limit":
       return t("queue.pause.usage_limit", { agent: pause.agent, until: formatMoment(pause.until) });
     case "daily_cap":
@@ -150,9 +155,11 @@ export function PauseBanner() {
   if (queue.error) return <Banner icon={PauseIcon} text={errorText(queue.error)} />;
   return queue.data?.pauses.map((pause) => {
     const text = reason(t, pause);
+    const isAboutWorker = pause.reason === "worker" || ("error" in pause && isWorkerError(pause.error));
     return (
       <Banner key={text} icon={PauseIcon} text={text}>
-        {pause.reason === "blocked" && <LinkButton to={paths.doctor}>{t("doctor.open")}</LinkButton>}
+        {isAboutWorker && <WorkersLink />}
+        {pause.reason === "blocked" && !isAboutWorker && <LinkButton to={paths.doctor}>{t("doctor.open")}</LinkButton>}
         {(pause.reason === "daily_cap" || pause.reason === "awaiting_review") && (
           <LinkButton to={paths.settings}>{t("limits.change")}</LinkButton>
         )}

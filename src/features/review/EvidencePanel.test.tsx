@@ -123,3 +123,8 @@ test("the parts that the proof passes without lead to the diff, and those that w
   );
   expect(container).toHaveTextContent("for 30 s at most");
 });
+
+test("evidence from a worker names it", async () => {
+  await panel({ proof, worker: "build" });
+  expect(screen.getByText("Ran on the worker build")).toBeVisible();
+});

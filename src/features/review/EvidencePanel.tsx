@@ -91,7 +91,7 @@ export function EvidencePanel({ fix: { ticket, attempt, evidence, canComment } }
 }
 
 /** Why the fix has its level: the counts of its tests, then what withholds a proof. */
-function Reason({ evidence: { level, doubt, detail, detail_i18n, tests, proof } }: { evidence: Evidence }) {
+function Reason({ evidence: { level, doubt, detail, detail_i18n, tests, proof, worker } }: { evidence: Evidence }) {
   const { t } = useTranslation();
   const hasNews =
     proof && [proof.fixed, proof.broken, proof.already_failing, proof.flaky].some(({ length }) => length > 0);
@@ -130,6 +130,7 @@ function Reason({ evidence: { level, doubt, detail, detail_i18n, tests, proof } 
           <Sentence text={sentences.join(" ")} />
         </p>
       )}
+      {worker && <p className="text-muted text-xs">{t("worker.ranOn", { name: worker })}</p>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useTranslation } from "react-i18next";
+import { MOST_AT_ONCE } from "@/api/workers";
 import { SelectField } from "@/ui/Field";
 import { Fields, Section } from "@/ui/Page";
 import { NumberField, OptionalNumberField } from "@/ui/ParsedField";
@@ -28,8 +29,8 @@ export function Limits({ field }: { field: SettingsField }) {
       </Section>
       <Section title={t("queue.title")}>
         <Fields className="grid-cols-2">
-          <NumberField label={t("limits.tickets")} min={1} {...field("max_tickets")} />
-          <NumberField label={t("limits.agents")} min={1} {...field("max_agents")} />
+          <NumberField label={t("limits.tickets")} min={1} max={MOST_AT_ONCE} {...field("max_tickets")} />
+          <NumberField label={t("limits.agents")} min={1} max={MOST_AT_ONCE} {...field("max_agents")} />
           <SelectField
             label={t("limits.order")}
             choices={(["arrival", "priority"] as const).map((value) => ({ value, label: t(`limits.orders.${value}`) }))}

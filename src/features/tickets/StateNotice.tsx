@@ -4,13 +4,17 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Bot, Check, CircleHelp, FolderOpen, Play, RotateCw } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { commands, type Question, type TicketWithDiff } from "@/api/bindings";
+import { errorText } from "@/api/error";
 import { queries } from "@/api/queries";
 import { chosenAttempt, isQueued, offers } from "@/api/ticket";
+import { isWorkerError, waitsForWorker } from "@/api/workers";
 import { ActionButton } from "@/ui/ActionButton";
 import { useAction } from "@/ui/action";
 import { Button } from "@/ui/Button";
 import { useCommands } from "@/ui/commands";
 import { ErrorNotice, Notice } from "@/ui/Notice";
+import { Sentence } from "@/ui/Sentence";
+import { WorkersLink } from "@/ui/WorkersLink";
 import { Answer } from "./Answer";
 
 type Props = { ticket: TicketWithDiff };
@@ -26,7 +30,17 @@ export function StateNotice({ ticket }: Props) {
   useCommands(t("report.ticket"), [
     offers(ticket, "retry") && { label: t("ticket.retry"), keys: "Shift+r", icon: RotateCw, run: retryNow },
   ]);
-  if (ticket.status === "Error") return <ErrorNotice error={ticket.error} actions={retry} />;
+  if (ticket.status === "Error") {
+    const actions = isWorkerError(ticket.error) ? (
+      <>
+        <WorkersLink />
+        {retry}
+      </>
+    ) : (
+      retry
+    );
+    return <ErrorNotice error={ticket.error} actions={actions} />;
+  }
   if (ticket.status === "Cancelled") {
     if (ticket.tracking.departure) return null;
     return (
@@ -50,9 +64,30 @@ export function StateNotice({ ticket }: Props) {
 function Queued({ ticket }: Props) {
   const { t } = useTranslation();
   const wait = useQuery(queries.tree(ticket.id)).data?.waits_for;
+  const workerProblem = useWorkerProblem(ticket);
+  if (workerProblem && !wait) {
+    return (
+      <Notice tone="warn" title={t("worker.ticketWaits")} actions={<WorkersLink />}>
+        <p>
+          <Sentence text={`${errorText(workerProblem)} ${t("worker.ticketWaitsHint")}`} />
+        </p>
+      </Notice>
+    );
+  }
   // The plan's graph already shows what a parent waits for.
   if (wait === undefined || wait === "subtasks") return null;
   return <Notice tone="neutral" title={wait ? t(`wait.${wait}`) : t("stateNotice.queued")} />;
+}
+
+/** Why no worker can take a queued ticket: its last step waits for one, or all of its project's workers are paused. */
+function useWorkerProblem({ steps, chosen_attempt_id, project_id }: TicketWithDiff) {
+  const pauses = useQuery(queries.queue()).data?.pauses.filter((pause) => pause.reason === "worker") ?? [];
+  const project = useQuery({ ...queries.project(project_id), enabled: pauses.length > 0 }).data;
+  const problemOf = (worker?: string | null) => pauses.find(({ name }) => name === worker)?.error;
+  const step = steps.findLast(({ attempt_id }) => attempt_id === chosen_attempt_id);
+  if (step && waitsForWorker(step)) return problemOf(step.worker) ?? step.error;
+  const problems = project?.settings.workers?.map(problemOf) ?? [];
+  return problems.every(Boolean) ? problems[0] : undefined;
 }
 
 function Asking({ ticket, question }: Props & { question: Question }) {

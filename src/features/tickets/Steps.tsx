@@ -9,12 +9,14 @@ import {
   LoaderCircle,
   type LucideIcon,
   ScrollText,
+  Server,
   Unplug,
 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { AttemptView, Step, StepStatus } from "@/api/bindings";
 import { queries } from "@/api/queries";
+import { isWorkerError, waitsForWorker } from "@/api/workers";
 import { formatDollars, formatDuration, formatTokens } from "@/i18n/format";
 import { IconButton } from "@/ui/Button";
 import { useNow } from "@/ui/clock";
@@ -25,6 +27,7 @@ import { Empty, Loaded } from "@/ui/Loaded";
 import { ErrorNotice } from "@/ui/Notice";
 import { Card } from "@/ui/Page";
 import { type Tone, toneText } from "@/ui/tone";
+import { WorkersLink } from "@/ui/WorkersLink";
 import { RawLogButton } from "./RawLog";
 import { StepLog } from "./StepLog";
 
@@ -50,12 +53,12 @@ export function Steps({ steps }: { steps: Step[] }) {
             <Disclosure
               defaultOpen={step === steps.at(-1)}
               headerClassName="h-9 pr-1 pl-3"
-              summary={<Summary step={step} />}
+              summary={<Summary step={step} isWaiting={step === steps.at(-1) && waitsForWorker(step)} />}
               aside={<StepButtons step={step} />}
             >
               {step.error && (
                 <div className="px-3 pb-2">
-                  <ErrorNotice error={step.error} />
+                  <ErrorNotice error={step.error} actions={isWorkerError(step.error) && <WorkersLink />} />
                 </div>
               )}
               <StepLog step={step} className="max-h-[55vh]" />
@@ -83,9 +86,9 @@ export function LiveStep({ attempt, steps }: { attempt: AttemptView; steps: Step
   );
 }
 
-function Summary({ step }: { step: Step }) {
+function Summary({ step, isWaiting }: { step: Step; isWaiting?: boolean }) {
   const { t } = useTranslation();
-  const { kind, status, agent, usage, started_at, ended_at } = step;
+  const { kind, status, agent, worker, usage, started_at, ended_at } = step;
   const [Icon, tone] = looks[status];
   const running = status === "running";
   const tokensKnown = usage.input_tokens !== null || usage.output_tokens !== null;
@@ -98,11 +101,19 @@ function Summary({ step }: { step: Step }) {
       />
       <span className="font-medium">{t(`step.kind.${kind}`)}</span>
       {!running && status !== "succeeded" && (
-        <span className={clsx("text-xs", toneText[tone])}>{t(`step.status.${status}`)}</span>
+        <span className={clsx("text-xs", toneText[tone])}>
+          {isWaiting ? t("worker.stepWaits") : t(`step.status.${status}`)}
+        </span>
+      )}
+      {worker && (
+        <span title={worker} className="ml-1 flex max-w-48 items-center gap-1 text-muted text-xs">
+          <Server role="img" aria-label={t("worker.label")} className="size-3 text-faint" />
+          <span className="truncate">{t("worker.on", { name: worker })}</span>
+        </span>
       )}
       <code className="flex-1 truncate text-faint text-xs">{agent}</code>
       <span className="flex gap-4 text-right text-muted text-xs tabular-nums">
-        {agent !== null && !running && (
+        {agent !== null && !running && !waitsForWorker(step) && (
           <>
             <span>
               {tokensKnown

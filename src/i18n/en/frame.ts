@@ -93,6 +93,7 @@ export const frame = {
       repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{error}}",
       usage_limit: "{{agent}} has reached its usage limit. Its tickets go on by themselves on {{until}}.",
       forge: "Tickets that push to a forge are on hold, and go on by themselves. {{error}}",
+      worker: "{{error}} Tickets that need this worker wait, and Orchai keeps trying it.",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",
       awaiting_review_one:
         "Your cap of one fix awaiting review is reached. New tickets start once none is left to review.",

@@ -14,6 +14,7 @@ import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 import { trial } from "./trial";
+import { workers } from "./workers";
 
 export const en = {
   ...architect,
@@ -32,4 +33,5 @@ export const en = {
   ...trial,
   ...investigation,
   ...proof,
+  ...workers,
 };

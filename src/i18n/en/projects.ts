@@ -53,6 +53,7 @@ export const projects = {
       proof: "Candidates and proof",
       sandbox: "Sandbox and network",
       repository: "Repository",
+      workers: "Workers",
       prompts: "Prompts",
     },
   },

@@ -111,11 +111,13 @@ export const settings = {
       tracker: "Tracker",
       project: "Project",
       network: "Network",
+      worker: "Worker",
     },
   },
   settingsSection: {
     limits: "Cost and limits",
     connections: "Connections",
+    workers: "Workers",
     notifications: "Notifications",
     desktop: "Desktop",
     projects: "Projects",

@@ -17,6 +17,7 @@ import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 import { trial } from "./trial";
+import { workers } from "./workers";
 
 const fr: Translation<typeof en> = {
   ...architect,
@@ -35,6 +36,7 @@ const fr: Translation<typeof en> = {
   ...trial,
   ...investigation,
   ...proof,
+  ...workers,
 };
 
 export default frenchResources(fr);

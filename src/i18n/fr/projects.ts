@@ -57,6 +57,7 @@ export const projects: Translation<typeof en> = {
       proof: "Candidats et preuve",
       sandbox: "Bac à sable et réseau",
       repository: "Dépôt",
+      workers: "Exécuteurs",
       prompts: "Prompts",
     },
   },

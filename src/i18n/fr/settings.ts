@@ -118,11 +118,13 @@ export const settings: Translation<typeof en> = {
       tracker: "Tracker",
       project: "Projet",
       network: "Réseau",
+      worker: "Exécuteur",
     },
   },
   settingsSection: {
     limits: "Coût et limites",
     connections: "Connexions",
+    workers: "Exécuteurs",
     notifications: "Notifications",
     desktop: "Bureau",
     projects: "Projets",
