@@ -62,8 +62,8 @@ fn this_version_can_make_a_row_in_every_table() {
     }
 }
 
-/// An Architect's pull request on GitHub, a reviewed and applied fix of a Tuleap ticket, a backlog, and a message
-/// that waits for Telegram.
+/// An Architect's pull request on GitHub, a reviewed and applied fix of a Tuleap ticket, a backlog, a job that is
+/// still on a worker, and a message that waits for Telegram.
 fn use_everything(job: &Job) {
     let (shop, world) = (&job.shop, &job.shop.world);
     job.architect(0, &["--orchestrate"]);
@@ -80,6 +80,12 @@ fn use_everything(job: &Job) {
     shop.ticket(&["comments", &number, "--resolve", "1"]);
     shop.ticket(&["apply", &number, "--to", "main"]);
     world.json(&["trial", "--commit", "main", "--budget", "1"]);
+
+    world.json(&["stats"]);
+    world.json(&["worker", "add", "build", "--ssh", "127.0.0.1:9"]);
+    let db = Connection::open(world.path("data/orchai.db")).unwrap();
+    let to_remove = "INSERT INTO jobs (id, worker, task_key, stage, bases_json) VALUES ('1', 'build', 'run_agent', 'released', '[]')";
+    db.execute(to_remove, ()).unwrap();
 
     let bot = FakeTelegram::start();
     assert_eq!(world.run_with_input(&["login", "telegram", "--chat", CHAT, "--api-url", bot.url()], TOKEN).code, 0);

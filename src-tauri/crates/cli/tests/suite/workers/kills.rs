@@ -34,7 +34,12 @@ fn series(kind: Kind, kills: u64, seed: u64) {
             engine = Some(shop.start(&["run", "--jobs", "2"]));
         }
         std::thread::sleep(Duration::from_millis(random.u64(..longest_wait)));
-        let killed = match random.u8(..10) {
+        let choice = random.u8(..10);
+        // On a busy machine, most moments would fall between two jobs.
+        for _ in (0..100).take_while(|_| choice % 2 == 1 && remote.running_jobs().is_empty()) {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        let killed = match choice {
             0..4 => engine.take().map(|_| "engine"),
             4..7 => {
                 remote.network().cut();
