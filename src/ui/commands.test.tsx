@@ -44,3 +44,12 @@ test("a view that loads in the middle of a sequence neither breaks it nor takes 
   vi.useRealTimers();
   expect([go.mock.calls.length, toggle.mock.calls.length]).toEqual([1, 0]);
 });
+
+test("a letter's shortcut works on a Russian layout, and follows the letter on a Latin one", () => {
+  const run = vi.fn();
+  render(<View keys="a" run={run} />);
+  fireEvent.keyDown(window, { key: "ф", code: "KeyA" });
+  expect(run).toHaveBeenCalledOnce();
+  fireEvent.keyDown(window, { key: "q", code: "KeyA" });
+  expect(run).toHaveBeenCalledOnce();
+});

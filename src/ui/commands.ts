@@ -38,7 +38,11 @@ window.addEventListener("keydown", (event) => {
   else if (event.ctrlKey || event.metaKey) pressedEarly?.push(event);
 });
 
-function handleKey(event: Event) {
+function handleKey(event: KeyboardEvent) {
+  // On a layout with another alphabet, such as Russian, a key stands for the Latin letter that is printed beside its own.
+  const latin = /^Key([A-Z])$/.exec(event.code)?.[1];
+  if (latin && /^(?!\p{Script=Latin})\p{Letter}$/u.test(event.key))
+    Object.defineProperty(event, "key", { value: latin });
   for (const { handle } of handlers) handle(event);
 }
 
