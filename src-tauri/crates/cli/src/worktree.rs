@@ -26,10 +26,12 @@ struct Listed {
 pub async fn run(session: &Session, command: Command) -> Result<Exit> {
     match command {
         Command::List => {
-            let (project, mut listed) = (session.project()?.id, Vec::new());
-            for worktree in session.api.list_worktrees(&project)?.into_iter().filter(exists) {
-                listed.push(Listed { state: session.api.get_worktree_state(&worktree.id).await?, worktree });
-            }
+            let project = session.project()?.id;
+            let worktrees: Vec<_> = session.api.list_worktrees(&project)?.into_iter().filter(exists).collect();
+            let ids: Vec<_> = worktrees.iter().map(|worktree| worktree.id.clone()).collect();
+            let states = session.api.get_worktree_states(&ids).await?;
+            let listed: Vec<_> =
+                worktrees.into_iter().zip(states).map(|(worktree, state)| Listed { worktree, state }).collect();
             session.print(&listed, |listed| {
                 let bytes = session.api.measure_kept_setups(&project).ok().filter(|bytes| *bytes >= 100_000.0);
                 let setups = bytes.map(|bytes| format!("\nKept setups take {}.", bytesize::ByteSize(bytes as u64)));

@@ -13,6 +13,10 @@ impl Api {
     pub fn get_stats(&self, project_id: &ProjectId, period: &Period) -> Result<Stats> {
         let now = Timestamp::now();
         let (since, until) = period.bounds(now)?;
+        // The figures are the same without the cache, so a database that can't be written is no obstacle.
+        if let Err(error) = stats::fill_cache(&self.cx.store, project_id) {
+            tracing::warn!(?error, "could not cache the statistics");
+        }
         let figures = self.cx.store.read(|db| stats::figures(db, &projects::get(db, project_id)?.id, since, until))?;
         Ok(Stats::of(&figures, since, until, now))
     }

@@ -37,6 +37,11 @@ impl Api {
         worktrees::state(&self.cx, id).await
     }
 
+    /// The state of each of these worktrees, which are of one project.
+    pub async fn get_worktree_states(&self, ids: &[WorktreeId]) -> Result<Vec<WorktreeState>> {
+        worktrees::states(&self.cx, ids).await
+    }
+
     /// The whole fix, or only what has changed in it since the commit `since`.
     pub async fn get_worktree_diff(&self, id: &WorktreeId, since: Option<String>) -> Result<Diff> {
         worktrees::diff(&self.cx, id, since.as_deref()).await

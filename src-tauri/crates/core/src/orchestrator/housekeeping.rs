@@ -7,7 +7,9 @@ use crate::message::msg;
 use crate::model::{TicketId, Timestamp};
 use crate::store::remote_writes;
 use crate::store::{self, backups, baselines, events, notifications, settings, step_logs, steps, tickets};
+use crate::workflow::AttemptSnapshot;
 use crate::{evidence, tracker_sync, worktrees};
+use crate::{scratch, transitions};
 use std::time::Duration;
 use tokio::task::spawn_blocking;
 
@@ -44,7 +46,19 @@ pub async fn after_ticket(cx: &Context, id: &TicketId) {
             tracing::warn!(?error, "could not prune");
         }
         enforce_quota(cx, Measure::Of(id)).await;
+        if let Err(error) = Box::pin(replace_checkout(cx, id)).await {
+            tracing::warn!(?error, "could not prepare a checkout for the next ticket");
+        }
     }
+}
+
+/// The ticket's worktree may have taken a checkout that was kept ready.
+async fn replace_checkout(cx: &Context, id: &TicketId) -> Result<()> {
+    let AttemptSnapshot { project, worktree, .. } = cx.store.read(|db| transitions::of_chosen(db, id))?;
+    let is_wanted = project.stand_in.is_none() && project.settings.workers.is_empty();
+    let Some(worktree) = worktree.filter(|_| is_wanted) else { return Ok(()) };
+    let count = if project.settings.commands.check.is_some() { scratch::MOST_READY } else { 1 };
+    scratch::keep_ready(&cx.host, &project, &worktree.fork_commit, count).await
 }
 
 async fn enforce_quota(cx: &Context, measure: Measure<'_>) {

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../../migrations/0006_services.sql"),
     include_str!("../../../../../migrations/0007_investigations.sql"),
     include_str!("../../../../../migrations/0008_workers.sql"),
+    include_str!("../../../../../migrations/0009_figures.sql"),
 ];
 
 /// Takes the migration lock. Switching to WAL doesn't wait for other connections, so two processes that start together

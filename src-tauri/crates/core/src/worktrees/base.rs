@@ -26,13 +26,14 @@ pub async fn fresh_base(cx: &Context, project: &Project) -> Result<Base> {
     let repository = Repository::of(&cx.host, project).await?;
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
     let [local_ref, tracking_ref, own_ref] = base_refs(project);
-    let [local, tracking] = repository.resolve([&local_ref, &tracking_ref]).await?;
+    let known = [local_ref.as_str(), &tracking_ref];
+    let ([local, tracking], has_remote) = tokio::try_join!(repository.resolve(known), repository.has_remote(remote))?;
     let missing = |why: Option<Message>| {
         let message = msg!("base-branch-missing", branch, project = project.name);
         let message = Message::sentences([message].into_iter().chain(why));
         Error::new(ErrorCode::UnusableRepository, message, msg!("base-branch-missing-hint"))
     };
-    if !repository.has_remote(remote).await? {
+    if !has_remote {
         return Ok(Base { commit: local.or(tracking).ok_or_else(|| missing(None))?, note: None });
     }
     let fetched = match repository.fetch_ref(remote, &local_ref, &own_ref).await {

@@ -10,6 +10,7 @@ use crate::git::{Folder, Repository, Start};
 use crate::lock::Lock;
 use crate::message::msg;
 use crate::model::{Project, Workspace, Worktree, WorktreeId, WorktreeStatus};
+use crate::scratch;
 use crate::store::worktrees;
 
 /// Makes sure that the worktree's folder exists. A missing folder is created again, at its fix. Safe to repeat after a
@@ -53,7 +54,10 @@ pub(super) async fn make(cx: &Context, repository: &Repository, worktree: &Workt
     }
     let start = start(repository, worktree).await?;
     let folder = Folder::at(&cx.host, repository.register(path, start).await?).await?;
-    folder.fill(lock).await?;
+    let project = cx.store.read(|db| super::with_owners(db, &worktree.id))?.1;
+    if !scratch::move_into(&cx.host, &project, repository, worktree.tip(), &folder.workspace).await? {
+        folder.fill(lock).await?;
+    }
     if matches!(start, Start::Detached { .. }) {
         move_head(repository, &folder, worktree, worktree.tip()).await?;
     }

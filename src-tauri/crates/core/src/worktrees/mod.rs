@@ -55,7 +55,7 @@ pub use remote_work::{files_for_worker, receive_from_worker};
 pub use removal::{clear_project, discard, remove};
 pub use reset::reset_to;
 pub use resolution::resolution;
-pub use review::{changes, diff, diff_patch, file_versions, patch, size, state, versions_of_files};
+pub use review::{changes, diff, diff_patch, file_versions, patch, size, state, states, versions_of_files};
 pub use snapshot::{rewind, snapshot};
 pub use undo::{preview_undo, undo};
 pub use unpushed::unpushed;

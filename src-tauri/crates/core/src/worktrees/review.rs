@@ -10,7 +10,9 @@ use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::message::msg;
 use crate::model::{ChangedFile, CommitId, Diff, FileVersions, Project, WorktreeId, WorktreeState};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use std::path::Path;
+use tokio::sync::OnceCell;
 
 pub async fn changes(cx: &Context, project: &Project, from: &str, to: &str) -> Result<Vec<ChangedFile>> {
     Repository::of(&cx.host, project).await?.changes(from, to).await
@@ -65,13 +67,25 @@ pub async fn versions_of_files(cx: &Context, id: &WorktreeId, diff: &Diff) -> Re
 }
 
 pub async fn state(cx: &Context, id: &WorktreeId) -> Result<WorktreeState> {
+    state_in(cx, &OnceCell::new(), id).await
+}
+
+/// Like [`state`], for many worktrees of one project.
+pub async fn states(cx: &Context, ids: &[WorktreeId]) -> Result<Vec<WorktreeState>> {
+    let (repository, at_once) =
+        (OnceCell::new(), std::thread::available_parallelism().map_or(2, |cores| 2 * cores.get()));
+    stream::iter(ids).map(|id| state_in(cx, &repository, id)).buffered(at_once).try_collect().await
+}
+
+async fn state_in(cx: &Context, repository: &OnceCell<Repository>, id: &WorktreeId) -> Result<WorktreeState> {
     let (worktree, project, _) = cx.store.read(|db| with_owners(db, id))?;
     if !is_checked_out(&worktree) {
         return Ok(WorktreeState { missing: true, has_edits: false, disk_bytes: 0.0 });
     }
     // While an agent runs, the differences are its unfinished work, and not the user's edits.
     let is_idle = cx.store.read(|db| super::require_idle(db, id)).is_ok();
-    let has_edits = is_idle && has_edits(cx, &Repository::of(&cx.host, &project).await?, id).await?;
+    let has_edits =
+        is_idle && has_edits(cx, repository.get_or_try_init(|| Repository::of(&cx.host, &project)).await?, id).await?;
     let disk_bytes = tokio::task::spawn_blocking(move || size(&worktree.path)).await? as f64;
     Ok(WorktreeState { missing: false, has_edits, disk_bytes })
 }

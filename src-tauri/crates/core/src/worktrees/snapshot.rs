@@ -87,8 +87,17 @@ pub(super) async fn has_edits(cx: &Context, repository: &Repository, id: &Worktr
     if !is_checked_out(&worktree) {
         return Ok(false);
     }
-    match async { stage(cx, &folder(cx, repository, &worktree).await?, &worktree).await?.tree().await }.await {
-        Ok(tree) => Ok(repository.resolve_trees([&worktree.tip().tree()]).await? != [Some(tree)]),
+    let compare = async {
+        let (folder, excluded) =
+            (folder(cx, repository, &worktree).await?, cx.store.read(|db| worktrees::excluded(db, id))?);
+        if folder.is_untouched(worktree.tip(), &excluded).await? {
+            return Ok::<_, crate::Error>(None);
+        }
+        folder.stage(worktree.tip(), &excluded).await?.tree().await.map(Some)
+    };
+    match compare.await {
+        Ok(None) => Ok(false),
+        Ok(tree) => Ok(repository.resolve_trees([&worktree.tip().tree()]).await? != [tree]),
         Err(error) if is_about_folder(error.code) => {
             tracing::warn!(?error, "could not read a worktree");
             Ok(true)

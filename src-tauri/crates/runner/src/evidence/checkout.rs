@@ -18,8 +18,10 @@ use crate::model::Workspace;
 use crate::model::{Generated, RunPurpose, ShellCommand};
 use crate::process::platform::{OpenedFiles, remove_all};
 use crate::process::{self, Caches, Overlay, SandboxPolicy, ShellExtras};
+use crate::scratch::Condition;
 use crate::scratch::{self, Scratch};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 use tokio::task::spawn_blocking;
@@ -41,16 +43,47 @@ pub struct Checkout<'a> {
     warm: Option<Setup>,
     /// The setup command's run, if it ran for this checkout.
     pub setup: Option<Run>,
+    /// None once a command has been able to write to the checkout itself. It is then never reused.
+    condition: Mutex<Option<Condition>>,
 }
 
 impl<'a> Checkout<'a> {
     pub async fn open(job: JobContext<'a>, commit: &str, author: Author) -> Result<Self> {
-        let (began, has_overlays) = (SystemTime::now(), process::overlays_work(job.host, job.project).await?);
-        let scratch = scratch::throwaway(job.host, job.project, commit).await?;
+        let JobContext { host, project, .. } = job;
+        // A run on an overlay can't write to the checkout. A cached build is only of use to files that are newer than it.
+        let may_reuse = scratch::is_large(host, &project.id)
+            && project.settings.commands.copy_files.is_empty()
+            && process::overlays_work(host, project).await?
+            && Setup::with_build(host, project).await?.is_none();
+        if !may_reuse {
+            return Self::open_new(job, commit, author).await;
+        }
+        Self::around(job, scratch::borrow(host, project, commit).await?, SystemTime::UNIX_EPOCH, author).await
+    }
+
+    /// Like [`Self::open`], in a checkout that is deleted afterwards.
+    pub async fn open_new(job: JobContext<'a>, commit: &str, author: Author) -> Result<Self> {
+        let began = SystemTime::now();
+        Self::around(job, scratch::throwaway(job.host, job.project, commit).await?, began, author).await
+    }
+
+    /// No file of `scratch` is older than `began`.
+    async fn around(job: JobContext<'a>, scratch: Scratch, began: SystemTime, author: Author) -> Result<Self> {
+        let has_overlays = process::overlays_work(job.host, job.project).await?;
         let slot = scratch.workspace.path.file_name().unwrap_or_default();
         let folder = setups::home(job.host, &job.project.id).join("runs").join(slot);
-        let mut checkout =
-            Self { job, author, scratch, folder, has_overlays, began, kept: None, warm: None, setup: None };
+        let mut checkout = Self {
+            job,
+            author,
+            scratch,
+            folder,
+            has_overlays,
+            began,
+            kept: None,
+            warm: None,
+            setup: None,
+            condition: Mutex::new(Some(Condition::Untouched)),
+        };
         match checkout.set_up().await {
             Ok(()) => Ok(checkout),
             Err(error) => {
@@ -64,7 +97,12 @@ impl<'a> Checkout<'a> {
         if let Err(error) = remove_tree(&self.folder).await {
             tracing::warn!(?error, "what a run wrote is left for the next pruning");
         }
-        self.scratch.release().await;
+        self.scratch.release_as(self.condition.into_inner().unwrap_or_default()).await;
+    }
+
+    fn mark(&self, condition: Option<Condition>) {
+        let mut current = self.condition.lock().unwrap_or_else(PoisonError::into_inner);
+        *current = current.and(condition);
     }
 
     /// Turns it into a checkout of another commit.
@@ -129,6 +167,9 @@ impl<'a> Checkout<'a> {
         // A fix that changes a manifest has a setup of its own, and still most of the base's dependencies.
         self.warm = if self.author == Author::Agent { Setup::with_build(host, project).await? } else { None };
         let Some(kept) = &self.kept else { return self.set_up_and_keep(listing).await };
+        if kept.deletes_files() {
+            self.mark(Some(Condition::Used));
+        }
         let restored = self.own_caches().map_or(Ok(()), |caches| kept.restore_caches(&caches));
         restored
             .and_then(|()| kept.delete_from(self.root()))
@@ -163,6 +204,9 @@ impl<'a> Checkout<'a> {
     }
 
     async fn run_setup(&self, on_tick: impl FnMut()) -> Result<Option<Run>> {
+        if self.job.project.settings.commands.setup.is_some() {
+            self.mark(None);
+        }
         super::run_setup(self.job, self.sandbox_policy(), on_tick).await
     }
 
@@ -256,6 +300,13 @@ impl<'a> Checkout<'a> {
     /// afterwards.
     pub async fn leftovers(&self, keeps_build: bool) -> Result<Vec<Generated>> {
         let changes = self.folder.join("changes");
+        // With nothing written and no setup, there is nothing to look for.
+        let is_unwritten =
+            self.has_overlays && fs::read_dir(&changes).is_ok_and(|mut entries| entries.next().is_none());
+        if is_unwritten && self.job.project.settings.commands.copy_files.is_empty() && self.setup.is_none() {
+            return Ok(Vec::new());
+        }
+        self.mark(Some(Condition::Used));
         if changes.exists() {
             let is_cargos =
                 |folder: &PathBuf| folder.ends_with("target") && changes.join(folder).join("CACHEDIR.TAG").is_file();

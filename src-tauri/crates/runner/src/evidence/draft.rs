@@ -24,7 +24,7 @@ impl<'a> Draft<'a> {
     /// Checks out `base`, which is `fork` itself or an earlier round's work on it.
     pub async fn open(job: JobContext<'a>, base: &CommitId, fork: &CommitId) -> Result<Self> {
         let author = if base == fork { Author::User } else { Author::Agent };
-        Ok(Self { job, base: base.clone(), checkout: Checkout::open(job, base, author).await? })
+        Ok(Self { job, base: base.clone(), checkout: Checkout::open_new(job, base, author).await? })
     }
 
     pub fn failed_setup(&self) -> Option<&Run> {

@@ -64,7 +64,10 @@ impl Repository {
     /// Returns the git directory of the linked worktree at `path`. It reads git's registry, and not the folder's `.git`
     /// file.
     pub fn registered(&self, path: &Path) -> Option<PathBuf> {
-        self.linked_git_dirs().into_iter().find(|git_dir| {
+        // Git usually names it after the folder, and then the others need not be read.
+        let usual = path.file_name().map(|name| self.common_dir.join("worktrees").join(name));
+        let others = std::iter::once_with(|| self.linked_git_dirs()).flatten();
+        usual.filter(|git_dir| git_dir.join("gitdir").exists()).into_iter().chain(others).find(|git_dir| {
             let recorded = std::fs::read(git_dir.join("gitdir")).unwrap_or_default();
             let recorded = git_dir.join(path_from_bytes(recorded.trim_ascii_end()));
             recorded

@@ -98,6 +98,20 @@ impl Folder {
         self.fill_submodules(lock).await
     }
 
+    /// Like [`Self::reuse`], for a folder that nothing has written to since git did. It looks only at the files that
+    /// differ between the two commits.
+    pub async fn reuse_untouched(&self, commit: &str, lock: &Lock) -> Result<()> {
+        // Git reads again every file that is as recent as the index, in case it was changed in that same second.
+        let index = std::fs::File::options().write(true).open(self.workspace.git_dir.join("index"));
+        let _ = index.and_then(|index| index.set_modified(std::time::SystemTime::now()));
+        let head = std::fs::read_to_string(self.workspace.git_dir.join("HEAD")).unwrap_or_default();
+        if head.trim() != commit {
+            self.git.call(["read-tree", "-m", "-u", "HEAD", commit]).holding(lock).run().await?;
+            self.set_head(None, commit).await?;
+        }
+        if self.has_submodules() { self.reuse(commit, lock).await } else { self.fill_submodules(lock).await }
+    }
+
     /// Changes the tracked files to those of `commit`, and leaves the others.
     pub async fn switch(&self, commit: &str, lock: &Lock) -> Result<()> {
         super::fix_limits::remove_blocking_pipes(&self.workspace.path);
@@ -148,6 +162,23 @@ impl Repository {
         self.link(&workspace)?;
         Folder::at(&self.host, workspace.clone()).await?.git.call(["read-tree", "HEAD"]).run().await?;
         Ok(workspace)
+    }
+
+    /// Moves the files and the index of one worktree to another that has none yet. Returns false, with both as they were,
+    /// if the system can't rename the folder.
+    pub fn move_files(&self, from: &Workspace, to: &Workspace) -> Result<bool> {
+        let failed = |cause| Error::io(msg!("action-create", path = to.path), cause);
+        if from.path.join(".gitmodules").exists() {
+            return Ok(false);
+        }
+        std::fs::remove_file(to.path.join(".git")).and_then(|()| std::fs::remove_dir(&to.path)).map_err(failed)?;
+        let is_moved = std::fs::rename(&from.path, &to.path).is_ok();
+        std::fs::create_dir_all(&to.path).map_err(failed)?;
+        point_to(&to.path, &to.git_dir)?;
+        if is_moved {
+            std::fs::rename(from.git_dir.join("index"), to.git_dir.join("index")).map_err(failed)?;
+        }
+        Ok(is_moved)
     }
 
     /// Makes the folder and its git directory point to each other. `git worktree repair` is not used, because it trusts

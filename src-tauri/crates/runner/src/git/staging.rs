@@ -61,6 +61,16 @@ impl Folder {
         Ok(staged)
     }
 
+    /// Whether the folder is plainly a checkout of `commit`. It is quicker than [`Self::stage`], which may still find no
+    /// change where this says false.
+    pub async fn is_untouched(&self, commit: &str, excluded: &[Generated]) -> Result<bool> {
+        let folder = self.workspace.path.clone();
+        tokio::task::spawn_blocking(move || remove_blocking_pipes(&folder)).await?;
+        let (found, exclusions) = (status(&self.git, Untracked::Files).await?, Exclusions::new(excluded));
+        let has_new_work = found.untracked.iter().any(|path| !exclusions.covers(path) && !is_never_work(path));
+        Ok(found.head.as_deref() == Some(commit) && found.tracked.is_empty() && !has_new_work)
+    }
+
     /// Lists the files that differ from the index.
     pub async fn generated(&self) -> Result<Vec<Generated>> {
         let mut staged = self.copy_index().await?;

@@ -11,6 +11,8 @@ pub const GITLINK: &str = "160000";
 
 #[derive(Default)]
 pub struct Status {
+    /// The id of HEAD's commit.
+    pub head: Option<String>,
     pub tracked: Vec<Tracked>,
     /// A path that ends in a slash is a whole folder: with [`Untracked::Files`], a repository of its own.
     pub untracked: Vec<Vec<u8>>,
@@ -41,10 +43,14 @@ pub async fn status(git: &Git, untracked: Untracked) -> Result<Status> {
     };
     // To see if a submodule is dirty, git would run inside it, under that repository's own configuration.
     let call = git.call(["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=dirty", untracked]);
+    let call = call.args(["--branch", "--no-ahead-behind"]);
     let mut status = Status::default();
     for record in records(&call.deadline(DEADLINE).bytes().await?) {
         let fields = |count| record.splitn(count, |byte| *byte == b' ').collect::<Vec<_>>();
         match record {
+            [b'#', ..] => {
+                status.head = status.head.or(record.strip_prefix(b"# branch.oid ").map(super::command::lossy))
+            }
             [b'?', b' ', path @ ..] => status.untracked.push(path.to_vec()),
             [b'1', ..] => {
                 if let [_, [_, change], _, _, in_index, on_disk, _, _, path] = fields(9)[..] {

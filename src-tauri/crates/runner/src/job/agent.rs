@@ -5,7 +5,8 @@ use crate::agents::{self, AgentOutcome, AgentRequest};
 use crate::error::Result;
 use crate::evidence::{self, Draft, JobContext};
 use crate::model::{AgentSpec, CommitId, Conversation, Generated, LeftOut, Role, Verdict, Workspace, WorktreeId};
-use crate::process::SandboxPolicy;
+use crate::process::{self, SandboxPolicy};
+use crate::scratch::Condition;
 use crate::{disk, scratch};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -76,7 +77,8 @@ impl RunAgent {
     async fn read(&self, context: JobContext<'_>) -> Result<AgentOutcome> {
         let scratch = scratch::borrow(context.host, context.project, &self.commit).await?;
         let outcome = self.run(context, SandboxPolicy::new(context.project, &scratch.workspace)).await;
-        scratch.release().await;
+        let is_read_only = context.project.settings.sandbox && process::sandbox_has_worked(context.host);
+        scratch.release_as(Some(if is_read_only { Condition::Untouched } else { Condition::Used })).await;
         Ok(outcome)
     }
 

@@ -8,6 +8,7 @@ pub mod crashes;
 mod feedback;
 mod fixing;
 mod full_disk;
+mod large;
 mod left_out;
 mod limits;
 mod lists;

@@ -1,5 +1,6 @@
 //! The numbers for a team's lead.
 
+use crate::architect::job::{Crew, Delivery, Job};
 use crate::pipeline::shop::{FIX, Shop, honest};
 use orchai_testkit::agent::ScriptedAgent;
 use serde_json::json;
@@ -73,5 +74,28 @@ fn the_csv_contains_no_formula_and_no_zero_for_an_unknown_cost() {
         "agent,sh,share_applied,0\r\n",
     ] {
         assert!(csv.contains(row), "{row}\n{csv}");
+    }
+}
+
+#[test]
+fn the_cached_figures_follow_every_change() {
+    let job = Job::new(Delivery::Local, Crew::default());
+    let shop = &job.shop;
+    let steps: [&dyn Fn(); 7] = [
+        &|| shop.add("Import"),
+        &|| _ = shop.world.json(&["run"]),
+        &|| _ = shop.ticket(&["apply", "T1", "--to", "main"]),
+        &|| _ = shop.ticket(&["undo", "T1"]),
+        &|| sql(shop, "UPDATE steps SET cost_usd = 0.5 WHERE kind = 'develop'"),
+        &|| _ = shop.ticket(&["discard", "T1", "--reason", "Late"]),
+        &|| _ = job.architect(0, &["--split-by", "2", "--orchestrate"]),
+    ];
+    let mut before = shop.world.json(&["stats"]);
+    for (number, step) in steps.iter().enumerate() {
+        step();
+        let cached = shop.world.json(&["stats"]);
+        sql(shop, "DELETE FROM ticket_figures");
+        assert_eq!(cached, shop.world.json(&["stats"]), "after change {number}");
+        assert_ne!(cached, std::mem::replace(&mut before, cached.clone()), "change {number} changed nothing");
     }
 }

@@ -94,9 +94,10 @@ impl Stats {
 
 /// The commonest first. Names that differ only by case or accents are one.
 fn shares<'a>(items: impl Iterator<Item = (&'a str, bool)>) -> Vec<Share> {
-    let mut groups = BTreeMap::new();
+    let (mut groups, mut folded) = (BTreeMap::new(), BTreeMap::new());
     for (name, applied) in items {
-        let group = groups.entry(fold(name)).or_insert_with(|| Share { name: name.to_owned(), fixes: 0, applied: 0 });
+        let key: &String = folded.entry(name).or_insert_with(|| fold(name));
+        let group = groups.entry(key.clone()).or_insert_with(|| Share { name: name.to_owned(), fixes: 0, applied: 0 });
         group.fixes += 1;
         group.applied += u32::from(applied);
     }

@@ -177,6 +177,10 @@ impl Setup {
         if own.exists() { copy_all(&own, caches) } else { Ok(()) }
     }
 
+    pub fn deletes_files(&self) -> bool {
+        !self.record.deleted.is_empty()
+    }
+
     /// Takes out of a checkout the tracked files that the setup deleted.
     pub fn delete_from(&self, root: &Path) -> io::Result<()> {
         self.record.deleted.iter().try_for_each(|path| remove_all(&root.join(path)))
