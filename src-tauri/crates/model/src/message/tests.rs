@@ -111,6 +111,20 @@ fn numbers_are_exact_and_lists_have_commas() {
 }
 
 #[test]
+fn russian_has_its_plural_forms() {
+    let russian = Language::for_locale("ru-RU").unwrap();
+    let texts = [0, 1, 2, 5, 21].map(|count: u32| msg!("tray-waiting", count).translate(&russian));
+    let expected = [
+        "Ничто не требует внимания",
+        "1 задача ждёт вас",
+        "2 задачи ждут вас",
+        "5 задач ждут вас",
+        "21 задача ждёт вас",
+    ];
+    assert_eq!(texts, expected);
+}
+
+#[test]
 fn a_language_with_no_translation_gets_english() {
     assert_eq!(msg!("try-later-hint").translate(&Language("tlh".to_owned())), "Try again later.");
 }
