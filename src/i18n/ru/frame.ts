@@ -109,9 +109,9 @@ export const frame = {
   usage: {
     cost: "Стоимость",
     unknown: "неизвестно",
-    costUnknown: "стоимость неизвестна",
+    costUnknown: "сумма неизвестна",
     tokens: "токены: {{input}} на входе, {{output}} на выходе",
-    tokensUnknown: "число токенов неизвестно",
+    tokensUnknown: "токены неизвестны",
     partlyKnown_one: "{{cost}} + {{count, number}} запуск с неизвестной стоимостью",
     partlyKnown_few: "{{cost}} + {{count, number}} запуска с неизвестной стоимостью",
     partlyKnown_many: "{{cost}} + {{count, number}} запусков с неизвестной стоимостью",

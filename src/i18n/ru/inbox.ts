@@ -88,16 +88,16 @@ export const inbox = {
     finished_few: "{{count, number}} завершены",
     finished_many: "{{count, number}} завершено",
     finished_other: "{{count, number}} завершены",
-    spent: "потрачено {{spend}}",
+    spent: "расходы: {{spend}}",
     at: "Время ежедневной сводки",
     atHint: "Например, 08:30. Сводка уходит в Telegram и на вебхук.",
     never: "Не отправлять",
   },
   backlog: {
     title: "Бэклог",
-    description: "Задачи, которые подходят под фильтр трекера, но не стоят в очереди.",
+    description: "Задачи из трекеров, не поставленные в очередь.",
     search: "Поиск в бэклоге",
-    estimate: "Ожидаемая стоимость",
+    estimate: "Прогноз",
     estimateFrom_one:
       "Ожидаемая стоимость: {{cost}}. Оценка по {{count, number}} прошлой задаче: от {{lowest}} до {{highest}}.",
     estimateFrom_few:

@@ -52,7 +52,7 @@ export const projects = {
       commands: "Команды",
       agent: "Агент",
       proof: "Доказательство",
-      sandbox: "Песочница и сеть",
+      sandbox: "Песочница",
       repository: "Репозиторий",
       prompts: "Промпты",
     },

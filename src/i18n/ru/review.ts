@@ -4,7 +4,7 @@ export const review = {
     level: {
       proven: "Доказано",
       checks_pass: "Не доказано",
-      checks_fail: "Проверки падают",
+      checks_fail: "Не проходит",
       unchecked: "Не проверено",
     },
     proof_one: "Без исправления падает {{tests, list}}, а с ним все проверки проходят.",
