@@ -15,6 +15,7 @@ import { team } from "./team";
 import { tickets } from "./tickets";
 import { trackers } from "./trackers";
 import { trial } from "./trial";
+import { workers } from "./workers";
 
 export default {
   ...architect,
@@ -33,4 +34,5 @@ export default {
   ...trial,
   ...investigation,
   ...proof,
+  ...workers,
 } satisfies Texts;

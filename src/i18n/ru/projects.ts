@@ -54,6 +54,7 @@ export const projects = {
       proof: "Доказательство",
       sandbox: "Песочница",
       repository: "Репозиторий",
+      workers: "Воркеры",
       prompts: "Промпты",
     },
   },

@@ -122,11 +122,13 @@ export const settings = {
       tracker: "Трекер",
       project: "Проект",
       network: "Сеть",
+      worker: "Воркер",
     },
   },
   settingsSection: {
     limits: "Расходы и лимиты",
     connections: "Подключения",
+    workers: "Воркеры",
     notifications: "Уведомления",
     desktop: "Приложение",
     projects: "Проекты",
