@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Boxes, Pencil, Plus, Server, Trash2 } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { OrchaiError, WorkerStatus } from "@/api/bindings";
 import { toError } from "@/api/error";
@@ -27,11 +27,11 @@ export function Workers() {
   const addButton = useRef<HTMLButtonElement>(null);
   const [adding, setAdding] = useState(false);
   const [removal, setRemoval] = useState<Removal>();
-  const onRemoved = (removed: Removal) => {
-    setRemoval(removed);
-    // The row that had the focus is gone. The dialog keeps the focus until it has closed.
-    setTimeout(() => addButton.current?.focus());
-  };
+  // The row that had the focus goes once the list has been read again.
+  const isRowGone = removal && workers.data?.every(({ name }) => name !== removal.name);
+  useEffect(() => {
+    if (removal && isRowGone) addButton.current?.focus();
+  }, [removal, isRowGone]);
   return (
     <Section
       title={t("worker.title")}
@@ -61,7 +61,7 @@ export function Workers() {
             ) : (
               <ul className="divide-y">
                 {list.map((worker) => (
-                  <Row key={worker.name} worker={worker} onRemoved={onRemoved} />
+                  <Row key={worker.name} worker={worker} onRemoved={setRemoval} />
                 ))}
               </ul>
             )
