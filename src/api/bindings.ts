@@ -1568,7 +1568,9 @@ export type ReviewAuthor = "user" | "agent" | "checks" |
 /**  The reporter of the ticket, on its pull request, when they have no write access. */
 "reporter" | 
 /**  The challenger's tests, which fail with the fix. */
-"challenger";
+"challenger" | 
+/**  The user's coding assistant, through MCP. */
+"assistant";
 
 export type ReviewId = string;
 

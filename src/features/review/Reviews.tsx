@@ -17,6 +17,7 @@ const FIRST_PROSE = /^[^#\s].*/m;
 
 const icons: Record<ReviewAuthor, LucideIcon> = {
   user: UserRound,
+  assistant: Bot,
   agent: Bot,
   checks: ListChecks,
   reporter: MessageSquareQuote,

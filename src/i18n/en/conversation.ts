@@ -20,6 +20,7 @@ export const conversation = {
     numbered: "Comment {{number}}",
     author: {
       user: "You",
+      assistant: "Your assistant",
       agent: "Reviewer agent",
       checks: "Checks",
       reporter: "Reporter",
@@ -42,6 +43,7 @@ export const conversation = {
   reviews: {
     title: "Reviews",
     user: "You requested changes",
+    assistant: "Your assistant sent feedback",
     answered: "You answered",
     agent: "The reviewer agent requested changes",
     approved: "The reviewer agent approved",

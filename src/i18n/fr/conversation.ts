@@ -23,6 +23,7 @@ export const conversation: Translation<typeof en> = {
     numbered: "Commentaire {{number}}",
     author: {
       user: "Vous",
+      assistant: "Votre assistant",
       agent: "Agent relecteur",
       checks: "Vérifications",
       reporter: "Auteur du ticket",
@@ -45,6 +46,7 @@ export const conversation: Translation<typeof en> = {
   reviews: {
     title: "Revues",
     user: "Vous avez demandé des changements",
+    assistant: "Votre assistant a envoyé des remarques",
     answered: "Vous avez répondu",
     agent: "L’agent relecteur a demandé des changements",
     approved: "L’agent relecteur a approuvé",

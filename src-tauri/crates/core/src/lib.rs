@@ -10,6 +10,7 @@ pub mod notifier;
 mod orchestrator;
 pub mod poller;
 mod projects;
+mod prove;
 pub mod secrets;
 pub mod services;
 mod sharing;

@@ -168,7 +168,7 @@ fn describe(Shown { result, applications, tree }: &Shown, with_output: bool) -> 
     )
 }
 
-fn describe_left_out(left_out: &[LeftOut]) -> String {
+pub fn describe_left_out(left_out: &[LeftOut]) -> String {
     left_out.iter().map(|LeftOut { path, reason }| format!("- {path}: {reason}\n")).collect()
 }
 
@@ -224,7 +224,7 @@ fn describe_plan(plan: &Plan) -> String {
     subtasks.collect()
 }
 
-fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
+pub fn describe_evidence(evidence: &Evidence, with_output: bool) -> String {
     let mut lines = vec![format!("{}. {}", evidence.level.in_words(), evidence.reason())];
     lines.extend(evidence.warnings().iter().map(|warning| format!("! {warning}")));
     for (title, tests) in evidence.proof.iter().filter(|proof| !proof.coarse).flat_map(Proof::lists) {
@@ -254,6 +254,7 @@ fn describe_review(review: &Review) -> String {
     let lead = match (review.author, review.verdict) {
         (ReviewAuthor::Agent, ReviewVerdict::Approve) => "The reviewer approves",
         (ReviewAuthor::Agent, ReviewVerdict::RequestChanges) => "The reviewer asks for changes",
+        (ReviewAuthor::Assistant, _) => "Your assistant",
         (ReviewAuthor::Reporter, _) => "The reporter",
         (ReviewAuthor::User | ReviewAuthor::Checks | ReviewAuthor::Challenger, _) => "You",
     };

@@ -31,6 +31,10 @@ impl Api {
         request: TicketRequest,
         handling: Handling,
     ) -> Result<Ticket> {
+        if let TicketRequest::Url { .. } = request {
+            // To ask for a ticket by its address is to vouch for its reporter.
+            self.require_person()?;
+        }
         self.look_at_remote(project_id, &handling).await?;
         match request {
             TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),

@@ -18,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 impl Api {
     /// Runs the setup and check commands on a new checkout of the base. The commands are not saved.
     pub async fn try_project_commands(&self, id: &ProjectId, commands: ProjectCommands) -> Result<Vec<CommandRun>> {
+        self.require_person()?;
         let cancel = self.cancellation.token(CancellableTask::Trial { project_id: id.clone() });
         let mut project = self.get_project(id)?;
         project.settings.commands = commands;
@@ -38,6 +39,7 @@ impl Api {
         requests: Vec<ApplyRequest>,
         check_first: bool,
     ) -> Result<Vec<BranchResult>> {
+        self.require_person()?;
         let mut results = Vec::new();
         for request in requests {
             let mut checks = Vec::new();
@@ -60,6 +62,7 @@ impl Api {
 
     /// Applies several fixes to one branch, in order. With `check_first`, the project's checks run once, with them all.
     pub async fn apply_batch(&self, request: &BatchRequest, check_first: bool) -> Result<BatchResult> {
+        self.require_person()?;
         let Stack { project, previews, tip, top } = worktrees::stack(&self.cx, request).await?;
         let mut checks = Vec::new();
         let applied = async {

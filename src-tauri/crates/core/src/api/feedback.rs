@@ -4,11 +4,11 @@ use super::Api;
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, AttemptId, CommitId, Conflict, LineComment, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId,
+    Action, Actor, AttemptId, CommitId, Conflict, LineComment, ReviewAuthor, Ticket, TicketId, Worktree, WorktreeId,
     means_branch, within_limit,
 };
-use crate::workflow::actions;
 use crate::workflow::{self, AttemptSnapshot, Command, FixEvent};
+use crate::workflow::{actions, agent_access};
 use crate::{orchestrator, store, transitions, worktrees};
 
 const REVIEW_CHARS: usize = 100_000;
@@ -33,6 +33,9 @@ impl Api {
             REVIEW_CHARS,
         )?;
         let before = self.snapshot_allowing(id, Action::SendFeedback)?;
+        if self.actor == Actor::Agent {
+            agent_access::check_ticket(&before)?;
+        }
         // Edits by hand become part of the fix now, so that a crash in the next round can't set them aside.
         if let Some(worktree) = before.editable_worktree() {
             worktrees::snapshot(&self.cx, &before.project, &worktree.id).await?;

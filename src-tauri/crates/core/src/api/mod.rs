@@ -19,6 +19,7 @@ mod inbox;
 mod network;
 mod notifications;
 mod projects;
+mod prove;
 mod pull_requests;
 mod queue;
 mod released_logins;
@@ -35,7 +36,7 @@ mod workers;
 mod worktrees;
 
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::message::msg;
 use crate::model::Actor;
@@ -68,6 +69,13 @@ impl Api {
     /// Returns the same API for another actor. With [`Self::open`], the actor is a person.
     pub fn acting_as(&self, actor: Actor) -> Self {
         Self { actor, ..self.clone() }
+    }
+
+    fn require_person(&self) -> Result<()> {
+        match self.actor {
+            Actor::Person => Ok(()),
+            Actor::Agent => Err(Error::new(ErrorCode::Forbidden, msg!("person-only"), msg!("person-only-hint"))),
+        }
     }
 
     pub fn context(&self) -> &Context {

@@ -20,6 +20,7 @@ impl Api {
         new: NewProject,
         progress: impl Fn(CloneProgress) + Send + Sync,
     ) -> Result<Project> {
+        self.require_person()?;
         let cancel = self.cancellation.token(CancellableTask::NewProject);
         // Dropping the future stops git and removes the unfinished clone.
         let added = cancel.run_until_cancelled(projects::add(&self.cx, new, &progress)).await;
@@ -28,6 +29,7 @@ impl Api {
 
     /// Changes a project. If its repository has moved, a new path also repairs its worktrees.
     pub async fn update_project(&self, id: &ProjectId, changes: ProjectChanges) -> Result<Project> {
+        self.require_person()?;
         let before = self.get_project(id)?;
         let after = projects::changed(&self.cx, &before, changes).await?;
         let save = |db: &Db| store::projects::get(db, id).and_then(|_| projects::save(db, &after));
@@ -46,6 +48,7 @@ impl Api {
     /// Removes the project, its tickets and its worktrees, and never its repository. Without `force`, fixes that are
     /// not applied yet stop it.
     pub async fn delete_project(&self, id: &ProjectId, force: bool) -> Result<()> {
+        self.require_person()?;
         let project = self.get_project(id)?;
         let tickets = self.cx.store.read(|db| tickets::list(db, Some(id), &TicketFilter::default()))?;
         worktrees::clear_project(&self.cx, &project, force).await?;

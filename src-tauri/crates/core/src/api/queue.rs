@@ -79,6 +79,7 @@ impl Api {
     }
 
     pub fn update_settings(&self, mut new: Settings) -> Result<Settings> {
+        self.require_person()?;
         new.validate()?;
         let digest_at = new.digest_at.as_deref().filter(|typed| !typed.trim().is_empty()).map(parse_time_of_day);
         new.digest_at = digest_at.transpose()?.map(|time| time.format("%H:%M").to_string());

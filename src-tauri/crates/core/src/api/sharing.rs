@@ -36,6 +36,7 @@ impl Api {
     /// Replaces the project's settings, and adds or changes the trackers that the file names. No backlog is queued.
     /// Every site is read first, and everything is then saved in one transaction.
     pub async fn import_project(&self, id: &ProjectId, text: &str) -> Result<Project> {
+        self.require_person()?;
         let before = self.get_project(id)?;
         let (import, after) = self.read_import(&before, text).await?;
         let (mut references, mut changes) = (Vec::new(), Vec::new());

@@ -101,6 +101,11 @@ impl Api {
         })
     }
 
+    /// Whether the ticket has words of an untrusted reporter that no agent may be given yet.
+    pub fn has_unread_text(&self, id: &TicketId) -> Result<bool> {
+        self.cx.store.read(|db| Ok(workflow::agent_access::has_unread_text(&transitions::of_chosen(db, id)?)))
+    }
+
     /// The actions that each of these tickets offers now, in the same order.
     pub fn list_ticket_actions(&self, ids: &[TicketId]) -> Result<Vec<Actions>> {
         self.cx.store.read(|db| ids.iter().map(|id| Ok(actions::of_ticket(&transitions::of_chosen(db, id)?))).collect())

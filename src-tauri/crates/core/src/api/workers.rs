@@ -130,7 +130,7 @@ fn agents_of(db: &Db, project: &Project) -> Result<Examine> {
 async fn try_commands(jobs: Jobs<'_>) -> Finding {
     let measure = async {
         let commit = worktrees::fresh_base(jobs.cx, jobs.project).await?.commit;
-        jobs.run(MeasureBase { commit, is_fresh: true }).await
+        jobs.run(MeasureBase { commit, is_fresh: true, is_untrusted: false }).await
     };
     let found = match jobs.project.settings.commands.check {
         None => Finding::warning(Check::Project, msg!("no-check-command"), msg!("doctor-no-check-hint")),

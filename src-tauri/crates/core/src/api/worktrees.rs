@@ -83,6 +83,7 @@ impl Api {
     }
 
     pub async fn apply_fix_to_branch(&self, id: &WorktreeId, request: ApplyRequest) -> Result<Application> {
+        self.require_person()?;
         worktrees::apply(&self.cx, id, &request, None).await
     }
 
@@ -92,12 +93,14 @@ impl Api {
     }
 
     pub async fn undo_application(&self, id: &ApplicationId) -> Result<Application> {
+        self.require_person()?;
         let undone = worktrees::undo(&self.cx, id, false).await?.pop();
         undone.ok_or_else(|| Error::internal("an undo concerned no application"))
     }
 
     /// Undoes an application and all that were made together with it.
     pub async fn undo_batch(&self, id: &ApplicationId) -> Result<Vec<Application>> {
+        self.require_person()?;
         worktrees::undo(&self.cx, id, true).await
     }
 

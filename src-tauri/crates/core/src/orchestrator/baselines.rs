@@ -19,7 +19,9 @@ impl Jobs<'_> {
         let _turn = if self.has_job()? { None } else { Some(self.local_context().take_turn("baseline").await?) };
         match self.cx.store.read(|db| baselines::get(db, self.project, commit))? {
             Some(known) => Ok(Some(known)),
-            None => Ok(Some(self.measure(MeasureBase { commit: commit.clone(), is_fresh: false }).await?.0)),
+            None => Ok(Some(
+                self.measure(MeasureBase { commit: commit.clone(), is_fresh: false, is_untrusted: false }).await?.0,
+            )),
         }
     }
 
@@ -31,7 +33,8 @@ impl Jobs<'_> {
         if self.project.settings.commands.check.is_none() {
             return Ok(Vec::from_iter(self.run(SetUpBase { commit: commit.clone() }).await?.map(|run| run.record)));
         }
-        let (baseline, setup) = self.measure(MeasureBase { commit: commit.clone(), is_fresh: true }).await?;
+        let (baseline, setup) =
+            self.measure(MeasureBase { commit: commit.clone(), is_fresh: true, is_untrusted: false }).await?;
         Ok(setup.into_iter().chain([baseline.run.record]).collect())
     }
 

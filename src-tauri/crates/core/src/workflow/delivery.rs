@@ -75,7 +75,7 @@ pub fn unposted_reviews<'a>(delivery: &'a Delivery, reviews: &'a [Review]) -> im
     let belongs = |pull: &PullRequest, review: &Review| match review.author {
         ReviewAuthor::Agent => true,
         ReviewAuthor::Checks => pull.foreign,
-        ReviewAuthor::User | ReviewAuthor::Reporter | ReviewAuthor::Challenger => false,
+        ReviewAuthor::User | ReviewAuthor::Assistant | ReviewAuthor::Reporter | ReviewAuthor::Challenger => false,
     };
     reviews.iter().filter(move |review| {
         let was_pushed = review.commit.as_ref().is_some_and(|fix| delivery.head_of(fix).is_some());

@@ -7,6 +7,7 @@
 //! Nothing here does I/O, and only the model is imported. `transitions` reads the snapshots and stores the results.
 
 pub mod actions;
+pub mod agent_access;
 pub mod claim;
 mod comparison;
 mod decide;

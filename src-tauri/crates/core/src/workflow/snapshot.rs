@@ -253,9 +253,6 @@ impl AttemptSnapshot {
     /// How often `author` has asked for changes since the user last did.
     pub(super) fn rounds_asked(&self, author: ReviewAuthor) -> usize {
         let requests = self.reviews.iter().rev().filter(|review| review.verdict == ReviewVerdict::RequestChanges);
-        requests
-            .take_while(|review| review.author != ReviewAuthor::User)
-            .filter(|review| review.author == author)
-            .count()
+        requests.take_while(|review| !review.author.speaks_for_user()).filter(|review| review.author == author).count()
     }
 }

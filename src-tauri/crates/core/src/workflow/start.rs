@@ -5,7 +5,7 @@ use super::{AttemptSnapshot, Effect, Transition, ports};
 use crate::model::Challenge;
 use crate::model::{
     AgentConfig, ArchitectState, Attempt, AttemptId, AttemptState, Delivery, FixStage, Outcome, Policy, Question,
-    Review, ReviewAuthor, ReviewId, TicketId, Timestamp,
+    Review, ReviewId, TicketId, Timestamp,
 };
 
 /// The first attempt of a new ticket. If its reporter is not trusted, it waits until the user starts it.
@@ -98,7 +98,7 @@ impl Transition<'_> {
 
     /// Copies the user's answers to the analyst into another attempt.
     pub(super) fn answers_for(&self, attempt: &Attempt) -> Vec<Effect> {
-        let answers = self.before.reviews.iter().filter(|it| it.author == ReviewAuthor::User && it.commit.is_none());
+        let answers = self.before.reviews.iter().filter(|it| it.author.speaks_for_user() && it.commit.is_none());
         let copy =
             |answer: &Review| Review { id: ReviewId::random(), attempt_id: attempt.id.clone(), ..answer.clone() };
         answers.map(copy).map(Effect::AddReview).collect()

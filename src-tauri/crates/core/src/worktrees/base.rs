@@ -9,7 +9,7 @@ use crate::model::{Base, Project};
 
 /// The three refs of the base branch: the local branch, the user's remote-tracking branch, and the one that Orchai
 /// fetches into.
-pub(super) fn base_refs(project: &Project) -> [String; 3] {
+pub fn base_refs(project: &Project) -> [String; 3] {
     let (remote, branch) = (&project.settings.remote, &project.base_branch);
     [head_ref(branch), format!("refs/remotes/{remote}/{branch}"), fetched_refs(project) + &flat_name(branch)]
 }

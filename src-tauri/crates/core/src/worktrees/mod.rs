@@ -33,7 +33,7 @@ mod undo;
 mod unpushed;
 
 pub use apply::{Checked, apply, apply_together, preview};
-pub use base::fresh_base;
+pub use base::{base_refs, fresh_base};
 pub use batch::{Stack, stack};
 pub use branches::{branch_tips, local_branches, release_branches};
 pub use build_output::delete_output;

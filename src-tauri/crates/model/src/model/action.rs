@@ -7,7 +7,7 @@ use specta::Type;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Actor {
     Person,
-    /// An AI agent. It can't approve text from an untrusted reporter, or give a person's approval.
+    /// An AI agent, through MCP. It can't apply, push, approve, vouch for a held ticket, or change a setting.
     Agent,
 }
 

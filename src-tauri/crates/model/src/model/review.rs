@@ -54,6 +54,15 @@ pub enum ReviewAuthor {
     Reporter,
     /// The challenger's tests, which fail with the fix.
     Challenger,
+    /// The user's coding assistant, through MCP.
+    Assistant,
+}
+
+impl ReviewAuthor {
+    /// Whether it is the user, or an assistant that works for them.
+    pub fn speaks_for_user(self) -> bool {
+        matches!(self, Self::User | Self::Assistant)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type, Display, EnumString, JsonSchema)]

@@ -73,6 +73,7 @@ impl Baseline {
 
 pub struct Fix<'a> {
     pub base: &'a CommitId,
+    pub base_author: Author,
     pub commit: &'a CommitId,
     /// The tests that the developer named, and the folder that it worked in.
     pub named_tests: &'a [String],
@@ -80,12 +81,13 @@ pub struct Fix<'a> {
 }
 
 /// Runs the checks on a base commit. Also returns the setup command's run, if it had to be run and passed.
-pub async fn measure_base(job: JobContext<'_>, commit: &str) -> Result<(Baseline, Option<CommandRun>)> {
+pub async fn measure_base(job: JobContext<'_>, commit: &str, author: Author) -> Result<(Baseline, Option<CommandRun>)> {
     loop {
-        let checkout = Checkout::open(job, commit, Author::User).await?;
+        let checkout = Checkout::open(job, commit, author).await?;
         let measured = async {
             let run = checkout.run(RunPurpose::CheckBase, &Scope::All).await?;
-            let generated = checkout.leftovers(run.fault.is_none() && !run.runs_no_test()).await?;
+            let generated =
+                checkout.leftovers(author == Author::User && run.fault.is_none() && !run.runs_no_test()).await?;
             Ok(Baseline { run, generated, measured_at: Timestamp::now() })
         };
         let measured: Result<_> = measured.await;
@@ -270,7 +272,7 @@ impl Versions<'_> {
         let place = match self.open.iter().position(|(open, _)| *open == version) {
             Some(place) => place,
             None => {
-                let author = if version == Version::Base { Author::User } else { Author::Agent };
+                let author = if version == Version::Base { self.fix.base_author } else { Author::Agent };
                 let checkout = Checkout::open(self.job, &self.commit(version).await?, author).await?;
                 self.open.push((version, checkout));
                 self.open.len() - 1

@@ -28,6 +28,7 @@ mod staging;
 mod status;
 mod submodules;
 mod transfer;
+mod uncommitted;
 
 pub use branch_move::run_helper_if_asked;
 pub use branch_move::{Move, MoveOutcome};

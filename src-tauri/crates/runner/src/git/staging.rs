@@ -51,14 +51,7 @@ impl Folder {
     /// Stages every change since the commit `base`, except ignored files, `excluded` files, and files that can't be in
     /// a fix. Fails if the change exceeds the limits of a fix. The folder's own index doesn't change.
     pub async fn stage(&self, base: &str, excluded: &[Generated]) -> Result<Staged> {
-        let mut staged = self.copy_index().await?;
-        let exclusions = Exclusions::new(excluded);
-        staged.add_all(&exclusions, Limits::OfFix).await?;
-        if !excluded.is_empty() {
-            staged.take_out(excluded, &exclusions).await?;
-        }
-        staged.vet_changes(base).await?;
-        Ok(staged)
+        self.copy_index().await?.with_changes(base, excluded).await
     }
 
     /// Whether the folder is plainly a checkout of `commit`. It is quicker than [`Self::stage`], which may still find no
@@ -103,11 +96,13 @@ impl Folder {
 
     async fn copy_index(&self) -> Result<Staged> {
         let folder = self.workspace.path.clone();
-        let folder = tokio::task::spawn_blocking(move || {
-            remove_blocking_pipes(&folder);
-            folder
-        })
-        .await?;
+        tokio::task::spawn_blocking(move || remove_blocking_pipes(&folder)).await?;
+        self.copy_index_only().await
+    }
+
+    /// Copies the index, and changes nothing in the folder.
+    pub(super) async fn copy_index_only(&self) -> Result<Staged> {
+        let folder = self.workspace.path.clone();
         let original = self.workspace.git_dir.join("index");
         let failed = |cause| Error::io(msg!("action-copy", path = original), cause);
         let copy = TempDir::with_prefix_in("orchai-", &self.workspace.git_dir).map_err(failed)?;
@@ -133,6 +128,17 @@ enum Limits {
 }
 
 impl Staged {
+    /// See [`Folder::stage`].
+    pub(super) async fn with_changes(mut self, base: &str, excluded: &[Generated]) -> Result<Self> {
+        let exclusions = Exclusions::new(excluded);
+        self.add_all(&exclusions, Limits::OfFix).await?;
+        if !excluded.is_empty() {
+            self.take_out(excluded, &exclusions).await?;
+        }
+        self.vet_changes(base).await?;
+        Ok(self)
+    }
+
     pub async fn tree(&self) -> Result<TreeId> {
         self.git.call(["write-tree"]).text().await.map(Into::into)
     }

@@ -2,6 +2,7 @@
 
 use super::{Session, Task};
 use crate::error::Result;
+use crate::evidence::setups::Author;
 use crate::evidence::{self, Baseline, Fix, Run};
 use crate::model::{CommandRun, CommitId, Evidence, TestRef};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,9 @@ pub struct MeasureBase {
     pub commit: CommitId,
     /// Runs the setup again, even if its output is cached.
     pub is_fresh: bool,
+    /// The commit may be an agent's work, so its runs must not write to the caches that others use.
+    #[serde(default)]
+    pub is_untrusted: bool,
 }
 
 impl Task for MeasureBase {
@@ -27,7 +31,7 @@ impl Task for MeasureBase {
         if self.is_fresh {
             evidence::setups::retire_all(session.context.host, &session.context.project.id);
         }
-        evidence::measure_base(session.context, &self.commit).await
+        evidence::measure_base(session.context, &self.commit, Author::of_base(self.is_untrusted)).await
     }
 }
 
@@ -73,6 +77,9 @@ impl Task for CheckCommit {
 pub struct Gather {
     pub base: CommitId,
     pub commit: CommitId,
+    /// See [`MeasureBase::is_untrusted`].
+    #[serde(default)]
+    pub base_is_untrusted: bool,
     /// The tests that the developer named, and the folder that it may have named them in.
     pub named_tests: Vec<String>,
     pub worktree: String,
@@ -88,8 +95,14 @@ impl Task for Gather {
     }
 
     async fn perform(self, session: &mut Session<'_>) -> Result<Self::Output> {
-        let Self { base, commit, named_tests, worktree, baseline, known_flaky } = &self;
-        let fix = Fix { base, commit, named_tests, worktree: Path::new(worktree) };
+        let Self { base, commit, base_is_untrusted, named_tests, worktree, baseline, known_flaky } = &self;
+        let fix = Fix {
+            base,
+            base_author: Author::of_base(*base_is_untrusted),
+            commit,
+            named_tests,
+            worktree: Path::new(worktree),
+        };
         evidence::gather(session.context, &fix, baseline.as_ref(), known_flaky).await
     }
 }

@@ -6,9 +6,7 @@ use crate::agents::{self, AgentOutcome};
 use crate::error::{Error, ErrorCode, Recovery, Result};
 use crate::job::{AgentWork, RunAgent};
 use crate::message::msg;
-use crate::model::{
-    Answer, Pause, Review, ReviewAuthor, ReviewVerdict, Role, RunResult, StepStatus, Workspace, numbered_comments,
-};
+use crate::model::{Answer, Pause, Review, ReviewVerdict, Role, RunResult, StepStatus, Workspace, numbered_comments};
 use crate::model::{CommitId, LeftOut, Worktree};
 use crate::orchestrator::RETRY_DELAY;
 use crate::store::{Db, baselines, explanations, jobs, queue, steps, tracking};
@@ -185,7 +183,7 @@ pub fn briefed_prompt(
     };
     let last_try = snapshot.steps.iter().rfind(|step| step.kind.role() == Some(role));
     let said_earlier = |review: &&Review| {
-        review.author == ReviewAuthor::User && review.handled && review.verdict == ReviewVerdict::RequestChanges
+        review.author.speaks_for_user() && review.handled && review.verdict == ReviewVerdict::RequestChanges
     };
     let mut first_comments = HashMap::new();
     for (number, review, _) in numbered_comments(&snapshot.reviews) {

@@ -11,6 +11,7 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let task = Gather {
         base: worktree.fork_commit.clone(),
         commit: commit.clone(),
+        base_is_untrusted: false,
         named_tests: run.snapshot.attempt.facts.tests.clone(),
         worktree: worktree.path.to_string_lossy().into_owned(),
         baseline: run.jobs.baseline(&worktree.fork_commit).await?,

@@ -3,8 +3,7 @@
 use super::port;
 use super::{RelativeEvent, handling, step};
 use super::{candidates, investigation};
-use crate::error::{Error, ErrorCode, Result};
-use crate::message::msg;
+use crate::error::Result;
 use crate::model::{
     Action, Actor, AgentConfig, ArchitectStage, Attempt, AttemptId, AttemptState, CommitId, Conflict, FixStage,
     Handling, HeldComment, LineComment, Outcome, PlannedSubtask, Question, Review, ReviewAuthor, ReviewVerdict,
@@ -12,7 +11,7 @@ use crate::model::{
 };
 use crate::model::{BisectTask, SeriesId, TestSet};
 use crate::workflow::actions::{self, is_a_dead_end, is_unstarted_subtask};
-use crate::workflow::{Effect, Transition};
+use crate::workflow::{Effect, Transition, agent_access};
 
 /// A command goes to the ticket's chosen attempt, except for `Choose`, `CancelAttempt` and `Backport`.
 #[derive(Debug, Clone)]
@@ -108,13 +107,10 @@ impl Command {
 }
 
 pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Result<()> {
-    if actor == Actor::Agent && needs_a_person(t, &command) {
-        return Err(Error::new(
-            ErrorCode::Forbidden,
-            msg!("ticket-needs-person", ticket = t.before.ticket),
-            msg!("ticket-needs-person-hint"),
-        ));
-    }
+    let author = match actor {
+        Actor::Person => ReviewAuthor::User,
+        Actor::Agent => agent_access::check_command(t.before, &command).map(|()| ReviewAuthor::Assistant)?,
+    };
     command.action().map_or(Ok(()), |action| actions::require(action, t.before))?;
     let is_sweep = t.attempt.policy.as_reproduce().is_some();
     match command {
@@ -124,7 +120,7 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
             investigation::sweep_again(t, None);
         }
         Command::Feedback { body, .. } if is_sweep => {
-            t.add_review(t.request(ReviewAuthor::User, None, body));
+            t.add_review(t.request(author, None, body));
             investigation::sweep_again(t, None);
         }
         Command::Sweep(series_id) => investigation::sweep(t, series_id),
@@ -157,7 +153,7 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
             return apply(t, actor, Command::PlanAgain { advice: body });
         }
         Command::Feedback { body, comments, commit } => {
-            t.add_review(Review { comments, ..t.request(ReviewAuthor::User, commit.as_ref(), body) });
+            t.add_review(Review { comments, ..t.request(author, commit.as_ref(), body) });
             // Before there is a fix, feedback answers the analyst, who reads the ticket again.
             if t.attempt.policy.fix_stage().is_declined() {
                 t.attempt.policy.set_fix_stage(FixStage::Analyze);
@@ -211,20 +207,6 @@ pub(super) fn apply(t: &mut Transition, actor: Actor, command: Command) -> Resul
         }
     }
     Ok(())
-}
-
-/// Whether the command gives a person's approval, or could pass a stranger's words to an agent with no person having
-/// read them. Any command but a cancel can lead there, so all are refused until a person has started the ticket.
-fn needs_a_person(t: &Transition, command: &Command) -> bool {
-    let chosen = t.before.chosen_attempt();
-    let has_unread_text = chosen.state.question() == Some(Question::UntrustedReporter)
-        || !chosen.delivery.held_comments().is_empty()
-        || (t.sync.untrusted && (t.tracking.stale || !chosen.is_analyzed()));
-    match command {
-        Command::Cancel | Command::CancelAttempt => false,
-        Command::ApproveSubtask | Command::MarkTicketShown | Command::MarkCommentsShown => true,
-        _ => has_unread_text,
-    }
 }
 
 /// Whether the Architect has the attempt, and has not produced a fix yet.

@@ -300,6 +300,25 @@ fn a_dropped_ticket_comes_back_with_its_question_and_a_reopened_one_starts_over(
 }
 
 #[test]
+fn an_agent_chooses_no_agent_and_asks_for_no_pull_request() {
+    let mut store = Store::with_ticket(true);
+    let id = store.tickets[0].chosen.clone();
+    let mut as_agent =
+        |command| store.try_send(&id, AttemptEvent::Command(Actor::Agent, command)).map_err(|it| it.code);
+    let refused = [
+        Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
+        Command::Handle(Handling::Architect { options: Default::default() }),
+        Command::AddAttempt(AgentConfig::default()),
+        Command::MarkTicketShown,
+        Command::Start,
+    ];
+    for command in refused {
+        assert_eq!(as_agent(command), Err(ErrorCode::Forbidden));
+    }
+    assert_eq!(as_agent(Command::Handle(Handling::default())), Ok(()));
+}
+
+#[test]
 fn only_a_person_starts_a_ticket_from_an_untrusted_reporter() {
     let mut store = Store::with_ticket(false);
     let id = store.tickets[0].chosen.clone();

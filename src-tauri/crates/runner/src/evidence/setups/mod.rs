@@ -38,6 +38,10 @@ pub enum Author {
 }
 
 impl Author {
+    pub fn of_base(is_untrusted: bool) -> Self {
+        if is_untrusted { Self::Agent } else { Self::User }
+    }
+
     /// How the ids of its setups begin.
     fn prefix(self) -> &'static str {
         match self {

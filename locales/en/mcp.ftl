@@ -1,0 +1,16 @@
+person-only = Only a person can do that.
+person-only-hint = Ask the user to do it in Orchai.
+ticket-would-be-delivered = More work on ticket { $ticket } would be pushed or merged without the user, so only a person can ask for it.
+mcp-bad-arguments = The arguments don't fit this tool: { $reason }.
+mcp-bad-arguments-hint = Follow the tool's input schema. No tool takes a command or a setting.
+mcp-ticket-or-title = Either `ticket` or `title` is needed, and `body` goes only with `title`.
+mcp-ticket-or-title-hint = Give `ticket` for one that Orchai has, or `title` and `body` for a new one.
+mcp-no-fix = Ticket { $ticket } has no fix yet.
+mcp-no-evidence = Ticket { $ticket } has no evidence about its current fix.
+mcp-no-fix-hint = Read its status with `get_ticket`, or wait for it with `wait_for_ticket`.
+mcp-proof-unknown = This server has no proof number { $number }.
+mcp-proof-unknown-hint = Start one with `prove_change`.
+mcp-too-many-proofs = { $count } proofs are running already.
+mcp-too-many-proofs-hint = Wait for one with `wait_for_proof`, then try again.
+mcp-no-session = No MCP session could be started on stdin and stdout.
+mcp-no-session-hint = Add `orchai mcp` to your editor or assistant as a stdio server. It is not meant to be typed into.

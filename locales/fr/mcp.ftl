@@ -1,0 +1,16 @@
+person-only = Seule une personne peut faire cela.
+person-only-hint = Demandez à l’utilisateur de le faire dans Orchai.
+ticket-would-be-delivered = La suite du travail sur le ticket { $ticket } serait poussée ou fusionnée sans l’utilisateur : seule une personne peut la demander.
+mcp-bad-arguments = Les arguments ne conviennent pas à cet outil : { $reason }.
+mcp-bad-arguments-hint = Suivez le schéma d’entrée de l’outil. Aucun outil n’accepte de commande ni de réglage.
+mcp-ticket-or-title = Il faut soit `ticket`, soit `title`, et `body` ne va qu’avec `title`.
+mcp-ticket-or-title-hint = Donnez `ticket` pour un ticket qu’Orchai a déjà, ou `title` et `body` pour un nouveau.
+mcp-no-fix = Le ticket { $ticket } n’a pas encore de correctif.
+mcp-no-evidence = Le ticket { $ticket } n’a pas de preuves sur son correctif actuel.
+mcp-no-fix-hint = Lisez son état avec `get_ticket`, ou attendez-le avec `wait_for_ticket`.
+mcp-proof-unknown = Ce serveur n’a pas de preuve numéro { $number }.
+mcp-proof-unknown-hint = Lancez-en une avec `prove_change`.
+mcp-too-many-proofs = { $count } preuves sont déjà en cours.
+mcp-too-many-proofs-hint = Attendez-en une avec `wait_for_proof`, puis réessayez.
+mcp-no-session = Aucune session MCP n’a pu démarrer sur stdin et stdout.
+mcp-no-session-hint = Ajoutez `orchai mcp` à votre éditeur ou à votre assistant comme serveur stdio. Il n’est pas fait pour la saisie au clavier.
