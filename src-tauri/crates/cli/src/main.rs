@@ -15,10 +15,12 @@ mod exit;
 mod follow;
 mod live;
 mod login;
+mod mcp;
 mod notification;
 mod output;
 mod poll;
 mod project;
+mod prove;
 mod queue;
 #[cfg(test)]
 mod reference;
@@ -72,6 +74,10 @@ enum Command {
     Digest(digest::Arguments),
     /// Work on one ticket now
     Solve(solve::Arguments),
+    /// Prove the change in this checkout by running its tests with and without it; exits 0 only for a proof
+    Prove(prove::Arguments),
+    /// Serve tickets and proofs to a coding assistant, by the Model Context Protocol on stdin and stdout
+    Mcp,
     /// Split a large ticket, solve its parts in parallel, and end with one result
     Architect(architect::Arguments),
     /// Have a failing test written for each ticket of the backlog, and no fix
@@ -106,7 +112,8 @@ enum Command {
 fn main() -> ExitCode {
     orchai_core::run_helper_if_asked();
     let Arguments { options, command } = Arguments::parse();
-    let json = options.json;
+    // The server's stdout carries only the protocol.
+    let json = options.json && !matches!(command, Command::Mcp);
     let exit = run(options, command)
         .and_then(|exit| stdout::check().map(|()| exit))
         .unwrap_or_else(|error| output::failure(&error, json));
@@ -140,6 +147,8 @@ fn run(options: GlobalOptions, command: Command) -> Result<Exit> {
             Command::Backlog(arguments) => backlog::run(&session, arguments).await,
             Command::Digest(arguments) => digest::run(&session, arguments).await,
             Command::Solve(arguments) => solve::run(&session, arguments).await,
+            Command::Prove(arguments) => Box::pin(prove::run(&session, arguments)).await,
+            Command::Mcp => Box::pin(mcp::run(&session)).await,
             Command::Architect(arguments) => architect::run(&session, arguments).await,
             Command::Sweep(arguments) => sweep::run(&session, arguments).await,
             Command::Trial(arguments) => trial::run(&session, arguments).await,

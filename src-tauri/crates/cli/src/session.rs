@@ -67,6 +67,6 @@ impl Session {
 }
 
 /// A folder that was deleted, such as a removed worktree, is in no project.
-fn current_folder() -> PathBuf {
+pub fn current_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_default()
 }
