@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::message::msg;
-use std::collections::BTreeMap;
+use crate::process::Environment;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ pub struct Host {
     /// The data folder: database, locks, logs and scratch worktrees.
     pub data_dir: PathBuf,
     /// The environment that child processes start from.
-    pub env: BTreeMap<OsString, OsString>,
+    pub env: Environment,
     /// A program whose `main` begins with [`crate::run_helper_if_asked`]: `orchai` or `orchai-desktop`.
     pub helper: PathBuf,
 }
@@ -33,7 +33,7 @@ impl Host {
         Ok(Self {
             data_dir: std::path::absolute(data_dir)
                 .map_err(|cause| Error::io(msg!("action-locate-data-folder"), cause))?,
-            env: std::env::vars_os().collect(),
+            env: Environment::of_this_process(),
             helper: std::env::current_exe().map_err(|cause| Error::io(msg!("action-locate-program"), cause))?,
         })
     }
@@ -44,6 +44,6 @@ impl Host {
     }
 
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.env.get(OsStr::new(name)).map(OsString::as_os_str)
+        self.env.get(name).map(OsString::as_os_str)
     }
 }

@@ -1,7 +1,7 @@
 //! Works out which hosts and credentials an agent needs, from the user's own settings for it.
 
 use crate::host::Host;
-use crate::process::{Credential, Needs};
+use crate::process::{Credential, Environment, Needs};
 use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
@@ -39,7 +39,7 @@ impl Provider {
     /// Returns what the CLI needs, including for a gateway or a cloud in its settings. `command` is the model and the
     /// arguments that the user chose.
     pub fn needs(&self, host: &Host, command: &str) -> Needs {
-        let variables = host.env.iter().map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy()));
+        let variables = host.env.iter().map(|(name, value)| (Environment::comparable(name), value.to_string_lossy()));
         let own = variables.filter(|(name, value)| {
             self.prefixes.iter().any(|prefix| name.starts_with(prefix)) && !["", "0", "false"].contains(&&**value)
         });

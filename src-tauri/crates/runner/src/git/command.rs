@@ -6,10 +6,10 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::{Message, msg};
+use crate::process::Environment;
 use crate::process::tool::{Input, InteractiveTool, Output, Tool};
 use regex::Regex;
-use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ const SETTINGS: [&str; 6] = [
 #[derive(Clone)]
 pub struct Git {
     folder: PathBuf,
-    env: BTreeMap<OsString, OsString>,
+    env: Environment,
     settings: Vec<String>,
 }
 
@@ -60,14 +60,12 @@ impl Git {
 
     pub fn with_hooks(host: &Host, folder: &Path) -> Self {
         let mut env = host.env.clone();
-        env.retain(|name, _| {
-            let name = name.to_string_lossy();
-            !(CLEARED.contains(&&*name) || name.starts_with("GIT_TRACE") || name.ends_with("_PATHSPECS"))
-        });
+        env.retain(|name| !(CLEARED.contains(&name) || name.starts_with("GIT_TRACE") || name.ends_with("_PATHSPECS")));
         // A relative entry would find programs in whatever folder git runs in.
-        if let Some((_, path)) = env.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("PATH")) {
+        if let Some(path) = env.get("PATH") {
             let absolute = std::env::split_paths(path).filter(|entry| entry.is_absolute());
-            *path = std::env::join_paths(absolute).unwrap_or_default();
+            let path = std::env::join_paths(absolute).unwrap_or_default();
+            env.insert("PATH".into(), path);
         }
         Self { folder: folder.to_owned(), env, settings: SETTINGS.map(String::from).into() }
             .var("LC_ALL", "C")
@@ -92,7 +90,7 @@ impl Git {
 
     /// Git's full path on Unix, where a bare name would make each start a fork.
     fn program(&self) -> PathBuf {
-        let path = self.env.get(OsStr::new("PATH")).filter(|path| cfg!(unix) && !path.is_empty());
+        let path = self.env.get("PATH").filter(|path| cfg!(unix) && !path.is_empty());
         path.and_then(|path| which::which_in("git", Some(path), &self.folder).ok()).unwrap_or_else(|| "git".into())
     }
 

@@ -1,8 +1,12 @@
 //! Locks that tell other processes which role this one has: it runs the engine, or it shows a window.
+//!
+//! No child process is given one. So these are the standard library's locks, which on Windows a virus scanner that
+//! has the file open can't be mistaken for.
 
-use super::{Lock, Mode};
+use super::Lock;
 use crate::error::Result;
 use crate::host::Host;
+use crate::process::platform;
 use std::fs::{File, TryLockError};
 
 #[derive(Debug, Clone, Copy)]
@@ -31,11 +35,11 @@ impl RoleLock {
         Ok(self.take(host, probe)?.is_none())
     }
 
-    fn take(self, host: &Host, mode: Mode) -> Result<Option<Lock>> {
+    fn take(self, host: &Host, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<Lock>> {
         let name = match self {
             Self::Engine => "engine.lock",
             Self::Window => "window.lock",
         };
-        Lock::take(&host.data_dir, name, mode)
+        Lock::open(&host.data_dir, name, |path| platform::lock_with(path, lock))
     }
 }

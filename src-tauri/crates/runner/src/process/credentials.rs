@@ -6,7 +6,6 @@ use super::sandbox::{Places, paths};
 use super::{Launch, SandboxPolicy};
 use crate::host::Host;
 use regex::{Regex, RegexBuilder};
-use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -122,6 +121,7 @@ const REGISTRY_SETTINGS: &[Places] = &[
     ("GRADLE_USER_HOME", ".gradle", &["gradle.properties"]),
 ];
 
+/// Patterns ignore case, because on Windows `gh_token` is the variable `GH_TOKEN`.
 fn pattern(text: &str) -> Regex {
     RegexBuilder::new(text).case_insensitive(true).build().expect("a valid pattern")
 }
@@ -141,14 +141,13 @@ static VARIABLES: LazyLock<Vec<Regex>> =
 
 /// Whether the run gets this variable from the user's environment. A variable that its command line or its settings
 /// mention counts as needed.
-pub fn is_given(name: &OsStr, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {
-    let name = name.to_string_lossy();
+pub fn is_given(name: &str, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {
     let words = launch.settings_text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut named = words.chain(sandbox_policy.exposed.iter().chain(&launch.needs.variables).map(String::as_str));
-    let mut kinds = ENTRIES.iter().zip(VARIABLES.iter()).filter(|(_, names)| names.is_match(&name));
-    !NEVER_GIVEN.is_match(&name)
+    let mut kinds = ENTRIES.iter().zip(VARIABLES.iter()).filter(|(_, names)| names.is_match(name));
+    !NEVER_GIVEN.is_match(name)
         && (kinds.all(|(entry, _)| is_needed(entry.credential, sandbox_policy, launch))
-            || named.any(|word| word.eq_ignore_ascii_case(&name)))
+            || named.any(|word| word.eq_ignore_ascii_case(name)))
 }
 
 fn is_needed(credential: Credential, sandbox_policy: &SandboxPolicy, launch: &Launch) -> bool {

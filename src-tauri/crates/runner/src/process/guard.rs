@@ -44,7 +44,7 @@ pub fn install(folder: &Path, workspace: &Workspace, env: &mut Environment) -> i
         format!("{REFUSALS}{no_housekeeping}[core]\nhooksPath = \"{}\"\n", escape(&hooks, &['\\', '"'])),
     )?;
 
-    let count = env.get(std::ffi::OsStr::new("GIT_CONFIG_COUNT"));
+    let count = env.get("GIT_CONFIG_COUNT");
     let mut count: u32 = count.and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0);
     for git_dir in [&workspace.git_dir, &workspace.common_dir] {
         let condition = format!("includeIf.gitdir:{}.path", escape(git_dir, &['\\', '*', '?', '[']));

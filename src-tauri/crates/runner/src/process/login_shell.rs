@@ -6,7 +6,6 @@
 use super::{Environment, Launch, platform, probe};
 use crate::host::Host;
 use std::env::{join_paths, split_paths};
-use std::ffi::OsString;
 use std::time::Duration;
 
 const MARKER: &str = "__orchai_environment__";
@@ -27,11 +26,10 @@ pub async fn login_environment(host: &Host) -> Option<Environment> {
     let mut env: Environment = variables.map(|(name, value)| (name.into(), value.into())).collect();
 
     // PATH entries that only the host has were added on purpose, by whatever started Orchai, so they stay in front.
-    let name = OsString::from(platform::PATH_VARIABLE);
-    let login: Vec<_> = split_paths(env.get(&name)?).filter(|folder| folder.is_absolute()).collect();
+    let login: Vec<_> = split_paths(env.get("PATH")?).filter(|folder| folder.is_absolute()).collect();
     let own = platform::search_path(host).into_iter().flat_map(split_paths);
     let path = join_paths(own.filter(|folder| !login.contains(folder)).chain(login.iter().cloned())).ok()?;
     env.extend(host.env.clone());
-    env.insert(name, path);
+    env.insert("PATH".into(), path);
     Some(env)
 }

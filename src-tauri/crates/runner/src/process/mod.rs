@@ -25,7 +25,7 @@ pub use credentials::{Credential, SERVICE_NAMES};
 pub use deadline::{Ending, Limits};
 pub use login_shell::login_environment;
 pub use output::{Excerpt, Lines, Pieces};
-pub use platform::find_program;
+pub use platform::{Environment, find_program};
 pub use prepared_run::{PreparedRun, remove_runs_of_job};
 pub use relay::{hand_over, relay};
 pub use sandbox::{
@@ -33,7 +33,7 @@ pub use sandbox::{
 };
 pub use sandbox_policy::{Caches, Overlay, SandboxPolicy};
 pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};
-pub use supervised::{Environment, Launch, Needs, Reader, Reply, Stream, probe};
+pub use supervised::{Launch, Needs, Reader, Reply, Stream, probe};
 
 /// Does a helper's job and exits, if this process was started as one.
 pub fn run_helper_if_asked() {

@@ -136,7 +136,7 @@ impl<'a> PreparedRun<'a> {
 
     fn inherited(&self, launch: &Launch, folder: &Path) -> Environment {
         let mut env = self.host.env.clone();
-        env.retain(|name, _| credentials::is_given(name, self.sandbox_policy, launch));
+        env.retain(|name| credentials::is_given(name, self.sandbox_policy, launch));
         env.insert("PWD".into(), folder.into());
         env.insert("GIT_TERMINAL_PROMPT".into(), "0".into());
         env

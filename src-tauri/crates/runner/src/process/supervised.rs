@@ -2,12 +2,11 @@
 
 use super::deadline::{Deadline, Ending, Limits, TICK};
 use super::output::Excerpt;
-use super::platform;
+use super::platform::{self, Environment};
 use super::supervisor::{ARGUMENT, Job, TIMED_OUT};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::message::msg;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -18,8 +17,6 @@ use tokio_util::sync::CancellationToken;
 
 /// How long to wait for the end of the output, in case a process outside the run keeps its pipes open.
 const DRAIN: Duration = Duration::from_secs(3);
-
-pub type Environment = BTreeMap<OsString, OsString>;
 
 pub struct Launch {
     pub program: PathBuf,

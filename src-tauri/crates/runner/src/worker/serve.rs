@@ -164,7 +164,7 @@ impl Server<'_> {
         self.environment.get_or_insert_with(|| {
             let login = (!self.host.is_pod()).then(|| self.runtime.block_on(process::login_environment(&self.host)));
             let mut environment = login.flatten().unwrap_or_else(|| self.host.env.clone());
-            environment.remove(std::ffi::OsStr::new("SSH_AUTH_SOCK"));
+            environment.remove("SSH_AUTH_SOCK");
             environment
         })
     }

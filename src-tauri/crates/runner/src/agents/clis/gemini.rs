@@ -119,7 +119,9 @@ fn ignore_workspace_variables(run: &Invocation, launch: &mut Launch) -> Result<(
         variables.extend(dotenvy::from_read_iter(own.as_bytes()).flatten());
     }
     for (name, value) in variables.into_iter().filter(|(name, _)| run.host.var(name).is_none()) {
-        launch.env.entry(name.into()).or_insert(value.into());
+        if launch.env.get(&name).is_none() {
+            launch.env(&name, value);
+        }
     }
     Ok(())
 }

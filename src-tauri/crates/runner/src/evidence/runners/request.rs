@@ -46,7 +46,7 @@ pub fn install(host: &Host, folder: &Path, mut request: Request) -> io::Result<E
         platform::make_private(&shims.join(program))
     };
 
-    let mut variables = vec![Variable::folder(platform::PATH_VARIABLE, &shims)];
+    let mut variables = vec![Variable::folder("PATH", &shims)];
     for adapter in ADAPTERS {
         adapter.hooks.iter().try_for_each(|(name, content)| fs::write(hooks.join(name), content))?;
         let own = (adapter.variables)(&hooks, &request);
@@ -60,7 +60,7 @@ pub fn install(host: &Host, folder: &Path, mut request: Request) -> io::Result<E
         variables.extend(own);
     }
 
-    let mut env = Environment::from([(FOLDER_VARIABLE.into(), folder.into())]);
+    let mut env = Environment::from_iter([(FOLDER_VARIABLE.into(), folder.into())]);
     for Variable { name, value, separator, comes_first } in variables {
         let (added, whole) = match host.var(name).map(|old| old.to_string_lossy()).filter(|old| !old.is_empty()) {
             None => (value.clone(), value),

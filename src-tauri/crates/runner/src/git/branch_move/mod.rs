@@ -15,6 +15,7 @@ use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::{Message, WarningKeys, msg};
 use crate::model::{BranchName, CommitId, name_some};
+use crate::process::Environment;
 use crate::process::tool::{Input, Tool};
 use backup::Backup;
 use rollback::Stopped;
@@ -243,7 +244,7 @@ pub fn run_helper_if_asked() {
 
 fn help(job: &str) -> Result<Option<Message>> {
     let Job { data_dir, repository, movement } = serde_json::from_str(job).map_err(Error::internal)?;
-    let host = Arc::new(Host { data_dir, env: std::env::vars_os().collect(), helper: PathBuf::new() });
+    let host = Arc::new(Host { data_dir, env: Environment::of_this_process(), helper: PathBuf::new() });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
     runtime.block_on(async { Repository::around(&host, &repository).await?.move_here(&movement).await })
 }

@@ -1,10 +1,12 @@
 //! What differs between operating systems.
 
 mod desktop;
+mod environment;
 mod files;
 mod keyring;
 #[cfg(target_os = "linux")]
 mod linux;
+mod locks;
 #[cfg(not(target_os = "linux"))]
 mod not_linux;
 #[cfg(unix)]
@@ -14,10 +16,12 @@ mod watchdog;
 mod windows;
 
 pub use desktop::*;
+pub use environment::Environment;
 pub use files::*;
 pub use keyring::connect_to_keyring;
 #[cfg(target_os = "linux")]
 pub use linux::*;
+pub use locks::*;
 #[cfg(not(target_os = "linux"))]
 pub use not_linux::*;
 #[cfg(unix)]
@@ -35,9 +39,8 @@ pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf
     which::which_in(expand_home(host, program), search_path(host), folder).ok()
 }
 
-/// Returns the value of PATH. On Windows its name can be in either case.
 pub fn search_path(host: &Host) -> Option<&OsStr> {
-    host.var(PATH_VARIABLE).or_else(|| host.var("PATH"))
+    host.var("PATH")
 }
 
 pub fn home(host: &Host) -> Option<PathBuf> {

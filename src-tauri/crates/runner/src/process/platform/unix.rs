@@ -15,7 +15,6 @@ use std::{fs, io};
 use tokio::signal::unix::{SignalKind, signal};
 
 pub const HOME_VARIABLE: &str = "HOME";
-pub const PATH_VARIABLE: &str = "PATH";
 pub const PATH_SEPARATOR: char = ':';
 pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
 
@@ -222,7 +221,11 @@ fn processes() -> Vec<Process> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn processes() -> Vec<Process> {
+use processes_from_ps as processes;
+
+/// For systems that have no `/proc`.
+#[cfg(any(test, not(target_os = "linux")))]
+fn processes_from_ps() -> Vec<Process> {
     let mut ps = Command::new("/bin/ps");
     let Ok(mut ps) = ps.args(["-axo", "pid=,ppid=,pgid="]).stdout(std::process::Stdio::piped()).spawn() else {
         return Vec::new();
@@ -239,4 +242,17 @@ fn processes() -> Vec<Process> {
 
 pub fn is_executable(file: &fs::Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ps_gives_the_parent_and_the_group_of_a_process() {
+        let mut child = Command::new("cat").stdin(std::process::Stdio::piped()).process_group(0).spawn().unwrap();
+        let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
+        child.wait().unwrap();
+        assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
+    }
 }

@@ -9,7 +9,6 @@ use std::process::{Child, Command, ExitStatus};
 use win32job::{ExtendedLimitInfo, Job};
 
 pub const HOME_VARIABLE: &str = "USERPROFILE";
-pub const PATH_VARIABLE: &str = "Path";
 pub const PATH_SEPARATOR: char = ';';
 pub const HAS_SANDBOX: bool = false;
 

@@ -45,7 +45,7 @@ const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
 
 pub fn restrict(env: &mut Environment) {
     for name in HIDDEN_BY_VARIABLE.iter().chain(OUTSIDE_VARIABLES) {
-        env.remove(OsStr::new(name));
+        env.remove(name);
     }
 }
 
