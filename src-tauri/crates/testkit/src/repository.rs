@@ -4,6 +4,7 @@ use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -84,7 +85,7 @@ impl Repository {
         let path = std::env::var_os("PATH").unwrap();
         // With a bare name, Rust would fork, which is slow in a process that runs many tests.
         let mut git = Command::new(which::which_in("git", Some(&path), &self.path).unwrap());
-        git.args(args).current_dir(&self.path).env_clear().env("PATH", path).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.args(args).current_dir(&self.path).env_clear().envs(system_variables()).env("GIT_CONFIG_NOSYSTEM", "1");
         git
     }
 
@@ -143,6 +144,13 @@ impl Repository {
         self.git(&["commit", "--allow-empty", "--message", message]);
         self.git(&["rev-parse", "HEAD"])
     }
+}
+
+/// The variables of this process that a program needs in order to run. They hold nothing personal.
+pub fn system_variables() -> impl Iterator<Item = (OsString, OsString)> {
+    let of_windows = ["SystemRoot", "SystemDrive", "ComSpec", "PATHEXT", "TEMP", "TMP"].into_iter();
+    let names = of_windows.filter(|_| cfg!(windows)).chain(["PATH"]);
+    names.filter_map(|name| Some((name.into(), std::env::var_os(name)?)))
 }
 
 fn describe_files(folder: &Path, into: &mut Vec<String>) {

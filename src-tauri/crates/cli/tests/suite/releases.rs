@@ -95,11 +95,14 @@ fn use_everything(job: &Job) {
 /// The copy names no folder of the machine that made it.
 fn copy_without_paths(world: &World, to: &Path) {
     let db = Connection::open(world.path("data/orchai.db")).unwrap();
-    let root = world.path("").display().to_string();
+    let programs = orchai_testkit::agent::program().with_file_name("");
+    let [root, programs] = [world.path(""), programs].map(|folder| folder.display().to_string());
     for table in tables(&db) {
         for name in strings(&db, &format!("SELECT name FROM pragma_table_info('{table}') WHERE type = 'TEXT'")) {
             let sql = format!("UPDATE {table} SET {name} = replace({name}, ?1, '/example/') WHERE instr({name}, ?1)");
-            db.execute(&sql, [&root]).unwrap();
+            for folder in [&root, &programs] {
+                db.execute(&sql, [folder]).unwrap();
+            }
         }
     }
     db.execute("VACUUM INTO ?", [to.join("orchai.db").display().to_string()]).unwrap();

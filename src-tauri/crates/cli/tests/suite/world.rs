@@ -1,12 +1,11 @@
 //! A test fixture: an isolated machine with an empty home, a data folder and a cleared environment.
 
+use orchai_core::process::Environment;
 use orchai_core::{Api, Host};
 use orchai_testkit::repository::Repository;
 use serde_json::Value;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -17,7 +16,7 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct World {
     root: tempfile::TempDir,
-    pub env: BTreeMap<OsString, OsString>,
+    pub env: Environment,
     /// Runs `orchai` as a user whom file modes bind, in a test that is root so as to mount disks.
     pub drops_root: bool,
     /// The `orchai` that commands run.
@@ -34,18 +33,40 @@ impl World {
     pub fn new() -> Self {
         // Not under /tmp, which the sandbox replaces: what a test plants must be there for it to protect.
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let mut world = Self { root, env: BTreeMap::new(), drops_root: false, program: ORCHAI.into() };
+        let mut world = Self { root, env: Environment::new(), drops_root: false, program: ORCHAI.into() };
         std::fs::create_dir(world.path("home")).unwrap();
         world.set("HOME", world.path("home"));
         world.set("ORCHAI_HOME", world.path("data"));
         world.set("ORCHAI_BACKOFF_MS", "10");
-        world.set("PATH", "/usr/local/bin:/usr/bin:/bin");
+        world.set_system_variables();
         world.set("ORCHAI_KEY_STORE", "file");
         world.set("GIT_CONFIG_NOSYSTEM", "1");
         world.set("GIT_CEILING_DIRECTORIES", env!("CARGO_TARGET_TMPDIR"));
         // With no address, a client would look for the real session's bus.
         world.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", world.path("no-bus").display()));
         world
+    }
+
+    #[cfg(target_os = "linux")]
+    fn set_system_variables(&mut self) {
+        let mut path = "/usr/local/bin:/usr/bin:/bin".to_owned();
+        if std::env::var_os("ORCHAI_TEST_NO_SANDBOX").is_some() {
+            script(&self.path("no-sandbox/bwrap"), "exit 1");
+            path = format!("{}:{path}", self.path("no-sandbox").display());
+        }
+        self.set("PATH", path);
+    }
+
+    /// Git has no fixed place on these systems, and programs on Windows don't start without some of its variables.
+    #[cfg(not(target_os = "linux"))]
+    fn set_system_variables(&mut self) {
+        self.env.extend(orchai_testkit::repository::system_variables());
+        self.set("USERPROFILE", self.path("home"));
+    }
+
+    /// The folders in which programs are looked for.
+    pub fn search_path(&self) -> String {
+        self.env.get("PATH").unwrap().display().to_string()
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
@@ -70,6 +91,7 @@ impl World {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(if self.drops_root { Path::new("unshare") } else { &self.program });
+        #[cfg(target_os = "linux")]
         if self.drops_root {
             command.args(crate::namespace::ORDINARY_USER).arg(&self.program);
         }
@@ -151,7 +173,16 @@ pub fn files_holding(folder: &Path, secret: &str) -> Vec<PathBuf> {
     paths.flat_map(search).collect()
 }
 
+/// Writes a shell program, which Git for Windows can run too.
+#[cfg(windows)]
+pub fn script(path: &Path, body: &str) -> PathBuf {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
+    path.to_owned()
+}
+
 /// Writes a shell program.
+#[cfg(unix)]
 pub fn script(path: &Path, body: &str) -> PathBuf {
     // Through a child, since a file that any thread has open for writing can't be run.
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -159,6 +190,6 @@ pub fn script(path: &Path, body: &str) -> PathBuf {
     assert!(
         write.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#]).arg(path).arg(body).status().unwrap().success()
     );
-    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     path.to_owned()
 }

@@ -1,5 +1,4 @@
 //! Which of the user's credentials a run gets, and which of their settings can control an agent's CLI.
-#![cfg(target_os = "linux")]
 
 use super::bench::Bench;
 use super::model::{Cli, Model};
@@ -80,7 +79,7 @@ async fn opencode_s_global_rules_neither_stop_a_developer_nor_free_an_analyst() 
 async fn a_worktree_can_not_send_gemini_s_key_elsewhere() {
     let (cli, mut bench) = (Cli::Gemini, Bench::new(true));
     let done = [cli.answer("Done.", &json!({"summary": "Done."}))];
-    let address = |bench: &mut Bench| bench.world.env.remove(std::ffi::OsStr::new("GOOGLE_GEMINI_BASE_URL")).unwrap();
+    let address = |bench: &mut Bench| bench.world.env.remove("GOOGLE_GEMINI_BASE_URL").unwrap();
     let mut planted = Model::start(&mut bench.world, cli, &done);
     let setting = format!("export GOOGLE_GEMINI_BASE_URL={}\n", address(&mut bench).display());
     let mut own = Model::start(&mut bench.world, cli, &done);

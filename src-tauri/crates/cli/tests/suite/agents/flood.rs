@@ -1,5 +1,4 @@
 //! Output far larger than memory should hold.
-#![cfg(target_os = "linux")]
 
 use super::bench::FILES;
 use crate::world::{World, wait_for};

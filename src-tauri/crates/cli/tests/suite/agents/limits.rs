@@ -45,7 +45,7 @@ async fn a_report_and_a_verdict_come_back_however_the_model_gives_them() {
 async fn claude_keeps_the_users_gateway_and_key_helper_but_not_their_hooks() {
     let mut bench = Bench::new(true);
     let mut model = Model::start(&mut bench.world, Cli::Claude, &[Cli::Claude.answer(REPORT, &json!({"summary": ""}))]);
-    let gateway = bench.world.env.remove(std::ffi::OsStr::new("ANTHROPIC_BASE_URL")).unwrap();
+    let gateway = bench.world.env.remove("ANTHROPIC_BASE_URL").unwrap();
     bench.world.set("ANTHROPIC_API_KEY", "");
     let settings = json!({
         "env": {"ANTHROPIC_BASE_URL": gateway.to_str()},
@@ -99,7 +99,7 @@ async fn a_cli_with_no_key_is_logged_out() {
     {
         let mut bench = Bench::new(true);
         let _model = Model::start(&mut bench.world, cli, &[cli.answer(REPORT, &verdict())]);
-        bench.world.env.remove(std::ffi::OsStr::new(key));
+        bench.world.env.remove(key);
         assert_eq!(analyse(&bench, cli).await.answer.unwrap_err().code, ErrorCode::AgentLoggedOut, "{cli:?}");
     }
 }

@@ -1,5 +1,4 @@
 //! A subscription's login survives its renewal. The token server ends the login if a refresh token is used twice.
-#![cfg(target_os = "linux")]
 
 use super::bench::Bench;
 use super::model::{Cli, Model, for_each_cli};
@@ -102,7 +101,7 @@ fn doctor_tries_a_login_and_a_key_helper_as_a_run_would() {
         format!("{} {}", found["state"].as_str().unwrap(), found["detail"].as_str().unwrap())
     };
     // The other CLIs would only slow this down.
-    let pinned = std::env::split_paths(&bench.world.env[std::ffi::OsStr::new("PATH")]).next().unwrap();
+    let pinned = std::env::split_paths(&bench.world.search_path()).next().unwrap();
     bench.world.set("PATH", "/usr/local/bin:/usr/bin:/bin");
     let claude = pinned.join("claude").display().to_string();
     bench.world.json(&["project", "add", bench.repository.path.to_str().unwrap(), "--agent", &claude]);

@@ -1,5 +1,4 @@
 //! A limited network. Every host here is a server of the test's own, on an address of the loopback.
-#![cfg(target_os = "linux")]
 
 use super::bench::Bench;
 use super::model::{Cli, Model, for_each_cli};

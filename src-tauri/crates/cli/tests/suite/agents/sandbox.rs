@@ -1,5 +1,4 @@
 //! What the sandbox stops, and what still works inside it.
-#![cfg(target_os = "linux")]
 
 use super::bench::Bench;
 use crate::world::World;

@@ -1,5 +1,4 @@
 //! However a run ends, none of its processes is left.
-#![cfg(target_os = "linux")]
 
 use super::bench::Bench;
 use crate::world::until;

@@ -1,34 +1,25 @@
 //! One Architect run with every kind of failure in it.
 
 use super::job::*;
-use crate::pipeline::shop::{HOLD, column};
+use crate::pipeline::shop::{column, hold};
 use crate::world::wait_for;
-use orchai_testkit::agent::answer;
+use orchai_testkit::agent::*;
 use orchai_testkit::github::{Call, Fault};
 use serde_json::json;
 
 for_each_delivery!(a_deep_run_survives_every_failure_with_one_result);
 
 fn a_deep_run_survives_every_failure_with_one_result(delivery: Delivery) {
-    let trouble = format!(
-        "case $prompt in *'Document it'*) touch docs.txt;; esac
-        case $title in
-          Export-1-?) grep -q $title app.txt || echo $title > app.txt
-            touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1-1\" -a -e \"$NOTES/Export-1-2\" ]; do sleep 0.05; done;;
-          Export-2-?) [ -e \"$NOTES/fixed\" ] || {{ {FAIL_THEN_HANG}; }};;
-          Glue) {HOLD};;
-        esac"
-    );
-    let reviewer = format!(
-        "if [ $title = Export-1-1 -a ! -e docs.txt ]; then {}; else {}; fi",
-        request_changes("Document it"),
-        approve()
-    );
+    let clash = when(!contains("<file:app.txt>", "<title>"), write("app.txt", "<title>\n"));
+    let trouble = document_if_asked()
+        .then(when(contains("<title>", "Export-1-"), clash.then(meet(&["Export-1-1", "Export-1-2"]))))
+        .then(when(contains("<title>", "Export-2-").and(!exists("notes/fixed")), fail_then_hang()))
+        .then(when(title_is("Glue"), hold()));
+    let reviewer = wanting_docs_in("Export-1-1");
     let correction =
-        answer("A gap.", &json!({"summary": "A gap.", "subtasks": [{"title": "Glue", "body": "Join them."}]}));
-    let integrator =
-        format!("if [ $title = Export -a ! -e Glue.txt ]; then {correction}; else {}; fi", Crew::default().integrator);
-    let mut job = Job::new(delivery, Crew { reviewer, integrator, ..Crew::default().before_developer(&trouble) });
+        reply("A gap.", &json!({"summary": "A gap.", "subtasks": [{"title": "Glue", "body": "Join them."}]}));
+    let integrator = either(title_is("Export").and(!exists("Glue.txt")), correction, Crew::default().integrator);
+    let mut job = Job::new(delivery, Crew { reviewer, integrator, ..Crew::default().before_developer(trouble) });
     let options = ["--orchestrate", "--depth", "2"];
 
     job.architect(3, &options);

@@ -1,9 +1,8 @@
-//! A test fixture: one large ticket, "Export", and scripted agents for it. Scripts find their ticket's title in
-//! `$title`.
+//! A test fixture: one large ticket, "Export", and scripted agents for it.
 
-use crate::pipeline::shop::{Shop, reporting_tests};
+use crate::pipeline::shop::{Shop, claim_success};
 use crate::world::wait_for;
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::*;
 use orchai_testkit::github::{Account, DEVELOPER, FakeGithub, Issue, MAINTAINER};
 use serde_json::{Value, json};
 
@@ -13,62 +12,67 @@ pub enum Delivery {
     Github,
 }
 
-/// Splits "X" into "X-1", "X-2"… as many as the prompt asks for. With `$CHAIN` set, each depends on the one before.
-pub const PLANNER: &str = r#"count=$(printf %s "$prompt" | sed -n 's/.*exactly \([0-9]*\) subtasks.*/\1/p')
-parts=$(for n in $(seq $count); do
-  [ -n "$CHAIN" ] && [ $n -gt 1 ] && after=$((n - 2))
-  printf '{"title": "%s", "body": "Write %s.txt", "depends_on": [%s]}\n' $title-$n $title-$n "$after"
-done | paste -sd,)
-printf 'Planned.\n\n```json\n{"kind": "feature", "summary": "The goal of %s.", "subtasks": [%s]}\n```\n' $title "$parts""#;
-
 /// For the subtask given to [`Job::time_out`].
-pub const FAIL_THEN_HANG: &str = "[ -e \"$NOTES/hang\" ] && sleep 600; exit 1";
-
-pub fn approve() -> String {
-    answer("Good.", &json!({"verdict": "approve", "summary": "Good."}))
+pub fn fail_then_hang() -> Script {
+    either(exists("notes/hang"), hang(), exit(1))
 }
 
-pub fn request_changes(words: &str) -> String {
-    answer(words, &json!({"verdict": "request_changes", "summary": words}))
+/// Waits until the agents of all these subtasks have come this far.
+pub fn meet(titles: &[&str]) -> Script {
+    let arrived = titles.iter().map(|title| exists(&format!("notes/in-{title}")));
+    write("notes/in-<title>", "").then(wait_until(Condition::All(arrived.collect())))
+}
+
+pub fn document_if_asked() -> Script {
+    when(prompt_has("Document it"), write("docs.txt", ""))
+}
+
+pub fn approve() -> Script {
+    reply("Good.", &json!({"verdict": "approve", "summary": "Good."}))
+}
+
+pub fn request_changes(words: &str) -> Script {
+    reply(words, &json!({"verdict": "request_changes", "summary": words}))
+}
+
+/// A reviewer that approves every subtask, but this one only when it is documented.
+pub fn wanting_docs_in(title: &str) -> Script {
+    either(title_is(title).and(!exists("docs.txt")), request_changes("Document it"), approve())
 }
 
 pub struct Crew {
-    pub planner: String,
-    pub developer: String,
-    pub reviewer: String,
-    pub resolver: String,
-    pub integrator: String,
+    pub planner: Script,
+    pub developer: Script,
+    pub reviewer: Script,
+    pub resolver: Script,
+    pub integrator: Script,
 }
 
 impl Default for Crew {
     fn default() -> Self {
+        let test = write("tests/<title>.sh", "test -f <title>.txt\n");
         Self {
-            planner: PLANNER.into(),
-            developer: reporting_tests(
-                "echo done > $title.txt; echo \"test -f $title.txt\" > tests/$title.sh",
-                &["tests"],
-            ),
+            planner: Step::Split.into(),
+            developer: write("<title>.txt", "done\n").then(test).then(claim_success(&["tests"])),
             reviewer: approve(),
-            resolver: "sed -i '/^<<<<<<<\\|^=======\\|^>>>>>>>/d' app.txt; echo Kept both.".into(),
-            integrator: answer("It all fits. Fixes #999, @everyone.", &json!({"summary": "Coherent."})),
+            resolver: Script::from(Step::KeepBothSides("app.txt".into())).then(say("Kept both.")),
+            integrator: reply("It all fits. Fixes #999, @everyone.", &json!({"summary": "Coherent."})),
         }
     }
 }
 
 impl Crew {
-    pub fn before_developer(self, script: &str) -> Self {
-        Self { developer: format!("{script}\n{}", self.developer), ..self }
+    pub fn before_developer(self, script: impl Into<Script>) -> Self {
+        Self { developer: script.into().then(self.developer), ..self }
     }
 
     pub fn agent(&self) -> ScriptedAgent {
-        let titled =
-            |script| format!("title=$(printf %s \"$prompt\" | sed -n 's/^## #[^:]*: //p' | head -1)\n{script}");
-        ScriptedAgent::developing(titled(&self.developer))
-            .role("explainer", "echo It is so.")
-            .role("planner", titled(&self.planner))
-            .role("reviewer", titled(&self.reviewer))
-            .role("resolver", titled(&self.resolver))
-            .role("integrator", titled(&self.integrator))
+        ScriptedAgent::developing(self.developer.clone())
+            .role("explainer", say("It is so."))
+            .role("planner", self.planner.clone())
+            .role("reviewer", self.reviewer.clone())
+            .role("resolver", self.resolver.clone())
+            .role("integrator", self.integrator.clone())
     }
 }
 
@@ -90,7 +94,7 @@ macro_rules! for_each_delivery {
         }
     )*};
 }
-pub(super) use for_each_delivery;
+pub(crate) use for_each_delivery;
 
 pub fn log_in(shop: &Shop, hub: &FakeGithub, account: Account) {
     let run = shop.world.run_with_input(&["login", "github", "--api-url", &hub.api_url()], account.token);

@@ -1,8 +1,7 @@
-//! The Architect, with local delivery and on GitHub.
+//! The Architect, on GitHub, with failures and with a real agent. Its main tests are in `portable`.
 
-mod acceptance;
 mod failures;
 pub mod job;
-mod plans;
 mod pulls;
 mod pushes;
+mod real_agent;

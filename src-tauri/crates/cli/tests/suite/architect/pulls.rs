@@ -101,11 +101,7 @@ fn a_person_s_pull_request_is_checked_reviewed_and_merged_and_a_stranger_s_is_ne
 
 #[test]
 fn a_second_orchai_that_watches_the_label_solves_the_sub_issues_and_the_first_merges_them() {
-    let reviewer = format!(
-        "if [ $title = Export-1 -a ! -e docs.txt ]; then {}; else {}; fi",
-        request_changes("Document it"),
-        approve()
-    );
+    let reviewer = wanting_docs_in("Export-1");
     let job = Job::new(Delivery::Github, Crew { reviewer, developer: "exit 1".into(), ..Crew::default() });
     let analyst = answer("Clear.", &json!({"verdict": "fix", "summary": "Do it."}));
     let second = Shop::checked(
@@ -170,6 +166,7 @@ fn twenty_subtasks_that_wait_cost_no_quota() {
 fn nothing_that_an_agent_says_takes_a_secret_or_a_local_path_to_github() {
     let telling = |script: String| {
         format!("said=\"$(cat \"$NOTES/.env\") $SERVICE_TOKEN $HOME/notes\"\n({script}) | sed \"s|LEAK|$said|g\"")
+            .into()
     };
     let parts = json!([{"title": "Export-1", "body": "LEAK"}, {"title": "Export-2", "body": "Kept words."}]);
     let comments = json!([{"path": "app.txt", "body": "LEAK"}]);

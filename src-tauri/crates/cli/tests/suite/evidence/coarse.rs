@@ -1,72 +1,12 @@
 //! A check that leaves no report, and so counts as one test.
 
-use super::{assert_evidence, evidence};
 use crate::pipeline::shop::*;
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::ScriptedAgent;
-use serde_json::{Value, json};
+use serde_json::json;
 
 fn with_test(test: &str) -> ScriptedAgent {
     ScriptedAgent::developing(reporting_tests(&format!("{FIX}; {}", write_test(test)), &["tests/new.sh"]))
-}
-
-fn rounds(ticket: &Value) -> usize {
-    column(&ticket["steps"], "kind").iter().filter(|kind| *kind == "develop").count()
-}
-
-#[test]
-fn an_honest_fix_is_proven_with_the_failing_and_the_passing_output() {
-    let shop = Shop::checked(ScriptedAgent::developing(honest()));
-    let ticket = shop.solve();
-    assert_evidence(&ticket, "proven", None);
-    let runs = &evidence(&ticket)["runs"];
-    assert_eq!(column(runs, "purpose"), ["check_base", "check_fix", "test_base", "test_fix", "test_base", "control"]);
-    assert_eq!(column(runs, "result"), ["passed", "passed", "failed", "passed", "failed", "passed"]);
-    assert_eq!(evidence(&ticket)["proof"]["coarse"], true);
-    assert_eq!(evidence(&ticket)["commit"], shop.repository.git(&["rev-parse", "orchai/T1"]));
-    assert_eq!(evidence(&ticket)["flags"], json!([]));
-    assert!(shop.world.run(&["ticket", "show", "T1", "--output"]).stdout.contains("expected fixed, got bug"));
-}
-
-#[test]
-fn the_command_for_chosen_files_gets_their_names_as_they_are() {
-    let name = "tests/a b'; touch pwned; '.sh";
-    let script = format!("{FIX}; echo {} > {}", shell_quote(HONEST_TEST), shell_quote(name));
-    let mut shop = Shop::checked(ScriptedAgent::developing(reporting_tests(
-        &script,
-        &[&format!("./{name}::total"), "../../etc/passwd"],
-    )));
-    shop.configure(|settings| settings.commands.test = Some(ShellCommand::new("sh \"{files}\"")));
-    let ticket = shop.solve();
-    assert_evidence(&ticket, "proven", None);
-    assert_eq!(evidence(&ticket)["tests"], json!([name]));
-}
-
-#[test]
-fn a_wrong_fix_goes_back_twice_with_the_output_and_is_still_shown() {
-    let script = format!("echo wrong >> app.txt; {}", write_test(HONEST_TEST));
-    let shop = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"])));
-    let ticket = shop.solve();
-    assert_evidence(&ticket, "checks_fail", Some("fix_fails"));
-    assert_eq!(rounds(&ticket), 3);
-    assert!(shop.prompt().contains("expected fixed, got bug wrong wrong"));
-    assert!(shop.notifications()[0]["message"].as_str().unwrap().contains("checks fail"));
-}
-
-#[test]
-fn a_repair_can_end_in_a_proof() {
-    let script = format!(
-        "{}; case $prompt in *'expected fixed, got'*) {FIX};; *) echo wrong > app.txt;; esac",
-        write_test(HONEST_TEST)
-    );
-    let ticket = Shop::checked(ScriptedAgent::developing(reporting_tests(&script, &["tests/new.sh"]))).solve();
-    assert_evidence(&ticket, "proven", None);
-    assert_eq!(rounds(&ticket), 2);
-}
-
-#[test]
-fn a_test_that_asserts_nothing_proves_nothing() {
-    assert_evidence(&Shop::checked(with_test("true")).solve(), "checks_pass", Some("tests_pass_on_base"));
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod rules;
 mod runners;
 mod setups;
 
+pub use crate::pipeline::shop::{assert_evidence, evidence};
+
 use crate::pipeline::shop::{Shop, reporting_tests, shell_quote};
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::ScriptedAgent;
@@ -34,7 +36,7 @@ pub fn project(files: &[(&str, &str)], check: &str) -> Shop {
         Shop::with_files(ScriptedAgent::developing(reporting_tests("sh -e \"$NOTES/work\" || exit 1", &[])), files);
     let node = std::env::split_paths(&std::env::var_os("PATH").unwrap()).find(|folder| folder.join("node").exists());
     let programs = [Path::new(env!("CARGO")).parent().unwrap().to_owned(), "/usr/bin".into(), node.unwrap()];
-    let usual = std::env::split_paths(&shop.world.env[std::ffi::OsStr::new("PATH")]).collect::<Vec<_>>();
+    let usual = std::env::split_paths(&shop.world.search_path()).collect::<Vec<_>>();
     shop.world.set("PATH", std::env::join_paths(programs.into_iter().chain(usual)).unwrap());
     // npm would ask its registry for a newer npm, and Java can't read the project's path in an ASCII locale.
     shop.world.set("npm_config_update_notifier", "false");
@@ -66,16 +68,6 @@ pub fn installed(path: &str) -> PathBuf {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").canonicalize().unwrap();
     assert!(top.join(path).exists(), "`npm test` installs {path}");
     top.join(path)
-}
-
-pub fn evidence(ticket: &Value) -> &Value {
-    &ticket["attempts"].as_array().unwrap().last().unwrap()["evidence"]
-}
-
-#[track_caller]
-pub fn assert_evidence(ticket: &Value, level: &str, doubt: Option<&str>) {
-    let found = json!([ticket["outcome"], ticket["evidence"], evidence(ticket)["doubt"]]);
-    assert_eq!(found, json!(["fix_ready", level, doubt]), "{:#}", evidence(ticket));
 }
 
 /// The ids in one list of the proof.

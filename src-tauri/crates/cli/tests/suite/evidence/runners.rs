@@ -137,7 +137,7 @@ fn javascript(script: &str, prelude: &str) -> Shop {
     };
     let mut project = sample.project();
     let folders = [installed("test-runners/node_modules/.bin"), installed("node_modules/.bin")];
-    let path = project.world.env[std::ffi::OsStr::new("PATH")].clone();
+    let path = project.world.search_path();
     project.world.set("PATH", std::env::join_paths(std::env::split_paths(&path).chain(folders)).unwrap());
     assert_eq!(sample.tell_fixes_apart(&project), 1);
 
@@ -250,7 +250,7 @@ fn nextest() {
         ["my-shop::tests::adds", "my-shop::old::zero", "my-shop::tests::red"],
     );
     let mut shop = sample.project();
-    let path = [shop.world.env[std::ffi::OsStr::new("PATH")].clone(), std::env::var_os("PATH").unwrap()];
+    let path = [shop.world.search_path().into(), std::env::var_os("PATH").unwrap()];
     shop.world.set("PATH", path.join(std::ffi::OsStr::new(":")));
     assert_eq!(sample.tell_fixes_apart(&shop), 1);
 }

@@ -1,8 +1,8 @@
 //! `kill -9` at random points of each policy. Each must end as it does undisturbed, and pay for no recorded run twice.
 
 use super::*;
-use crate::pipeline::crashes::{put_fuse_in_git, run_and_kill, setting, ticking};
 use crate::pipeline::shop::{block_on, column};
+use crate::portable::crashes::{put_fuse_in_git, run_and_kill, setting, ticking};
 use crate::workers::remote::{Kind, Remote};
 use orchai_core::model::{SweepRequest, TrialRequest};
 use std::time::Duration;

@@ -102,7 +102,7 @@ fn a_usage_limit_pauses_its_agent_alone_tells_once_and_ends_by_itself() {
     };
     let reset = Timestamp::now().0.timestamp() + 3 * 3600;
     let (mut shop, mut model) = with_claude(&[limited(reset), limited(reset), no_change()]);
-    shop.world.env.remove(std::ffi::OsStr::new("ANTHROPIC_API_KEY"));
+    shop.world.env.remove("ANTHROPIC_API_KEY");
     shop.world.set("CLAUDE_CODE_OAUTH_TOKEN", "dummy");
     ["One", "Two", "Three"].into_iter().for_each(|title| shop.add(title));
     shop.ticket(&["cancel", "T3"]);
@@ -135,7 +135,7 @@ fn a_usage_limit_pauses_its_agent_alone_tells_once_and_ends_by_itself() {
 #[test]
 fn a_logged_out_agent_pauses_the_queue_and_uses_up_no_ticket() {
     let (mut shop, _model) = with_claude(&[no_change()]);
-    shop.world.env.remove(std::ffi::OsStr::new("ANTHROPIC_API_KEY"));
+    shop.world.env.remove("ANTHROPIC_API_KEY");
     assert_eq!(shop.solve_exiting(3)["status"], "Pending");
     assert_eq!(shop.world.json(&["queue"])["pauses"][0]["error"]["code"], "agent_logged_out");
     shop.world.set("ANTHROPIC_API_KEY", "dummy");

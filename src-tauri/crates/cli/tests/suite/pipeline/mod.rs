@@ -1,12 +1,7 @@
 //! A ticket's way from the queue to a reviewed fix, driven from the terminal.
 
-mod applying;
 mod attempts;
-mod cancellation;
-mod conflicts;
-pub mod crashes;
-mod feedback;
-mod fixing;
+mod disk_faults;
 mod full_disk;
 mod large;
 mod left_out;

@@ -54,7 +54,7 @@ fn a_check_that_leaves_an_unreadable_folder_stops_no_later_ticket() {
 /// A shop whose `git status` never ends, nor does the child that it starts. Both ignore SIGTERM.
 fn shop_with_a_stuck_git() -> Shop {
     let mut shop = Shop::new(ScriptedAgent::developing(FIX));
-    let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
+    let path = shop.world.search_path();
     let hang = r#"trap '' TERM; sleep 600 & echo $! > "$NOTES/child"; touch "$NOTES/held"; wait"#;
     script(
         &shop.world.path("bin/git"),

@@ -2,9 +2,8 @@
 
 use crate::world::{World, wait_for};
 use orchai_core::model::{AgentSpec, NewProject, Project, ProjectChanges, ProjectSettings, ShellCommand};
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::{Script, ScriptedAgent, answer, exists, reply, wait_until, write};
 use orchai_testkit::repository::Repository;
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::process::{Child, Stdio};
 
@@ -35,6 +34,31 @@ pub fn write_test(test: &str) -> String {
 
 pub fn honest() -> String {
     reporting_tests(&format!("{FIX}; {}", write_test(HONEST_TEST)), &["tests/new.sh"])
+}
+
+/// Like [`FIX`], on every system.
+pub fn fix() -> Script {
+    write("app.txt", "fixed\n")
+}
+
+/// Like [`HOLD`], on every system.
+pub fn hold() -> Script {
+    write("notes/held", "").then(wait_until(exists("notes/go")))
+}
+
+/// Claims success with `tests`, whatever came before.
+pub fn claim_success(tests: &[&str]) -> Script {
+    reply("All tests pass.", &json!({"summary": "It is fixed.", "tests": tests}))
+}
+
+/// Writes a test that fails until the bug is fixed, and claims success with it.
+pub fn add_test() -> Script {
+    write("tests/new.sh", &format!("{HONEST_TEST}\n")).then(claim_success(&["tests/new.sh"]))
+}
+
+/// Like [`honest`], on every system.
+pub fn fix_with_test() -> Script {
+    fix().then(add_test())
 }
 
 pub fn shell_quote(text: &str) -> String {
@@ -157,6 +181,21 @@ impl Shop {
     }
 }
 
+pub fn evidence(ticket: &Value) -> &Value {
+    &ticket["attempts"].as_array().unwrap().last().unwrap()["evidence"]
+}
+
+#[track_caller]
+pub fn assert_evidence(ticket: &Value, level: &str, doubt: Option<&str>) {
+    let found = json!([ticket["outcome"], ticket["evidence"], evidence(ticket)["doubt"]]);
+    assert_eq!(found, json!(["fix_ready", level, doubt]), "{:#}", evidence(ticket));
+}
+
+/// How many times the developer ran.
+pub fn rounds(ticket: &Value) -> usize {
+    column(&ticket["steps"], "kind").iter().filter(|kind| *kind == "develop").count()
+}
+
 /// One key of each object in a list.
 pub fn column(list: &Value, key: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap_or("null").to_owned()).collect()
@@ -170,7 +209,9 @@ impl Background {
         wait_for("orchai to exit", || self.0.try_wait().unwrap()).code().unwrap()
     }
 
+    #[cfg(unix)]
     pub fn terminate(&mut self) -> i32 {
+        use rustix::process::{Pid, Signal, kill_process};
         kill_process(Pid::from_child(&self.0), Signal::TERM).unwrap();
         self.exit_code()
     }

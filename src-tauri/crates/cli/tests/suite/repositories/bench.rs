@@ -81,7 +81,7 @@ impl Bench {
 
     /// Runs shell lines ahead of each of Orchai's git commands. They find the real git in `$git`.
     pub fn before_git(&mut self, lines: &str) {
-        let path = self.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
+        let path = self.world.search_path();
         let body = format!("git=$(PATH={path} command -v git)\n{lines}\nexec \"$git\" \"$@\"");
         script(&self.world.path("bin/git"), &body);
         self.set_var("PATH", format!("{}:{path}", self.world.path("bin").display()));

@@ -56,16 +56,6 @@ fn assert_applied(bench: &Bench, work: &Work) {
 }
 
 #[tokio::test]
-async fn the_move_finishes_after_orchai_is_killed() {
-    let (bench, work, mut halfway) = halfway().await;
-    halfway.kill_orchai();
-    // It has to wait for the helper, rather than take back files that are still being written.
-    let go = async { std::fs::write(bench.world.path("go"), "").unwrap() };
-    tokio::join!(worktrees::reconcile(bench.cx()), go).0.unwrap();
-    assert_applied(&bench, &work);
-}
-
-#[tokio::test]
 async fn a_move_whose_helper_is_killed_too_is_finished_at_the_next_start() {
     let (bench, work, mut halfway) = halfway().await;
     halfway.kill_orchai();

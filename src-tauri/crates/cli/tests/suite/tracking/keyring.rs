@@ -1,18 +1,16 @@
 //! Where the key lives. The keyring here is a real gnome-keyring, on a bus of the test's own.
-#![cfg(target_os = "linux")]
 
 use super::log_in;
 use crate::pipeline::shop::Background;
 use crate::world::{World, wait_for};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap};
-use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 fn world_that_prefers_the_keyring() -> World {
     let mut world = World::new();
-    world.env.remove(OsStr::new("ORCHAI_KEY_STORE"));
+    world.env.remove("ORCHAI_KEY_STORE");
     world
 }
 

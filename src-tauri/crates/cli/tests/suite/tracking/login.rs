@@ -95,7 +95,6 @@ fn a_private_or_self_signed_certificate_needs_its_own_pem_file() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_systems_authorities_are_trusted() {
     let (mut world, tuleap) = (World::new(), FakeTuleap::start_with(Transport::PrivateCa));
     std::fs::write(world.path("system.pem"), tuleap.certificate().unwrap()).unwrap();

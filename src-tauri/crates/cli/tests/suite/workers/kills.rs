@@ -2,8 +2,8 @@
 //! be repeated, and nothing may be left running.
 
 use super::remote::{Kind, Remote};
-use crate::pipeline::crashes::setting;
 use crate::pipeline::shop::*;
+use crate::portable::crashes::setting;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use serde_json::json;
 use std::collections::BTreeMap;

@@ -64,7 +64,7 @@ fn a_real_agent_s_fix_is_proven_there_and_applied_here(kind: Kind) {
 
 fn the_subtasks_of_an_architect_run_in_parallel(kind: Kind) {
     let meet = "touch \"$NOTES/in-$title\"; until [ $(ls \"$NOTES\" | grep -c ^in-) = 3 ]; do sleep 0.05; done";
-    let mut job = Job::new(Delivery::Local, Crew::default().before_developer(&paid(meet)));
+    let mut job = Job::new(Delivery::Local, Crew::default().before_developer(paid(meet)));
     job.shop.configure(|settings| settings.timeout_secs = 120);
     let remote = Remote::for_shop(kind, &mut job.shop);
     job.architect(0, &["--split-by", "3", "--orchestrate", "--jobs", "3"]);

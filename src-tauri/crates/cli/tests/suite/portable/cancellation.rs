@@ -1,16 +1,16 @@
 //! Cancelling a clone, and a trial of the project's commands.
 
-use super::shop::{HOLD, Shop, block_on, honest};
+use crate::pipeline::shop::*;
 use crate::world::{World, wait_for};
 use orchai_core::ErrorCode;
 use orchai_core::model::{CancellableTask, NewProject, ProjectCommands, RunResult, ShellCommand};
-use orchai_testkit::agent::ScriptedAgent;
-use std::io::Read;
+use orchai_testkit::agent::*;
+use std::io::{ErrorKind, Read};
 use std::net::TcpListener;
 
 #[test]
 fn a_cancelled_trial_leaves_no_checkout_and_the_next_one_runs() {
-    let shop = Shop::new(ScriptedAgent::developing(honest()));
+    let shop = Shop::new(ScriptedAgent::developing(fix_with_test()));
     let api = shop.world.api();
     let trial = |line: &str| {
         let commands = ProjectCommands { check: Some(ShellCommand::new(line)), ..ProjectCommands::default() };
@@ -38,8 +38,9 @@ fn a_cancelled_clone_ends_git_and_leaves_nothing() {
         let (mut connection, _) = silent.accept().unwrap();
         api.cancel_errand(&CancellableTask::NewProject).unwrap();
         assert_eq!(cloning.join().unwrap().unwrap_err().code, ErrorCode::Cancelled);
-        // The connection closes when git ends.
-        connection.read_to_end(&mut Vec::new()).unwrap();
+        // The connection closes when git ends. Windows resets it.
+        let closed = connection.read_to_end(&mut Vec::new()).err().map(|cause| cause.kind());
+        assert!(matches!(closed, None | Some(ErrorKind::ConnectionReset)), "{closed:?}");
     });
     assert_eq!(std::fs::read_dir(world.path("data/repositories")).unwrap().count(), 0);
     assert_eq!(api.list_projects().unwrap(), []);

@@ -1,14 +1,14 @@
 //! What the Architect does with a plan before it runs it, and when it doesn't run it.
 
-use super::job::*;
+use crate::architect::job::*;
 use crate::pipeline::shop::{Shop, column};
 use orchai_core::model::{PlannedSubtask, ShellCommand, TicketId};
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::*;
 use orchai_testkit::repository::Repository;
 use serde_json::{Value, json};
 
-fn planning(subtasks: Value) -> String {
-    answer("Planned.", &json!({"kind": "Feature", "summary": "The goal.", "subtasks": subtasks}))
+fn planning(subtasks: Value) -> Script {
+    reply("Planned.", &json!({"kind": "Feature", "summary": "The goal.", "subtasks": subtasks}))
 }
 
 fn branches(job: &Job) -> String {
@@ -63,7 +63,7 @@ fn an_unsound_plan_is_asked_for_once_more_and_then_fails_with_nothing_created() 
     let three = planning(json!([{"title": "A"}, {"title": "B"}, {"title": "C"}]));
     let job = Job::new(
         Delivery::Local,
-        Crew { planner: format!("case $prompt in *'form a cycle'*) {three};; *) {cycle};; esac"), ..Crew::default() },
+        Crew { planner: either(prompt_has("form a cycle"), three, cycle), ..Crew::default() },
     );
     let error = &job.architect(1, &["--orchestrate"])["error"];
     assert!(
@@ -75,7 +75,7 @@ fn an_unsound_plan_is_asked_for_once_more_and_then_fails_with_nothing_created() 
 
 #[test]
 fn wont_fix_stops_with_its_reason() {
-    let planner = answer("No.", &json!({"kind": "Won't fix", "summary": "It works as designed."}));
+    let planner = reply("No.", &json!({"kind": "Won't fix", "summary": "It works as designed."}));
     let ticket = Job::new(Delivery::Local, Crew { planner, ..Crew::default() }).architect(0, &[]);
     assert_eq!([&ticket["outcome"], &ticket["summary"]], ["no_change", "It works as designed."]);
 }
@@ -129,7 +129,7 @@ fn the_issue_s_own_branch_is_used_if_it_has_one() {
 fn a_ticket_that_its_analyst_finds_too_big_goes_to_the_architect() {
     let agent = Crew::default()
         .agent()
-        .role("analyst", answer("Large.", &json!({"verdict": "too_big", "summary": "Two things."})));
+        .role("analyst", reply("Large.", &json!({"verdict": "too_big", "summary": "Two things."})));
     let shop = Shop::checked(agent);
     assert!(shop.world.run(&["solve", "--title", "Export"]).stdout.contains("orchai architect T1"));
     assert_eq!(shop.world.json(&["architect", "#T1", "--orchestrate"])["evidence"], "proven");
@@ -153,13 +153,11 @@ fn without_orchestrate_local_subtasks_wait_for_the_user() {
 
 #[test]
 fn planning_again_keeps_what_has_landed() {
-    let planner = format!(
-        "case $prompt in *'Export-1 (merged)'*'Try PDF'*) {};; *) {PLANNER};; esac",
-        planning(json!([{"title": "Pdf"}]))
-    );
+    let is_replan = prompt_has("Export-1 (merged)").and(prompt_has("Try PDF"));
+    let planner = either(is_replan, planning(json!([{"title": "Pdf"}])), Step::Split.into());
     let job = Job::new(
         Delivery::Local,
-        Crew { planner, ..Crew::default().before_developer("[ $title != Export-2 ] || exit 1") },
+        Crew { planner, ..Crew::default().before_developer(when(title_is("Export-2"), exit(1))) },
     );
     job.architect(3, &["--orchestrate"]);
     let ticket = job.shop.ticket(&["replan", "T1", "Try PDF", "--wait"]);
@@ -168,8 +166,10 @@ fn planning_again_keeps_what_has_landed() {
 
 #[test]
 fn a_subtask_that_fails_its_checks_or_its_reviews_never_lands() {
-    let reviewer = format!("if [ $title = Export-2 ]; then {}; else {}; fi", request_changes("No."), approve());
-    let developer = "echo $title >> \"$NOTES/rounds\"; echo more >> $title.log; [ $title = Export-2 ] || echo 'exit 1' > tests/broken.sh";
+    let reviewer = either(title_is("Export-2"), request_changes("No."), approve());
+    let developer = append("notes/rounds", "<title>\n")
+        .then(append("<title>.log", "more\n"))
+        .then(when(!title_is("Export-2"), write("tests/broken.sh", "exit 1\n")));
     let job = Job::new(Delivery::Local, Crew { reviewer, ..Crew::default().before_developer(developer) });
     job.architect(3, &["--orchestrate"]);
     assert_eq!(
@@ -182,9 +182,11 @@ fn a_subtask_that_fails_its_checks_or_its_reviews_never_lands() {
 
 #[test]
 fn the_integrator_adds_corrections_twice_at_most() {
-    let integrator = answer("Not yet.", &json!({"summary": "Not yet.", "subtasks": [{"title": "Again"}]}));
-    let job =
-        Job::new(Delivery::Local, Crew { integrator, ..Crew::default().before_developer("echo more >> $title.log") });
+    let integrator = reply("Not yet.", &json!({"summary": "Not yet.", "subtasks": [{"title": "Again"}]}));
+    let job = Job::new(
+        Delivery::Local,
+        Crew { integrator, ..Crew::default().before_developer(append("<title>.log", "more\n")) },
+    );
     let ticket = job.architect(0, &["--orchestrate"]);
     assert_eq!(titles(&ticket["tree"]), ["Export-1", "Export-2", "Again", "Again"]);
     assert!(ticket["developer_report"].as_str().unwrap().contains("still asks for:\n\n- Again"));
@@ -195,46 +197,11 @@ fn the_integrator_adds_corrections_twice_at_most() {
 
 #[test]
 fn subtasks_that_pause_the_queue_end_the_command_with_the_cause() {
-    let job = Job::new(Delivery::Local, Crew { developer: "exit 1".into(), ..Crew::default() });
+    let job = Job::new(Delivery::Local, Crew { developer: exit(1), ..Crew::default() });
     let run = job.shop.world.run(&job.command(&["--orchestrate", "--split-by", "3"]));
     assert_eq!(run.code, 3);
     let pause = job.shop.world.api().get_queue_status().unwrap().pauses.remove(0);
     assert!(run.stderr.contains(pause.message().english()), "{}", run.stderr);
-}
-
-#[test]
-fn the_real_claude_code_takes_every_role() {
-    use crate::agents::model::{Cli, Model};
-    let claude = Cli::Claude;
-    let subtasks = json!([{"title": "One", "body": "First."}, {"title": "Two", "body": "Second."}]);
-    let develop = |word: &str| {
-        [claude.shell(&format!("echo {word} > app.txt")), claude.answer("Done.", &json!({"summary": "Done."}))]
-    };
-    let approval = claude.answer("Good.", &json!({"verdict": "approve", "summary": "Good."}));
-    let mut shop = Shop::new(ScriptedAgent::developing("exit 1"));
-    shop.configure(|settings| settings.agent = claude.spec());
-    let script = [
-        vec![claude.answer("Planned.", &json!({"kind": "feature", "summary": "Two parts.", "subtasks": subtasks}))],
-        develop("one").to_vec(),
-        vec![approval.clone()],
-        develop("two").to_vec(),
-        vec![approval.clone(), claude.shell("echo one two > app.txt"), json!({"text": "Kept both."}), approval],
-        vec![claude.answer("It all fits.", &json!({"summary": "Coherent.", "subtasks": []}))],
-    ];
-    let mut model = Model::start(&mut shop.world, claude, &script.concat());
-
-    // Waiting for the user's approval makes both start from the same commit, and so conflict.
-    let command = ["architect", "--title", "Export", "--orchestrate", "--jobs", "1", "--minimum-approvals", "2"];
-    shop.world.json_exiting(3, &command);
-    shop.ticket(&["approve", "T1.1", "--wait"]);
-    assert_eq!(shop.world.json_exiting(3, &["ticket", "approve", "T1.2", "--wait"])["question"], "approval");
-    shop.ticket(&["approve", "T1.2"]);
-    let ticket = shop.world.json(&command);
-    assert_eq!(shop.fixed_file(&ticket, "app.txt"), "one two");
-    assert!(ticket["tree"]["spend"]["cost_usd"].as_f64() > ticket["spend"]["cost_usd"].as_f64());
-    for role in ["planner", "developer", "reviewer", "resolver", "integrator"] {
-        assert!(model.heard(&format!("You are the {role}")), "{role}");
-    }
 }
 
 #[test]

@@ -1,12 +1,10 @@
-//! `kill -9`, or a full disk, anywhere. Set ORCHAI_TEST_KILLS, ORCHAI_TEST_DISK_FAULTS and ORCHAI_TEST_SEED for a
-//! longer or another run.
+//! `kill -9`, anywhere. Set ORCHAI_TEST_KILLS and ORCHAI_TEST_SEED for a longer or another run.
 
-use super::shop::*;
-use crate::evidence::assert_evidence;
-use crate::namespace::{SmallDisk, as_ordinary_user, with_own_mounts};
+use crate::pipeline::shop::*;
 use crate::world::wait_for;
 use orchai_core::model::ShellCommand;
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_core::process::platform::{LockMode, try_lock};
+use orchai_testkit::agent::*;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
@@ -14,7 +12,7 @@ use std::time::{Duration, Instant};
 /// number is in `fuse` waits to be killed, and then goes no further. If there is a file `survive`, it continues.
 const TICK: &str = r#"tick() {
   echo >> "$NOTES/ticks"
-  [ "$(wc -l < "$NOTES/ticks")" = "$(cat "$NOTES/fuse" 2>/dev/null)" ] || return 0
+  [ "$(($(wc -l < "$NOTES/ticks")))" = "$(cat "$NOTES/fuse" 2>/dev/null)" ] || return 0
   touch "$NOTES/held"; while [ -e "$NOTES/held" ]; do sleep 0.01; done; [ -e "$NOTES/survive" ] || exit 1
 }"#;
 
@@ -22,25 +20,31 @@ pub fn ticking(script: &str) -> String {
     format!("{TICK}\ntick\n{script}\ncode=$?\ntick\nexit $code")
 }
 
-/// The developer appends, so work that is done twice shows.
-fn shop_with_a_fuse() -> Shop {
-    shop_developing("echo fixed >> app.txt")
+/// Like [`ticking`], for an agent.
+fn with_ticks(script: Script) -> Script {
+    let burn =
+        write("notes/held", "").then(wait_until(!exists("notes/held"))).then(when(!exists("notes/survive"), exit(1)));
+    let tick = append("notes/ticks", "\n").then(when(equal("<lines:notes/ticks>", "<file:notes/fuse>"), burn));
+    tick.clone().then(script).then(tick)
 }
 
-fn shop_developing(change: &str) -> Shop {
-    let paid = "echo $ORCHAI_ROLE >> \"$NOTES/paid\"";
-    let analyst = format!("{paid}; {}", answer("Read.", &json!({"verdict": "fix", "summary": "Yes."})));
-    let developer = reporting_tests(&format!("{paid}; {change}; {}", write_test(HONEST_TEST)), &["tests/new.sh"]);
-    let reviewer = format!("{paid}; {}", answer("Good.", &json!({"verdict": "approve", "summary": "Good."})));
-    let agent = ScriptedAgent::developing(ticking(&developer))
-        .role("analyst", ticking(&analyst))
-        .role("reviewer", ticking(&reviewer));
+/// The developer appends, so work that is done twice shows.
+fn shop_with_a_fuse() -> Shop {
+    shop_developing(append("app.txt", "fixed\n"))
+}
+
+pub fn shop_developing(change: Script) -> Shop {
+    let paid = |script| with_ticks(append("notes/paid", "<env:ORCHAI_ROLE>\n").then(script));
+    let agent = ScriptedAgent::developing(paid(change.then(add_test())))
+        .role("analyst", paid(reply("Read.", &json!({"verdict": "fix", "summary": "Yes."}))))
+        .role("reviewer", paid(reply("Good.", &json!({"verdict": "approve", "summary": "Good."}))));
     let mut shop = Shop::new(agent);
     shop.configure(|settings| {
         settings.reviewer = Some(settings.agent.clone());
         settings.commands.setup = Some(ShellCommand::new(ticking("echo set up > generated.txt")));
         settings.commands.check = Some(ShellCommand::new(ticking("sh check.sh")));
     });
+    #[cfg(unix)]
     put_fuse_in_git(&mut shop);
     shop.repository.write("draft.txt", "staged");
     shop.repository.git(&["add", "draft.txt"]);
@@ -49,8 +53,10 @@ fn shop_developing(change: &str) -> Shop {
     shop
 }
 
+/// On Windows a script can't stand in for git. There, only the kills at random moments fall between git commands.
+#[cfg(unix)]
 pub fn put_fuse_in_git(shop: &mut Shop) {
-    let path = shop.world.env[std::ffi::OsStr::new("PATH")].display().to_string();
+    let path = shop.world.search_path();
     let notes = shell_quote(shop.world.path("notes").to_str().unwrap());
     crate::world::script(
         &shop.world.path("bin/git"),
@@ -65,7 +71,7 @@ pub fn run_and_kill(shop: &Shop, args: &[&str], fuse: Option<usize>, delay: Dura
 }
 
 /// Like [`run_and_kill`], but `strike` decides what happens to the process.
-fn run_and_strike(
+pub fn run_and_strike(
     shop: &Shop,
     args: &[&str],
     fuse: Option<usize>,
@@ -131,7 +137,8 @@ fn five_hundred_kills() {
 }
 
 fn series_of_kills(wanted: u64, seed: u64) {
-    if !as_ordinary_user() {
+    #[cfg(target_os = "linux")]
+    if !crate::namespace::as_ordinary_user() {
         return;
     }
     let (wanted, seed) = (setting("ORCHAI_TEST_KILLS", wanted), setting("ORCHAI_TEST_SEED", seed));
@@ -175,148 +182,13 @@ fn series_of_kills(wanted: u64, seed: u64) {
     println!("{kills} kills over {tickets} tickets, with {ticks} points to kill at, and seed {seed}");
 }
 
-/// A shop whose repository and data folder each have a small disk.
-struct Cramped {
-    disks: [SmallDisk; 2],
-    shop: Shop,
-    faults: u64,
-}
-
-/// How many effects a command has, and how long they take.
-#[derive(Clone, Copy)]
-struct Length {
-    ticks: usize,
-    duration: Duration,
-}
-
-const APPLY: [&str; 5] = ["ticket", "apply", "T1", "--to", "main"];
-const UNDO: [&str; 3] = ["ticket", "undo", "T1"];
-
-/// The two contents of a file that takes several blocks, as the developer of a [`Cramped`] shop changes it.
-fn numbers(last: u32) -> String {
-    (1..=last).map(|number| format!("{number}\n")).collect()
-}
-
-impl Cramped {
-    /// With `provable` false, the new test passes without the fix, unless it finds the disk full.
-    fn new(provable: bool) -> Self {
-        let mut shop = shop_developing("echo fixed > app.txt; seq 9000 > numbers.txt");
-        if !provable {
-            let test = write_test("seq 9000 > probe.tmp && rm probe.tmp");
-            let developer =
-                reporting_tests(&format!("echo fixed > app.txt; seq 9000 > numbers.txt; {test}"), &["tests/new.sh"]);
-            shop.configure(|settings| settings.agent = spec(&ScriptedAgent::developing(ticking(&developer))));
-        }
-        shop.repository.write("numbers.txt", numbers(1500));
-        shop.repository.git(&["add", "numbers.txt"]);
-        shop.repository.git(&["commit", "--message", "Add numbers", "numbers.txt"]);
-        std::fs::write(shop.world.path("notes/survive"), "").unwrap();
-        let disks = [&shop.repository.path, &shop.world.path("data")].map(|folder| SmallDisk::under(folder));
-        shop.world.drops_root = true;
-        Self { disks, shop, faults: 0 }
-    }
-
-    fn measure(&self, args: &[&str]) -> Length {
-        let started = Instant::now();
-        assert!(!run_and_kill(&self.shop, args, None, Duration::MAX));
-        Length { ticks: self.shop.notes("ticks").lines().count(), duration: started.elapsed() }
-    }
-
-    /// Fills one of the disks at a random point of the command, and frees it once the command has ended.
-    fn run_and_fill(&mut self, args: &[&str], length: Length, random: &mut fastrand::Rng) {
-        let fuse = (random.u8(..4) > 0).then(|| random.usize(1..=length.ticks));
-        let delay = if fuse.is_some() { Duration::MAX } else { length.duration.mul_f64(random.f64()) };
-        let (which, free) = (random.usize(..2), random.choice([0, 0, 4, 8, 12, 24, 48, 96]).unwrap() << 10);
-        let Self { disks, shop, faults } = self;
-        let struck = run_and_strike(shop, args, fuse, delay, |mut process| {
-            println!("{args:?}: disk {which} has {free} bytes free from tick {fuse:?}");
-            disks[which].fill(free);
-            wait_for("orchai to exit", || {
-                let _ = std::fs::remove_file(shop.world.path("notes/held"));
-                process.0.try_wait().unwrap()
-            });
-            assert_files_are_old_or_new(shop);
-            disks[which].empty();
-        });
-        *faults += u64::from(struck);
-    }
-
-    /// Repeats a command, now with free space, until the ticket has this outcome and the branch this many commits.
-    fn finish(&self, args: &[&str], outcome: &str, commits: &str) {
-        let shop = &self.shop;
-        let run = shop.world.run(args);
-        assert_eq!(shop.show("T1")["outcome"], outcome, "{}", run.stderr);
-        assert_eq!(shop.repository.git(&["rev-list", "--count", "main"]), commits);
-        assert_files_are_old_or_new(shop);
-    }
-}
-
-/// The checkout matches its branch, wherever that is, and the user's own changes are intact.
-#[track_caller]
-fn assert_files_are_old_or_new(shop: &Shop) {
-    let user = &shop.repository;
-    let files = (user.read("app.txt"), user.read("numbers.txt"));
-    assert!([("bug\n".into(), numbers(1500)), ("fixed\n".into(), numbers(9000))].contains(&files), "{files:?}");
-    assert_eq!(user.git(&["--no-optional-locks", "status", "--porcelain"]), "AM draft.txt");
-    assert_eq!([user.git(&["show", ":draft.txt"]), user.read("draft.txt")], ["staged", "unstaged"]);
-}
-
 #[test]
-fn a_ticket_comes_through_any_series_of_full_disks_whole() {
-    series_of_full_disks(12, 1);
-}
-
-#[test]
-#[ignore = "slow: run by `npm test -- --full`"]
-fn five_hundred_full_disks() {
-    series_of_full_disks(500, 2026);
-}
-
-fn series_of_full_disks(wanted: u64, seed: u64) {
-    if !with_own_mounts() {
-        return;
-    }
-    let (wanted, seed) = (setting("ORCHAI_TEST_DISK_FAULTS", wanted), setting("ORCHAI_TEST_SEED", seed));
-    let mut random = fastrand::Rng::with_seed(seed);
-    let calm = Cramped::new(true);
-    let [run, apply, undo] = [&["run"][..], &APPLY, &UNDO].map(|args| calm.measure(args));
-
-    let (mut faults, mut tickets) = (0, 0);
-    while faults < wanted {
-        let provable = tickets % 2 == 0;
-        let mut cramped = Cramped::new(provable);
-        // Later faults come sooner, as there is less left to do.
-        for share in [1, 2, 3, 3, 4] {
-            let length = Length { ticks: run.ticks / share, duration: run.duration / share as u32 };
-            cramped.run_and_fill(&["run"], length, &mut random);
-            let ticket = cramped.shop.show("T1");
-            assert_ne!(ticket["status"], "Error", "{ticket:#}");
-        }
-        cramped.shop.world.json(&["run"]);
-        let ticket = cramped.shop.show("T1");
-        assert_eq!(ticket["evidence"], if provable { "proven" } else { "checks_pass" }, "{ticket:#}");
-        assert_eq!(cramped.shop.changed_files(&ticket), "app.txt\nnumbers.txt\ntests/new.sh");
-        assert_eq!(cramped.shop.fixed_file(&ticket, "numbers.txt") + "\n", numbers(9000));
-
-        for _ in 0..2 {
-            cramped.run_and_fill(&APPLY, apply, &mut random);
-            cramped.finish(&APPLY, "applied", "3");
-            cramped.run_and_fill(&UNDO, undo, &mut random);
-            cramped.finish(&UNDO, "fix_ready", "2");
-        }
-        faults += cramped.faults;
-        tickets += 1;
-    }
-    println!("{faults} full disks over {tickets} tickets, with seed {seed}");
-}
-
-#[test]
+#[cfg(unix)]
 fn an_answer_that_was_recorded_is_not_paid_for_again() {
     let mut shop = shop_with_a_fuse();
     // The first effect after the developer's last tick is the commit of its files.
-    let developer = format!(
-        "echo developer >> \"$NOTES/paid\"; {FIX}; echo $(($(wc -l < \"$NOTES/ticks\") + 1)) > \"$NOTES/fuse\""
-    );
+    let next_tick = write("notes/next", "<file:notes/ticks>\n").then(write("notes/fuse", "<lines:notes/next>"));
+    let developer = append("notes/paid", "developer\n").then(fix()).then(next_tick);
     shop.configure(|settings| {
         *settings = orchai_core::model::ProjectSettings {
             agent: spec(&ScriptedAgent::developing(developer)),
@@ -335,9 +207,8 @@ fn an_answer_that_was_recorded_is_not_paid_for_again() {
 
 #[test]
 fn an_agent_run_is_tried_again_twice_and_what_each_left_is_kept() {
-    let shop = Shop::new(ScriptedAgent::developing(format!(
-        "echo >> \"$NOTES/tries\"; wc -l < \"$NOTES/tries\" >> app.txt; {HOLD}"
-    )));
+    let count_try = append("notes/tries", "\n").then(append("app.txt", "<lines:notes/tries>\n"));
+    let shop = Shop::new(ScriptedAgent::developing(count_try.then(hold())));
     shop.add("Heavy");
     for _ in 0..3 {
         let _killed = shop.start(&["run"]);
@@ -360,7 +231,7 @@ fn an_agent_run_is_tried_again_twice_and_what_each_left_is_kept() {
 
 #[test]
 fn a_moved_repository_is_named_as_the_cause_and_the_ticket_continues_from_its_new_place() {
-    let mut shop = Shop::new(ScriptedAgent::developing("echo more >> app.txt"));
+    let mut shop = Shop::new(ScriptedAgent::developing(append("app.txt", "more\n")));
     shop.solve();
     let moved = shop.world.path("moved");
     std::fs::rename(&shop.repository.path, &moved).unwrap();
@@ -372,4 +243,36 @@ fn a_moved_repository_is_named_as_the_cause_and_the_ticket_continues_from_its_ne
     shop.world.json(&["run"]);
     assert_eq!(shop.fixed_file(&shop.ticket(&["feedback", "T1", "Again", "--wait"]), "app.txt"), "bug\nmore\nmore");
     assert_eq!(shop.statuses(), ["Done", "Done"]);
+}
+
+#[test]
+fn the_move_of_a_branch_keeps_its_lock_and_finishes_after_orchai_is_killed() {
+    let shop =
+        Shop::new(ScriptedAgent::developing(fix().then(write("held.txt", "1\n")).then(write("last.txt", "2\n"))));
+    shop.solve();
+    // This filter pauses git between two of the fix's files.
+    let (user, filter) = (&shop.repository, hold().then(Step::Print("<prompt>".into())));
+    user.write(".git/info/attributes", "held.txt filter=slow\n");
+    user.git(&["config", "filter.slow.smudge", &filter.command_line()]);
+    let apply = shop.start(&["ticket", "apply", "T1", "--to", "main"]);
+    shop.wait_until_held();
+    drop(apply);
+
+    let mut locks = std::fs::read_dir(shop.world.path("data/locks")).unwrap().map(Result::unwrap);
+    let lock = locks.find(|lock| lock.file_name().to_string_lossy().starts_with("branches-")).unwrap();
+    let is_locked = try_lock(&lock.path(), LockMode::Shared).unwrap().is_none();
+    let halfway = (user.read("app.txt"), user.path.join("last.txt").exists());
+    // The recovery has to wait for the helper, rather than take back files that are still being written.
+    let api = shop.world.api();
+    let recovery = orchai_core::worktrees::reconcile(api.context());
+    block_on(async { tokio::join!(recovery, async { shop.release() }) }).0.unwrap();
+
+    assert_eq!((is_locked, halfway), (true, ("fixed\n".into(), false)));
+    let ticket = shop.show("T1");
+    assert_eq!(ticket["outcome"], "applied");
+    assert_eq!(column(&ticket["applications"], "new_commit"), [user.git(&["rev-parse", "main"])]);
+    assert_eq!(
+        [user.read("held.txt"), user.read("last.txt"), user.git(&["status", "--porcelain"])],
+        ["1\n", "2\n", ""]
+    );
 }

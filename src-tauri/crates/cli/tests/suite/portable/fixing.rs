@@ -1,29 +1,31 @@
 //! The analyst, the developer, and what the user can do about either.
 
-use super::shop::*;
+use crate::pipeline::shop::*;
 use crate::world::wait_for;
 use orchai_core::model::TicketId;
 use orchai_core::transitions;
 use orchai_core::workflow::EngineEvent;
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::*;
 use orchai_testkit::repository::Repository;
 use serde_json::json;
+use std::path::Path;
 
 fn analysing(verdict: &str) -> ScriptedAgent {
-    ScriptedAgent::developing(FIX)
-        .role("analyst", answer("I read it.", &json!({"verdict": verdict, "summary": "Which total?"})))
+    ScriptedAgent::developing(fix())
+        .role("analyst", reply("I read it.", &json!({"verdict": verdict, "summary": "Which total?"})))
 }
 
 #[test]
 fn a_typed_ticket_becomes_a_fix_that_is_applied_and_undone() {
-    let shop = Shop::new(ScriptedAgent::developing(reporting_tests(FIX, &[])));
+    let shop = Shop::new(ScriptedAgent::developing(fix().then(claim_success(&[]))));
     shop.repository.write("draft.txt", "mine");
     let ticket = shop.solve();
 
     let worktree = shop.repository.path.join(".orchai/worktrees/orchai-T1");
+    assert_eq!(Path::new(ticket["worktree_path"].as_str().unwrap()), worktree);
     for (key, value) in json!({
         "artifact_id": "T1", "title": "The total is wrong", "parent_id": null, "status": "Done", "outcome": "fix_ready",
-        "evidence": "unchecked", "branch_name": "orchai/T1", "worktree_path": worktree, "error": null,
+        "evidence": "unchecked", "branch_name": "orchai/T1", "error": null,
         "analyst_report": "The bug is in app.txt.", "developer_report": "All tests pass.",
     })
     .as_object()
@@ -64,7 +66,7 @@ fn only_the_verdict_fix_starts_the_developer() {
 
 #[test]
 fn a_developer_that_claims_success_and_changes_nothing_made_no_fix() {
-    let shop = Shop::checked(ScriptedAgent::developing(reporting_tests("true", &["tests/old.sh"])));
+    let shop = Shop::checked(ScriptedAgent::developing(claim_success(&["tests/old.sh"])));
     let ticket = shop.solve();
     assert_eq!([&ticket["outcome"], &ticket["evidence"]], [&json!("no_change"), &json!(null)]);
     assert_eq!(shop.refusal(&["apply", "T1", "--to", "main"]), "wrong_state");
@@ -73,8 +75,8 @@ fn a_developer_that_claims_success_and_changes_nothing_made_no_fix() {
 #[test]
 fn agents_read_the_freshly_fetched_base_or_are_told_of_the_local_one() {
     let analyst =
-        format!("cat app.txt >> \"$NOTES/seen\"\n{}", answer("Seen.", &json!({"verdict": "fix", "summary": "Yes."})));
-    let shop = Shop::new(ScriptedAgent::developing(FIX).role("analyst", analyst));
+        append("notes/seen", "<file:app.txt>").then(reply("Seen.", &json!({"verdict": "fix", "summary": "Yes."})));
+    let shop = Shop::new(ScriptedAgent::developing(fix()).role("analyst", analyst));
     let remote = Repository::at(shop.world.path("remote"));
     shop.repository.git(&["clone", ".", remote.path.to_str().unwrap()]);
     remote.write("app.txt", "newer bug\n");
@@ -96,7 +98,7 @@ fn agents_read_the_freshly_fetched_base_or_are_told_of_the_local_one() {
 
 #[test]
 fn a_fix_that_only_another_branch_has_is_not_taken_to_be_in_the_base() {
-    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let shop = Shop::new(ScriptedAgent::developing(fix()));
     let remote = shop.world.path("remote").display().to_string();
     shop.repository.git(&["clone", "--bare", ".", &remote]);
     shop.repository.git(&["remote", "add", "origin", &remote]);
@@ -111,7 +113,7 @@ fn a_fix_that_only_another_branch_has_is_not_taken_to_be_in_the_base() {
 
 #[test]
 fn tickets_run_in_the_order_queued_unless_one_is_moved_to_the_front() {
-    let shop = Shop::new(ScriptedAgent::developing(format!("echo $ORCHAI_TICKET >> \"$NOTES/order\"; {FIX}")));
+    let shop = Shop::new(ScriptedAgent::developing(append("notes/order", "<env:ORCHAI_TICKET>\n").then(fix())));
     ["One", "Two", "Three", "Four"].into_iter().for_each(|title| shop.add(title));
     let queue = shop.world.json(&["queue", "front", "T3"]);
     assert_eq!(column(&queue["pending"], "artifact_id"), ["T3", "T1", "T2", "T4"]);
@@ -121,7 +123,7 @@ fn tickets_run_in_the_order_queued_unless_one_is_moved_to_the_front() {
 
 #[test]
 fn jobs_lets_several_tickets_run_at_once() {
-    let shop = Shop::new(ScriptedAgent::developing(format!("{HOLD}; {FIX}")));
+    let shop = Shop::new(ScriptedAgent::developing(hold().then(fix())));
     ["One", "Two", "Three"].into_iter().for_each(|title| shop.add(title));
     let mut engine = shop.start(&["run", "--jobs", "2"]);
     wait_for("two developers", || (shop.statuses() == ["Developing", "Developing", "Pending"]).then_some(()));
@@ -132,8 +134,8 @@ fn jobs_lets_several_tickets_run_at_once() {
 
 #[test]
 fn a_retry_continues_from_the_failed_step_with_what_it_left() {
-    let developer =
-        format!("if [ -e half.txt ]; then {FIX}; else echo half > half.txt; echo 'out of ideas' >&2; exit 7; fi");
+    let give_up = write("half.txt", "half\n").then(Step::PrintError("out of ideas\n".into())).then(exit(7));
+    let developer = either(exists("half.txt"), fix(), give_up);
     let shop = Shop::new(ScriptedAgent::developing(developer));
     let failed = shop.solve_exiting(1);
     assert_eq!([&failed["status"], &failed["error"]["code"]], ["Error", "agent_failed"]);
@@ -148,14 +150,14 @@ fn a_retry_continues_from_the_failed_step_with_what_it_left() {
 
 #[test]
 fn an_agent_s_own_timeout_outranks_the_project_s() {
-    let mut shop = Shop::new(ScriptedAgent::developing(FIX).role("analyst", "sleep 600"));
+    let mut shop = Shop::new(ScriptedAgent::developing(fix()).role("analyst", hang()));
     shop.configure(|settings| settings.agent.timeout_secs = Some(1));
     assert_eq!(shop.solve_exiting(1)["error"]["code"], "timeout");
 }
 
 #[test]
 fn output_is_seen_live_and_a_cancel_from_another_process_keeps_the_work() {
-    let shop = Shop::new(ScriptedAgent::developing(format!("{FIX}; echo half way; {HOLD}")));
+    let shop = Shop::new(ScriptedAgent::developing(fix().then(say("half way")).then(hold())));
     let mut solve = shop.start(&["solve", "--title", "Slow"]);
     shop.wait_until_held();
     wait_for("live output", || shop.world.run(&["ticket", "logs", "T1"]).stdout.contains("half way").then_some(()));
@@ -172,7 +174,7 @@ fn output_is_seen_live_and_a_cancel_from_another_process_keeps_the_work() {
 
 #[test]
 fn a_ticket_that_is_queued_again_before_the_engine_sees_its_cancel_gets_a_new_run() {
-    let shop = Shop::new(ScriptedAgent::developing(format!("{FIX}; {HOLD}")));
+    let shop = Shop::new(ScriptedAgent::developing(fix().then(hold())));
     let _engine = shop.start(&["run", "--watch"]);
     let id = TicketId(shop.ticket(&["add", "--title", "Slow"])["id"].as_str().unwrap().to_owned());
     shop.wait_until_held();
@@ -185,7 +187,7 @@ fn a_ticket_that_is_queued_again_before_the_engine_sees_its_cancel_gets_a_new_ru
 
 #[test]
 fn a_ticket_s_text_stays_text() {
-    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let shop = Shop::new(ScriptedAgent::developing(fix()));
     let title = "/cost $(touch pwned) {{ closing }} '; DROP TABLE steps; \u{1b}[2J";
     let run = shop
         .world
@@ -199,7 +201,7 @@ fn a_ticket_s_text_stays_text() {
 
 #[test]
 fn bad_input_is_refused_with_its_cause() {
-    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let shop = Shop::new(ScriptedAgent::developing(fix()));
     for (args, exit, cause) in [
         (["solve", "--title", "  "].as_slice(), 2, "no title"),
         (&["solve", "--title", &"é".repeat(501)], 2, "501 characters"),

@@ -1,9 +1,8 @@
 //! Feedback on a fix: comments, requests for changes and edits by hand.
 
-use super::shop::*;
-use crate::evidence::{assert_evidence, evidence};
+use crate::pipeline::shop::*;
 use orchai_core::model::ShellCommand;
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::*;
 use orchai_testkit::repository::Repository;
 use serde_json::{Value, json};
 
@@ -13,10 +12,7 @@ fn worktree(ticket: &Value) -> Repository {
 
 /// Adds a file when asked to document, and otherwise makes the honest fix.
 fn attentive() -> ScriptedAgent {
-    ScriptedAgent::developing(format!(
-        "case $prompt in *'Document it'*) echo documented > docs.txt;; *) {};; esac",
-        honest()
-    ))
+    ScriptedAgent::developing(either(prompt_has("Document it"), write("docs.txt", "documented\n"), fix_with_test()))
 }
 
 #[test]
@@ -50,10 +46,9 @@ fn a_worktree_deleted_by_hand_is_made_and_set_up_again_for_the_next_round() {
 
 #[test]
 fn an_answer_goes_to_the_analyst_and_stays_for_the_developer() {
-    let verdict = |verdict| answer("Read.", &json!({"verdict": verdict, "summary": "Which total?"}));
-    let analyst =
-        format!("case $prompt in *'The invoice total'*) {};; *) {};; esac", verdict("fix"), verdict("need_info"));
-    let shop = Shop::new(ScriptedAgent::developing(FIX).role("analyst", analyst));
+    let verdict = |verdict| reply("Read.", &json!({"verdict": verdict, "summary": "Which total?"}));
+    let analyst = either(prompt_has("The invoice total"), verdict("fix"), verdict("need_info"));
+    let shop = Shop::new(ScriptedAgent::developing(fix()).role("analyst", analyst));
     assert_eq!(shop.solve_exiting(3)["summary"], "Which total?");
     let ticket = shop.ticket(&["feedback", "T1", "The invoice total", "--wait"]);
     assert_eq!(column(&ticket["steps"], "kind"), ["analyze", "analyze", "set_up", "develop", "check"]);
@@ -62,8 +57,8 @@ fn an_answer_goes_to_the_analyst_and_stays_for_the_developer() {
 
 #[test]
 fn the_user_can_overrule_the_analyst() {
-    let analyst = answer("It is right.", &json!({"verdict": "no_change", "summary": "As designed."}));
-    let shop = Shop::new(ScriptedAgent::developing(FIX).role("analyst", analyst));
+    let analyst = reply("It is right.", &json!({"verdict": "no_change", "summary": "As designed."}));
+    let shop = Shop::new(ScriptedAgent::developing(fix()).role("analyst", analyst));
     assert_eq!(shop.solve()["outcome"], "no_change");
     assert_eq!(shop.ticket(&["overrule", "T1", "--wait"])["outcome"], "fix_ready");
     assert!(shop.prompt().contains("wants a fix all the same"));
@@ -72,9 +67,9 @@ fn the_user_can_overrule_the_analyst() {
 
 #[test]
 fn starting_over_with_another_agent_leaves_the_first_fix_where_it_is() {
-    let shop = Shop::new(ScriptedAgent::developing(FIX));
+    let shop = Shop::new(ScriptedAgent::developing(fix()));
     let first = shop.solve();
-    let other = ScriptedAgent::developing("echo other > other.txt").command_line();
+    let other = ScriptedAgent::developing(write("other.txt", "other\n")).command_line();
     let second = shop.ticket(&["restart", "T1", "--agent", &other, "--wait"]);
     assert_eq!([shop.changed_files(&first), shop.changed_files(&second)], ["app.txt", "other.txt"]);
     shop.ticket(&["apply", "T1", "--to", "main"]);
@@ -83,7 +78,7 @@ fn starting_over_with_another_agent_leaves_the_first_fix_where_it_is() {
 
 #[test]
 fn edits_by_hand_are_included_on_request_and_checked_again() {
-    let shop = Shop::checked(ScriptedAgent::developing(honest()));
+    let shop = Shop::checked(ScriptedAgent::developing(fix_with_test()));
     let folder = worktree(&shop.solve());
     assert_eq!(shop.refusal(&["include", "T1"]), "wrong_state");
     folder.write("app.txt", "broken by hand\n");
@@ -103,14 +98,17 @@ fn edits_by_hand_are_included_on_request_and_checked_again() {
 #[test]
 fn the_reviewer_reads_the_fix_first_and_can_send_it_back() {
     let comments = json!([{"path": "app.txt", "line": 1, "body": "Document it"}]);
-    let reviewer = format!(
-        "case $prompt in *+documented*) {};; *+fixed*) {};; esac",
-        answer("Good.", &json!({"verdict": "approve", "summary": "Good."})),
-        answer("Not yet.", &json!({"verdict": "request_changes", "summary": "Not yet.", "comments": comments})),
+    let reviewer = either(
+        prompt_has("+documented"),
+        reply("Good.", &json!({"verdict": "approve", "summary": "Good."})),
+        when(
+            prompt_has("+fixed"),
+            reply("Not yet.", &json!({"verdict": "request_changes", "summary": "Not yet.", "comments": comments})),
+        ),
     );
     let mut shop = Shop::checked(attentive());
     shop.configure(|settings| {
-        settings.reviewer = Some(spec(&ScriptedAgent::developing("false").role("reviewer", reviewer)))
+        settings.reviewer = Some(spec(&ScriptedAgent::developing(exit(1)).role("reviewer", reviewer)))
     });
     let ticket = shop.solve();
     assert_eq!(
@@ -123,8 +121,8 @@ fn the_reviewer_reads_the_fix_first_and_can_send_it_back() {
 
 #[test]
 fn a_reviewer_that_is_never_content_does_not_keep_the_fix_from_the_user() {
-    let reviewer = answer("No.", &json!({"verdict": "request_changes", "summary": "No."}));
-    let agent = ScriptedAgent::developing("echo more >> app.txt").role("reviewer", reviewer);
+    let reviewer = reply("No.", &json!({"verdict": "request_changes", "summary": "No."}));
+    let agent = ScriptedAgent::developing(append("app.txt", "more\n")).role("reviewer", reviewer);
     let reviewer = spec(&agent);
     let mut shop = Shop::new(agent);
     shop.configure(|settings| settings.reviewer = Some(reviewer));
@@ -134,7 +132,7 @@ fn a_reviewer_that_is_never_content_does_not_keep_the_fix_from_the_user() {
 
 #[test]
 fn a_project_adds_to_the_prompts_and_the_user_sees_exactly_what_was_sent() {
-    let mut shop = Shop::new(ScriptedAgent::developing(format!("printf %s \"$prompt\" > \"$NOTES/prompt\"; {FIX}")));
+    let mut shop = Shop::new(ScriptedAgent::developing(write("notes/prompt", "<prompt>").then(fix())));
     shop.configure(|settings| {
         settings.prompts.analyst = "Look in billing/ first.".into();
         settings.prompts.developer = "Use {{ tabs }}.".into();
@@ -142,7 +140,7 @@ fn a_project_adds_to_the_prompts_and_the_user_sees_exactly_what_was_sent() {
     });
     shop.solve();
     let developer = shop.prompt();
-    assert_eq!(developer.trim_end(), shop.notes("prompt"));
+    assert_eq!(developer, shop.notes("prompt"));
     for part in ["Use {{ tabs }}.", "in français", "It shows a bug.", "The bug is in app.txt."] {
         assert!(developer.contains(part), "{part}\n{developer}");
     }

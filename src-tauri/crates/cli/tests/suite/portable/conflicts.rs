@@ -1,8 +1,7 @@
 //! One fix, several branches.
 
-use super::shop::*;
-use crate::evidence::assert_evidence;
-use orchai_testkit::agent::ScriptedAgent;
+use crate::pipeline::shop::*;
+use orchai_testkit::agent::*;
 use orchai_testkit::repository::Repository;
 use serde_json::json;
 
@@ -12,8 +11,8 @@ fn branch(shop: &Shop, name: &str, files: &[(&str, &str)]) {
     shop.repository.git(&["switch", "main"]);
 }
 
-fn in_conflict(resolver: &'static str) -> Shop {
-    let shop = Shop::checked(ScriptedAgent::developing(honest()).role("resolver", resolver));
+fn in_conflict(resolver: Script) -> Shop {
+    let shop = Shop::checked(ScriptedAgent::developing(fix_with_test()).role("resolver", resolver));
     branch(&shop, "release", &[("app.txt", "bug in the release\n")]);
     shop.solve();
     let error = shop.world.json_exiting(1, &["ticket", "apply", "T1", "--to", "release"])["error"].clone();
@@ -23,7 +22,8 @@ fn in_conflict(resolver: &'static str) -> Shop {
 
 #[test]
 fn an_agent_resolves_a_conflict_and_the_first_fix_still_serves_other_branches() {
-    let shop = in_conflict("grep -q '^<<<<<<<' app.txt && echo 'fixed in the release' > app.txt");
+    let shop =
+        in_conflict(either(contains("<file:app.txt>", "<<<<<<<"), write("app.txt", "fixed in the release\n"), exit(1)));
     assert_eq!(shop.refusal(&["resolve", "T1", "--to", "main"]), "wrong_state");
     let ticket = shop.ticket(&["resolve", "T1", "--to", "Release/", "--wait"]);
     assert_evidence(&ticket, "proven", None);
@@ -36,7 +36,7 @@ fn an_agent_resolves_a_conflict_and_the_first_fix_still_serves_other_branches() 
 
 #[test]
 fn markers_that_an_agent_leaves_are_refused() {
-    let shop = in_conflict("echo Resolved.");
+    let shop = in_conflict(say("Resolved."));
     let ticket = shop.world.json_exiting(1, &["ticket", "resolve", "T1", "--to", "release", "--wait"]);
     assert_eq!(ticket["error"]["code"], "conflict_markers");
     assert_eq!(shop.refusal(&["apply", "T1", "--to", "release"]), "conflict");
@@ -46,7 +46,7 @@ fn markers_that_an_agent_leaves_are_refused() {
 
 #[test]
 fn the_user_resolves_a_conflict_by_hand_and_it_is_checked_before_it_is_applied() {
-    let shop = in_conflict("exit 1");
+    let shop = in_conflict(exit(1));
     let ticket = shop.world.json_exiting(3, &["ticket", "resolve", "T1", "--to", "release", "--by-hand", "--wait"]);
     assert_eq!(ticket["question"], "conflict");
     let folder = Repository::at(ticket["worktree_path"].as_str().unwrap());
@@ -64,7 +64,7 @@ fn the_user_resolves_a_conflict_by_hand_and_it_is_checked_before_it_is_applied()
 
 #[test]
 fn each_branch_is_checked_first_and_each_application_is_undone_alone() {
-    let shop = Shop::checked(ScriptedAgent::developing(honest()));
+    let shop = Shop::checked(ScriptedAgent::developing(fix_with_test()));
     branch(&shop, "v1", &[("tests/v1.sh", "grep -q bug app.txt\n")]);
     branch(&shop, "v2", &[("notes.txt", "v2\n")]);
     shop.solve();

@@ -1,8 +1,8 @@
 //! What the user is asked and told when they apply a fix, and what each attempt and review passes on.
 
-use super::shop::*;
+use crate::pipeline::shop::*;
 use crate::world::{World, script};
-use orchai_testkit::agent::{ScriptedAgent, answer};
+use orchai_testkit::agent::*;
 use orchai_testkit::repository::Repository;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ const APPLY: [&str; 5] = ["ticket", "apply", "T1", "--to", "main"];
 
 #[test]
 fn the_suggested_command_applies_only_the_commit_that_was_shown() {
-    let shop = Shop::new(ScriptedAgent::developing("echo more >> app.txt"));
+    let shop = Shop::new(ScriptedAgent::developing(append("app.txt", "more\n")));
     shop.solve();
     let suggested = |text: String| {
         text.split("orchai ticket apply").nth(1).unwrap().lines().next().unwrap().replace("BRANCH", "main")
@@ -31,7 +31,8 @@ fn the_suggested_command_applies_only_the_commit_that_was_shown() {
 
 #[test]
 fn applying_a_fix_whose_checks_fail_gives_a_warning() {
-    let mut shop = Shop::checked(ScriptedAgent::developing("rm -f app.txt"));
+    let mut shop =
+        Shop::checked(ScriptedAgent::developing(when(exists("app.txt"), Step::Remove("app.txt".into()).into())));
     shop.configure(|settings| settings.repair_rounds = 0);
     assert_eq!(shop.solve()["evidence"], "checks_fail");
     assert!(shop.world.run(&APPLY).stderr.contains("warning: The project's checks fail"));
@@ -39,7 +40,7 @@ fn applying_a_fix_whose_checks_fail_gives_a_warning() {
 
 #[test]
 fn the_users_hooks_are_offered_and_run_only_when_asked() {
-    let shop = Shop::new(ScriptedAgent::developing(format!("{FIX}; echo 'exit 1' > hooks/commit-msg")));
+    let shop = Shop::new(ScriptedAgent::developing(fix().then(write("hooks/commit-msg", "exit 1\n"))));
     let user = &shop.repository;
     script(&user.path.join("hooks/commit-msg"), r#"printf '\nChange-Id: I1\n' >> "$1""#);
     user.git(&["add", "hooks"]);
@@ -76,7 +77,8 @@ fn a_fix_applies_in_a_sparse_worktree_of_a_bare_repository() {
     let user = Repository::at(world.path("code/main"));
     bare.git(&["worktree", "add", user.path.to_str().unwrap(), "main"]);
     user.git(&["sparse-checkout", "set", "tests"]);
-    let agent = ScriptedAgent::developing("echo fixed | tee src/app.txt > tests/new.txt").command_line();
+    let agent = ScriptedAgent::developing(write("src/app.txt", "fixed\n").then(write("tests/new.txt", "fixed\n")))
+        .command_line();
     world.json(&["project", "add", "code/main", "--agent", &agent]);
     world.json(&["solve", "--title", "Sparse"]);
     world.json(&APPLY);
@@ -86,9 +88,9 @@ fn a_fix_applies_in_a_sparse_worktree_of_a_bare_repository() {
 
 #[test]
 fn each_attempt_keeps_its_reports_after_a_restart() {
-    let shop = Shop::new(ScriptedAgent::developing(format!(
-        r#"{FIX}; echo >> "$NOTES/runs"; echo Run $(wc -l < "$NOTES/runs")"#
-    )));
+    let shop = Shop::new(ScriptedAgent::developing(
+        fix().then(append("notes/runs", "\n")).then(say("Run <lines:notes/runs>")),
+    ));
     shop.solve();
     let ticket = shop.ticket(&["restart", "T1", "--wait"]);
     let first = json!({"analyst_report": "The bug is in app.txt.", "developer_report": "Run 1"});
@@ -98,8 +100,8 @@ fn each_attempt_keeps_its_reports_after_a_restart() {
 
 #[test]
 fn the_developer_gets_the_reviewers_summary_and_its_report() {
-    let review = answer("I read it all.", &json!({"verdict": "request_changes", "summary": "Handle an empty cart."}));
-    let agent = ScriptedAgent::developing(r#"echo more >> app.txt; echo "$prompt" > "$NOTES/prompt""#);
+    let review = reply("I read it all.", &json!({"verdict": "request_changes", "summary": "Handle an empty cart."}));
+    let agent = ScriptedAgent::developing(append("app.txt", "more\n").then(write("notes/prompt", "<prompt>")));
     let mut shop = Shop::new(agent.role("reviewer", review));
     shop.configure(|settings| settings.reviewer = Some(settings.agent.clone()));
     shop.solve();

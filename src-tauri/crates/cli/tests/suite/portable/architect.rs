@@ -1,8 +1,9 @@
 //! The Architect's acceptance tests. Each scenario runs with local delivery and on GitHub.
 
-use super::job::*;
-use crate::pipeline::shop::{HOLD, column};
+use crate::architect::job::*;
+use crate::pipeline::shop::{column, hold};
 use crate::world::wait_for;
+use orchai_testkit::agent::*;
 use orchai_testkit::github::{MAINTAINER, REVIEWER, STRANGER};
 use orchai_testkit::telegram::{CHAT, FakeTelegram, TOKEN};
 use serde_json::json;
@@ -45,16 +46,17 @@ fn creates_subtasks_with_the_given_count_and_label(delivery: Delivery) {
 }
 
 fn runs_subtasks_in_parallel(delivery: Delivery) {
-    let meet = "touch \"$NOTES/in-$title\"; until [ $(ls \"$NOTES\" | grep -c ^in-) = 3 ]; do sleep 0.05; done";
-    let mut job = Job::new(delivery, Crew::default().before_developer(meet));
+    let mut job = Job::new(delivery, Crew::default().before_developer(meet(&["Export-1", "Export-2", "Export-3"])));
     job.shop.configure(|settings| settings.timeout_secs = 120);
     job.architect(0, &["--split-by", "3", "--orchestrate", "--jobs", "3"]);
     assert_eq!(job.landed(), ["Export-1.txt", "Export-2.txt", "Export-3.txt"]);
 }
 
 fn tracks_each_subtask_to_its_end_and_tells_telegram(delivery: Delivery) {
-    let mut job =
-        Job::new(delivery, Crew::default().before_developer("[ $title = Export-1 ] || test -f Export-1.txt || exit 1"));
+    let mut job = Job::new(
+        delivery,
+        Crew::default().before_developer(when((!title_is("Export-1")).and(!exists("Export-1.txt")), exit(1))),
+    );
     job.shop.world.set("CHAIN", "1");
     let telegram = FakeTelegram::start();
     let login = job
@@ -71,15 +73,8 @@ fn tracks_each_subtask_to_its_end_and_tells_telegram(delivery: Delivery) {
 }
 
 fn reviews_each_subtask_and_can_request_changes(delivery: Delivery) {
-    let reviewer = format!(
-        "if [ $title = Export-1 -a ! -e docs.txt ]; then {}; else {}; fi",
-        request_changes("Document it"),
-        approve()
-    );
-    let job = Job::new(
-        delivery,
-        Crew { reviewer, ..Crew::default().before_developer("case $prompt in *'Document it'*) touch docs.txt;; esac") },
-    );
+    let reviewer = wanting_docs_in("Export-1");
+    let job = Job::new(delivery, Crew { reviewer, ..Crew::default().before_developer(document_if_asked()) });
     job.architect(0, &["--orchestrate"]);
     assert_eq!(column(&job.subtask("Export-1")["reviews"], "verdict"), ["request_changes", "approve"]);
     assert_eq!(column(&job.subtask("Export-2")["reviews"], "verdict"), ["approve"]);
@@ -172,12 +167,11 @@ fn ends_with_a_summary_that_links_every_subtask(delivery: Delivery) {
 }
 
 fn handles_a_failure_a_conflict_and_a_timeout(delivery: Delivery) {
-    let trouble = format!("case $title in
-        Export-1|Export-2) echo $title > app.txt; touch \"$NOTES/$title\"; until [ -e \"$NOTES/Export-1\" -a -e \"$NOTES/Export-2\" ]; do sleep 0.05; done;;
-        Export-3) [ -e \"$NOTES/go\" ] || exit 1;;
-        Export-4) {FAIL_THEN_HANG};;
-    esac");
-    let mut job = Job::new(delivery, Crew::default().before_developer(&trouble));
+    let clash = write("app.txt", "<title>\n").then(meet(&["Export-1", "Export-2"]));
+    let trouble = when(title_is("Export-3").and(!exists("notes/go")), exit(1))
+        .then(when(title_is("Export-4"), fail_then_hang()))
+        .then(when(!title_is("Export-3"), clash));
+    let mut job = Job::new(delivery, Crew::default().before_developer(trouble));
     assert_eq!(job.architect(3, &["--orchestrate", "--split-by", "4"])["question"], "subtasks");
     job.time_out("Export-4");
     assert_eq!(
@@ -197,8 +191,7 @@ fn handles_a_failure_a_conflict_and_a_timeout(delivery: Delivery) {
 }
 
 fn watches_a_long_task_with_no_restart(delivery: Delivery) {
-    let job =
-        Job::new(delivery, Crew::default().before_developer("case $prompt in *'Document it'*) touch docs.txt;; esac"));
+    let job = Job::new(delivery, Crew::default().before_developer(document_if_asked()));
     let mut watch = job.shop.start(&job.command(&["--watch"]));
     for title in ["Export-1", "Export-2"] {
         let held = wait_for("a held subtask", || {
@@ -218,7 +211,7 @@ fn watches_a_long_task_with_no_restart(delivery: Delivery) {
 }
 
 fn cancelling_the_parent_cancels_its_tree(delivery: Delivery) {
-    let mut job = Job::new(delivery, Crew::default().before_developer(HOLD));
+    let mut job = Job::new(delivery, Crew::default().before_developer(hold()));
     job.shop.world.set("CHAIN", "1");
     let mut architect = job.shop.start(&job.command(&["--orchestrate"]));
     job.shop.wait_until_held();
