@@ -4,6 +4,8 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { inCluster, whyNoCluster } from "./cluster.mjs";
+import { installFromConda } from "./conda.mjs";
+import { checkPlatforms, installToolchain } from "./platforms.mjs";
 import { conditionalTests } from "./requirements.mjs";
 import { fail, root, run, runTogether } from "./run.mjs";
 import { buildUi, cargoScope, pythonTool, setUpTestBuild, setUpTestTools } from "./setup.mjs";
@@ -19,6 +21,9 @@ const cargo = (...args) => ["cargo", args, { env: clippy }];
 /** The tests with this in their names need the cluster of cluster.mjs around them. */
 const clusterFilter = "in_a_cluster";
 
+/** Leaves out the Architect's tests on a fake GitHub, each of which repeats one with local delivery. */
+const localDelivery = ["--skip", "::github"];
+
 async function stage(name, work) {
   console.log(`\n== ${name}`);
   const start = Date.now();
@@ -32,6 +37,8 @@ async function build() {
   const built = runTogether([cargo("build", ...cargoScope, "--lib", "--bins", "--tests", "--examples")]);
   await stage("Set-up of the tests' tools", () => setUpTestTools({ full }));
   await stage("Python and PHP formatting and lints", lintHooks);
+  await lintWorkflows();
+  await stage("Tests of the release script", () => run(process.execPath, ["--test", "scripts/release-files.test.mjs"]));
   await stage("Interface tests", () => run("npx", ["vitest", "run"]));
   await built;
 }
@@ -40,8 +47,11 @@ async function build() {
 async function tests() {
   const rust = ["test", ...cargoScope];
   if (process.platform !== "linux") {
-    console.log("Skipped: the integration tests need the sandbox, and the window tests WebKitGTK. Both are Linux's.");
-    run("cargo", [...rust, "--lib", "--bins", "--test", "bindings"], { env: clippy });
+    console.log("Skipped: the window tests, and the integration tests outside `portable`. They need Linux.");
+    await runTogether([
+      cargo(...rust, "--no-fail-fast", "--lib", "--bins", "--test", "bindings"),
+      cargo(...rust, "--test", "suite", "--", ...localDelivery),
+    ]);
     return;
   }
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
@@ -100,6 +110,26 @@ function lintHooks() {
   run("php", ["-l", "src-tauri/crates/runner/src/evidence/runners/hooks/phpunit.php"]);
 }
 
+async function lintWorkflows() {
+  const folder = join(root, "test-runners", ".actionlint");
+  const reason = installFromConda(folder, ["actionlint=1.7.12"]);
+  if (reason) return console.log(`\nSkipped the lint of the GitHub workflows: ${reason}.`);
+  await stage("GitHub workflows, with actionlint", () => run(join(folder, "bin", "actionlint"), []));
+}
+
+/** What Linux can tell of Windows and macOS. */
+async function otherSystems() {
+  if (process.platform !== "linux") return;
+  if (!full) return console.log("\nSkipped the checks for Windows and macOS: only `npm test -- --full` runs them.");
+  await stage("The portable tests, with no sandbox", () => {
+    const args = ["test", ...cargoScope, "--tests", "--", "portable::", ...localDelivery];
+    run("cargo", args, { env: { ...clippy, ORCHAI_TEST_NO_SANDBOX: "1" } });
+  });
+  const reason = installToolchain();
+  if (reason) return console.log(`\nSkipped the check for Windows and macOS: ${reason}.`);
+  await stage("Types and lints for Windows and macOS", () => checkPlatforms());
+}
+
 await stage("Set-up of the build", () => setUpTestBuild({ full }));
 await stage("Rust formatting", () => run("cargo", ["fmt", "--all", "--check"]));
 await stage("JavaScript formatting and lints", () => run("npx", ["biome", "ci", "--error-on-warnings"]));
@@ -108,3 +138,4 @@ await stage("Types of the interface tests", () => run("npx", ["tsc", "--project"
 await stage("Build, and clippy with warnings denied", build);
 await stage("Rust tests, drift of the generated files, and window tests", tests);
 await clusterTests();
+await otherSystems();

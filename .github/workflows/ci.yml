@@ -3,15 +3,16 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
   workflow_dispatch:
+  # The release workflow runs these tests on a tag.
+  workflow_call:
 
 permissions:
   contents: read
 
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
+  group: ci-${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 env:
@@ -22,8 +23,8 @@ defaults:
     shell: bash
 
 jobs:
-  build:
-    name: Test and bundle (${{ matrix.os }})
+  test:
+    name: Test (${{ matrix.os }})
     strategy:
       fail-fast: false
       matrix:
@@ -54,12 +55,3 @@ jobs:
           name: window-tests-${{ runner.os }}
           path: e2e/output
           if-no-files-found: ignore
-      - run: npm run package
-      - uses: actions/upload-artifact@v5
-        with:
-          name: orchai-${{ runner.os }}
-          path: |
-            target/release/bundle/deb/*.deb
-            target/release/bundle/dmg/*.dmg
-            target/release/bundle/nsis/*.exe
-          if-no-files-found: error
