@@ -5,7 +5,9 @@ import { fileURLToPath } from "node:url";
 import { startServer } from "./model-server.mjs";
 import { accessToken, createTokenServer } from "./token-server.mjs";
 
-const programs = fileURLToPath(new URL("node_modules/.bin", import.meta.url));
+const programsIn = (folder) => fileURLToPath(new URL(`${folder}/node_modules/.bin`, import.meta.url));
+/** The agents of the `acp` folder. It also has the newer Node that they need. */
+const ACP_ONLY = ["copilot", "kimi", "qwen"];
 
 // The variables and the files in the home folder that make each CLI use the server.
 const CONNECTIONS = {
@@ -53,6 +55,28 @@ const CONNECTIONS = {
         provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
       }),
     },
+  }),
+  copilot: (url) => ({
+    env: {
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "scripted",
+      COPILOT_OFFLINE: "true",
+    },
+    files: {},
+  }),
+  kimi: (url) => ({
+    env: {
+      KIMI_MODEL_PROVIDER_TYPE: "openai",
+      KIMI_MODEL_BASE_URL: `${url}/v1`,
+      KIMI_MODEL_API_KEY: "dummy",
+      KIMI_MODEL_NAME: "scripted",
+    },
+    files: {},
+  }),
+  qwen: (url) => ({
+    env: { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: "dummy", OPENAI_MODEL: "scripted" },
+    files: { ".qwen/settings.json": JSON.stringify({ privacy: { usageStatisticsEnabled: false } }) },
   }),
 };
 
@@ -104,8 +128,11 @@ const SUBSCRIPTIONS = {
  * `env` is the whole environment that the CLI needs: start from it, not from the machine's.
  */
 export async function startScriptedModel({ cli = "claude", script, home, subscription = false }) {
+  const folder = ACP_ONLY.includes(cli) ? "acp" : ".";
+  const programs = programsIn(folder);
   if (!fs.existsSync(path.join(programs, cli))) {
-    throw new Error(`The pinned ${cli} is not installed. Run \`npm install --no-save\` in agent-clis.`);
+    const place = path.join("agent-clis", folder);
+    throw new Error(`The pinned ${cli} is not installed. Run \`npm install --no-save\` in ${place}.`);
   }
   const tokens = subscription ? createTokenServer(home) : undefined;
   const server = await startServer(script, 0, tokens);
@@ -115,7 +142,8 @@ export async function startScriptedModel({ cli = "claude", script, home, subscri
     fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
     fs.writeFileSync(path.join(home, name), content);
   }
-  const PATH = [programs, path.dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"].join(path.delimiter);
+  const node = [path.join(programs, "../../.node/bin"), path.dirname(process.execPath)].filter(fs.existsSync);
+  const PATH = [programs, ...node, "/usr/local/bin", "/usr/bin", "/bin"].join(path.delimiter);
   // As a proxy the server forwards nothing, so a CLI that wants another host can't reach it.
   const proxy = { HTTPS_PROXY: server.url, HTTP_PROXY: server.url, NO_PROXY: "127.0.0.1,localhost" };
   return { ...server, login: tokens?.state, env: { HOME: home, PATH, ...proxy, ...env } };
