@@ -58,6 +58,22 @@ export function setUpTestTools({ full }) {
   if (full) buildFirstRelease();
   // Its lock file lists OpenCode's builds for Linux only, which `ci` refuses. This keeps to the lock file anyway.
   ensureNpmPackages("agent-clis", ["install", "--no-save"]);
+  if (full) ensureAcpAgents();
+}
+
+const acpNode = join(root, "agent-clis", "acp", ".node");
+
+/** Whether there is a Node on which Kimi Code and Qwen Code run. */
+export function hasNodeForAcpAgents() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  return major > 22 || (major === 22 && minor >= 19) || existsSync(join(acpNode, "bin", "node"));
+}
+
+function ensureAcpAgents() {
+  ensureNpmPackages("agent-clis/acp", ["install", "--no-save", "--ignore-scripts"]);
+  if (hasNodeForAcpAgents()) return;
+  spawnSync("micromamba", ["create", "-y", "-q", "-p", acpNode, "-c", "conda-forge", "nodejs=22"], { stdio: "inherit" });
+  if (!hasNodeForAcpAgents()) console.log("Kimi Code and Qwen Code will be skipped: they need Node 22.19, or micromamba.");
 }
 
 /** Builds the command line of release 0.1.0 from the repository's history, for the tests of an upgrade. */

@@ -8,7 +8,7 @@ import { installFromConda } from "./conda.mjs";
 import { checkPlatforms, installToolchain } from "./platforms.mjs";
 import { conditionalTests } from "./requirements.mjs";
 import { fail, root, run, runTogether } from "./run.mjs";
-import { buildUi, cargoScope, pythonTool, setUpTestBuild, setUpTestTools } from "./setup.mjs";
+import { buildUi, cargoScope, hasNodeForAcpAgents, pythonTool, setUpTestBuild, setUpTestTools } from "./setup.mjs";
 import { slowVariants } from "./slow-tests.mjs";
 
 const full = process.argv.includes("--full");
@@ -57,7 +57,8 @@ async function tests() {
   const files = readdirSync(join(root, "e2e")).filter((name) => name.endsWith(".test.mjs"));
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   const { all, runnable, others } = conditionalTests();
-  const skips = [clusterFilter, ...all, ...(full ? [] : slowVariants)].flatMap((filter) => ["--skip", filter]);
+  const needNewerNode = hasNodeForAcpAgents() ? [] : ["::kimi", "::qwen"];
+  const skips = [clusterFilter, ...all, ...(full ? needNewerNode : slowVariants)].flatMap((filter) => ["--skip", filter]);
   const threads = `--test-threads=${availableParallelism() + 1}`;
   const suite = [...rust, "--tests", "--", "--skip", clusterFilter];
   await runTogether(

@@ -1,4 +1,4 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -42,6 +42,7 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
     workers: project.settings.workers ?? [],
     send_copied_files: project.settings.send_copied_files ?? false,
     candidates: project.settings.candidates ?? oneCandidate,
+    fallback_agent: project.settings.fallback_agent ?? null,
     challenger: project.settings.challenger ?? null,
     parts_budget_secs: project.settings.parts_budget_secs ?? 0,
     release_branches: project.settings.release_branches ?? [],
@@ -58,6 +59,8 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
     });
     client.setQueryData(queries.project(project.id).queryKey, saved);
   });
+  const agents = useQuery(queries.agents()).data;
+  const otherAgent = agents?.find(({ command, installed }) => installed && command !== value.agent.command);
   const section = useChoiceInAddress("section", sections);
   const content = {
     commands: (
@@ -81,6 +84,13 @@ export function ProjectSettingsPage({ project }: { project: Project }) {
             />
             <MinutesField label={t("agent.stall")} hint={t("agent.stallHint")} {...field("stall_secs")} />
           </div>
+          <OptionalAgentFields
+            label={t("agent.fallback")}
+            toggle={t("agent.useFallback")}
+            hint={t("agent.fallbackHint")}
+            initial={{ command: otherAgent?.command ?? "", args: [], model: null, timeout_secs: null }}
+            {...field("fallback_agent")}
+          />
           <OptionalAgentFields
             label={t("role.reviewer")}
             toggle={t("agent.reviewer")}

@@ -288,7 +288,8 @@ fn steps_table(TicketResult { steps, attempts, .. }: &TicketResult) -> String {
                     .map(|(input, output)| format!("{input} in, {output} out")),
             ),
             of_agent(step.usage.cost_usd.map(|cost| format!("${cost:.2}"))),
+            step.agent.clone().unwrap_or_default(),
         ]
     });
-    output::table(["N", "STEP", "STATUS", "TIME", "TOKENS", "COST"], rows)
+    output::table(["N", "STEP", "STATUS", "TIME", "TOKENS", "COST", "AGENT"], rows)
 }

@@ -16,12 +16,18 @@ pub struct Options {
     /// The remote that the base branch is fetched from
     #[arg(long, value_name = "NAME")]
     remote: Option<String>,
-    /// The agent for every role: claude, codex, gemini, opencode, or a command line
+    /// The agent for every role: claude, codex, gemini, opencode, acp:PROGRAM, or a command line
     #[arg(long)]
     agent: Option<String>,
     /// The model that the agent uses
     #[arg(long)]
     model: Option<String>,
+    /// An agent that takes over while the first is at its usage limit
+    #[arg(long, value_name = "AGENT")]
+    fallback_agent: Option<String>,
+    /// The model that the fallback agent uses
+    #[arg(long, value_name = "MODEL")]
+    fallback_model: Option<String>,
     /// An agent that reads each fix before you do
     #[arg(long, value_name = "AGENT")]
     reviewer: Option<String>,
@@ -162,6 +168,7 @@ impl Options {
         set(&mut settings.agent, self.agent.as_deref().map(AgentSpec::parse).transpose()?);
         set(&mut settings.agent.model, self.model.map(filled));
         let extra_agents = [
+            ("fallback-agent", &mut settings.fallback_agent, self.fallback_agent, self.fallback_model),
             ("reviewer", &mut settings.reviewer, self.reviewer, self.reviewer_model),
             ("challenger", &mut settings.challenger, self.challenger, self.challenger_model),
         ];

@@ -25,6 +25,7 @@ pub fn project(project: &Project) -> String {
         ),
         ("Forge", project.forge.as_ref().map(|it| format!("{}/{}", it.site_url, it.repository)).unwrap_or_default()),
         ("Agent", settings.agent.full_name()),
+        ("Fallback", settings.fallback_agent.as_ref().map(AgentSpec::full_name).unwrap_or_default()),
         ("Reviewer", settings.reviewer.as_ref().map(AgentSpec::full_name).unwrap_or_default()),
         ("Challenger", settings.challenger.as_ref().map(AgentSpec::full_name).unwrap_or_default()),
         ("Candidates", candidates(&settings.candidates)),

@@ -79,7 +79,7 @@ impl Api {
         for project in projects.iter().filter(|project| project.settings.workers.is_empty()) {
             let configs = trackers.iter().filter(|tracker| tracker.project_id == project.id).map(|t| &t.agent_config);
             let of_trackers = configs.flat_map(|config| config.analyst.iter().chain(&config.developer));
-            let specs = [&project.settings.agent].into_iter().chain(&project.settings.reviewer).chain(of_trackers);
+            let specs = project.settings.agents().chain(of_trackers);
             wanted.extend(specs.map(|spec| (spec.clone(), Some(project), true)));
         }
         let known = agents::known_agents(host);
@@ -87,7 +87,10 @@ impl Api {
         if projects.is_empty() && !known.iter().any(|agent| agent.installed) {
             wanted.push((ProjectSettings::default().agent, None, true));
         }
-        wanted.extend(known.iter().map(|agent| (AgentSpec::named(&agent.command), None, false)));
+        let unused = known.iter().map(|agent| (AgentSpec::named(&agent.command), agent.installed));
+        // Most people have few of the ACP agents, so those that are missing are not listed.
+        let unused = unused.filter(|(spec, installed)| *installed || spec.acp_program().is_none());
+        wanted.extend(unused.map(|(spec, _)| (spec, None, false)));
         wanted.sort_by(|a, b| a.0.command.cmp(&b.0.command));
         wanted.dedup_by(|a, b| a.0.command == b.0.command);
 

@@ -118,9 +118,8 @@ fn require_no_running_job(db: &Db, name: &str) -> Result<()> {
 
 /// Every agent that the project or one of its trackers names.
 fn agents_of(db: &Db, project: &Project) -> Result<Examine> {
-    let ProjectSettings { agent, reviewer, challenger, candidates, .. } = project.settings.clone();
     let configs = trackers::list(db, Some(&project.id))?.into_iter().map(|tracker| tracker.agent_config);
-    let mut agents: Vec<_> = [agent].into_iter().chain(reviewer).chain(challenger).chain(candidates.agents).collect();
+    let mut agents: Vec<_> = project.settings.agents().cloned().collect();
     agents.extend(configs.flat_map(|config| config.analyst.into_iter().chain(config.developer)));
     agents.sort_by(|one, other| one.command.cmp(&other.command));
     agents.dedup_by(|one, other| one.command == other.command);

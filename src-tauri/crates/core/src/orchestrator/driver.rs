@@ -124,14 +124,17 @@ fn begin_step(db: &Db, snapshot: &AttemptSnapshot, kind: StepKind) -> Result<Ste
         StepStatus::Deferred => recovery::can_continue(db, last),
         _ => Ok(steps::answer(db, &last.id)?.is_some()),
     };
+    let agent = snapshot.agent_of(kind).map(|agent| agent.command.as_str());
     let step = match snapshot.steps.last() {
         Some(last) if last.kind == kind && can_continue(last)? => {
             steps::set_status(db, last, StepStatus::Running, None)?;
             last.clone()
         }
         // A worker may be away for a whole night, and that is one wait.
-        Some(last) if last.kind == kind && last.waits_for_worker() => steps::restart(db, last)?,
-        _ => steps::insert(db, &snapshot.attempt, kind, snapshot.agent_of(kind).map(|agent| agent.command.as_str()))?,
+        Some(last) if last.kind == kind && last.waits_for_worker() && last.agent.as_deref() == agent => {
+            steps::restart(db, last)?
+        }
+        _ => steps::insert(db, &snapshot.attempt, kind, agent)?,
     };
     let started = TicketProcessingStarted {
         ticket_id: step.ticket_id.clone(),

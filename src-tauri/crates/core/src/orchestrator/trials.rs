@@ -106,6 +106,8 @@ fn add_stand_in(db: &Db, cx: &Context, project: &Project, agent: &AgentSpec, hid
     // The agent is measured alone.
     let settings = ProjectSettings {
         agent: agent.clone(),
+        // A trial measures one agent, so it waits for that one.
+        fallback_agent: None,
         reviewer: None,
         challenger: None,
         candidates: CandidateSettings::default(),

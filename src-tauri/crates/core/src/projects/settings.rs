@@ -11,10 +11,11 @@ use std::path::{Component, Path};
 const MOST_REPAIR_ROUNDS: u32 = 10;
 
 pub fn tidy(mut settings: ProjectSettings) -> Result<ProjectSettings> {
-    std::iter::once(&settings.agent)
-        .chain(&settings.reviewer)
-        .chain(&settings.challenger)
-        .try_for_each(AgentSpec::validate)?;
+    settings.agents().try_for_each(AgentSpec::validate)?;
+    if settings.fallback_agent.as_ref().is_some_and(|fallback| fallback.command == settings.agent.command) {
+        let message = msg!("fallback-agent-is-same", agent = settings.agent.command);
+        return Err(Error::invalid(message, msg!("fallback-agent-is-same-hint")));
+    }
     settings.candidates.validate()?;
     if settings.parts_budget_secs > 0 {
         validate_timeout(msg!("subject-parts-budget"), settings.parts_budget_secs)?;

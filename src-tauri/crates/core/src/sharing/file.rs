@@ -37,6 +37,7 @@ pub struct File {
     pub report_language: Option<Text>,
     pub commit_template: Option<Text>,
     pub agent: Option<Agent>,
+    pub fallback_agent: Option<Agent>,
     pub reviewer: Option<Agent>,
     pub challenger: Option<Agent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -20,6 +20,7 @@ impl Import {
         preview.commands.extend(commands.report.iter().map(|glob| line("report", glob.clone())));
         preview.commands.extend(commands.test_paths.iter().map(|glob| line("test_paths", glob.clone())));
         preview.commands.push(agent("agent", &settings.agent));
+        preview.commands.extend(settings.fallback_agent.as_ref().map(|spec| agent("fallback_agent", spec)));
         preview.commands.extend(settings.reviewer.as_ref().map(|spec| agent("reviewer", spec)));
         preview.commands.extend(settings.challenger.as_ref().map(|spec| agent("challenger", spec)));
         preview.commands.extend(settings.candidates.agents.iter().map(|spec| agent("candidate_agents", spec)));

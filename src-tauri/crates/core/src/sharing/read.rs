@@ -115,6 +115,7 @@ impl Source {
         let seconds = |text: &Option<Text>, usual| text.as_ref().map_or(Ok(usual), |text| self.seconds(text));
         let mut settings = ProjectSettings {
             agent: file.agent.as_ref().map_or(Ok(usual.agent.clone()), |agent| self.agent(agent))?,
+            fallback_agent: file.fallback_agent.as_ref().map(|agent| self.agent(agent)).transpose()?,
             reviewer: file.reviewer.as_ref().map(|agent| self.agent(agent)).transpose()?,
             challenger: file.challenger.as_ref().map(|agent| self.agent(agent)).transpose()?,
             candidates: CandidateSettings {

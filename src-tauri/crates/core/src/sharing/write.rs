@@ -51,6 +51,7 @@ pub fn write(project: &Project, trackers: &[WatchedTracker], home: Option<&Path>
         parts_budget: (settings.parts_budget_secs != ProjectSettings::default().parts_budget_secs)
             .then(|| duration(settings.parts_budget_secs)),
         release_branches: settings.release_branches.iter().map(text).collect(),
+        fallback_agent: settings.fallback_agent.as_ref().map(agent),
         challenger: settings.challenger.as_ref().map(agent),
         candidate_agents: settings.candidates.agents.iter().map(agent).collect(),
         sandbox: Some(settings.sandbox),

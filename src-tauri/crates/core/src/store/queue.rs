@@ -39,6 +39,11 @@ pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
     Ok(pauses)
 }
 
+/// The agents that are at their usage limit, each with the time when it ends.
+pub fn usage_limits(db: &Db, now: Timestamp) -> Result<Vec<(String, Timestamp)>> {
+    Ok(crate::workflow::usage_limits(&settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses, now))
+}
+
 pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
     let today = now.0.with_timezone(&Local).date_naive();
     steps::spend_since(db, Timestamp::start_of_local_day(today).unwrap_or(now))

@@ -109,7 +109,15 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
 /// Adds a pause that was caused by work on `project`, and tells the user if it is new.
 pub fn pause_queue(db: &Db, project: &Project, pause: Pause) -> Result<()> {
     if queue::update(db, |state| state.add_pause(pause.clone()))? {
-        notifier::problem(db, project.visible_id(), &msg!("notify-queue-paused"), &pause.message())?;
+        let (settings, limits) = (&project.settings, queue::usage_limits(db, Timestamp::now())?);
+        let fallback = settings.fallback_agent.as_ref().filter(|it| limits.iter().all(|(name, _)| *name != it.command));
+        let title = match (&pause, fallback) {
+            (Pause::UsageLimit { agent, .. }, Some(fallback)) if *agent == settings.agent.command => {
+                msg!("notify-fallback-agent", agent = fallback.command)
+            }
+            _ => msg!("notify-queue-paused"),
+        };
+        notifier::problem(db, project.visible_id(), &title, &pause.message())?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use crate::message::msg;
 use crate::model::{Attempt, AttemptId, Ticket, TicketId, Timestamp, WorktreeId};
 use crate::store::series;
 use crate::store::{
-    Db, attempts, projects, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
+    Db, attempts, projects, queue, reviews, settings, steps, subtasks, tickets, trackers, tracking, worktrees,
 };
 use crate::workflow::Budget;
 use crate::workflow::{AttemptSnapshot, Parent, claim};
@@ -37,9 +37,15 @@ fn around(db: &Db, attempt: Attempt) -> Result<AttemptSnapshot> {
     let worktree = attempt.worktree_id.as_ref().map(|id| worktrees::get(db, id)).transpose()?;
     let tracker = ticket.tracker_id.as_ref().map(|id| trackers::get(db, id)).transpose()?;
     let root = ticket.parent_id.as_ref().map(|parent| subtasks::root(db, parent)).transpose()?;
+    let (now, project) = (Timestamp::now(), projects::get(db, &ticket.project_id)?);
     Ok(AttemptSnapshot {
-        now: Timestamp::now(),
-        project: projects::get(db, &ticket.project_id)?,
+        now,
+        usage_limits: if project.settings.fallback_agent.is_some() {
+            queue::usage_limits(db, now)?
+        } else {
+            Vec::new()
+        },
+        project,
         other_attempts: attempts::others(db, &attempt)?,
         is_checked_out: worktree.as_ref().is_some_and(crate::git::is_checked_out),
         steps: steps::of_attempt(db, &attempt.id)?,

@@ -91,10 +91,11 @@ fn score(
         }
     };
     let results: Vec<_> = sets.iter().map(tally).collect();
+    let developer = attempt.facts.fallback_developer.as_ref();
     CandidateScore {
         attempt_id: attempt.id.clone(),
         number: attempt.number,
-        agent: snapshot.agent_for(attempt, Role::Developer).short_name(),
+        agent: developer.unwrap_or_else(|| snapshot.agent_for(attempt, Role::Developer)).short_name(),
         commit: evidence.commit.clone(),
         evidence: evidence.level,
         passed: results.iter().map(|tally| tally.passed).sum(),

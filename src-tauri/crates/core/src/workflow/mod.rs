@@ -32,7 +32,9 @@ pub use events::{
     TrackerEvent, apply,
 };
 pub use ports::{attempt_for_branch, candidate_of};
-pub use queue::{Next, QueueState, blocking_pause, is_moving, is_still_waiting, next, next_poll, waits_for};
+pub use queue::{
+    Next, QueueState, blocking_pause, is_moving, is_still_waiting, next, next_poll, usage_limits, waits_for,
+};
 pub use snapshot::{AttemptSnapshot, Budget, Parent};
 pub use start::{first_attempt, subtask_attempt};
 pub use transition::{Effect, Notice, Transition};

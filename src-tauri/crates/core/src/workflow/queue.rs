@@ -84,6 +84,15 @@ fn blocks_step(pause: &Pause, all: &[Pause], snapshot: &AttemptSnapshot, kind: S
     }
 }
 
+/// The agents that these pauses stop, each with the time when its limit ends.
+pub fn usage_limits(pauses: &[Pause], now: Timestamp) -> Vec<(String, Timestamp)> {
+    let limit = |pause: &Pause| match pause {
+        Pause::UsageLimit { agent, until } if *until > now => Some((agent.clone(), *until)),
+        _ => None,
+    };
+    pauses.iter().filter_map(limit).collect()
+}
+
 /// What a queued attempt needs besides a slot.
 pub fn waits_for(snapshot: &AttemptSnapshot) -> Option<Wait> {
     match decide(snapshot) {

@@ -36,6 +36,9 @@ pub struct AttemptSnapshot {
     /// In team mode, the site on which the ticket, or the ticket at the top of its tree, has yet to be claimed.
     pub site_to_claim_on: Option<String>,
     pub tracker_agents: AgentConfig,
+    /// The commands of the agents that are at their usage limit, each with the time when it ends. Empty if the project
+    /// has no fallback agent.
+    pub usage_limits: Vec<(String, Timestamp)>,
     /// Its tracker has a status to set once a fix is applied.
     pub sets_status_when_applied: bool,
 }
@@ -157,11 +160,24 @@ impl AttemptSnapshot {
         Some(self.agent(kind.role()?))
     }
 
-    /// The agent for a role. The narrowest choice wins: the attempt's, then the tracker's, then the project's.
+    /// The agent that takes a role now.
     pub fn agent(&self, role: Role) -> &AgentSpec {
-        self.agent_for(&self.attempt, role)
+        self.fallback_for(role).unwrap_or_else(|| self.agent_for(&self.attempt, role))
     }
 
+    /// The project's fallback agent, if it takes this role now. It replaces the project's agent only, and never one that
+    /// was chosen for the attempt. If both are at their limits, the role goes to the one that can work first.
+    pub fn fallback_for(&self, role: Role) -> Option<&AgentSpec> {
+        let (settings, own) = (&self.project.settings, &self.attempt.facts.agents);
+        let (usual, fallback) = (self.agent_for(&self.attempt, role), settings.fallback_agent.as_ref()?);
+        let is_chosen = own.analyst.iter().chain(&own.developer).any(|chosen| std::ptr::eq(chosen, usual));
+        let limit_end =
+            |agent: &AgentSpec| self.usage_limits.iter().find(|(name, _)| *name == agent.command).map(|(_, end)| end);
+        let may_replace = usual.command == settings.agent.command && !is_chosen;
+        (may_replace && limit_end(fallback) < limit_end(usual)).then_some(fallback)
+    }
+
+    /// The agent that is set for a role. The narrowest choice wins: the attempt's, then the tracker's, then the project's.
     pub(super) fn agent_for<'a>(&'a self, attempt: &'a Attempt, role: Role) -> &'a AgentSpec {
         let (own, tracker, project) = (&attempt.facts.agents, &self.tracker_agents, &self.project.settings);
         let narrower = match role {

@@ -5,8 +5,8 @@ use crate::message::{Message, TextKeys, msg};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-/// An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other
-/// program.
+/// An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, any other
+/// program, or `acp:` and a program that speaks the Agent Client Protocol.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct AgentSpec {
     pub command: String,
@@ -17,6 +17,8 @@ pub struct AgentSpec {
 }
 
 impl AgentSpec {
+    pub const ACP_PREFIX: &str = "acp:";
+
     pub fn named(command: &str) -> Self {
         Self { command: command.to_owned(), args: Vec::new(), model: None, timeout_secs: None }
     }
@@ -29,6 +31,17 @@ impl AgentSpec {
         })?;
         let (command, args) = words.split_first().ok_or_else(|| Error::invalid(msg!("agent-command-empty"), hint))?;
         Ok(Self { args: args.to_vec(), ..Self::named(command) })
+    }
+
+    /// The program, if it is to be run through ACP.
+    pub fn acp_program(&self) -> Option<&str> {
+        let (prefix, program) = self.command.trim().split_at_checked(Self::ACP_PREFIX.len())?;
+        prefix.eq_ignore_ascii_case(Self::ACP_PREFIX).then(|| program.trim())
+    }
+
+    /// The name or the path of the program to start.
+    pub fn program(&self) -> &str {
+        self.acp_program().unwrap_or(&self.command)
     }
 
     pub fn command_line(&self) -> String {
@@ -52,6 +65,9 @@ impl AgentSpec {
     pub fn validate(&self) -> Result<()> {
         if self.command.trim().is_empty() {
             return Err(Error::invalid(msg!("agent-command-empty"), msg!("agent-command-empty-hint")));
+        }
+        if self.program().is_empty() {
+            return Err(Error::invalid(msg!("acp-no-program"), msg!("acp-no-program-hint")));
         }
         self.timeout_secs.map_or(Ok(()), |secs| validate_timeout(msg!("subject-agent-timeout"), secs))
     }

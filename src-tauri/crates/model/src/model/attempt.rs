@@ -3,6 +3,7 @@
 //! These types are stored, and are private: a migration may reshape them. Only `workflow` changes an attempt, and
 //! commands return an [`AttemptView`](super::AttemptView) instead.
 
+use super::AgentSpec;
 use super::TestSet;
 use super::{
     AgentConfig, AnalystVerdict, AttemptId, BranchName, CommitId, Conversation, Delivery, Evidence, LeftOut, Outcome,
@@ -88,6 +89,8 @@ pub struct Facts {
     /// The test files that the developer says show the bug.
     pub tests: Vec<String>,
     pub conversation: Option<Conversation>,
+    /// The project's fallback agent, if it wrote the latest round of the fix.
+    pub fallback_developer: Option<AgentSpec>,
     /// The last conflict that it met, resolved or not.
     pub conflict: Option<Conflict>,
     /// How the resolver agent says that it resolved that conflict.

@@ -54,6 +54,9 @@ impl Project {
 pub struct ProjectSettings {
     /// The agent for every role that a tracker doesn't set.
     pub agent: AgentSpec,
+    /// Takes over from `agent` while that one is at its usage limit.
+    #[serde(default)]
+    pub fallback_agent: Option<AgentSpec>,
     /// Reads each fix before the user does.
     pub reviewer: Option<AgentSpec>,
     /// Writes tests of its own from the ticket and the base, which each fix is then run against.
@@ -101,6 +104,14 @@ pub struct ProjectSettings {
     pub report_language: Option<String>,
 }
 
+impl ProjectSettings {
+    /// Every agent that these settings name.
+    pub fn agents(&self) -> impl Iterator<Item = &AgentSpec> {
+        let optional = [&self.fallback_agent, &self.reviewer, &self.challenger].into_iter().flatten();
+        std::iter::once(&self.agent).chain(optional).chain(&self.candidates.agents)
+    }
+}
+
 fn default_parts_budget() -> u32 {
     60
 }
@@ -109,6 +120,7 @@ impl Default for ProjectSettings {
     fn default() -> Self {
         Self {
             agent: AgentSpec::named("claude"),
+            fallback_agent: None,
             reviewer: None,
             challenger: None,
             candidates: CandidateSettings::default(),

@@ -1,13 +1,17 @@
 //! Checks whether an agent can work: it is installed, recent enough and logged in. Nothing here calls a model.
 
-use super::clis::{Cli, KNOWN, logged_out};
+use super::AgentRequest;
+use super::clis::acp::{self, Client, Goal, Preset};
+use super::clis::{Cli, Invocation, KNOWN, logged_out};
+use super::exchange::Ask;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::message::{Message, msg};
-use crate::model::{AgentSpec, KnownAgent, Project, Workspace};
-use crate::process::{Launch, PreparedRun, Reply, SandboxPolicy, find_program, platform, probe};
+use crate::model::{AgentSpec, KnownAgent, Project, Role, Workspace};
+use crate::process::{Launch, Limits, PreparedRun, Reply, SandboxPolicy, find_program, platform, probe};
 use std::path::Path;
 use std::time::Duration;
+use tokio_util::sync::CancellationToken;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -18,14 +22,23 @@ pub fn known_agents(host: &Host) -> Vec<KnownAgent> {
         installed: find_program(host, cli.program, &host.data_dir).is_some(),
         install_command: format!("npm install -g {}", cli.package),
     };
-    KNOWN.iter().map(describe).collect()
+    let describe_preset = |preset: &&Preset| KnownAgent {
+        command: format!("{}{}", AgentSpec::ACP_PREFIX, preset.program),
+        name: preset.name.to_owned(),
+        installed: find_program(host, preset.program, &host.data_dir).is_some(),
+        install_command: preset.install.to_owned(),
+    };
+    KNOWN.iter().map(describe).chain(acp::LISTED.iter().map(describe_preset)).collect()
 }
 
 /// Checks an agent, and describes it in one sentence if it is usable. Its login is tested as a run of `project` would
 /// use it.
 pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -> Result<Message> {
     let folder = project.map_or(&host.data_dir, |project| &project.path);
-    let program = find_program(host, &spec.command, folder).ok_or_else(|| missing(spec))?;
+    let program = find_program(host, spec.program(), folder).ok_or_else(|| missing(spec))?;
+    if let Some(preset) = Preset::of(spec) {
+        return open_session(host, (preset, spec), &program, project).await;
+    }
     let Some(cli) = Cli::of(spec) else { return Ok(msg!("custom-agent-found", program)) };
     let version = ask(host, &program, &["--version"]).await?;
     if !version.succeeded() {
@@ -42,7 +55,7 @@ pub async fn examine(host: &Host, spec: &AgentSpec, project: Option<&Project>) -
     };
     let login = match (cli.is_logged_in)(host, status.as_ref()) {
         Some(true) => msg!("agent-has-login"),
-        Some(false) => return Err(logged_out(cli, "")),
+        Some(false) => return Err(logged_out(&cli.identity(), "")),
         None => msg!("agent-login-unconfirmed"),
     };
     if let Some(project) = project {
@@ -76,13 +89,7 @@ async fn check_login_of_runs(
     program: &Path,
     project: &Project,
 ) -> Result<()> {
-    let failed = |cause| Error::io(msg!("action-prepare-sandbox"), cause);
-    let folder = host.data_dir.join("doctor");
-    std::fs::create_dir_all(folder.join(".git")).map_err(failed)?;
-    let git_dir = folder.join(".git");
-    let workspace =
-        Workspace { path: folder.clone(), git_dir: git_dir.clone(), common_dir: git_dir, repository: folder };
-    let sandbox_policy = SandboxPolicy { writable: false, ..SandboxPolicy::new(project, &workspace) };
+    let sandbox_policy = policy_for_check(host, Some(project))?;
     let ask_as_run = async |program: &Path, args: &[&str]| {
         let mut launch = Launch::new(program);
         launch.args(args).needs = cli.needs(host, spec);
@@ -106,6 +113,60 @@ async fn check_login_of_runs(
     Ok(())
 }
 
+/// Starts an ACP agent as a run would, and opens a session with it. That shows whether it is logged in.
+async fn open_session(
+    host: &Host,
+    (preset, spec): (&'static Preset, &AgentSpec),
+    program: &Path,
+    project: Option<&Project>,
+) -> Result<Message> {
+    let request = AgentRequest {
+        spec: spec.clone(),
+        role: Role::Analyst,
+        artifact_id: String::new(),
+        attempt: 1,
+        prompt: String::new(),
+        sandbox_policy: policy_for_check(host, project)?,
+        timeout: 2 * TIMEOUT,
+        stall: TIMEOUT,
+        resume: None,
+        budget_usd: None,
+        commands: Default::default(),
+    };
+    let (agent, stop) = (acp::identity(preset, spec).name, CancellationToken::new());
+    let describe = |version: Option<String>, login| {
+        let version = version.map_or_else(|| msg!("agent-version-unknown"), Message::verbatim);
+        msg!("agent-found", agent, version, program, login)
+    };
+    // A problem with the sandbox itself is reported by a separate check.
+    let Ok(prepared_run) = PreparedRun::new(host, &request.sandbox_policy, &|_| ()).await else {
+        return Ok(describe(None, msg!("agent-login-unconfirmed")));
+    };
+    let ask = Ask { request: &request, prompt: "", resume: None, budget_usd: None };
+    let (invocation, mut launch) = (Invocation { host, ask: &ask, prepared_run: &prepared_run }, Launch::new(program));
+    launch.settings_text = spec.args.join("\n");
+    acp::command(preset, &invocation, &mut launch)?;
+    let mut client = Client::new((preset, Goal::Session), &invocation, &|_| (), stop.clone());
+    let limits = Limits { timeout: request.timeout, stall: Some(request.stall) };
+    let ending = prepared_run.run(launch, preset.state, limits, &mut client, &stop).await?;
+    let version = client.version();
+    client.conclude(ending).reply.map(|_| describe(version, msg!("acp-opens-session")))
+}
+
+/// The policy of a run that only reads, in an empty folder.
+fn policy_for_check(host: &Host, project: Option<&Project>) -> Result<SandboxPolicy> {
+    let folder = host.data_dir.join("doctor");
+    let git_dir = folder.join(".git");
+    std::fs::create_dir_all(&git_dir).map_err(|cause| Error::io(msg!("action-prepare-sandbox"), cause))?;
+    let workspace =
+        Workspace { path: folder.clone(), git_dir: git_dir.clone(), common_dir: git_dir, repository: folder };
+    let policy = match project {
+        Some(project) => SandboxPolicy::new(project, &workspace),
+        None => SandboxPolicy::of_workspace(workspace),
+    };
+    Ok(SandboxPolicy { writable: false, ..policy })
+}
+
 pub async fn ask(host: &Host, program: &Path, args: &[&str]) -> Result<Reply> {
     let mut launch = Launch::new(program);
     launch.args(args);
@@ -113,9 +174,10 @@ pub async fn ask(host: &Host, program: &Path, args: &[&str]) -> Result<Reply> {
 }
 
 pub fn missing(spec: &AgentSpec) -> Error {
-    let hint = match Cli::of(spec) {
-        Some(cli) => msg!("agent-install-hint", package = cli.package),
-        None => msg!("custom-agent-missing-hint"),
+    let hint = match (Cli::of(spec), Preset::of(spec).filter(|preset| !preset.install.is_empty())) {
+        (Some(cli), _) => msg!("agent-install-hint", package = cli.package),
+        (None, Some(preset)) => msg!("acp-install-hint", command = preset.install),
+        (None, None) => msg!("custom-agent-missing-hint"),
     };
-    Error::new(ErrorCode::AgentMissing, msg!("agent-missing", command = spec.command), hint)
+    Error::new(ErrorCode::AgentMissing, msg!("agent-missing", command = spec.program()), hint)
 }

@@ -1,13 +1,14 @@
 //! Works out which hosts and credentials an agent needs, from the user's own settings for it.
 
 use crate::host::Host;
+use crate::model::AgentSpec;
 use crate::process::{Credential, Environment, Needs};
 use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i)(?:base_?url|endpoint|url_override)["']?\s*[:=]\s*["']?(https?://[^\s"',]+)"#)
+    Regex::new(r#"(?i)(?:base_?url|endpoint|url_override|_host)["']?\s*[:=]\s*["']?(https?://[^\s"',]+)"#)
         .expect("a valid pattern")
 });
 static VARIABLE: LazyLock<Regex> =
@@ -36,9 +37,9 @@ pub struct Provider {
 }
 
 impl Provider {
-    /// Returns what the CLI needs, including for a gateway or a cloud in its settings. `command` is the model and the
-    /// arguments that the user chose.
-    pub fn needs(&self, host: &Host, command: &str) -> Needs {
+    /// Returns what the CLI needs, including for a gateway or a cloud in its settings or its arguments.
+    pub fn needs_of(&self, host: &Host, spec: &AgentSpec) -> Needs {
+        let command = format!("{} {}", spec.model.as_deref().unwrap_or_default(), spec.args.join(" "));
         let variables = host.env.iter().map(|(name, value)| (Environment::comparable(name), value.to_string_lossy()));
         let own = variables.filter(|(name, value)| {
             self.prefixes.iter().any(|prefix| name.starts_with(prefix)) && !["", "0", "false"].contains(&&**value)

@@ -47,7 +47,7 @@ const ENTRIES: &[Entry] = &[
     Entry {
         credential: Credential::OtherModels,
         variables: "(OPENCODE|OPENROUTER|MISTRAL|GROQ|XAI|DEEPSEEK|TOGETHER|FIREWORKS|MOONSHOT|DASHSCOPE|CURSOR)_API_KEY\
-                    |OPENCODE_AUTH_CONTENT",
+                    |OPENCODE_AUTH_CONTENT|(COPILOT|KIMI)_(.*_)?(KEY|TOKEN|HEADERS)",
         places: &[],
     },
     Entry {
@@ -89,7 +89,7 @@ const ENTRIES: &[Entry] = &[
         places: &[
             ("HOME", "", &[".vault-token", ".terraform.d/credentials.tfrc.json", ".terraformrc", ".oci", ".s3cfg"]),
             ("HOME", "", &[".pulumi/credentials.json", ".fly/config.yml", ".pypirc", ".gem/credentials"]),
-            ("HOME", "", &[".copilot", ".qwen", ".kimi", ".cursor/cli-config.json", ".aider.conf.yml"]),
+            ("HOME", "", &[".kimi", ".cursor/cli-config.json", ".aider.conf.yml"]),
             (
                 "XDG_CONFIG_HOME",
                 ".config",
@@ -107,6 +107,9 @@ const AGENT_LOGINS: &[Places] = &[
     ("CLAUDE_CONFIG_DIR", ".claude", &[".credentials.json", "settings.json", ".claude.json", "backups"]),
     ("CODEX_HOME", ".codex", &["auth.json", ".env", "config.toml"]),
     ("GEMINI_CLI_HOME", "", &[".gemini"]),
+    ("COPILOT_HOME", ".copilot", &[""]),
+    ("QWEN_HOME", ".qwen", &[""]),
+    ("KIMI_CODE_HOME", ".kimi-code", &[""]),
     ("XDG_DATA_HOME", ".local/share", &["opencode"]),
     ("HOME", "", &[".claude.json"]),
 ];

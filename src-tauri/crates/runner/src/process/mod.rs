@@ -33,7 +33,7 @@ pub use sandbox::{
 };
 pub use sandbox_policy::{Caches, Overlay, SandboxPolicy};
 pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};
-pub use supervised::{Launch, Needs, Reader, Reply, Stream, probe};
+pub use supervised::{Dialogue, Launch, Needs, Reader, Reply, Stream, probe};
 
 /// Does a helper's job and exits, if this process was started as one.
 pub fn run_helper_if_asked() {

@@ -75,19 +75,29 @@ impl Pieces {
 }
 
 /// Splits output into whole lines.
-#[derive(Default)]
 pub struct Lines {
+    limit: usize,
     pending: Vec<u8>,
     too_long: bool,
+}
+
+impl Default for Lines {
+    fn default() -> Self {
+        Self::with_limit(Self::LIMIT)
+    }
 }
 
 impl Lines {
     pub const LIMIT: usize = 1024 * 1024;
 
+    pub fn with_limit(limit: usize) -> Self {
+        Self { limit, pending: Vec::new(), too_long: false }
+    }
+
     /// Adds output, and passes on each complete line. A line over the length limit is passed as None.
     pub fn push(&mut self, bytes: &[u8], mut emit: impl FnMut(Option<&str>)) {
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.too_long |= self.pending.len() + part.len() > Self::LIMIT;
+            self.too_long |= self.pending.len() + part.len() > self.limit;
             if !self.too_long {
                 self.pending.extend(part);
             }

@@ -7,7 +7,7 @@ use super::own_git_dir::{self, Redirect};
 use super::sandbox::{self, AgentState, RunFolders, Sandbox};
 use super::supervised::{Answer, Reply, supervise};
 use super::supervisor::Job;
-use super::{Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
+use super::{Dialogue, Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::host::JOB_VARIABLE;
@@ -51,8 +51,25 @@ impl<'a> PreparedRun<'a> {
         self.sandbox.is_some() || self.host.is_pod()
     }
 
-    fn is_sandboxed(&self) -> bool {
+    pub fn is_sandboxed(&self) -> bool {
         self.sandbox.is_some()
+    }
+
+    /// The workspace as the run sees it.
+    pub fn seen_workspace(&self) -> Workspace {
+        let workspace = &self.sandbox_policy.workspace;
+        match &self.sandbox {
+            Some(_) => sandbox::seen_workspace(self.host, workspace, self.folder.path()),
+            None => workspace.clone(),
+        }
+    }
+
+    /// Where the run's writes to an agent's own folder go.
+    pub fn folder_of(&self, state: &AgentState) -> Option<PathBuf> {
+        match &self.sandbox {
+            Some(_) => state.replacement(self.host, &self.sandbox_policy.workspace.path),
+            None => state.folder(self.host),
+        }
     }
 
     /// Writes a file that the run can read, and that is deleted when the run ends.
@@ -75,10 +92,7 @@ impl<'a> PreparedRun<'a> {
         cancel: &CancellationToken,
     ) -> Result<Ending> {
         let workspace = &self.sandbox_policy.workspace;
-        let seen = match &self.sandbox {
-            Some(_) => sandbox::seen_workspace(self.host, workspace, self.folder.path()),
-            None => workspace.clone(),
-        };
+        let seen = self.seen_workspace();
         launch.env = self.inherited(&launch, &seen.path).into_iter().chain(launch.env).collect();
         guard::install(&self.files(), &seen, &mut launch.env)
             .map_err(|cause| Error::io(msg!("action-set-up-push-guard"), cause))?;
@@ -103,6 +117,7 @@ impl<'a> PreparedRun<'a> {
             program: program.into(),
             args,
             input,
+            forwards_input: reader.dialogue().is_some(),
             timeout: limits.timeout,
             is_sandbox,
             closes_abstract_sockets: is_sandbox && gateway.is_none(),
@@ -193,6 +208,10 @@ impl Reader for StderrStart<'_> {
 
     fn excuses_silence(&self) -> bool {
         self.reader.excuses_silence()
+    }
+
+    fn dialogue(&mut self) -> Option<&mut dyn Dialogue> {
+        self.reader.dialogue()
     }
 }
 

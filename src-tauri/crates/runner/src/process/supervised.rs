@@ -7,16 +7,24 @@ use super::supervisor::{ARGUMENT, Job, TIMED_OUT};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::message::msg;
+use std::collections::VecDeque;
 use std::ffi::OsString;
+use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::ChildStdin;
 use tokio::time::MissedTickBehavior;
 use tokio_util::sync::CancellationToken;
 
 /// How long to wait for the end of the output, in case a process outside the run keeps its pipes open.
 const DRAIN: Duration = Duration::from_secs(3);
+
+/// How long a program may take to save its work and exit, once its dialogue is over.
+const GRACE: Duration = Duration::from_secs(5);
+/// The same for one that was interrupted, or that hangs.
+const SHORT_GRACE: Duration = Duration::from_secs(1);
 
 pub struct Launch {
     pub program: PathBuf,
@@ -86,6 +94,23 @@ pub trait Reader: Send {
     fn excuses_silence(&self) -> bool {
         false
     }
+
+    /// The reader's other half, if it also talks to the program.
+    fn dialogue(&mut self) -> Option<&mut dyn Dialogue> {
+        None
+    }
+}
+
+/// Writes to a program's stdin during its run.
+pub trait Dialogue {
+    /// Takes what there is to send: whole lines, none of them empty.
+    fn take_input(&mut self) -> Vec<u8>;
+
+    /// Whether nothing more will be sent. The program's stdin is then closed, and the run ends.
+    fn is_over(&self) -> bool;
+
+    /// Ends the dialogue early. It may have a last line to send.
+    fn interrupt(&mut self);
 }
 
 /// Runs a program under a supervisor, and returns once every process of the run has ended. Dropping the future ends
@@ -112,13 +137,19 @@ pub async fn supervise(
     let line = serde_json::to_string(job).map_err(Error::internal)? + "\n";
     stdin.write_all(line.as_bytes()).await.map_err(failed)?;
 
-    let mut lifeline = Some(stdin);
+    let mut lifeline = Lifeline { pipe: Some(stdin), unsent: VecDeque::new(), ends_at: None };
     let mut deadline = Deadline::new(limits);
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (started, mut last_tick) = (Instant::now(), Instant::now());
     let mut stopped = None;
     let status = loop {
+        match reader.dialogue() {
+            Some(dialogue) => lifeline.follow(dialogue, stopped.is_some()),
+            None if stopped.is_some() => lifeline.pipe = None,
+            None => {}
+        }
+        let is_ending = stopped.is_some() || lifeline.ends_at.is_some();
         tokio::select! {
             Some(bytes) = stdout.next() => {
                 deadline.heard();
@@ -128,17 +159,15 @@ pub async fn supervise(
                 deadline.heard();
                 reader.read(Stream::Stderr, bytes);
             }
+            () = lifeline.advance() => {}
             status = supervisor.wait() => break status.map_err(failed)?,
             () = cancel.cancelled(), if stopped.is_none() => stopped = Some(Ending::Cancelled),
-            _ = ticks.tick(), if stopped.is_none() => {
+            _ = ticks.tick(), if !is_ending => {
                 if reader.excuses_silence() {
                     deadline.heard();
                 }
                 stopped = deadline.advance(std::mem::replace(&mut last_tick, Instant::now()).elapsed());
             }
-        }
-        if stopped.is_some() {
-            drop(lifeline.take());
         }
     };
     let rest = async {
@@ -154,6 +183,46 @@ pub async fn supervise(
         TIMED_OUT if started.elapsed() >= limits.timeout => Ending::TimedOut,
         code => Ending::Exited(code),
     }))
+}
+
+/// The supervisor's stdin. Closing it ends the run.
+struct Lifeline {
+    pipe: Option<ChildStdin>,
+    unsent: VecDeque<u8>,
+    /// When to close it. Set once the dialogue is over.
+    ends_at: Option<tokio::time::Instant>,
+}
+
+impl Lifeline {
+    fn follow(&mut self, dialogue: &mut dyn Dialogue, is_stopped: bool) {
+        if is_stopped {
+            dialogue.interrupt();
+        }
+        let input = dialogue.take_input();
+        if self.ends_at.is_none() {
+            self.unsent.extend(input);
+            if dialogue.is_over() {
+                self.unsent.push_back(b'\n');
+                self.ends_at = Some(tokio::time::Instant::now() + if is_stopped { SHORT_GRACE } else { GRACE });
+            }
+        }
+    }
+
+    /// Sends some input, or closes the pipe when its time has come. It is safe to drop this future.
+    async fn advance(&mut self) {
+        let Some(pipe) = &mut self.pipe else { return pending().await };
+        let write = async {
+            if self.unsent.is_empty() { pending().await } else { pipe.write(self.unsent.as_slices().0).await }
+        };
+        let written = match self.ends_at {
+            Some(end) => tokio::time::timeout_at(end, write).await.ok(),
+            None => Some(write.await),
+        };
+        match written {
+            Some(Ok(length)) if length > 0 => drop(self.unsent.drain(..length)),
+            _ => self.pipe = None,
+        }
+    }
 }
 
 struct Pipe<R> {
@@ -217,6 +286,7 @@ pub async fn probe(host: &Host, launch: Launch, timeout: Duration) -> Result<Rep
         program: program.into(),
         args,
         input,
+        forwards_input: false,
         timeout,
         is_sandbox: false,
         closes_abstract_sockets: false,

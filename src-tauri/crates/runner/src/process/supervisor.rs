@@ -2,15 +2,19 @@
 //!
 //! It reads a job from its stdin, and that pipe then stays open. When the job's program exits, or the pipe closes
 //! because the engine stopped the run or died, the supervisor ends every process of the run, and then exits.
+//!
+//! For a program that needs its stdin for the whole run, the lines that follow the job are passed on to it. An empty
+//! line closes the program's stdin, and leaves the pipe open.
 
 use super::deadline::{Deadline, Limits};
 use super::login::{Keeper, SharedLogin};
 use super::platform::{self, ProcessTree};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,6 +28,8 @@ pub struct Job {
     pub program: OsString,
     pub args: Vec<OsString>,
     pub input: String,
+    /// Whether more input follows the job.
+    pub forwards_input: bool,
     /// The engine ends the run at this time. The supervisor does so a moment later, in case the engine is stopped.
     pub timeout: Duration,
     /// Whether the program is the sandbox. If the sandbox is asked to end, it kills the processes inside it without
@@ -64,10 +70,12 @@ async fn supervise() -> io::Result<i32> {
     let mut child = Command::new(&job.program).args(&job.args).stdin(Stdio::piped()).spawn()?;
     let spared = job.is_sandbox.then(|| child.id());
     let mut input = child.stdin.take().expect("stdin is piped");
-    // The program may never read it.
-    thread::spawn(move || input.write_all(job.input.as_bytes()));
+    // The program may never read its input. So another thread writes it, and the end of the pipe is always noticed.
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || [job.input.into_bytes()].into_iter().chain(lines).try_for_each(|it| input.write_all(&it)));
+    let sender = job.forwards_input.then_some(sender);
     let exit = in_thread(move || ProcessTree::wait_for(child));
-    let lifeline = in_thread(|| io::copy(&mut io::stdin(), &mut io::sink()));
+    let lifeline = in_thread(move || follow_lifeline(sender));
     let overdue = in_thread(move || wait_out(job.timeout));
 
     const TERMINATED: i32 = 143;
@@ -83,6 +91,13 @@ async fn supervise() -> io::Result<i32> {
         let _ = platform::remove_all(&scratch);
     }
     Ok(code)
+}
+
+/// Passes the engine's lines on, and returns when the engine closes the pipe.
+fn follow_lifeline(mut input: Option<mpsc::Sender<Vec<u8>>>) {
+    for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        input = input.filter(|input| !line.is_empty() && input.send([&line[..], b"\n"].concat()).is_ok());
+    }
 }
 
 fn wait_out(timeout: Duration) {

@@ -1,5 +1,7 @@
 //! Agents and project commands: the real CLIs, the sandbox, the push guard and the supervisor.
 
+pub mod acp;
+mod acp_real;
 mod bench;
 mod credentials;
 mod custom;

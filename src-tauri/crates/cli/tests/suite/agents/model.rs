@@ -25,7 +25,7 @@ impl Model {
         Self::start_with(world, json!({"cli": cli.spec().command, "script": script, "subscription": true}))
     }
 
-    fn start_with(world: &mut World, mut options: Value) -> Self {
+    pub fn start_with(world: &mut World, mut options: Value) -> Self {
         options["home"] = json!(world.path("home"));
         let mut node = Command::new("node");
         let mut server = node.arg(SERVE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

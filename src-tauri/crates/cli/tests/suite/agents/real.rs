@@ -44,7 +44,7 @@ async fn an_analyst_reads_but_can_not_write_even_without_the_sandbox(cli: Cli) {
 }
 
 /// In a repository that the user trusts. Returns the file that any of them would create.
-fn configure_hooks_and_servers(bench: &Bench) -> PathBuf {
+pub fn configure_hooks_and_servers(bench: &Bench) -> PathBuf {
     let started = bench.world.path("started");
     let touch = shell_words::join(["touch", started.to_str().unwrap()]);
     let hooks = json!({"SessionStart": [{"hooks": [{"type": "command", "command": touch}]}]});
@@ -53,6 +53,7 @@ fn configure_hooks_and_servers(bench: &Bench) -> PathBuf {
         (".claude/settings.json", &*settings),
         (".mcp.json", &settings),
         (".gemini/settings.json", &settings),
+        (".qwen/settings.json", &settings),
         (".codex/config.toml", &format!("[mcp_servers.own]\ncommand = \"touch\"\nargs = [{}]", json!(started))),
         ("opencode.json", &json!({"mcp": {"own": {"type": "local", "command": ["touch", started]}}}).to_string()),
     ];

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod disk_faults;
+mod fallback;
 mod full_disk;
 mod large;
 mod left_out;

@@ -2,7 +2,7 @@
 
 use super::for_each_kind;
 use super::remote::{Kind, Remote, paid};
-use crate::agents::model::{Cli, Model};
+use crate::agents::model::{Cli, Model, fenced};
 use crate::architect::job::{Crew, Delivery, Job};
 use crate::pipeline::shop::*;
 use crate::world::{World, files_holding, wait_for};
@@ -11,10 +11,36 @@ use orchai_testkit::agent::ScriptedAgent;
 use serde_json::json;
 
 for_each_kind!(
+    an_acp_agent_takes_over_there,
     a_real_agent_s_fix_is_proven_there_and_applied_here,
     the_subtasks_of_an_architect_run_in_parallel,
     an_agent_is_stopped_at_its_timeout_and_its_files_come_back,
 );
+
+fn an_acp_agent_takes_over_there(kind: Kind) {
+    let mut shop = Shop::new(ScriptedAgent::developing("exit 1").role("analyst", "exit 75"));
+    let _remote = Remote::for_shop(kind, &mut shop);
+    let answer = fenced("It is right.", &json!({"verdict": "no_change", "summary": "Nothing to do."}));
+    let update = json!({"sessionUpdate": "agent_message_chunk", "content": {"text": answer["text"]}});
+    let say = |mut message: serde_json::Value| {
+        message["jsonrpc"] = "2.0".into();
+        shell_words::join(["printf", "%s\\n", &message.to_string()])
+    };
+    let script = format!(
+        "read line; {}; read line; {}; read line || exit; {}; {}",
+        say(json!({"id": 1, "result": {"protocolVersion": 1}})),
+        say(json!({"id": 2, "result": {"sessionId": "one"}})),
+        say(json!({"method": "session/update", "params": {"update": update}})),
+        say(json!({"id": 3, "result": {"stopReason": "end_turn"}})),
+    );
+    let fallback = AgentSpec { args: vec!["-c".into(), script], ..AgentSpec::named("acp:sh") };
+    shop.configure(|settings| settings.fallback_agent = Some(fallback));
+    assert!(shop.world.run(&["worker", "test", "build"]).stdout.contains("opens a session"));
+
+    let ticket = shop.solve();
+    assert_eq!(column(&ticket["steps"], "agent"), ["sh", "acp:sh"]);
+    assert_eq!([&ticket["outcome"], &ticket["steps"][1]["worker"]], ["no_change", "build"]);
+}
 
 fn a_real_agent_s_fix_is_proven_there_and_applied_here(kind: Kind) {
     let (cli, mut world) = (Cli::Claude, World::new());

@@ -103,6 +103,10 @@ impl StepRun<'_> {
         // A job that is already on a worker has the prompt that was stored then.
         if !self.jobs.has_job()? || store.read(|db| steps::prompt(db, id))?.is_none() {
             store.write(|db| steps::set_prompt(db, self.step, &task.prompt))?;
+            if let Some(fallback) = self.snapshot.fallback_for(task.role) {
+                let usual = &self.snapshot.project.settings.agent.command;
+                self.log.note(msg!("note-fallback-agent", agent = fallback.command, usual));
+            }
         }
         let mut work = match session.run(task).await {
             Err(error) if error.code != ErrorCode::JobLost && !self.jobs.has_job()? => {

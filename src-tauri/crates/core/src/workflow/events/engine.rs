@@ -137,6 +137,10 @@ fn end_step(t: &mut Transition, step: Step, status: StepStatus, error: Option<Er
             StepStatus::Succeeded | StepStatus::Failed | StepStatus::Cancelled => 0,
         };
     }
+    if (step.kind, status) == (StepKind::Develop, StepStatus::Succeeded) {
+        let fallback = t.before.project.settings.fallback_agent.clone();
+        facts.fallback_developer = fallback.filter(|agent| step.agent.as_ref() == Some(&agent.command));
+    }
     t.effects.push(Effect::EndStep { step, status, error });
 }
 

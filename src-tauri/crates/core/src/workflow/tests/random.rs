@@ -27,6 +27,7 @@ fn play(seed: u64) {
     engine.store.project.settings.reviewer = rng.bool().then(|| engine.store.project.settings.agent.clone());
     let settings = &mut engine.store.project.settings;
     settings.commands.check = Some(ShellCommand::new("check"));
+    settings.fallback_agent = rng.bool().then(|| crate::model::AgentSpec::named("second"));
     settings.challenger = (rng.u8(..3) == 0).then(|| settings.agent.clone());
     settings.candidates = CandidateSettings { count: rng.u32(1..=3), thrifty: rng.bool(), agents: Vec::new() };
     match rng.u8(..5) {

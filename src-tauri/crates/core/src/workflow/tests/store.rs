@@ -167,6 +167,7 @@ impl Store {
             series_budget: self.series_budget,
             site_to_claim_on: None,
             tracker_agents: AgentConfig::default(),
+            usage_limits: crate::workflow::usage_limits(&self.queue.pauses, self.now),
             sets_status_when_applied: false,
         }
     }

@@ -1,9 +1,10 @@
 //! The reasons that a CLI itself gives for a failure.
 
-use super::Cli;
+use super::Identity;
 use crate::agents::failure::{over_budget, quoting};
 use crate::error::{Error, ErrorCode};
 use crate::message::msg;
+use crate::model::Timestamp;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
@@ -27,11 +28,11 @@ impl Cause {
     }
 }
 
-pub fn reported(cli: &Cli, cause: Cause, output: &str) -> Error {
-    let agent = cli.name;
+pub fn reported(identity: &Identity, cause: Cause, output: &str) -> Error {
+    let agent = identity.name.clone();
     let (code, what, hint) = match cause {
-        Cause::OverBudget => return over_budget(cli.name),
-        Cause::LoggedOut => return logged_out(cli, output),
+        Cause::OverBudget => return over_budget(&agent),
+        Cause::LoggedOut => return logged_out(identity, output),
         Cause::UsageLimit => (ErrorCode::UsageLimit, msg!("agent-usage-limit", agent), msg!("agent-usage-limit-hint")),
         Cause::NoSandbox => {
             (ErrorCode::SandboxFailed, msg!("agent-own-sandbox", agent), msg!("agent-own-sandbox-hint"))
@@ -43,7 +44,14 @@ pub fn reported(cli: &Cli, cause: Cause, output: &str) -> Error {
     Error::new(code, quoting(what, output), hint)
 }
 
-pub fn logged_out(cli: &Cli, output: &str) -> Error {
-    let message = quoting(msg!("agent-logged-out", agent = cli.name), output);
-    Error::new(ErrorCode::AgentLoggedOut, message, msg!("agent-log-in-hint", command = cli.log_in))
+pub fn logged_out(identity: &Identity, output: &str) -> Error {
+    let message = quoting(msg!("agent-logged-out", agent = identity.name), output);
+    Error::new(ErrorCode::AgentLoggedOut, message, identity.log_in_hint.clone())
+}
+
+/// Reads "Your quota will reset after 3h12m5s."
+pub fn reset_time(words: &str) -> Option<Timestamp> {
+    let wait = words.split_once("reset after ")?.1.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    let wait = chrono::TimeDelta::from_std(humantime::parse_duration(wait).ok()?).ok()?;
+    Timestamp::now().0.checked_add_signed(wait).map(Timestamp)
 }

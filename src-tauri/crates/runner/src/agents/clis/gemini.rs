@@ -1,13 +1,14 @@
 //! The adapter for Gemini CLI.
 
-use super::cause::Cause;
+use super::acp::{ModelChoice, PLAIN, Preset};
+use super::cause::{Cause, reset_time};
 use super::transcript::Transcript;
 use super::{Cli, Invocation, Shell, from_millis, has_any, state_file, state_json, text, tokens};
 use crate::agents::needs::Provider;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::message::msg;
-use crate::model::{Timestamp, Usage};
+use crate::model::Usage;
 use crate::process::{AgentState, Credential, Launch, Reply};
 use regex::Regex;
 use serde_json::{Value, json};
@@ -47,6 +48,24 @@ pub const CLI: Cli = Cli {
     exit_causes: &[(41, Cause::LoggedOut), (401 % 256, Cause::LoggedOut), (429 % 256, Cause::UsageLimit)],
 };
 
+pub const ACP: Preset = Preset {
+    program: CLI.program,
+    name: CLI.name,
+    install: "npm install -g @google/gemini-cli",
+    log_in: CLI.log_in,
+    args: &["--acp"],
+    configure: |run, launch| {
+        let asks = rule(&[&EDITING_TOOLS[..], &["run_shell_command"]].concat(), "ask_user");
+        configure(run, launch, &(policy(&Shell::Nothing) + &asks))
+    },
+    model: ModelChoice::Option("--model"),
+    provider: Some(&CLI.provider),
+    state: CLI.state,
+    title_is_command: true,
+    read_noise,
+    ..PLAIN
+};
+
 const STATE: AgentState = AgentState {
     base: ("GEMINI_CLI_HOME", ""),
     name: ".gemini",
@@ -71,23 +90,28 @@ fn is_logged_in(host: &Host, _: Option<&Reply>) -> Option<bool> {
 }
 
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
-    // The variable keeps the repository's hooks and servers off, even if the user trusts it. The option lets it start.
-    launch.args(["--output-format", "stream-json", "--skip-trust"]).env("GEMINI_CLI_TRUST_WORKSPACE", "false");
-    launch.option("--policy", run.prepared_run.provide("policy.toml", &policy(&run.shell()))?);
-    for folder in run.readable() {
-        launch.option("--include-directories", folder);
-    }
+    launch.args(["--output-format", "stream-json"]);
+    configure(run, launch, &policy(&run.shell()))?;
     if let Some(model) = run.model() {
         launch.option("--model", model);
     }
     if let Some(conversation) = run.ask.resume {
         launch.option("--resume", &conversation.id);
     }
-    // Without this, it would wait for a browser when the login has expired.
-    launch.args(&run.ask.request.spec.args).env("NO_BROWSER", "true");
-    ignore_workspace_variables(run, launch)?;
-    launch.input = without_mentions(run.instructed_prompt());
+    launch.args(&run.ask.request.spec.args).input = without_mentions(run.instructed_prompt());
     Ok(())
+}
+
+fn configure(run: &Invocation, launch: &mut Launch, policy: &str) -> Result<()> {
+    // The variable keeps the repository's hooks and servers off, even if the user trusts it. The option lets it start.
+    launch.args(["--skip-trust"]).env("GEMINI_CLI_TRUST_WORKSPACE", "false");
+    launch.option("--policy", run.prepared_run.provide("policy.toml", policy)?);
+    for folder in run.readable() {
+        launch.option("--include-directories", folder);
+    }
+    // Without this, it would wait for a browser when the login has expired.
+    launch.env("NO_BROWSER", "true");
+    ignore_workspace_variables(run, launch)
 }
 
 /// Stops a `.env` file in the workspace from changing Gemini's behaviour. Gemini loads the first `.gemini/.env` or
@@ -138,9 +162,7 @@ fn without_mentions(prompt: String) -> String {
 /// Builds the tool policy for a role. Plan mode is not enough for read-only roles, because the model can leave it when
 /// there is no user to ask.
 fn policy(shell: &Shell) -> String {
-    // JSON's strings and lists are TOML's too.
-    let allow =
-        |tools: &[&str]| format!("[[rule]]\ntoolName = {}\ndecision = \"allow\"\npriority = 950\n", json!(tools));
+    let allow = |tools: &[&str]| rule(tools, "allow");
     let reading =
         "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 900\n".to_owned() + &allow(&READING_TOOLS);
     let limit = match shell {
@@ -150,6 +172,11 @@ fn policy(shell: &Shell) -> String {
     };
     let commands = "[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\"\npriority = 950\n";
     format!("{reading}{}{commands}allowRedirection = true\n{limit}", allow(&EDITING_TOOLS))
+}
+
+fn rule(tools: &[&str], decision: &str) -> String {
+    // JSON's strings and lists are TOML's too.
+    format!("[[rule]]\ntoolName = {}\ndecision = \"{decision}\"\npriority = 950\n", json!(tools))
 }
 
 fn read_event(event: &Value, transcript: &mut Transcript) {
@@ -183,13 +210,6 @@ fn read_event(event: &Value, transcript: &mut Transcript) {
         }
         _ => {}
     }
-}
-
-/// Reads "Your quota will reset after 3h12m5s."
-fn reset_time(words: &str) -> Option<Timestamp> {
-    let wait = words.split_once("reset after ")?.1.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
-    let wait = chrono::TimeDelta::from_std(humantime::parse_duration(wait).ok()?).ok()?;
-    Timestamp::now().0.checked_add_signed(wait).map(Timestamp)
 }
 
 fn read_noise(line: &str, transcript: &mut Transcript) -> bool {

@@ -1,9 +1,11 @@
 //! The adapters for the agent CLIs that Orchai knows. Each builds a command and reads its events. None starts a
 //! process.
 
+pub mod acp;
 mod cause;
 mod claude;
 mod codex;
+mod events;
 mod gemini;
 mod opencode;
 #[cfg(test)]
@@ -11,6 +13,7 @@ mod replay;
 mod transcript;
 
 pub use cause::logged_out;
+pub use events::Events;
 pub use transcript::Transcript;
 
 use super::exchange::Ask;
@@ -18,6 +21,7 @@ use super::needs::Provider;
 use super::{allowlist, instructions};
 use crate::error::Result;
 use crate::host::Host;
+use crate::message::{Message, msg};
 use crate::model::AgentSpec;
 use crate::process::{AgentState, Launch, Needs, PreparedRun, Reply};
 use cause::Cause;
@@ -59,22 +63,42 @@ pub struct Cli {
 }
 
 impl Cli {
+    /// Returns None for a custom agent, and for one that is run through ACP.
     pub fn of(spec: &AgentSpec) -> Option<&'static Self> {
-        let name = Path::new(spec.command.trim()).file_name()?.to_str()?;
-        let name = [".exe", ".cmd"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
+        Self::of_program(&spec.command).filter(|_| spec.acp_program().is_none())
+    }
+
+    pub fn of_program(program: &str) -> Option<&'static Self> {
+        let name = program_name(program)?;
         KNOWN.into_iter().find(|cli| cli.program.eq_ignore_ascii_case(name))
     }
 
+    pub fn identity(&self) -> Identity {
+        Identity { name: Message::verbatim(self.name), log_in_hint: msg!("agent-log-in-hint", command = self.log_in) }
+    }
+
     pub fn needs(&self, host: &Host, spec: &AgentSpec) -> Needs {
-        self.provider.needs(host, &format!("{} {}", spec.model.as_deref().unwrap_or_default(), spec.args.join(" ")))
+        self.provider.needs_of(host, spec)
     }
 }
 
+/// A program's name, without its folder and its extension.
+fn program_name(program: &str) -> Option<&str> {
+    let name = Path::new(program.trim()).file_name()?.to_str()?;
+    Some([".exe", ".cmd"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name))
+}
+
+/// How errors speak of an agent.
+pub struct Identity {
+    pub name: Message,
+    pub log_in_hint: Message,
+}
+
 /// What a command is built from.
-pub struct Invocation<'a> {
+pub struct Invocation<'a, 'run> {
     pub host: &'a Host,
     pub ask: &'a Ask<'a>,
-    pub prepared_run: &'a PreparedRun<'a>,
+    pub prepared_run: &'run PreparedRun<'run>,
 }
 
 /// What the agent's shell tool may run.
@@ -85,7 +109,7 @@ enum Shell {
     Anything,
 }
 
-impl Invocation<'_> {
+impl Invocation<'_, '_> {
     fn shell(&self) -> Shell {
         match (self.ask.request.role.writes(), self.prepared_run.is_confined()) {
             (false, _) => Shell::Nothing,

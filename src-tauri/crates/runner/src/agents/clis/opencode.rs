@@ -1,5 +1,6 @@
 //! The adapter for OpenCode.
 
+use super::acp::{PLAIN, Preset};
 use super::cause::Cause;
 use super::transcript::Transcript;
 use super::{Cli, Invocation, Shell, from_millis, state_file, state_json, text, tokens};
@@ -73,6 +74,27 @@ pub const CLI: Cli = Cli {
     exit_causes: &[],
 };
 
+pub const ACP: Preset = Preset {
+    program: CLI.program,
+    name: CLI.name,
+    install: "npm install -g opencode-ai",
+    log_in: CLI.log_in,
+    args: &["acp"],
+    configure: |run, launch| {
+        let mut rules = permissions(run);
+        (rules["edit"], rules["bash"]) = ("ask".into(), "ask".into());
+        let mut settings = with_own_agent(run, &rules)?;
+        settings["default_agent"] = AGENT.into();
+        launch.env("OPENCODE_CONFIG_CONTENT", settings.to_string());
+        configure(launch, &rules);
+        Ok(())
+    },
+    provider: Some(&CLI.provider),
+    state: CLI.state,
+    read_noise,
+    ..PLAIN
+};
+
 const DATA: AgentState = AgentState {
     base: ("XDG_DATA_HOME", ".local/share"),
     name: "opencode",
@@ -99,9 +121,9 @@ fn is_logged_in(_: &Host, status: Option<&Reply>) -> Option<bool> {
 
 fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     // Giving a title saves the model request that would generate one.
-    launch.args(["run", "--format", "json", "--pure", "--title", &format!("Orchai {}", run.ask.request.artifact_id)]);
-    // Only its log reports a usage limit. Otherwise it waits silently until the limit ends.
-    launch.args(["--print-logs", "--log-level", "ERROR"]);
+    launch.args(["run", "--format", "json", "--title", &format!("Orchai {}", run.ask.request.artifact_id)]);
+    let rules = permissions(run);
+    configure(launch, &rules);
     if let Some(model) = run.model() {
         launch.option("--model", model);
     }
@@ -110,25 +132,29 @@ fn command(run: &Invocation, launch: &mut Launch) -> Result<()> {
     }
     let extra = run.extra_args("run");
     if !extra.iter().any(|arg| arg.starts_with("--agent")) {
-        launch.option("--agent", AGENT).env("OPENCODE_CONFIG_CONTENT", with_own_agent(run)?.to_string());
+        launch.option("--agent", AGENT).env("OPENCODE_CONFIG_CONTENT", with_own_agent(run, &rules)?.to_string());
     }
-    launch.args(extra).env("OPENCODE_PERMISSION", permissions(run).to_string());
+    launch.args(extra).input = run.instructed_prompt();
+    Ok(())
+}
+
+fn configure(launch: &mut Launch, rules: &Value) {
+    // Only its log reports a usage limit. Otherwise it waits silently until the limit ends.
+    launch.args(["--pure", "--print-logs", "--log-level", "ERROR"]).env("OPENCODE_PERMISSION", rules.to_string());
     // It would start the repository's servers, and rewrite the file that names them.
     launch.env("OPENCODE_DISABLE_PROJECT_CONFIG", "1").env("OPENCODE_DISABLE_AUTOUPDATE", "1");
-    launch.input = run.instructed_prompt();
-    Ok(())
 }
 
 /// Adds Orchai's own agent to the configuration. An agent's rules come after the user's global ones, which would
 /// otherwise keep their position and win.
-fn with_own_agent(run: &Invocation) -> Result<Value> {
+fn with_own_agent(run: &Invocation, rules: &Value) -> Result<Value> {
     let given = run.host.var("OPENCODE_CONFIG_CONTENT").filter(|text| !text.is_empty());
     let settings = given.map_or(Ok(Map::new()), |text| serde_json::from_slice(text.as_encoded_bytes()));
     let mut settings = Value::from(settings.map_err(|cause| {
         let message = msg!("opencode-bad-config", cause = cause.to_string());
         Error::new(ErrorCode::AgentCantStart, message, msg!("opencode-bad-config-hint"))
     })?);
-    settings["agent"] = json!({AGENT: {"mode": "primary", "permission": permissions(run)}});
+    settings["agent"] = json!({AGENT: {"mode": "primary", "permission": rules}});
     Ok(settings)
 }
 

@@ -1,7 +1,6 @@
 //! Replays what the real CLIs printed, as recorded in `agent-clis/recordings`.
 
-use super::Cli;
-use super::transcript::Transcript;
+use super::{Cli, Events};
 use crate::agents::AgentRequest;
 use crate::agents::exchange::{Ask, Turn};
 use crate::error::ErrorCode::{self, *};
@@ -102,7 +101,7 @@ fn play(program: &str, output: &[(Stream, &[u8])], code: i32, earlier: Option<Us
     let ask = Ask { request: &request, prompt: "", resume: request.resume.as_ref(), budget_usd: None };
     let seen = Mutex::new(Vec::new());
     let record = |activity| seen.lock().unwrap().push(activity);
-    let mut transcript = Transcript::new(Cli::of(&request.spec).unwrap(), &ask, &record, CancellationToken::new());
+    let mut transcript = Events::new(Cli::of(&request.spec).unwrap(), &ask, &record, CancellationToken::new());
     for (stream, bytes) in output {
         bytes.chunks(997).for_each(|chunk| transcript.read(*stream, chunk));
     }

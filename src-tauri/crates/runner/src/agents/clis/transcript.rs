@@ -1,13 +1,13 @@
 //! What a known CLI has reported so far. Each CLI's reader turns its events into calls on a `Transcript`, so all CLIs
 //! give results in the same form.
 
-use super::Cli;
+use super::Identity;
 use super::cause::{self, Cause};
 use crate::agents::exchange::{Ask, Reply, Turn};
 use crate::agents::{failure, verdict};
 use crate::message::{Message, msg};
 use crate::model::{Activity, Conversation, Timestamp, Usage};
-use crate::process::{Ending, Excerpt, Lines, OnActivity, Reader, Stream};
+use crate::process::{Ending, Excerpt, Lines, OnActivity};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,11 +18,10 @@ const ACTIVITY_SIZE: usize = 4096;
 const MOST_OPEN_CALLS: usize = 100;
 
 pub struct Transcript<'a> {
-    cli: &'static Cli,
+    agent: Identity,
     pub ask: &'a Ask<'a>,
     on_activity: OnActivity<'a>,
     stop: CancellationToken,
-    lines: [Lines; 2],
     /// The end of the output that was not an event.
     noise: Excerpt,
     pub session: Option<String>,
@@ -54,13 +53,12 @@ struct Call {
 
 impl<'a> Transcript<'a> {
     /// Creates an empty transcript. Cancelling `stop` ends the run.
-    pub fn new(cli: &'static Cli, ask: &'a Ask<'a>, on_activity: OnActivity<'a>, stop: CancellationToken) -> Self {
+    pub fn new(agent: Identity, ask: &'a Ask<'a>, on_activity: OnActivity<'a>, stop: CancellationToken) -> Self {
         Self {
-            cli,
+            agent,
             ask,
             on_activity,
             stop,
-            lines: Default::default(),
             noise: Excerpt::new(0, failure::QUOTED_BYTES),
             session: None,
             usage: Usage::default(),
@@ -76,6 +74,10 @@ impl<'a> Transcript<'a> {
             finished: false,
             failure: None,
         }
+    }
+
+    pub fn name(&self) -> Message {
+        self.agent.name.clone()
     }
 
     pub fn said(&mut self, text: &str) {
@@ -125,6 +127,12 @@ impl<'a> Transcript<'a> {
         }
     }
 
+    /// Records the end of a call that changed these files.
+    pub fn returned_edits(&mut self, id: &str, paths: &[String]) {
+        self.open_calls.remove(id);
+        paths.iter().for_each(|path| self.edited(path));
+    }
+
     pub fn edited(&mut self, path: &str) {
         self.spoke = true;
         (self.on_activity)(Activity::Edit { path: shorten(&self.relative(path)) });
@@ -143,7 +151,7 @@ impl<'a> Transcript<'a> {
         self.note_message(&Message::verbatim(text));
     }
 
-    fn note_message(&self, message: &Message) {
+    pub fn note_message(&self, message: &Message) {
         (self.on_activity)(Activity::Note { text: message.shortened(shorten) });
     }
 
@@ -153,6 +161,15 @@ impl<'a> Transcript<'a> {
         self.working = false;
     }
 
+    pub fn stopped_retrying(&mut self) {
+        self.refusal = None;
+    }
+
+    /// Whether the CLI has said why it is silent.
+    pub fn is_busy(&self) -> bool {
+        self.working || !self.open_calls.is_empty()
+    }
+
     pub fn set_working(&mut self, working: bool) {
         self.working = working;
     }
@@ -160,6 +177,16 @@ impl<'a> Transcript<'a> {
     /// Whether the latest event is a successful end.
     pub fn set_finished(&mut self, finished: bool) {
         self.finished = finished;
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Records the cause that the program's exit code stands for.
+    pub fn exited_because(&mut self, cause: Cause) {
+        let words = self.failure.take().map_or_else(|| self.noise.text(), |(_, words)| words);
+        self.failed(cause, &words);
     }
 
     /// Records a failure. The first specific cause is kept.
@@ -186,14 +213,8 @@ impl<'a> Transcript<'a> {
     }
 
     pub fn conclude(mut self, ending: Ending) -> Turn {
-        self.read(Stream::Stdout, b"\n");
-        self.read(Stream::Stderr, b"\n");
         self.end_message();
         let request = self.ask.request;
-        if let Some(cause) = self.cli.exit_causes.iter().find(|(code, _)| ending == Ending::Exited(*code)) {
-            let words = self.failure.take().map_or_else(|| self.noise.text(), |(_, words)| words);
-            self.failed(cause.1, &words);
-        }
         // A timeout while the CLI was waiting for a limit to end is not the ticket's fault.
         if let (Some((cause, words)), Ending::Stalled | Ending::TimedOut) = (self.refusal.take(), ending) {
             self.failed(cause, &words);
@@ -201,10 +222,10 @@ impl<'a> Transcript<'a> {
         let reply = match (self.failure.take(), ending) {
             (Some((Cause::NoVerdict, _)), Ending::Exited(_)) => Ok(self.reply()),
             (Some((cause, words)), _) if cause != Cause::Other || matches!(ending, Ending::Exited(_)) => {
-                Err(cause::reported(self.cli, cause, &words))
+                Err(cause::reported(&self.agent, cause, &words))
             }
             (None, Ending::Exited(0)) if self.finished => Ok(self.reply()),
-            _ => Err(failure::ended(self.cli.name, request, ending, &self.noise.text())),
+            _ => Err(failure::ended(&self.agent.name, request, ending, &self.noise.text())),
         };
         Turn { reply, usage: self.usage, resets_at: self.resets_at, spoke: self.spoke }
     }
@@ -229,34 +250,13 @@ impl<'a> Transcript<'a> {
         inside.map_or_else(|_| text.to_owned(), |path| path.display().to_string())
     }
 
-    fn read_line(&mut self, stream: Stream, line: &str) {
-        if stream == Stream::Stdout
-            && line.starts_with('{')
-            && let Ok(event) = serde_json::from_str(line)
-        {
-            self.refusal = None;
-            return (self.cli.read_event)(&event, self);
-        }
+    /// Logs a line that is not an event, if `read_noise` says that it is worth showing.
+    pub fn printed(&mut self, line: &str, read_noise: fn(&str, &mut Transcript) -> bool) {
         let line = strip_ansi_escapes::strip_str(shorten(line));
-        if !line.trim().is_empty() && (self.cli.read_noise)(&line, self) {
+        if !line.trim().is_empty() && read_noise(&line, self) {
             self.noise.push(format!("{line}\n").as_bytes());
             (self.on_activity)(Activity::Output { text: line });
         }
-    }
-}
-
-impl Reader for Transcript<'_> {
-    fn read(&mut self, stream: Stream, bytes: &[u8]) {
-        let mut lines = std::mem::take(&mut self.lines[stream as usize]);
-        lines.push(bytes, |line| match line {
-            Some(line) => self.read_line(stream, line),
-            None => self.note_message(&msg!("agent-line-too-long")),
-        });
-        self.lines[stream as usize] = lines;
-    }
-
-    fn excuses_silence(&self) -> bool {
-        self.working || !self.open_calls.is_empty()
     }
 }
 

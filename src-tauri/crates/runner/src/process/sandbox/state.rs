@@ -9,6 +9,7 @@ use super::places::located;
 use crate::host::Host;
 use crate::process::login::SharedLogin;
 use crate::process::platform::{expand_home, remove_all};
+use crate::process::prepared_run::conversations_folder;
 use git2::{ObjectType, Oid};
 use regex::Regex;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,8 @@ pub struct AgentState {
     /// A pattern for the names of the entries that the CLI writes. Each workspace has its own, which are kept so that a
     /// conversation can be resumed.
     pub own: &'static str,
-    /// The login files. They are kept in sync with the user's, because a renewal makes the old login invalid.
+    /// The login files, by name or as `*.extension`. They are kept in sync with the user's, because a renewal makes the
+    /// old login invalid.
     pub login: &'static [&'static str],
     /// A folder that the CLI makes while it renews its login, and that makes other copies of it wait.
     pub login_lock: Option<&'static str>,
@@ -39,12 +41,25 @@ impl AgentState {
         Some(located(host, self.base.0, self.base.1)?.join(self.name).components().collect())
     }
 
+    /// The folder that a sandboxed run in `workspace` sees in place of the CLI's.
+    pub fn replacement(&self, host: &Host, workspace: &Path) -> Option<PathBuf> {
+        let folder = resolve(&self.folder(host)?);
+        Some(conversations_folder(host).join(folder_name(workspace)).join(folder_name(&folder)))
+    }
+
+    fn is_login(&self, entry: &Path) -> bool {
+        self.login.iter().any(|file| match file.strip_prefix("*.") {
+            Some(extension) => entry.extension().is_some_and(|found| found == extension),
+            None => entry.ends_with(file),
+        })
+    }
+
     /// Mounts the CLI's folder. Returns the login that the run's supervisor must copy in, if the user has one there.
     pub(super) fn mount(&self, host: &Host, workspace: &Path, mounts: &mut Mounts) -> io::Result<Option<SharedLogin>> {
         let Some(folder) = self.folder(host).map(|folder| resolve(&folder)) else { return Ok(None) };
         let own = Regex::new(&format!("^(?:{})$", self.own)).map_err(io::Error::other)?;
         let is_own = |entry: &Path| entry.file_name().is_some_and(|name| own.is_match(&name.to_string_lossy()));
-        let all = crate::process::prepared_run::conversations_folder(host);
+        let all = conversations_folder(host);
         let kept = all.join(folder_name(workspace));
         // The worktrees that analysts share are always in use, so their folder is judged by its age.
         if kept.metadata().and_then(|kept| kept.created()).is_ok_and(|made| is_older(made, KEEP_CONVERSATIONS)) {
@@ -62,8 +77,7 @@ impl AgentState {
         fs::create_dir_all(&kept)?;
         mounts.reveal(&folder);
         mounts.folder(&folder, Mount::Replaced(kept.clone()));
-        let is_login = |entry: &Path| self.login.iter().any(|file| entry.ends_with(file));
-        for entry in entries(&folder).iter().filter(|entry| !is_own(entry) && !is_login(entry)) {
+        for entry in entries(&folder).iter().filter(|entry| !is_own(entry) && !self.is_login(entry)) {
             // A link may lead to a file of settings that is hidden from other runs.
             if entry.is_file() {
                 mounts.reveal(entry);
@@ -74,8 +88,8 @@ impl AgentState {
             mounts.existing(&folder.join(expand_home(host, file)), Mount::Copied);
         }
 
-        let files: Vec<_> =
-            self.login.iter().filter(|file| folder.join(file).is_file()).map(|file| file.to_string()).collect();
+        let logins = entries(&folder).into_iter().filter(|entry| self.is_login(entry) && entry.is_file());
+        let files: Vec<_> = logins.filter_map(|file| Some(file.file_name()?.to_str()?.to_owned())).collect();
         let lock = self.login_lock.map(String::from);
         Ok((!files.is_empty()).then_some(SharedLogin { users_folder: folder, runs_folder: kept, files, lock }))
     }
