@@ -9,7 +9,11 @@
 //   { exit }                exits with this code
 import readline from "node:readline";
 
-const script = { initialize: { protocolVersion: 1 }, "session/new": { sessionId: "one" }, ...JSON.parse(process.argv[2]) };
+const script = {
+  initialize: { protocolVersion: 1 },
+  "session/new": { sessionId: "one" },
+  ...JSON.parse(process.argv[2]),
+};
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 let onAnswer;
 
@@ -36,5 +40,6 @@ for await (const line of readline.createInterface({ input: process.stdin })) {
   const { id, method } = JSON.parse(line);
   if (!method) onAnswer();
   else if (method === "session/prompt") play(id, script.turns.length > 1 ? script.turns.shift() : script.turns[0]);
-  else if (id !== undefined) send(script[method]?.code ? { id, error: script[method] } : { id, result: script[method] });
+  else if (id !== undefined)
+    send(script[method]?.code ? { id, error: script[method] } : { id, result: script[method] });
 }

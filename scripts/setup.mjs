@@ -72,8 +72,11 @@ export function hasNodeForAcpAgents() {
 function ensureAcpAgents() {
   ensureNpmPackages("agent-clis/acp", ["install", "--no-save", "--ignore-scripts"]);
   if (hasNodeForAcpAgents()) return;
-  spawnSync("micromamba", ["create", "-y", "-q", "-p", acpNode, "-c", "conda-forge", "nodejs=22"], { stdio: "inherit" });
-  if (!hasNodeForAcpAgents()) console.log("Kimi Code and Qwen Code will be skipped: they need Node 22.19, or micromamba.");
+  spawnSync("micromamba", ["create", "-y", "-q", "-p", acpNode, "-c", "conda-forge", "nodejs=22"], {
+    stdio: "inherit",
+  });
+  if (!hasNodeForAcpAgents())
+    console.log("Kimi Code and Qwen Code will be skipped: they need Node 22.19, or micromamba.");
 }
 
 /** Builds the command line of release 0.1.0 from the repository's history, for the tests of an upgrade. */

@@ -58,7 +58,10 @@ async function tests() {
   const window = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("e2e", name))];
   const { all, runnable, others } = conditionalTests();
   const needNewerNode = hasNodeForAcpAgents() ? [] : ["::kimi", "::qwen"];
-  const skips = [clusterFilter, ...all, ...(full ? needNewerNode : slowVariants)].flatMap((filter) => ["--skip", filter]);
+  const skips = [clusterFilter, ...all, ...(full ? needNewerNode : slowVariants)].flatMap((filter) => [
+    "--skip",
+    filter,
+  ]);
   const threads = `--test-threads=${availableParallelism() + 1}`;
   const suite = [...rust, "--tests", "--", "--skip", clusterFilter];
   await runTogether(

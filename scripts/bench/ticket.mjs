@@ -20,7 +20,15 @@ export default async function* () {
   const second = join(folder, "second-clone");
   git("clone", "--quiet", "--no-local", ".", second);
   await orchai(unchecked, ["project", "add", repository, "--agent", agent, "--check", ""]);
-  await orchai(checked, ["project", "add", second, "--agent", agent, "--check", "test ! -e tests/new.sh || sh tests/new.sh"]);
+  await orchai(checked, [
+    "project",
+    "add",
+    second,
+    "--agent",
+    agent,
+    "--check",
+    "test ! -e tests/new.sh || sh tests/new.sh",
+  ]);
   async function solve(env, title) {
     const ticket = await orchai(env, ["solve", "--title", title]);
     assert.deepEqual([ticket.outcome, ticket.evidence], ["fix_ready", env === checked ? "proven" : "unchecked"]);

@@ -110,7 +110,8 @@ export const projects = {
   },
   agent: {
     title: "Agent",
-    description: "Claude Code, Codex, Gemini CLI, OpenCode or any program. For one that speaks ACP, write acp: before its name. A tracker can choose its own.",
+    description:
+      "Claude Code, Codex, Gemini CLI, OpenCode or any program. For one that speaks ACP, write acp: before its name. A tracker can choose its own.",
     command: "Command",
     arguments: "Arguments",
     model: "Model",

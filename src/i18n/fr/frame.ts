@@ -96,7 +96,8 @@ export const frame: Translation<typeof en> = {
       user: "Vous avez mis la file en pause. Les étapes en cours vont à leur terme, et aucune autre ne démarre.",
       blocked: "La file est en pause. {{error}}",
       repeated_failure: "La file est en pause : trois tickets de suite ont échoué de la même façon. {{error}}",
-      usage_limit: "{{agent}} a atteint sa limite d’utilisation. Les tickets qui l’attendent reprendront automatiquement le {{until}}.",
+      usage_limit:
+        "{{agent}} a atteint sa limite d’utilisation. Les tickets qui l’attendent reprendront automatiquement le {{until}}.",
       forge: "Les tickets à pousser vers une forge sont suspendus et reprendront automatiquement. {{error}}",
       worker: "{{error}} Les tickets qui ont besoin de cet exécuteur attendent, et Orchai continue de l’essayer.",
       daily_cap: "La dépense du jour a atteint le plafond de {{cap}}. Le travail reprendra à minuit.",

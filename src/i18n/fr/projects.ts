@@ -119,7 +119,8 @@ export const projects: Translation<typeof en> = {
   },
   agent: {
     title: "Agent",
-    description: "Claude Code, Codex, Gemini CLI, OpenCode ou tout autre programme. S’il parle ACP, écrivez acp: devant son nom. Un tracker peut avoir le sien.",
+    description:
+      "Claude Code, Codex, Gemini CLI, OpenCode ou tout autre programme. S’il parle ACP, écrivez acp: devant son nom. Un tracker peut avoir le sien.",
     command: "Commande",
     arguments: "Arguments",
     model: "Modèle",

@@ -170,7 +170,9 @@ fn doctor_opens_a_session_with_each_agent_and_sends_no_prompt() {
     let greeting = json!({"protocolVersion": 1, "agentInfo": {"version": "7.1"}});
     let working = scripted(&json!({"initialize": greeting, "turns": [[{"exit": 1}]]})).command_line();
     let logged_out = scripted(&json!({"session/new": {"code": -32000, "message": "Who?"}})).command_line();
-    let finding = |findings: Value| findings.as_array().unwrap().iter().find(|it| it["subject"] == scripted(&Value::Null).command).cloned();
+    let finding = |findings: Value| {
+        findings.as_array().unwrap().iter().find(|it| it["subject"] == scripted(&Value::Null).command).cloned()
+    };
 
     world.json(&["project", "add", path, "--agent", "/bin/sh", "--fallback-agent", &working]);
     let found = finding(world.json(&["doctor"])).unwrap();
