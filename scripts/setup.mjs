@@ -1,8 +1,8 @@
 // From a fresh clone to built programs. Each part does nothing when it is already done.
-import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { installFromConda } from "./conda.mjs";
 import { fail, outputOf, root, run } from "./run.mjs";
 import {
   ensureSshServer,
@@ -72,11 +72,8 @@ export function hasNodeForAcpAgents() {
 function ensureAcpAgents() {
   ensureNpmPackages("agent-clis/acp", ["install", "--no-save", "--ignore-scripts"]);
   if (hasNodeForAcpAgents()) return;
-  spawnSync("micromamba", ["create", "-y", "-q", "-p", acpNode, "-c", "conda-forge", "nodejs=22"], {
-    stdio: "inherit",
-  });
-  if (!hasNodeForAcpAgents())
-    console.log("Kimi Code and Qwen Code will be skipped: they need Node 22.19, or micromamba.");
+  const reason = installFromConda(acpNode, ["nodejs=22"]);
+  if (reason) console.log(`Kimi Code and Qwen Code will be skipped, for lack of Node 22.19: ${reason}.`);
 }
 
 /** Builds the command line of release 0.1.0 from the repository's history, for the tests of an upgrade. */
@@ -131,16 +128,8 @@ export const hasGitea = () => existsSync(join(root, "test-runners", ".gitea", "b
 
 /** The other tests don't need Gitea, so the setup goes on without it. */
 function ensureGitea() {
-  if (hasGitea()) return;
-  if (outputOf("micromamba", ["--version"]) === null) {
-    console.log("The Gitea tests will be skipped: installing Gitea needs micromamba.");
-    return;
-  }
-  console.log("Installing Gitea in test-runners/.gitea");
-  const prefix = join(root, "test-runners", ".gitea");
-  const create = ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "gitea=1.25.5"];
-  spawnSync("micromamba", create, { cwd: root, stdio: "inherit" });
-  if (!hasGitea()) console.log("The Gitea tests will be skipped: micromamba could not install Gitea.");
+  const reason = installFromConda(join(root, "test-runners", ".gitea"), ["gitea=1.25.5"]);
+  if (reason) console.log(`The Gitea tests will be skipped: ${reason}.`);
 }
 
 function ensureNpmPackages(folder, command) {

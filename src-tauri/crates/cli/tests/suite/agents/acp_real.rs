@@ -168,7 +168,8 @@ async fn an_acp_agent_s_account_errors_are_recognised(agent: Agent) {
         let mut model = agent.model(&mut bench, &[json!({"status": status, "body": body, "headers": headers})]);
         bench.world.set("KIMI_LOOP_MAX_ATTEMPTS_PER_STEP", "1");
         if status == 401 {
-            let found = agents::examine(&bench.world.host(), &agent.spec(), None).await.unwrap().english();
+            let found = agents::examine(&bench.world.host(), &agent.spec(), None).await.unwrap();
+            let found = found.english();
             assert!(found.contains("opens a session") && !model.heard("\"tools\""), "{found}");
         }
         let error = bench.run(&bench.request(agent.spec(), Role::Analyst)).await.answer.unwrap_err();
