@@ -288,8 +288,8 @@ export type AgentScore = {
 };
 
 /**
- *  An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, or any other
- *  program.
+ *  An agent and its settings. `command` is `claude`, `codex`, `gemini`, `opencode`, a path to one of them, any other
+ *  program, or `acp:` and a program that speaks the Agent Client Protocol.
  */
 export type AgentSpec = {
 	command: string,
@@ -1350,6 +1350,8 @@ export type ProjectId = string;
 export type ProjectSettings = {
 	/**  The agent for every role that a tracker doesn't set. */
 	agent: AgentSpec,
+	/**  Takes over from `agent` while that one is at its usage limit. */
+	fallback_agent?: AgentSpec | null,
 	/**  Reads each fix before the user does. */
 	reviewer: AgentSpec | null,
 	/**  Writes tests of its own from the ticket and the base, which each fix is then run against. */
