@@ -1,14 +1,16 @@
 // What a process costs, from /proc.
 import { readdirSync, readFileSync } from "node:fs";
 
-const threads = (pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`);
+const threads = (pid) => unlessEnded(() => readdirSync(`/proc/${pid}/task`), []).map((id) => `/proc/${pid}/task/${id}`);
 
-/** Empty for a thread or a process that has just ended. */
-function read(file) {
+const read = (file) => unlessEnded(() => readFileSync(file, "utf8"), "");
+
+/** Returns `empty` for a thread or a process that has just ended. */
+function unlessEnded(readProc, empty) {
   try {
-    return readFileSync(file, "utf8");
+    return readProc();
   } catch (error) {
-    if (error.code === "ENOENT" || error.code === "ESRCH") return "";
+    if (error.code === "ENOENT" || error.code === "ESRCH") return empty;
     throw error;
   }
 }

@@ -1,11 +1,12 @@
 // Many jobs at once on one worker, with agents that only wait.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
 import { verdict } from "../../demo/shell-agent.mjs";
 import { orchai, sampleRepository } from "../../demo/stage.mjs";
+import { familyMegabytes, peakMegabytes } from "../../processes.mjs";
 import { figure, time } from "./figures.mjs";
 import { environment, startOrchai } from "./stage.mjs";
 
@@ -32,15 +33,20 @@ async function run(folder, worker, count) {
   for (let number = 1; number <= count; number++) await orchai(env, ["ticket", "add", "--title", `Ticket ${number}`]);
 
   const engine = startOrchai(env, ["run", "--jobs", `${count}`]);
-  const used = { megabytes: 0, cpuSeconds: 0 };
+  const used = { megabytes: 0, withLinks: 0, openFiles: 0, cpuSeconds: 0 };
   const meter = setInterval(() => {
-    const [status, stat] = ["status", "stat"].map((file) => readFileSync(`/proc/${engine.pid}/${file}`, "utf8"));
-    const [user, system] = stat.split(" ").slice(13, 15).map(Number);
-    used.megabytes = Math.max(used.megabytes, (status.match(/VmHWM:\s*(\d+)/)?.[1] ?? 0) * 0.001024);
+    const [user, system] = readFileSync(`/proc/${engine.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
     used.cpuSeconds = (user + system) / 100;
+    used.megabytes = Math.max(used.megabytes, peakMegabytes(engine.pid));
+    used.openFiles = Math.max(used.openFiles, readdirSync(`/proc/${engine.pid}/fd`).length);
   }, 200);
+  // Reading the memory of a hundred processes takes time, so it is done once, while the agents wait.
+  const linkMeter = setTimeout(() => {
+    used.withLinks = familyMegabytes(engine.pid);
+  }, WAIT_SECONDS * 1000);
   const seconds = (await time(() => once(engine, "exit"))) / 1000;
   clearInterval(meter);
+  clearTimeout(linkMeter);
 
   const starts = [];
   for (let number = 1; number <= count; number++) {
@@ -66,5 +72,7 @@ export async function* manyJobs(folder, where, worker, startUp = 0) {
     ...figure(`${name}: the engine's peak memory`, many.megabytes, { unit: "MB", atMost: 100 }),
     baseline: `one job: ${one.megabytes.toFixed(1)} MB`,
   };
+  yield figure(`${name}: memory with its \`ssh\` or \`kubectl\` processes`, many.withLinks, { unit: "MB" });
+  yield figure(`${name}: the engine's open files`, many.openFiles);
   yield figure(`${name}: the engine's own processor time`, many.cpuSeconds, { unit: "s" });
 }

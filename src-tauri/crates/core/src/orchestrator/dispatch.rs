@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::follower::Follower;
 use crate::model::{Attempt, AttemptId, Pause, Ticket, TicketId, Timestamp};
-use crate::process::tool;
+use crate::process::{platform, tool};
 use crate::store::attempts::{self, Queued};
 use crate::store::jobs;
 use crate::store::{Db, queue, settings, steps, subtasks, tickets};
@@ -39,6 +39,7 @@ pub struct RunOptions {
 
 /// The caller holds the engine's lock. When this returns, no step is running.
 pub async fn run(cx: &Context, options: &RunOptions) -> Result<()> {
+    platform::allow_more_open_files();
     let mut follower = Follower::new(&cx.store)?;
     tool::cancellable(options.stop.clone(), recovery::recover(cx)).await?;
     let backup = tokio::spawn(housekeeping::back_up(cx.clone()));

@@ -130,7 +130,7 @@ async fn an_acp_developer_runs_only_listed_commands(agent: Agent) {
     assert_eq!(bench.repository.git(&["stash", "list"]).lines().count(), 1);
     assert!(bench.activity().contains(&Activity::Edit { path: "app.txt".to_owned() }));
     assert!(model.heard("TESTS-42") && bench.log().contains("TESTS-42") && bench.log().contains("execute denied"));
-    assert_eq!(outcome.usage.input_tokens, (agent != Kimi).then_some(5000));
+    assert_eq!(outcome.usage.input_tokens, (!matches!(agent, Kimi | OpenCode)).then_some(5000));
     assert_eq!(outcome.usage.cost_usd.is_some(), agent == OpenCode);
 }
 

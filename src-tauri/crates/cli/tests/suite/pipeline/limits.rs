@@ -5,7 +5,9 @@ use crate::agents::model::{Cli, Model};
 use crate::world::wait_for;
 use orchai_core::model::{AgentSpec, Timestamp};
 use orchai_testkit::agent::ScriptedAgent;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
+use std::os::unix::process::CommandExt;
 
 fn reasons(queue: &Value) -> Vec<String> {
     column(&queue["pauses"], "reason")
@@ -174,4 +176,20 @@ fn a_ticket_at_its_cost_cap_asks_before_it_spends_more() {
     let held = shop.solve_exiting(3);
     assert_eq!([&held["question"], &held["error"]], [&json!("cost_cap"), &json!(null)]);
     assert_eq!(shop.ticket(&["start", "T1", "--wait"])["outcome"], "no_change");
+}
+
+#[test]
+fn a_low_limit_on_open_files_does_not_bound_the_agents_that_run_together() {
+    const TICKETS: usize = 8;
+    let wait_for_all = format!(
+        "touch \"$NOTES/started-$ORCHAI_TICKET\"; until [ $(ls \"$NOTES\" | grep -c started-) = {TICKETS} ]; do sleep 0.1; done"
+    );
+    let shop = Shop::new(ScriptedAgent::developing(format!("{wait_for_all}; {FIX}")));
+    (1..=TICKETS).for_each(|number| shop.add(&format!("Ticket {number}")));
+    let mut engine = shop.world.command(&["run", "--jobs", &TICKETS.to_string()]);
+    let low = Rlimit { current: Some(48), ..getrlimit(Resource::Nofile) };
+    // SAFETY: between fork and exec, this makes one system call and allocates nothing.
+    unsafe { engine.pre_exec(move || Ok(setrlimit(Resource::Nofile, low)?)) };
+    assert_eq!(Background(engine.spawn().unwrap()).exit_code(), 0);
+    assert_eq!(shop.statuses(), ["Done"; TICKETS]);
 }

@@ -92,6 +92,8 @@ pub const ACP: Preset = Preset {
     provider: Some(&CLI.provider),
     state: CLI.state,
     read_noise,
+    // It counts only the last request to the model.
+    counts_all_tokens: false,
     ..PLAIN
 };
 

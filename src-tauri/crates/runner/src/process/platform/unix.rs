@@ -3,7 +3,7 @@
 use super::find_program;
 use crate::host::Host;
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -254,5 +254,19 @@ mod tests {
         let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
         child.wait().unwrap();
         assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
+    }
+}
+
+/// Raises this process's limit on open files, as far as the system lets it. Each running job keeps several open, and the
+/// usual limit is 1,024 on Linux and 256 on macOS.
+pub fn allow_more_open_files() {
+    /// The most that macOS accepts.
+    const WANTED: u64 = 10_240;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.map_or(WANTED, |most| most.min(WANTED));
+    if current.is_some_and(|current| current < wanted)
+        && let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum })
+    {
+        tracing::warn!(?error, "the limit on open files was not raised");
     }
 }

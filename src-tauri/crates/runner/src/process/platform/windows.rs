@@ -100,3 +100,6 @@ impl ProcessTree {
 pub fn is_executable(_file: &std::fs::Metadata) -> bool {
     false
 }
+
+/// Windows has no such limit.
+pub fn allow_more_open_files() {}

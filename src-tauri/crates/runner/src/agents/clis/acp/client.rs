@@ -280,7 +280,9 @@ impl<'a> Client<'a> {
     }
 
     fn end_turn(&mut self, result: &Value) {
-        self.add_tokens(&result["usage"]);
+        if self.preset.counts_all_tokens {
+            self.add_tokens(&result["usage"]);
+        }
         let reason = text(&result["stopReason"]);
         let latest = std::mem::replace(&mut self.latest, Latest::Nothing);
         let failure = match &latest {

@@ -31,6 +31,8 @@ pub struct Preset {
     pub reading_mode: Option<&'static str>,
     /// Whether the title of a shell call is the command. Other agents let the model write the title.
     pub title_is_command: bool,
+    /// Whether its count of tokens covers a whole turn. If not, the count is ignored.
+    pub counts_all_tokens: bool,
     /// How the text starts by which it reports a failure, or a retry, as if the model had said it.
     pub error_prefix: Option<&'static str>,
     pub note_prefix: Option<&'static str>,
@@ -61,6 +63,7 @@ pub const PLAIN: Preset = Preset {
     state: &[],
     reading_mode: None,
     title_is_command: false,
+    counts_all_tokens: true,
     error_prefix: None,
     note_prefix: None,
     logged_failure: None,
