@@ -7,7 +7,7 @@ use crate::model::{
     BisectTask, CommitId, Delivery, FixStage, Grade, Outcome, Policy, Question, ReproduceStage, ReproduceState,
     SeriesId, Step, SweepFinding, TestOutcome, TestSet,
 };
-use crate::workflow::{Effect, Notice, Transition};
+use crate::workflow::{AttemptSnapshot, Effect, Notice, Transition};
 
 #[derive(Debug, Clone)]
 pub enum InvestigationEvent {
@@ -35,7 +35,12 @@ pub(super) fn apply(t: &mut Transition, event: InvestigationEvent) {
     match (event, &mut t.attempt.policy) {
         // A kept test is run again with no agent.
         (SweepWanted(_), Policy::Reproduce(state)) if state.tests.is_some() => {}
-        (SweepWanted(series_id), _) => sweep_again(t, series_id),
+        (SweepWanted(series_id), _) => {
+            if may_have_been_declined(t.before) {
+                t.set_state(AttemptState::NeedsInput(Question::UntrustedReporter));
+            }
+            sweep_again(t, series_id);
+        }
         (Reproduced { report, finding, tests, signature }, Policy::Reproduce(state)) => {
             t.attempt.summary = Some(finding.summary.clone());
             t.attempt.reports.analyst_report = Some(report);
@@ -81,6 +86,13 @@ pub(super) fn apply(t: &mut Transition, event: InvestigationEvent) {
             _,
         ) => {}
     }
+}
+
+/// Whether an untrusted reporter's ticket was cancelled before any agent read it. Cancelling is how the user declines a
+/// held ticket, so a sweep of the whole backlog must hold it again.
+fn may_have_been_declined(sweep: &AttemptSnapshot) -> bool {
+    let is_unread = sweep.sync.untrusted && sweep.steps.is_empty();
+    is_unread && sweep.is_chosen() && sweep.attempt.state == AttemptState::Cancelled
 }
 
 /// Sweeps the ticket. An attempt that has done nothing yet becomes the sweep. Any other keeps its work, and stays chosen.

@@ -82,6 +82,20 @@ fn a_sweep_whose_budget_is_spent_ends_without_a_question() {
 }
 
 #[test]
+fn a_held_ticket_that_was_cancelled_is_held_again_by_the_next_sweep() {
+    let held = AttemptState::NeedsInput(Question::UntrustedReporter);
+    let mut engine = Engine::new(Store::with_ticket(false));
+    engine.store.project.settings.commands.check = Some(ShellCommand::new("check"));
+    for command in [Command::Sweep(None), Command::Cancel, Command::Sweep(None)] {
+        engine.store.command(0, command).unwrap();
+    }
+    assert_eq!((engine.run(GOOD), engine.store.state(0)), (vec![], &held));
+
+    engine.store.command(0, Command::Start).unwrap();
+    assert_eq!((engine.run(GOOD), engine.store.state(0)), (vec![Reproduce], &INVESTIGATED));
+}
+
+#[test]
 fn a_bisect_needs_a_test_and_leaves_the_chosen_attempt_alone() {
     let bisect = || Command::Bisect(test_set("own"), BisectTask::FindCulprit { good: None, result: None });
     let mut engine = engine();
