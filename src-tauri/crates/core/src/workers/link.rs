@@ -100,13 +100,14 @@ impl Link {
             }
             read_line(tunnel).await
         });
-        let answer = answer.await?;
-        serde_json::from_slice::<Result<T>>(&answer).map_err(|cause| invalid_answer(&self.worker, cause))?
+        let answer = serde_json::from_slice::<Result<T>>(&answer.await?);
+        // A file may follow an answer that can't be read, and the next call would take it for its own answer.
+        answer.inspect_err(|_| self.close()).map_err(|cause| invalid_answer(&self.worker, cause))?
     }
 
-    /// Receives the file that follows an answer.
+    /// Receives the file that follows an answer. Any failure closes the link, since the rest of the file is unread.
     pub async fn download(&mut self, size: u64, path: &Path) -> Result<()> {
-        let file = tokio::fs::File::create(path).await;
+        let file = tokio::fs::File::create(path).await.inspect_err(|_| self.close());
         let mut file = file.map_err(|cause| Error::io(msg!("action-write", path), cause))?;
         self.exchange(async |tunnel| copy(&mut tunnel.output, &mut file, size).await).await
     }

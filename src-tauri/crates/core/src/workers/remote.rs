@@ -247,8 +247,9 @@ impl<'a> RemoteJob<'a> {
     }
 
     async fn download(&self, link: &mut Link) -> Result<Collected> {
-        let (result, pack) =
-            (link.call::<JobResult>(&Call::Collect { id: self.job.id.clone() }).await?, self.temporary_file()?);
+        // The pack follows the answer at once, so nothing may fail between the two.
+        let pack = self.temporary_file()?;
+        let result: JobResult = link.call(&Call::Collect { id: self.job.id.clone() }).await?;
         if result.pack_size > 2 * LARGEST_FIX {
             link.close();
             return Err(link::invalid_answer(&self.worker.name, format!("a pack of {} bytes", result.pack_size)));
