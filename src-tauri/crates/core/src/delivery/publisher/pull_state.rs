@@ -6,7 +6,7 @@ use crate::message::msg;
 use crate::model::{Approval, Choice, Ci, Feedback, PullState, ReviewVerdict, StepKind, Timestamp, Trust};
 use crate::services::http::{Failure, Marker};
 use crate::services::{Comment, Forge, Pull, Review};
-use crate::store::{remote_writes, steps, trackers};
+use crate::store::{attempts, remote_writes, steps, trackers};
 use chrono::TimeDelta;
 use std::collections::{BTreeMap, HashMap};
 
@@ -40,13 +40,23 @@ impl Publisher {
         let (approvers, blockers) = last_words(&reviews, &trust);
         Ok(PullState {
             state: pull.status,
-            conflicts: self.has_conflict(&pull).await?,
+            conflicts: self.has_known_conflict(&pull)? || self.has_conflict(&pull).await?,
             ci: if pull.is_open() { self.ci(forge, &pull).await? } else { Ci::None },
             head: pull.head,
             feedback,
             approvers,
             blockers,
         })
+    }
+
+    /// Whether the forge still reports the conflict that git confirmed at the last poll. Its author may take days to
+    /// resolve it, and asking git again takes two fetches and a merge.
+    fn has_known_conflict(&self, pull: &Pull) -> Result<bool> {
+        if !pull.is_open() || pull.conflicts != Some(true) {
+            return Ok(false);
+        }
+        let known = self.cx.store.read(|db| attempts::chosen(db, &self.ticket.id))?.delivery.pull_request;
+        Ok(known.is_some_and(|known| known.number == pull.number && known.head == pull.head && known.has_conflicts()))
     }
 
     /// Reads the pull request, and waits briefly for the forge to work out whether it conflicts.
