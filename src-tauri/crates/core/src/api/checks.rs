@@ -12,6 +12,7 @@ use crate::model::{
 use crate::store::{self, projects};
 use crate::transitions;
 use crate::workers::Jobs;
+use crate::workflow::actions;
 use crate::worktrees::{self, Checked, Stack};
 use tokio_util::sync::CancellationToken;
 
@@ -128,9 +129,7 @@ impl Api {
         branch: &str,
         runs: &mut Vec<CommandRun>,
     ) -> Result<Checked> {
-        if project.settings.commands.check.is_none() {
-            return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
-        }
+        actions::require_check(project)?;
         let cancel = CancellationToken::new();
         let jobs = Jobs::for_command(&self.cx, project, &cancel);
         let (setup, run) = jobs.run(CheckCommit { commit: commit.clone() }).await?;

@@ -75,9 +75,7 @@ impl Api {
     }
 
     pub(super) fn sweep_targets(&self, project: &Project, request: &SweepRequest) -> Result<Vec<Target>> {
-        if project.settings.commands.check.is_none() {
-            return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
-        }
+        actions::require_check(project)?;
         if request.limit == Some(0) {
             return Err(Error::invalid(msg!("sweep-limit-invalid"), msg!("sweep-limit-invalid-hint")));
         }

@@ -39,10 +39,7 @@ impl Api {
 
     /// Makes an attempt the one that its ticket shows and delivers.
     pub fn choose_attempt(&self, id: &AttemptId) -> Result<Ticket> {
-        self.cx.store.write(|db| {
-            transitions::send(db, id, AttemptEvent::Command(self.actor, Command::Choose))?;
-            tickets::get(db, &attempts::get(db, id)?.ticket_id)
-        })
+        self.command_attempt(id, Command::Choose)
     }
 
     /// Has the developer fix a ticket, although the analyst did not ask for a fix.
@@ -75,10 +72,7 @@ impl Api {
 
     /// Cancels one attempt that is not the chosen one, such as a bisect. The ticket's other work continues.
     pub fn cancel_attempt(&self, id: &AttemptId) -> Result<Ticket> {
-        self.cx.store.write(|db| {
-            transitions::send(db, id, AttemptEvent::Command(self.actor, Command::CancelAttempt))?;
-            tickets::get(db, &attempts::get(db, id)?.ticket_id)
-        })
+        self.command_attempt(id, Command::CancelAttempt)
     }
 
     pub fn move_ticket_to_front(&self, id: &TicketId) -> Result<Ticket> {
@@ -88,6 +82,14 @@ impl Api {
     /// Gives a command to the ticket's chosen attempt, and returns the ticket as it is afterwards.
     pub(super) fn command(&self, id: &TicketId, command: Command) -> Result<Ticket> {
         self.cx.store.write(|db| self.command_in(db, id, command).and_then(|()| tickets::get(db, id)))
+    }
+
+    /// Like [`Self::command`], for any attempt.
+    fn command_attempt(&self, id: &AttemptId, command: Command) -> Result<Ticket> {
+        self.cx.store.write(|db| {
+            transitions::send(db, id, AttemptEvent::Command(self.actor, command))?;
+            tickets::get(db, &attempts::get(db, id)?.ticket_id)
+        })
     }
 
     pub(super) fn command_in(&self, db: &Db, id: &TicketId, command: Command) -> Result<()> {

@@ -14,6 +14,7 @@ use crate::model::{
     TicketId, TicketSource, Timestamp, Trial, TrialRequest, TrialRun, TrialState, WorktreeStatus, cut,
 };
 use crate::store::{self, Db, projects, series, steps, tickets};
+use crate::workflow::actions;
 use crate::{process, transitions, worktrees};
 use std::path::PathBuf;
 
@@ -37,9 +38,7 @@ pub async fn plan(cx: &Context, project: &Project, request: &TrialRequest) -> Re
             msg!("trial-size-hint", commits = MOST_COMMITS, agents = MOST_AGENTS),
         ));
     }
-    if project.settings.commands.check.is_none() {
-        return Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint")));
-    }
+    actions::require_check(project)?;
     let mut agents = Vec::new();
     for agent in request.agents.iter().chain(request.agents.is_empty().then_some(&project.settings.agent)) {
         agent.validate()?;

@@ -103,6 +103,13 @@ pub struct Query<'a> {
     pub followed: Vec<&'a str>,
 }
 
+impl Query<'_> {
+    /// How many minutes before `now` the wanted changes begin, rounded up.
+    pub fn minutes_ago(&self, now: Timestamp) -> Option<i64> {
+        self.since.map(|since| (now.0 - since.0).num_minutes().max(0) + 1)
+    }
+}
+
 pub struct Listing {
     /// Oldest first.
     pub items: Vec<Item>,

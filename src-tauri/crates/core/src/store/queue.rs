@@ -1,16 +1,19 @@
 //! The queue's pauses, and today's spend.
 
 use super::{Db, events, settings, steps, tickets};
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Changed, Outcome, Pause, Spend, TicketFilter, TicketStatus, Timestamp};
 use crate::workflow::QueueState;
 use chrono::Local;
 
 const KEY: &str = "queue";
 
+fn stored(db: &Db) -> Result<QueueState> {
+    Ok(settings::get(db, KEY)?.unwrap_or_default())
+}
+
 pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T> {
-    let before: QueueState = settings::get(db, KEY)?.unwrap_or_default();
+    let before = stored(db)?;
     let mut state = before.clone();
     let value = change(&mut state);
     if state != before {
@@ -22,7 +25,7 @@ pub fn update<T>(db: &Db, change: impl FnOnce(&mut QueueState) -> T) -> Result<T
 
 /// Lists the active pauses: the stored ones, and those caused by a limit that has been reached.
 pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
-    let mut pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
+    let mut pauses = stored(db)?.pauses;
     pauses.retain(|pause| pause.until().is_none_or(|until| until > now));
     let settings = settings::general(db)?;
     if let Some(cap_usd) = settings.daily_cap_usd
@@ -41,7 +44,7 @@ pub fn pauses(db: &Db, now: Timestamp) -> Result<Vec<Pause>> {
 
 /// The agents that are at their usage limit, each with the time when it ends.
 pub fn usage_limits(db: &Db, now: Timestamp) -> Result<Vec<(String, Timestamp)>> {
-    Ok(crate::workflow::usage_limits(&settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses, now))
+    Ok(crate::workflow::usage_limits(&stored(db)?.pauses, now))
 }
 
 pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
@@ -51,7 +54,7 @@ pub fn spend_today(db: &Db, now: Timestamp) -> Result<Spend> {
 
 /// Why a worker last failed, unless a job has run there since.
 pub fn worker_problem(db: &Db, worker: &str) -> Result<Option<Error>> {
-    let pauses = settings::get::<QueueState>(db, KEY)?.unwrap_or_default().pauses;
+    let pauses = stored(db)?.pauses;
     Ok(pauses.into_iter().find_map(|pause| match pause {
         Pause::Worker { name, error, .. } if name == worker => Some(error),
         _ => None,

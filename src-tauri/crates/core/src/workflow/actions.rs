@@ -4,10 +4,9 @@ use super::{AttemptSnapshot, Decision, decide, ports};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::{
-    Action, Actions, ArchitectStage, Attempt, AttemptState, Outcome, Policy, Question, Ticket, TicketStatus,
-    WorktreeStatus,
+    Action, Actions, ArchitectStage, Attempt, AttemptState, Outcome, Policy, Project, Question, Reproduction, TestSet,
+    Ticket, TicketStatus, WorktreeStatus,
 };
-use crate::model::{Reproduction, TestSet};
 use strum::VariantArray;
 
 /// The actions of a ticket, from the snapshot of its chosen attempt.
@@ -101,7 +100,7 @@ pub fn require(action: Action, snapshot: &AttemptSnapshot) -> Result<()> {
             refuse_if(is_over(snapshot), msg!("ticket-closed", ticket), msg!("ticket-start-over-hint"))
         }
         Action::Sweep => {
-            not_a_subtask().and_then(|()| require_check(snapshot))?;
+            not_a_subtask().and_then(|()| require_check(&snapshot.project))?;
             // Its sweep would be an attempt beside the held one, and so would not be held.
             let is_held = state.question() == Some(Question::UntrustedReporter) && !attempt.policy.investigates();
             let has_history = !snapshot.steps.is_empty() || !snapshot.other_attempts.is_empty();
@@ -283,8 +282,9 @@ fn require_applicable(snapshot: &AttemptSnapshot) -> Result<()> {
     Ok(())
 }
 
-fn require_check(snapshot: &AttemptSnapshot) -> Result<()> {
-    match snapshot.project.settings.commands.check {
+/// Refuses work that needs the project's check command, if it has none.
+pub fn require_check(project: &Project) -> Result<()> {
+    match project.settings.commands.check {
         Some(_) => Ok(()),
         None => Err(Error::invalid(msg!("no-check-command"), msg!("no-check-command-hint"))),
     }
@@ -294,7 +294,7 @@ fn require_check(snapshot: &AttemptSnapshot) -> Result<()> {
 pub fn require_failing_tests(snapshot: &AttemptSnapshot) -> Result<TestSet> {
     let message = msg!("ticket-has-no-test", ticket = snapshot.ticket);
     let tests = snapshot.failing_tests().ok_or_else(|| Error::wrong_state(message, msg!("ticket-has-no-test-hint")))?;
-    require_check(snapshot).map(|()| tests)
+    require_check(&snapshot.project).map(|()| tests)
 }
 
 fn require_choosable(snapshot: &AttemptSnapshot) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Places the comments of earlier rounds on the fix as it is now.
 
+use super::relocate::has_commit;
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::Repository;
@@ -48,7 +49,7 @@ async fn change_to_file(
     [from, to]: [&CommitId; 2],
     path: &str,
 ) -> Result<Option<(String, Vec<Hunk>)>> {
-    if repository.resolve([&format!("{from}^{{commit}}")]).await? == [None] {
+    if !has_commit(repository, from).await? {
         return Ok(None);
     }
     let files = repository.changes(from, to).await?;

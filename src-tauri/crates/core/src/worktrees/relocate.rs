@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository};
 use crate::message::msg;
-use crate::model::{Project, Worktree, WorktreeStatus};
+use crate::model::{CommitId, Project, Worktree, WorktreeStatus};
 use crate::store::{Db, worktrees};
 
 /// Fails if the project's repository is gone, or lacks the work of one of its worktrees.
@@ -18,8 +18,12 @@ pub async fn check_repository(cx: &Context, project: &Project) -> Result<()> {
     Ok(())
 }
 
+pub(super) async fn has_commit(repository: &Repository, commit: &CommitId) -> Result<bool> {
+    Ok(repository.resolve([&format!("{commit}^{{commit}}")]).await? != [None])
+}
+
 pub(super) async fn require_commit(repository: &Repository, worktree: &Worktree) -> Result<()> {
-    if repository.resolve([&format!("{}^{{commit}}", worktree.tip())]).await? != [None] {
+    if has_commit(repository, worktree.tip()).await? {
         return Ok(());
     }
     Err(Error::new(
@@ -40,7 +44,7 @@ pub async fn relocate(
     let repository = Repository::of(&cx.host, after).await?;
     let mut rows = cx.store.read(|db| worktrees::of_project(db, &before.id))?;
     for row in rows.iter().filter(|row| row.status != WorktreeStatus::Deleted) {
-        if repository.resolve([&format!("{}^{{commit}}", row.tip())]).await? == [None] {
+        if !has_commit(&repository, row.tip()).await? {
             return Err(Error::new(
                 ErrorCode::UnusableRepository,
                 msg!("repository-is-another", path = after.path, branch = row.branch_name),

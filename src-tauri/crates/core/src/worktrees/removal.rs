@@ -4,15 +4,16 @@ use super::base::fetched_refs;
 use super::checkout::holders;
 use super::create::outside_home;
 use super::kept::{kept_ref, rescue_all, retain};
+use super::relocate::has_commit;
 use super::snapshot::{has_edits, is_about_folder};
 use super::{branch_moves, build_output, left_out, may_exist, scratch, with_owners};
 use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Folder, Repository, WORKTREES, head_ref};
 use crate::message::msg;
-use crate::model::name_some;
 use crate::model::{
     Action, ApplicationState, Outcome, Project, Ticket, TicketFilter, TicketId, Worktree, WorktreeId, WorktreeStatus,
+    name_some,
 };
 use crate::process::platform;
 use crate::store::{Db, applications, attempts, tickets, worktrees};
@@ -89,7 +90,7 @@ pub(super) async fn save_and_remove(
     };
     let git_dir = repository.registered(&worktree.path);
     // A repository that was cloned again lacks the fix.
-    if repository.resolve([&format!("{}^{{commit}}", worktree.tip())]).await? != [None] {
+    if has_commit(repository, worktree.tip()).await? {
         instructions.push(retain(id, worktree.tip()));
     }
     if !holders(repository, &worktree).await?.elsewhere {

@@ -7,6 +7,7 @@ use crate::git::Repository;
 use crate::job::{AgentWork, RunAgent, RunNewTests};
 use crate::model::{Answer, CommitId, Role};
 use crate::workers::JobSession;
+use crate::workflow::actions;
 use crate::worktrees;
 
 impl StepRun<'_> {
@@ -53,7 +54,8 @@ impl StepRun<'_> {
 
     /// The base's results. Fails if no test can run there, so that no agent is paid in vain.
     async fn usable_baseline(&self, base: &CommitId) -> Result<Baseline> {
-        let missing = || Error::invalid(crate::msg!("no-check-command"), crate::msg!("no-check-command-hint"));
+        actions::require_check(&self.snapshot.project)?;
+        let missing = || Error::internal("a project with checks has no baseline");
         let baseline = self.jobs.baseline(base).await?.ok_or_else(missing)?;
         let is_unusable = baseline.run.fault.is_some() || baseline.run.runs_no_test();
         problem(&baseline.run).filter(|_| is_unusable).map_or(Ok(baseline), Err)

@@ -123,7 +123,7 @@ impl Tracker for Project {
 
     async fn list(&self, query: &Query<'_>) -> Result<Listing> {
         // A date in a search is in the account's time zone, and stops at minutes. A time ago has no zone.
-        let minutes_ago = query.since.map(|since| (self.client.server_time().0 - since.0).num_minutes().max(0) + 1);
+        let minutes_ago = query.minutes_ago(self.client.server_time());
         let wanted = minutes_ago
             .map_or_else(|| "statusCategory != Done".to_owned(), |minutes| format!("updated >= \"-{minutes}m\""));
         // In this order, an issue that changes meanwhile keeps its place among the pages.

@@ -143,7 +143,7 @@ impl Tracker for Project {
     /// Asks for the issues that had an event lately, and by id for those that Orchai follows, since resolving one
     /// makes no event.
     async fn list(&self, query: &Query<'_>) -> Result<Listing> {
-        let minutes_ago = query.since.map(|since| (self.client.server_time().0 - since.0).num_minutes().max(0) + 1);
+        let minutes_ago = query.minutes_ago(self.client.server_time());
         let lately = minutes_ago.map(|minutes| format!(" lastSeen:-{minutes}m")).unwrap_or_default();
         let mut items = self.search(&format!("sort=new&query={}", encoded(&format!("is:unresolved{lately}")))).await?;
         let ids: String =
