@@ -35,7 +35,7 @@ impl Api {
             // To ask for a ticket by its address is to vouch for its reporter.
             self.require_person()?;
         }
-        self.look_at_remote(project_id, &handling).await?;
+        self.refresh_forge_for(project_id, &handling).await?;
         match request {
             TicketRequest::Typed { title, body } => self.queue_typed(project_id, &title, &body, handling),
             TicketRequest::Url { url } => self.get_ticket(
@@ -47,12 +47,12 @@ impl Api {
     /// Says how a ticket that Orchai has is to be handled, such as by the Architect. One that is handled so already
     /// continues from where it is.
     pub async fn handle_ticket(&self, id: &TicketId, handling: Handling) -> Result<Ticket> {
-        self.look_at_remote(&self.get_ticket(id)?.project_id, &handling).await?;
+        self.refresh_forge_for(&self.get_ticket(id)?.project_id, &handling).await?;
         self.cx.store.write(|db| self.handle(db, id, handling).and_then(|()| tickets::get(db, id)))
     }
 
     /// Finds the project's forge again if the handling depends on it. It fails if a pull request is asked for in vain.
-    async fn look_at_remote(&self, project_id: &ProjectId, handling: &Handling) -> Result<()> {
+    async fn refresh_forge_for(&self, project_id: &ProjectId, handling: &Handling) -> Result<()> {
         match handling {
             Handling::Fix { pull_request: false, .. } => Ok(()),
             Handling::Architect { options } if !options.pull_request => {

@@ -70,7 +70,7 @@ impl Api {
         self.get_ticket(id)
     }
 
-    /// Cancels one attempt that is not the chosen one, such as a bisect. The ticket's other work continues.
+    /// Cancels one attempt, such as a bisect. The ticket's other work continues, unless that is the chosen attempt.
     pub fn cancel_attempt(&self, id: &AttemptId) -> Result<Ticket> {
         self.command_attempt(id, Command::CancelAttempt)
     }

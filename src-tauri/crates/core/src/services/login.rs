@@ -181,7 +181,7 @@ async fn try_endpoints(cx: &Context, login: ServiceLogin) -> Result<(Connection,
             Err(failure) => failures.push(failure),
         }
     }
-    Err(most_telling(service, &url, failures))
+    Err(most_useful_error(service, &url, failures))
 }
 
 /// The API of an earlier login to the site. It may be on a host that the site's address doesn't show.
@@ -193,7 +193,7 @@ fn stored_endpoint(cx: &Context, service: &ServiceId, url: &url::Url) -> Result<
 }
 
 /// A refusal by the service says more than an answer from an address where the service is not.
-fn most_telling(service: &dyn Service, url: &url::Url, mut failures: Vec<Failure>) -> Error {
+fn most_useful_error(service: &dyn Service, url: &url::Url, mut failures: Vec<Failure>) -> Error {
     let (info, refusal) = (service.info(), failures.iter().position(|failure| failure.is(401) || failure.is(403)));
     match refusal.map(|place| failures.swap_remove(place)).or_else(|| failures.pop()) {
         Some(failure) if refusal.is_some() && info.username != UsernameField::LoginForPassword => {

@@ -11,6 +11,7 @@ mod item;
 mod json;
 pub mod login;
 pub mod remotes;
+mod repository;
 mod service;
 pub mod sites;
 pub mod telegram;
@@ -32,7 +33,6 @@ mod github;
 mod gitlab;
 mod jira;
 mod linear;
-mod repository;
 mod sentry;
 pub mod tuleap;
 

@@ -31,7 +31,7 @@ pub fn get(db: &Db, id: &WorktreeId) -> Result<Worktree> {
         .ok_or_else(|| Error::not_found(msg!("item-worktree", id)))
 }
 
-/// Lists a project's worktrees, oldest first.
+/// Lists a ticket's worktrees, oldest first.
 pub fn of_ticket(db: &Db, ticket_id: &TicketId) -> Result<Vec<Worktree>> {
     all(db, "SELECT * FROM worktrees WHERE ticket_id = ? ORDER BY rowid", [ticket_id], read)
 }

@@ -29,7 +29,7 @@ pub struct Link {
 }
 
 /// The end of what a program said on stderr, for a message.
-pub fn last_words(stderr: &str) -> Message {
+pub fn end_of_stderr(stderr: &str) -> Message {
     let lines: Vec<_> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
     let said = one_line(&lines[lines.len().saturating_sub(3)..].join(" "));
     if said.is_empty() { msg!("worker-link-closed") } else { Message::verbatim(cut(said.trim_end_matches('.'), 500)) }
@@ -72,9 +72,9 @@ impl Link {
                 unavailable(msg!("worker-too-old", worker, ours), install)
             }
             (None, Some(126 | 127)) => {
-                unavailable(msg!("worker-lacks-orchai", worker, reason = last_words(&stderr)), install)
+                unavailable(msg!("worker-lacks-orchai", worker, reason = end_of_stderr(&stderr)), install)
             }
-            (None, _) => unreachable(worker, last_words(&stderr), hint),
+            (None, _) => unreachable(worker, end_of_stderr(&stderr), hint),
         })
     }
 
@@ -125,7 +125,7 @@ impl Link {
             Err(cause) if cause.kind() == io::ErrorKind::StorageFull => {
                 Err(Error::io(msg!("action-receive-job"), cause))
             }
-            Err(cause) => Err(broken(last_words(&tunnel.close().await.1)).with_cause(cause)),
+            Err(cause) => Err(broken(end_of_stderr(&tunnel.close().await.1)).with_cause(cause)),
         }
     }
 }

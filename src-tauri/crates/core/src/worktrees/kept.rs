@@ -1,4 +1,4 @@
-//! Saves fixes and uncommitted work in refs under `refs/orchai/`, so that they survive the loss of a folder.
+//! Saves fixes, tests and uncommitted work in refs under `refs/orchai/`, so that they survive the loss of a folder.
 
 use super::checkout::folder;
 use super::left_out::{self, SavePlan};
@@ -6,11 +6,20 @@ use super::snapshot::stage;
 use crate::context::Context;
 use crate::error::Result;
 use crate::git::{Folder, Repository};
-use crate::model::{Project, Worktree, WorktreeId};
+use crate::model::{AttemptId, Project, Worktree, WorktreeId};
 use crate::store::worktrees;
 
 pub(super) fn fix_ref(id: &WorktreeId, commit: &str) -> String {
     format!("refs/orchai/fixes/{id}/{commit}")
+}
+
+/// The ref that protects the tests of an attempt's reproducer or challenger from garbage collection.
+pub fn tests_ref(project: &Project, attempt: &AttemptId) -> String {
+    format!("{}{attempt}", tests_refs(project))
+}
+
+pub(super) fn tests_refs(project: &Project) -> String {
+    format!("refs/orchai/tests/{}/", project.id)
 }
 
 /// Returns the `git update-ref` instruction that protects one of a worktree's commits from garbage collection.
@@ -54,7 +63,7 @@ async fn save(
     reason: &str,
     with_left_out: bool,
 ) -> Result<(Option<String>, Vec<String>)> {
-    let mut keeping = SavePlan::default();
+    let mut plan = SavePlan::default();
     let tips = Vec::from_iter(repository.tip(&worktree.branch_name).await?);
     let name = kept_ref(worktree, reason);
     let folder = match repository.registered(&worktree.path) {
@@ -72,10 +81,10 @@ async fn save(
             let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
             if with_left_out && Folder::exists(&worktree.path) {
                 let found = left_out::find(cx, worktree, &stage(cx, &folder, worktree).await?).await?;
-                keeping = left_out::plan(cx, worktree, &repository.path, found)?;
+                plan = left_out::plan(cx, worktree, &repository.path, found)?;
             }
             let message = format!("Work left on {} ({reason})", worktree.branch_name);
-            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &keeping.in_commit, &message).await?;
+            let commit = folder.rescue(worktree.tip(), &tips, &excluded, &plan.in_commit, &message).await?;
             (commit, folder.rescue_submodules(repository, &name).await?)
         }
         None => (tips.into_iter().find(|tip| tip != worktree.tip()), false),
@@ -84,7 +93,7 @@ async fn save(
     if let Some(commit) = &commit {
         repository.update_refs(&[format!("create {name} {commit}")]).await?;
     }
-    Ok((commit.map(|_| name), keeping.on_disk))
+    Ok((commit.map(|_| name), plan.on_disk))
 }
 
 pub(super) fn kept_ref(worktree: &Worktree, reason: &str) -> String {

@@ -94,7 +94,7 @@ pub(super) struct SavePlan {
 pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out: Vec<LeftOut>) -> Result<SavePlan> {
     let excluded = cx.store.read(|db| worktrees::excluded(db, &worktree.id))?;
     let excluded: HashSet<_> = excluded.iter().map(|item| item.path()).collect();
-    let (mut keeping, mut bytes) = (SavePlan::default(), 0);
+    let (mut plan, mut bytes) = (SavePlan::default(), 0);
     for LeftOut { path, reason } in work(worktree, left_out) {
         // Such a file may contain secrets, which never enter a commit.
         let may_be_copied = excluded.contains(path.as_str()) && checkout.join(&path).exists();
@@ -102,12 +102,12 @@ pub(super) fn plan(cx: &Context, worktree: &Worktree, checkout: &Path, left_out:
         match size.filter(|size| *size <= LARGEST_FILE_IN_FIX && bytes + size <= LARGEST_FIX) {
             Some(size) if !may_be_copied && reason != LeftOutReason::Unreadable => {
                 bytes += size;
-                keeping.in_commit.push(path);
+                plan.in_commit.push(path);
             }
-            Some(_) | None => keeping.on_disk.push(path),
+            Some(_) | None => plan.on_disk.push(path),
         }
     }
-    Ok(keeping)
+    Ok(plan)
 }
 
 /// Returns an unused path beside the worktree, for the files that are saved on the disk.

@@ -18,7 +18,6 @@ mod create;
 mod exclusions;
 mod in_base;
 mod kept;
-mod kept_tests;
 mod left_out;
 mod mail;
 mod overlays;
@@ -46,8 +45,7 @@ pub use conflicts::{conflict_markers, conflict_on_any_branch, conflict_with, mer
 pub use create::create;
 pub use exclusions::{copy_files, exclude, generated};
 pub use in_base::compare_fixes_with_base;
-pub use kept::keep;
-pub use kept_tests::tests_ref;
+pub use kept::{keep, tests_ref};
 pub use mail::mail_patch;
 pub use overlays::copy_from_overlays;
 pub use relocate::{check_repository, relocate};

@@ -3,7 +3,7 @@
 use super::base::fetched_refs;
 use super::checkout::holders;
 use super::create::outside_home;
-use super::kept::{kept_ref, rescue_all, retain};
+use super::kept::{kept_ref, rescue_all, retain, tests_refs};
 use super::relocate::has_commit;
 use super::snapshot::{has_edits, is_about_folder};
 use super::{branch_moves, build_output, left_out, may_exist, scratch, with_owners};
@@ -156,7 +156,7 @@ pub async fn clear_project(cx: &Context, project: &Project, force: bool) -> Resu
             save_and_remove(cx, repository, &row.id, |_| Ok(())).await?;
         }
         repository.delete_refs_under(&fetched_refs(project)).await?;
-        repository.delete_refs_under(&super::kept_tests::tests_refs(project)).await?;
+        repository.delete_refs_under(&tests_refs(project)).await?;
         let own = [project.path.join(WORKTREES), project.path.join(".orchai"), outside_home(&cx.host, &project.id)];
         for folder in own {
             // This removes the folder only if it is empty.

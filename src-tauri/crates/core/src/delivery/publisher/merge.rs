@@ -11,12 +11,12 @@ use crate::services::{MergeAnswer, Pull};
 
 const TRIES: usize = 5;
 
-enum Setback {
+enum MergeError {
     NotReady(String),
     Failed(Failure),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for MergeError {
     fn from(error: Error) -> Self {
         Self::Failed(error.into())
     }
@@ -34,20 +34,21 @@ impl Publisher {
             if let Some(outcome) = known_outcome().await? {
                 return Ok(outcome);
             }
-            Ok(match forge.merge(number, commit).await.map_err(Setback::Failed)? {
+            Ok(match forge.merge(number, commit).await.map_err(MergeError::Failed)? {
                 MergeAnswer::Merged(Some(commit)) => MergeOutcome::Merged { commit },
                 MergeAnswer::Merged(None) => self.merged(&self.read_pull(number).await?).await?,
                 MergeAnswer::MergedAnother(merged) => MergeOutcome::MergedAnother { merged },
                 MergeAnswer::HeadMoved => MergeOutcome::HeadMoved,
                 MergeAnswer::Refused(reason) => refusal(reason).await?,
-                MergeAnswer::NotReady(reason) => return Err(Setback::NotReady(reason)),
+                MergeAnswer::NotReady(reason) => return Err(MergeError::NotReady(reason)),
             })
         };
-        let should_retry = |setback: &Setback| !matches!(setback, Setback::Failed(failure) if !failure.is_transient());
+        let should_retry =
+            |error: &MergeError| !matches!(error, MergeError::Failed(failure) if !failure.is_transient());
         match forge.client().backoff().retry(TRIES, merge, should_retry).await {
             Ok(outcome) => Ok(outcome),
-            Err(Setback::NotReady(reason)) => refusal(reason).await,
-            Err(Setback::Failed(failure)) => Err(failure.into()),
+            Err(MergeError::NotReady(reason)) => refusal(reason).await,
+            Err(MergeError::Failed(failure)) => Err(failure.into()),
         }
     }
 

@@ -37,7 +37,7 @@ impl Publisher {
             feedback.extend(self.feedback(review, &trust)?);
         }
         feedback.sort_by_key(|feedback| feedback.at);
-        let (approvers, blockers) = last_words(&reviews, &trust);
+        let (approvers, blockers) = latest_verdicts(&reviews, &trust);
         Ok(PullState {
             state: pull.status,
             conflicts: self.has_known_conflict(&pull)? || self.has_conflict(&pull).await?,
@@ -158,7 +158,7 @@ impl Publisher {
 
 /// Lists who approves and who requests changes, by each person's latest review. Plain comments and reviews by agents
 /// don't count.
-fn last_words(reviews: &[Review], trust: &HashMap<String, Trust>) -> (Vec<Approval>, Vec<String>) {
+fn latest_verdicts(reviews: &[Review], trust: &HashMap<String, Trust>) -> (Vec<Approval>, Vec<String>) {
     let counts =
         |review: &&Review| (review.verdict.is_some() || review.is_dismissed) && Marker::split(&review.body).0.is_none();
     let writer = |review: &Review| review.author.clone().filter(|author| trust.get(&author.id) == Some(&Trust::Writer));

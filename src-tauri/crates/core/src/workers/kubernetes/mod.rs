@@ -20,7 +20,7 @@ use tokio::sync::Semaphore;
 
 const DEADLINE: Duration = Duration::from_secs(60);
 /// After this long, a ticket whose pod can't start says why, and gives its place in the queue to others.
-const PATIENCE: Duration = Duration::from_secs(15);
+const LONGEST_WAIT_FOR_POD: Duration = Duration::from_secs(15);
 
 /// Each `kubectl` takes a tenth of a second of processor time to start.
 static STARTING: Semaphore = Semaphore::const_new(8);
@@ -54,7 +54,7 @@ impl Cluster<'_> {
         match output.stderr.as_str() {
             said if output.code == Some(0) || said.contains("(AlreadyExists)") => Ok(()),
             said if ["(Forbidden)", "(NotFound)", "(BadRequest)", "is invalid"].iter().any(|it| said.contains(it)) => {
-                Err(self.refusal(link::last_words(said)))
+                Err(self.refusal(link::end_of_stderr(said)))
             }
             said => Err(self.unreachable(said)),
         }
@@ -69,7 +69,7 @@ impl Cluster<'_> {
     pub async fn connect(self, id: &JobId) -> Result<Connection> {
         let (name, worker, mut stuck_since) = (job_name(id), self.worker, Instant::now());
         loop {
-            let is_late = stuck_since.elapsed() > PATIENCE;
+            let is_late = stuck_since.elapsed() > LONGEST_WAIT_FOR_POD;
             match pods::state(self, &name).await? {
                 PodState::Running(pod) => {
                     return Ok(Connection::Open(Box::new(self.exec(&pod, manifest::CONTAINER).await?)));
@@ -126,7 +126,7 @@ impl Cluster<'_> {
         let selector = format!("involvedObject.name={name},reason=FailedCreate");
         let messages = r#"jsonpath={range .items[*]}{.message}{"\n"}{end}"#;
         let events = self.text(&["get", "events", "--field-selector", &selector, "-o", messages]).await?;
-        let refusal = events.lines().last().map(|reason| self.refusal(link::last_words(reason)));
+        let refusal = events.lines().last().map(|reason| self.refusal(link::end_of_stderr(reason)));
         Ok(refusal.map(Connection::Unscheduled))
     }
 
@@ -160,7 +160,7 @@ impl Cluster<'_> {
     async fn text(self, arguments: &[&str]) -> Result<String> {
         match self.run(arguments, String::new()).await? {
             Output { code: Some(0), stdout, .. } => Ok(String::from_utf8_lossy(&stdout).into_owned()),
-            Output { stderr, .. } if stderr.contains("(Forbidden)") => Err(self.refusal(link::last_words(&stderr))),
+            Output { stderr, .. } if stderr.contains("(Forbidden)") => Err(self.refusal(link::end_of_stderr(&stderr))),
             Output { stderr, .. } => Err(self.unreachable(&stderr)),
         }
     }
@@ -171,7 +171,11 @@ impl Cluster<'_> {
 
     fn unreachable(self, stderr: &str) -> Error {
         // Before its last line, kubectl logs each of its failed requests.
-        link::unreachable(self.worker, link::last_words(stderr.trim().lines().last().unwrap_or_default()), self.hint())
+        link::unreachable(
+            self.worker,
+            link::end_of_stderr(stderr.trim().lines().last().unwrap_or_default()),
+            self.hint(),
+        )
     }
 
     fn refusal(self, reason: Message) -> Error {

@@ -24,7 +24,7 @@ pub enum Command {
     Choose,
     Overrule,
     Cancel,
-    /// Cancels this attempt alone.
+    /// Cancels this attempt alone. For the chosen attempt, it is the same as `Cancel`.
     CancelAttempt,
     MoveToFront,
     /// `commit` is the fix that the user read.
