@@ -102,6 +102,8 @@ fn own_containers(users: Option<Value>, access: &KubernetesAccess, pod: Pod) -> 
     merge(&mut job, users.unwrap_or_default());
     job["command"] = json!(["orchai", KEEP_POD]);
     job["args"] = json!([]);
+    let mounts = job.get_mut("volumeMounts").and_then(Value::as_array_mut).into_iter().flatten();
+    mounts.filter(|mount| mount["name"] == CACHE).for_each(|mount| mount["readOnly"] = json!(true));
     let security = json!({"privileged": false, "allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}});
     merge(&mut job, json!({"image": access.image, "securityContext": security}));
 
@@ -201,6 +203,13 @@ mod tests {
         assert_eq!(json!([own["image"], own["command"], own["args"]]), json!(["image:1", ["orchai", KEEP_POD], []]));
         assert_eq!(own["resources"], json!({"limits": {"cpu": 2}}));
         assert_eq!(spec["containers"][1], json!({"name": "database", "image": "postgres"}));
+    }
+
+    #[test]
+    fn a_template_cannot_let_the_job_write_to_the_cache() {
+        let spec = pod_spec("spec: {containers: [{name: job, volumeMounts: [{name: cache, mountPath: /c}]}]}", false);
+        let mount = &spec["containers"][0]["volumeMounts"][0];
+        assert_eq!(*mount, json!({"name": "cache", "mountPath": "/c", "readOnly": true}));
     }
 
     #[test]
