@@ -29,7 +29,7 @@ pub struct Link {
 }
 
 /// The end of what a program said on stderr, for a message.
-pub fn last_words(stderr: &str) -> Message {
+pub fn end_of_stderr(stderr: &str) -> Message {
     let lines: Vec<_> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
     let said = one_line(&lines[lines.len().saturating_sub(3)..].join(" "));
     if said.is_empty() { msg!("worker-link-closed") } else { Message::verbatim(cut(said.trim_end_matches('.'), 500)) }
@@ -72,9 +72,9 @@ impl Link {
                 unavailable(msg!("worker-too-old", worker, ours), install)
             }
             (None, Some(126 | 127)) => {
-                unavailable(msg!("worker-lacks-orchai", worker, reason = last_words(&stderr)), install)
+                unavailable(msg!("worker-lacks-orchai", worker, reason = end_of_stderr(&stderr)), install)
             }
-            (None, _) => unreachable(worker, last_words(&stderr), hint),
+            (None, _) => unreachable(worker, end_of_stderr(&stderr), hint),
         })
     }
 
@@ -100,13 +100,14 @@ impl Link {
             }
             read_line(tunnel).await
         });
-        let answer = answer.await?;
-        serde_json::from_slice::<Result<T>>(&answer).map_err(|cause| invalid_answer(&self.worker, cause))?
+        let answer = serde_json::from_slice::<Result<T>>(&answer.await?);
+        // A file may follow an answer that can't be read, and the next call would take it for its own answer.
+        answer.inspect_err(|_| self.close()).map_err(|cause| invalid_answer(&self.worker, cause))?
     }
 
-    /// Receives the file that follows an answer.
+    /// Receives the file that follows an answer. Any failure closes the link, since the rest of the file is unread.
     pub async fn download(&mut self, size: u64, path: &Path) -> Result<()> {
-        let file = tokio::fs::File::create(path).await;
+        let file = tokio::fs::File::create(path).await.inspect_err(|_| self.close());
         let mut file = file.map_err(|cause| Error::io(msg!("action-write", path), cause))?;
         self.exchange(async |tunnel| copy(&mut tunnel.output, &mut file, size).await).await
     }
@@ -124,7 +125,7 @@ impl Link {
             Err(cause) if cause.kind() == io::ErrorKind::StorageFull => {
                 Err(Error::io(msg!("action-receive-job"), cause))
             }
-            Err(cause) => Err(broken(last_words(&tunnel.close().await.1)).with_cause(cause)),
+            Err(cause) => Err(broken(end_of_stderr(&tunnel.close().await.1)).with_cause(cause)),
         }
     }
 }
