@@ -22,6 +22,7 @@ export const conversation = {
     numbered: "Комментарий {{number}}",
     author: {
       user: "Вы",
+      assistant: "Ваш ассистент",
       agent: "Агент-ревьювер",
       checks: "Проверки",
       reporter: "Автор задачи",
@@ -44,6 +45,7 @@ export const conversation = {
   reviews: {
     title: "Ревью",
     user: "Вы запросили изменения",
+    assistant: "Ваш ассистент отправил замечания",
     answered: "Вы ответили",
     agent: "Агент-ревьювер запросил изменения",
     approved: "Агент-ревьювер утвердил",

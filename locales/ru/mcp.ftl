@@ -1,0 +1,16 @@
+person-only = Это может сделать только человек.
+person-only-hint = Попросите пользователя сделать это в Orchai.
+ticket-would-be-delivered = Дальнейшая работа над задачей { $ticket } была бы отправлена на сервер или смержена без пользователя, поэтому запросить её может только человек.
+mcp-bad-arguments = Аргументы не подходят этому инструменту: { $reason }.
+mcp-bad-arguments-hint = Следуйте схеме входных данных инструмента. Ни один инструмент не принимает команды или настройки.
+mcp-ticket-or-title = Нужен либо `ticket`, либо `title`, а `body` указывается только вместе с `title`.
+mcp-ticket-or-title-hint = Укажите `ticket` для задачи, которая уже есть в Orchai, или `title` и `body` для новой.
+mcp-no-fix = У задачи { $ticket } пока нет исправления.
+mcp-no-evidence = У задачи { $ticket } нет доказательств для текущего исправления.
+mcp-no-fix-hint = Узнайте её статус через `get_ticket` или дождитесь её через `wait_for_ticket`.
+mcp-proof-unknown = На этом сервере нет доказательства с номером { $number }.
+mcp-proof-unknown-hint = Запустите его через `prove_change`.
+mcp-too-many-proofs = Уже выполняется доказательств: { $count }.
+mcp-too-many-proofs-hint = Дождитесь одного из них через `wait_for_proof` и повторите.
+mcp-no-session = Не удалось начать сеанс MCP через stdin и stdout.
+mcp-no-session-hint = Добавьте `orchai mcp` в редактор или ассистент как stdio-сервер. Эта команда не рассчитана на ввод вручную.
