@@ -1,7 +1,7 @@
 import { screen, waitFor } from "@testing-library/react";
 import { Outlet, Route, Routes } from "react-router";
 import { expect, test } from "vitest";
-import { commandRun, project } from "@/testing/samples";
+import { commandRun, knownAgents, project } from "@/testing/samples";
 import { show } from "@/testing/window";
 import { StartRoute } from "./StartRoute";
 
@@ -16,7 +16,7 @@ async function start(added = project) {
     </Routes>,
     {
       try_project_commands: [{ ...commandRun, result: "failed", tests: { passed: 1409, failed: 3, skipped: 0 } }],
-      list_agents: [],
+      list_agents: knownAgents,
       update_project: project,
       create_ticket: () => new Promise(() => {}),
     },
@@ -58,4 +58,23 @@ test("the commands are saved and tried as they are typed, and failing tests on t
 test.each([true, false])("the user is told why worktrees are outside, when that is %s", async (worktrees_outside) => {
   await start({ ...project, settings: { ...project.settings, worktrees_outside } });
   expect(screen.queryByText(/Jest or Vitest/) !== null).toBe(worktrees_outside);
+});
+
+test("an ACP agent stands in for a default one that is missing", async () => {
+  const agent = { ...project.settings.agent, command: "claude" };
+  const { user, sent } = await start({ ...project, settings: { ...project.settings, agent } });
+  expect(await screen.findByRole("radio", { name: "Qwen Code" })).toBeChecked();
+  await user.click(screen.getByRole("button", { name: "Analyse and fix it" }));
+  expect(sent("update_project")).toMatchObject([{ changes: { settings: { agent: { command: "acp:qwen" } } } }]);
+});
+
+test("any other command can be the agent", async () => {
+  const { user, sent } = await start();
+  await user.click(await screen.findByRole("radio", { name: "Another agent" }));
+  await user.clear(screen.getByLabelText("Command"));
+  await user.paste("acp:my-agent");
+  await user.type(screen.getByLabelText("Arguments"), "--stdio");
+  await user.click(screen.getByRole("button", { name: "Analyse and fix it" }));
+  const agent = { command: "acp:my-agent", args: ["--stdio"] };
+  expect(sent("update_project")).toMatchObject([{ changes: { settings: { agent } } }]);
 });

@@ -4,12 +4,13 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { commands, type Project } from "@/api/bindings";
+import { type AgentSpec, commands, type Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { openNetwork } from "@/features/projects/NetworkSection";
 import { withLine } from "@/features/projects/shellCommand";
 import { TriedCommands, useTryCommands } from "@/features/projects/TriedCommands";
 import { LoginFields, noLogin } from "@/features/trackers/LoginFields";
+import { AgentFields } from "@/ui/AgentFields";
 import { showError } from "@/ui/action";
 import { Button, LinkButton } from "@/ui/Button";
 import { Checkbox, TextArea, TextField, type Value } from "@/ui/Field";
@@ -47,7 +48,7 @@ function StartForm({ project }: { project: Project }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const { id, settings } = project;
-  const [picked, setPicked] = useState<string>();
+  const [picked, setPicked] = useState<AgentSpec>();
   const [setup, setSetup] = useState(settings.commands.setup?.line ?? "");
   const [check, setCheck] = useState(settings.commands.check?.line ?? "");
   const [way, setWay] = useState<"typed" | "watched">("typed");
@@ -57,15 +58,15 @@ function StartForm({ project }: { project: Project }) {
   const [network, setNetwork] = useState(settings.network ?? openNetwork);
   const agents = useQuery(queries.agents()).data ?? [];
   const isMissing = agents.some(({ command, installed }) => command === settings.agent.command && !installed);
-  const agent =
-    picked ?? (isMissing ? agents.find(({ installed }) => installed)?.command : undefined) ?? settings.agent.command;
+  const standIn = isMissing ? agents.find(({ installed }) => installed) : undefined;
+  const agent = picked ?? { ...settings.agent, command: standIn?.command ?? settings.agent.command };
   const chosen = {
     ...settings.commands,
     setup: withLine(settings.commands.setup, setup),
     check: withLine(settings.commands.check, check),
   };
   const save = () => {
-    const changed = { ...settings, agent: { ...settings.agent, command: agent }, commands: chosen, network };
+    const changed = { ...settings, agent, commands: chosen, network };
     return commands.updateProject(id, { name: null, path: null, base_branch: null, settings: changed });
   };
   const trying = useTryCommands(id);
@@ -179,9 +180,15 @@ function StartForm({ project }: { project: Project }) {
   );
 }
 
-function AgentChoice({ value, onChange }: Value<string>) {
+function AgentChoice({ value, onChange }: Value<AgentSpec>) {
   const { t } = useTranslation();
   const agents = useQuery(queries.agents());
+  const [isOther, setOther] = useState(false);
+  const pick = (command: string) => {
+    setOther(false);
+    // A model or arguments that were typed for another agent would not suit this one.
+    onChange({ command, args: [], model: null, timeout_secs: null });
+  };
   return (
     <Loaded query={agents}>
       {(known) =>
@@ -192,11 +199,26 @@ function AgentChoice({ value, onChange }: Value<string>) {
               .filter(({ installed }) => installed)
               .map(({ command, name }) => (
                 <label key={command} className="flex items-center gap-2">
-                  <input type="radio" name="agent" checked={command === value} onChange={() => onChange(command)} />
+                  <input
+                    type="radio"
+                    name="agent"
+                    checked={!isOther && command === value.command}
+                    onChange={() => pick(command)}
+                  />
                   {name}
                 </label>
               ))}
-            <p className="text-faint text-xs">{t("start.agents")}</p>
+            <label className="flex items-center gap-2">
+              <input type="radio" name="agent" checked={isOther} onChange={() => setOther(true)} />
+              {t("start.otherAgent")}
+            </label>
+            {isOther ? (
+              <div className="mt-1 pl-6">
+                <AgentFields label={t("start.otherAgent")} value={value} onChange={onChange} />
+              </div>
+            ) : (
+              <p className="text-faint text-xs">{t("start.agents")}</p>
+            )}
           </fieldset>
         ) : (
           <Notice tone="warn" title={t("start.noAgent")}>

@@ -1,6 +1,7 @@
 import type {
   AttemptView,
   CommandRun,
+  KnownAgent,
   OrchaiError,
   Project,
   Step,
@@ -40,6 +41,12 @@ export const project: Project = {
     report_language: null,
   },
 };
+
+export const knownAgents: KnownAgent[] = [
+  { command: "claude", name: "Claude Code", installed: false, install_command: "npm install -g claude" },
+  { command: "acp:qwen", name: "Qwen Code", installed: true, install_command: "npm install -g qwen" },
+  { command: "acp:kimi", name: "Kimi Code", installed: false, install_command: "npm install -g kimi" },
+];
 
 export const commandRun: CommandRun = {
   purpose: "check_base",

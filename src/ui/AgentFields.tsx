@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
-import type { AgentSpec } from "@/api/bindings";
+import type { AgentSpec, KnownAgent } from "@/api/bindings";
 import { queries } from "@/api/queries";
 import { Button, IconButton } from "./Button";
 import { Checkbox, TextField, type Value } from "./Field";
@@ -12,7 +12,7 @@ import { inMinutes, OptionalNumberField, WordsField } from "./ParsedField";
 export function AgentFields({ label, value, onChange }: Value<AgentSpec> & { label: string }) {
   const { t } = useTranslation();
   const listId = useId();
-  const installed = useQuery(queries.agents()).data?.flatMap(({ command, installed }) => (installed ? [command] : []));
+  const known = useQuery(queries.agents()).data;
   return (
     <fieldset aria-label={label} className="grid min-w-0 grid-cols-[1fr_1fr_8rem] gap-3">
       <TextField
@@ -24,8 +24,9 @@ export function AgentFields({ label, value, onChange }: Value<AgentSpec> & { lab
         onChange={(command) => onChange({ ...value, command })}
       />
       <datalist id={listId}>
-        {installed?.map((command) => (
-          <option key={command} value={command} />
+        {/* Those that are missing here are listed too, because a worker may have them. */}
+        {known?.map(({ command, name }) => (
+          <option key={command} value={command} label={name} />
         ))}
       </datalist>
       <TextField
@@ -44,11 +45,30 @@ export function AgentFields({ label, value, onChange }: Value<AgentSpec> & { lab
       <WordsField
         className="col-span-3"
         label={t("agent.arguments")}
-        hint={installed && (installed.length ? t("agent.found", { names: installed }) : t("agent.noneFound"))}
+        hint={known && <KnownAgents known={known} chosen={value.command} />}
         value={value.args}
         onChange={(args) => onChange({ ...value, args })}
       />
     </fieldset>
+  );
+}
+
+/** Says which agents this machine has, how to install the chosen one if it is missing, and how to name an ACP agent. */
+function KnownAgents({ known, chosen }: { known: KnownAgent[]; chosen: string }) {
+  const { t } = useTranslation();
+  const found = known.filter(({ installed }) => installed).map(({ command }) => command);
+  const presets = known.map(({ command }) => command).filter((command) => command.startsWith("acp:"));
+  const missing = known.find(({ command, installed }) => command === chosen.trim() && !installed);
+  return (
+    <>
+      {found.length > 0 ? t("agent.found", { names: found }) : t("agent.noneFound")}{" "}
+      {presets.length > 0 && t("agent.acpHint", { names: presets })}{" "}
+      {missing && (
+        <span className="block text-warn wrap-anywhere">
+          {t("agent.missing", { name: missing.name, command: missing.install_command })}
+        </span>
+      )}
+    </>
   );
 }
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Bot, Folder, GitBranch, Radar, Server, ShieldOff, ShieldQuestion } from "lucide-react";
+import { Bot, Folder, GitBranch, LifeBuoy, Radar, Server, ShieldOff, ShieldQuestion } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Project } from "@/api/bindings";
 import { queries } from "@/api/queries";
@@ -12,12 +12,13 @@ import { paths } from "@/ui/paths";
 export function ProjectSummary({ project }: { project: Project }) {
   const { t } = useTranslation();
   const trackers = useQuery(queries.trackers(project.id)).data;
-  const { workers = [] } = project.settings;
+  const { workers = [], fallback_agent } = project.settings;
   return (
     <Facts>
       <Fact icon={Folder} label={t("project.folder")} text={project.path} />
       <Fact icon={GitBranch} label={t("project.base")} text={project.base_branch} />
       <Fact icon={Bot} label={t("agent.title")} text={project.settings.agent.command} />
+      {fallback_agent && <Fact icon={LifeBuoy} label={t("agent.fallback")} text={fallback_agent.command} />}
       {workers.length > 0 && <Fact icon={Server} label={t("worker.title")} text={workers.join(", ")} />}
       {trackers && (
         <Fact icon={Radar} label={t("tracker.title")} text={t("tracker.count", { count: trackers.length })} />

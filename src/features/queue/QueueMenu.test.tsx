@@ -1,6 +1,6 @@
 import { screen } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { ticket, unreachable } from "@/testing/samples";
+import { project, ticket, unreachable } from "@/testing/samples";
 import { show } from "@/testing/window";
 import { PauseBanner, QueueMenu } from "./QueueMenu";
 
@@ -44,4 +44,21 @@ test("a worker's pause gives its reason and leads to the workers, with nothing t
   expect(await screen.findByRole("status")).toHaveTextContent(`${unreachable.message} Tickets`);
   expect(screen.getByRole("link", { name: "Open workers" })).toBeVisible();
   expect(screen.queryByRole("button")).toBeNull();
+});
+
+test.each([
+  [["scripted"], true],
+  [["scripted", "acp:qwen"], false],
+  [["claude"], false],
+])("with %j at a usage limit, the banner says that the fallback agent takes over: %s", async (limited, takesOver) => {
+  const fallback_agent = { ...project.settings.agent, command: "acp:qwen" };
+  const { container } = await show(<PauseBanner />, {
+    get_queue_status: { pauses: limited.map((agent) => ({ reason: "usage_limit", agent, until: ticket.detected_at })) },
+    list_projects: [
+      { ...project, settings: { ...project.settings, fallback_agent } },
+      { ...project, name: "Blog" },
+    ],
+  });
+  await screen.findAllByRole("status");
+  await expect.poll(() => container.textContent.includes("acp:qwen takes over in Shop.")).toBe(takesOver);
 });

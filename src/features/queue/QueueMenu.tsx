@@ -6,7 +6,7 @@ import type { TFunction } from "i18next";
 import { Pause as PauseIcon, Play } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import { commands, type Pause, type QueueStatus } from "@/api/bindings";
+import { commands, type Pause, type Project, type QueueStatus } from "@/api/bindings";
 import { errorText, toError } from "@/api/error";
 import { queries } from "@/api/queries";
 import { reference, waitOf } from "@/api/ticket";
@@ -69,6 +69,19 @@ function reason(t: TFunction, pause: Pause): string {
     case "awaiting_review":
       return t("queue.pause.awaiting_review", { count: pause.cap });
   }
+}
+
+/** Names the fallback agents that work in place of one at its usage limit, each with its projects. */
+function takeovers(t: TFunction, agent: string, pauses: Pause[], projects: Project[]): string[] {
+  const isAtLimit = (command: string) =>
+    pauses.some((pause) => pause.reason === "usage_limit" && pause.agent === command);
+  const byFallback = new Map<string, string[]>();
+  for (const { name, settings } of projects) {
+    const fallback = settings.fallback_agent?.command;
+    if (fallback && settings.agent.command === agent && !isAtLimit(fallback))
+      byFallback.set(fallback, [...(byFallback.get(fallback) ?? []), name]);
+  }
+  return [...byFallback].map(([agent, projects]) => t("queue.pause.fallback", { agent, projects }));
 }
 
 export function QueueMenu() {
@@ -152,9 +165,11 @@ function ResumeButton() {
 export function PauseBanner() {
   const { t } = useTranslation();
   const queue = useQuery(queries.queue());
+  const projects = useQuery(queries.projects()).data ?? [];
   if (queue.error) return <Banner icon={PauseIcon} text={errorText(queue.error)} />;
-  return queue.data?.pauses.map((pause) => {
-    const text = reason(t, pause);
+  return queue.data?.pauses.map((pause, _, pauses) => {
+    const fallbacks = pause.reason === "usage_limit" ? takeovers(t, pause.agent, pauses, projects) : [];
+    const text = [reason(t, pause), ...fallbacks].join(" ");
     const isAboutWorker = pause.reason === "worker" || ("error" in pause && isWorkerError(pause.error));
     return (
       <Banner key={text} icon={PauseIcon} text={text}>

@@ -92,6 +92,7 @@ export const frame = {
       blocked: "The queue is paused. {{error}}",
       repeated_failure: "The queue is paused, as three tickets in a row failed the same way. {{error}}",
       usage_limit: "{{agent}} has reached its usage limit. Tickets that wait for it go on by themselves on {{until}}.",
+      fallback: "{{agent}} takes over in {{projects, list}}.",
       forge: "Tickets that push to a forge are on hold, and go on by themselves. {{error}}",
       worker: "{{error}} Tickets that need this worker wait, and Orchai keeps trying it.",
       daily_cap: "Today’s spend has reached the cap of {{cap}}. Work goes on at midnight.",

@@ -110,8 +110,7 @@ export const projects = {
   },
   agent: {
     title: "Agent",
-    description:
-      "Claude Code, Codex, Gemini CLI, OpenCode or any program. For one that speaks ACP, write acp: before its name. A tracker can choose its own.",
+    description: "Claude Code, Codex, Gemini CLI, OpenCode or any program. A tracker can choose its own.",
     command: "Command",
     arguments: "Arguments",
     model: "Model",
@@ -123,6 +122,8 @@ export const projects = {
     defaultTimeout: "Default",
     found: "Found on this machine: {{names, list}}.",
     noneFound: "No agent that Orchai knows was found on this machine.",
+    missing: "{{name}} was not found on this machine. To install it: {{command}}",
+    acpHint: "For an agent that speaks ACP, write acp: before its program, as in {{names, list}}.",
     projectTimeout: "Default timeout (min)",
     projectTimeoutHint: "For each run of an agent that has none of its own.",
     stall: "Silence limit (min)",

@@ -3,6 +3,7 @@ export const start = {
     title: "Set up {{name}}",
     description: "Check the agent and the commands, then give it a ticket. All of it can be changed later.",
     agents: "Found on this machine. It must be logged in already.",
+    otherAgent: "Another agent",
     noAgent: "No coding agent was found",
     noAgentHint:
       "Install one with its command below, then run it once to log in. Or give your own program in the project’s settings.",

@@ -98,6 +98,7 @@ export const frame: Translation<typeof en> = {
       repeated_failure: "La file est en pause : trois tickets de suite ont échoué de la même façon. {{error}}",
       usage_limit:
         "{{agent}} a atteint sa limite d’utilisation. Les tickets qui l’attendent reprendront automatiquement le {{until}}.",
+      fallback: "{{agent}} prend le relais dans {{projects, list}}.",
       forge: "Les tickets à pousser vers une forge sont suspendus et reprendront automatiquement. {{error}}",
       worker: "{{error}} Les tickets qui ont besoin de cet exécuteur attendent, et Orchai continue de l’essayer.",
       daily_cap: "La dépense du jour a atteint le plafond de {{cap}}. Le travail reprendra à minuit.",

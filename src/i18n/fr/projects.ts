@@ -119,8 +119,7 @@ export const projects: Translation<typeof en> = {
   },
   agent: {
     title: "Agent",
-    description:
-      "Claude Code, Codex, Gemini CLI, OpenCode ou tout autre programme. S’il parle ACP, écrivez acp: devant son nom. Un tracker peut avoir le sien.",
+    description: "Claude Code, Codex, Gemini CLI, OpenCode ou tout autre programme. Un tracker peut avoir le sien.",
     command: "Commande",
     arguments: "Arguments",
     model: "Modèle",
@@ -132,6 +131,8 @@ export const projects: Translation<typeof en> = {
     defaultTimeout: "Par défaut",
     found: "Sur cette machine : {{names, list}}.",
     noneFound: "Aucun agent connu d’Orchai n’est installé sur cette machine.",
+    missing: "{{name}} est introuvable sur cette machine. Pour l’installer : {{command}}",
+    acpHint: "Pour un agent qui parle ACP, écrivez acp: devant son programme, comme dans {{names, list}}.",
     projectTimeout: "Délai par défaut (min)",
     projectTimeoutHint: "Pour chaque exécution d’un agent qui n’a pas le sien.",
     stall: "Silence maximal (min)",

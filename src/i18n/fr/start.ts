@@ -6,6 +6,7 @@ export const start: Translation<typeof english> = {
     title: "Configurer {{name}}",
     description: "Vérifiez l’agent et les commandes, puis donnez-lui un ticket. Tout peut être modifié plus tard.",
     agents: "Trouvés sur cette machine. L’agent doit déjà être connecté.",
+    otherAgent: "Un autre agent",
     noAgent: "Aucun agent de code n’a été trouvé",
     noAgentHint:
       "Installez-en un avec sa commande ci-dessous, puis lancez-le une fois pour vous connecter. Ou indiquez votre propre programme dans les paramètres du projet.",
