@@ -29,3 +29,8 @@ test("a dependency that would close a circle is not offered", async () => {
   await user.click(subtask(2).getByRole("combobox", { name: "Depends on" }));
   expect(screen.getAllByRole("option").map((option) => option.textContent)).toEqual(["1. Schema"]);
 });
+
+test("characters that would reorder a subtask's title are shown as escapes", async () => {
+  await show(<PlanEditor ticketId="ticket" planId="plan" proposed={[{ title: "pays\u202e01" }]} />);
+  expect(screen.getByRole("heading")).toHaveTextContent("pays\\u{202e}01");
+});

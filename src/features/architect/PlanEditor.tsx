@@ -10,6 +10,7 @@ import { Markdown } from "@/ui/Markdown";
 import { ErrorNotice } from "@/ui/Notice";
 import { Picker } from "@/ui/Picker";
 import { useStored } from "@/ui/stored";
+import { shownTitle } from "@/ui/visible";
 import { LazyGraph } from "./LazyGraph";
 import { editable, leadsTo, type Subtask, without } from "./plan";
 
@@ -29,7 +30,7 @@ export function PlanEditor({ ticketId, planId, proposed }: Props) {
     content: (
       <p className="flex h-full items-center gap-2 px-2.5">
         <span className="text-faint">{place + 1}</span>
-        <span className="line-clamp-2 font-medium">{title}</span>
+        <span className="line-clamp-2 font-medium">{shownTitle(title)}</span>
       </p>
     ),
   }));
@@ -66,7 +67,10 @@ type FieldsProps = { plan: Subtask[]; place: number; subtask: Subtask; onChange:
 function SubtaskFields({ plan, place, subtask, onChange }: FieldsProps) {
   const { t } = useTranslation();
   const change = (changes: Partial<Subtask>) => onChange(plan.with(place, { ...subtask, ...changes }));
-  const choice = (other: number) => ({ value: String(other), label: `${other + 1}. ${plan[other]?.title ?? ""}` });
+  const choice = (other: number) => ({
+    value: String(other),
+    label: `${other + 1}. ${shownTitle(plan[other]?.title ?? "")}`,
+  });
   const { depends_on } = subtask;
   const [isEditing, setEditing] = useState(false);
   const toggle = (other: number) =>
@@ -80,7 +84,7 @@ function SubtaskFields({ plan, place, subtask, onChange }: FieldsProps) {
       <section aria-label={name} className="flex items-start gap-3 py-2 pr-1.5 pl-3">
         <span className="mt-1 w-4 text-faint">{place + 1}</span>
         <div className="mt-1 min-w-0 flex-1">
-          <h3 className="font-semibold wrap-anywhere">{subtask.title}</h3>
+          <h3 className="font-semibold wrap-anywhere">{shownTitle(subtask.title)}</h3>
           {depends_on.length > 0 && (
             <p className="text-faint text-xs">
               {t("plan.after", { numbers: depends_on.map((other) => String(other + 1)) })}

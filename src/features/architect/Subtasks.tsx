@@ -13,6 +13,7 @@ import { Loaded } from "@/ui/Loaded";
 import { paths } from "@/ui/paths";
 import { Sentence } from "@/ui/Sentence";
 import { EvidenceBadge, TicketState } from "@/ui/TicketState";
+import { shownTitle } from "@/ui/visible";
 import { LazyGraph } from "./LazyGraph";
 
 /** One that only waits for subtasks of its own is left out, as they are listed themselves. */
@@ -60,10 +61,10 @@ function Summary({ node: { ticket, waits_for, spend, pull_request_url } }: { nod
       </div>
       <Link
         to={paths.ticket(ticket.project_id, ticket.id)}
-        title={ticket.title}
+        title={shownTitle(ticket.title)}
         className="line-clamp-2 font-medium leading-4.5 after:absolute after:inset-0"
       >
-        {ticket.title}
+        {shownTitle(ticket.title)}
       </Link>
       <div className="flex h-5 items-center justify-between gap-2 text-muted text-xs">
         <TicketState ticket={ticket} waitsFor={waits_for} />
@@ -83,7 +84,7 @@ function Stopped({ node }: { node: TicketTree }) {
         <TicketState ticket={ticket} />
       </span>
       <Link to={paths.ticket(ticket.project_id, id)} className="max-w-1/3 truncate font-medium hover:underline">
-        {ticket.title}
+        {shownTitle(ticket.title)}
       </Link>
       <span className="flex-1 truncate text-faint">
         {error ? (

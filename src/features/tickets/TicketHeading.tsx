@@ -69,7 +69,7 @@ function Parent({ id }: { id: string }) {
   if (!parent) return null;
   const link = (
     <Link to={paths.ticket(parent.project_id, id)} className="text-accent-ink hover:underline">
-      {parent.title}
+      {shownTitle(parent.title)}
     </Link>
   );
   return <Fact icon={Network} label={t("ticket.parent")} text={link} />;

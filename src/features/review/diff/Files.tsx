@@ -1,4 +1,5 @@
 // The files tab: chooses which diff of a fix to show.
+
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -9,6 +10,7 @@ import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { useRemembered } from "@/ui/remembered";
 import { Segmented } from "@/ui/Segmented";
+import { shownTitle } from "@/ui/visible";
 import type { Fix } from "../fix";
 import { type Target, useTarget } from "./cursor";
 import { DiffView } from "./DiffView";
@@ -49,7 +51,7 @@ export function Files({ fix, isActive }: { fix: Fix; isActive: boolean }) {
   const choices = [
     { value: "all", label: t("diff.all") },
     ...(lastReviewed ? [{ value: "since", label: t("diff.since") }] : []),
-    ...subtasks.map(({ ticket }) => ({ value: ticket.id, label: `${reference(ticket)} ${ticket.title}` })),
+    ...subtasks.map(({ ticket }) => ({ value: ticket.id, label: `${reference(ticket)} ${shownTitle(ticket.title)}` })),
   ];
   const control =
     subtasks.length > 0 ? (
