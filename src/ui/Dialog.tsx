@@ -56,8 +56,6 @@ type DialogFormProps = {
   state?: { isPending: boolean; error: unknown };
   disabled?: boolean;
   danger?: boolean;
-  /** A second action, at the left of the buttons. */
-  aside?: ReactNode;
   onClose: () => void;
   children?: ReactNode;
 };
@@ -71,7 +69,7 @@ export function FormDialog({ title, description, wide, ...form }: DialogProps & 
 }
 
 /** A dialog's fields and buttons, for a dialog that shows one of several forms. */
-export function DialogForm({ submit, onSubmit, state, disabled, danger, aside, onClose, children }: DialogFormProps) {
+export function DialogForm({ submit, onSubmit, state, disabled, danger, onClose, children }: DialogFormProps) {
   const { t } = useTranslation();
   return (
     <Form
@@ -89,7 +87,6 @@ export function DialogForm({ submit, onSubmit, state, disabled, danger, aside, o
       <div className="flex flex-col gap-3 px-5 py-4">
         <ErrorNotice error={state?.error} />
         <div className="flex items-center gap-2">
-          {aside}
           <Button className="ml-auto" onClick={onClose}>
             {t("common.cancel")}
           </Button>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 type Props = { trigger: ReactNode; title: string; action?: ReactNode; children: ReactNode };
 
-/** A panel that drops from the header. */
+/** A panel that drops from its button. */
 export function Popover({ trigger, title, action, children }: Props) {
   return (
     <Radix.Root>

@@ -20,7 +20,7 @@ type Props = {
   label: string;
   count: number;
   cursor: Value<number>;
-  /** The `colgroup` and the `thead`. */
+  /** A `TableHead`. */
   head: ReactNode;
   /** Returns nothing for a row that is not loaded yet. */
   row: (index: number) => ReactNode;

@@ -27,7 +27,7 @@ const icons: Record<ReviewAuthor, LucideIcon> = {
 /** Such a review is a list of failures, which the evidence shows better. */
 const isOfTests = (author: ReviewAuthor) => author === "checks" || author === "challenger";
 
-/** The reviews by the user, the reviewer agent and the checks. Those with an unresolved comment start open. */
+/** An attempt's reviews, by people, agents and checks. Those with an unresolved comment start open. */
 export function Reviews({ attempt, reviews }: { attempt: AttemptView; reviews: Review[] }) {
   const { t } = useTranslation();
   const threads = useQuery({

@@ -10,7 +10,8 @@ import { visible } from "@/ui/visible";
 
 type Props = {
   attemptId: string;
-  thread: CommentThread /** Names its file and line, with a link there. */;
+  thread: CommentThread;
+  /** Names its file and line, with a link there. */
   withPlace?: boolean;
   onReply?: () => void;
 };

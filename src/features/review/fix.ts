@@ -1,4 +1,4 @@
-import type { AttemptView, Evidence, FixPart, Review, TicketWithDiff, Worktree } from "@/api/bindings";
+import type { AttemptView, Evidence, FixPart, TicketWithDiff, Worktree } from "@/api/bindings";
 
 /** One attempt's commit, with what the review screen needs to know about it. */
 export type Fix = {
@@ -8,8 +8,6 @@ export type Fix = {
   commit: string;
   /** Null while it has none for exactly this commit. */
   evidence: Evidence | null;
-  /** The reviews of the attempt, oldest first. */
-  reviews: Review[];
   /** The earlier commit that the user last sent a review on. */
   lastReviewed: string | null;
   canApply: boolean;
@@ -28,7 +26,6 @@ export function fixOf(ticket: TicketWithDiff, attempt: AttemptView): Fix | undef
     worktree,
     commit,
     evidence: attempt.evidence?.commit === commit ? attempt.evidence : null,
-    reviews,
     lastReviewed: reviewed?.commit ?? null,
     canApply: attempt.actions.includes("apply"),
     canComment: attempt.actions.includes("send_feedback"),

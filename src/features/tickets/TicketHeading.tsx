@@ -16,7 +16,8 @@ import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { shownTitle } from "@/ui/visible";
 
 type Props = {
-  ticket: TicketWithDiff /** That of the attempt on the screen. */;
+  ticket: TicketWithDiff;
+  /** That of the attempt on the screen. */
   evidence?: EvidenceLevel;
   actions: ReactNode;
 };
