@@ -72,7 +72,7 @@ function Row({ projectId, worktree }: { projectId: string; worktree: KeptWorktre
       >
         <GitBranch className="text-faint" />
         <span className="font-medium">{worktree.branch_name}</span>
-        <span className="flex-1 truncate text-faint">{shownTitle(worktree.title)}</span>
+        <span className="flex-1 truncate text-faint">{shownTitle(worktree.title ?? "")}</span>
         {worktree.applied_to.length > 0 && (
           <span className="max-w-60 truncate text-good text-xs">
             {t("apply.applied", { branch: worktree.applied_to.join(", ") })}
