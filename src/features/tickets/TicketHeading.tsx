@@ -16,7 +16,8 @@ import { EvidenceBadge, TicketState } from "@/ui/TicketState";
 import { shownTitle } from "@/ui/visible";
 
 type Props = {
-  ticket: TicketWithDiff /** That of the attempt on the screen. */;
+  ticket: TicketWithDiff;
+  /** That of the attempt on the screen. */
   evidence?: EvidenceLevel;
   actions: ReactNode;
 };
@@ -69,7 +70,7 @@ function Parent({ id }: { id: string }) {
   if (!parent) return null;
   const link = (
     <Link to={paths.ticket(parent.project_id, id)} className="text-accent-ink hover:underline">
-      {parent.title}
+      {shownTitle(parent.title)}
     </Link>
   );
   return <Fact icon={Network} label={t("ticket.parent")} text={link} />;
