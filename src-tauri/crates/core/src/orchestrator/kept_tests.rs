@@ -24,11 +24,20 @@ pub async fn retest_project(cx: &Context, project: &Project) -> Result<Vec<Ticke
     for sweep in cx.store.read(|db| sweeps::with_kept_test(db, &project.id))? {
         let branch = sweep.delivery.branch.as_ref().unwrap_or(&project.base_branch);
         if !tips.contains_key(branch) {
-            let base = worktrees::fresh_base(cx, &Project { base_branch: branch.clone(), ..project.clone() }).await?;
-            tips.insert(branch.clone(), base.commit);
+            let tip = match worktrees::fresh_base(cx, &Project { base_branch: branch.clone(), ..project.clone() }).await {
+                Ok(base) => Some(base.commit),
+                // One ticket's branch may have been deleted, which must not stop the other tickets' tests.
+                Err(error) if *branch != project.base_branch => {
+                    tracing::warn!(%branch, ?error, "could not see whether a ticket's branch has moved");
+                    None
+                }
+                Err(error) => return Err(error),
+            };
+            tips.insert(branch.clone(), tip);
         }
+        let Some(tip) = tips[branch].clone() else { continue };
         let is_open = cx.store.write(|db| {
-            transitions::send(db, &sweep.id, InvestigationEvent::BaseMoved(tips[branch].clone()))?;
+            transitions::send(db, &sweep.id, InvestigationEvent::BaseMoved(tip))?;
             Ok(attempts::get(db, &sweep.id)?.state.is_open())
         })?;
         queued.extend(is_open.then_some(sweep.ticket_id));

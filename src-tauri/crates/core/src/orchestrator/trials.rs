@@ -181,7 +181,10 @@ pub(super) async fn clean_up(cx: &Context) {
 }
 
 async fn clean_up_run(cx: &Context, id: &ProjectId) -> Result<()> {
-    if cx.store.read(|db| tickets::list(db, Some(id), &TicketFilter::default()))?.iter().any(|it| it.status.is_open()) {
+    let (listed, running) =
+        cx.store.read(|db| Ok((tickets::list(db, Some(id), &TicketFilter::default())?, steps::running(db)?)))?;
+    // The step of a cancelled ticket takes a moment to stop.
+    if listed.iter().any(|it| it.status.is_open() || running.iter().any(|step| step.ticket_id == it.id)) {
         return Ok(());
     }
     cx.store.write(|db| {
