@@ -3,7 +3,7 @@
 
 use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timestamps, UTIME_NOW, inotify};
+use rustix::fs::{AtFlags, CWD, Timestamps, UTIME_NOW, inotify};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use seccompiler::{
@@ -122,14 +122,6 @@ impl ListenerReceiver {
         }
         Ok(listeners)
     }
-}
-
-/// Opens a regular file for reading. It follows no link and doesn't block on a pipe, so it is safe in a folder that a
-/// run controls.
-pub fn open_regular_file(path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
-    if file.metadata()?.is_file() { Ok(file) } else { Err(io::ErrorKind::InvalidInput.into()) }
 }
 
 /// Sets an entry's time to now, following no link.

@@ -31,10 +31,6 @@ impl ListenerReceiver {
     }
 }
 
-pub fn open_regular_file(_: &Path) -> io::Result<std::fs::File> {
-    Err(Unsupported.into())
-}
-
 pub fn touch(_: &Path) -> io::Result<()> {
     Err(Unsupported.into())
 }

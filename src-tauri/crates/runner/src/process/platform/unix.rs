@@ -2,6 +2,7 @@
 
 use super::find_program;
 use crate::host::Host;
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
 use std::ffi::OsStr;
@@ -51,6 +52,14 @@ pub fn restore_access(path: &Path) {
             pending.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
     }
+}
+
+/// Opens a regular file for reading. It follows no link and doesn't block on a pipe, so it is safe in a folder that a
+/// run controls.
+pub fn open_regular_file(path: &Path) -> io::Result<fs::File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = fs::File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    if file.metadata()?.is_file() { Ok(file) } else { Err(io::ErrorKind::InvalidInput.into()) }
 }
 
 pub fn runtime_dir() -> Option<PathBuf> {

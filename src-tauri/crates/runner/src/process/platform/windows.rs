@@ -37,6 +37,11 @@ pub fn make_private(path: &Path) -> io::Result<()> {
 /// Windows has no file modes.
 pub fn restore_access(_path: &Path) {}
 
+/// Opens a regular file for reading, and refuses a link.
+pub fn open_regular_file(path: &Path) -> io::Result<std::fs::File> {
+    if path.symlink_metadata()?.is_file() { std::fs::File::open(path) } else { Err(io::ErrorKind::InvalidInput.into()) }
+}
+
 pub fn runtime_dir() -> Option<PathBuf> {
     None
 }

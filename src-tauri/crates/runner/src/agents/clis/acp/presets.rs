@@ -233,3 +233,23 @@ const GOOSE: Preset = Preset {
     error_prefix: Some("Ran into this error: "),
     ..PLAIN
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kimi_s_log_gives_the_cause_only_if_its_last_request_failed() {
+        let folder = tempfile::tempdir().unwrap();
+        let logs = folder.path().join("sessions/workspace/one/logs");
+        std::fs::create_dir_all(&logs).unwrap();
+        let failed = "WARN llm request failed errorMessage=429 rate limit\n";
+
+        std::fs::write(logs.join("kimi-code.log"), failed).unwrap();
+        assert_eq!(kimi_failure(folder.path(), "one").as_deref(), Some("429 rate limit"));
+        assert_eq!(kimi_failure(folder.path(), "another"), None);
+
+        std::fs::write(logs.join("kimi-code.log"), format!("{failed}INFO llm response ok\n")).unwrap();
+        assert_eq!(kimi_failure(folder.path(), "one"), None);
+    }
+}
