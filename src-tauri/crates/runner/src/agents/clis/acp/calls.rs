@@ -50,7 +50,8 @@ impl Call {
             "edit" | "delete" | "move" => Kind::Edit,
             "execute" => Kind::Execute,
             "fetch" => Kind::Fetch,
-            "" | "other" if self.kind == Kind::Other => kind_of_input(input),
+            "other" => kind_of_input(input),
+            "" if self.kind == Kind::Other => kind_of_input(input),
             "" => self.kind,
             _ => Kind::Other,
         };
@@ -68,12 +69,13 @@ impl Call {
         }
         let places = items(&fields["locations"]).chain(items(&fields["content"])).map(|place| &place["path"]);
         for path in places.chain(PATH_KEYS.map(|key| &input[key])).filter_map(Value::as_str) {
-            if self.paths.len() == MOST_PATHS {
-                // With paths missing, the call can't be judged.
-                self.kind = Kind::Other;
-            } else if !self.paths.iter().any(|known| known == path) {
+            if self.paths.len() < MOST_PATHS && !self.paths.iter().any(|known| known == path) {
                 self.paths.push(path.to_owned());
             }
+        }
+        if self.paths.len() == MOST_PATHS {
+            // Some paths may be missing, so the call can't be judged.
+            self.kind = Kind::Other;
         }
     }
 
@@ -103,4 +105,28 @@ pub fn output(fields: &Value) -> String {
     let raw = &fields["rawOutput"];
     let raw = [raw, &raw["message"], &raw["error"], &raw["content"]].into_iter().find_map(Value::as_str);
     if blocks.is_empty() { raw.unwrap_or_default().to_owned() } else { blocks.join("\n") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_plain_command_of_the_kind_other_stays_a_command_when_it_is_described_again() {
+        let mut call = Call::default();
+        for _ in 0..2 {
+            call.update(&json!({"kind": "other", "rawInput": {"command": "ls"}}), false);
+            assert_eq!((call.kind, call.command.as_deref()), (Kind::Execute, Some("ls")));
+        }
+    }
+
+    #[test]
+    fn an_edit_of_too_many_files_stays_unknown_after_an_update() {
+        let locations = Vec::from_iter((0..=MOST_PATHS).map(|number| json!({"path": number.to_string()})));
+        let mut call = Call::default();
+        call.update(&json!({"kind": "edit", "locations": locations}), false);
+        call.update(&json!({"kind": "edit"}), false);
+        assert_eq!(call.kind, Kind::Other);
+    }
 }
