@@ -6,8 +6,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::lock::Lock;
 use crate::message::{Message, msg};
-use crate::process::Environment;
 use crate::process::tool::{Input, InteractiveTool, Output, Tool};
+use crate::process::{Environment, platform};
 use regex::Regex;
 use std::ffi::OsStr;
 use std::fs::File;
@@ -88,14 +88,9 @@ impl Git {
         self
     }
 
-    /// Git's full path on Unix, where a bare name would make each start a fork.
-    fn program(&self) -> PathBuf {
-        let path = self.env.get("PATH").filter(|path| cfg!(unix) && !path.is_empty());
-        path.and_then(|path| which::which_in("git", Some(path), &self.folder).ok()).unwrap_or_else(|| "git".into())
-    }
-
     pub fn call<const N: usize>(&self, args: [&str; N]) -> Call {
-        let mut command = Command::new(self.program());
+        let search_path = self.env.get("PATH").map(|path| path.as_os_str());
+        let mut command = Command::new(platform::name_to_start("git", search_path, &self.folder));
         command.current_dir(&self.folder).env_clear().envs(&self.env);
         command.args(self.settings.iter().flat_map(|setting| ["-c", setting])).args(args);
         let verb = args.iter().find(|arg| !arg.starts_with('-')).copied().unwrap_or_default().to_owned();

@@ -4,7 +4,7 @@ use super::command::Git;
 use super::{Folder, Repository};
 use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
-use crate::process::platform::path_from_bytes;
+use crate::process::platform::{is_runnable_hook, path_from_bytes};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -27,10 +27,7 @@ impl Repository {
         let printed = git.call(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]).bytes().await?;
         let folder = path_from_bytes(printed.trim_ascii_end());
         let mut names = vec![PRE_COMMIT, PREPARE_MESSAGE, CHECK_MESSAGE];
-        // Git for Windows runs any script.
-        names.retain(
-            |name| if cfg!(windows) { folder.join(name).is_file() } else { which::which(folder.join(name)).is_ok() },
-        );
+        names.retain(|name| is_runnable_hook(&folder.join(name)));
         Ok(Hooks { repository: self, folder, names })
     }
 }

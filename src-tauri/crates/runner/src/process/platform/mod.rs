@@ -39,6 +39,18 @@ pub fn find_program(host: &Host, program: &str, folder: &Path) -> Option<PathBuf
     which::which_in(expand_home(host, program), search_path(host), folder).ok()
 }
 
+/// The name by which to start a program that is on `search_path`. On Unix that is its full path, because a bare name
+/// would make each start a fork.
+pub fn name_to_start(program: &str, search_path: Option<&OsStr>, folder: &Path) -> PathBuf {
+    let search_path = search_path.filter(|path| cfg!(unix) && !path.is_empty());
+    search_path.and_then(|path| which::which_in(program, Some(path), folder).ok()).unwrap_or_else(|| program.into())
+}
+
+/// Whether git would run this file as a hook. Git for Windows runs any script.
+pub fn is_runnable_hook(file: &Path) -> bool {
+    if cfg!(windows) { file.is_file() } else { which::which(file).is_ok() }
+}
+
 pub fn search_path(host: &Host) -> Option<&OsStr> {
     host.var("PATH")
 }
