@@ -1,12 +1,12 @@
 //! Shows on stderr what the engine does, in whichever process it runs, while a command waits for something.
 
 use crate::display::LiveTree;
-use crate::output;
 use crate::session::Session;
+use crate::{output, signal};
 use orchai_core::follower::Follower;
 use orchai_core::model::StepId;
 use orchai_core::model::{Activity, Event, Notification, TicketId, ticket_label};
-use orchai_core::{Engine, Error, ErrorCode, Result, notifier, process};
+use orchai_core::{Engine, ErrorCode, Result, notifier};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use tokio::time::timeout;
@@ -33,15 +33,7 @@ pub struct Live<'a> {
 impl<'a> Live<'a> {
     /// From here on, Ctrl-C and SIGTERM end the wait rather than the process.
     pub fn start(session: &'a Session, only: Option<TicketId>, unattended: bool) -> Result<Self> {
-        let interrupted = CancellationToken::new();
-        let signalled = process::platform::termination().map_err(Error::internal)?;
-        tokio::spawn({
-            let interrupted = interrupted.clone();
-            async move {
-                signalled.await;
-                interrupted.cancel();
-            }
-        });
+        let interrupted = signal::cancel_on_termination()?;
         Ok(Self {
             session,
             follower: session.api.follow()?,

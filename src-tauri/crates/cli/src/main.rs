@@ -28,6 +28,7 @@ mod request;
 mod run;
 mod session;
 mod settings;
+mod signal;
 mod solve;
 mod stats;
 mod stdout;

@@ -2,14 +2,13 @@
 
 use crate::display::{describe_evidence, describe_left_out};
 use crate::exit::Exit;
-use crate::output;
 use crate::session::{Session, current_folder};
+use crate::{output, signal};
+use orchai_core::Result;
 use orchai_core::model::{
     Activity, EvidenceLevel, ProveOverrides, ProveRequest, ProveResult, RunResult, parse_timeout,
 };
-use orchai_core::{Error, Result, process};
 use std::path::PathBuf;
-use tokio_util::sync::CancellationToken;
 
 /// How much of a failed command's output is shown without `--output`.
 const LAST_LINES: usize = 20;
@@ -69,12 +68,7 @@ pub async fn run(session: &Session, arguments: Arguments) -> Result<Exit> {
     let project = session.options.project.clone();
     let request = ProveRequest { folder: current_folder(), project, base, commit, overrides };
 
-    let cancel = CancellationToken::new();
-    let (signalled, on_signal) = (process::platform::termination().map_err(Error::internal)?, cancel.clone());
-    tokio::spawn(async move {
-        signalled.await;
-        on_signal.cancel();
-    });
+    let cancel = signal::cancel_on_termination()?;
     let show = |activity: Activity| {
         if !matches!(activity, Activity::Output { .. }) {
             output::progress(&activity.to_string());

@@ -1,10 +1,10 @@
-//! Detects a full disk, and writes files safely on one.
+//! Detects a full disk, writes files safely on one, and lists folders.
 
 use crate::error::{Error, Result};
 use crate::message::msg;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A disk with less free space than this counts as full.
 const MIN_FREE_SPACE: usize = 1 << 20;
@@ -19,6 +19,11 @@ pub fn is_full(folder: &Path) -> bool {
 /// Fails with `DiskFull` if the disk that contains `folder` is full.
 pub fn require_free_space(folder: &Path) -> Result<()> {
     if is_full(folder) { Err(Error::disk_full(msg!("action-write", path = folder))) } else { Ok(()) }
+}
+
+/// The paths of a folder's entries. A folder that is missing or can't be read has none.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// Writes a file atomically. If that fails, the file keeps its old content.

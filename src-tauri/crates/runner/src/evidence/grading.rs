@@ -89,7 +89,7 @@ pub async fn grade(job: JobContext<'_>, key: &AnswerKey, fix: &CommitId, named_t
 
 fn read_grade(key: &AnswerKey, run: &Run) -> Grade {
     if let Some(fault) = &run.fault {
-        return Grade { solved: None, message: fault.doubt().message().followed_by(&fault.message()) };
+        return Grade { solved: None, message: fault.explanation() };
     }
     let passes = |id: &str| if key.tests.is_coarse { run.result() == RunResult::Passed } else { run.passes(id) };
     let mut failing: Vec<_> = key.tests.ids().into_iter().filter(|id| !passes(id)).collect();
@@ -103,7 +103,7 @@ fn read_grade(key: &AnswerKey, run: &Run) -> Grade {
 
 fn why_unusable(run: &Run) -> Option<Message> {
     match (&run.fault, run.defect) {
-        (Some(fault), _) => Some(fault.doubt().message().followed_by(&fault.message())),
+        (Some(fault), _) => Some(fault.explanation()),
         _ if run.is_failed_setup() || run.runs_no_test() => Some(msg!("ungradable-does-not-run")),
         (None, defect) => defect.map(|defect| defect.message()),
     }

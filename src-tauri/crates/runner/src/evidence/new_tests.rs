@@ -46,7 +46,7 @@ pub async fn run_new_tests(
     let scope = if has_test_command { files_scope(&change) } else { Scope::All };
     let run = tester.run(&found.failing.commit, &scope).await?;
     found.why_none_fails = match &run.fault {
-        Some(fault) => Some(fault.doubt().message().followed_by(&fault.message())),
+        Some(fault) => Some(fault.explanation()),
         None if run.tests.is_empty() && baseline.tests.is_empty() => {
             read_command(tester, &mut found, &change, (&run, &scope), baseline).await?
         }

@@ -33,7 +33,7 @@ pub fn problem(base: &Run) -> Option<Error> {
         return Some(Error::new(ErrorCode::SetupFailed, msg!("base-setup-ended", outcome), try_it));
     }
     let message = match (&base.fault, base.defect) {
-        (Some(fault), _) => fault.doubt().message().followed_by(&fault.message()),
+        (Some(fault), _) => fault.explanation(),
         _ if base.runs_no_test() => msg!("base-runs-no-test", outcome),
         (None, Some(defect)) => defect.message(),
         (None, None) if base.fails_outside_tests => msg!("doubt-base-fails"),

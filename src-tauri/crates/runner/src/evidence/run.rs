@@ -47,6 +47,11 @@ impl Fault {
         }
     }
 
+    /// The doubt that it raises, followed by its message.
+    pub fn explanation(&self) -> Message {
+        self.doubt().message().followed_by(&self.message())
+    }
+
     pub fn doubt(&self) -> Doubt {
         match self {
             Self::Timeout => Doubt::Timeout,

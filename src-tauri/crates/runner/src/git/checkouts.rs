@@ -20,11 +20,11 @@ impl Repository {
     /// Takes the lock for reading the registry. Git can't read the registry while a worktree is being added, so readers
     /// and the writer take turns.
     pub(super) async fn read_registry(&self) -> Result<Lock> {
-        Lock::shared(&self.host, &self.lock_name("registry")?).await
+        Lock::shared(&self.host, &self.shared_name("registry")?).await
     }
 
     pub(super) async fn write_registry(&self) -> Result<Lock> {
-        Lock::exclusive(&self.host, &self.lock_name("registry")?).await
+        Lock::exclusive(&self.host, &self.shared_name("registry")?).await
     }
 
     /// Lists all checkouts of the repository, with the main one first.

@@ -38,7 +38,7 @@ impl Repository {
 
     /// Fetches the remote's ref `name` into the private ref `into`, and returns its commit.
     pub async fn fetch_ref(&self, remote: &str, name: &str, into: &str) -> Result<CommitId> {
-        let _one_at_a_time = Lock::exclusive(&self.host, &self.lock_name("fetch")?).await?;
+        let _one_at_a_time = Lock::exclusive(&self.host, &self.shared_name("fetch")?).await?;
         self.fetch(remote, &format!("+{name}:{into}")).await?;
         self.git.call(["rev-parse", "--verify", into]).text().await.map(Into::into)
     }

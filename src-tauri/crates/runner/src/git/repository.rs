@@ -81,8 +81,8 @@ impl Repository {
         }
     }
 
-    /// Names a lock that all checkouts of this repository have in common.
-    pub(super) fn lock_name(&self, purpose: &str) -> Result<String> {
+    /// A name that all checkouts of this repository have in common, and that is safe as a file name.
+    pub fn shared_name(&self, purpose: &str) -> Result<String> {
         let id = git2::Oid::hash_object(git2::ObjectType::Blob, self.common_dir.as_os_str().as_encoded_bytes());
         Ok(format!("{purpose}-{}", id.map_err(Error::internal)?))
     }

@@ -7,11 +7,6 @@ use crate::error::Result;
 use crate::model::{CommitId, Generated, LeftOut, LeftOutReason, Timestamp};
 
 impl Repository {
-    /// A name that all checkouts of this repository have in common, and that is safe as a file name.
-    pub fn shared_name(&self, prefix: &str) -> Result<String> {
-        self.lock_name(prefix)
-    }
-
     /// Whether `other` is a checkout of this repository. Git's registry decides, since any folder can have a `.git`
     /// file that points here.
     pub async fn has_checkout(&self, other: &Self) -> Result<bool> {

@@ -1,7 +1,8 @@
 //! What a worker keeps of a project between jobs: a copy of its repository, reusable checkouts and kept setups.
 
-use super::folder::{entries, require_plain};
+use super::folder::require_plain;
 use super::protocol::{Request, SHARED_CACHE};
+use crate::disk::entries;
 use crate::error::{Error, Result};
 use crate::git::{Repository, remove_tree};
 use crate::host::Host;
@@ -36,7 +37,7 @@ impl<'a> Cache<'a> {
     }
 
     pub fn all(host: &'a Arc<Host>) -> Vec<Self> {
-        entries(&home(host)).filter_map(|path| Self::named(host, path.file_name()?.to_str()?).ok()).collect()
+        entries(&home(host)).into_iter().filter_map(|path| Self::named(host, path.file_name()?.to_str()?).ok()).collect()
     }
 
     pub fn belongs_to(&self, project: &ProjectId) -> bool {
@@ -99,7 +100,7 @@ impl<'a> Cache<'a> {
     /// Deletes a cache that only one job could use, with its lock files.
     pub async fn delete_temporary(&self) -> Result<()> {
         self.delete().await?;
-        let locks = entries(&self.host.data_dir.join("locks"));
+        let locks = entries(&self.host.data_dir.join("locks")).into_iter();
         locks
             .filter(|file| file.to_string_lossy().contains(&self.id.0))
             .for_each(|file| _ = std::fs::remove_file(file));

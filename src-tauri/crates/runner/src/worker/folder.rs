@@ -1,6 +1,7 @@
 //! A job's folder on a worker. Its files are the job's whole state, and the job's process holds its lock.
 
 use super::protocol::JobState;
+use crate::disk::entries;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
@@ -30,10 +31,6 @@ pub fn require_plain(name: &str) -> Result<&str> {
     if is_plain { Ok(name) } else { Err(Error::internal(format!("{name:?} is not an id"))) }
 }
 
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
 fn home(host: &Host) -> PathBuf {
     host.data_dir.join("jobs")
 }
@@ -44,7 +41,7 @@ impl JobFolder {
     }
 
     pub fn all(host: &Host) -> Vec<Self> {
-        entries(&home(host)).map(|path| Self { path }).collect()
+        entries(&home(host)).into_iter().map(|path| Self { path }).collect()
     }
 
     pub fn has(&self, name: &str) -> bool {

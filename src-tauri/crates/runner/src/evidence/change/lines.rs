@@ -1,6 +1,6 @@
 //! How two texts differ, line by line.
 
-use git2::{DiffOptions, Patch};
+use crate::git;
 use std::ops::Range;
 
 /// Lines of the old text, and the lines of the new text that replace them. Counted from 0.
@@ -9,20 +9,13 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
+/// Like [`git::hunks`], as ranges. Texts that can't be compared differ as a whole.
 pub fn hunks(old: &str, new: &str) -> Vec<Hunk> {
-    let mut options = DiffOptions::new();
-    let options = options.context_lines(0).indent_heuristic(true).force_text(true);
-    let Ok(patch) = Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, Some(options)) else {
+    let Ok(all) = git::hunks(old, new) else {
         return vec![Hunk { old: 0..old.lines().count(), new: 0..new.lines().count() }];
     };
-    // An empty range is given by the line before it.
-    let range = |start: u32, count: u32| {
-        let start = start.saturating_sub(u32::from(count > 0)) as usize;
-        start..start + count as usize
-    };
-    let all = (0..patch.num_hunks()).filter_map(|index| patch.hunk(index).ok());
-    all.map(|(it, _)| Hunk { old: range(it.old_start(), it.old_lines()), new: range(it.new_start(), it.new_lines()) })
-        .collect()
+    let range = |start: u32, end: u32| start as usize..end as usize;
+    all.iter().map(|it| Hunk { old: range(it.old_start, it.old_end()), new: range(it.new_start, it.new_end()) }).collect()
 }
 
 /// The lines of `new` that `old` doesn't have in that place, each with its number from 0.

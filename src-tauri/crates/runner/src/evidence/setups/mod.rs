@@ -14,6 +14,7 @@ mod worktree;
 pub use inputs::{Inputs, Listing, Output};
 pub use worktree::{detach, sandbox_policy_for_worktree, worktree_folder};
 
+use crate::disk::entries;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::lock::Lock;
@@ -96,10 +97,6 @@ pub fn home(host: &Host, project: &ProjectId) -> PathBuf {
 fn conditions(project: &Project) -> String {
     let line = project.settings.commands.setup.as_ref().map(|setup| &setup.line);
     serde_json::json!([line, project.path.to_string_lossy(), project.settings.writable_paths]).to_string()
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 fn lock_name(folder: &Path) -> String {

@@ -3,7 +3,8 @@
 //! Large folders of dependencies are overlays, which exist only inside the sandbox. The rest is copied, since an
 //! agent's work could go there, and a build must be able to delete it.
 
-use super::{Setup, entries, home};
+use super::{Setup, home};
+use crate::disk::entries;
 use crate::host::Host;
 use crate::model::{Project, ProjectId, Workspace, WorktreeId};
 use crate::process::platform::{copy_all, remove_all};

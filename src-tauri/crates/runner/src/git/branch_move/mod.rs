@@ -64,7 +64,7 @@ impl Repository {
     /// Takes the lock that lets only one branch of a repository move at a time. The helper process inherits it, so the
     /// next process that gets it knows that no move is in progress.
     pub async fn lock_branches(&self) -> Result<Lock> {
-        Lock::exclusive(&self.host, &self.lock_name("branches")?).await
+        Lock::exclusive(&self.host, &self.shared_name("branches")?).await
     }
 
     /// Checks whether `branch` could move from the commit `from` to the tree of `to`. It changes nothing, and returns

@@ -4,7 +4,8 @@
 //! that path. With this mount, they lead to the code under test. The workspace hides the user's git directory, so that
 //! is mounted elsewhere.
 
-use super::mounts::{Mount, Mounts, entries};
+use super::mounts::{Mount, Mounts};
+use crate::disk::entries;
 use crate::model::Workspace;
 use crate::process::{Launch, SandboxPolicy, own_git_dir};
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 //!
 //! A deeper path overrides the one that contains it, and a later rule for one path replaces an earlier one.
 
+use crate::disk::entries;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -143,10 +144,6 @@ impl Mounts {
         }
         Ok(arguments)
     }
-}
-
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// Resolves the symbolic links in the part of the path that exists.

@@ -1,8 +1,9 @@
 //! What a sandboxed run may see and change. `docs/security.md` says the same in words.
 
-use super::mounts::{Mount, Mounts, entries, resolve};
+use super::mounts::{Mount, Mounts, resolve};
 use super::places::{Places, located, paths};
 use super::{caches, checkout};
+use crate::disk::entries;
 use crate::host::Host;
 use crate::process::{Environment, Launch, SandboxPolicy, credentials, platform};
 use std::ffi::OsStr;

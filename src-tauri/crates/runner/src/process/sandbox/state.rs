@@ -4,8 +4,9 @@
 //! each workspace gets a separate folder in its place. The user's settings are visible there read-only, and only the
 //! login is shared.
 
-use super::mounts::{Mount, Mounts, entries, resolve};
+use super::mounts::{Mount, Mounts, resolve};
 use super::places::located;
+use crate::disk::entries;
 use crate::host::Host;
 use crate::process::login::SharedLogin;
 use crate::process::platform::{expand_home, remove_all};
