@@ -14,6 +14,7 @@ mod own_git_dir;
 pub mod platform;
 mod prepared_run;
 mod relay;
+mod run_folders;
 mod sandbox;
 mod sandbox_policy;
 mod shell;
@@ -26,8 +27,9 @@ pub use deadline::{Ending, Limits};
 pub use login_shell::login_environment;
 pub use output::{Excerpt, Lines, Pieces};
 pub use platform::{Environment, find_program};
-pub use prepared_run::{PreparedRun, remove_runs_of_job};
+pub use prepared_run::PreparedRun;
 pub use relay::{hand_over, relay};
+pub use run_folders::remove_runs_of_job;
 pub use sandbox::{
     AgentState, has_worked as sandbox_has_worked, is_at_users_path, overlays_work, sandbox_status, shared_caches,
 };

@@ -1,16 +1,15 @@
 //! Prepares a run of untrusted code: its environment, its temporary folder, the push guard, the sandbox and the limit
 //! on its network.
 
-use super::SandboxPolicy;
 use super::network::Gateway;
 use super::own_git_dir::{self, Redirect};
 use super::sandbox::{self, AgentState, RunFolders, Sandbox};
 use super::supervised::{Answer, Reply, supervise};
 use super::supervisor::Job;
+use super::{SandboxPolicy, run_folders};
 use super::{Dialogue, Ending, Environment, Launch, Limits, OnActivity, Reader, Stream, credentials, guard, platform};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
-use crate::host::JOB_VARIABLE;
 use crate::message::msg;
 use crate::model::{Activity, Workspace};
 use std::fs;
@@ -21,8 +20,6 @@ use tokio_util::sync::CancellationToken;
 
 /// No run lasts this long, so an older run folder was left by a power cut.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-
-const RUNS: &str = "runs";
 
 /// One run's sandbox and temporary folder, made from a [`SandboxPolicy`].
 pub struct PreparedRun<'a> {
@@ -36,7 +33,7 @@ pub struct PreparedRun<'a> {
 impl<'a> PreparedRun<'a> {
     pub async fn new(host: &'a Host, sandbox_policy: &'a SandboxPolicy, on_activity: OnActivity<'a>) -> Result<Self> {
         let sandbox = choose_sandbox(host, sandbox_policy, on_activity).await?;
-        let (runs, prefix) = (host.data_dir.join(RUNS), folder_prefix(job_of(host)));
+        let (runs, prefix) = (run_folders::home(host), run_folders::prefix(host));
         sandbox::remove_older(&runs, ABANDONED);
         let folder = fs::create_dir_all(&runs)
             .and_then(|()| platform::make_private(&runs))
@@ -212,30 +209,5 @@ impl Reader for StderrStart<'_> {
 
     fn dialogue(&mut self) -> Option<&mut dyn Dialogue> {
         self.reader.dialogue()
-    }
-}
-
-fn job_of(host: &Host) -> Option<&str> {
-    host.var(JOB_VARIABLE)?.to_str()
-}
-
-/// Where agents keep their conversations. Those of a worker's job are deleted with that job.
-pub(super) fn conversations_folder(host: &Host) -> PathBuf {
-    match job_of(host) {
-        None => host.data_dir.join("conversations"),
-        job => host.data_dir.join(RUNS).join(folder_prefix(job) + "conversations"),
-    }
-}
-
-fn folder_prefix(job: Option<&str>) -> String {
-    format!("{:.8}-", job.unwrap_or("run"))
-}
-
-/// Deletes a job's conversations, and the run folders that are left if it was lost together with its supervisors.
-pub fn remove_runs_of_job(host: &Host, job: &str) {
-    for entry in fs::read_dir(host.data_dir.join(RUNS)).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(&folder_prefix(Some(job))) {
-            let _ = platform::remove_all(&entry.path());
-        }
     }
 }

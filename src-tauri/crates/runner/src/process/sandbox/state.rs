@@ -10,7 +10,7 @@ use crate::disk::entries;
 use crate::host::Host;
 use crate::process::login::SharedLogin;
 use crate::process::platform::{expand_home, remove_all};
-use crate::process::prepared_run::conversations_folder;
+use crate::process::run_folders::conversations_folder;
 use git2::{ObjectType, Oid};
 use regex::Regex;
 use std::path::{Path, PathBuf};
