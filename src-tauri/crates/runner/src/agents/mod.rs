@@ -1,7 +1,8 @@
 //! Runs agents. It builds the command for each CLI, and returns every answer in the same form.
 //!
-//! A run succeeds only if the program exits with 0 and its last event reports success. Verdicts are validated here,
-//! even if the CLI has validated them too.
+//! A run of a known CLI succeeds only if the program exits with 0 and its last event reports success. An ACP agent must
+//! end its turn with a message, and a custom one must exit with 0. Verdicts are validated here, even if the CLI has
+//! validated them too.
 
 mod allowlist;
 mod clis;

@@ -11,7 +11,7 @@ use std::time::Duration;
 const MARKER: &str = "__orchai_environment__";
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Variables that describe only that shell process, and are not copied.
-const SHELL_S_OWN: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "PS1", "PROMPT_COMMAND"];
+const SHELL_ONLY: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "PS1", "PROMPT_COMMAND"];
 
 /// Returns the host's environment plus what the user's login shell adds to it. Returns None if the shell gives no
 /// answer.
@@ -22,7 +22,7 @@ pub async fn login_environment(host: &Host) -> Option<Environment> {
     let reply = probe(host, launch, TIMEOUT).await.ok()?;
     let (_, rest) = reply.stdout.split_once(MARKER)?;
     let variables = rest.rsplit_once(MARKER)?.0.split('\0').filter_map(|variable| variable.split_once('='));
-    let variables = variables.filter(|(name, _)| !name.is_empty() && !SHELL_S_OWN.contains(name));
+    let variables = variables.filter(|(name, _)| !name.is_empty() && !SHELL_ONLY.contains(name));
     let mut env: Environment = variables.map(|(name, value)| (name.into(), value.into())).collect();
 
     // PATH entries that only the host has were added on purpose, by whatever started Orchai, so they stay in front.

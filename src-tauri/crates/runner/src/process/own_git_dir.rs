@@ -32,11 +32,11 @@ pub fn make(folder: &Path, real: &Workspace, seen: &Workspace) -> io::Result<()>
 
     let settings = [real.common_dir.join("config"), real.git_dir.join("config.worktree")];
     let settings = settings.map(|file| String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned());
-    let is_the_user_s_own = |line: &&str| {
+    let is_about_users_checkout = |line: &&str| {
         let key = line.split('=').next().unwrap_or_default().trim().to_lowercase();
         ["hookspath", "worktree", "bare"].contains(&key.as_str())
     };
-    let kept: Vec<_> = settings.iter().flat_map(|text| text.lines()).filter(|line| !is_the_user_s_own(line)).collect();
+    let kept: Vec<_> = settings.iter().flat_map(|text| text.lines()).filter(|line| !is_about_users_checkout(line)).collect();
     let large_files = format!("[lfs]\nstorage = \"{}\"", guard::escape(&seen.common_dir.join("lfs"), &['\\', '"']));
     fs::write(folder.join("config"), [&large_files, &kept.join("\n"), guard::REFUSALS].join("\n"))
 }

@@ -60,7 +60,7 @@ async fn supervise() -> io::Result<i32> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let job: Job = serde_json::from_str(&line)?;
-    let family = ProcessTree::found()?;
+    let tree = ProcessTree::of_this_process()?;
     let termination = platform::termination()?;
 
     let logins = job.logins.iter().map(Keeper::start).collect::<io::Result<Vec<_>>>()?;
@@ -85,7 +85,7 @@ async fn supervise() -> io::Result<i32> {
         () = termination => TERMINATED,
         _ = overdue => TIMED_OUT,
     };
-    family.end(spared);
+    tree.end(spared);
     drop(logins);
     if let Some(scratch) = job.scratch {
         let _ = platform::remove_all(&scratch);

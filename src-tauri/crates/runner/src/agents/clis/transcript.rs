@@ -1,5 +1,5 @@
-//! What a known CLI has reported so far. Each CLI's reader turns its events into calls on a `Transcript`, so all CLIs
-//! give results in the same form.
+//! What a known CLI or an ACP agent has reported so far. Each reader turns its events into calls on a `Transcript`, so
+//! all of them give results in the same form.
 
 use super::Identity;
 use super::cause::{self, Cause};

@@ -123,7 +123,7 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 pub struct ProcessTree;
 
 impl ProcessTree {
-    pub fn found() -> io::Result<Self> {
+    pub fn of_this_process() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         {
             // Become a subreaper, so that orphans are adopted by this process instead of init, whatever session they

@@ -85,7 +85,7 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 pub struct ProcessTree(Job);
 
 impl ProcessTree {
-    pub fn found() -> io::Result<Self> {
+    pub fn of_this_process() -> io::Result<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         job.assign_current_process()?;
         Ok(Self(job))
