@@ -36,7 +36,8 @@ pub fn make(folder: &Path, real: &Workspace, seen: &Workspace) -> io::Result<()>
         let key = line.split('=').next().unwrap_or_default().trim().to_lowercase();
         ["hookspath", "worktree", "bare"].contains(&key.as_str())
     };
-    let kept: Vec<_> = settings.iter().flat_map(|text| text.lines()).filter(|line| !is_about_users_checkout(line)).collect();
+    let kept: Vec<_> =
+        settings.iter().flat_map(|text| text.lines()).filter(|line| !is_about_users_checkout(line)).collect();
     let large_files = format!("[lfs]\nstorage = \"{}\"", guard::escape(&seen.common_dir.join("lfs"), &['\\', '"']));
     fs::write(folder.join("config"), [&large_files, &kept.join("\n"), guard::REFUSALS].join("\n"))
 }

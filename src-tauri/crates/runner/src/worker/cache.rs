@@ -37,7 +37,10 @@ impl<'a> Cache<'a> {
     }
 
     pub fn all(host: &'a Arc<Host>) -> Vec<Self> {
-        entries(&home(host)).into_iter().filter_map(|path| Self::named(host, path.file_name()?.to_str()?).ok()).collect()
+        entries(&home(host))
+            .into_iter()
+            .filter_map(|path| Self::named(host, path.file_name()?.to_str()?).ok())
+            .collect()
     }
 
     pub fn belongs_to(&self, project: &ProjectId) -> bool {

@@ -8,7 +8,7 @@ use crate::lock::Lock;
 use crate::message::msg;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const REQUEST: &str = "request.json";
 /// The folder for what the engine sent with the request. It is deleted as soon as the job ends.

@@ -15,7 +15,9 @@ pub fn hunks(old: &str, new: &str) -> Vec<Hunk> {
         return vec![Hunk { old: 0..old.lines().count(), new: 0..new.lines().count() }];
     };
     let range = |start: u32, end: u32| start as usize..end as usize;
-    all.iter().map(|it| Hunk { old: range(it.old_start, it.old_end()), new: range(it.new_start, it.new_end()) }).collect()
+    all.iter()
+        .map(|it| Hunk { old: range(it.old_start, it.old_end()), new: range(it.new_start, it.new_end()) })
+        .collect()
 }
 
 /// The lines of `new` that `old` doesn't have in that place, each with its number from 0.
