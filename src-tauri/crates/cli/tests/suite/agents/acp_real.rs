@@ -130,7 +130,7 @@ async fn an_acp_developer_runs_only_listed_commands(agent: Agent) {
     assert_eq!(bench.repository.git(&["stash", "list"]).lines().count(), 1);
     assert!(bench.activity().contains(&Activity::Edit { path: "app.txt".to_owned() }));
     assert!(model.heard("TESTS-42") && bench.log().contains("TESTS-42") && bench.log().contains("execute denied"));
-    assert_eq!(outcome.usage.input_tokens, (agent != Kimi).then_some(5000));
+    assert_eq!(outcome.usage.input_tokens, (!matches!(agent, Kimi | OpenCode)).then_some(5000));
     assert_eq!(outcome.usage.cost_usd.is_some(), agent == OpenCode);
 }
 
@@ -168,7 +168,8 @@ async fn an_acp_agent_s_account_errors_are_recognised(agent: Agent) {
         let mut model = agent.model(&mut bench, &[json!({"status": status, "body": body, "headers": headers})]);
         bench.world.set("KIMI_LOOP_MAX_ATTEMPTS_PER_STEP", "1");
         if status == 401 {
-            let found = agents::examine(&bench.world.host(), &agent.spec(), None).await.unwrap().english();
+            let found = agents::examine(&bench.world.host(), &agent.spec(), None).await.unwrap();
+            let found = found.english();
             assert!(found.contains("opens a session") && !model.heard("\"tools\""), "{found}");
         }
         let error = bench.run(&bench.request(agent.spec(), Role::Analyst)).await.answer.unwrap_err();
