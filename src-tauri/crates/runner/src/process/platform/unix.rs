@@ -4,7 +4,10 @@ use super::find_program;
 use crate::host::Host;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, kill_process_group, setrlimit, setsid,
+    wait,
+};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -253,19 +256,6 @@ pub fn is_executable(file: &fs::Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ps_gives_the_parent_and_the_group_of_a_process() {
-        let mut child = Command::new("cat").stdin(std::process::Stdio::piped()).process_group(0).spawn().unwrap();
-        let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
-        child.wait().unwrap();
-        assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
-    }
-}
-
 /// Raises this process's limit on open files, as far as the system lets it. Each running job keeps several open, and the
 /// usual limit is 1,024 on Linux and 256 on macOS.
 pub fn allow_more_open_files() {
@@ -277,5 +267,18 @@ pub fn allow_more_open_files() {
         && let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum })
     {
         tracing::warn!(?error, "the limit on open files was not raised");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ps_gives_the_parent_and_the_group_of_a_process() {
+        let mut child = Command::new("cat").stdin(std::process::Stdio::piped()).process_group(0).spawn().unwrap();
+        let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
+        child.wait().unwrap();
+        assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
     }
 }
