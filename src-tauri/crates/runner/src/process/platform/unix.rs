@@ -2,8 +2,12 @@
 
 use super::find_program;
 use crate::host::Host;
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, wait};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, kill_process_group, setrlimit, setsid,
+    wait,
+};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -51,6 +55,14 @@ pub fn restore_access(path: &Path) {
             pending.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
     }
+}
+
+/// Opens a regular file for reading. It follows no link and doesn't block on a pipe, so it is safe in a folder that a
+/// run controls.
+pub fn open_regular_file(path: &Path) -> io::Result<fs::File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = fs::File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    if file.metadata()?.is_file() { Ok(file) } else { Err(io::ErrorKind::InvalidInput.into()) }
 }
 
 pub fn runtime_dir() -> Option<PathBuf> {
@@ -114,7 +126,7 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 pub struct ProcessTree;
 
 impl ProcessTree {
-    pub fn found() -> io::Result<Self> {
+    pub fn of_this_process() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         {
             // Become a subreaper, so that orphans are adopted by this process instead of init, whatever session they
@@ -244,19 +256,6 @@ pub fn is_executable(file: &fs::Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ps_gives_the_parent_and_the_group_of_a_process() {
-        let mut child = Command::new("cat").stdin(std::process::Stdio::piped()).process_group(0).spawn().unwrap();
-        let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
-        child.wait().unwrap();
-        assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
-    }
-}
-
 /// Raises this process's limit on open files, as far as the system lets it. Each running job keeps several open, and the
 /// usual limit is 1,024 on Linux and 256 on macOS.
 pub fn allow_more_open_files() {
@@ -268,5 +267,18 @@ pub fn allow_more_open_files() {
         && let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum })
     {
         tracing::warn!(?error, "the limit on open files was not raised");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ps_gives_the_parent_and_the_group_of_a_process() {
+        let mut child = Command::new("cat").stdin(std::process::Stdio::piped()).process_group(0).spawn().unwrap();
+        let found = processes_from_ps().into_iter().find(|process| process.pid == child.id());
+        child.wait().unwrap();
+        assert_eq!(found.map(|process| (process.parent, process.group)), Some((std::process::id(), child.id())));
     }
 }

@@ -4,12 +4,13 @@
 //! each workspace gets a separate folder in its place. The user's settings are visible there read-only, and only the
 //! login is shared.
 
-use super::mounts::{Mount, Mounts, entries, resolve};
+use super::mounts::{Mount, Mounts, resolve};
 use super::places::located;
+use crate::disk::entries;
 use crate::host::Host;
 use crate::process::login::SharedLogin;
 use crate::process::platform::{expand_home, remove_all};
-use crate::process::prepared_run::conversations_folder;
+use crate::process::run_folders::conversations_folder;
 use git2::{ObjectType, Oid};
 use regex::Regex;
 use std::path::{Path, PathBuf};
