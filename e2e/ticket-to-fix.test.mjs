@@ -95,6 +95,8 @@ async function addProject(page, repository) {
   await dialog.click("button", "Add");
   await page.click("link", "Skip for now");
   await page.click("link", "Project settings");
+  // The set-up page has a field of the same name, and stays until the next page is ready.
+  await page.sees("Repair rounds");
   await page.fill("Command that runs all tests", "node --test");
   await page.click("button", "Save");
   await page.sees("Saved");

@@ -21,6 +21,8 @@ export const slowVariants = [
   "splits_again_while_depth_remains::github",
   "handles_a_failure_a_conflict_and_a_timeout::github",
   "runs_subtasks_in_parallel::github",
+  "merges_only_with_the_minimum_approvals::github",
+  "merges_every_subtask_into_one_feature_branch_and_never_the_trunk::github",
   "cancelling_the_parent_cancels_its_tree::github",
   "ends_with_a_summary_that_links_every_subtask::github",
   "reviews_each_subtask_and_can_request_changes::github",

@@ -81,7 +81,6 @@ fn use_everything(job: &Job) {
     shop.ticket(&["apply", &number, "--to", "main"]);
     world.json(&["trial", "--commit", "main", "--budget", "1"]);
 
-    world.json(&["stats"]);
     world.json(&["worker", "add", "build", "--ssh", "127.0.0.1:9"]);
     let db = Connection::open(world.path("data/orchai.db")).unwrap();
     let to_remove = "INSERT INTO jobs (id, worker, task_key, stage, bases_json) VALUES ('1', 'build', 'run_agent', 'released', '[]')";
@@ -105,6 +104,8 @@ fn copy_without_paths(world: &World, to: &Path) {
             }
         }
     }
+    // Changing the rows has emptied the cache of the statistics.
+    world.json(&["stats"]);
     db.execute("VACUUM INTO ?", [to.join("orchai.db").display().to_string()]).unwrap();
     fs::copy(world.path("data/secret.key"), to.join("secret.key")).unwrap();
 }

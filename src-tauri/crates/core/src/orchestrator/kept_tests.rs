@@ -24,7 +24,8 @@ pub async fn retest_project(cx: &Context, project: &Project) -> Result<Vec<Ticke
     for sweep in cx.store.read(|db| sweeps::with_kept_test(db, &project.id))? {
         let branch = sweep.delivery.branch.as_ref().unwrap_or(&project.base_branch);
         if !tips.contains_key(branch) {
-            let tip = match worktrees::fresh_base(cx, &Project { base_branch: branch.clone(), ..project.clone() }).await {
+            let tip = match worktrees::fresh_base(cx, &Project { base_branch: branch.clone(), ..project.clone() }).await
+            {
                 Ok(base) => Some(base.commit),
                 // One ticket's branch may have been deleted, which must not stop the other tickets' tests.
                 Err(error) if *branch != project.base_branch => {

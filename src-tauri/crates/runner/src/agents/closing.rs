@@ -18,7 +18,8 @@ pub fn verdict_instructions(spec: &AgentSpec, role: Role) -> String {
             r#"{"summary": "One sentence on what you changed.", "tests": ["path/of/a/test"], "replies": [{"comment": 1, "body": "…"}]}"#,
             "`tests` lists the test files that you added or changed to show the bug, from the repository's root. \
              Leave it empty if there is none. `replies` answers each numbered comment that you were asked to act on: \
-             what you changed, or why you did not.",
+             what you changed, or why you did not. If something kept you from the work, such as a refused command, add \
+             `\"blocked\": true` and say what it was in `summary`.",
         ),
         Role::Reproducer => (
             r#"{"verdict": "test", "summary": "One sentence.", "tests": ["path/of/a/test"]}"#,

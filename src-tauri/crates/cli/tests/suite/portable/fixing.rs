@@ -207,7 +207,7 @@ fn bad_input_is_refused_with_its_cause() {
         (&["solve", "--title", &"é".repeat(501)], 2, "501 characters"),
         (&["ticket", "list", "--status", "finished"], 2, "NeedsInput"),
         (&["ticket", "show", "99"], 1, "no ticket 99"),
-        (&["settings", "--max-tickets", "0"], 2, "from 1 to 64"),
+        (&["settings", "--max-tickets", "0"], 2, "from 1 to 1000"),
         (&["settings", "--daily-cap", "NaN"], 2, "above zero"),
         (&["settings", "--daily-cap", "2,50"], 2, "point for decimals"),
     ] {
