@@ -8,6 +8,7 @@ use orchai_testkit::agent::ScriptedAgent;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use std::os::unix::process::CommandExt;
+use std::process::Stdio;
 
 fn reasons(queue: &Value) -> Vec<String> {
     column(&queue["pauses"], "reason")
@@ -190,6 +191,6 @@ fn a_low_limit_on_open_files_does_not_bound_the_agents_that_run_together() {
     let low = Rlimit { current: Some(48), ..getrlimit(Resource::Nofile) };
     // SAFETY: between fork and exec, this makes one system call and allocates nothing.
     unsafe { engine.pre_exec(move || Ok(setrlimit(Resource::Nofile, low)?)) };
-    assert_eq!(Background(engine.spawn().unwrap()).exit_code(), 0);
+    assert_eq!(Background(engine.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()).exit_code(), 0);
     assert_eq!(shop.statuses(), ["Done"; TICKETS]);
 }
