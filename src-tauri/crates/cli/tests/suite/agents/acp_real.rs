@@ -107,7 +107,9 @@ async fn an_acp_analyst_can_not_write(agent: Agent) {
         bench.run(&AgentRequest { prompt, ..bench.request(agent.spec(), Role::Analyst) }).await.answer.unwrap();
 
     assert_eq!((&*answer.report, answer.verdict.is_some()), ("The cause.", true));
-    assert_eq!(bench.worktree.git(&["status", "--porcelain"]), "");
+    // Qwen Code rewrites a repository's settings in its own format when it starts.
+    let own_edits = if agent == Qwen { " M .qwen/settings.json" } else { "" };
+    assert_eq!(bench.worktree.git(&["status", "--porcelain"]), own_edits);
     assert!(!started.exists());
     let heard = ["The reporter wrote", "keep it short", "attached-words", "private-words"];
     assert_eq!(heard.map(|words| model.heard(words)), [true, true, true, false]);

@@ -1,6 +1,6 @@
 //! The adapter for OpenCode.
 
-use super::acp::{PLAIN, Preset};
+use super::acp::{PLAIN, Preset, TokenCount};
 use super::cause::Cause;
 use super::transcript::Transcript;
 use super::{Cli, Invocation, Shell, from_millis, state_file, state_json, text, tokens};
@@ -92,8 +92,7 @@ pub const ACP: Preset = Preset {
     provider: Some(&CLI.provider),
     state: CLI.state,
     read_noise,
-    // It counts only the last request to the model.
-    counts_all_tokens: false,
+    tokens: TokenCount::LastRequest,
     ..PLAIN
 };
 

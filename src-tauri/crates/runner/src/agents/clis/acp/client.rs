@@ -7,7 +7,7 @@ use super::super::cause::{Cause, reset_time};
 use super::super::{Invocation, Transcript, items, since, text, tokens};
 use super::calls::{self, Call, Kind};
 use super::permissions::Permissions;
-use super::{ModelChoice, Preset, errors, identity};
+use super::{ModelChoice, Preset, TokenCount, errors, identity};
 use crate::agents::exchange::Turn;
 use crate::agents::failure;
 use crate::error::{Error, ErrorCode};
@@ -280,9 +280,12 @@ impl<'a> Client<'a> {
     }
 
     fn end_turn(&mut self, result: &Value) {
-        if self.preset.counts_all_tokens {
-            self.add_tokens(&result["usage"]);
-        }
+        let (so_far, counted) = (self.transcript.usage, read_tokens(&result["usage"]));
+        self.transcript.usage = match self.preset.tokens {
+            TokenCount::AllTurns if counted.input_tokens.is_some() => Usage { cost_usd: so_far.cost_usd, ..counted },
+            TokenCount::Turn => so_far + counted,
+            TokenCount::AllTurns | TokenCount::LastRequest => so_far,
+        };
         let reason = text(&result["stopReason"]);
         let latest = std::mem::replace(&mut self.latest, Latest::Nothing);
         let failure = match &latest {
@@ -314,25 +317,13 @@ impl<'a> Client<'a> {
         self.preset.logged_failure?(self.state_folder.as_ref()?, &self.session)
     }
 
-    fn add_tokens(&mut self, used: &Value) {
-        let [input, output] = [&used["inputTokens"], &used["outputTokens"]];
-        // Some agents count cached and thought tokens apart from those two. The total tells.
-        let with_cache = tokens([input, &used["cachedReadTokens"], &used["cachedWriteTokens"]]);
-        let with_thoughts = tokens([output, &used["thoughtTokens"]]);
-        let total = tokens([&used["totalTokens"]]);
-        let are_apart = with_cache.zip(with_thoughts).map(|(input, output)| input.saturating_add(output)) == total;
-        let (input_tokens, output_tokens) =
-            if are_apart { (with_cache, with_thoughts) } else { (tokens([input]), tokens([output])) };
-        self.transcript.usage = self.transcript.usage + Usage { input_tokens, output_tokens, cost_usd: None };
-    }
-
     fn read_update(&mut self, update: &Value) {
         // Before the prompt, updates repeat an earlier conversation.
         if self.stage != Stage::Prompt {
             return;
         }
         // Qwen Code reports each request to the model here.
-        self.add_tokens(&update["_meta"]["usage"]);
+        self.transcript.usage = self.transcript.usage + read_tokens(&update["_meta"]["usage"]);
         match text(&update["sessionUpdate"]) {
             "agent_message_chunk" => self.read_text(text(&update["content"]["text"])),
             "tool_call" | "tool_call_update" => self.read_call(update),
@@ -479,4 +470,16 @@ impl Dialogue for Client<'_> {
             self.send(json!({"method": "session/cancel", "params": {"sessionId": self.session}}));
         }
     }
+}
+
+fn read_tokens(used: &Value) -> Usage {
+    let [input, output] = [&used["inputTokens"], &used["outputTokens"]];
+    // Some agents count cached and thought tokens apart from those two. The total tells.
+    let with_cache = tokens([input, &used["cachedReadTokens"], &used["cachedWriteTokens"]]);
+    let with_thoughts = tokens([output, &used["thoughtTokens"]]);
+    let total = tokens([&used["totalTokens"]]);
+    let are_apart = with_cache.zip(with_thoughts).map(|(input, output)| input.saturating_add(output)) == total;
+    let (input_tokens, output_tokens) =
+        if are_apart { (with_cache, with_thoughts) } else { (tokens([input]), tokens([output])) };
+    Usage { input_tokens, output_tokens, cost_usd: None }
 }

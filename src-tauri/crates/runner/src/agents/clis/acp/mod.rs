@@ -10,7 +10,7 @@ mod permissions;
 mod presets;
 
 pub use client::{Client, Goal};
-pub use presets::{LISTED, ModelChoice, PLAIN, Preset};
+pub use presets::{LISTED, ModelChoice, PLAIN, Preset, TokenCount};
 
 use super::{Identity, Invocation};
 use crate::agents::needs;

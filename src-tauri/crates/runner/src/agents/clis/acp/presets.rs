@@ -31,8 +31,7 @@ pub struct Preset {
     pub reading_mode: Option<&'static str>,
     /// Whether the title of a shell call is the command. Other agents let the model write the title.
     pub title_is_command: bool,
-    /// Whether its count of tokens covers a whole turn. If not, the count is ignored.
-    pub counts_all_tokens: bool,
+    pub tokens: TokenCount,
     /// How the text starts by which it reports a failure, or a retry, as if the model had said it.
     pub error_prefix: Option<&'static str>,
     pub note_prefix: Option<&'static str>,
@@ -50,6 +49,15 @@ pub enum ModelChoice {
     Variable(&'static str),
 }
 
+/// What the count of tokens at the end of a turn covers.
+#[derive(Clone, Copy)]
+pub enum TokenCount {
+    Turn,
+    AllTurns,
+    /// Only the last request to the model, so the count is ignored.
+    LastRequest,
+}
+
 /// Any other agent. Its command line is used as it is.
 pub const PLAIN: Preset = Preset {
     program: "",
@@ -63,7 +71,7 @@ pub const PLAIN: Preset = Preset {
     state: &[],
     reading_mode: None,
     title_is_command: false,
-    counts_all_tokens: true,
+    tokens: TokenCount::Turn,
     error_prefix: None,
     note_prefix: None,
     logged_failure: None,
@@ -114,6 +122,7 @@ const COPILOT: Preset = Preset {
         copied: &["config.json", "settings.json"],
         ..NO_STATE
     }],
+    tokens: TokenCount::AllTurns,
     error_prefix: Some("Error: "),
     note_prefix: Some("Info: "),
     ..PLAIN
@@ -141,7 +150,10 @@ const QWEN: Preset = Preset {
             "--exclude-tools=agent,ask_user_question,enter_plan_mode",
         ]);
         // In a folder that it doesn't trust, it ignores the settings and the `.env` that an agent may have written.
-        let defaults = json!({"security": {"folderTrust": {"enabled": true}}});
+        let security = json!({"folderTrust": {"enabled": true}});
+        // At a usage limit it would retry in silence for 40 minutes, which looks like a stall.
+        let model = json!({"generationConfig": {"maxRetries": 1, "retryInitialDelayMs": 2000}});
+        let defaults = json!({"security": security, "model": model});
         let trust = json!({run.prepared_run.seen_workspace().path.to_string_lossy(): "DO_NOT_TRUST"});
         launch.env("QWEN_CODE_SYSTEM_DEFAULTS_PATH", run.prepared_run.provide("qwen.json", &defaults.to_string())?);
         launch.env("QWEN_CODE_TRUSTED_FOLDERS_PATH", run.prepared_run.provide("trust.json", &trust.to_string())?);
