@@ -21,6 +21,7 @@ function megabytes(file, key) {
 }
 
 export const residentMegabytes = (pid) => megabytes(`/proc/${pid}/smaps_rollup`, "Rss");
+export const anonymousMegabytes = (pid) => megabytes(`/proc/${pid}/smaps_rollup`, "Anonymous");
 export const peakMegabytes = (pid) => megabytes(`/proc/${pid}/status`, "VmHWM");
 
 /** A process and all below it. */

@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { waitFor } from "../../e2e/harness/wait.mjs";
 import { orchai, throwawayFolder } from "../demo/stage.mjs";
 import { startTuleap } from "../demo/tuleap.mjs";
-import { residentMegabytes, watchCpu } from "../processes.mjs";
+import { anonymousMegabytes, residentMegabytes, watchCpu } from "../processes.mjs";
 import { FLAT, figure, ratio } from "./harness/figures.mjs";
 import { stageHistory } from "./harness/history.mjs";
 import { environment, startOrchai, trackerTickets, watchTrackers } from "./harness/stage.mjs";
@@ -34,9 +34,14 @@ export default async function* () {
   await pause(WARM_UP_MS);
   const meters = pids.map((pid) => watchCpu([pid]));
   await pause(WATCHING_MS);
-  const [usual, tenfold] = pids.map((pid, index) => ({ cpu: meters[index](), memory: residentMegabytes(pid) }));
+  const [usual, tenfold] = pids.map((pid, index) => ({
+    cpu: meters[index](),
+    memory: residentMegabytes(pid),
+    own: anonymousMegabytes(pid),
+  }));
 
   yield figure("Idle engine, 500 tickets and 3 trackers: memory", usual.memory, { unit: "MB", atMost: 20 });
+  yield figure("The same, without the mapped files of the program and its libraries", usual.own, { unit: "MB" });
   yield figure("Idle engine, 500 tickets and 3 trackers: CPU", usual.cpu, { unit: "%", atMost: 0.1 });
   const flat = { against: "a tenth", atMost: FLAT };
   const large = "Idle engine, 5,000 tickets and 30 trackers";

@@ -2,6 +2,7 @@
 // sandbox on.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { quote } from "shlex";
 import { shellAgent, verdict } from "../demo/shell-agent.mjs";
 import { orchai, throwawayFolder } from "../demo/stage.mjs";
 import { ratio, repeat, time } from "./harness/figures.mjs";
@@ -12,9 +13,11 @@ export default async function* () {
   const folder = throwawayFolder("bench");
   const { repository, git, advance } = largeRepository(folder);
 
+  const test = "test -e fix.txt || { echo expected a fix, got none; exit 1; }";
+  const claim = verdict({ summary: "It is fixed.", tests: ["tests/new.sh"] });
   const agent = shellAgent(folder, {
     analyst: `date +%s%3N; ${verdict({ verdict: "fix", summary: "The tax is rounded down." })}`,
-    developer: `echo fixed > fix.txt; mkdir -p tests; echo 'grep fixed fix.txt' > tests/new.sh`,
+    developer: `echo fixed > fix.txt; mkdir -p tests; echo ${quote(test)} > tests/new.sh; ${claim}`,
   });
   const [unchecked, checked] = [environment(folder, "unchecked"), environment(folder, "checked")];
   const second = join(folder, "second-clone");

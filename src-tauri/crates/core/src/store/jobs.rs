@@ -104,8 +104,9 @@ pub fn count_active(db: &Db, worker: &str, except: Option<&StepId>) -> Result<u3
 
 /// The attempts that have a job on a worker, and that no driver has taken up since the engine or the link stopped.
 pub fn detached_attempts(db: &Db) -> Result<Vec<AttemptId>> {
+    // `CROSS` makes SQLite start from the few jobs, and not from every step of the history.
     let sql = format!(
-        "SELECT DISTINCT attempt_id FROM jobs JOIN steps ON steps.id = step_id
+        "SELECT DISTINCT attempt_id FROM jobs CROSS JOIN steps ON steps.id = step_id
          WHERE steps.status = 'deferred' AND {NOT_RELEASED} AND {STEP_CONTINUES}"
     );
     all(db, &sql, (), |row| row.get(0))

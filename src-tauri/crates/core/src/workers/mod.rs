@@ -21,8 +21,8 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::evidence::JobContext;
 use crate::job::{Session, Task};
-use crate::model::{Project, Step, Workspace, WorktreeId};
-use crate::process::OnActivity;
+use crate::model::{Project, Step, Worker, WorkerAccess, Workspace, WorktreeId};
+use crate::process::{OnActivity, try_sandbox_early};
 use crate::store::{jobs, steps};
 use tokio_util::sync::CancellationToken;
 
@@ -53,6 +53,17 @@ impl<'a> Jobs<'a> {
         let output = session.run(task).await;
         session.close().await;
         output
+    }
+
+    /// Does now what the next job would have to wait for, so that it can overlap with a fetch. That job reports any
+    /// failure.
+    pub async fn prepare(self) {
+        if self.project.settings.workers.is_empty() {
+            try_sandbox_early(&self.cx.host, &self.project.settings).await;
+        } else if let Ok(Some(Worker { name, access: WorkerAccess::Ssh(access), .. })) = placement::likely_worker(self)
+        {
+            self.cancel.run_until_cancelled(ssh::connect_early(&self.cx.host, &name, &access)).await;
+        }
     }
 
     pub fn session(self) -> JobSession<'a> {

@@ -48,6 +48,14 @@ pub async fn place(jobs: Jobs<'_>, names: &[String], task_key: &str) -> Result<J
     }
 }
 
+/// The worker that would get a job now. None while any worker is away.
+pub fn likely_worker(jobs: Jobs<'_>) -> Result<Option<Worker>> {
+    jobs.cx.store.read(|db| {
+        let is_any_away = queue::pauses(db, Timestamp::now())?.iter().any(|it| matches!(it, Pause::Worker { .. }));
+        if is_any_away { Ok(None) } else { choose(db, jobs, &jobs.project.settings.workers) }
+    })
+}
+
 /// The worker with the smallest share of its slots in use. One that is paused counts only if they all are.
 fn choose(db: &Db, jobs: Jobs<'_>, names: &[String]) -> Result<Option<Worker>> {
     let pauses = queue::pauses(db, Timestamp::now())?;

@@ -28,7 +28,8 @@ const OPTIONS: [&str; 8] = [
 const KEEP_IDLE: Duration = Duration::from_secs(30);
 
 /// By default, sshd drops connections while ten others have yet to log in.
-static CONNECTING: Semaphore = Semaphore::const_new(8);
+const MOST_CONNECTING: usize = 8;
+static CONNECTING: Semaphore = Semaphore::const_new(MOST_CONNECTING);
 static IDLE: Mutex<Vec<(SshAccess, Instant, Link)>> = Mutex::new(Vec::new());
 
 fn idle() -> MutexGuard<'static, Vec<(SshAccess, Instant, Link)>> {
@@ -50,6 +51,15 @@ pub async fn connect(host: &Host, worker: &str, access: &SshAccess) -> Result<Li
     command.args(access.config.iter().flat_map(|file| ["-F".as_ref(), file.as_os_str()]));
     command.args(["--", &access.destination, &remote_command(access.program.as_deref())]);
     Link::open(worker, command, msg!("worker-ssh-hint", destination = access.destination)).await
+}
+
+/// Has a link ready for a job that is about to start, unless others are already connecting.
+pub async fn connect_early(host: &Host, worker: &str, access: &SshAccess) {
+    if CONNECTING.available_permits() == MOST_CONNECTING
+        && let Ok(link) = connect(host, worker, access).await
+    {
+        put_back(access, link);
+    }
 }
 
 /// Keeps a link for the next job. If it has broken, the others to that worker are closed too.

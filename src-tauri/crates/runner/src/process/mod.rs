@@ -32,6 +32,7 @@ pub use relay::{hand_over, relay};
 pub use run_folders::remove_runs_of_job;
 pub use sandbox::{
     AgentState, has_worked as sandbox_has_worked, is_at_users_path, overlays_work, sandbox_status, shared_caches,
+    try_sandbox_early,
 };
 pub use sandbox_policy::{Caches, Overlay, SandboxPolicy};
 pub use shell::{ShellExtras, ShellOutcome, quote, shell, shell_with};

@@ -10,7 +10,7 @@ use crate::git::{Repository, remove_tree};
 use crate::host::Host;
 use crate::job::{AnyTask, Session};
 use crate::message::msg;
-use crate::process::{OnActivity, tool};
+use crate::process::{OnActivity, tool, try_sandbox_early};
 use serde_json::Value;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -60,7 +60,9 @@ async fn perform(
     cancel: &CancellationToken,
 ) -> Result<Value> {
     let files = folder.path.join(FILES);
-    let (project, _in_use) = Cache::named(host, &request.cache)?.receive(&request, &files.join(CODE_PACK)).await?;
+    let (cache, pack) = (Cache::named(host, &request.cache)?, files.join(CODE_PACK));
+    let (received, ()) = tokio::join!(cache.receive(&request, &pack), try_sandbox_early(host, &request.settings));
+    let (project, _in_use) = received?;
     let (mut task, copied) = (request.task, files.join(COPIED));
     if let AnyTask::RunAgent(agent) = &mut task {
         agent.move_attachments(&files.join(ATTACHMENTS));

@@ -9,7 +9,9 @@ pub async fn run(run: &StepRun<'_>) -> Result<(), StepFailure> {
     let answer = match run.recorded_answer()? {
         Some(answer) => answer,
         None => {
-            let base = run.unless_cancelled(start_commit(run.cx, run.snapshot)).await?;
+            let fetch = run.unless_cancelled(start_commit(run.cx, run.snapshot));
+            let (base, ()) = tokio::join!(fetch, Box::pin(run.jobs.prepare()));
+            let base = base?;
             if let Some(note) = base.note {
                 run.log.note(note);
             }

@@ -17,7 +17,7 @@ use super::{Caches, Launch, SandboxPolicy, platform, probe};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::message::msg;
-use crate::model::{Project, SandboxStatus, Workspace};
+use crate::model::{Project, ProjectSettings, SandboxStatus, Workspace};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -29,6 +29,10 @@ const ISOLATION: &str =
 /// A file in the data folder which records that the sandbox has worked. Once it exists, a missing or broken sandbox
 /// stops a run.
 const HAS_WORKED: &str = "sandbox-has-worked";
+
+/// A file in the data folder which records under which conditions overlays have worked. Their trial run is worth
+/// saving, because Linux writes out the whole file system's pending data when it unmounts an overlay.
+const OVERLAYS_WORKED: &str = "overlays-worked";
 
 pub struct Sandbox {
     program: PathBuf,
@@ -88,6 +92,25 @@ impl Sandbox {
         if let Some((_, works)) = known.as_ref().filter(|(folder, _)| *folder == host.data_dir) {
             return Ok(*works);
         }
+        let (record, conditions) = (host.data_dir.join(OVERLAYS_WORKED), self.overlay_conditions(host));
+        let mut works = conditions.is_some() && std::fs::read_to_string(&record).ok() == conditions;
+        if !works {
+            works = self.try_overlay(host).await?;
+            let _ = conditions.filter(|_| works).map(|conditions| std::fs::write(record, conditions));
+        }
+        Ok(known.insert((host.data_dir.clone(), works)).1)
+    }
+
+    /// What decides whether overlays work: the running kernel, the namespaces, bubblewrap and the data folder's place.
+    fn overlay_conditions(&self, host: &Host) -> Option<String> {
+        let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+        let namespaces = ["user", "mnt"].map(|kind| std::fs::read_link(format!("/proc/self/ns/{kind}")).ok());
+        let installed_at = self.program.metadata().ok()?.modified().ok()?;
+        let folder = host.data_dir.canonicalize().ok()?;
+        Some(format!("{:?}\n", (boot.trim(), namespaces, &self.program, installed_at, folder)))
+    }
+
+    async fn try_overlay(&self, host: &Host) -> Result<bool> {
         let failed = |cause| Error::io(msg!("action-prepare-sandbox"), cause);
         let folder = tempfile::tempdir_in(&host.data_dir).map_err(failed)?.keep();
         let [layer, changes, work] = ["layer", "changes", "work"].map(|name| folder.join(name));
@@ -100,7 +123,7 @@ impl Sandbox {
         let reply = probe(host, trial, Duration::from_secs(60)).await;
         let _ = platform::remove_all(&folder);
         made.map_err(failed)?;
-        Ok(known.insert((host.data_dir.clone(), reply?.succeeded())).1)
+        Ok(reply?.succeeded())
     }
 
     /// Changes `launch` to run in the sandbox. Its environment must be complete. Also returns the logins that the run
@@ -159,6 +182,16 @@ pub fn seen_workspace(host: &Host, workspace: &Workspace, run: &Path) -> Workspa
 /// Whether the project's runs see their workspace at the path of the user's checkout.
 pub async fn is_at_users_path(host: &Host, project: &Project) -> bool {
     project.settings.sandbox && rules::can_use_users_path(host, &project.path) && Sandbox::find(host).await.is_ok()
+}
+
+/// Makes the sandbox's trial runs now, so that they can overlap with other work. Otherwise the first run waits for them.
+/// That run also reports a failure.
+pub async fn try_sandbox_early(host: &Host, settings: &ProjectSettings) {
+    if settings.sandbox
+        && let Ok(sandbox) = Sandbox::try_out(host).await
+    {
+        let _ = sandbox.has_overlays(host).await;
+    }
 }
 
 /// Whether the project's runs can be given overlays.
