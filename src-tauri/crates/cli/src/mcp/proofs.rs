@@ -25,7 +25,6 @@ pub struct Proofs(Mutex<BTreeMap<u32, Proof>>);
 struct Proof {
     /// Its sender is dropped when the task ends.
     progress: watch::Receiver<Progress>,
-    cancel: CancellationToken,
 }
 
 enum Progress {
@@ -56,8 +55,15 @@ impl Server {
     pub async fn prove_change(&self, arguments: ProveChange, cancel: &CancellationToken) -> Result<Answer> {
         let ProveChange { folder, base, commit, wait_seconds } = arguments;
         let folder = folder.map_or_else(|| self.folder.clone(), |folder| self.folder.join(folder));
-        let proof_id = self.start_proof(ProveRequest { folder, base, commit, ..ProveRequest::default() }).await?;
-        self.wait_for_proof(WaitForProof { proof_id, wait_seconds }, cancel).await
+        let stop = self.closing.child_token();
+        let request = ProveRequest { folder, base, commit, ..ProveRequest::default() };
+        let proof_id = self.start_proof(request, stop.clone()).await?;
+        let answer = self.wait_for_proof(WaitForProof { proof_id, wait_seconds }, cancel).await;
+        // The caller never gets the proof's id, so nobody would read its result.
+        if cancel.is_cancelled() {
+            stop.cancel();
+        }
+        answer
     }
 
     pub async fn wait_for_proof(&self, arguments: WaitForProof, cancel: &CancellationToken) -> Result<Answer> {
@@ -67,7 +73,6 @@ impl Server {
         })?;
         let waited = tokio::time::timeout(wait(arguments.wait_seconds), proof.ended());
         if cancel.run_until_cancelled(waited).await.is_none() {
-            proof.cancel.cancel();
             return Err(Error::cancelled());
         }
         let is_running = proof.is_running();
@@ -82,7 +87,7 @@ impl Server {
         Ok(view.into())
     }
 
-    async fn start_proof(&self, request: ProveRequest) -> Result<u32> {
+    async fn start_proof(&self, request: ProveRequest, stop: CancellationToken) -> Result<u32> {
         let mut proofs = self.proofs.0.lock().await;
         let count = proofs.values().filter(|proof| proof.is_running()).count();
         if count >= MOST_RUNNING {
@@ -92,15 +97,15 @@ impl Server {
         proofs.retain(|older, proof| id - older < MOST_KEPT || proof.is_running());
 
         let (sender, progress) = watch::channel(Progress::Running(String::new()));
-        let (api, cancel) = (self.api.clone(), self.closing.child_token());
-        proofs.insert(id, Proof { progress, cancel: cancel.clone() });
+        let api = self.api.clone();
+        proofs.insert(id, Proof { progress });
         tokio::spawn(async move {
             let note = |activity| {
                 if let Activity::Note { text } = activity {
                     sender.send_replace(Progress::Running(text.to_string()));
                 }
             };
-            let result = api.prove(&request, &note, &cancel).await;
+            let result = api.prove(&request, &note, &stop).await;
             sender.send_replace(Progress::Ended(Box::new(result)));
         });
         Ok(id)

@@ -12,8 +12,26 @@ const LATEST: usize = 30;
 const WITHHELD: &str = "Its reporter is not trusted, and the user has not yet passed its text on to agents. Only the \
     title is given. Ask the user to read the ticket in Orchai.";
 
-pub fn error(Error { code, message, hint, .. }: &Error) -> Value {
-    json!({"code": code, "message": message.english(), "hint": hint.english()})
+/// The most bytes of a word, such as a ticket's id or a commit, that a failure's own sentences may contain.
+const LONGEST_WORD: usize = 40;
+
+/// The result of a call that failed. The caller should follow its hint, so any longer text that the error quotes, such
+/// as git's output, is moved under `untrusted`.
+pub fn failure(Error { code, message, hint, .. }: &Error) -> Value {
+    let mut quotes = Vec::new();
+    let mut move_out = |text: &str| {
+        if text.len() <= LONGEST_WORD && !text.contains(char::is_whitespace) {
+            return text.to_owned();
+        }
+        quotes.push(text.to_owned());
+        format!("<quotes[{}]>", quotes.len() - 1)
+    };
+    let [message, hint] = [message, hint].map(|text| text.english_with(&mut move_out));
+    let mut failure = json!({"error": {"code": code, "message": message, "hint": hint}});
+    if !quotes.is_empty() {
+        failure["untrusted"]["quotes"] = quotes.into();
+    }
+    failure
 }
 
 /// A ticket as a row of a list.
@@ -34,6 +52,7 @@ pub fn ticket_state(ticket: &Ticket, project: &str) -> Value {
     let mut state = ticket_row(ticket, project);
     state["branch"] = json!(ticket.branch_name);
     state["untrusted"]["summary"] = json!(ticket.summary);
+    let error = |it: &Error| json!({"code": it.code, "message": it.message.english(), "hint": it.hint.english()});
     state["untrusted"]["error"] = json!(ticket.error.as_ref().map(error));
     state
 }

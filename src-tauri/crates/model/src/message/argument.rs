@@ -20,7 +20,7 @@ pub enum Argument {
 }
 
 impl Argument {
-    pub(super) fn edit_texts(&mut self, edit: &impl Fn(&str) -> String) {
+    pub(super) fn edit_texts(&mut self, edit: &mut impl FnMut(&str) -> String) {
         match self {
             Self::Text(text) => *text = edit(text),
             Self::Number(_) => {}

@@ -99,11 +99,20 @@ impl Message {
 
     /// Applies `shorten` to the English and to each text argument, so that no long text is stored.
     pub fn shortened(&self, shorten: impl Fn(&str) -> String) -> Self {
-        let mut translatable = self.translatable().cloned();
-        for argument in translatable.iter_mut().flat_map(|translatable| translatable.args.values_mut()) {
-            argument.edit_texts(&shorten);
-        }
-        Self::from_parts(shorten(&self.english), translatable)
+        Self::from_parts(shorten(&self.english), self.edit_texts(&mut &shorten))
+    }
+
+    /// Returns the English, with `edit` applied to all that doesn't come from the catalogue: each text argument, or the
+    /// whole of a verbatim text.
+    pub fn english_with(&self, edit: &mut impl FnMut(&str) -> String) -> String {
+        let english = self.edit_texts(edit).and_then(|edited| catalogue::translate(&edited, &Language::english()));
+        english.unwrap_or_else(|| edit(&self.english))
+    }
+
+    fn edit_texts(&self, edit: &mut impl FnMut(&str) -> String) -> Option<Translatable> {
+        let mut translatable = self.translatable()?.clone();
+        translatable.args.values_mut().for_each(|argument| argument.edit_texts(edit));
+        Some(translatable)
     }
 }
 

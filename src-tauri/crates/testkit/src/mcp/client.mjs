@@ -1,6 +1,7 @@
 // The official MCP client for the Rust tests, over stdin and stdout, one JSON value a line.
 // The first line in is `{ command, args, env, cwd, negotiates }`, and is answered with what the server says of itself.
-// Any other is `{ name, arguments }`, and is answered with the tool's result. The session ends with stdin.
+// Any other is `{ name, arguments }`, and is answered with the tool's result. With `timeout`, the client cancels the call
+// after that many milliseconds. The session ends with stdin.
 import readline from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -19,7 +20,8 @@ async function connect({ negotiates, ...server }) {
   return { revision: client.getNegotiatedProtocolVersion(), instructions: client.getInstructions(), tools };
 }
 
-const call = (request) => client.callTool(request, { timeout: 600_000 }).catch((error) => ({ threw: error.code }));
+const call = ({ timeout = 600_000, ...request }) =>
+  client.callTool(request, { timeout }).catch((error) => ({ threw: error.code }));
 
 for await (const line of readline.createInterface({ input: process.stdin })) {
   console.log(JSON.stringify(await (client ? call : connect)(JSON.parse(line))));

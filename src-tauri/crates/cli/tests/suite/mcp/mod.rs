@@ -103,6 +103,13 @@ fn a_proof_outlasts_its_call_and_is_of_the_files_as_they_were() {
     shop.wait_until_held();
     linked.write("app.txt", "bug again\n");
     let before = linked.state();
+    // A client that gives up on a wait doesn't lose the proof.
+    let given_up = json!({"name": "wait_for_proof", "arguments": {"proof_id": started["proof_id"]}, "timeout": 200});
+    assert!(client.ask(&given_up).get("threw").is_some());
+    assert_eq!(
+        client.call("wait_for_proof", json!({"proof_id": started["proof_id"], "wait_seconds": 1}))["running"],
+        true
+    );
     shop.release();
     let proof = client.call("wait_for_proof", json!({"proof_id": started["proof_id"], "wait_seconds": 120}));
     assert_eq!(json!([proof["running"], proof["proven"], proof["uncommitted"]]), json!([false, true, true]));
