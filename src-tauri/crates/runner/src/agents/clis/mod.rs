@@ -24,6 +24,7 @@ use crate::host::Host;
 use crate::message::{Message, msg};
 use crate::model::AgentSpec;
 use crate::process::{AgentState, Launch, Needs, PreparedRun, Reply};
+use acp::Preset;
 use cause::Cause;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
@@ -79,6 +80,15 @@ impl Cli {
 
     pub fn needs(&self, host: &Host, spec: &AgentSpec) -> Needs {
         self.provider.needs_of(host, spec)
+    }
+}
+
+impl Preset {
+    /// Returns None if the agent is not run through ACP.
+    pub fn of(spec: &AgentSpec) -> Option<&'static Self> {
+        let name = program_name(spec.acp_program()?).unwrap_or_default();
+        let mut known = acp::LISTED.into_iter().chain([&gemini::ACP, &opencode::ACP]);
+        Some(known.find(|preset| preset.program.eq_ignore_ascii_case(name)).unwrap_or(&acp::PLAIN))
     }
 }
 

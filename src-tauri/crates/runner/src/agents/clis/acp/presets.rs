@@ -1,10 +1,9 @@
 //! What Orchai knows about particular ACP agents: how to start each so that it asks before it acts, and where it keeps
 //! its login.
 
-use super::super::{Invocation, Transcript, gemini, opencode, program_name, state_file};
+use super::super::{Invocation, Transcript, state_file};
 use crate::agents::needs::Provider;
 use crate::error::Result;
-use crate::model::AgentSpec;
 use crate::process::{AgentState, Credential, Launch, platform};
 use serde_json::json;
 use std::io::{Read, Seek, SeekFrom};
@@ -77,15 +76,6 @@ pub const PLAIN: Preset = Preset {
     logged_failure: None,
     read_noise: |_, _| true,
 };
-
-impl Preset {
-    /// Returns None if the agent is not run through ACP.
-    pub fn of(spec: &AgentSpec) -> Option<&'static Self> {
-        let name = program_name(spec.acp_program()?).unwrap_or_default();
-        let mut known = LISTED.into_iter().chain([&gemini::ACP, &opencode::ACP]);
-        Some(known.find(|preset| preset.program.eq_ignore_ascii_case(name)).unwrap_or(&PLAIN))
-    }
-}
 
 const NO_STATE: AgentState =
     AgentState { base: ("", ""), name: "", own: "", login: &[], login_lock: None, copied: &[] };
