@@ -161,11 +161,15 @@ impl<'a> Checkout<'a> {
         }
         // Tickets that start together wait for the first one's setup.
         let _turn = if self.author == Author::User { Some(self.job.take_turn("setting-up").await?) } else { None };
+        // A fix that changes a manifest has a setup of its own, and still most of the base's dependencies.
+        self.warm = if self.author == Author::Agent { Setup::with_build(host, project).await? } else { None };
+        // With no command, a kept setup has only the base's build output to offer. Finding one means listing every file.
+        if self.author == Author::Agent && self.warm.is_none() && project.settings.commands.setup.is_none() {
+            return Ok(());
+        }
         let root = self.root().to_owned();
         let listing = spawn_blocking(move || Listing::of(&root)).await?;
         self.kept = Setup::find(host, project, &listing, self.author).await?;
-        // A fix that changes a manifest has a setup of its own, and still most of the base's dependencies.
-        self.warm = if self.author == Author::Agent { Setup::with_build(host, project).await? } else { None };
         let Some(kept) = &self.kept else { return self.set_up_and_keep(listing).await };
         if kept.deletes_files() {
             self.mark(Some(Condition::Used));
