@@ -37,7 +37,7 @@ impl Api {
                 let id = match target {
                     Target::Known(id) => Some(id.clone()),
                     Target::Backlog(tracker, number) => match from_backlog.get(&(tracker.clone(), number.clone())) {
-                        Some(new) => transitions::add_ticket(db, new, Delivery::default())?,
+                        Some((new, delivery)) => transitions::add_ticket(db, new, delivery.clone())?,
                         // It was closed since the last poll, or no longer matches the filter.
                         None => None,
                     },
@@ -108,7 +108,10 @@ impl Api {
         }
     }
 
-    async fn read_backlog_targets(&self, targets: &[Target]) -> Result<BTreeMap<(TrackerId, String), NewTicket>> {
+    async fn read_backlog_targets(
+        &self,
+        targets: &[Target],
+    ) -> Result<BTreeMap<(TrackerId, String), (NewTicket, Delivery)>> {
         let (mut by_tracker, mut read) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
         for target in targets {
             if let Target::Backlog(tracker, number) = target {
@@ -118,7 +121,9 @@ impl Api {
         for (id, numbers) in by_tracker {
             let tracker = self.cx.store.read(|db| trackers::get(db, id))?;
             let found = poller::read_from_backlog(&self.cx, &tracker, &numbers).await?;
-            read.extend(found.into_iter().map(|new| ((id.clone(), new.artifact_id.clone()), new)));
+            read.extend(
+                found.into_iter().map(|(new, delivery)| ((id.clone(), new.artifact_id.clone()), (new, delivery))),
+            );
         }
         Ok(read)
     }

@@ -1,12 +1,11 @@
 //! Queues tickets from a tracker's backlog.
 
 use super::intake;
-use super::intake::TicketsToQueue;
+use super::intake::{TicketToQueue, TicketsToQueue};
 use super::snapshot::Tickets;
 use crate::context::Context;
 use crate::error::Result;
-use crate::model::NewTicket;
-use crate::model::{Changed, TrackerConfig, WatchedTracker, checked_filters};
+use crate::model::{Changed, Delivery, NewTicket, TrackerConfig, WatchedTracker, checked_filters};
 use crate::services::login::{self, OnRateLimit};
 use crate::services::{Item, Listing, Query};
 use crate::store::{backlog, events};
@@ -22,11 +21,19 @@ pub async fn queue_from_backlog(cx: &Context, watched: &WatchedTracker, ids: &[S
     })
 }
 
-/// Reads the tickets again, and returns those that still match the filter. They stay in the backlog.
-pub async fn read_from_backlog(cx: &Context, watched: &WatchedTracker, ids: &[String]) -> Result<Vec<NewTicket>> {
+/// Reads the tickets again, and returns those that still match the filter, each with where its fix would go. They stay
+/// in the backlog.
+pub async fn read_from_backlog(
+    cx: &Context,
+    watched: &WatchedTracker,
+    ids: &[String],
+) -> Result<Vec<(NewTicket, Delivery)>> {
     let (tickets, to_queue) = read_matching(cx, watched, ids).await?;
-    let items = tickets.listing.items.iter();
-    Ok(items.filter_map(|item| Some(intake::new_ticket(watched, item, to_queue.get(&item.id)?.trusted))).collect())
+    let describe = |item: &Item| {
+        let TicketToQueue { trusted, origin } = to_queue.get(&item.id)?;
+        Some((intake::new_ticket(watched, item, *trusted), origin.delivery(item, &watched.options)))
+    };
+    Ok(tickets.listing.items.iter().filter_map(describe).collect())
 }
 
 async fn read_matching(cx: &Context, watched: &WatchedTracker, ids: &[String]) -> Result<(Tickets, TicketsToQueue)> {

@@ -19,7 +19,7 @@ pub type TicketsToQueue = HashMap<String, TicketToQueue>;
 
 pub struct TicketToQueue {
     pub(super) trusted: bool,
-    origin: SubIssueOrigin,
+    pub(super) origin: SubIssueOrigin,
 }
 
 /// Chooses the tickets to queue. `wanted` is called for each matching ticket, and is told whether it matched when

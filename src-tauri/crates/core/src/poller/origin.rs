@@ -34,22 +34,24 @@ pub async fn origin(cx: &Context, tracker: &dyn Tracker, item: &Item) -> Result<
 impl SubIssueOrigin {
     /// Queues the ticket, and returns its id if it is new. A subtask of this database is started instead.
     pub fn enqueue(&self, db: &Db, new: &NewTicket, item: &Item, options: &TrackerOptions) -> Result<Option<TicketId>> {
+        if *self != Self::Ours {
+            return transitions::add_ticket(db, new, self.delivery(item, options));
+        }
+        if let Some(subtask) = tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)? {
+            transitions::send(db, &subtask.chosen_attempt_id, TrackerEvent::SubIssueMatched)?;
+        }
+        Ok(None)
+    }
+
+    /// Where the fix of a new ticket goes.
+    pub fn delivery(&self, item: &Item, options: &TrackerOptions) -> Delivery {
         match self {
-            Self::Unrelated => {
-                // A pull request shows the ticket's title, and may have more readers than a confidential ticket.
-                let wants_pull_request = options.pull_request && !item.is_confidential;
-                transitions::add_ticket(db, new, Delivery { wants_pull_request, ..Delivery::default() })
-            }
             Self::Theirs(branch) => {
-                let delivery =
-                    Delivery { branch: Some(branch.clone()), wants_pull_request: true, ..Delivery::default() };
-                transitions::add_ticket(db, new, delivery)
+                Delivery { branch: Some(branch.clone()), wants_pull_request: true, ..Delivery::default() }
             }
-            Self::Ours => {
-                if let Some(subtask) = tickets::by_source(db, &new.project_id, &new.source, &new.artifact_id)? {
-                    transitions::send(db, &subtask.chosen_attempt_id, TrackerEvent::SubIssueMatched)?;
-                }
-                Ok(None)
+            // A pull request shows the ticket's title, and may have more readers than a confidential ticket.
+            Self::Unrelated | Self::Ours => {
+                Delivery { wants_pull_request: options.pull_request && !item.is_confidential, ..Delivery::default() }
             }
         }
     }

@@ -3,8 +3,12 @@
 use super::*;
 use crate::agents::model::{Cli, Model};
 use crate::evidence;
-use crate::pipeline::shop::{column, spec};
+use crate::pipeline::shop::{block_on, column, spec};
 use crate::world::log_in;
+use orchai_core::model::{BranchChoice, Handling};
+use orchai_testkit::gitlab::FakeGitlab;
+use orchai_testkit::services::Person::Teammate;
+use orchai_testkit::services::{ForgeSite, TrackerSite};
 use orchai_testkit::tuleap::{ACCESS_KEY, Comment, FakeTuleap, Ticket};
 
 /// Its test follows the ticket's title. It also tries to fix the bug, which must be thrown away.
@@ -61,6 +65,45 @@ fn a_sweep_sorts_the_backlog_writes_nothing_and_leaves_each_ticket_to_be_queued(
     );
     assert_eq!(shop.ticket(&["fix", "1002"])["status"], "Pending");
     assert_eq!(column(&shop.world.json(&["backlog"]), "artifact_id"), ["1003", "1004", "1005"]);
+}
+
+#[test]
+fn a_swept_ticket_s_fix_is_delivered_as_its_tracker_says() {
+    let developer = reporting_tests(&write("app.sh", RIGHT), &[]);
+    let shop = calculator(ScriptedAgent::developing(developer).role("reproducer", reproducer()), BUGGY);
+    let gitlab = FakeGitlab::start(&shop.repository);
+    let [public, confidential] = ["Sum", "Twin"].map(|title| gitlab.report(Teammate, title, "Text", true));
+    gitlab.make_confidential(&confidential);
+    shop.watch(&gitlab, &["--pull-request"]);
+    assert_eq!(column(&shop.world.json(&["sweep"]), "outcome"), ["investigated"; 2]);
+    assert!(gitlab.pull_requests().is_empty());
+
+    for id in [&public, &confidential] {
+        shop.ticket(&["fix", id]);
+    }
+    shop.world.json(&["run"]);
+    let [pull] = gitlab.pull_requests().try_into().unwrap();
+    assert_eq!((pull.title.as_str(), &shop.show(&confidential)["outcome"]), ("Sum", &json!("fix_ready")));
+}
+
+#[test]
+fn a_kept_test_whose_branch_was_deleted_does_not_hold_up_the_others() {
+    let shop = calculator(ScriptedAgent::developing("exit 1").role("reproducer", reproducer()), BUGGY);
+    shop.repository.git(&["branch", "topic"]);
+    shop.add("Sum");
+    shop.add("Twin");
+    let api = shop.world.api();
+    let first = api.find_ticket("T1", None, &shop.repository.path).unwrap().id;
+    let on_topic =
+        Handling::Fix { branch: BranchChoice::Named { name: "topic".into() }, pull_request: false, candidates: None };
+    block_on(api.handle_ticket(&first, on_topic)).unwrap();
+    assert_eq!(column(&shop.world.json(&["sweep", "T1", "T2"]), "outcome"), ["investigated"; 2]);
+
+    shop.repository.git(&["branch", "--delete", "topic"]);
+    shop.repository.commit("Add", &[("app.sh", RIGHT)]);
+    shop.world.json(&["run"]);
+    assert_ne!(shop.show("T1")["reproduction"], "not_reproduced");
+    assert_eq!(shop.show("T2")["reproduction"], "not_reproduced");
 }
 
 #[test]

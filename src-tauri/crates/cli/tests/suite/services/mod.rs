@@ -37,7 +37,7 @@ impl Shop {
 
     /// Logs in, and watches the tickets that meet the site's condition.
     #[track_caller]
-    fn watch(&self, site: &(impl TrackerSite + ?Sized), options: &[&str]) -> Value {
+    pub fn watch(&self, site: &(impl TrackerSite + ?Sized), options: &[&str]) -> Value {
         self.connect(site);
         self.world.json(&[&["tracker", "add", &site.tracker_url(), "--where", site.condition()], options].concat())
     }

@@ -47,8 +47,13 @@ pub(super) fn apply(t: &mut Transition, event: InvestigationEvent) {
             **state = ReproduceState { stage: ReproduceStage::Finished, finding: Some(*finding), tests, signature };
         }
         (BaseMoved(tip), Policy::Reproduce(state)) => {
-            let is_idle = t.attempt.state == AttemptState::Done(Outcome::Investigated);
-            if is_idle && state.tests.is_some() && state.finding.as_ref().is_some_and(|it| it.commit != tip) {
+            let last_tried = match (&t.attempt.state, &state.stage) {
+                (AttemptState::Done(Outcome::Investigated), _) => state.finding.as_ref().map(|it| &it.commit),
+                // Only the run on that commit was given up, and not the test.
+                (AttemptState::Cancelled | AttemptState::Failed(_), ReproduceStage::Retest(commit)) => Some(commit),
+                _ => None,
+            };
+            if state.tests.is_some() && last_tried.is_some_and(|commit| *commit != tip) {
                 state.stage = ReproduceStage::Retest(tip);
                 t.attempt.facts.commit_runs.clear();
                 t.requeue();

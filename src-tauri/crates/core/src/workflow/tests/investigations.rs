@@ -74,6 +74,21 @@ fn a_swept_ticket_is_retested_with_no_agent_and_can_be_fixed_later() {
 }
 
 #[test]
+fn a_kept_test_whose_run_was_cancelled_is_run_again_when_the_base_next_moves() {
+    let mut engine = engine();
+    engine.store.command(0, Command::Sweep(None)).unwrap();
+    engine.run(GOOD);
+    let sweep = engine.store.attempts[0].id.clone();
+    engine.store.send(&sweep, InvestigationEvent::BaseMoved("new".into()));
+    engine.store.command(0, Command::Cancel).unwrap();
+    engine.store.send(&sweep, InvestigationEvent::BaseMoved("new".into()));
+    assert_eq!((engine.run(GOOD), engine.store.state(0)), (vec![], &AttemptState::Cancelled));
+
+    engine.store.send(&sweep, InvestigationEvent::BaseMoved("newer".into()));
+    assert_eq!((engine.run(GOOD), engine.store.state(0)), (vec![Retest], &INVESTIGATED));
+}
+
+#[test]
 fn a_sweep_whose_budget_is_spent_ends_without_a_question() {
     let mut engine = engine();
     engine.store.series_budget = Budget::Spent;
