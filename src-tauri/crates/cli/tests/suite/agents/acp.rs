@@ -106,6 +106,27 @@ async fn each_way_to_fail_has_its_code() {
 }
 
 #[tokio::test]
+async fn kimi_s_log_counts_as_it_is_once_the_program_has_ended() {
+    let (failed, answered) = ("WARN llm request failed errorMessage=429 Wait", "INFO llm response ok");
+    for (steps, early, late, expected) in [
+        (json!([]), "", failed, Err(ErrorCode::UsageLimit)),
+        (json!([{"text": "Half"}]), answered, failed, Err(ErrorCode::UsageLimit)),
+        (json!([{"text": "Done."}]), failed, answered, Ok("Done.".to_owned())),
+    ] {
+        let bench = Bench::new(false);
+        let log = bench.plant("home/.kimi-code/sessions/workspace/one/logs/kimi-code.log", &format!("{early}\n"));
+        let agent = scripted(&json!({"turns": [steps]}));
+        let node = agent.command.trim_start_matches("acp:");
+        let lines = format!("'{node}' '{AGENT}' '{}'; echo '{late}' >> '{}'", agent.args[1], log.display());
+        let spec = AgentSpec::named(&format!("acp:{}", bench.plant_program("bin/kimi", &lines).display()));
+
+        let answer = bench.run(&bench.request(spec, Role::Resolver)).await.answer;
+
+        assert_eq!(answer.map(|it| it.report).map_err(|error| error.code), expected, "{steps}");
+    }
+}
+
+#[tokio::test]
 async fn an_agent_that_can_not_work_as_asked_says_why() {
     let bench = Bench::new(false);
     let with_model = AgentSpec { model: Some("large".into()), ..scripted(&json!({})) };

@@ -80,6 +80,8 @@ pub struct Client<'a> {
     latest: Latest,
     reminders: u32,
     was_prompted: bool,
+    /// The agent has answered the latest prompt with no error.
+    has_ended_turn: bool,
     /// A failure that Orchai found itself.
     error: Option<Error>,
 }
@@ -116,6 +118,7 @@ impl<'a> Client<'a> {
             latest: Latest::Nothing,
             reminders: 0,
             was_prompted: false,
+            has_ended_turn: false,
             error: None,
         };
         let greeting = json!({
@@ -135,8 +138,16 @@ impl<'a> Client<'a> {
     pub fn conclude(mut self, ending: Ending) -> Turn {
         self.read(Stream::Stdout, b"\n");
         self.read(Stream::Stderr, b"\n");
-        if let (Ending::Stalled | Ending::TimedOut, Some(words)) = (ending, self.logged_failure()) {
-            self.transcript.retrying(errors::cause_in(&words), &words);
+        // The log is complete only now: on a busy disk, its last line comes after the end of the turn.
+        match (ending, self.logged_failure()) {
+            (_, Some(words)) if self.has_ended_turn => {
+                self.error = None;
+                self.fail(errors::cause_in(&words), &words);
+            }
+            (Ending::Stalled | Ending::TimedOut, Some(words)) => {
+                self.transcript.retrying(errors::cause_in(&words), &words);
+            }
+            _ => {}
         }
         let (agent, is_resumed) = (self.transcript.name(), self.transcript.ask.resume.is_some());
         // Once it has answered, it doesn't matter how its program ends.
@@ -167,7 +178,7 @@ impl<'a> Client<'a> {
     }
 
     fn send_prompt(&mut self, prompt: &str) {
-        (self.was_prompted, self.latest) = (true, Latest::Nothing);
+        (self.was_prompted, self.has_ended_turn, self.latest) = (true, false, Latest::Nothing);
         let params = json!({"sessionId": self.session, "prompt": [{"type": "text", "text": prompt}]});
         self.request(Stage::Prompt, "session/prompt", params);
     }
@@ -288,14 +299,11 @@ impl<'a> Client<'a> {
         };
         let reason = text(&result["stopReason"]);
         let latest = std::mem::replace(&mut self.latest, Latest::Nothing);
-        let failure = match &latest {
-            Latest::Error(words) => Some(words.clone()),
-            Latest::Message | Latest::Nothing | Latest::Call | Latest::Refusal(_) => self.logged_failure(),
-        };
-        if let Some(words) = failure {
-            return self.fail(errors::cause_in(&words), &words);
+        if let Latest::Error(words) = &latest {
+            return self.fail(errors::cause_in(words), words);
         }
-        let may_remind = self.reminders < MOST_REMINDERS;
+        self.has_ended_turn = true;
+        let may_remind = self.reminders < MOST_REMINDERS && self.logged_failure().is_none();
         self.reminders += 1;
         match (reason, latest) {
             ("end_turn", Latest::Message) => self.finish(),
