@@ -36,3 +36,10 @@ test("the digest stays until it is closed, and comes back after an absence", asy
   await waitFor(() => expect(card()).toBeVisible());
   expect(sent("mark_digest_seen")).toHaveLength(2);
 });
+
+test("a cost that no agent reported is not given as an amount spent", async () => {
+  await show(<Window />, { get_digest: { ...digest, spend: { cost_usd: null, unknown_runs: 2 } } });
+  const card = await screen.findByRole("region", { name: "Digest" });
+  expect(card).toHaveTextContent("2 with no change · cost unknown");
+  expect(card).not.toHaveTextContent("spent");
+});

@@ -25,10 +25,9 @@ export function DigestCard() {
   if (!digest) return null;
   const filled = groups.filter((group) => digest[group].length > 0);
   const titleOf = (group: (typeof groups)[number]) => t(`digest.${group}`, { count: digest[group].length });
-  const parts = [
-    ...filled.map(titleOf),
-    ...(hasSpent(digest.spend) ? [t("digest.spent", { spend: formatSpend(digest.spend) })] : []),
-  ];
+  const spend = formatSpend(digest.spend);
+  const cost = digest.spend.cost_usd === null ? spend : t("digest.spent", { spend });
+  const parts = [...filled.map(titleOf), ...(hasSpent(digest.spend) ? [cost] : [])];
   return (
     <section aria-label={t("digest.title")} className={`rounded-lg border ${toneFill.accent}`}>
       <Disclosure
