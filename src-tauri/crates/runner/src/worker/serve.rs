@@ -132,8 +132,13 @@ impl Server<'_> {
                 None => std::thread::sleep(TICK),
             }
         };
+        // A cut link may have left half a pack. This call brings no new one if the cache has the code by now.
+        let destination = folder.path.join(FILES);
+        if destination.exists() {
+            fs::remove_dir_all(&destination).map_err(failed)?;
+        }
         for file in files {
-            self.receive(&folder.path.join(FILES), file, unread).map_err(failed)?;
+            self.receive(&destination, file, unread).map_err(failed)?;
         }
         folder.write(REQUEST, request)?;
         let mut command = std::process::Command::new(&self.host.helper);
