@@ -134,9 +134,7 @@ impl Server<'_> {
         };
         // A cut link may have left half a pack. This call brings no new one if the cache has the code by now.
         let destination = folder.path.join(FILES);
-        if destination.exists() {
-            fs::remove_dir_all(&destination).map_err(failed)?;
-        }
+        self.runtime.block_on(remove_tree(&destination))?;
         for file in files {
             self.receive(&destination, file, unread).map_err(failed)?;
         }

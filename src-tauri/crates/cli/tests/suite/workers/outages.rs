@@ -180,6 +180,30 @@ fn a_result_that_names_another_commit_is_not_used() {
 }
 
 #[test]
+fn the_files_of_a_cut_upload_are_not_used_when_the_job_is_sent_again() {
+    let (shop, mut remote, mut engine) = held(Kind::Ssh);
+    let data = remote.sshd().data();
+    let mut jobs = std::fs::read_dir(data.join("jobs")).unwrap().map(|entry| entry.unwrap().path());
+    let running = jobs.find(|job| job.join("began").exists() && !job.join("result.json").exists()).unwrap();
+    let request: Value = serde_json::from_slice(&std::fs::read(running.join("request.json")).unwrap()).unwrap();
+    shop.release();
+    assert_eq!(engine.exit_code(), 0);
+
+    // The worker has the code by now, so the second call brings no pack.
+    remote.world.set("ORCHAI_HOME", &data);
+    let start = |files: Value, bytes: &str| {
+        let call = json!({"start": {"id": "again", "request": request, "files": files}});
+        remote.world.run_with_input(&["--serve-jobs"], &format!("{call}\n{bytes}"))
+    };
+    start(json!([{"name": "code.pack", "size": 1000, "is_executable": false}]), "PACK");
+    assert!(data.join("jobs/again/files/code.pack").exists());
+    start(json!([]), "");
+    let result = wait_for("the result", || std::fs::read(data.join("jobs/again/result.json")).ok());
+    let result: Value = serde_json::from_slice(&result).unwrap();
+    assert!(result["output"]["Ok"]["commit"].is_string(), "{result}");
+}
+
+#[test]
 #[ignore = "slow: run by `npm test -- --full`"]
 fn a_link_that_goes_silent_is_noticed_and_opened_again() {
     let (shop, remote, mut engine) = held(Kind::Ssh);
