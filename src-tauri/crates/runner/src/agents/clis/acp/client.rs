@@ -303,15 +303,13 @@ impl<'a> Client<'a> {
             return self.fail(errors::cause_in(words), words);
         }
         self.has_ended_turn = true;
-        let may_remind = self.reminders < MOST_REMINDERS && self.logged_failure().is_none();
-        self.reminders += 1;
         match (reason, latest) {
             ("end_turn", Latest::Message) => self.finish(),
             // Many agents take a refusal for the user's wish to stop.
-            ("end_turn" | "cancelled", Latest::Refusal(why)) if may_remind => self.send_prompt(&format!(
+            ("end_turn" | "cancelled", Latest::Refusal(why)) if self.may_remind() => self.remind(&format!(
                 "A rule refused that tool call, and nobody is here to allow it. {why}. Go on with your task without it."
             )),
-            ("end_turn", Latest::Call) if may_remind => self.send_prompt("Finish your task, and give your report."),
+            ("end_turn", Latest::Call) if self.may_remind() => self.remind("Finish your task, and give your report."),
             ("end_turn", _) => {
                 let message = failure::quoting(msg!("agent-stopped-early", agent = self.transcript.name()), "");
                 self.stage = Stage::Over;
@@ -319,6 +317,15 @@ impl<'a> Client<'a> {
             }
             _ => self.fail(Cause::Other, reason),
         }
+    }
+
+    fn may_remind(&self) -> bool {
+        self.reminders < MOST_REMINDERS && self.logged_failure().is_none()
+    }
+
+    fn remind(&mut self, prompt: &str) {
+        self.reminders += 1;
+        self.send_prompt(prompt);
     }
 
     fn logged_failure(&self) -> Option<String> {
