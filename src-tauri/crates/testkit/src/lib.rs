@@ -16,3 +16,4 @@ pub mod services;
 pub mod telegram;
 pub mod tuleap;
 pub mod webhook;
+mod wire;

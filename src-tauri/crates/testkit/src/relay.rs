@@ -88,6 +88,8 @@ fn pass_on(from: &TcpStream, to: &TcpStream, count: Arc<AtomicU64>, is_frozen: A
         {
             count.fetch_add(length as u64, Ordering::Relaxed);
         }
-        let _ = to.shutdown(Shutdown::Write);
+        if !is_frozen.load(Ordering::Relaxed) {
+            let _ = to.shutdown(Shutdown::Write);
+        }
     });
 }

@@ -5,6 +5,7 @@ use axum::Router;
 use axum_server::tls_rustls::RustlsConfig;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use tokio::sync::oneshot;
 
@@ -15,6 +16,25 @@ pub enum Transport {
     PrivateCa,
     /// TLS, with the kind of certificate that `openssl req -x509` makes: its own authority.
     SelfSigned,
+}
+
+/// The state of a fake, which both its server and the test use.
+pub struct Shared<State>(Arc<Mutex<State>>);
+
+impl<State> Shared<State> {
+    pub fn new(state: State) -> Self {
+        Self(Arc::new(Mutex::new(state)))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<State> Clone for Shared<State> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
 }
 
 pub struct Server {

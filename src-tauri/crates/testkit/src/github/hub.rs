@@ -4,7 +4,6 @@ use super::faults::{Call, Fault};
 use crate::bare::Bare;
 use chrono::{DateTime, SubsecRound, Utc};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,18 +134,7 @@ pub struct Hub {
     last_id: u64,
 }
 
-#[derive(Clone)]
-pub struct Shared(Arc<Mutex<Hub>>);
-
-impl Shared {
-    pub fn new(hub: Hub) -> Self {
-        Self(Arc::new(Mutex::new(hub)))
-    }
-
-    pub fn lock(&self) -> MutexGuard<'_, Hub> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+pub type Shared = crate::server::Shared<Hub>;
 
 impl Issue {
     pub fn id(&self) -> u64 {

@@ -28,9 +28,8 @@ impl Padded for Value {
         self.pad(&format!("url{names}"), hub.api())
     }
 
-    fn with(mut self, more: Value) -> Value {
-        more.as_object().into_iter().flatten().for_each(|(name, value)| self[name] = value.clone());
-        self
+    fn with(self, more: Value) -> Value {
+        crate::wire::merged(self, more)
     }
 }
 

@@ -31,9 +31,6 @@ pub fn answer(hub: &mut Hub, request: &Request, route: &[&str]) -> Option<Answer
         _ if !request.account.writes => return None,
         ("PATCH", []) => {
             let changed = hub.touch(number);
-            if let Some(body) = request.body["body"].as_str() {
-                changed.body = body.to_owned();
-            }
             if request.text("state") == "closed" {
                 changed.closed = Some("not_planned".to_owned());
             }

@@ -11,11 +11,7 @@ const LONGEST_NOTE: usize = 1_000_000;
 
 pub fn answer(project: &mut Project, request: &Request, route: &[&str]) -> Option<Answer> {
     let [iid, route @ ..] = route else {
-        return match request.method {
-            "GET" => Some(list_issues(project, request)),
-            "POST" => Some(create(project, request)),
-            _ => None,
-        };
+        return (request.method == "GET").then(|| list_issues(project, request));
     };
     let key = Key::Issue(iid.parse().ok()?);
     if project.find(key).is_none() {
@@ -78,16 +74,6 @@ pub fn list<'a>(
         items.reverse();
     }
     page(project, request, items, |item| render(item))
-}
-
-fn create(project: &mut Project, request: &Request) -> Answer {
-    let title = match title(request) {
-        Ok(title) => title,
-        Err(refusal) => return refusal,
-    };
-    let key = project.add_item(DEVELOPER, title, None);
-    apply_fields(project, request, key);
-    Answer::new(201, json::issue(project, project.item(key)))
 }
 
 pub fn title<'a>(request: &'a Request) -> Result<&'a str, Answer> {
@@ -162,18 +148,6 @@ pub fn notes(project: &mut Project, request: &Request, key: Key, route: &[&str])
                 Some(note) => Answer::new(201, json::note(project, key, &note)),
                 None => Answer::new(202, json!({ "commands_changes": {}, "summary": ["Commands applied"] })),
             }
-        }
-        ("PUT", [id]) => {
-            let notes = &project.item(key).notes;
-            let place = notes.iter().position(|note| id.parse() == Ok(note.id))?;
-            if notes[place].author != DEVELOPER || notes[place].is_system() {
-                return Some(Answer::error(403, "403 Forbidden"));
-            }
-            let (body, now) = (project.run_quick_actions(key, DEVELOPER, body), project.now());
-            let note = &mut project.item_mut(key).notes[place];
-            (note.body, note.updated_at) = (body, now);
-            project.touch_for_note(key);
-            Answer::new(200, json::note(project, key, &project.item(key).notes[place]))
         }
         _ => return None,
     })

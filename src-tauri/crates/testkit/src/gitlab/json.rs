@@ -4,14 +4,10 @@ use super::state::{
     Account, Change, DEFAULT_BRANCH, DEVELOPER, Item, Key, Note, NoteKind, PROJECT, PROJECT_ID, Pipeline, Project,
     State,
 };
+use crate::wire::merged;
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde_json::{Value, json};
 use std::hash::{DefaultHasher, Hash, Hasher};
-
-fn with(mut shown: Value, more: Value) -> Value {
-    more.as_object().into_iter().flatten().for_each(|(name, value)| shown[name] = value.clone());
-    shown
-}
 
 fn time(at: DateTime<Utc>) -> String {
     at.to_rfc3339_opts(SecondsFormat::Millis, true)
@@ -30,7 +26,7 @@ fn users(project: &Project, accounts: &[Account]) -> Value {
 }
 
 pub fn member(project: &Project, account: Account) -> Value {
-    with(user(project, account), json!({ "access_level": account.access_level, "expires_at": null }))
+    merged(user(project, account), json!({ "access_level": account.access_level, "expires_at": null }))
 }
 
 pub fn project(project: &Project) -> Value {
@@ -74,7 +70,7 @@ fn item(project: &Project, item: &Item) -> Value {
 pub fn issue(project: &Project, issue: &Item) -> Value {
     let own =
         json!({ "type": "ISSUE", "issue_type": "issue", "confidential": issue.confidential, "moved_to_id": null });
-    with(item(project, issue), own)
+    merged(item(project, issue), own)
 }
 
 pub fn note(project: &Project, key: Key, note: &Note) -> Value {
@@ -93,12 +89,12 @@ pub fn note(project: &Project, key: Key, note: &Note) -> Value {
         "position_type": "text", "base_sha": item.change.target_commit, "start_sha": item.change.target_commit,
         "head_sha": head, "old_path": path, "new_path": path, "old_line": null, "new_line": line,
     });
-    with(shown, json!({ "type": "DiffNote", "position": position, "resolvable": true, "resolved": false }))
+    merged(shown, json!({ "type": "DiffNote", "position": position, "resolvable": true, "resolved": false }))
 }
 
 /// An item of a list. Listing starts no check for conflicts.
 pub fn merge_request(project: &Project, request: &Item) -> Value {
-    let (change, merged) = (&request.change, request.change.merged.as_ref());
+    let (change, merge) = (&request.change, request.change.merged.as_ref());
     let has_conflicts = change.is_checked && (change.conflicts || change.is_empty);
     let status = project.merge_status(request.key);
     let own = json!({
@@ -107,11 +103,11 @@ pub fn merge_request(project: &Project, request: &Item) -> Value {
         "detailed_merge_status": if status == "checking" { "unchecked" } else { status },
         "has_conflicts": has_conflicts, "blocking_discussions_resolved": true,
         "reviewers": users(project, &change.reviewers),
-        "merge_commit_sha": merged.map(|merge| &merge.commit), "merged_at": merged.map(|_| time(request.updated_at)),
-        "squash_commit_sha": merged.map(|merge| &merge.squash_commit),
-        "merge_user": merged.map(|merge| user(project, merge.by)),
+        "merge_commit_sha": merge.map(|merge| &merge.commit), "merged_at": merge.map(|_| time(request.updated_at)),
+        "squash_commit_sha": merge.map(|merge| &merge.squash_commit),
+        "merge_user": merge.map(|merge| user(project, merge.by)),
     });
-    with(item(project, request), own)
+    merged(item(project, request), own)
 }
 
 pub fn whole_merge_request(project: &Project, request: &Item) -> Value {
@@ -125,7 +121,7 @@ pub fn whole_merge_request(project: &Project, request: &Item) -> Value {
         "diff_refs": { "base_sha": base, "start_sha": target_commit, "head_sha": head },
         "user": { "can_merge": project.may_merge(request.key, DEVELOPER) },
     });
-    with(merge_request(project, request), details)
+    merged(merge_request(project, request), details)
 }
 
 pub fn approvals(project: &Project, change: &Change) -> Value {

@@ -90,7 +90,6 @@ pub fn answer(project: &mut Project, request: &Request) -> Answer {
                 ["issues", route @ ..] => issues::answer(project, request, route),
                 ["merge_requests", route @ ..] => merge_requests::answer(project, request, route),
                 _ if request.method == "GET" => read_project(project, request, route),
-                ["labels"] if request.method == "POST" => Some(add_label(project, request)),
                 _ => None,
             }
         }
@@ -128,21 +127,9 @@ fn read_project(project: &Project, request: &Request, route: &[&str]) -> Option<
         ["pipelines"] => {
             pipelines(project, request, |it| request.allows("sha", &it.commit) && request.allows("ref", &it.branch))
         }
-        ["pipelines", id] => {
-            Answer::new(200, json::pipeline(project, project.pipelines.iter().find(|it| id.parse() == Ok(it.id))?))
-        }
         ["repository", "commits", name, route @ ..] => return commit(project, request, name, route),
         _ => return None,
     })
-}
-
-fn add_label(project: &mut Project, request: &Request) -> Answer {
-    match (request.text("name"), request.text("color")) {
-        (None, _) => Answer::bad_parameter("name is missing"),
-        (_, None) => Answer::bad_parameter("color is missing"),
-        (Some(name), _) if project.labels.insert(name.to_owned()) => Answer::new(201, json::label(name)),
-        _ => Answer::error(409, "Label already exists"),
-    }
 }
 
 fn users(

@@ -4,7 +4,6 @@ use super::text::{self, QuickAction};
 use crate::bare::Bare;
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub const PROJECT: &str = "group/sub/shop";
@@ -139,18 +138,7 @@ pub struct Project {
     last_id: u64,
 }
 
-#[derive(Clone)]
-pub struct Shared(Arc<Mutex<Project>>);
-
-impl Shared {
-    pub fn new(project: Project) -> Self {
-        Self(Arc::new(Mutex::new(project)))
-    }
-
-    pub fn lock(&self) -> MutexGuard<'_, Project> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+pub type Shared = crate::server::Shared<Project>;
 
 impl Key {
     pub fn iid(self) -> u32 {

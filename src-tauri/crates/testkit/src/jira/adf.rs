@@ -1,5 +1,6 @@
 //! The Atlassian Document Format (ADF) of Jira Cloud: what it accepts, and how it shows it.
 
+use crate::wire::escape;
 use serde_json::{Value, json};
 
 const INLINE: &[&str] = &["text", "hardBreak", "mention", "emoji", "inlineCard"];
@@ -105,10 +106,6 @@ pub fn link(address: &str, text: &str) -> String {
 
 pub fn preformatted(text: &str) -> String {
     format!("<div class=\"preformatted panel\"><div class=\"panelContent\">\n<pre>{text}</pre>\n</div></div>\n")
-}
-
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 fn kind(node: &Value) -> &str {

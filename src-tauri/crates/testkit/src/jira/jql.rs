@@ -1,7 +1,7 @@
 //! The part of Jira's query language that a poll needs. Everything else is refused.
 
 use super::site::{DONE, Issue, Jira};
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -81,10 +81,7 @@ impl Query {
     }
 }
 
-/// Reads a time in the past, such as `-15m`. There is no unit for seconds.
+/// Reads a time in the past, such as `-15m`.
 fn parse_time(text: &str) -> Option<DateTime<Utc>> {
-    let units = [('m', 1), ('h', 60), ('d', 24 * 60), ('w', 7 * 24 * 60)];
-    let (amount, minutes) = units.iter().find_map(|(unit, minutes)| Some((text.strip_suffix(*unit)?, minutes)))?;
-    let amount: u32 = amount.strip_prefix('-')?.parse().ok()?;
-    Utc::now().checked_sub_signed(TimeDelta::minutes(i64::from(amount) * minutes))
+    crate::wire::ago(text.strip_prefix('-')?)
 }

@@ -2,7 +2,7 @@
 
 use super::site::{Attachment, CUSTOMER, Comment, DEVELOPER, DONE, Issue, Jira, PROJECT_ID, STATUSES};
 use super::site::{Status, TEAM_FIELD, TEAMMATE, User};
-use super::wire::merged;
+use crate::wire::merged;
 use chrono::{DateTime, FixedOffset, Utc};
 use serde_json::{Map, Value, json};
 

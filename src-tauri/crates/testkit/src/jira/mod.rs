@@ -9,13 +9,11 @@ mod json;
 mod routes;
 mod site;
 mod wiki;
-pub(crate) mod wire;
 
 use crate::services::{Login, Person, Site, TrackerSite};
+use crate::wire::{Served, assert_script_passes};
 use chrono::{TimeDelta, Utc};
-use serde_json::Value;
 use site::{Attachment, CUSTOMER, Comment, DEVELOPER, DONE, Edition, Jira, TEAMMATE, TO_DO, User};
-use wire::{Served, assert_script_passes};
 
 pub const TOKEN: &str = "ATATT3-developer0token";
 
@@ -58,11 +56,6 @@ impl FakeJira {
     pub fn public_comments(&self, id: &str) -> Vec<String> {
         let is_public = |comment: &&Comment| !comment.is_internal() && comment.visibility.is_none();
         self.jira.lock().issue(id).comments.iter().filter(is_public).map(Comment::text).collect()
-    }
-
-    /// The comments as they are stored, oldest first: ADF on Cloud, and strings of wiki markup on Data Center.
-    pub fn comment_bodies(&self, id: &str) -> Vec<Value> {
-        self.jira.lock().issue(id).comments.iter().map(|comment| comment.body.clone()).collect()
     }
 
     /// Adds a teammate's comment that only one project role may see.

@@ -2,8 +2,8 @@
 
 use super::jql::Query;
 use super::site::{CUSTOMER, DEVELOPER, DONE, Issue, Jira, STATUSES, TEAMMATE};
-use super::wire::{Reply, Request, json_reply, reply, with_header};
 use super::{TOKEN, adf, json};
+use crate::wire::{Reply, Request, json_reply, reply, with_header};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use chrono::Utc;
 use serde_json::{Value, json};

@@ -1,6 +1,7 @@
 //! Shows the wiki markup of Jira Data Center as HTML. Backticks and HTML mean nothing in it, so they stay visible.
 
-use super::adf::{escape, link, preformatted};
+use super::adf::{link, preformatted};
+use crate::wire::escape;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -3,7 +3,7 @@
 use super::execute::{self, Failure};
 use super::workspace::Workspace;
 use super::{KEY, syntax};
-use crate::jira::wire::{Reply, Request, json_reply, reply, with_header};
+use crate::wire::{Reply, Request, json_reply, reply, with_header};
 use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 
@@ -31,6 +31,9 @@ fn api(workspace: &mut Workspace, request: &Request, has_key: bool) -> Reply {
             "AUTHENTICATION_ERROR",
             "Authentication required, not authenticated",
         );
+    }
+    if let Some(time) = workspace.next_limit.take() {
+        workspace.limited_until = Some(Utc::now() + time);
     }
     let (reply, remaining, reset) = match workspace.limited_until.filter(|until| Utc::now() < *until) {
         Some(until) => (error(400, "ratelimited", "RATELIMITED", "Rate limit exceeded"), 0, until),

@@ -11,8 +11,8 @@ mod objects;
 mod syntax;
 mod workspace;
 
-use crate::jira::wire::{Served, assert_script_passes};
 use crate::services::{Login, Person, Site, TrackerSite};
+use crate::wire::{Served, assert_script_passes};
 use chrono::{TimeDelta, Utc};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -36,15 +36,9 @@ impl FakeLinear {
         self.workspace.url()
     }
 
-    /// Refuses every query for this long.
+    /// Refuses every query for this long, counted from the next one.
     pub fn limit_rate(&self, seconds: u32) {
-        self.workspace.lock().limited_until = Some(Utc::now() + TimeDelta::seconds(seconds.into()));
-    }
-
-    /// Moves an issue to the state with this name, such as Canceled or Duplicate.
-    pub fn set_state(&self, id: &str, name: &str) {
-        let state = STATES.iter().position(|(known, _)| *known == name);
-        self.workspace.lock().touch(id).state = state.unwrap_or_else(|| panic!("no state {name}"));
+        self.workspace.lock().next_limit = Some(TimeDelta::seconds(seconds.into()));
     }
 
     /// The addresses of the images in posted comments, which the real Linear would have fetched.
@@ -172,8 +166,7 @@ fn label(wanted: bool) -> usize {
     if wanted { BUG } else { FEATURE }
 }
 
-/// Linear's schema is not in this repository. `LINEAR_SCHEMA` names a copy that is not in the usual place.
+/// Linear's schema is not in this repository.
 fn schema_file() -> PathBuf {
-    let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/samples/linear/schema.graphql");
-    std::env::var_os("LINEAR_SCHEMA").map_or(usual, PathBuf::from)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/samples/linear/schema.graphql")
 }

@@ -59,6 +59,7 @@ pub struct Workspace {
     pub uploads: HashMap<String, Vec<u8>>,
     pub fetched_images: Vec<String>,
     pub key_revoked: bool,
+    pub next_limit: Option<TimeDelta>,
     pub limited_until: Option<DateTime<Utc>>,
     pub request_count: usize,
     /// Each query with its variables and the data that it got.

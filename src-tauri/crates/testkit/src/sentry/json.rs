@@ -2,7 +2,7 @@
 
 use super::event::exception_value;
 use super::project::{Author, Issue, Note, ORGANIZATION_ID, PROJECT_ID};
-use crate::jira::wire::merged;
+use crate::wire::merged;
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde_json::{Value, json};
 

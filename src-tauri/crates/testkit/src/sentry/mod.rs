@@ -11,8 +11,8 @@ mod routes;
 pub use event::PERSONAL;
 pub use project::PROJECT_ID;
 
-use crate::jira::wire::{Served, assert_script_passes};
 use crate::services::{Login, Person, Site, TrackerSite};
+use crate::wire::{Served, assert_script_passes};
 use chrono::{TimeDelta, Utc};
 use project::{Author, Project};
 

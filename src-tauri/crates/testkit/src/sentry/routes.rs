@@ -2,8 +2,8 @@
 
 use super::project::{Author, Issue, ORGANIZATION_ID, PROJECT_ID, Project};
 use super::{TOKEN, event, json};
-use crate::jira::wire::{Reply, Request, json_reply, reply, with_header};
-use chrono::{DateTime, TimeDelta, Utc};
+use crate::wire::{Reply, Request, ago, json_reply, reply, with_header};
+use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 
@@ -138,13 +138,6 @@ fn condition(term: &str) -> Option<Condition> {
         ("firstSeen", _, Some(since)) => Box::new(move |issue| issue.first_seen >= since),
         _ => return None,
     })
-}
-
-/// The time that is a period, such as `15m`, before now.
-fn ago(period: &str) -> Option<DateTime<Utc>> {
-    let units = [('m', 1), ('h', 60), ('d', 24 * 60), ('w', 7 * 24 * 60)];
-    let (amount, minutes) = units.iter().find_map(|(unit, minutes)| Some((period.strip_suffix(*unit)?, minutes)))?;
-    Utc::now().checked_sub_signed(TimeDelta::minutes(i64::from(amount.parse::<u32>().ok()?) * minutes))
 }
 
 /// One page of `all`. It always links to a next page, and only `results` says whether that one has anything.

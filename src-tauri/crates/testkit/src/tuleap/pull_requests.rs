@@ -6,10 +6,11 @@ use super::git::{Entry, EntryKind, Hosting, PATH, Pull, REPOSITORY, Status};
 use super::site::Shared;
 use super::{LOGIN, sample, services};
 use crate::services::Person;
+use crate::wire::escape;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, patch, post};
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
@@ -19,8 +20,7 @@ pub fn routes() -> Router<Shared> {
         .route("/git/{id}/pull_requests", get(list))
         .route("/pull_requests", post(create))
         .route("/pull_requests/{id}", get(show).patch(change))
-        .route("/pull_requests/{id}/comments", get(comments).post(add_comment))
-        .route("/pull_request_comments/{id}", patch(edit_comment))
+        .route("/pull_requests/{id}/comments", post(add_comment))
         .route("/pull_requests/{id}/timeline", get(timeline))
         .route("/pull_requests/{id}/reviewers", get(reviewers).put(set_reviewers))
 }
@@ -149,33 +149,12 @@ fn change_status(git: &mut Hosting, pull: &Pull, status: &str) -> Response {
     whole(git, pull.id)
 }
 
-async fn comments(State(site): State<Shared>, Path(id): Path<u32>, Query(parameters): Query<Parameters>) -> Response {
-    with_pull(&site, id, |_, pull| {
-        let comments = pull.timeline.iter().filter(|entry| matches!(entry.kind, EntryKind::Comment(_)));
-        parameters.small_page(&comments.map(timeline_entry).collect::<Vec<_>>())
-    })
-}
-
 async fn add_comment(State(site): State<Shared>, Path(id): Path<u32>, Json(body): Json<Value>) -> Response {
     let Some(text) = body["content"].as_str() else { return bad_request("`content` is required") };
     with_pull(&site, id, |git, _| {
         let entry = git.add_entry(id, LOGIN, EntryKind::Comment(text.to_owned()));
         (StatusCode::CREATED, Json(timeline_entry(&entry))).into_response()
     })
-}
-
-async fn edit_comment(State(site): State<Shared>, Path(id): Path<u32>, Json(body): Json<Value>) -> Response {
-    let Some(text) = body["content"].as_str() else { return bad_request("`content` is required") };
-    let mut site = site.lock();
-    let mut entries = site.git.iter_mut().flat_map(|git| git.pulls.values_mut()).flat_map(|pull| &mut pull.timeline);
-    match entries.find(|entry| entry.id == id && matches!(entry.kind, EntryKind::Comment(_))) {
-        None => not_found(),
-        Some(entry) if entry.author != LOGIN => error(StatusCode::FORBIDDEN, "Only its author can edit a comment"),
-        Some(entry) => {
-            entry.kind = EntryKind::Comment(text.to_owned());
-            Json(timeline_entry(entry)).into_response()
-        }
-    }
 }
 
 async fn timeline(State(site): State<Shared>, Path(id): Path<u32>, Query(parameters): Query<Parameters>) -> Response {
@@ -207,10 +186,6 @@ fn users(logins: &[&str]) -> Value {
     logins.iter().map(|login| sample::user(login)).collect()
 }
 
-fn html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 /// An item of a list, which has no raw text, merge status or build status.
 fn summary(git: &Hosting, pull: &Pull) -> Value {
     let repository = json!({
@@ -224,7 +199,7 @@ fn summary(git: &Hosting, pull: &Pull) -> Value {
     };
     let creator = sample::user(LOGIN);
     json!({
-        "id": pull.id, "uri": format!("pull_requests/{}", pull.id), "title": html(&pull.title), "status": status,
+        "id": pull.id, "uri": format!("pull_requests/{}", pull.id), "title": escape(&pull.title), "status": status,
         "repository": repository, "repository_dest": repository, "user_id": creator["id"], "creator": creator,
         "branch_src": pull.source, "branch_dest": pull.target, "head": {"id": pull.head},
         "creation_date": sample::date(Some(pull.created)), "reviewers": users(&pull.reviewers),
@@ -236,7 +211,7 @@ fn whole(git: &Hosting, id: u32) -> Response {
     let mut shown = summary(git, pull);
     let details = [
         ("raw_title", json!(pull.title)),
-        ("description", json!(html(&pull.description))),
+        ("description", json!(escape(&pull.description))),
         ("raw_description", json!(pull.description)),
         ("description_format", json!(pull.format)),
         ("reference_src", json!(pull.head)),
@@ -253,7 +228,7 @@ fn whole(git: &Hosting, id: u32) -> Response {
 fn timeline_entry(entry: &Entry) -> Value {
     let comment = |kind: &str, text: &str| {
         json!({
-            "id": entry.id, "type": kind, "content": html(text), "raw_content": text, "format": "commonmark",
+            "id": entry.id, "type": kind, "content": escape(text), "raw_content": text, "format": "commonmark",
             "parent_id": 0,
         })
     };

@@ -7,21 +7,9 @@ use chrono::{DateTime, SubsecRound, Utc};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-#[derive(Clone)]
-pub struct Shared(Arc<Mutex<Site>>);
-
-impl Shared {
-    pub fn new(site: Site) -> Self {
-        Self(Arc::new(Mutex::new(site)))
-    }
-
-    pub fn lock(&self) -> MutexGuard<'_, Site> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+pub type Shared = crate::server::Shared<Site>;
 
 pub struct Site {
     pub mode: Mode,

@@ -1,13 +1,14 @@
-//! Requests, replies and checking scripts, for the fakes that answer every request from one locked state.
+//! What the fakes share to read a request, write a reply, and check both with a script.
 
-use crate::server::{Server, Transport};
+use crate::server::{Server, Shared, Transport};
 use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderMap, Method, Response, Uri};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::Value;
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 pub type Reply = Response<Body>;
 
@@ -41,18 +42,18 @@ impl Request {
 
 /// A state and the server that answers from it. The HTTP library adds the `Date` header.
 pub struct Served<State> {
-    state: Arc<Mutex<State>>,
+    state: Shared<State>,
     server: Server,
 }
 
 impl<State: Send + 'static> Served<State> {
     pub fn start(state: State, answer: fn(&mut State, &Request) -> Reply) -> Self {
-        let state = Arc::new(Mutex::new(state));
+        let state = Shared::new(state);
         let shared = state.clone();
         let handle = move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| async move {
             let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
             let request = Request { method, path: uri.path().to_owned(), query, headers, body };
-            answer(&mut shared.lock().unwrap_or_else(PoisonError::into_inner), &request)
+            answer(&mut shared.lock(), &request)
         };
         Self { state, server: Server::start(Router::new().fallback(handle), Transport::Plain) }
     }
@@ -62,7 +63,7 @@ impl<State: Send + 'static> Served<State> {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 }
 
@@ -85,6 +86,17 @@ pub fn merged(mut object: Value, more: Value) -> Value {
         members.extend(more);
     }
     object
+}
+
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// The time that is a period, such as `15m`, before now. There is no unit for seconds.
+pub fn ago(period: &str) -> Option<DateTime<Utc>> {
+    let units = [('m', 1), ('h', 60), ('d', 24 * 60), ('w', 7 * 24 * 60)];
+    let (amount, minutes) = units.iter().find_map(|(unit, minutes)| Some((period.strip_suffix(*unit)?, minutes)))?;
+    Utc::now().checked_sub_signed(TimeDelta::minutes(i64::from(amount.parse::<u32>().ok()?) * minutes))
 }
 
 /// Runs a Node script under `src/` with `input` on its stdin, and panics with its output if it fails.
