@@ -2,7 +2,7 @@
 
 use crate::namespace::as_ordinary_user;
 use crate::pipeline::shop::{FIX, Shop, column};
-use crate::world::{ORCHAI, World, wait_for};
+use crate::world::{ORCHAI, World, log_in, wait_for};
 use orchai_testkit::agent::ScriptedAgent;
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap};
 use serde_json::Value;
@@ -117,7 +117,7 @@ fn doctor_names_a_read_only_database() {
 #[test]
 fn doctor_names_a_key_that_is_lost_or_replaced() {
     let (world, tuleap) = (World::new(), FakeTuleap::start());
-    assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    log_in(&world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     fs::write(world.path("data/secret.key"), "A".repeat(43) + "=").unwrap();
     assert!(failure(&world, "keyring").contains(tuleap.url()));
     fs::remove_file(world.path("data/secret.key")).unwrap();
@@ -148,7 +148,7 @@ fn doctor_names_a_moved_or_recloned_repository_and_its_remedy_works() {
 fn the_bug_report_has_versions_settings_and_errors_but_no_secret_or_ticket_text() {
     let shop = Shop::new(ScriptedAgent::developing(r#"echo "hunter2 $prompt" >&2; exit 1"#));
     let (world, tuleap) = (&shop.world, FakeTuleap::start());
-    assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    log_in(world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     world.json(&["project", "set", "--test", "PASSWORD=hunter2 sh {files}", "--timeout", "77s"]);
     shop.solve_exiting(1);
     let report = fs::read_to_string(world.json(&["doctor", "--report"])["file"].as_str().unwrap()).unwrap();

@@ -159,6 +159,7 @@ fn a_kill_during_the_migration_loses_nothing() {
         child.kill().unwrap();
         child.wait().unwrap();
         delay = delay.mul_f64(1.1) + std::time::Duration::from_millis(1);
+        assert!(delay.as_secs() < 10, "no start gets through the migration");
     }
     assert_keeps(&with_present_tables(then), &answers(&world), "after the kills");
 }

@@ -2,7 +2,7 @@
 
 use super::bench::Bench;
 use super::model::{Cli, Model};
-use crate::world::World;
+use crate::world::{World, log_in};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, Mode};
 use serde_json::Value;
 
@@ -48,7 +48,7 @@ fn it_checks_a_trackers_credential_and_its_own_agent() {
     let (mut world, tuleap) = (World::new(), FakeTuleap::start());
     let repository = world.repository("code", &[]);
     world.json(&["project", "add", repository.path.to_str().unwrap(), "--agent", "/bin/sh"]);
-    assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    log_in(&world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     world.json(&["tracker", "add", &tuleap.tracker_url(), "--developer", "./no-such-agent"]);
     world.set("PATH", world.path("nothing"));
     let tracker = |findings: &Value| states(findings).pop().unwrap();

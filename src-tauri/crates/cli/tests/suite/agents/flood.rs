@@ -31,7 +31,7 @@ fn peak_memory(noise: &str) -> u64 {
 
 #[test]
 fn a_flood_of_output_costs_little_memory_and_its_verdict_is_read() {
-    let megabytes: u32 = std::env::var("ORCHAI_FLOOD_MB").map_or(60, |size| size.parse().unwrap());
+    let megabytes = 60;
     let long_line = "head -c 20000000 /dev/zero | tr '\\0' '\\377'; echo";
     let flood = format!("{long_line}; yes 'a line of a build that goes on and on' | head -c {}000000", megabytes - 20);
     let (quiet, flooded) = (peak_memory(""), peak_memory(&flood));

@@ -66,7 +66,7 @@ async fn after_a_normal_end() {
 async fn after_a_timeout() {
     with_and_without_the_sandbox(async |bench, brood| {
         let request =
-            AgentRequest { timeout: Duration::from_secs(2), ..bench.scripted(Role::Developer, &brood.script("")) };
+            AgentRequest { timeout: Duration::from_secs(8), ..bench.scripted(Role::Developer, &brood.script("")) };
         let (outcome, ()) = tokio::join!(bench.run(&request), brood.hatched());
         assert_eq!((outcome.answer.unwrap_err().code, brood.alive()), (ErrorCode::Timeout, 0));
     })

@@ -1,7 +1,7 @@
 //! People, CI and other copies of Orchai, on GitHub.
 
 use super::job::*;
-use crate::pipeline::shop::{Shop, column};
+use crate::pipeline::shop::{Shop, column, rounds};
 use crate::world::wait_for;
 use orchai_testkit::agent::answer;
 use orchai_testkit::github::{Ci, DEVELOPER, MAINTAINER, STRANGER};
@@ -40,7 +40,7 @@ fn a_pull_request_gets_further_rounds_for_failed_ci_and_trusted_comments_only() 
     job.hub.comment(number, MAINTAINER, "Document it");
     assert_eq!(resume(&job), "Export.txt\ndocs.txt\nlint.txt\ntheirs.txt");
     resume(&job);
-    assert_eq!(column(&job.shop.show("1")["steps"], "kind").iter().filter(|kind| *kind == "develop").count(), 3);
+    assert_eq!(rounds(&job.shop.show("1")), 3);
     assert_eq!(job.hub.pulls().len(), 1);
 
     job.hub.edit(number, |pull| pull.closed = Some("not_planned".into()));
@@ -68,8 +68,8 @@ fn a_subtask_waits_for_ci_and_for_a_person_who_asked_for_changes() {
         |what| wait_for(what, || (job.find_subtask("Export-1")?["tree"]["waits_for"] == what).then_some(()));
     waits_for("ci");
     let number = job.pull_of("Export-1").number;
-    job.hub.configure(|settings| settings.ci = Some(Ci::Passes));
     job.hub.review(number, MAINTAINER, "CHANGES_REQUESTED", "Document it", &[]);
+    job.hub.configure(|settings| settings.ci = Some(Ci::Passes));
     waits_for("approvals");
     assert_eq!(job.landed(), [""; 0]);
 

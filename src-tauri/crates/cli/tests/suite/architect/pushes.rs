@@ -1,7 +1,7 @@
 //! What may be pushed with a pull request, and who may request changes.
 
 use super::job::*;
-use crate::pipeline::shop::{block_on, column};
+use crate::pipeline::shop::{block_on, column, rounds};
 use orchai_testkit::github::{Ci, Fault, MAINTAINER, REPORTER};
 use serde_json::{Value, json};
 
@@ -113,7 +113,7 @@ fn cancelled_ci_waits_for_a_person_and_costs_no_repair() {
     job.architect(3, &["--orchestrate"]);
     let subtask = job.subtask("Export-1");
     assert_eq!(subtask["tree"]["waits_for"], "ci_restart");
-    assert_eq!(column(&subtask["steps"], "kind").iter().filter(|kind| *kind == "develop").count(), 1);
+    assert_eq!(rounds(&subtask), 1);
     assert!(job.shop.notifications().to_string().contains("was cancelled, or waits for approval"));
 
     job.hub.configure(|settings| settings.ci = Some(Ci::Runs(vec![(1, "cancelled"), (1, "success")])));

@@ -80,7 +80,8 @@ fn what_an_agent_writes_over_the_setup_or_a_package_cache_reaches_no_check() {
         "checks_pass",
         Some("no_tests"),
     );
-    assert!(shop.notes("seen").lines().all(|line| line == "clean"), "{}", shop.notes("seen"));
+    let seen = shop.notes("seen");
+    assert!(!seen.is_empty() && seen.lines().all(|line| line == "clean"), "{seen}");
 
     // The agent's own next round still has what it installed.
     std::fs::write(shop.world.path("notes/work"), "grep tampered deps/lib; grep tampered ~/.npm/_cacache/lib").unwrap();
@@ -178,5 +179,6 @@ fn a_test_s_file_name_opens_nothing_of_the_host_s_tmp() {
     shop.configure(|settings| settings.commands.test = Some(ShellCommand::new("sh {files}")));
     let test = write(&name, &format!("ls -d {folder} >> \"$NOTES/seen\" 2>&1; grep -q fixed app.txt"));
     assert_evidence(&solve(&shop, &format!("echo fixed > app.txt; mkdir -p tests{folder}; {test}")), "proven", None);
-    assert!(shop.notes("seen").lines().all(|line| line.contains("No such file")), "{}", shop.notes("seen"));
+    let seen = shop.notes("seen");
+    assert!(!seen.is_empty() && seen.lines().all(|line| line.contains("No such file")), "{seen}");
 }

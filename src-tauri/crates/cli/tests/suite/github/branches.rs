@@ -1,3 +1,5 @@
+//! Pushing and fetching branches on GitHub.
+
 use super::{Desk, FEATURE};
 use crate::world::{files_holding, script};
 use orchai_core::ErrorCode;

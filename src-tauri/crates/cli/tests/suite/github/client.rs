@@ -1,3 +1,5 @@
+//! How the GitHub client deals with rate limits, retries and pages.
+
 use super::Desk;
 use orchai_core::ErrorCode;
 use orchai_testkit::github::{Fault, MAINTAINER};

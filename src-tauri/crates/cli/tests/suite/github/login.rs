@@ -1,3 +1,5 @@
+//! Logging in to GitHub.
+
 use super::Desk;
 use crate::world::{files_holding, log_in, script};
 use orchai_core::ErrorCode;

@@ -1,3 +1,5 @@
+//! Opening, finding and merging pull requests on GitHub.
+
 use super::{Desk, FEATURE};
 use orchai_core::model::{MergeOutcome, PullStatus};
 use orchai_testkit::github::{DEVELOPER, Fault, MAINTAINER, STRANGER};

@@ -1,3 +1,5 @@
+//! Reviews, feedback and CI on GitHub.
+
 use super::{Desk, FEATURE};
 use orchai_core::ErrorCode;
 use orchai_core::model::{Approval, Ci, LineComment, ReviewVerdict};

@@ -1,3 +1,5 @@
+//! Messages to a Telegram chat.
+
 use crate::world::{World, files_holding, log_in, wait_for};
 use orchai_core::services::telegram;
 use orchai_core::{Api, ErrorCode};

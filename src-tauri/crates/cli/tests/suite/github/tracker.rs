@@ -1,3 +1,5 @@
+//! GitHub issues as tickets.
+
 use super::{Desk, FEATURE};
 use orchai_core::model::{Question, TicketStatus};
 use orchai_core::store::attempts;

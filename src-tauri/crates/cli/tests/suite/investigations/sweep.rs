@@ -3,13 +3,13 @@
 use super::*;
 use crate::agents::model::{Cli, Model};
 use crate::evidence;
+use crate::morning::watching;
 use crate::pipeline::shop::{block_on, column, spec};
-use crate::world::log_in;
 use orchai_core::model::{BranchChoice, Handling};
 use orchai_testkit::gitlab::FakeGitlab;
 use orchai_testkit::services::Person::Teammate;
 use orchai_testkit::services::{ForgeSite, TrackerSite};
-use orchai_testkit::tuleap::{ACCESS_KEY, Comment, FakeTuleap, Ticket};
+use orchai_testkit::tuleap::{Comment, Ticket};
 
 /// Its test follows the ticket's title. It also tries to fix the bug, which must be thrown away.
 fn reproducer() -> String {
@@ -25,19 +25,11 @@ fn reproducer() -> String {
     format!("echo >> \"$NOTES/paid\"\n{}case $prompt in\n{cases}esac", write("app.sh", RIGHT))
 }
 
-fn watch(shop: &Shop, titles: &[&str]) -> FakeTuleap {
-    let site = FakeTuleap::start();
-    titles.iter().for_each(|title| _ = site.add(Ticket::new(title)));
-    log_in(&shop.world, &["tuleap", site.url()], ACCESS_KEY).unwrap();
-    shop.world.json(&["tracker", "add", &site.tracker_url(), "--team"]);
-    site
-}
-
 #[test]
 fn a_sweep_sorts_the_backlog_writes_nothing_and_leaves_each_ticket_to_be_queued() {
     let developer = reporting_tests(&format!("test -e tests/sum.sh || exit 1\n{}", write("app.sh", RIGHT)), &[]);
     let shop = calculator(ScriptedAgent::developing(developer).role("reproducer", reproducer()), BUGGY);
-    let site = watch(&shop, &["Sum", "Twin", "Gone", "Vague", "Colour"]);
+    let site = watching(&shop, ["Sum", "Twin", "Gone", "Vague", "Colour"].map(Ticket::new), &["--team"]);
     let state = shop.repository.state();
     assert_eq!(shop.world.json(&["sweep", "--dry-run"])["agent_runs"], 5);
     assert_eq!(column(&shop.world.json(&["sweep", "--limit", "2"]), "reproduction"), ["reproduces", "same_failure"]);
@@ -142,7 +134,7 @@ fn a_real_agent_reproduces_a_ticket_and_the_budget_leaves_the_rest_for_later() {
     let script = [Cli::Claude.shell(&write("tests/sum.sh", &expects(2, 3))), Cli::Claude.answer("Tested.", &verdict)];
     let _model = Model::start(&mut shop.world, Cli::Claude, &[script.clone(), script].concat());
     shop.configure(|settings| settings.agent = Cli::Claude.spec());
-    let _site = watch(&shop, &["One", "Two"]);
+    let _site = watching(&shop, ["One", "Two"].map(Ticket::new), &["--team"]);
     let spent = shop.world.json(&["sweep", "1001"])[0]["spend"]["cost_usd"].as_f64().unwrap();
     assert_eq!(shop.show("1001")["reproduction"], "reproduces");
     assert_eq!(shop.world.json(&["sweep", "--dry-run"])["usd"], spent);

@@ -1,3 +1,5 @@
+//! Searching the backlog, and what queueing it would cost.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Applying and undoing several fixes at once.
+
 use super::*;
 use orchai_core::model::ShellCommand;
 

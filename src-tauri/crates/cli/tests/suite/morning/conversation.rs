@@ -1,3 +1,5 @@
+//! Comments and questions between the user and the agents.
+
 use super::*;
 use orchai_testkit::tuleap::Comment;
 

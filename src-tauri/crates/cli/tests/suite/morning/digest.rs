@@ -1,3 +1,5 @@
+//! The digest of what has happened since the user last looked.
+
 use super::*;
 use crate::world::{files_holding, wait_for};
 use orchai_core::model::Timestamp;

@@ -1,3 +1,5 @@
+//! The order, the filters and the marks of the inbox.
+
 use super::*;
 use crate::pipeline::shop::block_on;
 use orchai_core::model::{TicketId, Timestamp};
@@ -83,12 +85,4 @@ fn a_fix_is_marked_for_as_long_as_it_conflicts_with_the_base() {
     assert!(is_marked());
     shop.repository.git(&["revert", "--no-edit", "HEAD"]);
     assert!(!is_marked());
-}
-
-#[test]
-fn doctor_names_a_repository_that_has_moved() {
-    let shop = Shop::new(agent());
-    std::fs::rename(&shop.repository.path, shop.world.path("elsewhere")).unwrap();
-    let findings = shop.world.json_exiting(1, &["doctor"]).to_string();
-    assert!(findings.contains(r#""check":"repository""#) && findings.contains("my shop é"), "{findings}");
 }

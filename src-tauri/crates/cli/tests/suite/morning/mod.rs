@@ -30,7 +30,7 @@ fn with_severity(title: &str, severity: &str) -> Ticket {
 }
 
 /// Watches a tracker that already has `tickets`, which are numbered from 1001.
-fn watching(shop: &Shop, tickets: impl IntoIterator<Item = Ticket>, options: &[&str]) -> FakeTuleap {
+pub fn watching(shop: &Shop, tickets: impl IntoIterator<Item = Ticket>, options: &[&str]) -> FakeTuleap {
     let site = FakeTuleap::start();
     for ticket in tickets {
         site.add(ticket);

@@ -1,4 +1,4 @@
-//! A disk with little or no space. `crashes` fills one at random moments.
+//! A disk with little or no space. `disk_faults` fills one at random moments.
 
 use super::shop::*;
 use crate::namespace::{SmallDisk, with_own_mounts};

@@ -73,8 +73,8 @@ fn old_logs_and_applied_worktrees_are_pruned_and_unreviewed_work_is_not() {
     rusqlite::Connection::open(shop.world.path("data/orchai.db")).unwrap().execute_batch(&age).unwrap();
 
     let _engine = shop.start(&["run", "--watch"]);
-    wait_for("pruning", || (shop.show("T1")["worktree_path"].is_null()).then_some(()));
-    assert_eq!((applied.exists(), unreviewed.exists()), (false, true));
+    wait_for("pruning", || (!applied.exists() && shop.show("T1")["worktree_path"].is_null()).then_some(()));
+    assert!(unreviewed.exists());
     assert!(!shop.world.run(&["ticket", "logs", "T2"]).stdout.contains("working"));
 }
 

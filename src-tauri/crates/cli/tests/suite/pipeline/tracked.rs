@@ -12,7 +12,7 @@ use serde_json::json;
 
 fn log_in(world: &World) -> FakeTuleap {
     let tuleap = FakeTuleap::start();
-    assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    crate::world::log_in(world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     tuleap
 }
 

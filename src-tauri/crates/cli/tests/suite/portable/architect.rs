@@ -97,8 +97,6 @@ fn merges_only_with_the_minimum_approvals(delivery: Delivery) {
     if job.on_github {
         approve("Export-1", STRANGER);
         job.architect(3, &options);
-    }
-    if job.on_github {
         let messages = column(&job.shop.notifications(), "message");
         assert_eq!(messages, ["Its pull request waits for approval to land."; 2]);
         let waits = column(&job.shop.world.json(&["queue"])["waits"], "waits_for");

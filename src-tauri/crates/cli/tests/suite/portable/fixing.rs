@@ -197,6 +197,9 @@ fn a_ticket_s_text_stays_text() {
     let prompt = shop.prompt();
     assert!(prompt.starts_with("You are the developer") && prompt.contains(title));
     assert_eq!(prompt.to_lowercase().replace(' ', "").matches("</ticket>").count(), 1);
+    let ticket = shop.show("T1");
+    let folders = [Path::new(ticket["worktree_path"].as_str().unwrap()), &shop.repository.path, &shop.world.path("")];
+    assert!(folders.iter().all(|folder| !folder.join("pwned").exists()));
 }
 
 #[test]

@@ -18,7 +18,6 @@ fn a_typed_ticket_ends_as_a_pull_request_that_hears_ci_and_people(start: Start<d
     let shop = shop();
     let forge = start(&shop.repository);
     shop.solve();
-    // Only a remote whose address shows its service can be named as a site to log in to.
     let refusal = shop.world.run(&["solve", "T1", "--pull-request"]);
     assert!(refusal.code != 0 && refusal.stderr.contains("orchai login"), "{}", refusal.stderr);
     shop.connect(&*forge);

@@ -45,7 +45,7 @@ impl Shop {
     /// How many tickets the poll queued.
     #[track_caller]
     fn poll(&self) -> u64 {
-        self.world.json(&["poll"])[0]["queued"].as_u64().unwrap_or(0)
+        self.world.json(&["poll"])[0]["queued"].as_u64().unwrap()
     }
 
     fn backlog(&self) -> Vec<String> {

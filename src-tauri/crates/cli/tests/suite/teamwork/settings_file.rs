@@ -1,6 +1,6 @@
 //! A project's settings, from one teammate to another.
 
-use crate::world::{Run, World};
+use crate::world::{Run, World, log_in};
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, Ticket};
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ fn teammate(tuleap: Option<&FakeTuleap>) -> World {
     world.repository("app", &[("app.txt", "bug\n")]).git(&["branch", "stable"]);
     world.json(&["project", "add", "app"]);
     if let Some(tuleap) = tuleap {
-        assert_eq!(world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+        log_in(&world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     }
     world
 }
@@ -179,7 +179,8 @@ fn an_import_whose_last_write_fails_changes_nothing() {
 
     let last_event = || store.read(orchai_core::store::events::last_id).unwrap();
     let before = last_event();
-    assert!(crate::pipeline::shop::block_on(api.import_project(&shop.project.id, &file)).is_err());
+    let error = crate::pipeline::shop::block_on(api.import_project(&shop.project.id, &file)).unwrap_err();
+    assert_eq!(error.code, orchai_core::ErrorCode::Database);
     assert_eq!(api.get_project(&shop.project.id).unwrap(), shop.project);
     assert_eq!(last_event(), before, "no process saw the file's settings, even for a moment");
 }

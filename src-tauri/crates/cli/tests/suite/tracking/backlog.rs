@@ -1,3 +1,5 @@
+//! Tickets that already match when a tracker is added.
+
 use super::{Desk, EXAMPLE_FILTER, block_on};
 use orchai_core::model::{Backlog, Question, TicketStatus, TrackerConfig};
 use orchai_testkit::tuleap::Ticket;

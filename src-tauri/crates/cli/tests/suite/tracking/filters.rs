@@ -1,3 +1,5 @@
+//! Which tickets a tracker's filter matches.
+
 use super::Desk;
 use orchai_testkit::tuleap::{Mode, Ticket};
 

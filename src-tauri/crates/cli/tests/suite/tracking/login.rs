@@ -1,6 +1,8 @@
+//! Logging in to Tuleap: credentials, certificates and proxies.
+
 use super::{Desk, block_on, log_in};
 use crate::releases::assert_keeps;
-use crate::world::{World, files_holding};
+use crate::world::World;
 use orchai_testkit::tuleap::{ACCESS_KEY, FakeTuleap, LOGIN, Mode, PASSWORD, TRACKER, Ticket, Transport};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
@@ -33,14 +35,6 @@ fn a_password_keeps_its_spaces_and_accents() {
     let (world, tuleap) = (World::new(), FakeTuleap::start());
     log_in(&world, &[tuleap.url(), "--user", LOGIN], &format!("{PASSWORD}\n")).unwrap();
     assert_eq!(world.json(&["login", "test"])["display_name"], "Sample Developer (developer)");
-}
-
-#[test]
-fn no_file_contains_the_secret_in_clear() {
-    let desk = Desk::new();
-    desk.watch(&[]);
-    desk.poll();
-    assert!(files_holding(&desk.world.path("data"), ACCESS_KEY).is_empty());
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! How a poll finds new and changed tickets.
+
 use super::{Desk, EXAMPLE_FILTER, block_on, log_in};
 use crate::world::wait_for;
 use chrono::{TimeDelta, Utc};

@@ -1,3 +1,5 @@
+//! Reading a ticket's fields, comments and attachments.
+
 use super::{Desk, block_on};
 use orchai_core::{ErrorCode, poller, tracker_sync};
 use orchai_testkit::tuleap::{Comment, File, Ticket};

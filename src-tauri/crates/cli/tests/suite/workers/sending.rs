@@ -2,7 +2,7 @@
 
 use super::remote::{Kind, Remote};
 use crate::pipeline::shop::*;
-use crate::world::files_holding;
+use crate::world::{files_holding, log_in};
 use orchai_core::model::ShellCommand;
 use orchai_testkit::agent::{ScriptedAgent, answer};
 use orchai_testkit::repository::Repository;
@@ -51,7 +51,7 @@ fn attachments_reach_the_agent_and_the_tracker_s_secret_never_reaches_the_worker
     let mut shop = Shop::new(reporting("cat \"$(printf %s \"$prompt\" | sed -n 's/^- trace.log: //p')\"; env"));
     shop.world.set("TULEAP_ACCESS_KEY", ACCESS_KEY);
     let (remote, tuleap) = (Remote::for_shop(Kind::Ssh, &mut shop), FakeTuleap::start());
-    assert_eq!(shop.world.run_with_input(&["login", "tuleap", tuleap.url()], ACCESS_KEY).code, 0);
+    log_in(&shop.world, &["tuleap", tuleap.url()], ACCESS_KEY).unwrap();
     let mut ticket = Ticket::new("The total is wrong");
     ticket.files = vec![File::new("trace.log", "attached words")];
 

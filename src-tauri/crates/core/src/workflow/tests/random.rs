@@ -1,7 +1,7 @@
 //! Random events, in random order, on one ticket and its subtasks. The simulated engine checks that nothing lands
 //! unchecked and that every loop ends. This checks that no ticket is stranded, and that the attempts stay consistent.
 
-use super::steps::{Behaviour, Engine, GOOD, pull_ref, test_set};
+use super::steps::{Behaviour, Engine, GOOD, open_pull_request, pull_ref, test_set};
 use super::store::Store;
 use crate::error::ErrorCode;
 use crate::model::*;
@@ -131,9 +131,7 @@ fn take(engine: &mut Engine, snapshot: &AttemptSnapshot, action: Action, rng: &m
         Action::PlanAgain => Command::PlanAgain { advice: String::new() },
         Action::ApproveSubtask => Command::ApproveSubtask,
         Action::SkipSubtask => Command::SkipSubtask,
-        Action::OpenPullRequest => {
-            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None })
-        }
+        Action::OpenPullRequest => open_pull_request(),
         Action::IncludeEdits => {
             engine.commit(id);
             Command::IncludeEdits

@@ -426,3 +426,7 @@ pub fn test_set(commit: &str) -> TestSet {
         is_coarse: false,
     }
 }
+
+pub fn open_pull_request() -> workflow::Command {
+    workflow::Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None })
+}

@@ -1,6 +1,6 @@
 //! Each policy as a table: how the agents and checks behave, the steps that follow, and where the attempt ends.
 
-use super::steps::{Behaviour, Engine, GOOD};
+use super::steps::{Behaviour, Engine, GOOD, open_pull_request};
 use super::store::Store;
 use crate::error::{Error, ErrorCode};
 use crate::message::Message;
@@ -156,8 +156,7 @@ fn an_error_fails_the_attempt_or_pauses_the_queue() {
         let mut engine = engine();
         let id = engine.store.tickets[0].chosen.clone();
         engine.store.on_github = true;
-        let handling = Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None };
-        engine.store.command(0, Command::Handle(handling)).unwrap();
+        engine.store.command(0, open_pull_request()).unwrap();
         engine.advance(&id, GOOD);
         engine.advance(&id, Behaviour { agent_fault: Some(code), ..GOOD });
         assert_eq!(error_code(engine.store.state(0)), pause.is_none().then_some(code));
@@ -171,13 +170,7 @@ fn an_error_fails_the_attempt_or_pauses_the_queue() {
 fn a_pull_request_is_polled_less_often_as_time_passes() {
     let mut engine = engine();
     engine.store.on_github = true;
-    engine
-        .store
-        .command(
-            0,
-            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
-        )
-        .unwrap();
+    engine.store.command(0, open_pull_request()).unwrap();
     assert_eq!(engine.run(GOOD), [Analyze, SetUp, Develop, Check, Publish]);
     let intervals = [0, 99, 3600].map(|seconds| {
         engine.store.pass(TimeDelta::seconds(seconds));
@@ -197,7 +190,7 @@ fn attempts_that_run_at_once_share_one_budget() {
 
     engine.run(GOOD);
     // Their four agent runs would cost four dollars with no cap.
-    assert!(engine.store.chosen(0).spent_usd <= Some(3.0));
+    assert!(engine.store.chosen(0).spent_usd.unwrap() <= 3.0);
     assert_eq!(engine.store.tickets[0].chosen, first);
 }
 
@@ -214,13 +207,7 @@ fn an_attempt_waits_while_another_may_spend_all_that_is_left() {
 fn the_pull_request_passes_to_the_attempt_that_is_chosen() {
     let mut engine = engine();
     engine.store.on_github = true;
-    engine
-        .store
-        .command(
-            0,
-            Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
-        )
-        .unwrap();
+    engine.store.command(0, open_pull_request()).unwrap();
     engine.store.command(0, Command::AddAttempt(AgentConfig::default())).unwrap();
     engine.run(GOOD);
     let states =
@@ -306,7 +293,7 @@ fn an_agent_chooses_no_agent_and_asks_for_no_pull_request() {
     let mut as_agent =
         |command| store.try_send(&id, AttemptEvent::Command(Actor::Agent, command)).map_err(|it| it.code);
     let refused = [
-        Command::Handle(Handling::Fix { branch: BranchChoice::Default, pull_request: true, candidates: None }),
+        open_pull_request(),
         Command::Handle(Handling::Architect { options: Default::default() }),
         Command::AddAttempt(AgentConfig::default()),
         Command::MarkTicketShown,
