@@ -29,5 +29,6 @@ export default defineConfig({
     maxWorkers: 2,
     setupFiles: ["src/testing/setup.ts"],
     testTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

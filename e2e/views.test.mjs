@@ -27,6 +27,7 @@ async function flawsOfEveryView(page, { env }) {
     "/tickets",
     "/backlog",
     "/stats",
+    "/trials",
     "/settings",
     "/trackers/new",
     `/trackers/${tracker.id}`,

@@ -18,7 +18,8 @@ import { constants, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { fail, outputOf, root, run } from "./run.mjs";
+import { installFromConda } from "./conda.mjs";
+import { fail, outputOf, root } from "./run.mjs";
 import { built } from "./setup.mjs";
 import { unpackWithApt } from "./system-packages.mjs";
 
@@ -89,8 +90,8 @@ function install() {
   if (isInstalled()) return;
   console.log("Installing Kubernetes in test-runners/.cluster");
   rmSync(tools, { recursive: true, force: true });
-  const channel = ["--override-channels", "-c", "conda-forge"];
-  run("micromamba", ["create", "-y", "-q", "-p", join(tools, "conda"), ...channel, ...fromConda]);
+  const reason = installFromConda(join(tools, "conda"), fromConda);
+  if (reason) fail(`Kubernetes is not installed: ${reason}.`);
   unpackWithApt(fromDebian, join(tools, "debian"));
   writeFileSync(stamp, wanted);
 }

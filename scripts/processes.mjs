@@ -15,6 +15,8 @@ function unlessEnded(readProc, empty) {
   }
 }
 
+export const nameOf = (pid) => read(`/proc/${pid}/comm`);
+
 function megabytes(file, key) {
   const kibibytes = read(file).match(new RegExp(`^${key}:\\s+(\\d+) kB`, "m"))?.[1] ?? 0;
   return (kibibytes * 1024) / 1e6;

@@ -35,9 +35,9 @@ export function setUpBenchmarks() {
   setUp(forBenchmarks);
 }
 
-export function setUpTests({ full = false } = {}) {
-  setUpTestBuild({ full });
-  setUpTestTools({ full });
+export function setUpTests() {
+  setUpTestBuild({ full: false });
+  setUpTestTools({ full: false });
 }
 
 /** The part of the tests' setup that must end before the build starts. */
@@ -77,7 +77,7 @@ function ensureAcpAgents() {
 }
 
 /** Builds the command line of release 0.1.0 from the repository's history, for the tests of an upgrade. */
-export function buildFirstRelease() {
+function buildFirstRelease() {
   const cwd = resolve(programsOf("debug"), "..", "releases", "0.1.0");
   if (existsSync(join(cwd, "target", "debug", "orchai"))) return;
   mkdirSync(cwd, { recursive: true });

@@ -1,5 +1,5 @@
 // Slow Rust tests that only `npm test -- --full` runs. Most repeat a test of the usual run with another agent or
-// service. The six copies and the deep run have no variant there. Macros make most of these tests, so they can't be
+// service. A name without `::` is skipped in all its variants. Macros make most of these tests, so they can't be
 // marked `#[ignore]` one by one.
 export const slowVariants = [
   "a_second_round_in_the_sandbox_resumes_the_conversation::gemini",

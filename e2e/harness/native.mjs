@@ -1,10 +1,8 @@
 // Controls the window through the desktop, for actions that would end the WebDriver session, such as closing it.
-import { readFileSync } from "node:fs";
-import { family } from "../../scripts/processes.mjs";
+import { family, nameOf } from "../../scripts/processes.mjs";
 import { waitFor } from "./wait.mjs";
 
-export const hasWebView = ({ pid }) =>
-  family(pid).some((member) => readFileSync(`/proc/${member}/comm`, "utf8").startsWith("WebKitWebProc"));
+export const hasWebView = ({ pid }) => family(pid).some((member) => nameOf(member).startsWith("WebKitWebProc"));
 export const windowNamed = (desktop, name) =>
   waitFor(`the window ${name}`, () => desktop.run("xdotool", ["search", "--onlyvisible", "--name", `^${name}$`]));
 export const press = (desktop, window, keys) => desktop.run("xdotool", ["windowfocus", "--sync", window, "key", keys]);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { root } from "../../scripts/run.mjs";
 import { freePort } from "./window.mjs";
 
-/** The server ends with the desktop, or at `stop`. The host `worker` of the file `config` logs in to it. */
+/** The server ends with the desktop. The host `worker` of the file `config` logs in to it. */
 export async function startSshd(desktop) {
   const folder = join(desktop.folder, "sshd");
   const sshd = await desktop.launch("bash", [
@@ -19,5 +19,5 @@ export async function startSshd(desktop) {
   const ended = once(sshd, "exit");
   const isReady = await Promise.race([once(sshd.stdio[3], "data").then(() => true), ended.then(() => false)]);
   if (!isReady) throw new Error(`The SSH server did not start: ${readFileSync(desktop.log, "utf8")}`);
-  return { config: join(folder, "config"), stop: () => sshd.stdin.end() && ended };
+  return { config: join(folder, "config") };
 }

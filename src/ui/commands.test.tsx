@@ -1,4 +1,4 @@
-import { fireEvent, render } from "@testing-library/react";
+import { fireEvent, render, waitFor } from "@testing-library/react";
 import { useLayoutEffect } from "react";
 import { expect, test, vi } from "vitest";
 import { useCommands } from "./commands";
@@ -24,7 +24,7 @@ test("a shortcut that is pressed while the window starts runs once its view is t
       <View keys="$mod+k" run={palette} />
     </>,
   );
-  await vi.waitFor(() => expect(palette).toHaveBeenCalledOnce());
+  await waitFor(() => expect(palette).toHaveBeenCalledOnce());
   expect(apply).not.toHaveBeenCalled();
 });
 

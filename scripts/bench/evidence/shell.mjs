@@ -9,7 +9,7 @@ import { root } from "../../run.mjs";
 export const CACHE = join(root, "target", "bench-evidence");
 
 /** The user's environment, less what `npm run` adds: it would lend Orchai's own tools and settings to the projects. */
-export const userEnvironment = {
+const userEnvironment = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD$|NODE_CHANNEL)/.test(name))),
   PATH: process.env.PATH.split(":")
     .filter((folder) => !folder.endsWith("node_modules/.bin"))
