@@ -23,6 +23,14 @@ function query(scopes, role, name) {
   return role ? all(within, role, name).find((element) => !element.disabled) : within;
 }
 
+// Runs in the page. The old view stays until the next one is drawn, and both may have a button of the same name.
+// The sidebar marks its link at that moment, unless a dialog first asks about unsaved changes.
+function hasLeftOldView() {
+  const isInSidebar = document.querySelector("nav")?.contains(window.followed);
+  const isAsking = document.querySelector("[role=dialog], [role=alertdialog]") !== null;
+  return !isInSidebar || isAsking || window.followed.getAttribute("aria-current") === "page";
+}
+
 // Runs in the page. WebKit's screenshot can wait for the next paint, which never comes on an idle page.
 async function keepPainting() {
   const pixel = document.body.appendChild(document.createElement("div"));
@@ -66,11 +74,12 @@ export class Page {
   /** A ticket's row moves to another list when its status changes, which can be between the press and the release. */
   async #follow(link) {
     await this.run((link) => {
-      window.followed = false;
-      link.addEventListener("click", () => Object.assign(window, { followed: true }), { once: true });
+      window.followed = null;
+      link.addEventListener("click", () => Object.assign(window, { followed: link }), { once: true });
     }, link);
     await link.click();
-    if (!(await this.run(() => window.followed))) throw new Error("The link moved away under the pointer");
+    if (!(await this.run(() => window.followed !== null))) throw new Error("The link moved away under the pointer");
+    await waitFor("the view of the link", () => this.run(hasLeftOldView));
   }
 
   /** Replaces a field's text. WebDriver's own `clear` never reaches React. */
