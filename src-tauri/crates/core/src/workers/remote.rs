@@ -274,9 +274,12 @@ impl<'a> RemoteJob<'a> {
         self.jobs.cx.store.write(|db| jobs::release(db, &self.job.id))
     }
 
-    /// Gives the job up, and returns the error that says so. `reason` is Kubernetes', and may be empty.
+    /// Returns the error which says that the job is lost. `reason` is Kubernetes', and may be empty.
     fn lose(&mut self, reason: &str) -> Result<Error> {
-        self.release()?;
+        // An agent's job is released together with the record of its loss, so that a crash can't hide a paid run.
+        if !matches!(self.task, AnyTask::RunAgent(_)) {
+            self.release()?;
+        }
         let lost = msg!("job-lost", worker = self.worker.name);
         let message = if reason.is_empty() { lost } else { lost.followed_by(&msg!("pod-ended", reason)) };
         Ok(Error::new(ErrorCode::JobLost, message, msg!("job-lost-hint")))

@@ -3,7 +3,7 @@
 use super::for_each_kind;
 use super::remote::{Kind, Remote, paid};
 use crate::pipeline::shop::*;
-use crate::world::wait_for;
+use crate::world::{files_holding, wait_for};
 use orchai_testkit::agent::ScriptedAgent;
 use serde_json::{Value, json};
 
@@ -107,6 +107,25 @@ fn a_job_that_is_lost_three_times_fails_its_ticket_and_a_retry_continues() {
     shop.release();
     shop.ticket(&["retry", "T1"]);
     assert_eq!(finish(&shop)["evidence"], "proven");
+}
+
+#[test]
+fn a_lost_job_is_still_reported_if_the_engine_dies_before_it_records_the_loss() {
+    let (shop, remote, engine) = held(Kind::Ssh);
+    let database = rusqlite::Connection::open(shop.world.path("data/orchai.db")).unwrap();
+    let refuse = "CREATE TRIGGER refuse BEFORE UPDATE ON steps WHEN NEW.status = 'interrupted'
+        BEGIN SELECT raise(ABORT, 'no'); END";
+    database.execute_batch(refuse).unwrap();
+    assert!(remote.kill_jobs());
+    wait_for("the refusal", || files_holding(&shop.world.path("data/logs"), "could not record the ticket").pop());
+    drop(engine);
+    database.execute_batch("DROP TRIGGER refuse").unwrap();
+
+    shop.release();
+    let ticket = finish(&shop);
+    let first = ticket["steps"].as_array().unwrap().iter().find(|step| step["kind"] == "develop").unwrap();
+    assert_eq!([&first["error"]["code"], &ticket["evidence"]], ["job_lost", "proven"]);
+    remote.assert_nothing_left(&shop);
 }
 
 #[test]
