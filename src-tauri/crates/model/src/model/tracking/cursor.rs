@@ -9,6 +9,8 @@ const OVERLAP: TimeDelta = TimeDelta::minutes(5);
 /// How often the whole list is read. This finds tickets that have just become visible to the account, which changes no
 /// date.
 const FULL_PASS_EVERY: TimeDelta = TimeDelta::hours(6);
+/// A site gives its time in whole seconds, so its clock can seem to go back a little between two polls.
+const CLOCK_SLACK: TimeDelta = TimeDelta::seconds(2);
 
 /// Every time in it is by the site's clock.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +31,7 @@ impl PollCursor {
     pub fn window(&self, now: Timestamp) -> Option<Timestamp> {
         let (newest, _) = self.newest?;
         let since = if self.is_caught_up { newest.0 + TimeDelta::seconds(1) } else { newest.0 - OVERLAP };
-        let is_recent = (TimeDelta::zero()..FULL_PASS_EVERY).contains(&(now.0 - self.full_pass_at?.0));
+        let is_recent = (-CLOCK_SLACK..FULL_PASS_EVERY).contains(&(now.0 - self.full_pass_at?.0));
         is_recent.then_some(Timestamp(since))
     }
 
@@ -95,5 +97,10 @@ mod tests {
     fn a_full_pass_is_due_after_six_hours_or_when_the_clock_went_back() {
         let cursor = after_full_pass("09:00:00");
         assert_eq!([cursor.window(at("16:00:00")), cursor.window(at("09:30:00"))], [None, None]);
+    }
+
+    #[test]
+    fn a_clock_that_is_read_in_whole_seconds_causes_no_full_pass() {
+        assert_eq!(after_full_pass("09:59:00").window(at("09:59:59")), Some(at("09:54:00")));
     }
 }
