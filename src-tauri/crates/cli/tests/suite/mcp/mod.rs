@@ -241,7 +241,7 @@ fn claude_code_proves_its_own_change_and_has_a_ticket_fixed() {
     let last =
         requests.iter().rfind(|request| request.contains("mcp__orchai__list_tickets")).unwrap().replace('\\', "");
     for result in [r#""proven":true"#, r#""uncommitted":true"#, r#""outcome":"fix_ready""#] {
-        assert!(last.contains(result), "the model was not told {result}");
+        assert!(last.contains(result), "the model was not told {result}: {last}");
     }
     assert_eq!(shop.show("T1")["evidence"], "proven");
 }

@@ -3,7 +3,7 @@
 //! A deeper path overrides the one that contains it, and a later rule for one path replaces an earlier one.
 
 use crate::disk::entries;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -42,12 +42,14 @@ pub struct Mounts {
     home: Option<PathBuf>,
     /// The run's own folder, for the files that are mounted in place of real ones.
     run: PathBuf,
+    /// The folders that bubblewrap must create in a layer, to mount on or below them.
+    missing: BTreeSet<PathBuf>,
 }
 
 impl Mounts {
     pub fn new(home: Option<&Path>, run: &Path) -> Self {
         let home = home.map(resolve).filter(|home| home.is_dir() && home.parent().is_some());
-        Self { rules: BTreeMap::new(), home, run: run.to_owned() }
+        Self { rules: BTreeMap::new(), home, run: run.to_owned(), missing: BTreeSet::new() }
     }
 
     /// Adds a rule for a path. Does nothing if the path doesn't exist.
@@ -92,6 +94,7 @@ impl Mounts {
         }
         let at_home = self.home.as_ref().is_some_and(|home| holder.starts_with(home));
         if holder != path && at_home && holder.is_dir() && entries(&holder).len() <= LARGEST_LAYER {
+            self.missing.extend(path.ancestors().take_while(|folder| *folder != holder).map(Path::to_owned));
             self.rules.entry(holder).or_insert(Mount::Layer);
         } else if fs::create_dir_all(&path).is_err() {
             return;
@@ -112,10 +115,12 @@ impl Mounts {
 
     pub fn into_arguments(mut self) -> io::Result<Vec<OsString>> {
         let layers = self.rules.iter().filter(|(_, mount)| matches!(mount, Mount::Layer));
-        for (layer, entries) in layers.map(|(path, _)| (path.clone(), entries(path))).collect::<Vec<_>>() {
+        for (layer, mut entries) in layers.map(|(path, _)| (path.clone(), entries(path))).collect::<Vec<_>>() {
             if entries.len() > LARGEST_LAYER {
                 self.rules.insert(layer, Mount::ReadOnly);
             } else {
+                // Another program may have created one meanwhile. If it were read-only, the mounts below it would fail.
+                entries.retain(|entry| !self.missing.contains(entry));
                 entries.iter().for_each(|entry| self.show(entry));
             }
         }
@@ -152,5 +157,22 @@ pub fn resolve(path: &Path) -> PathBuf {
         (Ok(real), _, _) => real,
         (Err(_), Some(parent), Some(name)) => resolve(parent).join(name),
         (Err(_), _, _) => path.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_appears_during_the_plan_does_not_block_a_mount_below_it() {
+        let (home, run) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let home = resolve(home.path());
+        let mut mounts = Mounts::new(Some(&home), run.path());
+        mounts.folder(&home.join(".cache").join("pip"), Mount::Hidden);
+        [".cache", "other"].iter().for_each(|name| fs::create_dir(home.join(name)).unwrap());
+        let arguments = mounts.into_arguments().unwrap();
+        let is_mounted = |name: &str| arguments.contains(&home.join(name).into_os_string());
+        assert_eq!([is_mounted(".cache"), is_mounted("other")], [false, true]);
     }
 }
