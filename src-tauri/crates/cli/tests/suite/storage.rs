@@ -132,7 +132,8 @@ fn doctor_names_a_moved_or_recloned_repository_and_its_remedy_works() {
         shop.solve();
         let moved = orchai_testkit::repository::Repository::at(shop.world.path("moved"));
         fs::rename(&shop.repository.path, &moved.path).unwrap();
-        assert!(failure(&shop.world, "repository").contains("project set --path"));
+        let said = failure(&shop.world, "repository");
+        assert!(said.contains("my shop é") && said.contains("project set --path"), "{said}");
 
         moved.clone_to(shop.repository.path.clone(), &["--single-branch"]);
         assert!(failure(&shop.world, "repository").contains("cloned again"));

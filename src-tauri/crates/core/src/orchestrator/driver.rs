@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::message::msg;
 use crate::model::Policy;
 use crate::model::{AttemptId, Event, Step, StepKind, StepStatus, TicketId, TicketProcessingStarted};
-use crate::store::{Db, events, jobs, queue, steps, subtasks};
+use crate::store::{Db, events, queue, steps, subtasks};
 use crate::workflow::{self, AttemptSnapshot, EngineEvent, Next};
 use crate::{tracker_sync, transitions};
 use tokio_util::sync::CancellationToken;
@@ -82,14 +82,7 @@ impl Driver {
     }
 
     fn record(&self, event: EngineEvent) -> Result<()> {
-        self.cx.store.write(|db| {
-            if let EngineEvent::StepFailed(step, failure) = &event
-                && failure.error.code == ErrorCode::JobLost
-            {
-                jobs::release_all_of(db, &step.id)?;
-            }
-            transitions::send(db, &self.attempt, event)
-        })
+        self.cx.store.write(|db| transitions::send(db, &self.attempt, event))
     }
 
     /// Begins the next step, or records why the attempt stops.

@@ -5,14 +5,14 @@ mod snapshot;
 
 pub use snapshot::{of_chosen, of_worktree, read, site_to_claim_on};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::model::Project;
-use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, TicketId, Timestamp};
+use crate::model::{Attempt, AttemptId, Delivery, NewTicket, Pause, Step, StepStatus, TicketId, Timestamp};
 use crate::notifier;
 use crate::store::sweeps;
 use crate::store::{
-    Db, attempts, baselines, comments, events, queue, reviews, schedule, steps, subtasks, tickets, tracking,
+    Db, attempts, baselines, comments, events, jobs, queue, reviews, schedule, steps, subtasks, tickets, tracking,
 };
 use crate::workflow::TrackerEvent;
 use crate::workflow::{self, AttemptEvent, AttemptSnapshot, Effect, Transition};
@@ -89,7 +89,7 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
         Effect::AddReview(review) => reviews::insert(db, &review),
         Effect::MarkHandled(review) => reviews::mark_handled(db, &review),
         Effect::Reply(reply) => comments::set_reply(db, &attempt.id, &reply),
-        Effect::EndStep { step, status, error } => steps::set_status(db, &step, status, error.as_ref()),
+        Effect::EndStep { step, status, error } => end_step(db, &step, status, error.as_ref()),
         Effect::Notify(notice) => notifier::about_attempt(db, attempt, notice),
         Effect::Pause(pause) => pause_queue(db, &before.project, pause),
         Effect::CountEnding(error) => match queue::update(db, |state| state.count_ending(error.as_ref()))? {
@@ -104,6 +104,14 @@ fn apply_effect(db: &Db, before: &AttemptSnapshot, attempt: &Attempt, effect: Ef
         Effect::PollPullRequest => schedule::poll_pull_request_at(db, id, Some(before.now)),
         Effect::SyncWithTracker => schedule::sync_now(db, id),
     }
+}
+
+/// Only a deferred step will collect its jobs from the workers. Any other gives them up as it ends.
+fn end_step(db: &Db, step: &Step, status: StepStatus, error: Option<&Error>) -> Result<()> {
+    if status != StepStatus::Deferred {
+        jobs::release_all_of(db, &step.id)?;
+    }
+    steps::set_status(db, step, status, error)
 }
 
 /// Adds a pause that was caused by work on `project`, and tells the user if it is new.
